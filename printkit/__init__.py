@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 from printkit.errors import CheckFailed, Finding, InputError, PrintkitError
 
 if TYPE_CHECKING:
-    from printkit.analysis.chances import odds
-    from printkit.analysis.distribution import stats
-    from printkit.analysis.simulation import simulate
-    from printkit.design.loader import load
+    from printkit.analysis.odds import odds
+    from printkit.analysis.stats import stats
+    from printkit.building.build import build, rules
+    from printkit.building.check import check
     from printkit.design.model import Design
-    from printkit.production.building import build, rules
-    from printkit.production.checking import check
+    from printkit.loading.loader import load
+    from printkit.simulation.runner import simulate
 
 __all__ = [
     "CheckFailed",
@@ -32,13 +32,13 @@ __all__ = [
 # Imported on first use, so that a command loads only the libraries it needs.
 _HOMES = {
     "Design": "printkit.design.model",
-    "build": "printkit.production.building",
-    "check": "printkit.production.checking",
-    "odds": "printkit.analysis.chances",
-    "simulate": "printkit.analysis.simulation",
-    "stats": "printkit.analysis.distribution",
-    "load": "printkit.design.loader",
-    "rules": "printkit.production.building",
+    "build": "printkit.building.build",
+    "check": "printkit.building.check",
+    "odds": "printkit.analysis.odds",
+    "simulate": "printkit.simulation.runner",
+    "stats": "printkit.analysis.stats",
+    "load": "printkit.loading.loader",
+    "rules": "printkit.building.build",
 }
 
 

@@ -1,6 +1,7 @@
 """What printkit reports: errors that stop a command, and findings about a design."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 from typing import Literal, NamedTuple
 
 
@@ -55,7 +56,6 @@ def fail_on_errors(findings: Iterable[Finding]) -> None:
 
 def suggest(word: object, choices: Iterable[str], *, listed: int = 12) -> str:
     """A remedy for an unknown name: the nearest choice, or else the choices if they are few."""
-    from difflib import get_close_matches
 
     known = sorted(set(choices))
     if close := get_close_matches(str(word).lower()[:100], known, n=1):

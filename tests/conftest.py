@@ -4,7 +4,9 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 
+import printkit
 from printkit.cli import main
+from printkit.errors import InputError
 
 settings.register_profile(
     "seeded",
@@ -48,3 +50,33 @@ def write_design(tmp_path):
         return folder
 
     return write
+
+
+CARDS = '[components.cards]\nshape = "rect"\nsize = "poker"\n'
+
+
+@pytest.fixture
+def load(write_design):
+    """Load a design of poker cards: `keys` go under the component, and `head` above it."""
+
+    def load(keys="", head="", files=None, **options):
+        return printkit.load(write_design(f"{head}\n{CARDS}{keys}\n", files), **options)
+
+    return load
+
+
+@pytest.fixture
+def refusal(load):
+    def refusal(*args, **options):
+        with pytest.raises(InputError) as caught:
+            load(*args, **options)
+        return str(caught.value)
+
+    return refusal
+
+
+@pytest.fixture(autouse=True)
+def config(tmp_path, monkeypatch):
+    """Profiles go here, never to the real configuration folder."""
+    monkeypatch.setenv("PRINTKIT_CONFIG_DIR", str(tmp_path / "config"))
+    return tmp_path / "config"

@@ -1,1 +1,1 @@
-"""Checks, statistics, odds and the simulation runner."""
+"""What follows from a design without playing it: spreads, exact odds, playability and colours."""

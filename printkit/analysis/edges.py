@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypedDict
 
 from printkit.design.arrangements import least_rotation
-from printkit.design.model import Item
+from printkit.design.items import Item
 
 Ring = tuple[str, ...]
 Pairs = dict[str, dict[str, int]]
@@ -43,17 +43,17 @@ def edge_stats(items: Sequence[Item], names: Mapping[str, str]) -> EdgeStats:
             ring = least_rotation(edges)
             rings[ring] += item.copies
             owners.setdefault(ring, []).append(item.id)
-    colours = list(spelling.values())
-    spots = dict.fromkeys(colours, 0)
-    after, opposite = ({colour: dict.fromkeys(colours, 0) for colour in colours} for _ in range(2))
+    colors = list(spelling.values())
+    spots = dict.fromkeys(colors, 0)
+    after, opposite = ({color: dict.fromkeys(colors, 0) for color in colors} for _ in range(2))
     for ring, copies in rings.items():
         half, odd = divmod(len(ring), 2)
-        for edge, colour in enumerate(ring):
-            spots[colour] += copies
-            after[ring[edge - 1]][colour] += copies
+        for edge, color in enumerate(ring):
+            spots[color] += copies
+            after[ring[edge - 1]][color] += copies
             # Each pair is met from both ends, which for a colour facing itself is the same entry.
-            if not odd and (ring[edge - half] != colour or edge < half):
-                opposite[colour][ring[edge - half]] += copies
+            if not odd and (ring[edge - half] != color or edge < half):
+                opposite[color][ring[edge - half]] += copies
     mirrors = {ring: least_rotation(ring[::-1]) for ring in rings}
     return {
         "spots": spots,
@@ -62,13 +62,11 @@ def edge_stats(items: Sequence[Item], names: Mapping[str, str]) -> EdgeStats:
         "mirror_pairs": sum(ring < mirror and mirror in rings for ring, mirror in mirrors.items()),
         "self_mirrored": sum(ring == mirror for ring, mirror in mirrors.items()),
         "duplicates": [ids for ids in owners.values() if len(ids) > 1],
-        "fits": {
-            str(fixed): _fit(rings, fixed, len(colours)) for fixed in range(1, max(map(len, rings)) + 1)
-        },
+        "fits": {str(fixed): _fit(rings, fixed, len(colors)) for fixed in range(1, max(map(len, rings)) + 1)},
     }
 
 
-def _fit(rings: Counter[Ring], fixed: int, colours: int) -> Fit:
+def _fit(rings: Counter[Ring], fixed: int, colors: int) -> Fit:
     holes: dict[Ring, int] = {}
     for ring, copies in rings.items():
         twice = ring + ring
@@ -78,7 +76,7 @@ def _fit(rings: Counter[Ring], fixed: int, colours: int) -> Fit:
         "least": min(holes.values()),
         "most": max(holes.values()),
         "mean": math.fsum(holes.values()) / len(holes),
-        "fillable": len(holes) / colours**fixed,
+        "fillable": len(holes) / colors**fixed,
         "most_if_repeated": max(
             (cards for hole, cards in holes.items() if len(set(hole)) < fixed), default=0
         ),

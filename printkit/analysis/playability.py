@@ -1,13 +1,11 @@
 """Can the game be played? This part only reasons, so that every build can afford it."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
 
 from printkit.design.model import Design
 from printkit.errors import CheckFailed, Finding, InputError
-
-if TYPE_CHECKING:
-    from printkit.games.engine import Game
+from printkit.games.engine import Game
+from printkit.games.registry import engine_of
 
 
 def reasoned_findings(design: Design) -> list[Finding]:
@@ -19,7 +17,6 @@ def reasoned_findings(design: Design) -> list[Finding]:
 
 def variant_findings(design: Design, judge: Callable[["Game"], list[Finding]]) -> list[Finding]:
     """What `judge` finds in each variant, with nothing said twice."""
-    from printkit.games.registry import engine_of
 
     try:
         (_, main), *others = engine_of(design).variants.items()

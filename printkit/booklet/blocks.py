@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from printkit.drawing.scene import Node
+from printkit.scene import Node
 from printkit.text.spans import Span
 
 

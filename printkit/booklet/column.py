@@ -7,11 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from printkit.booklet.blocks import LineFault, Paragraph, Picture
-from printkit.booklet.strips import WITHIN, Strip, placed
+from printkit.booklet.slices import WITHIN, Slice, placed
 from printkit.booklet.theme import Theme
-from printkit.drawing.scene import Node, Text
-from printkit.drawing.studio import Studio
+from printkit.drawing.edition import Edition
 from printkit.errors import shorten
+from printkit.scene import Node, Text
 from printkit.text.lines import Block
 from printkit.text.typesetter import TextStyle
 
@@ -22,7 +22,7 @@ _HAIR = 0.05
 class Column(Struct, frozen=True):
     """`left` is on the page; everything that takes a `start` is mirrored for a right-to-left language."""
 
-    studio: Studio
+    edition: Edition
     theme: Theme
     left: float
     width: float
@@ -30,7 +30,7 @@ class Column(Struct, frozen=True):
 
     @property
     def rtl(self) -> bool:
-        return self.studio.language.rtl
+        return self.edition.language.rtl
 
     def x(self, start: float, width: float = 0.0) -> float:
         """The left edge of something `width` wide that begins `start` into the column."""
@@ -57,7 +57,7 @@ class Column(Struct, frozen=True):
 
     def measure(self, paragraph: Paragraph, style: TextStyle, width: float | None = None) -> Block:
         try:
-            return self.studio.typesetter.block(list(paragraph.spans), style, width or self.width)
+            return self.edition.typesetter.block(list(paragraph.spans), style, width or self.width)
         except ValueError as error:
             # A span that fails alone tells the very line.
             for span, line in zip(paragraph.spans, paragraph.lines, strict=False):
@@ -81,7 +81,7 @@ class Column(Struct, frozen=True):
     def place(self, picture: Picture, x: float, y: float, scale: float) -> Node:
         """A file is drawn afresh, so that its resolution is judged at the size that is printed."""
         if picture.file:
-            return self.studio.picture(picture.file, (x, y, picture.width * scale, picture.height * scale))
+            return self.edition.picture(picture.file, (x, y, picture.width * scale, picture.height * scale))
         return placed([picture.node], x, y, scale)
 
     def draw(self, paragraph: Paragraph, block: Block, y: float = 0.0) -> tuple[Node, ...]:
@@ -92,11 +92,11 @@ class Column(Struct, frozen=True):
         ]
         return (Text(tuple(block.runs(self.left, y))), *icons)
 
-    def whole(self, paragraph: Paragraph, style: TextStyle) -> Strip:
+    def whole(self, paragraph: Paragraph, style: TextStyle) -> Slice:
         block = self.set(paragraph, style)
-        return Strip(paragraph.line, block.height, self.draw(paragraph, block))
+        return Slice(paragraph.line, block.height, self.draw(paragraph, block))
 
-    def lines(self, paragraph: Paragraph, style: TextStyle) -> list[Strip]:
+    def lines(self, paragraph: Paragraph, style: TextStyle) -> list[Slice]:
         """A page never parts the first two lines, nor the last two."""
         block = self.set(paragraph, style)
         count = len(block.lines)
@@ -104,6 +104,6 @@ class Column(Struct, frozen=True):
         parts = [block.slice(start, end) for start, end in pairwise(cuts)]
         middle = block.pitch / 2
         return [
-            Strip(paragraph.line, part.height, self.draw(paragraph, part), cost=WITHIN, middle=middle)
+            Slice(paragraph.line, part.height, self.draw(paragraph, part), cost=WITHIN, middle=middle)
             for part in parts
         ]

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from printkit.booklet.blocks import LineFault, Paragraph, Picture
 from printkit.booklet.column import Column
-from printkit.booklet.document import Size
+from printkit.booklet.pages import Size
 from printkit.booklet.pictures import Pictures
-from printkit.booklet.strips import Strip, natural_height, placed, stack
+from printkit.booklet.slices import Slice, natural_height, placed, stack
 from printkit.booklet.theme import Theme
-from printkit.booklet.wording import Wording
-from printkit.design.colors import WHITE, Color
-from printkit.drawing.geometry import Box, rect_path
-from printkit.drawing.scene import Group, Node, Page, Shape, Stroke
-from printkit.drawing.studio import Studio
+from printkit.drawing.edition import Edition
 from printkit.errors import InputError
+from printkit.geometry import Box, rect_path
+from printkit.language.wording import Wording
+from printkit.scene import Group, Node, Page, Shape, Stroke
 from printkit.text.spans import Span
+from printkit.values.colors import WHITE, Color
 
 _CORNER = 4.0
 _PAD = 7.0
@@ -29,22 +29,22 @@ def frame(theme: Theme, size: Size, *, filled: bool) -> Shape:
     return Shape(outline, theme.accent) if filled else Shape(outline, stroke=Stroke(theme.accent, 0.7))
 
 
-def framed_column(studio: Studio, theme: Theme, size: Size) -> Column:
+def framed_column(edition: Edition, theme: Theme, size: Size) -> Column:
     edge = theme.margins.cover + _PAD - 1.5
-    return Column(studio, theme, edge, size[0] - 2 * edge, size[1] - 2 * edge)
+    return Column(edition, theme, edge, size[0] - 2 * edge, size[1] - 2 * edge)
 
 
-def back_cover(column: Column, size: Size, strips: Sequence[Strip]) -> Page:
-    content = placed(stack(strips, column.page_height), 0, column.left)
+def back_cover(column: Column, size: Size, slices: Sequence[Slice]) -> Page:
+    content = placed(stack(slices, column.page_height), 0, column.left)
     return Page(*size, (frame(column.theme, size, filled=False), content))
 
 
 class Cover:
     """Made of the `[game]` table alone, so that any design has one."""
 
-    def __init__(self, studio: Studio, theme: Theme, wording: Wording, size: Size) -> None:
-        self._studio, self._theme, self._wording, self._size = studio, theme, wording, size
-        self._column = framed_column(studio, theme, size)
+    def __init__(self, edition: Edition, theme: Theme, wording: Wording, size: Size) -> None:
+        self._edition, self._theme, self._wording, self._size = edition, theme, wording, size
+        self._column = framed_column(edition, theme, size)
         self._ink = theme.accent if theme.low_ink else WHITE
         self._soft = theme.colors["quiet"] if theme.low_ink else WHITE.mixed(theme.accent, 0.15)
 
@@ -64,22 +64,22 @@ class Cover:
 
     def back(self) -> Page:
         """For a booklet whose text gives none."""
-        strips = [self._game("name", 2.4, 0), self._facts(), *self._optional("credit", 0.85, 6)]
-        content = self._stacked(strips, (self._size[1] - natural_height(strips)) / 2)
+        slices = [self._game("name", 2.4, 0), self._facts(), *self._optional("credit", 0.85, 6)]
+        content = self._stacked(slices, (self._size[1] - natural_height(slices)) / 2)
         return Page(*self._size, (frame(self._theme, self._size, filled=not self._theme.low_ink), content))
 
     @staticmethod
-    def _stacked(strips: list[Strip], y: float) -> Node:
-        return placed(stack(strips, natural_height(strips)), 0, y)
+    def _stacked(slices: list[Slice], y: float) -> Node:
+        return placed(stack(slices, natural_height(slices)), 0, y)
 
     def _phrase_key(self, key: str) -> str:
-        return f"languages/{self._studio.language.code}.toml, booklet.{key}"
+        return f"languages/{self._edition.language.code}.toml, booklet.{key}"
 
-    def _optional(self, key: str, scale: float, space: float) -> list[Strip]:
-        return [self._game(key, scale, space)] if getattr(self._studio.design.game, key) else []
+    def _optional(self, key: str, scale: float, space: float) -> list[Slice]:
+        return [self._game(key, scale, space)] if getattr(self._edition.design.game, key) else []
 
-    def _game(self, key: str, scale: float, space: float) -> Strip:
-        design, lang = self._studio.design, self._studio.language.code
+    def _game(self, key: str, scale: float, space: float) -> Slice:
+        design, lang = self._edition.design, self._edition.language.code
         text = (
             design.title(lang)
             if key == "name"
@@ -88,7 +88,7 @@ class Cover:
         color = self._ink if key == "name" else self._soft
         return self._words(text, f"{design.file}, game.{key}", scale, color, space)
 
-    def _words(self, text: str, where: str, scale: float, color: Color, space: float) -> Strip:
+    def _words(self, text: str, where: str, scale: float, color: Color, space: float) -> Slice:
         """Centred, and made smaller until it takes no more than a seventh of the page."""
         column, words, large = self._column, Paragraph(0, (Span(text),)), scale > 1.5
         leading = 1.25 if large else self._theme.type.line_height
@@ -99,14 +99,14 @@ class Cover:
                 )
                 block = column.measure(words, style)
                 if not block.overflows and block.height <= self._size[1] / 7 and style.size >= _SMALLEST_TYPE:
-                    return Strip(0, block.height, column.draw(words, block), space)
+                    return Slice(0, block.height, column.draw(words, block), space)
         except LineFault as fault:
             raise InputError(where, str(fault)) from None
         raise InputError(where, "this is too long for the booklet's cover. Shorten it.")
 
-    def _facts(self) -> Strip:
+    def _facts(self) -> Slice:
         """Players, age and time, each in a capsule."""
-        column, game, em = self._column, self._studio.design.game, self._theme.em
+        column, game, em = self._column, self._edition.design.game, self._theme.em
         keys = ["players", *(key for key in ("age", "minutes") if getattr(game, key))]
         facts = [Paragraph(0, (Span(self._wording.phrase(key)),)) for key in keys]
         style = column.style(bold=True, color=self._ink, align="center")
@@ -125,15 +125,15 @@ class Cover:
             nodes += part.draw(fact, block, (height - block.height) / 2)
             start += width + 0.8 * em
         scale = min(1.0, column.width / total)
-        return Strip(0, height, (placed(nodes, self._size[0] / 2 * (1 - scale), 0, scale),), 4.0)
+        return Slice(0, height, (placed(nodes, self._size[0] / 2 * (1 - scale), 0, scale),), 4.0)
 
     def _art(self, box: Box) -> list[Node]:
         """The cover picture; without one, or to save ink, some of the pieces."""
-        design, outline = self._studio.design, rect_path(box, _CORNER - 1)
+        design, outline = self._edition.design, rect_path(box, _CORNER - 1)
         if design.game.cover and not self._theme.low_ink:
-            file = design.text(design.game.cover, self._studio.language.code, "game.cover")
+            file = design.text(design.game.cover, self._edition.language.code, "game.cover")
             try:
-                art = self._studio.picture(file, box, fit="cover")
+                art = self._edition.picture(file, box, fit="cover")
             except ValueError as error:
                 raise InputError(f"{design.file}, game.cover", str(error)) from None
             return [Group((art,), clip=outline), Shape(outline, stroke=Stroke(WHITE, 0.8))]
@@ -142,8 +142,8 @@ class Cover:
 
     def _pieces(self, box: Box) -> list[Node]:
         """The first component large, over a row of the next ones."""
-        pictures = Pictures(self._studio)
-        names = [name for name, component in self._studio.design.components.items() if component.pieces]
+        pictures = Pictures(self._edition)
+        names = [name for name, component in self._edition.design.components.items() if component.pieces]
         shown = [pictures.picture(pictures.sample(name)) for name in names[:_SHOWN_COMPONENTS]]
         x, y, width, height = box[0] + 5, box[1] + 5, box[2] - 10, box[3] - 10
         if len(shown) < 2:

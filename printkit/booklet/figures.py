@@ -1,4 +1,4 @@
-"""Pictures with their captions → a strip for each row, which no page can split."""
+"""Pictures with their captions → a slice for each row, which no page can split."""
 
 from itertools import pairwise
 
@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from printkit.booklet.blocks import Figures
 from printkit.booklet.column import Column
-from printkit.booklet.strips import RELUCTANT, Stretch, Strip, placed
-from printkit.drawing.geometry import line_path
-from printkit.drawing.scene import Node, Shape, Stroke
+from printkit.booklet.slices import RELUCTANT, Slice, Stretch, placed
+from printkit.geometry import line_path
+from printkit.scene import Node, Shape, Stroke
 from printkit.text.typesetter import TextStyle
 
 # In millimetres: a picture whose size the author left open, and the least room that any picture gets.
@@ -27,7 +27,7 @@ def figure_gap(figures: Figures, em: float) -> float:
     return em * (2.2 if figures.steps else 1.2)
 
 
-def figure_strips(column: Column, figures: Figures, usual_height: float = _USUAL_HEIGHT) -> list[Strip]:
+def figure_slices(column: Column, figures: Figures, usual_height: float = _USUAL_HEIGHT) -> list[Slice]:
     """One row, unless the captions' words need more."""
     style = column.style(0.88, align="center", color=column.theme.colors["quiet"])
     leasts = [max(_NARROWEST, column.longest_word(caption, style)) for caption in figures.captions]
@@ -36,14 +36,14 @@ def figure_strips(column: Column, figures: Figures, usual_height: float = _USUAL
     if sum(leasts) + gap * (count - 1) > column.width:
         most = max(1, int((column.width + gap) // (max(leasts) + gap)))
         across = -(-count // -(-count // most))
-    strips = []
+    slices = []
     for part in (slice(start, start + across) for start in range(0, count, across)):
         row = replace(figures, pictures=figures.pictures[part], captions=figures.captions[part])
-        strips.append(_row(column, row, leasts[part], style, usual_height))
-    return [strips[0], *(replace(strip, space=gap / 2, cost=RELUCTANT) for strip in strips[1:])]
+        slices.append(_row(column, row, leasts[part], style, usual_height))
+    return [slices[0], *(replace(part, space=gap / 2, cost=RELUCTANT) for part in slices[1:])]
 
 
-def _row(column: Column, figures: Figures, leasts: list[float], style: TextStyle, usual: float) -> Strip:
+def _row(column: Column, figures: Figures, leasts: list[float], style: TextStyle, usual: float) -> Slice:
     theme, pictures = column.theme, figures.pictures
     gap, drop = figure_gap(figures, theme.em), 0.45 * theme.em
     scales = picture_scales(figures, theme.zoom, usual)
@@ -76,7 +76,7 @@ def _row(column: Column, figures: Figures, leasts: list[float], style: TextStyle
 
     below = max((drop + caption.height for caption in captions), default=0.0)
     grow = min(height * _GROW, tallest * most - height)
-    return Strip(figures.line, height + below, stretch=Stretch(height * _SHRINK, grow, draw))
+    return Slice(figures.line, height + below, stretch=Stretch(height * _SHRINK, grow, draw))
 
 
 def _slots(widths: list[float], leasts: list[float], room: float) -> list[float]:

@@ -13,13 +13,13 @@ from printkit.booklet.blocks import Block, Divider, LineFault, Picture
 from printkit.booklet.inserts import Inserts, Markdown, protect
 from printkit.booklet.markdown import Reader
 from printkit.booklet.pictures import Pictures
-from printkit.booklet.wording import Wording
-from printkit.design.sandbox import SandboxedTemplate
 from printkit.design.tableau import Tableau
-from printkit.design.template_faults import TemplateFault
-from printkit.drawing.studio import Studio
+from printkit.drawing.edition import Edition
 from printkit.drawing.tableau import Figure
 from printkit.errors import InputError
+from printkit.language.wording import Wording
+from printkit.templating.faults import TemplateFault
+from printkit.templating.sandbox import SandboxedTemplate
 
 # Encloses each line number in the copy of a template that is run to trace a fault.
 _TRACE = "\U0010ff90"
@@ -29,11 +29,11 @@ _compiled = lru_cache(maxsize=16)(SandboxedTemplate)
 class Manuscript:
     """`values` join the design's; a `Figure` or `Tableau` among them is shown as a picture."""
 
-    def __init__(self, source: str, where: str, studio: Studio, values: Mapping[str, Any]) -> None:
+    def __init__(self, source: str, where: str, edition: Edition, values: Mapping[str, Any]) -> None:
         self.where = where
-        self._source, self._studio, self._values = source, studio, values
-        self._scope = studio.design.scope(studio.language.code)
-        self.wording = Wording(studio.language, {**self._scope, **values})
+        self._source, self._edition, self._values = source, edition, values
+        self._scope = edition.design.scope(edition.language.code)
+        self.wording = Wording(edition.language, {**self._scope, **values})
         self._check_length(source)
         try:
             markdown, reader = self._render(source)
@@ -51,8 +51,8 @@ class Manuscript:
             raise InputError(self._place(self._source_line(fault.line)), str(fault)) from None
 
     def _render(self, source: str) -> tuple[str, Reader]:
-        language, inserts = self._studio.language, Inserts()
-        self.pictures = pictures = Pictures(self._studio)
+        language, inserts = self._edition.language, Inserts()
+        self.pictures = pictures = Pictures(self._edition)
 
         def show(value: Any) -> str:
             if isinstance(value, Tableau | Figure | Picture):
@@ -67,7 +67,7 @@ class Manuscript:
             **self._scope,
             **self.wording.functions,
             **pictures.functions,
-            "title": self._studio.design.title(language.code),
+            "title": self._edition.design.title(language.code),
             "name_of": self._name_of,
             "markdown": lambda text: Markdown(language.show(text)),
             "page_break": lambda: Divider(0, "page"),
@@ -78,9 +78,9 @@ class Manuscript:
 
     def _name_of(self, name: str) -> str:
         """Empty for a component without a `name`: its key is in no particular language."""
-        design = self._studio.design
+        design = self._edition.design
         title = design.component(name, self.where).title
-        return design.text(title, self._studio.language.code, f"components.{name}.name") if title else ""
+        return design.text(title, self._edition.language.code, f"components.{name}.name") if title else ""
 
     def _check_length(self, text: str) -> None:
         if len(text) > limits.BOOKLET_CHARACTERS:

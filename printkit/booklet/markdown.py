@@ -12,8 +12,8 @@ from printkit.booklet import blocks
 from printkit.booklet.blocks import Block, Divider, Figures, LineFault, Paragraph, Picture
 from printkit.booklet.inserts import STAND_INS, Inserts, protect, restore
 from printkit.booklet.pictures import Pictures
-from printkit.design.language import Language
 from printkit.errors import suggest
+from printkit.language.catalogues import Language
 from printkit.text.spans import Span
 
 CALLOUTS = ("note", "tip", "example", "important", "warning", "caution")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from printkit import limits
 from printkit.booklet.blocks import LineFault
-from printkit.booklet.strips import FORCED, Strip
+from printkit.booklet.slices import FORCED, Slice
 
 _EMPTY_PAGE = 100.0
 _BLANK_PAGE = 60.0
@@ -13,28 +13,28 @@ _SHRUNK_FIGURES = 6.0
 
 
 class Breaks(NamedTuple):
-    pages: list[Sequence[Strip]]
+    pages: list[Sequence[Slice]]
     cost: float
 
 
-def paginate(strips: Sequence[Strip], room: float, covers: int | None = None) -> Breaks:
+def paginate(slices: Sequence[Slice], room: float, covers: int | None = None) -> Breaks:
     """With `covers`, prefer a number of pages that with those makes a multiple of four."""
     cycle = 1 if covers is None else 4
-    # best[end][pages % cycle] is the lowest cost of setting strips[:end], and where its last page starts.
-    best: list[dict[int, tuple[float, int]]] = [{0: (0.0, 0)}, *({} for _ in strips)]
-    for start, first in enumerate(strips):
+    # best[end][pages % cycle] is the lowest cost of setting slices[:end], and where its last page starts.
+    best: list[dict[int, tuple[float, int]]] = [{0: (0.0, 0)}, *({} for _ in slices)]
+    for start, first in enumerate(slices):
         height = (first.lead.height if first.lead else 0) - first.space
         shrink = grow = 0.0
-        for end in range(start + 1, len(strips) + 1):
-            strip = strips[end - 1]
-            height += strip.space + strip.height
-            if strip.stretch:
-                shrink, grow = shrink + strip.stretch.shrink, grow + strip.stretch.grow
+        for end in range(start + 1, len(slices) + 1):
+            part = slices[end - 1]
+            height += part.space + part.height
+            if part.stretch:
+                shrink, grow = shrink + part.stretch.shrink, grow + part.stretch.grow
             if height - shrink > room:
                 if end == start + 1:
-                    raise LineFault("this is taller than a page. Shorten it, or split it in two.", strip.line)
+                    raise LineFault("this is taller than a page. Shorten it, or split it in two.", part.line)
                 break
-            following = strips[end].cost if end < len(strips) else FORCED
+            following = slices[end].cost if end < len(slices) else FORCED
             if height > room:
                 cost = _SHRUNK_FIGURES * ((height - room) / shrink) ** 2
             elif following == FORCED and covers is None:
@@ -49,13 +49,13 @@ def paginate(strips: Sequence[Strip], room: float, covers: int | None = None) ->
                 break
     blanks = {pages: -(pages + (covers or 0)) % cycle for pages in best[-1]}
     total, pages = min((cost + _BLANK_PAGE * blanks[pages], pages) for pages, (cost, _) in best[-1].items())
-    chosen, end = [], len(strips)
+    chosen, end = [], len(slices)
     while end:
         start = best[end][pages][1]
-        chosen.append(strips[start:end])
+        chosen.append(slices[start:end])
         end, pages = start, (pages - 1) % cycle
     if len(chosen) > limits.BOOKLET_PAGES:
         raise LineFault(
-            f"the text runs past the limit of {limits.BOOKLET_PAGES} pages. Cut it.", strips[-1].line
+            f"the text runs past the limit of {limits.BOOKLET_PAGES} pages. Cut it.", slices[-1].line
         )
     return Breaks(chosen[::-1], total)

@@ -8,17 +8,17 @@ from msgspec.structs import replace
 
 from printkit import limits
 from printkit.booklet.blocks import Picture
-from printkit.booklet.strips import placed
-from printkit.design import units
-from printkit.design.colors import BLACK
-from printkit.design.model import Component
+from printkit.booklet.slices import placed
+from printkit.design.components import Component
 from printkit.design.tableau import Mark, Placed, Tableau, Tone
-from printkit.design.values import plain
-from printkit.drawing.geometry import bounds, box_corners, chain, circle_path, moved, rotation, translation
-from printkit.drawing.scene import Shape, Stroke
-from printkit.drawing.studio import Studio
+from printkit.drawing.edition import Edition
 from printkit.drawing.tableau import Figure, draw_tableau, sample_tableau
 from printkit.errors import InputError, shorten, suggest
+from printkit.geometry import bounds, box_corners, chain, circle_path, moved, rotation, translation
+from printkit.scene import Shape, Stroke
+from printkit.values import units
+from printkit.values.colors import BLACK
+from printkit.values.fields import plain
 
 _FUNCTIONS = ("piece", "pieces", "sample", "row", "arrange", "reading_order", "mark", "swatch", "picture")
 _MARK_POINTS = {"ring": 1, "badge": 1, "label": 1, "line": 2, "arrow": 2, "frame": 3}
@@ -28,8 +28,8 @@ _ART_WIDTH = 120.0
 class Pictures:
     """Pieces are gathered in tableaus, and drawn only when the text shows them."""
 
-    def __init__(self, studio: Studio) -> None:
-        self._studio = studio
+    def __init__(self, edition: Edition) -> None:
+        self._edition = edition
         self._drawn = 0
         self.shows_box = False
         self.functions = {name: getattr(self, name) for name in _FUNCTIONS}
@@ -91,7 +91,7 @@ class Pictures:
 
     def sample(self, component: str) -> Tableau:
         self.shows_box = True
-        return self.reading_order(sample_tableau(self._studio.design, self._component(component).name))
+        return self.reading_order(sample_tableau(self._edition.design, self._component(component).name))
 
     def row(self, *parts: Tableau | Sequence[Tableau], per_row: int = 0, gap: Any = 2) -> Tableau:
         """Side by side in reading order. Only the order is mirrored, never a part."""
@@ -99,7 +99,7 @@ class Pictures:
         boxes = [self._bounds(part) for part in tableaus]
         space, across = units.length(gap), units.whole(per_row) or len(tableaus) or 1
         pitch = max((box[3] for box in boxes), default=0) + space
-        forward, along, shifted = -1 if self._studio.language.rtl else 1, 0.0, []
+        forward, along, shifted = -1 if self._edition.language.rtl else 1, 0.0, []
         for at, (part, (left, top, width, height)) in enumerate(zip(tableaus, boxes, strict=True)):
             along = along if at % across else 0.0
             x, y = forward * (along + width / 2), at // across * pitch
@@ -118,7 +118,7 @@ class Pictures:
     def reading_order(self, *parts: Tableau | Sequence[Tableau]) -> Tableau:
         """As `arrange`, but left and right change places for a right-to-left reader. No piece is flipped."""
         placed = self.arrange(*parts)
-        if not self._studio.language.rtl:
+        if not self._edition.language.rtl:
             return placed
         return Tableau(
             tuple(replace(piece, x=-piece.x) for piece in placed.pieces),
@@ -148,12 +148,12 @@ class Pictures:
 
     def swatch(self, color: str) -> Picture:
         """A disc of one colour, to stand among words."""
-        disc = Shape(circle_path(5, 5, 4.6), self._studio.color(color), Stroke(BLACK, 0.5))
+        disc = Shape(circle_path(5, 5, 4.6), self._edition.color(color), Stroke(BLACK, 0.5))
         return Picture(disc, 10, 10)
 
     def icon(self, name: str) -> Picture:
-        aspect = self._studio.icon_aspect(name) or 1.0
-        return Picture(self._studio.icon(name, (0, 0, aspect, 1)), aspect, 1)
+        aspect = self._edition.icon_aspect(name) or 1.0
+        return Picture(self._edition.icon(name, (0, 0, aspect, 1)), aspect, 1)
 
     def _draw(self, subject: Any) -> Picture:
         if isinstance(subject, Picture):
@@ -162,7 +162,7 @@ class Pictures:
             if not subject.pieces:
                 raise ValueError("this picture is empty. Give it a piece.")
             self._spend(len(subject.pieces) + len(subject.marks))
-            subject = draw_tableau(self._studio, subject)
+            subject = draw_tableau(self._edition, subject)
         if isinstance(subject, Figure):
             return Picture(subject.node, subject.width, subject.height)
         if not isinstance(subject, str):
@@ -171,15 +171,15 @@ class Pictures:
             )
         # Markdown editors count a path from the text's own folder, one below the design's.
         file = subject.replace("\\", "/").removeprefix("../")
-        if not os.path.lexists(self._studio.design.folder / file.partition("/")[0]):
+        if not os.path.lexists(self._edition.design.folder / file.partition("/")[0]):
             file = subject
-        art = self._studio.art(file)
+        art = self._edition.art(file)
         scale = _ART_WIDTH / art.width
         return Picture(placed([art.node], 0, 0, scale), _ART_WIDTH, art.height * scale, file=file)
 
     def _component(self, name: str) -> Component:
         try:
-            return self._studio.design.component(str(name))
+            return self._edition.design.component(str(name))
         except InputError as error:
             raise ValueError(error.message) from None
 

@@ -10,15 +10,15 @@ from printkit import resources
 from printkit.booklet.blocks import Block, Divider, LineFault
 from printkit.booklet.column import Column
 from printkit.booklet.covers import Cover, back_cover, framed_column
-from printkit.booklet.document import Document, Size, bookmarks, numbered_page, text_column
-from printkit.booklet.galley import galley
+from printkit.booklet.flow import flow
 from printkit.booklet.manuscript import Manuscript
+from printkit.booklet.pages import BookletPages, Size, bookmarks, numbered_page, text_column
 from printkit.booklet.pagination import paginate
-from printkit.booklet.strips import Strip, natural_height
+from printkit.booklet.slices import Slice, natural_height
 from printkit.booklet.theme import load_theme
-from printkit.design.files import read_text
-from printkit.drawing.studio import Studio
+from printkit.drawing.edition import Edition
 from printkit.errors import InputError
+from printkit.files.reading import read_text
 
 _BOX = "booklet/box.md"
 # Type is made smaller in these steps to save a sheet, or to keep the back cover to one page.
@@ -30,39 +30,41 @@ _SHORT_TEXT, _ROOMY = 0.5, 1.2
 _LISTED_COMPONENTS = 8
 
 
-def make_booklet(source: str, where: str, studio: Studio, size: Size, values: Mapping[str, Any]) -> Document:
+def make_booklet(
+    source: str, where: str, edition: Edition, size: Size, values: Mapping[str, Any]
+) -> BookletPages:
     """The pages in reading order, with no blank ones. Raises `InputError`."""
-    manuscript, theme = Manuscript(source, where, studio, values), load_theme(studio)
-    blocks, name = manuscript.blocks, studio.design.title(studio.language.code)
+    manuscript, theme = Manuscript(source, where, edition, values), load_theme(edition)
+    blocks, name = manuscript.blocks, edition.design.title(edition.language.code)
     cut = next(
         (at for at, b in enumerate(blocks) if isinstance(b, Divider) and b.kind == "back"), len(blocks)
     )
-    cover, column = Cover(studio, theme, manuscript.wording, size), text_column(studio, theme, size)
+    cover, column = Cover(edition, theme, manuscript.wording, size), text_column(edition, theme, size)
     front = cover.front()
     with manuscript.located():
         sheets = _inside(column, blocks[:cut])
         if not sheets and not blocks[cut + 1 :]:
             raise InputError(where, "this file is empty. Write the rules in it, or remove the rules folder.")
-        summary: Sequence[Strip] = ()
+        summary: Sequence[Slice] = ()
         if blocks[cut + 1 :]:
-            framed, summary = _one_page(framed_column(studio, theme, size), blocks[cut + 1 :])
+            framed, summary = _one_page(framed_column(edition, theme, size), blocks[cut + 1 :])
             backs = [back_cover(framed, size, summary)]
         else:
             # A plain back cover never costs a sheet of its own.
-            unfilled = Cover(studio, replace(theme, low_ink=True), manuscript.wording, size)
+            unfilled = Cover(edition, replace(theme, low_ink=True), manuscript.wording, size)
             backs = [unfilled.back()] if (len(sheets) + 1) % 4 else []
         if (len(sheets) + 1 + len(backs)) % 4 and not manuscript.pictures.shows_box:
             sheets = [*_box_page(column), *sheets]
-        inside = [numbered_page(column, size, strips, name, at + 2) for at, strips in enumerate(sheets)]
+        inside = [numbered_page(column, size, slices, name, at + 2) for at, slices in enumerate(sheets)]
     title = f"{name} – {manuscript.wording.phrase('rules')}"
-    return Document(title, (front, *inside, *backs), bookmarks([(), *sheets, summary]))
+    return BookletPages(title, (front, *inside, *backs), bookmarks([(), *sheets, summary]))
 
 
-def _inside(column: Column, blocks: Sequence[Block]) -> list[Sequence[Strip]]:
-    strips = galley(column, blocks)
-    best = paginate(strips, column.page_height, covers=2)
-    pages = natural_height(strips) / column.page_height
-    if pages < _SHORT_TEXT and len(best.pages) == 1 and strips:
+def _inside(column: Column, blocks: Sequence[Block]) -> list[Sequence[Slice]]:
+    slices = flow(column, blocks)
+    best = paginate(slices, column.page_height, covers=2)
+    pages = natural_height(slices) / column.page_height
+    if pages < _SHORT_TEXT and len(best.pages) == 1 and slices:
         # What does not fit in the larger type stays as it is.
         with suppress(LineFault):
             return [_one_page(column, blocks, [_ROOMY])[1]]
@@ -70,31 +72,31 @@ def _inside(column: Column, blocks: Sequence[Block]) -> list[Sequence[Strip]]:
     fewer = (len(best.pages) + 1) // 4 * 4 - 2
     for zoom in _BODY_ZOOMS:
         if fewer < len(best.pages) and pages * zoom**2 < fewer:
-            smaller = galley(replace(column, theme=column.theme.zoomed(zoom)), blocks)
+            smaller = flow(replace(column, theme=column.theme.zoomed(zoom)), blocks)
             best = min(best, paginate(smaller, column.page_height, covers=2), key=lambda each: each.cost)
     return best.pages
 
 
 def _one_page(
     column: Column, blocks: Sequence[Block], zooms: Sequence[float] = _BACK_ZOOMS
-) -> tuple[Column, list[Strip]]:
+) -> tuple[Column, list[Slice]]:
     for zoom in zooms:
         smaller = replace(column, theme=column.theme.zoomed(zoom))
-        strips = galley(smaller, blocks)
-        shrink = sum(strip.stretch.shrink for strip in strips if strip.stretch)
-        if natural_height(strips) - shrink <= column.page_height:
-            return smaller, strips
+        slices = flow(smaller, blocks)
+        shrink = sum(part.stretch.shrink for part in slices if part.stretch)
+        if natural_height(slices) - shrink <= column.page_height:
+            return smaller, slices
     raise LineFault("the back cover's text does not fit on one page. Shorten it.", blocks[0].line)
 
 
-def _box_page(column: Column) -> list[Sequence[Strip]]:
+def _box_page(column: Column) -> list[Sequence[Slice]]:
     """The pieces with their counts, for a page that would otherwise stay blank."""
     if (
         not 0
-        < sum(bool(each.pieces) for each in column.studio.design.components.values())
+        < sum(bool(each.pieces) for each in column.edition.design.components.values())
         <= _LISTED_COMPONENTS
     ):
         return []
-    box = Manuscript(read_text(resources.TEMPLATES / _BOX, _BOX), _BOX, column.studio, {})
+    box = Manuscript(read_text(resources.TEMPLATES / _BOX, _BOX), _BOX, column.edition, {})
     with box.located():
         return [_one_page(column, box.blocks, [_ROOMY, *_BACK_ZOOMS])[1]]

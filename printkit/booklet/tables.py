@@ -1,13 +1,13 @@
-"""A table → a strip for each row."""
+"""A table → a slice for each row."""
 
 from collections.abc import Sequence
 
 from printkit.booklet.blocks import Figures, Paragraph, Table
 from printkit.booklet.column import Column
-from printkit.booklet.figures import figure_gap, figure_strips, picture_scales
-from printkit.booklet.strips import KEEP, RELUCTANT, Strip, natural_height, placed, stack
-from printkit.drawing.geometry import line_path, rect_path
-from printkit.drawing.scene import Node, Shape, Stroke
+from printkit.booklet.figures import figure_gap, figure_slices, picture_scales
+from printkit.booklet.slices import KEEP, RELUCTANT, Slice, natural_height, placed, stack
+from printkit.geometry import line_path, rect_path
+from printkit.scene import Node, Shape, Stroke
 from printkit.text.typesetter import TextStyle
 
 Cell = Paragraph | Figures
@@ -15,7 +15,7 @@ _PICTURE_HEIGHT = 16.0
 _UNBOUNDED = 10_000.0
 
 
-def table_strips(column: Column, table: Table) -> list[Strip]:
+def table_slices(column: Column, table: Table) -> list[Slice]:
     theme = column.theme
     pad = min(0.55 * theme.em, column.width / len(table.aligns) / 8)
     plain = [column.style(0.95, align=align) for align in table.aligns]
@@ -23,7 +23,7 @@ def table_strips(column: Column, table: Table) -> list[Strip]:
     styled = ([(table.header, strong)] if table.header else []) + [(row, plain) for row in table.rows]
     widths = _widths(column, styled, column.width - 2 * pad * len(plain), len(plain))
     parts = [column.part(sum(widths[:at]) + pad * (2 * at + 1), width) for at, width in enumerate(widths)]
-    strips: list[Strip] = []
+    slices: list[Slice] = []
     for at, (row, styles) in enumerate(styled):
         cells = [_cell(*each) for each in zip(parts, row, styles, strict=True)]
         pictured = any(isinstance(cell, Figures) for cell in row)
@@ -38,20 +38,20 @@ def table_strips(column: Column, table: Table) -> list[Strip]:
                 Shape(line_path([(column.x(0), height), (column.x(column.width), height)]), None, rule)
             )
         nodes += [placed(cell.nodes, 0, (height - cell.height) / 2) for cell in cells]
-        header = strips[0] if table.header and strips else None
+        header = slices[0] if table.header and slices else None
         cost = KEEP if header and at == 1 else RELUCTANT
-        strips.append(Strip(row[0].line, height, tuple(nodes), cost=cost, lead=header if at > 1 else None))
-    return strips
+        slices.append(Slice(row[0].line, height, tuple(nodes), cost=cost, lead=header if at > 1 else None))
+    return slices
 
 
-def _cell(column: Column, cell: Cell, style: TextStyle) -> Strip:
+def _cell(column: Column, cell: Cell, style: TextStyle) -> Slice:
     if isinstance(cell, Paragraph):
         return column.whole(cell, style)
     spare = max(0.0, column.width - _natural(column, cell, style))
     if style.align != "center":
         column = column.inset(spare, 0) if style.align == "end" else column.inset(0, spare)
-    rows = figure_strips(column, cell, _PICTURE_HEIGHT)
-    return Strip(cell.line, natural_height(rows), stack(rows, natural_height(rows)))
+    rows = figure_slices(column, cell, _PICTURE_HEIGHT)
+    return Slice(cell.line, natural_height(rows), stack(rows, natural_height(rows)))
 
 
 def _natural(column: Column, cell: Cell, style: TextStyle) -> float:

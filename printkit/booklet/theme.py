@@ -7,10 +7,10 @@ import msgspec
 from msgspec import Meta, Struct
 
 from printkit import resources
-from printkit.design.colors import BLACK, WHITE, Color, parse_color
-from printkit.design.files import read_toml
-from printkit.drawing.studio import Studio
+from printkit.drawing.edition import Edition
 from printkit.errors import InputError
+from printkit.files.reading import read_toml
+from printkit.values.colors import BLACK, WHITE, Color, parse_color
 
 _STYLE = "booklet/style.toml"
 # White type needs a contrast of 4.5 to 1 against the accent.
@@ -68,26 +68,26 @@ def _shared_style() -> _Style:
     return msgspec.convert(read_toml(resources.TEMPLATES / _STYLE, _STYLE), _Style)
 
 
-def load_theme(studio: Studio) -> Theme:
-    style, design = _shared_style(), studio.design
+def load_theme(edition: Edition) -> Theme:
+    style, design = _shared_style(), edition.design
     colors = {name: parse_color(code, {}) for name, code in style.colors.items()}
     try:
-        own = studio.language.phrases.get("booklet", {}).get("type", {})
+        own = edition.language.phrases.get("booklet", {}).get("type", {})
         type_ = msgspec.convert({**msgspec.structs.asdict(style.type), **own}, Type)
     except (msgspec.ValidationError, TypeError) as error:
-        where = f"languages/{studio.language.code}.toml, booklet.type"
+        where = f"languages/{edition.language.code}.toml, booklet.type"
         raise InputError(where, f"{error}. Correct that value.") from None
     try:
         accent = (
-            studio.color(design.game.color) if design.game.color else _darkest_hue(studio, colors["accent"])
+            edition.color(design.game.color) if design.game.color else _darkest_hue(edition, colors["accent"])
         )
     except ValueError as error:
         raise InputError(f"{design.file}, game.color", str(error)) from None
     while accent.luminance > _LIGHTEST_ACCENT:
         accent = accent.mixed(BLACK, 0.05)
-    return Theme(type_, style.margins, colors | {"accent": accent}, studio.ink == "low")
+    return Theme(type_, style.margins, colors | {"accent": accent}, edition.ink == "low")
 
 
-def _darkest_hue(studio: Studio, otherwise: Color) -> Color:
-    hues = [color for color in studio.design.palette.values() if max(color) - min(color) > 30]
+def _darkest_hue(edition: Edition, otherwise: Color) -> Color:
+    hues = [color for color in edition.design.palette.values() if max(color) - min(color) > 30]
     return min(hues, key=lambda color: color.luminance, default=otherwise)

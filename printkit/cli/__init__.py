@@ -1,8 +1,6 @@
 """The command line: one small file per command, which parses options and prints results."""
 
-import atexit
 import contextlib
-import gc
 import io
 import os
 import sys
@@ -11,7 +9,8 @@ from typing import NoReturn
 
 import click
 
-from printkit.errors import PrintkitError
+from printkit.cli.console import complain, report_failure
+from printkit.errors import PrintkitError, suggest
 
 # Kept here so that `--help` imports none of the commands.
 COMMANDS = {
@@ -37,7 +36,6 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             if cmd_name.startswith("-") or ctx.resilient_parsing:
                 return None
-            from printkit.errors import suggest
 
             ctx.fail(f'There is no command "{cmd_name}". {suggest(cmd_name, COMMANDS)}')
         command: click.Command = import_module(f"printkit.cli.{cmd_name}").command
@@ -63,14 +61,10 @@ def main(args: list[str] | None = None) -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             # A legacy console cannot show every script, and that must not stop a build.
             stream.reconfigure(errors="backslashreplace")
-    if args is None:
-        # The process is about to end, so a last search of all its objects for garbage would be wasted.
-        atexit.register(gc.freeze)
     sys.exit(_run(args))
 
 
 def _run(args: list[str] | None) -> int:
-    from printkit.cli.console import complain, report_failure
 
     try:
         try:

@@ -4,11 +4,12 @@ from typing import Any
 import click
 
 from printkit import resources
+from printkit.building.build import build
 from printkit.cli import options
 from printkit.cli.console import print_json, report_findings
-from printkit.cli.hurry import hurried
 from printkit.cli.summary import as_document, print_summary
 from printkit.errors import InputError
+from printkit.loading.loader import load
 
 
 @click.command("build")
@@ -39,7 +40,6 @@ from printkit.errors import InputError
 @click.option("--thickness", metavar="LENGTH", help="Of one card, to size the box. [0.35mm]")
 @click.option("--box/--no-box", default=None, help="Make box.pdf, or leave it out. [box]")
 @options.as_json
-@hurried()
 def command(
     designs: tuple[str, ...],
     output: Path,
@@ -53,8 +53,6 @@ def command(
 
     With no DESIGN: ./design.toml if there is one, or else the bundled games.
     """
-    from printkit.design.loader import load
-    from printkit.production.building import build
 
     sources = designs or ([options.HERE] if Path(options.HERE).exists() else resources.bundled_names())
     loaded = [load(source, players=players, overrides=overrides) for source in dict.fromkeys(sources)]

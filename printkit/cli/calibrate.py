@@ -3,6 +3,7 @@ from typing import Any, Literal
 
 import click
 
+from printkit.calibration import profiles, readings
 from printkit.cli import options
 from printkit.cli.console import print_json, report_findings
 from printkit.errors import Finding, InputError
@@ -43,39 +44,37 @@ def command(
 
     The sheet says how to read it. `printkit build --printer NAME` applies a profile.
     """
-    from printkit.production import calibrating
 
     if save is None and (across, down, gauges) != (None, None, None):
         raise InputError("--save", "the readings need a printer's name. Add --save NAME.")
     if save is not None:
-        calibrating.save_readings(save, flip, across, down, gauges, printer)
+        readings.save_readings(save, flip, across, down, gauges, printer)
     if listing or save is not None:
-        profiles = _readable_profiles() if save is None or listing else [calibrating.describe(save)]
+        profiles = _readable_profiles() if save is None or listing else [readings.describe(save)]
         if as_json:
             print_json({"printers": profiles})
         else:
             click.echo("\n".join(map(_in_words, profiles)) or "No printer has a profile yet.")
         return
-    path = calibrating.write_test_sheet(output, paper, flip, printer)
+    path = readings.write_test_sheet(output, paper, flip, printer)
     if as_json:
         print_json({"file": str(path)})
     else:
         click.echo(
             f"{path}\n  Print on both sides at 100% (actual size), flipped on the {flip} edge.\n"
-            f"  Read it as it says, then run:\n  {calibrating.save_command(flip, printer)}"
+            f"  Read it as it says, then run:\n  {readings.save_command(flip, printer)}"
         )
 
 
 def _readable_profiles() -> list[dict[str, Any]]:
-    from printkit.production import calibrating, printers
 
-    profiles = []
-    for name in printers.profile_names():
+    found = []
+    for name in profiles.profile_names():
         try:
-            profiles.append(calibrating.describe(name))
+            found.append(readings.describe(name))
         except (InputError, ValueError) as error:
             report_findings([Finding("warning", "", str(error))])
-    return profiles
+    return found
 
 
 def _in_words(profile: dict[str, Any]) -> str:

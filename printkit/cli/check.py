@@ -1,11 +1,10 @@
 import click
 
+from printkit.building.check import check
 from printkit.cli import options
 from printkit.cli.console import describe, print_json
-from printkit.cli.hurry import hurried
-from printkit.design.loader import load
 from printkit.errors import CheckFailed, Finding
-from printkit.production.checking import check
+from printkit.loading.loader import load
 
 
 @click.command("check")
@@ -14,7 +13,6 @@ from printkit.production.checking import check
 @options.players
 @options.overrides
 @options.as_json
-@hurried()
 def command(
     design: str, lang: str | None, players: int | None, overrides: tuple[str, ...], as_json: bool
 ) -> int:

@@ -1,6 +1,7 @@
 """Results go to standard output; messages go to standard error."""
 
 import contextlib
+import json
 import os
 import re
 from collections.abc import Iterable
@@ -26,7 +27,6 @@ def complain(message: str) -> None:
 
 def print_json(document: Any) -> None:
     """One JSON document, in ASCII so that any console encoding carries it."""
-    import json
 
     click.echo(json.dumps(document, indent=2))
 

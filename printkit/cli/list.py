@@ -3,7 +3,7 @@ import click
 from printkit import resources
 from printkit.cli import options
 from printkit.cli.console import print_json
-from printkit.design.loader import load
+from printkit.loading.loader import load
 
 
 @click.command("list")

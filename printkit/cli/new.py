@@ -4,13 +4,14 @@ from pathlib import Path
 
 import click
 
+from printkit.building.starter import new_design
+
 
 @click.command("new")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option("--from", "bundled", metavar="NAME", help="Copy this bundled design in place of the starter.")
 def command(folder: Path, bundled: str | None) -> None:
     """Start a design in a new or empty folder. Nothing is ever overwritten."""
-    from printkit.production.starter import new_design
 
     names = new_design(folder, bundled)
     entries = dict.fromkeys("".join(name.partition("/")[:2]) for name in names)

@@ -3,11 +3,11 @@ from typing import Any
 
 import click
 
-from printkit.analysis.chances import odds
-from printkit.analysis.sections import odds_sections
+from printkit.analysis.odds import odds
 from printkit.cli import options
 from printkit.cli.tables import print_result, report_option, save_report
-from printkit.design.loader import load
+from printkit.loading.loader import load
+from printkit.reports.sections import odds_sections
 
 
 @click.command("odds")

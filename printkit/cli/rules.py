@@ -2,10 +2,11 @@ from pathlib import Path
 
 import click
 
+from printkit.building.build import rules
 from printkit.cli import options
 from printkit.cli.console import print_json, report_findings
-from printkit.cli.hurry import hurried
 from printkit.cli.summary import as_document, print_summary
+from printkit.loading.loader import load
 
 
 @click.command("rules")
@@ -17,7 +18,6 @@ from printkit.cli.summary import as_document, print_summary
 @options.paper
 @options.ink
 @options.as_json
-@hurried()
 def command(
     design: str,
     output: Path,
@@ -29,8 +29,6 @@ def command(
     as_json: bool,
 ) -> None:
     """Make the rules booklets alone: one for reading and one for folding, in each language."""
-    from printkit.design.loader import load
-    from printkit.production.building import rules
 
     loaded = load(design, players=players, overrides=overrides)
     result = rules(loaded, output, lang=lang, paper=paper, ink=ink)

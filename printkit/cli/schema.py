@@ -1,6 +1,6 @@
 import click
 
-from printkit.design.json_schema import schema_text
+from printkit.building.json_schema import schema_text
 
 
 @click.command("schema")

@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
-from printkit.analysis.sections import simulation_sections
-from printkit.analysis.simulation import simulate
 from printkit.cli import options
 from printkit.cli.console import complain, printable, report_findings
 from printkit.cli.tables import print_result, report_option, save_report
-from printkit.design.loader import load
 from printkit.errors import Finding
+from printkit.loading.loader import load
+from printkit.reports.sections import simulation_sections
+from printkit.simulation.runner import simulate
 
 
 @click.command("simulate")

@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from printkit.analysis.distribution import stats
-from printkit.analysis.sections import stats_sections
+from printkit.analysis.stats import stats
 from printkit.cli import options
 from printkit.cli.tables import print_result, report_option, save_report
-from printkit.design.loader import load
+from printkit.loading.loader import load
+from printkit.reports.sections import stats_sections
 
 
 @click.command("stats")

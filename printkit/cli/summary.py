@@ -2,16 +2,14 @@
 
 from collections import Counter
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from printkit.building.build import Build
 from printkit.cli.console import printable
 from printkit.errors import counted
-
-if TYPE_CHECKING:
-    from printkit.production.building import Build
-    from printkit.production.printouts import Printout
+from printkit.job.printouts import Printout
 
 _STOCKS = {
     "card": "card",

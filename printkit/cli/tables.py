@@ -9,8 +9,9 @@ from typing import Any
 
 import click
 
-from printkit.analysis.sections import Section
 from printkit.cli.console import complain, print_json, printable
+from printkit.reports.page import write_report
+from printkit.reports.sections import Section
 
 # A design's text must not steer the terminal.
 _PIPE_WIDTH = 400
@@ -36,8 +37,6 @@ def save_report(
     path: Path | None, title: str, sections: Sequence[Section], story: Sequence[str] = ()
 ) -> None:
     if path is not None:
-        from printkit.analysis.report import write_report
-
         write_report(path, title, sections, story)
         complain(f"Wrote {path}")
 

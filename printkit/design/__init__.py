@@ -1,1 +1,1 @@
-"""TOML and tables → a validated, immutable design with its items."""
+"""A design as the rest of printkit sees it: validated, immutable, with its items."""

@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from printkit.design import schema, units
+from printkit.design import schema
 from printkit.design.arrangements import least_rotation
-from printkit.design.color_names import colour_names
-from printkit.design.colors import Color
-from printkit.design.model import Component, Design, Item
-from printkit.design.templates import evaluate, expression, holds
-from printkit.design.values import plain
+from printkit.design.components import Component
+from printkit.design.items import Item
+from printkit.design.model import Design
 from printkit.errors import Finding, InputError, shorten, suggest
+from printkit.templating.templates import evaluate, expression, holds
+from printkit.values import units
+from printkit.values.color_spelling import color_names
+from printkit.values.colors import Color
+from printkit.values.fields import plain
 
 _NAMED = 3
 
@@ -79,7 +82,7 @@ def _bounds(raw: Any, design: Design, where: str) -> tuple[int, int]:
 
 def _repeats(items: list[Item], field: str, palette: Mapping[str, Color], where: str) -> Iterator[str]:
     groups: dict[str, list[Item]] = {}
-    colors = colour_names((word for item in items for word in item.fields.get("edges", ())), palette)
+    colors = color_names((word for item in items for word in item.fields.get("edges", ())), palette)
     for item in items:
         fields = {"id": item.id, **item.fields}
         name = field if field in fields else "_".join(field.lower().split())

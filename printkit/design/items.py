@@ -4,21 +4,38 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
 from printkit import limits
-from printkit.design import schema, units
+from printkit.design import schema
 from printkit.design.arrangements import arrangements, count_arrangements
-from printkit.design.files import find_file
-from printkit.design.model import Item
-from printkit.design.shapes import KeyReader
-from printkit.design.translations import Translator
-from printkit.design.values import BLANK, plain, split_edges
 from printkit.errors import InputError
+from printkit.files.reading import find_file
+from printkit.language.translations import Translator
+from printkit.shapes import KeyReader
+from printkit.tables import read_table
+from printkit.values import units
+from printkit.values.fields import BLANK, plain, split_edges
 
 COUNT_FIELDS = ("count", "qty", "quantity", "copies")
 _SOURCES = ("table", "items", "range", "arrangements")
 
 # Where a record is written, and its fields.
 Record = tuple[str, dict[str, Any]]
+
+
+class Item(Struct, frozen=True, eq=False):
+    """One kind of piece. `fields` are in the design's first language; `where` names its row."""
+
+    id: str
+    position: int
+    copies: int
+    fields: Mapping[str, Any]
+    where: str
+    translations: Mapping[str, Mapping[str, Any]] | None = None
+
+    def fields_in(self, lang: str) -> Mapping[str, Any]:
+        return self.translations.get(lang, self.fields) if self.translations else self.fields
 
 
 def read_items(
@@ -76,8 +93,6 @@ def _records(
     if len(sources) > 1:
         raise InputError(where, f'items cannot come from both "{sources[0]}" and "{sources[1]}". Keep one.')
     if raw.table is not None:
-        from printkit.design.table import read_table
-
         name = read("table", str)
         path = read("table", lambda value: find_file(folder, str(value)))
         rows = read_table(path, name, raw, where.rpartition(", ")[2], tuple(translator.scopes))

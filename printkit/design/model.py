@@ -1,58 +1,22 @@
 """A design as the rest of printkit sees it: read, validated and never changed."""
 
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
+from printkit import limits
 from printkit.design import schema
-from printkit.design.colors import Color
-from printkit.design.language import Language, in_language, load_language
-from printkit.design.shapes import Shape
-from printkit.design.templates import evaluate, is_template, template
+from printkit.design.components import Component, check_name, read_component
 from printkit.errors import Finding, InputError, suggest
-
-
-class Item(Struct, frozen=True, eq=False):
-    """One kind of piece. `fields` are in the design's first language; `where` names its row."""
-
-    id: str
-    position: int
-    copies: int
-    fields: Mapping[str, Any]
-    where: str
-    translations: Mapping[str, Mapping[str, Any]] | None = None
-
-    def fields_in(self, lang: str) -> Mapping[str, Any]:
-        return self.translations.get(lang, self.fields) if self.translations else self.fields
-
-
-class Component(Struct, frozen=True, eq=False):
-    """`pieces` counts every copy of every item. `where` names the component's key in its file."""
-
-    name: str
-    where: str
-    shape: Shape
-    items: tuple[Item, ...]
-    count: int
-    pieces: int
-    front: tuple[schema.Layer, ...]
-    back: tuple[schema.Layer, ...]
-    expect: tuple[schema.Expectation, ...]
-    print: schema.ComponentPrint
-    stock: str
-    title: schema.Text | None
-
-    def item_scope(self, item: Item, lang: str) -> dict[str, Any]:
-        """What a template can read of one item."""
-        return {
-            "id": item.position,
-            "position": item.position,
-            "total": len(self.items),
-            **item.fields_in(lang),
-        }
+from printkit.language.catalogues import CODE, Language, in_language, load_language
+from printkit.language.translations import Translator
+from printkit.templating import budget
+from printkit.templating.templates import evaluate, is_template, template
+from printkit.values.colors import Color, parse_color
+from printkit.values.keys import Text
 
 
 class Design(Struct, frozen=True, eq=False):
@@ -61,7 +25,7 @@ class Design(Struct, frozen=True, eq=False):
     name: str
     folder: Path
     file: str
-    game: schema.Game
+    game: schema.GameTable
     languages: tuple[str, ...]
     player_range: tuple[int, int]
     players: int
@@ -73,14 +37,13 @@ class Design(Struct, frozen=True, eq=False):
     notices: Mapping[str, tuple[Finding, ...]]
     _scopes: Mapping[str, Mapping[str, Any]]
     _languages: Mapping[str, Language]
-    _document: schema.Document
-    _assemble: Callable[[str, Path, str, schema.Document, int], "Design"]
+    _document: schema.DesignFile
 
     def for_players(self, players: int) -> "Design":
         """The same design with the pieces for another number of players."""
         if players == self.players:
             return self
-        return self._assemble(self.name, self.folder, self.file, self._document, players)
+        return assemble(self.name, self.folder, self.file, self._document, players)
 
     def language(self, lang: str) -> Language:
         return self._languages.get(lang) or load_language(lang, self.folder)
@@ -118,7 +81,7 @@ class Design(Struct, frozen=True, eq=False):
         scope["game"] = {**scope["game"], "name": name}
         return scope
 
-    def text(self, value: schema.Text | None, lang: str, key: str) -> str:
+    def text(self, value: Text | None, lang: str, key: str) -> str:
         """A text of the design, such as `game.tagline`, as it is printed in `lang`."""
         try:
             chosen = in_language(value, lang)
@@ -147,3 +110,86 @@ def _summary(component: Component, lang: str) -> dict[str, Any]:
         "cells": shape.cells,
         "faces": shape.faces,
     }
+
+
+def read_player_range(game: schema.GameTable, file: str) -> tuple[int, int]:
+    ends = [game.players] if isinstance(game.players, int) else game.players
+    if not (1 <= len(ends) <= 2 and 1 <= ends[0] <= ends[-1] <= limits.PLAYERS):
+        raise InputError(
+            f"{file}, game.players",
+            f"give the least and the most players, from 1 to {limits.PLAYERS}, such as [2, 6].",
+        )
+    return ends[0], ends[-1]
+
+
+@budget.pooled()
+def assemble(name: str, folder: Path, file: str, document: schema.DesignFile, players: int) -> Design:
+    codes = tuple(dict.fromkeys(document.game.languages))
+    if not codes or not all(CODE.fullmatch(code) for code in codes):
+        raise InputError(f"{file}, game.languages", 'list language codes, such as ["en", "bg", "fa"].')
+    for key, size, most in (
+        ("game.languages", len(codes), limits.LANGUAGES),
+        ("palette", len(document.palette), limits.COLORS),
+        ("components", len(document.components), limits.COMPONENTS),
+    ):
+        if size > most:
+            raise InputError(f"{file}, {key}", f"{size:,} entries are past the limit of {most:,}. Use fewer.")
+    if not document.components:
+        raise InputError(file, "the design has no pieces. Add a table such as [components.cards].")
+    languages = {code: load_language(code, folder) for code in codes}
+    translator = Translator(languages)
+    player_range = read_player_range(document.game, file)
+    for code, language in languages.items():
+        game = {"min_players": player_range[0], "max_players": player_range[1]}
+        game |= {key: value for key in ("age", "minutes") if (value := getattr(document.game, key))}
+        scope: dict[str, Any] = {
+            "players": players,
+            "lang": code,
+            "rtl": language.rtl,
+            "digits": language.digits,
+        }
+        scope |= {"game": game, "rules": {}, "values": {}}
+        for table in ("rules", "values"):
+            for key, raw in getattr(document, table).items():
+                scope[table][key] = translator.resolve(raw, code, scope, f"{file}, {table}.{key}")
+        scope["palette"] = {key: color.hex for key, color in _palette(document, scope, file).items()}
+        translator.scopes[code] = scope
+    first = translator.scopes[codes[0]]
+    components: dict[str, Component] = {}
+    for key, raw in document.components.items():
+        where = f"{file}, components.{key}"
+        check_name(key, components, where)
+        components[key] = read_component(key, raw, folder, where, translator, first)
+        if sum(component.pieces for component in components.values()) > limits.PIECES:
+            raise InputError(
+                where, f"the design goes past the limit of {limits.PIECES:,} pieces. Lower a count."
+            )
+    return Design(
+        name,
+        folder,
+        file,
+        document.game,
+        codes,
+        player_range,
+        players,
+        _palette(document, first, file),
+        first["rules"],
+        components,
+        document.print,
+        {code: tuple(found) for code, found in translator.notices.items()},
+        translator.scopes,
+        languages,
+        document,
+    )
+
+
+def _palette(document: schema.DesignFile, scope: Any, file: str) -> dict[str, Color]:
+    palette: dict[str, Color] = {}
+    earlier: dict[str, str] = {}
+    for name, raw in document.palette.items():
+        try:
+            palette[name] = parse_color(evaluate(raw, {**scope, "palette": earlier}), palette)
+        except ValueError as error:
+            raise InputError(f"{file}, palette.{name}", str(error)) from None
+        earlier[name] = palette[name].hex
+    return palette

@@ -1,1 +1,1 @@
-"""Geometry and a small scene model in millimetres; layers → a face."""
+"""A design in one language → the faces of its pieces, and pictures of them on a table."""

@@ -5,29 +5,30 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from printkit.design.model import Component, Item
-from printkit.drawing.layers.painter import LayerPainter
+from printkit.design.components import Component
+from printkit.design.items import Item
 from printkit.drawing.low_ink import lightened
-from printkit.drawing.outline import outline_of
-from printkit.drawing.scene import Node
-from printkit.drawing.studio import Studio
+from printkit.layers.assets import Assets
+from printkit.layers.painter import LayerPainter
+from printkit.scene import Node
+from printkit.shapes.outline import outline_of
 
 # Nodes, bottom first, from the top left of the trim's bounding box. They are not yet clipped.
 Face = tuple[Node, ...]
 
 
 class Faces:
-    def __init__(self, studio: Studio, component: Component) -> None:
+    def __init__(self, assets: Assets, component: Component) -> None:
         self.component = component
         self.outline = outline_of(component.shape)
-        self._studio = studio
-        fields = component.items[0].fields_in(studio.lang) if component.items else {}
+        self._assets = assets
+        fields = component.items[0].fields_in(assets.lang) if component.items else {}
         varying = {"id", "position", "copy", "serial", "face", *fields}
         from_behind = replace(component, shape=component.shape.turned_over())
         self.back_outline = outline_of(from_behind.shape)
         self._sides = {
             side: [
-                LayerPainter(studio, seen, layer, f"{component.where}.{side}[{index}]", varying)
+                LayerPainter(assets, seen, layer, f"{component.where}.{side}[{index}]", varying)
                 for index, layer in enumerate(layers)
             ]
             for side, seen, layers in (
@@ -39,7 +40,7 @@ class Faces:
         self.differ_by_copy = any(name in names and name not in fields for name in ("copy", "serial"))
         self._earlier = [0, *accumulate(item.copies for item in component.items)]
         # A design that never asks about ink gets a general treatment.
-        self._lighten = studio.ink == "low" and "ink" not in names
+        self._lighten = assets.ink == "low" and "ink" not in names
 
     def distinct_copies(self, item: Item) -> range:
         """The copies that may look different: all of them, or just the first."""
@@ -47,12 +48,12 @@ class Faces:
 
     def draw(self, item: Item, side: str = "front", copy: int = 1, face: Any = None) -> Face:
         """`face` is what this side of a die shows."""
-        studio, serial = self._studio, self._earlier[item.position - 1] + copy
+        assets, serial = self._assets, self._earlier[item.position - 1] + copy
         scope = {
-            **studio.scope,
+            **assets.scope,
             "copy": copy,
             "serial": serial,
-            **self.component.item_scope(item, studio.lang),
+            **self.component.item_scope(item, assets.lang),
         }
         if face is not None:
             scope["face"] = face

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from printkit import limits
-from printkit.design.colors import BLACK, WHITE
-from printkit.drawing.outline import Outline
-from printkit.drawing.scene import Group, Node, Shape, Text
+from printkit.scene import Group, Node, Shape, Text
+from printkit.shapes.outline import Outline
+from printkit.values.colors import BLACK, WHITE
 
 _VEIL = 0.72
 _LIGHTEST_TEXT = 0.3

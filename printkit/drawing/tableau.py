@@ -4,16 +4,16 @@ import math
 from itertools import pairwise
 from typing import NamedTuple
 
-from printkit.design.colors import BLACK, WHITE, Color
+from printkit import geometry
 from printkit.design.model import Design
 from printkit.design.tableau import Mark, Placed, Tableau
-from printkit.drawing import geometry
-from printkit.drawing.geometry import Point
-from printkit.drawing.outline import Outline, rect_outline
-from printkit.drawing.scene import Group, Node, Page, Shape, Stroke, Text
-from printkit.drawing.studio import Studio
+from printkit.drawing.edition import Edition
 from printkit.errors import InputError, fail_on_errors, suggest
+from printkit.geometry import Point
+from printkit.scene import Group, Node, Page, Shape, Stroke, Text
+from printkit.shapes.outline import Outline, rect_outline
 from printkit.text.typesetter import TextStyle
+from printkit.values.colors import BLACK, WHITE, Color
 
 _TONES = {"plain": Color(34, 38, 46), "good": Color(0, 128, 84), "bad": Color(204, 30, 60)}
 _EDGE = Color(60, 60, 64)
@@ -29,11 +29,11 @@ class Figure(NamedTuple):
     height: float
 
 
-def draw_tableau(studio: Studio, tableau: Tableau) -> Figure:
+def draw_tableau(edition: Edition, tableau: Tableau) -> Figure:
     nodes: list[Node] = []
     reach: list[Point] = []
     for placed in tableau.pieces:
-        piece, outline = _piece(studio, placed)
+        piece, outline = _piece(edition, placed)
         matrix = geometry.chain(
             geometry.translation(-outline.width / 2, -outline.height / 2),
             geometry.scaling(placed.scale),
@@ -46,7 +46,7 @@ def draw_tableau(studio: Studio, tableau: Tableau) -> Figure:
     # Lines grow with the picture, which a page will shrink.
     weight = max(0.7, max(geometry.bounds(reach)[2:]) / 110) if reach else 0.7
     for mark in tableau.marks:
-        drawn, across, down = _mark(studio, mark, weight)
+        drawn, across, down = _mark(edition, mark, weight)
         nodes += drawn
         reach += [(x + side * across, y + side * down) for x, y in mark.points for side in (-1, 1)]
     left, top, width, height = geometry.bounds(reach or [(0, 0)])
@@ -54,9 +54,9 @@ def draw_tableau(studio: Studio, tableau: Tableau) -> Figure:
 
 
 def tableau_page(design: Design, tableau: Tableau, lang: str) -> Page:
-    studio = Studio(design, lang)
-    node, width, height = draw_tableau(studio, tableau)
-    fail_on_errors(studio.findings)
+    edition = Edition(design, lang)
+    node, width, height = draw_tableau(edition, tableau)
+    fail_on_errors(edition.findings)
     margin = geometry.translation(_PAGE_MARGIN, _PAGE_MARGIN)
     return Page(width + 2 * _PAGE_MARGIN, height + 2 * _PAGE_MARGIN, (Group((node,), margin),))
 
@@ -81,11 +81,11 @@ def sample_tableau(design: Design, component_name: str, most: int = 3) -> Tablea
     )
 
 
-def _piece(studio: Studio, placed: Placed) -> tuple[Node, Outline]:
-    faces = studio.faces(placed.component)
+def _piece(edition: Edition, placed: Placed) -> tuple[Node, Outline]:
+    faces = edition.faces(placed.component)
     component, shape = faces.component, faces.component.shape
     key = (placed.component, placed.item, placed.side, placed.face)
-    if key not in studio.cut_out:
+    if key not in edition.cut_out:
         items = {item.id: item for item in component.items}
         if placed.item not in items:
             raise InputError(
@@ -98,18 +98,18 @@ def _piece(studio: Studio, placed: Placed) -> tuple[Node, Outline]:
         art = Group(faces.draw(items[placed.item], placed.side, face=face), clip=outline.path)
         edge = Stroke(_EDGE, min(0.15 + shape.size / 250, 0.5), join="round")
         piece = Group((Shape(outline.path, WHITE), art, Shape(outline.path, None, edge)), shared=True)
-        studio.cut_out[key] = piece, outline
-    return studio.cut_out[key]
+        edition.cut_out[key] = piece, outline
+    return edition.cut_out[key]
 
 
-def _mark(studio: Studio, mark: Mark, weight: float) -> tuple[list[Node], float, float]:
+def _mark(edition: Edition, mark: Mark, weight: float) -> tuple[list[Node], float, float]:
     """The mark's nodes, and how far they reach across and down from its points."""
     color, (x, y), size = _TONES[mark.tone], mark.points[0], mark.size
     if mark.kind == "label":
         style = TextStyle(
             size=size, color=BLACK if mark.tone == "plain" else color, bold=True, align="center"
         )
-        block = studio.typesetter.block(studio.language.localize(mark.text), style, None)
+        block = edition.typesetter.block(edition.language.localize(mark.text), style, None)
         return (
             [Text(block.runs(x - block.width / 2, y - block.height / 2))],
             block.width / 2,

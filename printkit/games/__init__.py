@@ -3,14 +3,14 @@
 from typing import Any
 
 from printkit.design.model import Design
+from printkit.errors import InputError, fail_on_errors
+from printkit.games.registry import engine_of
 
 
 def booklet_values(design: Design) -> dict[str, Any]:
     """The worked examples that a booklet sees as `engine`. Raises `CheckFailed` if it is unplayable."""
     if not design.rules.get("engine"):
         return {}
-    from printkit.errors import InputError, fail_on_errors
-    from printkit.games.registry import engine_of
 
     engine = engine_of(design)
     if engine.examples is None:

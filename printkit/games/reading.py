@@ -1,10 +1,13 @@
 """Reading an engine's rule values and pieces from a design."""
 
 from collections.abc import Collection
+from difflib import get_close_matches
 
-from printkit.design import units
-from printkit.design.model import Component, Design, Item
+from printkit.design.components import Component
+from printkit.design.items import Item
+from printkit.design.model import Design
 from printkit.errors import Finding, InputError
+from printkit.values import units
 
 
 def check_limit(count: int, limit: int, things: str, where: str) -> None:
@@ -35,7 +38,6 @@ def flag_rule(design: Design, key: str) -> bool:
 
 def misspelt_rules(design: Design, known: Collection[str]) -> list[Finding]:
     """`[rules]` takes any key, so a slip would leave the engine with its default in silence."""
-    from difflib import get_close_matches
 
     unset = [key for key in known if key not in design.rules]
     return [

@@ -1,6 +1,7 @@
 """`rules.engine` → an `Engine`: a package beside this file, or another project's entry point."""
 
 from importlib import import_module
+from importlib.metadata import entry_points
 from pathlib import Path
 
 from printkit.design.model import Design
@@ -18,7 +19,6 @@ def engine_of(design: Design) -> Engine:
         engine: Engine = import_module(f"{__package__}.{name}").ENGINE
         return engine
     # Reading the installed packages' metadata takes longer than a small build's checks.
-    from importlib.metadata import entry_points
 
     installed = {point.name.lower(): point for point in entry_points(group=GROUP)}
     if not name:

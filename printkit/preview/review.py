@@ -7,13 +7,13 @@ from typing import Any
 
 import msgspec
 
-from printkit.analysis.distribution import stats
-from printkit.analysis.sections import stats_sections
-from printkit.drawing.studio import Studio
+from printkit.analysis.stats import stats
+from printkit.building.check import check
+from printkit.drawing.edition import Edition
+from printkit.job.settings import Settings
 from printkit.preview.galleries import planned
 from printkit.preview.subject import Subject, findings_of
-from printkit.production.checking import check
-from printkit.production.settings import Settings
+from printkit.reports.sections import stats_sections
 
 
 def review(subject: Subject) -> dict[str, Any]:
@@ -26,7 +26,7 @@ def review(subject: Subject) -> dict[str, Any]:
         findings += check(design, lang=subject.lang)["findings"]
         # Only planning the sheets finds a piece or a box that is too large for the paper.
         settings = Settings(design, {"paper": subject.paper})
-        job = planned(Studio(design, design.pick_languages(subject.lang)[0], settings.ink), settings)
+        job = planned(Edition(design, design.pick_languages(subject.lang)[0], settings.ink), settings)
         findings += [found._asdict() for found in job.findings if found._asdict() not in findings]
     except Exception as error:
         findings = [found._asdict() for found in findings_of(error)] + findings

@@ -3,8 +3,8 @@
 import threading
 from collections.abc import Callable, Sequence
 
-from printkit.design.loader import locate
 from printkit.errors import Finding, InputError
+from printkit.loading.loader import locate
 from printkit.preview.server import open_server
 from printkit.preview.session import Session
 from printkit.preview.subject import Subject

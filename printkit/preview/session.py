@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from printkit.errors import Finding
-from printkit.export.svg import svg_page
+from printkit.formats.svg import svg_page
 from printkit.preview.reviewer import Review, Reviewer
 from printkit.preview.snapshot import Snapshot
 from printkit.preview.subject import Subject, findings_of

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from printkit.drawing.looks import Looks
-from printkit.drawing.scene import Page
-from printkit.drawing.studio import Studio
+from printkit.drawing.edition import Edition
+from printkit.drawing.fingerprints import Fingerprints
 from printkit.errors import Finding
+from printkit.job.settings import Settings
 from printkit.preview.galleries import TABS, Gallery
 from printkit.preview.subject import Subject, findings_of
 from printkit.preview.thumbnails import Thumbnails
-from printkit.production.settings import Settings
+from printkit.scene import Page
 
 _PICTURES_KEPT = 2_000
 
@@ -25,11 +25,11 @@ class Snapshot:
         self.pictures: dict[str, Page] = {}
         self._settings = Settings(self.design, {"paper": subject.paper})
         beside = earlier._first if earlier else None
-        self._first: Studio = Studio(self.design, self.languages[0], self._settings.ink, beside=beside)
+        self._first: Edition = Edition(self.design, self.languages[0], self._settings.ink, beside=beside)
         self._thumbnails: Thumbnails = Thumbnails(earlier._thumbnails if earlier else None)
-        self._studios = {self.languages[0]: self._first}
+        self._editions = {self.languages[0]: self._first}
         self._galleries: dict[tuple[str, str], list[Gallery]] = {}
-        self._looks = Looks()
+        self._looks = Fingerprints()
         self.title = self.design.title(self.languages[0])
         self.names = {code: self.design.language(code).name or code for code in self.languages}
         for gallery in self.galleries("pieces", self.languages[0]):
@@ -38,9 +38,9 @@ class Snapshot:
 
     def galleries(self, tab: str, lang: str) -> list[Gallery]:
         if (tab, lang) not in self._galleries:
-            if lang not in self._studios:
-                self._studios[lang] = Studio(self.design, lang, self._settings.ink, beside=self._first)
-            self._galleries[tab, lang] = TABS[tab](self._studios[lang], self._settings)
+            if lang not in self._editions:
+                self._editions[lang] = Edition(self.design, lang, self._settings.ink, beside=self._first)
+            self._galleries[tab, lang] = TABS[tab](self._editions[lang], self._settings)
         return self._galleries[tab, lang]
 
     def tiles(
@@ -58,7 +58,7 @@ class Snapshot:
                     continue
                 pictures = [self._picture(side, page) for side, page in zip(sides, pages, strict=True)]
                 tiles[place] = {"caption": caption, "pictures": pictures}
-        errors += [found for found in self._studios[lang].findings if found.level == "error"]
+        errors += [found for found in self._editions[lang].findings if found.level == "error"]
         return {"tiles": tiles, "errors": [error._asdict() for error in errors]}
 
     def _picture(self, side: str, page: Page) -> dict[str, Any]:

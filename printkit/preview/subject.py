@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from printkit.design.loader import load
 from printkit.design.model import Design
 from printkit.errors import CheckFailed, Finding, InputError, shorten
+from printkit.loading.loader import load
 
 
 class Subject(Struct, frozen=True):

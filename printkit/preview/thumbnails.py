@@ -3,8 +3,9 @@
 import io
 
 from msgspec.structs import replace
+from PIL import Image as Pillow
 
-from printkit.drawing.scene import Bitmap, Group, Image, Node, Page
+from printkit.scene import Bitmap, Group, Image, Node, Page
 
 # On the longer side: enough for a card at the page's largest size.
 _PIXELS = 1024
@@ -36,7 +37,6 @@ class Thumbnails:
 
 
 def _reduced(bitmap: Bitmap) -> Bitmap:
-    from PIL import Image as Pillow
 
     file = io.BytesIO()
     with Pillow.open(io.BytesIO(bitmap.data)) as image:

@@ -3,9 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from printkit.drawing import polygons
-from printkit.drawing.geometry import Path, Point, Polygon, polygon_path
-from printkit.drawing.outline import Outline
+from printkit.geometry import Path, Point, Polygon, polygon_path, polygons
+from printkit.shapes.outline import Outline
 
 # Areas that only just meet get a white seam in viewers and on paper, so they overlap a little.
 _OVERLAP = 0.25

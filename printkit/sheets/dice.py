@@ -2,17 +2,16 @@
 
 from functools import partial
 
-from printkit import limits
-from printkit.design.colors import Color
-from printkit.design.model import Item
-from printkit.drawing import geometry
+from printkit import geometry, limits
+from printkit.design.items import Item
 from printkit.drawing.faces import Face, Faces
-from printkit.drawing.geometry import Box, Point
-from printkit.drawing.outline import joined_outline, rect_outline
-from printkit.drawing.scene import Group, Node, Shape, Text
 from printkit.errors import InputError
+from printkit.geometry import Box, Point
+from printkit.scene import Group, Node, Shape, Text
+from printkit.shapes.outline import joined_outline, rect_outline
 from printkit.sheets.marks import score_marks
 from printkit.sheets.pieces import Piece
+from printkit.values.colors import Color
 
 # 12.5 mm on a 16 mm die: the flat between its rounded edges.
 _STICKER_SHARE = 25 / 32

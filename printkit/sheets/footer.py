@@ -3,14 +3,14 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from printkit.design.colors import Color
-from printkit.design.language import Language
-from printkit.drawing import geometry
-from printkit.drawing.geometry import Box, Matrix
-from printkit.drawing.scene import Group, Node, Shape, Stroke, Text
+from printkit import geometry
+from printkit.geometry import Box, Matrix
+from printkit.language.catalogues import Language
+from printkit.scene import Group, Node, Shape, Stroke, Text
 from printkit.sheets.marks import HAIRLINE
 from printkit.text.fonts import FontLibrary, MissingGlyph
 from printkit.text.typesetter import TextStyle, Typesetter
+from printkit.values.colors import Color
 
 _INK = Color(60, 60, 60)
 _STYLE = TextStyle(size=2.2, color=_INK)

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from printkit.drawing import geometry
-from printkit.drawing.geometry import Matrix, Path, Point
-from printkit.drawing.polygons import Edge
-from printkit.drawing.scene import Group, Node, Page
+from printkit import geometry
+from printkit.geometry import Matrix, Path, Point
+from printkit.geometry.polygons import Edge
+from printkit.scene import Group, Node, Page
 from printkit.sheets import footer, marks
 from printkit.sheets.bleed import bleed_clips
 from printkit.sheets.machines import MARK_CORNER, registration_marks

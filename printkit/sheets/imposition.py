@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from printkit.drawing.geometry import translation
-from printkit.drawing.scene import Group, Page
+from printkit.geometry import translation
+from printkit.scene import Group, Page
 
 
 def sheet_count(pages: int) -> int:

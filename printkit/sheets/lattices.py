@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from printkit.drawing.geometry import Point
-from printkit.drawing.outline import Outline
+from printkit.geometry import Point
+from printkit.shapes.outline import Outline
 
 _EXACT = 1e-6
 # A gutter grows by up to this much, for a tick, if the footer's room is still left.

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
-from printkit.design.colors import BLACK, WHITE, Color
-from printkit.drawing import geometry, polygons
-from printkit.drawing.geometry import Box, Path, Point, Polygon
-from printkit.drawing.polygons import Edge
-from printkit.drawing.scene import Node, Shape, Stroke
+from printkit import geometry
+from printkit.geometry import Box, Path, Point, Polygon, polygons
+from printkit.geometry.polygons import Edge
+from printkit.scene import Node, Shape, Stroke
 from printkit.sheets.packing import Grid
+from printkit.values.colors import BLACK, WHITE, Color
 
 HAIRLINE = 0.15
 _TICK = 6.0

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from printkit.drawing.geometry import Matrix, Point
+from printkit.geometry import Matrix, Point
 from printkit.sheets.paper import PAPERS, Paper
 
 LAYOUTS = ("straight", "tight", "machine")

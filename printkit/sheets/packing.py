@@ -6,9 +6,9 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from printkit.drawing import geometry, polygons
-from printkit.drawing.geometry import Box, Matrix, Point
-from printkit.drawing.outline import Outline
+from printkit import geometry
+from printkit.geometry import Box, Matrix, Point, polygons
+from printkit.shapes.outline import Outline
 from printkit.sheets.lattices import lattices
 from printkit.sheets.machines import work_area
 from printkit.sheets.options import SheetOptions

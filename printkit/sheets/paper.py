@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from printkit.design import units
 from printkit.errors import shorten, suggest
+from printkit.values import units
 
 
 class Paper(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from printkit.drawing.faces import Face, Faces
-from printkit.drawing.outline import Outline
+from printkit.shapes.outline import Outline
 
 
 class Piece(Struct, frozen=True, eq=False):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from printkit.drawing.faces import Face
-from printkit.drawing.outline import Outline
-from printkit.drawing.scene import Group, Node, Page
 from printkit.errors import counted
+from printkit.scene import Group, Node, Page
+from printkit.shapes.outline import Outline
 from printkit.sheets.form import Form, Slot
 from printkit.sheets.options import SheetOptions
 from printkit.sheets.packing import pack, too_large

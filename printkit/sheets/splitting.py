@@ -4,17 +4,16 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import combinations
 
-from printkit.design import hexgrid
-from printkit.design.colors import BLACK, WHITE
-from printkit.design.hexgrid import Cell
-from printkit.drawing import geometry
+from printkit import geometry
 from printkit.drawing.faces import Face, Faces
-from printkit.drawing.geometry import Box, Point
-from printkit.drawing.outline import Outline, joined_outline, rect_outline, shape_centres
-from printkit.drawing.scene import Group, Node, Shape, Stroke, Text
+from printkit.geometry import Box, Point, hexgrid
+from printkit.geometry.hexgrid import Cell
+from printkit.scene import Group, Node, Shape, Stroke, Text
+from printkit.shapes.outline import Outline, joined_outline, rect_outline, shape_centres
 from printkit.sheets.marks import HAIRLINE
 from printkit.sheets.pieces import Piece
 from printkit.text.typesetter import TextStyle, Typesetter
+from printkit.values.colors import BLACK, WHITE
 
 _LABEL_RADIUS = 2.0
 

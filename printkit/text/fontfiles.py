@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import uharfbuzz as hb
 
 from printkit import limits
-from printkit.design.files import find_file, read_bytes
+from printkit.files.reading import find_file, read_bytes
 from printkit.text.face import Font
 
 SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 
+import pymupdf_fonts
 import uharfbuzz as hb
 
 from printkit.errors import shorten, suggest
@@ -30,7 +31,6 @@ class MissingGlyph(ValueError):
 
 @cache
 def _bundled(name: str) -> Font:
-    import pymupdf_fonts
 
     return Font(hb.Face(pymupdf_fonts.myfont(name)))
 

@@ -2,8 +2,8 @@
 
 from msgspec import Struct, structs
 
-from printkit.design.colors import Color
 from printkit.text.face import EM, Font
+from printkit.values.colors import Color
 
 # Rounding must not push out text that fits exactly.
 TOLERANCE = 1e-6
@@ -29,7 +29,7 @@ class Run(Struct, frozen=True, gc=False):
         return f"{font.digest} {place} {red} {green} {blue} {self.glyphs.translate(font.looks)}"
 
 
-class Piece(Struct, frozen=True, gc=False):
+class Fragment(Struct, frozen=True, gc=False):
     """Part of a line: glyphs, or the room for an icon. `advance` is in thousandths of the font size."""
 
     font: Font
@@ -45,7 +45,7 @@ class Line(Struct, frozen=True, gc=False):
     """`text` is in reading order, `pieces` run from left to right."""
 
     text: str
-    pieces: tuple[Piece, ...]
+    pieces: tuple[Fragment, ...]
     advance: float
 
 

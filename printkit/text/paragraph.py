@@ -15,7 +15,7 @@ from printkit.text.breaking import SQUEEZE, Break, best_fit, first_fit
 from printkit.text.direction import RIGHT_TO_LEFT, text_levels
 from printkit.text.face import EM
 from printkit.text.fonts import FontLibrary
-from printkit.text.lines import ICON_MARGIN, Line, Piece
+from printkit.text.lines import ICON_MARGIN, Fragment, Line
 from printkit.text.shaping import CACHED_WORDS, INVISIBLE, shape, split_by_font
 from printkit.text.spans import Span
 from printkit.text.words import SOFT_HYPHEN, WORD, hyphenator
@@ -32,22 +32,22 @@ class WordShaper:
         self.fonts, self.name, self.lang = fonts, name, lang
         self.pieces = lru_cache(maxsize=CACHED_WORDS)(self._pieces)
 
-    def _pieces(self, text: str, look: Span, level: int, before: str, after: str) -> tuple[Piece, ...]:
+    def _pieces(self, text: str, look: Span, level: int, before: str, after: str) -> tuple[Fragment, ...]:
         if look.icon:
             advance = look.aspect * EM + 2 * ICON_MARGIN
             font = self.fonts.font(self.name, look.bold, look.italic)
-            return (Piece(font, "", advance, None, level, look.icon),) * len(text)
+            return (Fragment(font, "", advance, None, level, look.icon),) * len(text)
         text = INVISIBLE.sub("", text)
         pieces, done = [], 0
         for font, part in split_by_font(text, self.fonts, self.name, look.bold, look.italic):
             context = (before + text[:done])[-_CONTEXT:], (text[done + len(part) :] + after)[:_CONTEXT]
             glyphs, advance = shape(font, part, self.lang, level % 2 == 1, *context)
-            pieces.append(Piece(font, glyphs, advance, look.color, level, None, part.isspace()))
+            pieces.append(Fragment(font, glyphs, advance, look.color, level, None, part.isspace()))
             done += len(part)
         return tuple(pieces)
 
 
-class Paragraph:
+class ShapedParagraph:
     """Text without newlines. `looks` gives each character's style, as a span with no text."""
 
     def __init__(self, text: str, looks: Sequence[Span], shaper: WordShaper, rtl: bool, hyphenation: str):
@@ -56,7 +56,7 @@ class Paragraph:
         self._hyphenation = hyphenation
         # Words and the spaces between them: where each starts, and its pieces.
         self._starts: list[int] = []
-        self._tokens: list[tuple[Piece, ...]] = []
+        self._tokens: list[tuple[Fragment, ...]] = []
         self._breaks = [Break(0, 0, 0, 0, 0, 0)]
         x = spaces = 0.0
         for found in WORD.finditer(text):
@@ -116,12 +116,12 @@ class Paragraph:
                 head, tail = _advance(self._shape(start, place, "-")), _advance(self._shape(place, end))
                 self._breaks.append(Break(place, x + head, spaces, place, x + width - tail, spaces, True))
 
-    def _shape(self, start: int, end: int, suffix: str = "") -> tuple[Piece, ...]:
+    def _shape(self, start: int, end: int, suffix: str = "") -> tuple[Fragment, ...]:
         text, looks, levels = self._text[start:end], self._looks[start:end], self._levels[start:end]
-        shaped: Callable[..., tuple[Piece, ...]] = self._shaper.pieces
+        shaped: Callable[..., tuple[Fragment, ...]] = self._shaper.pieces
         if looks.count(looks[0]) == levels.count(levels[0]) == len(text):
             return shaped(text + suffix, looks[0], levels[0], "", "")
-        pieces: list[Piece] = []
+        pieces: list[Fragment] = []
         first = 0
         for (look, level), group in groupby(zip(looks, levels, strict=True)):
             last = first + len(list(group))
@@ -132,9 +132,9 @@ class Paragraph:
             first = last
         return tuple(pieces)
 
-    def _between(self, start: int, end: int, hyphen: bool) -> list[Piece]:
+    def _between(self, start: int, end: int, hyphen: bool) -> list[Fragment]:
         """The pieces of one line in reading order. A word that it splits is shaped again."""
-        pieces: list[Piece] = []
+        pieces: list[Fragment] = []
         index = bisect_right(self._starts, start) - 1
         while (first := self._starts[index]) < end:
             last = self._starts[index + 1]
@@ -147,7 +147,7 @@ class Paragraph:
 
 
 @lru_cache(maxsize=CACHED_WORDS)
-def _ink(pieces: tuple[Piece, ...]) -> tuple[int, int]:
+def _ink(pieces: tuple[Fragment, ...]) -> tuple[int, int]:
     """The bottom and top of a word's ink."""
     edges = [
         edge + glyph.dy
@@ -158,11 +158,11 @@ def _ink(pieces: tuple[Piece, ...]) -> tuple[int, int]:
     return min(edges, default=0), max(edges, default=0)
 
 
-def _advance(pieces: tuple[Piece, ...]) -> float:
+def _advance(pieces: tuple[Fragment, ...]) -> float:
     return pieces[0].advance if len(pieces) == 1 else sum(piece.advance for piece in pieces)
 
 
-def _spread(pieces: list[Piece], spare: float) -> list[Piece]:
+def _spread(pieces: list[Fragment], spare: float) -> list[Fragment]:
     """Share out a line's spare width, or its excess, among its spaces."""
     gaps = [index for index, piece in enumerate(pieces) if piece.is_space and index]
     left = int(max(spare, -SQUEEZE * sum(pieces[index].advance for index in gaps)) // 1)
@@ -177,8 +177,8 @@ def _spread(pieces: list[Piece], spare: float) -> list[Piece]:
     return pieces
 
 
-def _merged(pieces: list[Piece]) -> tuple[Piece, ...]:
-    merged: list[Piece] = []
+def _merged(pieces: list[Fragment]) -> tuple[Fragment, ...]:
+    merged: list[Fragment] = []
     for (font, color, icon), group in groupby(
         pieces, key=lambda piece: (piece.font, piece.color, piece.icon)
     ):
@@ -186,5 +186,5 @@ def _merged(pieces: list[Piece]) -> tuple[Piece, ...]:
         if icon:
             merged += run
         else:
-            merged.append(Piece(font, "".join([piece.glyphs for piece in run]), _advance(run), color))
+            merged.append(Fragment(font, "".join([piece.glyphs for piece in run]), _advance(run), color))
     return tuple(merged)

@@ -2,7 +2,7 @@
 
 from printkit.text.direction import RIGHT_TO_LEFT
 from printkit.text.face import Font
-from printkit.text.lines import Line, Piece
+from printkit.text.lines import Fragment, Line
 from printkit.text.paragraph import WordShaper
 from printkit.text.shaping import CACHED_WORDS, INVISIBLE, shape
 from printkit.text.spans import Span
@@ -61,7 +61,7 @@ class PlainParagraph:
         ends.append((len(self._words), x))
         lines, start = [], 0
         for end, x in ends:
-            piece = Piece(font, space.join(self._glyphs[start:end]), x)
+            piece = Fragment(font, space.join(self._glyphs[start:end]), x)
             lines.append(Line(" ".join(self._words[start:end]), (piece,), x))
             start = end
         return lines

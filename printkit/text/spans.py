@@ -7,7 +7,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from printkit import limits
-from printkit.design.colors import Color
+from printkit.values.colors import Color
 
 
 class Span(Struct, frozen=True):

@@ -8,14 +8,14 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from printkit.design.colors import BLACK, Color
-from printkit.design.language import Language
+from printkit.language.catalogues import Language
 from printkit.text.face import EM
 from printkit.text.fonts import FontLibrary
 from printkit.text.lines import TOLERANCE, Block, Line
-from printkit.text.paragraph import ICON, Paragraph, WordShaper
+from printkit.text.paragraph import ICON, ShapedParagraph, WordShaper
 from printkit.text.plain import NotPlain, PlainParagraph, PlainWords
 from printkit.text.spans import Span, check_length
+from printkit.values.colors import BLACK, Color
 
 # A tenth of a point.
 _SIZE_STEP = 25.4 / 720
@@ -25,7 +25,7 @@ _NEWLINE = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 _LEAN = {"start": 0.0, "justify": 0.0, "center": 0.5, "end": 1.0}
 
 # The paragraphs, and the least line height that their letters allow.
-_Shaped = tuple[Sequence[Paragraph | PlainParagraph], float]
+_Shaped = tuple[Sequence[ShapedParagraph | PlainParagraph], float]
 
 
 class TextStyle(Struct, frozen=True, cache_hash=True):
@@ -139,7 +139,7 @@ class Typesetter:
         paragraphs, start = [], 0
         for row in text.split("\n") if text else ():
             own = looks[start : start + len(row)]
-            paragraphs.append(Paragraph(row, own, setting.shaper, self._rtl, setting.hyphenation))
+            paragraphs.append(ShapedParagraph(row, own, setting.shaper, self._rtl, setting.hyphenation))
             start += len(row) + 1
         reach = max((paragraph.reach(setting.middle) for paragraph in paragraphs), default=0)
         has_icons = any(span.icon for span in spans)

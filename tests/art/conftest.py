@@ -1,6 +1,6 @@
 import pytest
 
-from printkit.drawing.art import load_art
+from printkit.art.loading import load_art
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import io
 
 from PIL import Image
 
-from printkit.drawing import geometry, scene
+from printkit import geometry, scene
 from tests.reading import pdf_bytes, render
 
 RED, GREEN, BLUE, BLACK, WHITE = (255, 0, 0), (0, 128, 0), (0, 0, 255), (0, 0, 0), (255, 255, 255)
@@ -37,7 +37,7 @@ def printed(art):
     return render(pdf_bytes([scene.Page(25.4, 25.4, (node,))]), dpi=SIDE)
 
 
-def colour_at(image, x, y):
+def color_at(image, x, y):
     return image.getpixel((int(x * SIDE / 100), int(y * SIDE / 100)))
 
 

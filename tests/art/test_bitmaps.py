@@ -5,7 +5,7 @@ import zlib
 import pytest
 from PIL import Image, ImageCms
 
-from tests.art.samples import BLACK, BLUE, PINK, RED, WHITE, colour_at, halves, printed, saved
+from tests.art.samples import BLACK, BLUE, PINK, RED, WHITE, color_at, halves, printed, saved
 
 
 def png(width, height, depth, kind, rows, interlace=0, **chunks):
@@ -52,7 +52,7 @@ FILES = {
 def test_colours_and_transparency(art, name):
     data, left, right = FILES[name]
     image = printed(art(data, "a.png"))
-    assert colour_at(image, 10, 50) + colour_at(image, 90, 50) == pytest.approx(left + right, abs=4)
+    assert color_at(image, 10, 50) + color_at(image, 90, 50) == pytest.approx(left + right, abs=4)
 
 
 @pytest.mark.parametrize("kind", ["PNG", "JPEG"])
@@ -83,7 +83,7 @@ def test_exif_rotation(art, orientation, corner):
     exif[0x0112] = orientation
     found = art(saved(image, "JPEG", exif=exif), "a.jpg")
     assert found.pixels == (found.width, found.height) == ((64, 32) if orientation < 5 else (32, 64))
-    assert colour_at(printed(found), *corner) == pytest.approx(RED, abs=8)
+    assert color_at(printed(found), *corner) == pytest.approx(RED, abs=8)
     # An SVG viewer would turn it a second time.
     assert Image.open(io.BytesIO(found.node.bitmap.data)).getexif().get(0x0112, 1) == 1
 
@@ -94,7 +94,7 @@ def test_a_colour_profile_is_applied(art):
     profile = profile.replace(b"rXYZ", b"____").replace(b"bXYZ", b"rXYZ").replace(b"____", b"bXYZ")
     profile = profile.replace("sRGB".encode("utf-16-be"), "Swap".encode("utf-16-be"))
     image = printed(art(saved(halves("RGBA", (*RED, 255), (*BLUE, 128)), icc_profile=profile), "a.png"))
-    assert colour_at(image, 10, 50) + colour_at(image, 90, 50) == pytest.approx(BLUE + PINK, abs=4)
+    assert color_at(image, 10, 50) + color_at(image, 90, 50) == pytest.approx(BLUE + PINK, abs=4)
 
 
 def test_a_broken_profile_is_named(art):

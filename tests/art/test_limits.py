@@ -7,9 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from printkit import limits
-from printkit.drawing import scene
-from printkit.drawing.art.path_data import parse_path
+from printkit import limits, scene
+from printkit.geometry.path_data import parse_path
 from tests.art.samples import SAMPLES, halves, saved, svg
 from tests.art.test_bitmaps import FILES
 from tests.damage import damaged

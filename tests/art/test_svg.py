@@ -3,11 +3,10 @@ from itertools import pairwise
 
 import pytest
 
-from printkit import limits
-from printkit.design.colors import Color
-from printkit.drawing import geometry, scene
-from printkit.drawing.art.path_data import parse_path
-from printkit.drawing.art.svg.outlines import leaves
+from printkit import geometry, limits, scene
+from printkit.art.svg.outlines import leaves
+from printkit.geometry.path_data import parse_path
+from printkit.values.colors import Color
 from tests.art.samples import (
     BLUE,
     EMBEDDED,
@@ -16,7 +15,7 @@ from tests.art.samples import (
     SAMPLES,
     STOPS,
     WHITE,
-    colour_at,
+    color_at,
     halves,
     printed,
     saved,
@@ -32,7 +31,7 @@ def test_samples_print_their_colours(art, name):
     image = printed(found)
     assert found.warnings == ()
     for point, colour in colours.items():
-        assert colour_at(image, *point) == pytest.approx(colour, abs=14), point
+        assert color_at(image, *point) == pytest.approx(colour, abs=14), point
 
 
 @pytest.mark.parametrize(
@@ -61,14 +60,14 @@ def test_ways_of_saving(art):
         bare,
         declared,
     ):
-        assert colour_at(printed(art(content, "A.PNG")), 50, 50) == RED
+        assert color_at(printed(art(content, "A.PNG")), 50, 50) == RED
 
 
 def test_a_symbol_is_whole_in_inkscapes_files_and_clipped_in_others(art):
     body = '<symbol id="s"><circle r="30" fill="red"/></symbol><use href="#s" x="50" y="50"/>'
     view = '<namedview xmlns="http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd"/>'
-    assert colour_at(printed(art(svg(view + body))), 40, 40) == RED
-    assert colour_at(printed(art(svg(body))), 40, 40) == WHITE
+    assert color_at(printed(art(svg(view + body))), 40, 40) == RED
+    assert color_at(printed(art(svg(body))), 40, 40) == WHITE
 
 
 def test_repeats_are_written_out_only_so_far(art):
@@ -81,7 +80,7 @@ def test_repeats_are_written_out_only_so_far(art):
 
 def test_current_colour(art):
     found = art(svg(f'<rect {FULL} fill="currentColor"/>'), color=Color(*BLUE))
-    assert colour_at(printed(found), 50, 50) == BLUE
+    assert color_at(printed(found), 50, 50) == BLUE
 
 
 def test_art_stays_vectors_and_is_stored_once(art):
@@ -96,7 +95,7 @@ def test_a_linked_bitmap_counts_towards_the_resolution(art):
     source = svg('<image href="../my%20scans/b.png" width="50" height="25"/>')
     found = art(source, files={"my scans/b.png": saved(halves())})
     assert found.pixels == (128, 128)
-    assert colour_at(printed(found), 10, 10) == RED
+    assert color_at(printed(found), 10, 10) == RED
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from printkit.design.loader import load
+from printkit.loading.loader import load
 from printkit.sheets.paper import PAPERS
 from tests.booklet.reading import DESIGN, booklet_files
 

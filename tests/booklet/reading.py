@@ -7,8 +7,8 @@ from functools import cache
 import pdfplumber
 import pypdfium2
 
-from printkit.design.loader import load
-from printkit.production.booklets import set_booklet
+from printkit.loading.loader import load
+from printkit.outputs.booklets import set_booklet
 from printkit.sheets.paper import PAPERS
 
 MM = 72 / 25.4

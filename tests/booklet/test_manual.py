@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from printkit.booklet.pictures import Pictures
-from printkit.booklet.wording import Wording
-from printkit.design.loader import load
-from printkit.drawing.studio import Studio
+from printkit.drawing.edition import Edition
+from printkit.language.wording import Wording
+from printkit.loading.loader import load
 from tests.booklet.reading import DESIGN, texts
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "booklets.md").read_text(encoding="utf-8")
@@ -26,8 +26,8 @@ def test_the_example_in_the_added_language(booklet):
 
 def test_every_function_is_shown_and_runs(booklet, write_design):
     calls = re.findall(r"`(\w+\(.*?\))`", "".join(re.findall(r"^\| `\w+\(.*? \|", MANUAL, re.M)))
-    studio = Studio(load(write_design(DESIGN)), "en")
-    functions = {*Pictures(studio).functions, *Wording(studio.language, {}).functions}
+    edition = Edition(load(write_design(DESIGN)), "en")
+    functions = {*Pictures(edition).functions, *Wording(edition.language, {}).functions}
     assert functions <= set(re.findall(r"(\w+)\(", " ".join(calls)))
     text = " ".join(texts(booklet("\n\n".join("{{ " + call + " }}" for call in calls), design=BACKED)))
     assert "5 dice dice 89% 89.3% 1, 2 and 3 1 or 2 Tip" in text

@@ -1,7 +1,7 @@
 import pytest
 
-from printkit.design.loader import load
-from printkit.production.booklets import check_booklets, has_booklet
+from printkit.loading.loader import load
+from printkit.outputs.booklets import check_booklets, has_booklet
 from printkit.sheets.paper import PAPERS
 from tests.booklet.reading import DESIGN, booklet_files, texts, words
 

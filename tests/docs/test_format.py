@@ -8,18 +8,19 @@ import jsonschema
 import pytest
 
 import printkit
-from printkit import resources
-from printkit.design import sandbox, schema, shapes
-from printkit.design.json_schema import json_schema
-from printkit.design.templates import template
-from printkit.design.validation import LAYER_TYPES
-from printkit.drawing.studio import Studio
+from printkit import resources, shapes
+from printkit.building.json_schema import json_schema
+from printkit.design import schema
+from printkit.drawing.edition import Edition
+from printkit.loading.validation import LAYER_TYPES
+from printkit.templating import sandbox
+from printkit.templating.templates import template
 from tests.docs.pages import examples, names, rows
 
 PAGE = "format.md"
 TABLES = {
-    "Top level": schema.Document,
-    "Game": schema.Game,
+    "Top level": schema.DesignFile,
+    "Game": schema.GameTable,
     "Print": schema.Print,
     "Components": schema.ComponentTable,
     "Expect": schema.Expectation,
@@ -55,7 +56,7 @@ def test_names_filters_and_functions_are_documented():
     assert names(PAGE, "Functions", "Function") == set(sandbox._SANDBOX.globals)
     design = printkit.load(resources.TEMPLATES / "starter")
     cards = design.components["cards"]
-    scope = Studio(design, "en").scope | cards.item_scope(cards.items[0], "en")
+    scope = Edition(design, "en").scope | cards.item_scope(cards.items[0], "en")
     known = scope.keys() - cards.items[0].fields.keys()
     assert names(PAGE, "Names", "Name") == known | {"copy", "serial", "face", "index", "value"}
     held = {row[0]: set(re.findall(r"`(\w+)`", row[1])) for row in rows(PAGE, "Names", "Name")}

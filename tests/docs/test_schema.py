@@ -5,10 +5,10 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from printkit import resources
-from printkit.design.json_schema import json_schema
-from printkit.design.key_help import CHOICES, DESCRIPTIONS, SUGGESTIONS
-from printkit.drawing.layers import image, text
-from printkit.production import settings
+from printkit.building.json_schema import json_schema
+from printkit.building.key_help import CHOICES, DESCRIPTIONS, SUGGESTIONS
+from printkit.job import settings
+from printkit.layers import image, text
 from printkit.sheets import options, paper
 from tests.docs.pages import text_of
 
@@ -28,13 +28,13 @@ def test_the_published_schema_is_current(run):
 
 
 def test_every_key_has_a_description_and_every_description_a_key():
-    tables = {"Document": SCHEMA, **SCHEMA["$defs"]}
+    tables = {"DesignFile": SCHEMA, **SCHEMA["$defs"]}
     found = {
         f"{name}.{key}": node.get("description")
         for name, table in tables.items()
         for key, node in table["properties"].items()
     }
-    assert [key for key in found if not found[key]] == [], "Describe them in printkit/design/key_help.py"
+    assert [key for key in found if not found[key]] == [], "Describe them in printkit/building/key_help.py"
     assert set(found.values()) == set(DESCRIPTIONS.values())
     assert {*CHOICES, *SUGGESTIONS} <= set(DESCRIPTIONS)
 

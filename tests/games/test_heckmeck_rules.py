@@ -9,7 +9,7 @@ from printkit.games.engine import IllegalMove
 from printkit.games.heckmeck.bots import Optimal, Simple
 from printkit.games.heckmeck.game import Heckmeck
 from printkit.games.heckmeck.pieces import Roll
-from printkit.games.heckmeck.rules import Bust, Table, play_turn
+from printkit.games.heckmeck.rules import Bust, TilePosition, play_turn
 from tests.games.bundled import design
 
 GAME = Heckmeck(design("heckmeck"))
@@ -18,7 +18,7 @@ FACES = "w54321"
 
 
 def table(grill=TILES, *stacks):
-    built = Table([TILES[number] for number in grill], 0)
+    built = TilePosition([TILES[number] for number in grill], 0)
     built.stacks = [[TILES[number] for number in stack] for stack in stacks or ([], [])]
     return built
 
@@ -150,7 +150,7 @@ def test_7_most_worms_wins_and_the_highest_tile_breaks_a_tie():
 @pytest.mark.parametrize("players", range(2, 8))
 def test_7_games_end_with_an_empty_grill_and_every_tile_somewhere(players, changes):
     game = Heckmeck(design("heckmeck", *changes))
-    position, dice = Table(game.tiles, players), game.dice.roller(Random(players).random)
+    position, dice = TilePosition(game.tiles, players), game.dice.roller(Random(players).random)
     turns = 0
     while position.grill:
         play_turn(game.dice, position, turns % players, Simple(), dice)

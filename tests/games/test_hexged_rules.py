@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from printkit.design.model import Item
+from printkit.design.items import Item
 from printkit.games.engine import IllegalMove, leaders
 from printkit.games.hexged.blitz import Blitz, Stone
 from printkit.games.hexged.board import Board, PartShape

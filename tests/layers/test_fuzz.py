@@ -7,6 +7,7 @@ import pytest
 import tomlkit
 
 from printkit.design import schema
+from printkit.layers import keys
 from tests import reading
 
 SEEDS = range(6)
@@ -29,15 +30,15 @@ SHAPES = [
     {"shape": "die", "size": 16, "faces": [1, 2, 3, 4, 5, "x"]},
 ]
 LAYERS = {
-    schema.FillLayer: {"fill": "red"},
-    schema.OutlineLayer: {"stroke": "red"},
-    schema.RectLayer: {"size": 5, "at": "edge 1"},
-    schema.CircleLayer: {"radius": 4, "each": "edges", "at": "corner {{ index }}"},
-    schema.PolygonLayer: {"sides": 5, "radius": 4},
-    schema.LineLayer: {"from": "edge 0", "to": [9, 9]},
-    schema.PathLayer: {"d": "M0 0L9 9H0z"},
-    schema.TextLayer: {"text": "Ab", "min_size": 2},
-    schema.ImageLayer: {"file": "art/a.svg"},
+    keys.FillLayer: {"fill": "red"},
+    keys.OutlineLayer: {"stroke": "red"},
+    keys.RectLayer: {"size": 5, "at": "edge 1"},
+    keys.CircleLayer: {"radius": 4, "each": "edges", "at": "corner {{ index }}"},
+    keys.PolygonLayer: {"sides": 5, "radius": 4},
+    keys.LineLayer: {"from": "edge 0", "to": [9, 9]},
+    keys.PathLayer: {"d": "M0 0L9 9H0z"},
+    keys.TextLayer: {"text": "Ab", "min_size": 2},
+    keys.ImageLayer: {"file": "art/a.svg"},
 }
 ART = {"art/a.svg": '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"><path d="M0 0h1v1z"/></svg>'}
 

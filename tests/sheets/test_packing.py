@@ -6,9 +6,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from shapely import LineString, Polygon, affinity, box, unary_union
 
-from printkit.design.hexgrid import Cell
-from printkit.design.shapes import Shape
-from printkit.drawing.outline import outline_of
+from printkit.geometry.hexgrid import Cell
+from printkit.shapes import PieceShape
+from printkit.shapes.outline import outline_of
 from printkit.sheets.options import SheetOptions
 from printkit.sheets.paper import Paper
 from printkit.sheets.pieces import Piece
@@ -107,11 +107,11 @@ def test_a_large_polyhex_is_split_along_cells_with_labelled_joins(write_design, 
 
 sizes = st.floats(8, 90)
 shapes = st.one_of(
-    st.builds(lambda width, height: Shape("rect", width, height, min(width, height)), sizes, sizes),
-    sizes.map(lambda size: Shape("hex", size * 2 / 3**0.5, size, size)),
-    sizes.map(lambda size: Shape("circle", size, size, size)),
+    st.builds(lambda width, height: PieceShape("rect", width, height, min(width, height)), sizes, sizes),
+    sizes.map(lambda size: PieceShape("hex", size * 2 / 3**0.5, size, size)),
+    sizes.map(lambda size: PieceShape("circle", size, size, size)),
     st.floats(8, 30).map(
-        lambda size: Shape(
+        lambda size: PieceShape(
             "polyhex", size * 3.5 / 3**0.5, size * 2.5, size, cells=(Cell(0, 0), Cell(0, 1), Cell(1, 1))
         )
     ),

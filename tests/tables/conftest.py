@@ -1,9 +1,9 @@
 import pytest
 
-from printkit.design.language import load_language
 from printkit.design.schema import TableOptions
-from printkit.design.table import read_table
 from printkit.errors import InputError
+from printkit.language.catalogues import load_language
+from printkit.tables import read_table
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from printkit import limits
-from printkit.design.table.formats import formatted
 from printkit.errors import InputError
+from printkit.tables.formats import formatted
 from tests.damage import damaged
 from tests.tables.workbooks import ODS_HEAD, ODS_TAIL, ods, ods_cell, ods_row, raw_ods, unzipped, xlsx, zipped
 

@@ -8,8 +8,8 @@ from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib.tables.TupleVariation import TupleVariation
 
-from printkit.design.language import load_language
-from printkit.drawing.scene import Page, Text
+from printkit.language.catalogues import load_language
+from printkit.scene import Page, Text
 from printkit.text.fonts import FontLibrary
 from printkit.text.spans import parse_markup
 from printkit.text.typesetter import TextStyle, Typesetter

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from printkit import limits
-from printkit.design.colors import BLACK, Color
-from printkit.design.language import Language
+from printkit.language.catalogues import Language
 from printkit.text.fonts import FontLibrary, MissingGlyph
 from printkit.text.spans import Span
 from printkit.text.typesetter import TextStyle, Typesetter
+from printkit.values.colors import BLACK, Color
 from tests.reading import ink_box, pdf_bytes, render, seen_lines, words
 from tests.text.setting import MARGIN, block, page_of, printed, setter
 
@@ -205,7 +205,7 @@ def test_a_fingerprint_follows_the_look():
 
 def test_a_fingerprint_is_the_same_in_another_process():
     script = """
-from printkit.design.language import Language
+from printkit.language.catalogues import Language
 from printkit.text.fonts import FontLibrary
 from printkit.text.typesetter import TextStyle, Typesetter
 typesetter = Typesetter(FontLibrary(None), Language("en"))

@@ -5,20 +5,15 @@ from typing import Any
 
 from printkit.design.model import Design
 from printkit.games.engine import Engine
+from printkit.games.heckmeck import examples
 from printkit.games.heckmeck.game import Heckmeck
 
 
-# These two need the solver, and so numpy, which reasoning about a design does not.
-def _examples(design: Design) -> dict[str, Any]:
-    from printkit.games.heckmeck.examples import examples
-
-    return examples(design)
-
-
+# The solver needs numpy, which reasoning about a design does not.
 def _odds(design: Design, position: Mapping[str, Sequence[str]]) -> dict[str, Any]:
     from printkit.games.heckmeck.odds import turn_odds
 
     return turn_odds(design, position)
 
 
-ENGINE = Engine({"standard": Heckmeck}, _examples, _odds)
+ENGINE = Engine({"standard": Heckmeck}, examples.examples, _odds)

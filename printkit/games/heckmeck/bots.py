@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from printkit.games.heckmeck.pieces import WORM, WORM_BIT, Dice, Roll
-from printkit.games.heckmeck.rules import Offer, Table
+from printkit.games.heckmeck.rules import Offer, TilePosition
 
 if TYPE_CHECKING:
     from printkit.games.heckmeck.solver import Values
@@ -17,7 +17,7 @@ _REMEMBERED_STATES = 2_000_000
 class Simple:
     """Keeps worms from the third roll on, or else the most points. Stops as soon as it has a tile."""
 
-    def begin(self, table: Table, seat: int) -> None:
+    def begin(self, table: TilePosition, seat: int) -> None:
         pass
 
     def keep(self, roll: Roll, kept: int, left: int, total: int) -> int:
@@ -46,7 +46,7 @@ class Optimal:
     def _solve(self, gains: tuple[tuple[int, float], ...], bust: float) -> "Values":
         return self._solver.solve(dict(gains), bust)
 
-    def begin(self, table: Table, seat: int) -> None:
+    def begin(self, table: TilePosition, seat: int) -> None:
         gains, bust = self._solver.stakes(table, seat)
         self._values = self._solved(tuple(gains.items()), bust)
 

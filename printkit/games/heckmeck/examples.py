@@ -10,7 +10,7 @@ from printkit.games.heckmeck import pictures
 from printkit.games.heckmeck.game import Heckmeck
 from printkit.games.heckmeck.odds import Odds
 from printkit.games.heckmeck.pieces import WORM, Dice, Roll, Tile
-from printkit.games.heckmeck.rules import NOTHING_LOST, Bust, Offer, State, Table, play_turn
+from printkit.games.heckmeck.rules import NOTHING_LOST, Bust, Offer, State, TilePosition, play_turn
 
 Example = dict[str, Any]
 # The face and the number of dice that are kept from each roll.
@@ -21,7 +21,7 @@ def examples(design: Design) -> Example:
     game = Heckmeck(design)
     game.check_limits()
     tiles, dice = game.tiles, game.dice
-    odds = Odds(dice, Table(tiles, 1))
+    odds = Odds(dice, TilePosition(tiles, 1))
     scenes = _Scenes(game)
     runs = [list(run) for _, run in groupby(tiles, lambda tile: tile.worms)]
     return {
@@ -59,7 +59,7 @@ class _Script:
         self._dice, self._plan, self._greedy = dice, plan, greedy
         self._random = Random(1).random
 
-    def begin(self, table: Table, seat: int) -> None:
+    def begin(self, table: TilePosition, seat: int) -> None:
         self._step = 0
 
     def roll(self, count: int) -> Roll:
@@ -94,15 +94,15 @@ class _Scenes:
 
     def turn(self) -> Example:
         total = self._exact[len(self._exact) // 3].number if self._exact else self._totals[-1]
-        return self._play(Table(self._tiles, 1), _plan(self._dice, total))
+        return self._play(TilePosition(self._tiles, 1), _plan(self._dice, total))
 
     def lower(self) -> Example | None:
         totals = [total for total in self._totals if total > self._tiles[0].number]
         if not totals:
             return None
         total = totals[len(totals) // 3]
-        table = Table([tile for tile in self._tiles if tile.number != total], 1)
-        before = Table(table.grill, 1)
+        table = TilePosition([tile for tile in self._tiles if tile.number != total], 1)
+        before = TilePosition(table.grill, 1)
         example = self._play(table, _plan(self._dice, total))
         tile = table.stacks[0][-1]
         near = self._tiles[max(0, tile.slot - 1) : tile.slot + 4]
@@ -113,7 +113,7 @@ class _Scenes:
             return None
         top = self._exact[len(self._exact) // 5]
         spare = [tile for tile in self._tiles if tile != top]
-        table = Table(spare, 2)
+        table = TilePosition(spare, 2)
         table.stacks[1] = [*([table.grill.pop(len(spare) // 2)] if len(spare) > 1 else []), top]
         before = pictures.stack(self._design, table.stacks[1])
         example = self._play(table, _plan(self._dice, top.number))
@@ -125,7 +125,7 @@ class _Scenes:
             return None
         lower = [tile for tile in tiles if tile.number < tiles[-1].number]
         own = lower[len(lower) // 6]
-        table = Table([tile for tile in tiles if tile != own], 1)
+        table = TilePosition([tile for tile in tiles if tile != own], 1)
         table.stacks[0].append(own)
         before = pictures.tile_row(self._design, tiles, table)
         faces = [WORM, min(2, len(dice.points) - 1)] if dice.count > 2 and len(dice.points) > 2 else [WORM]
@@ -136,7 +136,7 @@ class _Scenes:
             "after": pictures.tile_row(self._design, tiles, table, own, "bad"),
         }
 
-    def _play(self, table: Table, plan: Plan, greedy: bool = False) -> Example:
+    def _play(self, table: TilePosition, plan: Plan, greedy: bool = False) -> Example:
         design, dice = self._design, self._dice
         steps: list[Example] = []
         kept: list[int] = []
@@ -173,7 +173,7 @@ class _Scenes:
             "turned": self._tile(turned, table),
         }
 
-    def _tile(self, tile: Tile | None, table: Table | None = None) -> Example | None:
+    def _tile(self, tile: Tile | None, table: TilePosition | None = None) -> Example | None:
         if tile is None:
             return None
         picture = pictures.tile_row(self._design, [tile], table)

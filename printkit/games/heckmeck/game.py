@@ -12,7 +12,7 @@ from printkit.games.engine import Bots, Game, Log, Outcome, Rate
 from printkit.games.heckmeck import pictures, story
 from printkit.games.heckmeck.bots import Optimal, Simple
 from printkit.games.heckmeck.pieces import WORM, Dice, read_tiles
-from printkit.games.heckmeck.rules import Bot, Bust, Table, play_turn
+from printkit.games.heckmeck.rules import Bust, HeckmeckBot, TilePosition, play_turn
 from printkit.games.reading import check_limit, misspelt_rules
 
 # The bundled game takes about two turns for each tile.
@@ -72,10 +72,10 @@ class Heckmeck(Game):
         message = f"tiles are so hard to win that a game takes about {mean:,.0f} turns. {_SLOW_REMEDY}"
         return [Finding("warning", f"{self.dice.where}.count", message)]
 
-    def play(self, bots: Sequence[Bot], rng: Random, log: Log | None = None) -> Outcome:
+    def play(self, bots: Sequence[HeckmeckBot], rng: Random, log: Log | None = None) -> Outcome:
         self.check_limits()
         dice, players = self.dice, len(bots)
-        table, roll = Table(self.tiles, players), dice.roller(rng.random)
+        table, roll = TilePosition(self.tiles, players), dice.roller(rng.random)
         watch = partial(story.tell_roll, log, dice) if log else None
         turns = busts = 0
         while table.grill:

@@ -6,12 +6,12 @@ from typing import Any
 
 from printkit import limits
 from printkit.design.model import Design
-from printkit.design.values import plain
 from printkit.errors import InputError, shorten, suggest
 from printkit.games.heckmeck.game import Heckmeck
 from printkit.games.heckmeck.pieces import Dice, Tile
-from printkit.games.heckmeck.rules import Table
+from printkit.games.heckmeck.rules import TilePosition
 from printkit.games.heckmeck.solver import Solver
+from printkit.values.fields import plain
 
 _POSITION = ("grill", "steal", "own", "kept")
 
@@ -19,7 +19,7 @@ _POSITION = ("grill", "steal", "own", "kept")
 class Odds:
     """For seat 0, with some dice `kept` by face. Each answer assumes best play for that aim alone."""
 
-    def __init__(self, dice: Dice, table: Table, kept: Mapping[int, int] | None = None) -> None:
+    def __init__(self, dice: Dice, table: TilePosition, kept: Mapping[int, int] | None = None) -> None:
         self._dice = dice
         self._solver = Solver(dice)
         self._stakes = self._solver.stakes(table, 0)
@@ -64,7 +64,7 @@ def turn_odds(design: Design, position: Mapping[str, Sequence[str]]) -> dict[str
     }
 
 
-def _table(tiles: Sequence[Tile], position: Mapping[str, Sequence[str]]) -> Table:
+def _table(tiles: Sequence[Tile], position: Mapping[str, Sequence[str]]) -> TilePosition:
     unused = list(tiles)
 
     def named(option: str) -> list[Tile]:
@@ -82,7 +82,7 @@ def _table(tiles: Sequence[Tile], position: Mapping[str, Sequence[str]]) -> Tabl
     own, tops = named("own"), named("steal")
     if len(own) > 1:
         raise InputError("--own", "only the top tile of your stack counts. Name that one.")
-    table = Table(named("grill") if "grill" in position else unused, 0)
+    table = TilePosition(named("grill") if "grill" in position else unused, 0)
     if not table.grill:
         raise InputError("--grill", "with no tile on the grill the game is over. Name at least one.")
     table.stacks = [own, *([tile] for tile in tops)]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from printkit.design.model import Design
 from printkit.design.tableau import Mark, Placed, Tableau, Tone
 from printkit.games.heckmeck.pieces import Dice, Tile
-from printkit.games.heckmeck.rules import Table
+from printkit.games.heckmeck.rules import TilePosition
 
 _GAP = 3.0
 _FRAME = 2.2
@@ -29,7 +29,7 @@ def _tile(design: Design, tile: Tile, column: float, row: float, down: bool = Fa
 def tile_row(
     design: Design,
     tiles: Sequence[Tile],
-    table: Table | None = None,
+    table: TilePosition | None = None,
     marked: Tile | None = None,
     tone: Tone = "good",
 ) -> Tableau:
@@ -68,7 +68,7 @@ def dice_row(
     return Tableau(tuple(placed), (_frame(chosen[0], chosen[-1], size, size, tone),) if chosen else ())
 
 
-def final_table(design: Design, table: Table) -> Tableau:
+def final_table(design: Design, table: TilePosition) -> Tableau:
     """The grill, then a row for each seat: its number, and its stack from the bottom up."""
     shape, winners = design.components["tiles"].shape, table.winners()
     grill = sorted(table.grill + table.turned)

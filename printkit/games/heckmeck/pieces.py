@@ -8,10 +8,10 @@ from operator import mul
 from typing import NamedTuple
 
 from printkit import limits
-from printkit.design import units
 from printkit.design.model import Design
 from printkit.errors import InputError, shorten
 from printkit.games.reading import check_limit, needed_component, rule_place, whole_field, whole_rule
+from printkit.values import units
 
 # Faces are numbered from the worm, then by falling points. A set of faces is a bit mask.
 WORM = 0

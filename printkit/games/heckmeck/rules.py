@@ -22,7 +22,7 @@ class Bust(NamedTuple):
 NOTHING_LOST = Bust(None, None)
 
 
-class Table:
+class TilePosition:
     """`grill` holds the face-up tiles, lowest first. The last tile of a stack is its top."""
 
     def __init__(self, tiles: Iterable[Tile], players: int) -> None:
@@ -73,8 +73,8 @@ State = tuple[int, int, int]
 Watcher = Callable[[Roll, int | None, State], None]
 
 
-class Bot(Protocol):
-    def begin(self, table: Table, seat: int) -> None: ...
+class HeckmeckBot(Protocol):
+    def begin(self, table: TilePosition, seat: int) -> None: ...
 
     def keep(self, roll: Roll, kept: int, left: int, total: int) -> int:
         """The face to put aside. The roll has at least one that is not kept yet."""
@@ -84,7 +84,12 @@ class Bot(Protocol):
 
 
 def play_turn(
-    dice: Dice, table: Table, seat: int, bot: Bot, roll: Callable[[int], Roll], watch: Watcher | None = None
+    dice: Dice,
+    table: TilePosition,
+    seat: int,
+    bot: HeckmeckBot,
+    roll: Callable[[int], Roll],
+    watch: Watcher | None = None,
 ) -> Offer | Bust:
     """Roll until the turn ends, and move the tiles."""
     bot.begin(table, seat)

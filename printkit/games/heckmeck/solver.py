@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from printkit.games.heckmeck.pieces import WORM_BIT, Dice
-from printkit.games.heckmeck.rules import State, Table
+from printkit.games.heckmeck.rules import State, TilePosition
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -96,7 +96,7 @@ class Solver:
             np.maximum(best[states], worth, out=best[states])
         return Values(best, rolling)
 
-    def stakes(self, table: Table, seat: int) -> tuple[dict[int, float], float]:
+    def stakes(self, table: TilePosition, seat: int) -> tuple[dict[int, float], float]:
         """The worms that each total wins in a position, and those that a bust loses."""
         offers = ((total, table.offer(seat, total)) for total in self._dice.totals)
         stack = table.stacks[seat]

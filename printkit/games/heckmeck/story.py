@@ -2,10 +2,10 @@
 
 from printkit.games.engine import Log
 from printkit.games.heckmeck.pieces import WORM_BIT, Dice, Roll
-from printkit.games.heckmeck.rules import Bust, Offer, State, Table
+from printkit.games.heckmeck.rules import Bust, Offer, State, TilePosition
 
 
-def tell_start(log: Log, table: Table, seat: int, turn: int) -> None:
+def tell_start(log: Log, table: TilePosition, seat: int, turn: int) -> None:
     log(f"Turn {turn}, seat {seat + 1}. Grill: {' '.join(str(tile.number) for tile in table.grill)}")
 
 
@@ -30,7 +30,7 @@ def tell_end(log: Log, result: Offer | Bust) -> None:
         log(f"  steals tile {result[0].number} from seat {result[1] + 1}")
 
 
-def tell_scores(log: Log, table: Table) -> None:
+def tell_scores(log: Log, table: TilePosition) -> None:
     log("The grill is empty.")
     for seat, stack in enumerate(table.stacks):
         tiles = " ".join(str(tile.number) for tile in stack) or "none"

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 from printkit.games.engine import Log
 from printkit.games.hexged import story
 from printkit.games.hexged.deck import Deck, Hands, Layout
-from printkit.games.hexged.settings import Settings
+from printkit.games.hexged.settings import RuleValues
 from printkit.games.hexged.territory import Move, Option
 
 
@@ -19,14 +19,14 @@ class Stone(NamedTuple):
     edge: int | None
 
 
-class Bot(Protocol):
+class BlitzBot(Protocol):
     def move(self, state: "Blitz", options: list[Option], rng: Random) -> Move: ...
 
     def discard(self, hand: list[int], rng: Random) -> int: ...
 
 
 class Blitz:
-    def __init__(self, deck: Deck, pile: list[int], players: int, settings: Settings) -> None:
+    def __init__(self, deck: Deck, pile: list[int], players: int, settings: RuleValues) -> None:
         self.settings = settings
         self.hands = Hands(deck, pile, players, 1)
         self.layout = Layout(deck)
@@ -52,7 +52,7 @@ class Blitz:
         round_owed = self.settings.equal_turns and self.turns % len(self.scores)
         return (max(self.scores) >= self.settings.target and not round_owed) or not any(self.hands.held)
 
-    def play_turn(self, bots: Sequence[Bot], rng: Random, log: Log | None = None) -> None:
+    def play_turn(self, bots: Sequence[BlitzBot], rng: Random, log: Log | None = None) -> None:
         hands, deck, seat = self.hands, self.layout.deck, self.turns % len(bots)
         self.turns += 1
         hands.draw(seat)

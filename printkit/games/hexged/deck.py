@@ -8,12 +8,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from printkit.design.color_names import colour_names
-from printkit.design.model import Design, Item
+from printkit.design.items import Item
+from printkit.design.model import Design
 from printkit.errors import InputError, counted
 from printkit.games.engine import IllegalMove
 from printkit.games.hexged.grid import STEPS
 from printkit.games.reading import needed_component, needed_field
+from printkit.values.color_spelling import color_names
 
 
 class Card(NamedTuple):
@@ -26,20 +27,20 @@ def read_cards(design: Design) -> list[Card]:
     cards = []
     for item in needed_component(design, "cards", "hex").items:
         edges = needed_field(item, "edges")
-        colours = tuple(map(str, edges)) if isinstance(edges, tuple) else ()
-        if len(colours) != len(STEPS):
+        colors = tuple(map(str, edges)) if isinstance(edges, tuple) else ()
+        if len(colors) != len(STEPS):
             raise InputError(
                 f'{item.where}, "edges"',
-                f"a card with {counted(len(colours), 'colour')} can never be placed. "
+                f"a card with {counted(len(colors), 'colour')} can never be placed. "
                 "Give six, one for each edge.",
             )
-        cards.append(Card(item, colours))
-    names = colour_names((word for card in cards for word in card.edges), design.palette)
+        cards.append(Card(item, colors))
+    names = color_names((word for card in cards for word in card.edges), design.palette)
     return [Card(item, tuple(names[word] for word in edges)) for item, edges in cards]
 
 
-def colours_of(cards: Iterable[Card]) -> list[str]:
-    return list(dict.fromkeys(colour for card in cards for colour in card.edges))
+def colors_of(cards: Iterable[Card]) -> list[str]:
+    return list(dict.fromkeys(color for card in cards for color in card.edges))
 
 
 def poses_in(mask: int) -> Iterator[int]:
@@ -60,8 +61,8 @@ class Deck:
         self.poses_of = [0b111111 << 6 * card for card in range(len(cards))]
         showing: list[dict[str, int]] = [{} for _ in STEPS]
         for pose, face in enumerate(self.faces):
-            for colours, colour in zip(showing, face, strict=True):
-                colours[colour] = colours.get(colour, 0) | 1 << pose
+            for colors, color in zip(showing, face, strict=True):
+                colors[color] = colors.get(color, 0) | 1 << pose
         # By pose: the step to each neighbour, and the poses that match there.
         self.demands = [
             tuple((step, showing[edge - 3][face[edge]]) for edge, step in enumerate(STEPS))

@@ -13,7 +13,7 @@ from printkit.games.hexged import pictures
 from printkit.games.hexged.blitz import Blitz
 from printkit.games.hexged.board import Board, Place
 from printkit.games.hexged.bots import CarefulPyramid, GreedyTerritory
-from printkit.games.hexged.deck import Deck, Hands, Layout, colours_of, poses_in
+from printkit.games.hexged.deck import Deck, Hands, Layout, colors_of, poses_in
 from printkit.games.hexged.grid import STEPS
 from printkit.games.hexged.pictures import Surface
 from printkit.games.hexged.pyramid import Pyramid
@@ -33,12 +33,12 @@ def examples(design: Design) -> Example:
     # Different cards first, and no more than examples need.
     copies = range(min(_CARDS, max(card.item.copies for card in game.cards)))
     deck = Deck([card for copy in copies for card in game.cards[:_CARDS] if copy < card.item.copies][:_CARDS])
-    colours = colours_of(game.cards)
+    colors = colors_of(game.cards)
     least, most = design.player_range
     return {
-        "colours": colours,
-        "bonus_colour": game.settings.bonus_colour if game.settings.bonus_colour in colours else None,
-        "most_stones": len(STEPS) + (game.settings.bonus_colour in colours),
+        "colours": colors,
+        "bonus_colour": game.settings.bonus_colour if game.settings.bonus_colour in colors else None,
+        "most_stones": len(STEPS) + (game.settings.bonus_colour in colors),
         "needs": list(_needs(design, range(least, most + 1))),
         "first": _first_player(design, deck),
         "board": _board(game),

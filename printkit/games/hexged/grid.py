@@ -1,6 +1,6 @@
 """Cells as single integers, which are far quicker to add and look up than pairs."""
 
-from printkit.design import hexgrid
+from printkit.geometry import hexgrid
 
 # Odd, so that neighbouring cells spread over a hash table.
 _STRIDE = 100_003

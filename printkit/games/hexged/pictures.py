@@ -3,7 +3,6 @@
 import math
 from collections.abc import Collection, Mapping
 
-from printkit.design import hexgrid
 from printkit.design.model import Design
 from printkit.design.tableau import Mark, Placed, Point, Tableau, Tone
 from printkit.games.hexged.blitz import Blitz, Stone
@@ -12,6 +11,7 @@ from printkit.games.hexged.deck import Deck
 from printkit.games.hexged.grid import axial
 from printkit.games.hexged.pyramid import TILT, Pyramid
 from printkit.games.hexged.territory import Territory
+from printkit.geometry import hexgrid
 
 # Cards on a bare table lie this far apart, so that each one's outline shows.
 _GAP = 0.4

@@ -16,7 +16,7 @@ def pyramid_cell(row: int, place: int) -> int:
     return cell_at(place - row, row)
 
 
-class Bot(Protocol):
+class PyramidBot(Protocol):
     def pose(self, state: "Pyramid", poses: int, rng: Random) -> int | None:
         """One of the poses that fit the next cell, or None to discard the card."""
 
@@ -45,7 +45,7 @@ class Pyramid:
         """The rest of the pile changes nothing once no card of the design fits the next cell."""
         return not self.pile or not self.layout.holes[self.next_cell]
 
-    def play_card(self, bot: Bot, rng: Random, log: Log | None = None) -> None:
+    def play_card(self, bot: PyramidBot, rng: Random, log: Log | None = None) -> None:
         deck, card = self.layout.deck, self.pile.pop()
         poses = self.layout.holes[self.next_cell] & deck.poses_of[card]
         pose = bot.pose(self, poses, rng) if poses else None

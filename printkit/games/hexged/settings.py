@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from printkit import limits
-from printkit.design.color_names import printed
 from printkit.design.model import Design
 from printkit.games.reading import flag_rule, whole_rule
+from printkit.values.color_spelling import printed
 
 
-class Settings(NamedTuple):
+class RuleValues(NamedTuple):
     """Each is a key of `[rules]`. An empty `bonus_colour` is no bonus."""
 
     target: int
@@ -25,13 +25,13 @@ class Settings(NamedTuple):
         return self.start_parts + self.parts_each * players
 
 
-def read_settings(design: Design, colours: Sequence[str] = ()) -> Settings:
+def read_settings(design: Design, colors: Sequence[str] = ()) -> RuleValues:
     """The bonus colour is spelt as it is among the deck's `colours`."""
     bonus = str(design.rules.get("bonus_colour", "white") or "").strip().lower()
-    if colours and bonus not in (*colours, "", "none") and (wanted := printed(bonus, design.palette)):
-        alike = (word for word in colours[: limits.EDGE_COLOURS] if printed(word, design.palette) == wanted)
+    if colors and bonus not in (*colors, "", "none") and (wanted := printed(bonus, design.palette)):
+        alike = (word for word in colors[: limits.EDGE_COLOURS] if printed(word, design.palette) == wanted)
         bonus = next(alike, bonus)
-    return Settings(
+    return RuleValues(
         whole_rule(design, "target", 21),
         whole_rule(design, "hand", 10),
         whole_rule(design, "parts_each", 3, least=0),

@@ -9,7 +9,7 @@ from printkit.games.hexged import story
 from printkit.games.hexged.board import Board, PartShape, Place
 from printkit.games.hexged.deck import Deck, Hands, Layout
 from printkit.games.hexged.grid import STEPS
-from printkit.games.hexged.settings import Settings
+from printkit.games.hexged.settings import RuleValues
 
 # A cell and a pose.
 Move = tuple[int, int]
@@ -17,7 +17,7 @@ Move = tuple[int, int]
 Option = tuple[int, int]
 
 
-class Bot(Protocol):
+class TerritoryBot(Protocol):
     def part(self, board: Board, places: list[Place], rng: Random) -> Place: ...
 
     def claim(self, state: "Territory", seat: int, rng: Random) -> Move:
@@ -34,7 +34,7 @@ def starter(numbers: Sequence[float]) -> int:
 
 
 def build_board(
-    shape: PartShape, settings: Settings, bots: Sequence[Bot], rng: Random, log: Log | None
+    shape: PartShape, settings: RuleValues, bots: Sequence[TerritoryBot], rng: Random, log: Log | None
 ) -> Board:
     board = Board(shape, settings.contacts)
     for _ in range(settings.start_parts - 1):
@@ -55,7 +55,7 @@ def build_board(
 class Territory:
     """`reach` holds, by seat, the empty cells beside its cards that some card of the design could fill."""
 
-    def __init__(self, deck: Deck, board: Board, hands: Hands, settings: Settings) -> None:
+    def __init__(self, deck: Deck, board: Board, hands: Hands, settings: RuleValues) -> None:
         self.board = board
         self.layout = Layout(deck, board.cells)
         self.hands = hands
@@ -95,7 +95,7 @@ class Territory:
         cards_left = self.hands.pile or any(self.hands.held)
         return max(self.scores) >= self.settings.target or not cards_left or not any(self.reach)
 
-    def open(self, bots: Sequence[Bot], rng: Random, log: Log | None = None) -> None:
+    def open(self, bots: Sequence[TerritoryBot], rng: Random, log: Log | None = None) -> None:
         """The rounds in which cards go anywhere and nobody draws."""
         if log:
             log("Opening")
@@ -110,7 +110,7 @@ class Territory:
                 else:
                     self._discard(seat, bot, rng, log)
 
-    def play_round(self, bots: Sequence[Bot], rng: Random, log: Log | None = None) -> None:
+    def play_round(self, bots: Sequence[TerritoryBot], rng: Random, log: Log | None = None) -> None:
         self.rounds += 1
         if log:
             log(f"Round {self.rounds}. Cards in the pile: {len(self.hands.pile)}")
@@ -124,7 +124,7 @@ class Territory:
             elif self.hands.held[seat]:
                 self._discard(seat, bot, rng, log)
 
-    def _discard(self, seat: int, bot: Bot, rng: Random, log: Log | None) -> None:
+    def _discard(self, seat: int, bot: TerritoryBot, rng: Random, log: Log | None) -> None:
         card = bot.discard(self.hands.held[seat], rng)
         self.hands.discard(seat, card)
         if log:

@@ -9,7 +9,7 @@ from printkit import limits
 from printkit.design.model import Design
 from printkit.errors import Finding, counted
 from printkit.games.engine import Bots, Game, Log, Outcome, Rate, leaders
-from printkit.games.hexged import blitz, pictures, pyramid, reasoning, story, territory
+from printkit.games.hexged import blitz, pictures, playability, pyramid, story, territory
 from printkit.games.hexged.board import PartShape
 from printkit.games.hexged.bots import (
     CarefulPyramid,
@@ -18,8 +18,8 @@ from printkit.games.hexged.bots import (
     PlainPyramid,
     RandomTerritory,
 )
-from printkit.games.hexged.deck import Deck, Hands, colours_of, read_cards
-from printkit.games.hexged.settings import Settings, read_settings
+from printkit.games.hexged.deck import Deck, Hands, colors_of, read_cards
+from printkit.games.hexged.settings import RuleValues, read_settings
 from printkit.games.reading import check_limit, misspelt_rules, needed_component, rule_place
 
 
@@ -27,7 +27,7 @@ class _CardGame(Game):
     def __init__(self, design: Design) -> None:
         super().__init__(design)
         self.cards = read_cards(design)
-        self.settings = read_settings(design, colours_of(self.cards))
+        self.settings = read_settings(design, colors_of(self.cards))
 
     @cached_property
     def deck(self) -> Deck:
@@ -79,14 +79,14 @@ class TerritoryGame(_Race):
         shape = self.shape if len(self._parts.shape.cells) <= limits.PLAYED_PART_CELLS else None
         deal = f"dealing {settings.hand:,} each to {counted(players, 'player')}"
         return [
-            *misspelt_rules(design, Settings._fields),
-            *reasoning.card_findings(design, self.cards, settings.hand * players, deal),
-            *reasoning.territory_findings(design, settings, shape),
-            *reasoning.stone_findings(design, settings.target),
+            *misspelt_rules(design, RuleValues._fields),
+            *playability.card_findings(design, self.cards, settings.hand * players, deal),
+            *playability.territory_findings(design, settings, shape),
+            *playability.stone_findings(design, settings.target),
         ]
 
     def set_up(
-        self, bots: Sequence[territory.Bot], rng: Random, log: Log | None = None
+        self, bots: Sequence[territory.TerritoryBot], rng: Random, log: Log | None = None
     ) -> territory.Territory:
         """The board is built and the cards are dealt."""
         check_limit(self.settings.parts(len(bots)), limits.PLAYED_PARTS, "parts", self._parts.where)
@@ -94,7 +94,7 @@ class TerritoryGame(_Race):
         hands = Hands(self.deck, self.deck.shuffled(rng), len(bots), self.settings.hand)
         return territory.Territory(self.deck, board, hands, self.settings)
 
-    def play(self, bots: Sequence[territory.Bot], rng: Random, log: Log | None = None) -> Outcome:
+    def play(self, bots: Sequence[territory.TerritoryBot], rng: Random, log: Log | None = None) -> Outcome:
         state = self.set_up(bots, rng, log)
         state.open(bots, rng, log)
         early = len(state.hands.discards)
@@ -117,12 +117,14 @@ class BlitzGame(_Race):
     def findings(self) -> list[Finding]:
         design = self.design
         return [
-            *reasoning.card_findings(design, self.cards, design.players + 2, f"a start for {design.players}"),
-            *reasoning.blitz_findings(design, self.settings, self.cards),
-            *reasoning.stone_findings(design, self.settings.target),
+            *playability.card_findings(
+                design, self.cards, design.players + 2, f"a start for {design.players}"
+            ),
+            *playability.blitz_findings(design, self.settings, self.cards),
+            *playability.stone_findings(design, self.settings.target),
         ]
 
-    def play(self, bots: Sequence[blitz.Bot], rng: Random, log: Log | None = None) -> Outcome:
+    def play(self, bots: Sequence[blitz.BlitzBot], rng: Random, log: Log | None = None) -> Outcome:
         state = blitz.Blitz(self.deck, self.deck.shuffled(rng), len(bots), self.settings)
         if log:
             log(f"The dealer {story.card_move(self.deck, 0, state.layout.cards[0])}")
@@ -137,7 +139,7 @@ class PyramidGame(_CardGame):
     seats = (1, 1)
 
     def findings(self) -> list[Finding]:
-        return list(reasoning.card_findings(self.design, self.cards, 3, "a pyramid of two rows"))
+        return list(playability.card_findings(self.design, self.cards, 3, "a pyramid of two rows"))
 
     def trial_findings(self, outcomes: Iterator[Outcome]) -> list[Finding]:
         if any(outcome.metrics["rows"] > 1 for outcome in outcomes):
@@ -145,7 +147,7 @@ class PyramidGame(_CardGame):
         message = "no trial game completed a second row. Add cards, or use fewer colours."
         return [Finding("warning", self.design.components["cards"].where, message)]
 
-    def play(self, bots: Sequence[pyramid.Bot], rng: Random, log: Log | None = None) -> Outcome:
+    def play(self, bots: Sequence[pyramid.PyramidBot], rng: Random, log: Log | None = None) -> Outcome:
         state = pyramid.Pyramid(self.deck, self.deck.shuffled(rng))
         while not state.over():
             state.play_card(bots[0], rng, log)

@@ -3,15 +3,15 @@
 import math
 from typing import NamedTuple
 
-from printkit.design.colors import BLACK, WHITE, Color
-from printkit.drawing import geometry
-from printkit.drawing.geometry import Box
-from printkit.drawing.scene import Group, Node, Shape, Stroke, Text
-from printkit.drawing.studio import Studio
+from printkit import geometry
+from printkit.drawing.edition import Edition
 from printkit.errors import shorten
+from printkit.geometry import Box
+from printkit.scene import Group, Node, Shape, Stroke, Text
 from printkit.sheets.box.showcase import showcase, sunburst
 from printkit.text.lines import Block
 from printkit.text.typesetter import TextStyle
+from printkit.values.colors import BLACK, WHITE, Color
 
 _SMALLEST_TYPE = 1.8
 _CROPPED_ABOVE = 0.12
@@ -36,9 +36,9 @@ class BoxWords(NamedTuple):
 class BoxArt:
     """Raises `ValueError` for text that cannot be set. `accent` is dark enough for white type."""
 
-    def __init__(self, studio: Studio, words: BoxWords, accent: Color, cover: str | None) -> None:
-        self.studio, self.words, self.accent = studio, words, accent
-        self.low_ink = studio.ink == "low"
+    def __init__(self, edition: Edition, words: BoxWords, accent: Color, cover: str | None) -> None:
+        self.edition, self.words, self.accent = edition, words, accent
+        self.low_ink = edition.ink == "low"
         self.ground = WHITE if self.low_ink else accent
         self._cover = None if self.low_ink else cover
         self._ink = accent if self.low_ink else WHITE
@@ -110,14 +110,14 @@ class BoxArt:
 
     def _picture(self, box: Box, pad: float) -> list[Node]:
         if self._cover:
-            art = self.studio.art(self._cover)
+            art = self.edition.art(self._cover)
             # Faces and skies are near the top, so most of what is cropped comes off the foot.
             spare = max(0.0, box[2] * art.height / art.width - box[3])
             whole = (0.0, -_CROPPED_ABOVE * spare, box[2], box[3] + spare)
             return [
-                Group((self.studio.picture(self._cover, whole, fit="cover"),), clip=geometry.rect_path(box))
+                Group((self.edition.picture(self._cover, whole, fit="cover"),), clip=geometry.rect_path(box))
             ]
-        pieces = showcase(self.studio, (pad, 0.8 * pad, box[2] - 2 * pad, box[3] - 1.6 * pad))
+        pieces = showcase(self.edition, (pad, 0.8 * pad, box[2] - 2 * pad, box[3] - 1.6 * pad))
         if self.low_ink:
             return [pieces]
         return [sunburst(box, self.accent), pieces]
@@ -153,7 +153,7 @@ class BoxArt:
 
     def _from_start(self, width: float, box: Box) -> Box:
         """A box measured from the side where reading starts."""
-        return (width - box[0] - box[2], *box[1:]) if self.studio.language.rtl else box
+        return (width - box[0] - box[2], *box[1:]) if self.edition.language.rtl else box
 
     def _text(
         self,
@@ -175,7 +175,7 @@ class BoxArt:
         self, text: str, width: float, height: float, size: float, bold: bool, color: Color, align: str
     ) -> Block:
         style = TextStyle(max(size, _SMALLEST_TYPE), color, bold, font=self.words.font, align=align)
-        block = self.studio.typesetter.fit(text, style, width, height, _SMALLEST_TYPE)
+        block = self.edition.typesetter.fit(text, style, width, height, _SMALLEST_TYPE)
         if block is None:
             raise ValueError(f'"{shorten(text, 30)}" is too long for it. Shorten that text.')
         return block

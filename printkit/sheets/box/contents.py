@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from printkit.drawing.geometry import Box
+from printkit.geometry import Box
 
 # Between piles, so that one lifts out without the next.
 _GAP = 1.0
@@ -45,7 +45,7 @@ class Goods(NamedTuple):
         return self.width * self.depth * self.pitch * self.pieces
 
 
-class Block(NamedTuple):
+class PileGroup(NamedTuple):
     """`piles` of up to `each` pieces, in rows that fill `area`, standing `level` above the floor."""
 
     goods: Goods
@@ -61,7 +61,7 @@ class Arrangement(NamedTuple):
     width: float
     depth: float
     height: float
-    blocks: tuple[Block, ...]
+    blocks: tuple[PileGroup, ...]
 
 
 def arrangements(goods: Sequence[Goods], least: tuple[float, float], most: float) -> Iterator[Arrangement]:
@@ -103,9 +103,9 @@ def _places(room: float, size: float) -> int:
     return int((room + _GAP + _EXACT) / (size + _GAP))
 
 
-def _side_by_side(piles: Sequence[tuple[Goods, int]], width: float) -> list[Block]:
+def _side_by_side(piles: Sequence[tuple[Goods, int]], width: float) -> list[PileGroup]:
     """Each kind first fills the corners that larger ones left, and then starts new rows."""
-    blocks: list[Block] = []
+    blocks: list[PileGroup] = []
     corners: list[Box] = []
     front = 0.0
     for goods, left in piles:
@@ -129,7 +129,7 @@ def _side_by_side(piles: Sequence[tuple[Goods, int]], width: float) -> list[Bloc
                 front += down + _GAP
             count, rows = min(left, room), _places(down, d)
             used = math.ceil(count / rows) * (w + _GAP)
-            blocks.append(Block(goods, (x, y, used - _GAP, down), 0.0, count, each))
+            blocks.append(PileGroup(goods, (x, y, used - _GAP, down), 0.0, count, each))
             if across > used:
                 corners.append((x + used, y, across - used, down))
             left -= count
@@ -137,14 +137,14 @@ def _side_by_side(piles: Sequence[tuple[Goods, int]], width: float) -> list[Bloc
     return blocks
 
 
-def _layered(under: Sequence[Goods], over: Sequence[Block], width: float, depth: float) -> Arrangement:
+def _layered(under: Sequence[Goods], over: Sequence[PileGroup], width: float, depth: float) -> Arrangement:
     blocks, level = [], 0.0
     for goods in under:
         turns = ((goods.width, goods.depth), (goods.depth, goods.width))
         piles = min(goods.pieces, max(_places(width, w) * _places(depth, d) for w, d in turns))
         each = math.ceil(goods.pieces / piles)
-        blocks.append(Block(goods, (0.0, 0.0, width, depth), level, piles, each))
+        blocks.append(PileGroup(goods, (0.0, 0.0, width, depth), level, piles, each))
         level += each * goods.pitch
     height = level + max(block.each * block.goods.pitch for block in over)
-    raised = (Block(goods, area, level, piles, each) for goods, area, _, piles, each in over)
+    raised = (PileGroup(goods, area, level, piles, each) for goods, area, _, piles, each in over)
     return Arrangement(width, depth, height, (*blocks, *raised))

@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from printkit.design.colors import BLACK, WHITE, Color
-from printkit.drawing import geometry, polygons
+from printkit import geometry
 from printkit.drawing.faces import Face
-from printkit.drawing.geometry import Point
-from printkit.drawing.scene import Group, Node, Shape, Stroke, Text
+from printkit.geometry import Point, polygons
+from printkit.scene import Group, Node, Shape, Stroke, Text
 from printkit.sheets.box.art import BoxArt
 from printkit.sheets.box.net import TAB, Net, Panel, hinge
 from printkit.sheets.box.plan import BoxPlan
@@ -14,6 +13,7 @@ from printkit.sheets.marks import HAIRLINE, score_marks
 from printkit.sheets.options import SheetOptions
 from printkit.sheets.pieces import Piece
 from printkit.text.typesetter import TextStyle
+from printkit.values.colors import BLACK, WHITE, Color
 
 _TAB_COLOR = Color(238, 238, 238)
 _TAB_INK = Color(70, 70, 70)
@@ -104,13 +104,13 @@ def _printed(plan: BoxPlan, net: Net, art: BoxArt, panel: Panel) -> list[Node]:
 def _label(art: BoxArt, text: str, centre: Point, turn: float, room: float) -> list[Node]:
     """Left out where the tab is too short for it."""
     style = TextStyle(2.6, _TAB_INK, font=art.words.font)
-    block = art.studio.typesetter.block(text, style, None)
+    block = art.edition.typesetter.block(text, style, None)
     runs = block.runs(centre[0] - block.width / 2, centre[1] - block.height / 2)
     return [Group((Text(runs),), geometry.rotation(turn, *centre))] if block.width <= room else []
 
 
 def _badge(art: BoxArt, number: int, centre: Point) -> list[Node]:
     style = TextStyle(3.4, BLACK, bold=True, font=art.words.font)
-    block = art.studio.typesetter.block(art.studio.language.show(number), style, None)
+    block = art.edition.typesetter.block(art.edition.language.show(number), style, None)
     disc = Shape(geometry.circle_path(*centre, _BADGE), WHITE, Stroke(BLACK, 0.25))
     return [disc, Text(block.runs(centre[0] - block.width / 2, centre[1] - block.height / 2))]

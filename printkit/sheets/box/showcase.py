@@ -3,14 +3,14 @@
 import colorsys
 import math
 
-from printkit.design.colors import Color
-from printkit.design.model import Component
+from printkit import geometry
+from printkit.design.components import Component
 from printkit.design.tableau import Placed, Tableau
-from printkit.drawing import geometry
-from printkit.drawing.geometry import Box
-from printkit.drawing.scene import Group, Node, Shape
-from printkit.drawing.studio import Studio
+from printkit.drawing.edition import Edition
 from printkit.drawing.tableau import draw_tableau, sample_tableau
+from printkit.geometry import Box
+from printkit.scene import Group, Node, Shape
+from printkit.values.colors import Color
 
 _FANNED = 5
 _FAN_STEP = 13.0
@@ -18,33 +18,33 @@ _RAYS = 18
 _LARGEST = 1.6
 
 
-def showcase(studio: Studio, box: Box) -> Node:
+def showcase(edition: Edition, box: Box) -> Node:
     """The component with the most kinds of piece, over a row of the smaller ones."""
-    components = [each for each in studio.design.components.values() if each.pieces]
+    components = [each for each in edition.design.components.values() if each.pieces]
     main = max(components, key=lambda each: len(each.items))
     width, height = main.shape.width, main.shape.height
-    fan = sample_tableau(studio.design, main.name, _FANNED).pieces
+    fan = sample_tableau(edition.design, main.name, _FANNED).pieces
     # Cards overlap as in a hand; other shapes would hide each other's middle.
     pitch = width * (0.5 if main.shape.kind == "rect" and width > 40 else 0.86)
     radius = pitch / math.sin(math.radians(_FAN_STEP))
     placed = []
     for step, piece in sorted(enumerate(fan), key=lambda entry: -abs(entry[0] - (len(fan) - 1) / 2)):
-        turn = (step - (len(fan) - 1) / 2) * _FAN_STEP * (-1 if studio.language.rtl else 1)
+        turn = (step - (len(fan) - 1) / 2) * _FAN_STEP * (-1 if edition.language.rtl else 1)
         x, y = geometry.moved([(0, 0)], geometry.rotation(turn, 0, radius))[0]
         placed.append(Placed(main.name, piece.item, x, y, turn, face=piece.face))
     small = [each for each in components if each is not main and each.shape.width <= max(width, height)]
-    figure = draw_tableau(studio, Tableau((*placed, *_row(studio, small[:2], 0.56 * height))))
+    figure = draw_tableau(edition, Tableau((*placed, *_row(edition, small[:2], 0.56 * height))))
     x, y, across, down = box
     scale = min(across / figure.width, down / figure.height, _LARGEST)
     left, top = x + (across - figure.width * scale) / 2, y + (down - figure.height * scale) / 2
     return Group((figure.node,), (scale, 0, 0, scale, left, top))
 
 
-def _row(studio: Studio, components: list[Component], top: float) -> list[Placed]:
+def _row(edition: Edition, components: list[Component], top: float) -> list[Placed]:
     pieces = [
         (piece, each.shape)
         for each in components
-        for piece in (sample_tableau(studio.design, each.name).pieces * 3)[: min(3, each.pieces)]
+        for piece in (sample_tableau(edition.design, each.name).pieces * 3)[: min(3, each.pieces)]
     ]
     x = -sum(1.2 * shape.width for _, shape in pieces) / 2
     row = []

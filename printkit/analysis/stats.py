@@ -1,0 +1,164 @@
+"""How a design's pieces are distributed."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NotRequired, TypedDict
+
+from printkit import limits
+from printkit.analysis.edges import EdgeStats, edge_stats
+from printkit.design.components import Component
+from printkit.errors import InputError, shorten, suggest
+from printkit.loading.loader import DesignSource, as_design
+from printkit.values.color_spelling import color_names
+from printkit.values.colors import Color
+from printkit.values.fields import Truth, plain
+from printkit.values.typed_lists import Words, split_words
+
+
+class Extremes(TypedDict):
+    least: float
+    most: float
+    mean: float
+
+
+class CrossTable(TypedDict):
+    fields: list[str]
+    counts: dict[str, dict[str, int]]
+
+
+class ComponentStats(TypedDict):
+    pieces: int
+    distinct: int
+    fields: dict[str, dict[str, int]]
+    numbers: dict[str, Extremes]
+    faces: NotRequired[dict[str, int]]
+    edges: NotRequired[EdgeStats]
+    by: NotRequired[CrossTable]
+
+
+class Stats(TypedDict):
+    design: str
+    players: int
+    components: dict[str, ComponentStats]
+
+
+def stats(
+    design: DesignSource, *, by: Words | None = None, component: str | None = None, lang: str | None = None
+) -> Stats:
+    """Every count is of pieces. `by` names two fields to cross, in each component that has both."""
+    design = as_design(design)
+    lang = design.pick_languages(lang)[0]
+    chosen = [design.component(component, "--component")] if component else list(design.components.values())
+    found = {part.name: _component_stats(part, lang, design.palette) for part in chosen}
+    if by is not None:
+        fields = _crossed_fields(by, [set(entry["fields"]) for entry in found.values()])
+        for part in chosen:
+            if all(field in found[part.name]["fields"] for field in fields):
+                found[part.name]["by"] = _cross(part, fields, lang)
+    return {"design": design.name, "players": design.players, "components": found}
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def _labels(values: Iterable[Any], as_typed: bool = False) -> dict[str, str]:
+    """By each value's text: the shortest way that it is written, so that 2.50 counts as 2.5.
+
+    Numbers come first and in order, then the rest as they first appear.
+    """
+    spellings: dict[Any, dict[str, None]] = {}
+    for value in values:
+        text = plain(value)
+        if _is_number(value):
+            meaning: Any = (
+                0,
+                float(f"{value:.12g}") if isinstance(value, float) else int(value),
+                text * as_typed,
+            )
+        else:
+            meaning = (1, text.lower() if isinstance(value, Truth) else text)
+        spellings.setdefault(meaning, {})[text] = None
+    ordered = sorted(spellings, key=lambda meaning: math.inf if meaning[0] else meaning[1])
+    return {text: min(spellings[meaning], key=len) for meaning in ordered for text in spellings[meaning]}
+
+
+def _column(component: Component, field: str, lang: str) -> tuple[list[str], list[str]]:
+    """A field's different values in order, and each item's. The ids 1.1 and 1.10 are two."""
+    values = [item.fields_in(lang).get(field) for item in component.items]
+    labels = _labels(values, as_typed=field == "id")
+    return list(dict.fromkeys(labels.values())), [labels[plain(value)] for value in values]
+
+
+def _spread(component: Component, field: str, lang: str) -> dict[str, int]:
+    order, labels = _column(component, field, lang)
+    counts = dict.fromkeys(order, 0)
+    for label, item in zip(labels, component.items, strict=True):
+        counts[label] += item.copies
+    return counts
+
+
+def _span(column: Sequence[tuple[float, int]]) -> Extremes:
+    # Adding 0 makes a plain number of one that prints as it was typed.
+    numbers = [number + 0 for number, _ in column]
+    mean = math.fsum(number * copies for number, copies in column) / sum(copies for _, copies in column)
+    return {"least": min(numbers), "most": max(numbers), "mean": mean}
+
+
+def _component_stats(component: Component, lang: str, palette: Mapping[str, Color]) -> ComponentStats:
+    rows = [(item.fields_in(lang), item.copies) for item in component.items]
+    found: ComponentStats = {"pieces": component.pieces, "distinct": len(rows), "fields": {}, "numbers": {}}
+    for field in dict.fromkeys(field for fields, _ in rows for field in fields):
+        column = [(fields.get(field), copies) for fields, copies in rows]
+        found["fields"][field] = _spread(component, field, lang)
+        filled: list[tuple[Any, int]] = [(value, copies) for value, copies in column if plain(value)]
+        if filled and all(_is_number(value) for value, _ in filled):
+            found["numbers"][field] = _span(filled)
+    if faces := component.shape.faces:
+        labels = _labels(faces)
+        sides = Counter(labels[plain(face)] for face in faces)
+        found["faces"] = {label: sides[label] for label in labels.values()}
+    edged = [
+        item
+        for item in component.items
+        if isinstance(item.fields.get("edges"), tuple) and item.fields["edges"]
+    ]
+    if edged:
+        names = color_names((str(edge) for item in edged for edge in item.fields["edges"]), palette)
+        # Past these, the field is more likely a list of something else.
+        if len(set(names.values())) <= limits.EDGE_COLOURS and all(
+            len(item.fields["edges"]) <= limits.EDGES for item in edged
+        ):
+            found["edges"] = edge_stats(edged, names)
+    return found
+
+
+def _crossed_fields(by: Words, known: Sequence[set[str]]) -> list[str]:
+    every = set().union(*known)
+    words = split_words(by, spaces=False)
+    if len(words) != 2:
+        raise InputError("--by", "a cross table takes two fields. Write them as FIELD,FIELD.")
+    fields = [word if word in every else "_".join(word.lower().split()) for word in words]
+    for field in fields:
+        if field not in every:
+            raise InputError("--by", f'there is no field "{shorten(field)}". {suggest(field, every)}')
+    if not any(names.issuperset(fields) for names in known):
+        raise InputError(
+            "--by", f'no component has both "{fields[0]}" and "{fields[1]}". Cross fields of one.'
+        )
+    return fields
+
+
+def _cross(component: Component, fields: list[str], lang: str) -> CrossTable:
+    (rows, down), (columns, across) = (_column(component, field, lang) for field in fields)
+    if (cells := len(rows) * len(columns)) > limits.CROSS_CELLS:
+        raise InputError(
+            "--by",
+            f"a table of {cells:,} cells is past the limit of {limits.CROSS_CELLS:,}. "
+            "Cross fields with fewer values.",
+        )
+    counts = {row: dict.fromkeys(columns, 0) for row in rows}
+    for item, row, column in zip(component.items, down, across, strict=True):
+        counts[row][column] += item.copies
+    return {"fields": fields, "counts": counts}

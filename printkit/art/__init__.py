@@ -1,0 +1,1 @@
+"""A design's pictures, as scene nodes."""

@@ -1,0 +1,124 @@
+"""SVG's basic shapes as paths, and the measures of paths that clips and gradients need."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+from printkit import geometry, scene
+from printkit.art.svg.tree import Element
+from printkit.art.svg.values import length, lengths
+from printkit.geometry import Box, Matrix, Path, Point, Segment
+from printkit.geometry.path_data import parse_path
+
+SHAPES = frozenset(("path", "rect", "circle", "ellipse", "line", "polyline", "polygon"))
+_ACROSS = frozenset(("x", "cx", "fx", "rx", "x1", "x2", "width"))
+_DOWN = frozenset(("y", "cy", "fy", "ry", "y1", "y2", "height"))
+
+
+def span(name: str, view: Point) -> float:
+    """What 100% of the attribute `name` is, in a viewport of this size."""
+    return view[0] if name in _ACROSS else view[1] if name in _DOWN else math.hypot(*view) / math.sqrt(2)
+
+
+def measure(element: Element, name: str, view: Point, default: float = 0.0) -> float:
+    text = element.get(name)
+    return default if text in ("", "auto") else length(text, span(name, view))
+
+
+def outline(element: Element, view: Point) -> Path:
+    def get(*names: str) -> list[float]:
+        return [measure(element, name, view) for name in names]
+
+    if element.tag == "path":
+        return parse_path(element.get("d").removeprefix("none"))
+    if element.tag == "line":
+        x1, y1, x2, y2 = get("x1", "y1", "x2", "y2")
+        return geometry.line_path([(x1, y1), (x2, y2)])
+    if element.tag in ("polyline", "polygon"):
+        numbers = lengths(element.get("points"))
+        points = list(zip(numbers[::2], numbers[1::2], strict=False))
+        return geometry.polygon_path(points) if element.tag == "polygon" else geometry.line_path(points)
+    across = measure(element, "rx", view, measure(element, "ry", view))
+    down = measure(element, "ry", view, across)
+    if element.tag == "rect":
+        x, y, width, height = get("x", "y", "width", "height")
+        across, down = min(across, width / 2), min(down, height / 2)
+        if min(across, down) < 1e-9:
+            return geometry.rect_path((x, y, width, height)) if min(width, height) > 0 else ()
+        # Corners that are round in a box of another height become ellipses when it is stretched back.
+        rounded = geometry.rect_path((0, 0, width, height * across / down), across)
+        return geometry.moved_path(rounded, (1, 0, 0, down / across, x, y))
+    if element.tag == "circle":
+        across = down = measure(element, "r", view)
+    if min(across, down) <= 0:
+        return ()
+    # Dashes start at three o'clock.
+    x, y = get("cx", "cy")
+    return geometry.moved_path(geometry.circle_path(0, 0, 1), (0, down, -across, 0, x, y))
+
+
+def path_bounds(paths: Iterable[Path]) -> Box | None:
+    points = [point for path in paths for point in _extremes(path)]
+    return geometry.bounds(points) if points else None
+
+
+def leaves(node: scene.Node, matrix: Matrix) -> Iterator[tuple[scene.Node, Matrix]]:
+    """Each shape and image under `node`, with the transform that its groups give it."""
+    if isinstance(node, scene.Group):
+        inner = geometry.chain(node.matrix, matrix) if node.matrix else matrix
+        for child in node.children:
+            yield from leaves(child, inner)
+    else:
+        yield node, matrix
+
+
+def node_bounds(node: scene.Node) -> Box | None:
+    return path_bounds(
+        geometry.moved_path(leaf.path, matrix)
+        if isinstance(leaf, scene.Shape)
+        else geometry.moved_path(geometry.rect_path((0, 0, 1, 1)), geometry.chain(leaf.matrix, matrix))
+        for leaf, matrix in leaves(node, geometry.IDENTITY)
+        if isinstance(leaf, scene.Shape | scene.Image)
+    )
+
+
+def clockwise(path: Path) -> Path:
+    """The same area, wound so that joining it to others cuts no holes where they overlap."""
+    loops: list[list[Point]] = []
+    for verb, *numbers in path:
+        if verb == "M":
+            loops.append([])
+        loops[-1] += zip(numbers[::2], numbers[1::2], strict=True)
+    pairs = (pair for loop in loops for pair in zip(loop, loop[1:] + loop[:1], strict=True))
+    if sum(a[0] * b[1] - b[0] * a[1] for a, b in pairs) >= 0:
+        return path
+    drawn = [segment for segment in path if segment[0] != "Z"]
+    backwards: list[Segment] = [("M", *drawn[-1][-2:])]
+    for before, (verb, *numbers) in zip(drawn[-2::-1], drawn[:0:-1], strict=True):
+        handles = (*numbers[2:4], *numbers[:2]) if verb == "C" else ()
+        backwards.append((verb, *handles, *before[-2:]))
+    return tuple(backwards)
+
+
+def _extremes(path: Path) -> Iterator[Point]:
+    """The ends of each segment, and the points at which a curve turns back."""
+    here = (0.0, 0.0)
+    for verb, *numbers in path:
+        if verb == "C":
+            xs, ys = (here[0], *numbers[::2]), (here[1], *numbers[1::2])
+            for t in (*_turns(*xs), *_turns(*ys)):
+                weights = (1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3
+                x, y = (sum(w * v for w, v in zip(weights, axis, strict=True)) for axis in (xs, ys))
+                yield x, y
+        if numbers:
+            here = numbers[-2], numbers[-1]
+            yield here
+
+
+def _turns(p0: float, p1: float, p2: float, p3: float) -> list[float]:
+    a, b, c = p3 - 3 * p2 + 3 * p1 - p0, 2 * (p2 - 2 * p1 + p0), p1 - p0
+    if abs(a) < 1e-12:
+        roots = [-c / b] if b else []
+    else:
+        root = math.sqrt(max(0.0, b * b - 4 * a * c))
+        roots = [(-b + root) / (2 * a), (-b - root) / (2 * a)]
+    return [t for t in roots if 0 < t < 1]

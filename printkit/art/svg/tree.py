@@ -1,0 +1,145 @@
+"""An SVG file's bytes → a tree of elements, within limits and with nothing fetched."""
+
+import re
+import zlib
+from urllib.parse import unquote
+from xml.parsers import expat
+
+from printkit import limits
+
+_SVG = "http://www.w3.org/2000/svg"
+_XLINK = "http://www.w3.org/1999/xlink href"
+
+
+class Element:
+    """`tag` is a bare name for SVG's own elements, and `namespace name` for an editor's."""
+
+    __slots__ = ("attributes", "children", "line", "parent", "tag", "text")
+
+    def __init__(self, tag: str, attributes: dict[str, str], parent: "Element | None", line: int) -> None:
+        self.tag = tag
+        self.attributes = attributes
+        self.parent = parent
+        self.line = line
+        self.children: list[Element] = []
+        self.text: list[str] = []
+
+    def get(self, name: str, default: str = "") -> str:
+        return self.attributes.get(name, default).strip()
+
+
+class Tree:
+    """Raises `ValueError` with a remedy."""
+
+    def __init__(self, data: bytes) -> None:
+        self.elements: list[Element] = []
+        self.ids: dict[str, Element] = {}
+        self.has_linked_styles = False
+        self._open: list[Element] = []
+        self._declarations = 0
+        self._parse(_unzipped(data))
+        self.root = self.elements[0]
+        if self.root.tag != "svg":
+            raise ValueError("this is not an SVG picture. Save it as SVG, PNG or JPEG.")
+        self._sizes: dict[Element, tuple[int, int]] = {}
+        self._measure(self.root, 0)
+
+    def linked(self, reference: str) -> Element | None:
+        """The element of this file that `#id` or `url(#id)` names."""
+        found = re.match(r"""(?:url\(\s*+["']?)?#([^"')]*)""", reference)
+        if not found:
+            return None
+        if (name := found[1].strip()) not in self.ids and "%" in name:
+            name = unquote(name)
+        return self.ids.get(name)
+
+    def _parse(self, data: bytes) -> None:
+        if len(data) > limits.SVG_BYTES:
+            raise ValueError(f"the SVG is past the limit of {limits.SVG_BYTES / 1e6:g} MB. Simplify it.")
+        # One element can hold any number of attributes, so the parser would not be stopped in time.
+        check_size(data.count(b"=") // 20, 0)
+        self._ampersands = data.count(b"&")
+        parser = self._parser = expat.ParserCreate(namespace_separator=" ")
+        parser.buffer_text = parser.specified_attributes = True
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = lambda _: self._open.pop()
+        parser.CharacterDataHandler = lambda text: self._open[-1].text.append(text)
+        parser.EntityDeclHandler = lambda name, _, value, *rest: self._declare(value)
+        parser.AttlistDeclHandler = lambda *_: self._declare("")
+        parser.ProcessingInstructionHandler = self._instruct
+        try:
+            parser.Parse(data.lstrip(), True)
+        except expat.ExpatError as error:
+            raise ValueError(f"the SVG is damaged ({error}). Save it again.") from None
+        except (LookupError, UnicodeError, ValueError) as error:
+            if "encoding" not in str(error) and not isinstance(error, UnicodeError):
+                raise
+            raise ValueError("the SVG's encoding cannot be read. Save it as UTF-8.") from None
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        check_size(len(self.elements) + 1, 0)
+        check_depth(len(self._open))
+        if _XLINK in attributes:
+            attributes.setdefault("href", attributes[_XLINK])
+        parent = self._open[-1] if self._open else None
+        element = Element(name.removeprefix(_SVG + " "), attributes, parent, self._parser.CurrentLineNumber)
+        if parent:
+            parent.children.append(element)
+        if "id" in attributes:
+            self.ids.setdefault(attributes["id"], element)
+        self.elements.append(element)
+        self._open.append(element)
+
+    def _instruct(self, target: str, _: str) -> None:
+        self.has_linked_styles |= target == "xml-stylesheet"
+
+    def _declare(self, value: str | None) -> None:
+        """Illustrator names its namespaces and styles by short entities, so those are allowed."""
+        self._declarations += 1
+        if value is None:
+            raise ValueError("an entity refers to another file, which is never read. Save it as plain SVG.")
+        if re.search("[&%][^\\s;]{1,200};", re.sub("&(?:amp|lt|gt|quot|apos);", "", value)):
+            raise ValueError("entities within entities are past the limit on nesting. Save it as plain SVG.")
+        if self._declarations > limits.SVG_ENTITIES or len(value) * self._ampersands > limits.SVG_BYTES:
+            raise ValueError(
+                f"its entities are past the limit of {limits.SVG_ENTITIES:,}, or of "
+                f"{limits.SVG_BYTES / 1e6:g} MB when written out. Save it as plain SVG."
+            )
+
+    def _measure(self, element: Element, depth: int) -> tuple[int, int]:
+        """Elements and characters of path data with every `use` written out, before any is drawn."""
+        if element not in self._sizes:
+            check_depth(depth)
+            count, characters = 1, len(element.get("d")) + len(element.get("points"))
+            target = self.linked(element.get("href")) if element.tag == "use" else None
+            for child in [target] if target else element.children:
+                more, longer = self._measure(child, depth + 1)
+                count, characters = count + more, characters + longer
+            check_size(count, characters)
+            self._sizes[element] = count, characters
+        return self._sizes[element]
+
+
+def check_size(elements: int, characters: int) -> None:
+    if elements > limits.SVG_ELEMENTS or characters > limits.PATH_CHARACTERS:
+        raise ValueError(
+            f"the SVG, with its clones, is past the limit of {limits.SVG_ELEMENTS:,} elements or "
+            f"{limits.PATH_CHARACTERS:,} characters of paths. Simplify it, or export it as PNG."
+        )
+
+
+def check_depth(depth: int) -> None:
+    if depth > limits.SVG_DEPTH:
+        raise ValueError(
+            f"groups, clones or clips refer to themselves, or nest past the limit of {limits.SVG_DEPTH}. "
+            "Ungroup or unlink them."
+        )
+
+
+def _unzipped(data: bytes) -> bytes:
+    if not data.startswith(b"\x1f\x8b"):
+        return data
+    try:
+        return zlib.decompressobj(31).decompress(data, limits.SVG_BYTES + 1)
+    except zlib.error:
+        raise ValueError("the compressed SVG is damaged. Save it again.") from None

@@ -1,0 +1,144 @@
+"""SVG's ways of writing numbers, lengths, transforms and colours."""
+
+import math
+import re
+from colorsys import hls_to_rgb
+from functools import lru_cache
+
+from printkit import limits
+from printkit.errors import shorten
+from printkit.geometry import IDENTITY, Box, Matrix, chain, rotation, scaling, translation
+from printkit.geometry.path_data import NUMBER
+from printkit.values.colors import Color, parse_color
+
+_QUANTITY = re.compile(rf"({NUMBER})\s*+(%|[a-z]*+)", re.I)
+_PIXELS = {
+    "": 1,
+    "px": 1,
+    "pt": 96 / 72,
+    "pc": 16,
+    "in": 96,
+    "cm": 96 / 2.54,
+    "mm": 96 / 25.4,
+    "em": 16,
+    "ex": 8,
+}
+_DEGREES = {"deg": 1, "rad": 180 / math.pi, "grad": 0.9, "turn": 360}
+_UNITS = _PIXELS | _DEGREES
+_FUNCTION = re.compile(r"[\s,]*+([a-zA-Z]++)\s*+\(([^()]*+)\)[\s,]*+")
+
+
+class Unreadable(ValueError):
+    """A value that is wrong, as opposed to a file that is past a limit."""
+
+    def __init__(self, kind: str, text: str) -> None:
+        super().__init__(f'the {kind} "{shorten(text, 40)}" cannot be read. Correct it.')
+
+
+@lru_cache(maxsize=1024)
+def length(text: str, whole: float = 1.0) -> float:
+    """In user units; a percentage is a share of `whole`."""
+    found = _QUANTITY.fullmatch(text.strip())
+    unit = found and (whole / 100 if found[2] == "%" else _UNITS.get(found[2].lower()))
+    if not found or unit is None or not abs(value := float(found[1]) * unit) <= limits.COORDINATE:
+        raise Unreadable("number", text)
+    return value
+
+
+def lengths(text: str, whole: float = 1.0) -> list[float]:
+    if _QUANTITY.sub("", text).replace(",", "").strip():
+        raise Unreadable("list of numbers", text)
+    return [length(found[0], whole) for found in _QUANTITY.finditer(text)]
+
+
+@lru_cache(maxsize=64)
+def dashes(text: str, whole: float) -> tuple[float, ...]:
+    """An even number of lengths, or none for a solid line."""
+    if len(text) > limits.TEXT_CHARACTERS:
+        raise Unreadable("dash pattern", text)
+    dash = () if text == "none" else tuple(lengths(text, whole))
+    return dash * (1 + len(dash) % 2) if sum(dash) > 0 and min(dash) >= 0 else ()
+
+
+def share(text: str) -> float:
+    return min(1.0, max(0.0, length(text)))
+
+
+@lru_cache(maxsize=256)
+def transform(text: str) -> Matrix:
+    matrix, at = IDENTITY, 0
+    while at < len(text) and text != "none":
+        found = _FUNCTION.match(text, at) if len(text) < limits.TEXT_CHARACTERS else None
+        if not found or not (step := _step(found[1].lower(), lengths(found[2]))):
+            raise Unreadable("transform", text)
+        matrix, at = chain(step, matrix), found.end()
+    if not all(abs(value) <= limits.COORDINATE for value in matrix):
+        raise Unreadable("transform", text)
+    return matrix
+
+
+def _step(name: str, numbers: list[float]) -> Matrix | None:
+    match name, numbers:
+        case "matrix", [a, b, c, d, e, f]:
+            return (a, b, c, d, e, f)
+        case "translate" | "translatex", [x]:
+            return translation(x, 0)
+        case "translatey", [y]:
+            return translation(0, y)
+        case "translate", [x, y]:
+            return translation(x, y)
+        case "scale", [_] | [_, _]:
+            return scaling(*numbers)
+        case "rotate", [_] | [_, _, _]:
+            return rotation(*numbers)
+        case "skewx", [angle]:
+            return (1, 0, math.tan(math.radians(angle)), 1, 0, 0)
+        case "skewy", [angle]:
+            return (1, math.tan(math.radians(angle)), 0, 1, 0, 0)
+    return None
+
+
+def view_box(text: str) -> Box | None:
+    if not text:
+        return None
+    numbers = lengths(text[:200])
+    if len(numbers) != 4 or min(numbers[2:]) < 1 / limits.COORDINATE:
+        raise Unreadable("viewBox", text)
+    return numbers[0], numbers[1], numbers[2], numbers[3]
+
+
+def fitted(content: Box, port: Box, aspect: str) -> Matrix:
+    """Map `content` into `port`, as `preserveAspectRatio` asks."""
+    across, down = port[2] / content[2], port[3] / content[3]
+    if "none" not in aspect:
+        across = down = max(across, down) if "slice" in aspect else min(across, down)
+    left = 0 if "xMin" in aspect else 1 if "xMax" in aspect else 0.5
+    top = 0 if "YMin" in aspect else 1 if "YMax" in aspect else 0.5
+    x = port[0] + (port[2] - content[2] * across) * left - content[0] * across
+    y = port[1] + (port[3] - content[3] * down) * top - content[1] * down
+    return (across, 0, 0, down, x, y)
+
+
+@lru_cache(maxsize=1024)
+def color(text: str) -> tuple[Color, float]:
+    """A CSS colour and its opacity."""
+    # Editors add a print colour after the sRGB one.
+    word = re.split("icc-color|device-cmyk", text[:200].lower())[0].strip()
+    if word == "transparent":
+        return Color(0, 0, 0), 0.0
+    try:
+        if re.fullmatch("#(?:[0-9a-f]{4}){1,2}", word):
+            digits = len(word) // 4
+            return parse_color(word[:-digits], {}), int(word[-digits:], 16) / (16**digits - 1)
+        if not (found := _FUNCTION.fullmatch(word)):
+            return parse_color(word, {}), 1.0
+        first, second, third, *alpha = found[2].replace(",", " ").replace("/", " ").split()
+        if found[1] in ("rgb", "rgba"):
+            channels = [length(part, 255) for part in (first, second, third)]
+        elif found[1] in ("hsl", "hsla"):
+            channels = [255 * part for part in hls_to_rgb(length(first) / 360, share(third), share(second))]
+        else:
+            raise Unreadable("colour", text)
+        return Color(*(min(255, max(0, int(part + 0.5))) for part in channels)), share((*alpha, "1")[0])
+    except ValueError:
+        raise Unreadable("colour", text) from None

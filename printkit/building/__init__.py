@@ -1,0 +1,1 @@
+"""The commands that make a copy, check a design or start one."""

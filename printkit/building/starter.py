@@ -1,0 +1,71 @@
+"""`new`: a folder with a design to edit."""
+
+import contextlib
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from printkit import resources
+from printkit.building.json_schema import schema_text
+from printkit.errors import InputError, shorten, suggest
+from printkit.files.writing import write_fault
+
+DESIGN_FILE = "design.toml"
+SCHEMA_FILE = "design.schema.json"
+_SCHEMA_LINE = re.compile(rb"\A#:schema .*\n")
+
+
+def new_design(folder: Path, bundled: str | None = None) -> list[str]:
+    """Fill a new or empty folder with the starter or a bundled design, and name the files written."""
+    files = _read(_original(bundled))
+    try:
+        _refuse_if_used(folder)
+        _write(folder, files)
+    except OSError as error:
+        raise write_fault(folder, error) from None
+    return list(files)
+
+
+def _original(bundled: str | None) -> Path:
+    if bundled is None:
+        return resources.TEMPLATES / "starter"
+    names = resources.bundled_names()
+    if bundled.lower() not in names:
+        raise InputError(
+            "--from", f'there is no bundled design "{shorten(bundled)}". {suggest(bundled, names)}'
+        )
+    return resources.DESIGNS / bundled.lower()
+
+
+def _read(original: Path) -> dict[str, bytes]:
+    names = sorted(path.relative_to(original).as_posix() for path in original.rglob("*") if path.is_file())
+    files = {name: (original / name).read_bytes() for name in names if not name.startswith((".", "output/"))}
+    design = f"#:schema ./{SCHEMA_FILE}\n".encode() + _SCHEMA_LINE.sub(b"", files.pop(DESIGN_FILE))
+    return {DESIGN_FILE: design, **files, SCHEMA_FILE: schema_text().encode()}
+
+
+def _refuse_if_used(folder: Path) -> None:
+    """Hidden entries, such as .git, are no obstacle: nothing that is written can clash with them."""
+    if folder.is_dir():
+        if any(not entry.name.startswith(".") for entry in folder.iterdir()):
+            raise InputError(
+                str(folder), "this folder already holds files, and none is ever replaced. Name a new folder."
+            )
+    elif folder.exists() or folder.is_symlink():
+        raise InputError(str(folder), "a file has this name already. Name a new folder.")
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
+    """Everything is written out of sight, and then moved into place."""
+    folder = folder.resolve()
+    home = next(path for path in (folder, *folder.parents) if path.exists())
+    with tempfile.TemporaryDirectory(prefix=".printkit-", dir=home) as staging:
+        for name, data in files.items():
+            draft = Path(staging, folder.relative_to(home), name)
+            draft.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(data)
+        with contextlib.ExitStack() as undo:
+            for entry in sorted(Path(staging).iterdir(), key=lambda entry: entry.name == DESIGN_FILE):
+                undo.callback(shutil.move, entry.rename(home / entry.name), entry)
+            undo.pop_all()

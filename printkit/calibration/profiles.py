@@ -1,0 +1,126 @@
+"""Printer profiles: what a test sheet showed, kept by name in the user's configuration folder."""
+
+import json
+import math
+import os
+import re
+import unicodedata
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from platformdirs import user_config_path
+
+from printkit import geometry, limits
+from printkit.calibration.sheet import turning_over
+from printkit.errors import InputError, shorten, suggest
+from printkit.files.reading import read_text
+from printkit.files.writing import write_file
+from printkit.geometry import Matrix
+from printkit.sheets.options import Correction
+from printkit.sheets.paper import Paper
+
+FORMAT = 1
+# Making up for more would push pieces out of a 6 mm margin.
+MOST_SCALING = 0.03
+_MOST_DISTORTION = 0.2
+_NAME = re.compile(r"\w[\w .\u200c-]{0,39}")
+# The prefix keeps a name such as `con` from meaning a device on Windows.
+_PREFIX, _SUFFIX = "printer-", ".json"
+
+
+class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """`scale` is what the printer makes of one millimetre, across and down.
+
+    For each flip that was measured, `backs` has the move that puts the back behind the front: about the
+    middle of the page, and as seen through the front.
+    """
+
+    format: int = FORMAT
+    scale: tuple[float, float] = (1.0, 1.0)
+    backs: dict[Literal["long", "short"], Matrix] = {}
+
+    @property
+    def to_true_size(self) -> Matrix:
+        return geometry.scaling(1 / self.scale[0], 1 / self.scale[1])
+
+    def back(self, flip: str) -> Matrix | None:
+        return next((move for measured, move in self.backs.items() if measured == flip), None)
+
+    def correction(self, paper: Paper, flip: str | None) -> Correction:
+        """`flip` is None for sheets printed on one side. Raises `ValueError` if it was never measured."""
+        inwards = geometry.translation(-paper.width / 2, -paper.height / 2)
+        outwards = geometry.inverse(inwards)
+        front = geometry.chain(inwards, self.to_true_size, outwards)
+        if flip is None:
+            return Correction(front, front)
+        if (move := self.back(flip)) is None:
+            # One flip says nothing of the other: some printers turn the image, and some the paper.
+            raise ValueError(
+                f"this profile has no readings for sheets flipped on the {flip} edge. "
+                f"Run `printkit calibrate --duplex {flip}`, and save them under the same name."
+            )
+        over = turning_over(flip)
+        return Correction(front, geometry.chain(inwards, over, self.to_true_size, move, over, outwards))
+
+
+def config_folder() -> Path:
+    chosen = os.environ.get("PRINTKIT_CONFIG_DIR")
+    return Path(chosen) if chosen else user_config_path("printkit", appauthor=False)
+
+
+def profile_path(name: str) -> Path:
+    """Names ignore case, as some file systems do."""
+    key = unicodedata.normalize("NFC", name.strip().lower())
+    if not _NAME.fullmatch(key):
+        raise ValueError(
+            f'"{shorten(name)}" cannot name a printer. Use up to 40 letters, digits, spaces and hyphens.'
+        )
+    return config_folder() / f"{_PREFIX}{key}{_SUFFIX}"
+
+
+def profile_names() -> list[str]:
+    names = (path.stem.removeprefix(_PREFIX) for path in config_folder().glob(f"{_PREFIX}*{_SUFFIX}"))
+    return sorted(filter(_NAME.fullmatch, names))
+
+
+def load_profile(name: object) -> Profile:
+    """Raises `ValueError` for an unknown name, and `InputError` for a damaged file."""
+    path = profile_path(str(name))
+    if not path.is_file():
+        names = profile_names()
+        remedy = suggest(name, names) if names else "Make one with `printkit calibrate`."
+        raise ValueError(f'there is no printer profile "{shorten(name)}" in {path.parent}. {remedy}')
+    try:
+        document = json.loads(read_text(path, str(path)))
+        if (version := msgspec.convert(document, _ProfileVersion, strict=False).format) > FORMAT:
+            raise InputError(
+                str(path), f"a newer printkit wrote this, in format {version}. Upgrade printkit."
+            )
+        return _checked(msgspec.convert(document, Profile, strict=False))
+    except (ValueError, msgspec.MsgspecError, RecursionError) as error:
+        raise InputError(
+            str(path), f"this profile is damaged ({shorten(error, 120)}). Delete it, and calibrate again."
+        ) from None
+
+
+def save_profile(name: str, profile: Profile) -> Path:
+    path = profile_path(name)
+    write_file(path, msgspec.json.format(msgspec.json.encode(_checked(profile))) + b"\n")
+    return path
+
+
+class _ProfileVersion(msgspec.Struct):
+    format: int
+
+
+def _checked(profile: Profile) -> Profile:
+    if not all(abs(scale - 1) <= MOST_SCALING + 1e-9 for scale in profile.scale):
+        raise ValueError(
+            f"the scale is out by more than {MOST_SCALING:.0%}. Print at actual size, never fit to page."
+        )
+    for a, b, c, d, right, down in profile.backs.values():
+        flat = all(abs(value) <= _MOST_DISTORTION for value in (a - 1, b, c, d - 1))
+        if not (flat and math.hypot(right, down) <= limits.BACK_OFFSET_MM):
+            raise ValueError("the backs are further out than any printer puts them. Check the flip edge.")
+    return profile

@@ -1,0 +1,219 @@
+"""The printer test sheet, and what its readings say. Positions are from the middle of the upright page.
+
+The back has four straight lines. Over each, the front has two gauges: stairs of numbered dashes, of which
+one lies on the line. Unlike a sliding vernier's, that reading cannot be out by a whole division.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from printkit import geometry
+from printkit.geometry import Matrix, Point, Polygon
+from printkit.language.catalogues import Language
+from printkit.scene import Group, Node, Page, Shape, Stroke, Text
+from printkit.sheets.options import Correction
+from printkit.sheets.paper import Paper
+from printkit.text.fonts import FontLibrary
+from printkit.text.typesetter import TextStyle, Typesetter
+from printkit.values.colors import BLACK, Color
+
+# The lengths of the two rulers.
+ACROSS = 150.0
+DOWN = 200.0
+LAST_STEP = 40
+TRUE_STEP = LAST_STEP // 2
+_RISE = 0.3
+_TREAD = 2.0
+_LINE = 0.3
+_SMALLEST_PAPER = (205, 270)
+# Over four gauges that measure one direction, the drift of a flat sheet sums to nothing.
+_MOST_DISAGREEMENT = 0.35
+_RING = (48.0, -86.0)
+_RULER_CORNER = (-66.0, 102.0)
+_TEXT_LEFT, _TEXT_WIDTH = -52.0, 116.0
+_GREY = Color(130, 130, 130)
+
+
+class Gauge(NamedTuple):
+    """It measures along `axis`, 0 for x and 1 for y, how far the back's line is from `middle`."""
+
+    name: str
+    axis: int
+    middle: Point
+
+    def at(self, step: float, aside: float = 0) -> Point:
+        rise, run = (step - TRUE_STEP) * _RISE + aside, (step - TRUE_STEP) * _TREAD
+        right, down = (run, rise) if self.axis else (rise, run)
+        return self.middle[0] + right, self.middle[1] + down
+
+    def line(self, step: float, length: float) -> Polygon:
+        x, y = self.at(step)
+        right, down = (length / 2, 0.0) if self.axis else (0.0, length / 2)
+        return (x - right, y - down), (x + right, y + down)
+
+
+GAUGES = (
+    Gauge("A", 1, (-50, -120)),
+    Gauge("B", 1, (50, -120)),
+    Gauge("C", 0, (86, -56)),
+    Gauge("D", 0, (86, 56)),
+    Gauge("E", 1, (50, 120)),
+    Gauge("F", 1, (-50, 120)),
+    Gauge("G", 0, (-86, 56)),
+    Gauge("H", 0, (-86, -56)),
+)
+
+
+def turning_over(flip: str) -> Matrix:
+    """From a place on the front to the place behind it on the back page, and from there back."""
+    return geometry.scaling(-1, 1) if flip == "long" else geometry.scaling(1, -1)
+
+
+def fit_back(steps: Sequence[float]) -> Matrix:
+    """The move that puts the back behind the front, as seen through the front. `steps` are the readings."""
+    import numpy
+
+    rows = []
+    for axis in (0, 1):
+        read = [(gauge, step) for gauge, step in zip(GAUGES, steps, strict=True) if gauge.axis == axis]
+        dashes = numpy.array([(*gauge.at(step), 1) for gauge, step in read])
+        lines = numpy.array([gauge.middle[axis] for gauge, _ in read])
+        row = numpy.linalg.lstsq(dashes, lines, rcond=None)[0]
+        if abs(dashes @ row - lines).max() > _MOST_DISAGREEMENT:
+            names = ", ".join(gauge.name for gauge, _ in read)
+            raise ValueError(f"the readings of {names} contradict each other. Read those gauges again.")
+        rows.append([float(value) for value in row])
+    (a, c, e), (b, d, f) = rows
+    return a, b, c, d, e, f
+
+
+def calibration_pages(paper: Paper, flip: str, command: str, correction: Correction | None) -> list[Page]:
+    """The front and the back. `command` saves the readings. Raises `ValueError` if the paper is too small."""
+    if paper.width < _SMALLEST_PAPER[0] or paper.height < _SMALLEST_PAPER[1]:
+        raise ValueError(
+            f"the test sheet does not fit {paper.name} paper. Use a4 or letter: a profile serves any paper."
+        )
+    pen = _Pen()
+    front = [
+        *(node for gauge in GAUGES for node in _gauge(pen, gauge)),
+        *_rulers(pen),
+        *_instructions(pen, flip, command, corrected=correction is not None),
+    ]
+    seen_through = (
+        _lines([gauge.line(TRUE_STEP, LAST_STEP * _TREAD + 14) for gauge in GAUGES], _LINE),
+        Shape(geometry.circle_path(*_RING, 2.5), BLACK),
+    )
+    ((x, y),) = geometry.moved([(8, 86)], turning_over(flip))
+    back = [
+        Group(seen_through, turning_over(flip)),
+        pen.label("This is the back. Read the sheet from its other side.", (x, y), 3, color=_GREY),
+    ]
+    centre = geometry.translation(paper.width / 2, paper.height / 2)
+    moves = (correction.front, correction.back) if correction else (geometry.IDENTITY,) * 2
+    return [
+        Page(paper.width, paper.height, (Group(tuple(nodes), geometry.chain(centre, move)),))
+        for nodes, move in zip((front, back), moves, strict=True)
+    ]
+
+
+class _Pen:
+    def __init__(self) -> None:
+        self._typesetter = Typesetter(FontLibrary(None), Language("en"))
+
+    def label(self, text: str, middle: Point, size: float, bold: bool = False, color: Color = BLACK) -> Node:
+        block = self._typesetter.block(text, TextStyle(size, color, bold), None)
+        return Text(block.runs(middle[0] - block.width / 2, middle[1] - block.height / 2))
+
+    def paragraph(self, text: str, top: float, style: TextStyle, width: float) -> tuple[Node, float]:
+        """With the height at which it ends."""
+        block = self._typesetter.block(text, style, width)
+        return Text(block.runs(_TEXT_LEFT, top)), top + block.height
+
+
+def _lines(lines: Sequence[Polygon], width: float, color: Color = BLACK) -> Node:
+    return Shape(
+        tuple(part for line in lines for part in geometry.line_path(line)), None, Stroke(color, width)
+    )
+
+
+def _gauge(pen: _Pen, gauge: Gauge) -> list[Node]:
+    steps = range(LAST_STEP + 1)
+    inwards = -1 if gauge.middle[gauge.axis] > 0 else 1
+    return [
+        _lines([gauge.line(step, _TREAD * 0.6) for step in steps], _LINE),
+        *(
+            pen.label(str(step), gauge.at(step, -2.8 if step % 2 else 2.8), 2.3, step == TRUE_STEP)
+            for step in steps
+        ),
+        pen.label(gauge.name, gauge.at(TRUE_STEP, 10 * inwards), 5, bold=True),
+    ]
+
+
+def _rulers(pen: _Pen) -> list[Node]:
+    x, y = _RULER_CORNER
+    lines = [[(x, y), (x + ACROSS, y)], [(x, y), (x, y - DOWN)]]
+    lines += [[(x + along, y - 2.5), (x + along, y + 2.5)] for along in (0, ACROSS)]
+    lines += [[(x - 2.5, y - along), (x + 2.5, y - along)] for along in (0, DOWN)]
+    down = pen.label(f"Down: {DOWN:g} mm between the end marks", (x + 3, y - DOWN / 2), 3)
+    return [
+        _lines(lines, 0.15),
+        pen.label(f"Across: {ACROSS:g} mm between the end marks", (x + ACROSS / 2, y - 3), 3),
+        Group((down,), geometry.rotation(-90, x + 3, y - DOWN / 2)),
+    ]
+
+
+def _instructions(pen: _Pen, flip: str, command: str, *, corrected: bool) -> list[Node]:
+    nodes: list[Node] = [Shape(geometry.circle_path(*_RING, 10), None, Stroke(BLACK, 0.4))]
+    top = -96.0
+
+    def write(text: str, size: float = 3.4, bold: bool = False, width: float = _TEXT_WIDTH) -> None:
+        nonlocal top
+        node, end = pen.paragraph(text, top, TextStyle(size, bold=bold, line_height=1.3), width)
+        nodes.append(node)
+        top = end + (0.8 if bold else 3.6)
+
+    write("Printer check sheet" if corrected else "Printer test sheet", 7, bold=True)
+    write(f"For sheets flipped on the {flip} edge" + (", corrected" if corrected else ""), width=86)
+    top += 3
+    write("1  Print", 4, bold=True)
+    write(
+        f"Both sides of thin white paper, at 100% (actual size), flipped on the {flip} edge. "
+        "Use the tray and the way of turning that you will use for the game."
+    )
+    write("2  Measure", 4, bold=True)
+    write("Lay a ruler on the two long lines, and note their exact lengths.")
+    top = _boxes(pen, nodes, ["Across, mm", "Down, mm"], top - 1, 28)
+    write("3  Hold this side towards you, against a window or a lamp", 4, bold=True)
+    write(
+        "A dot must show in the ring above. If not, the sheet was flipped the other way: print it again.\n"
+        "A straight line shows through each gauge. Note the number of the dash that lies on it; between "
+        f"two dashes, add a half. A printer with no drift reads {TRUE_STEP} everywhere."
+    )
+    top = _example(pen, nodes, top)
+    top = _boxes(pen, nodes, [gauge.name for gauge in GAUGES], top, _TEXT_WIDTH / len(GAUGES))
+    write("4  Save the readings, with a name of your choice", 4, bold=True)
+    write(f"Type this as one line:\n{command}")
+    write("Then add --printer NAME to printkit build.")
+    return nodes
+
+
+def _boxes(pen: _Pen, nodes: list[Node], names: list[str], top: float, pitch: float) -> float:
+    for index, name in enumerate(names):
+        left = _TEXT_LEFT + index * pitch
+        nodes.append(pen.label(name, (left + pitch / 2 - 1, top + 1.5), 3, bold=True))
+        nodes.append(Shape(geometry.rect_path((left, top + 4, pitch - 2, 8), 1), None, Stroke(_GREY, 0.2)))
+    return top + 17
+
+
+def _example(pen: _Pen, nodes: list[Node], top: float) -> float:
+    """Part of a gauge at twice its size, with a grey line where the back's would show."""
+    gauge, shown, read = Gauge("", 1, (0, 0)), range(16, 31), 23
+    sketch = (
+        _lines([gauge.line(read, 32)], _LINE * 1.4, Color(175, 175, 175)),
+        _lines([gauge.line(step, _TREAD * 0.6) for step in shown], _LINE),
+        *(pen.label(str(step), gauge.at(step, -1.9 if step % 2 else 1.9), 1.4) for step in shown),
+    )
+    x, y = gauge.at(read)
+    place = geometry.chain(geometry.translation(-x, -y), (2, 0, 0, 2, _TEXT_LEFT + 32, top + 7))
+    nodes += [Group(sketch, place), pen.label(f"This example reads {read}.", (_TEXT_LEFT + 88, top + 7), 3.4)]
+    return top + 19

@@ -1,0 +1,63 @@
+"""Pages → a vector PDF with searchable text."""
+
+from collections.abc import Iterable, Sequence
+from typing import BinaryIO, Literal
+
+from printkit.formats.numbers import numbers
+from printkit.formats.pdf.bookmarks import add_outline
+from printkit.formats.pdf.objects import PdfObjects, text_string
+from printkit.formats.pdf.painter import DEFAULT_STATE, Painter
+from printkit.scene import Page
+
+_POINTS = 72 / 25.4
+_DUPLEX = {"long": "/Duplex/DuplexFlipLongEdge", "short": "/Duplex/DuplexFlipShortEdge", None: ""}
+
+
+def write_pdf(
+    pages: Iterable[Page],
+    file: BinaryIO,
+    *,
+    title: str,
+    lang: str = "en",
+    rtl: bool = False,
+    bookmarks: Sequence[tuple[str, int, int]] = (),
+    duplex: Literal["long", "short"] | None = None,
+) -> int:
+    """Write the pages, taking one at a time, and return how many there were.
+
+    A bookmark is a title, a page's index and a depth.
+    """
+    document = PdfObjects()
+    painter = Painter(document)
+    tree, resources = document.reserve(), document.reserve()
+    written = []
+    for page in pages:
+        height = round(page.height * _POINTS, 3)
+        flip = f"{_POINTS:.8f} 0 0 {-_POINTS:.8f} 0 {height} cm {DEFAULT_STATE}"
+        entries = {
+            "Type": "/Page",
+            "Parent": tree,
+            "MediaBox": f"[0 0 {numbers((page.width * _POINTS, height))}]",
+            "Resources": resources,
+            "Contents": document.add_stream({}, (flip + painter.draw(page.nodes)).encode("latin-1")),
+        }
+        if painter.resources.translucent:
+            # Without this, some viewers blend in CMYK and shift the colours of the whole page.
+            entries["Group"] = "<</S/Transparency/CS/DeviceRGB>>"
+        written.append(document.add(entries))
+    if not written:
+        raise ValueError("a PDF needs at least one page.")
+    painter.lettering.embed_fonts()
+    document.fill(resources, painter.resources.entries())
+    document.fill(tree, {"Type": "/Pages", "Count": len(written), "Kids": f"[{' '.join(written)}]"})
+    preferences = f"/PrintScaling/None/DisplayDocTitle true/Direction/{'R2L' if rtl else 'L2R'}"
+    catalog = {
+        "Type": "/Catalog",
+        "Pages": tree,
+        "Lang": text_string(lang.replace("_", "-")),
+        "ViewerPreferences": f"<<{preferences}{_DUPLEX[duplex]}>>",
+    }
+    if bookmarks:
+        catalog["Outlines"] = add_outline(document, bookmarks, written)
+    document.save(file, catalog, {"Title": text_string(title), "Producer": "(printkit)"})
+    return len(written)

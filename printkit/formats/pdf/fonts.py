@@ -1,0 +1,111 @@
+"""A font as a PDF holds it: a Type0 subset, with widths and the text of each glyph."""
+
+import re
+import struct
+import zlib
+
+import uharfbuzz as hb
+
+from printkit.formats.numbers import number
+from printkit.formats.pdf.objects import PdfObjects
+from printkit.formats.pdf.resources import Resources
+from printkit.formats.pdf.truetype import Placed, subset
+from printkit.text.face import EM, Font
+
+_ESCAPES = str.maketrans({"(": r"\(", ")": r"\)", "\\": r"\\", "\r": r"\r", "\n": r"\n"})
+_CMAP = """/CIDInit /ProcSet findresource begin
+12 dict begin
+begincmap
+/CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def
+/CMapName /Adobe-Identity-UCS def
+/CMapType 2 def
+1 begincodespacerange
+<0000> <FFFF>
+endcodespacerange
+{}endcmap
+CMapName currentdict /CMap defineresource pop
+end
+end
+"""
+# The most entries that one section of a CMap may hold.
+_SECTION = 100
+
+
+class EmbeddedFont(dict[int, str]):
+    """Maps the font's glyph codes to their source inside `[(…)]TJ`, for `str.translate`.
+
+    There is one CID for each pair of glyph and text, so that every glyph copies as what was typed.
+    """
+
+    def __init__(self, font: Font, resources: Resources) -> None:
+        self._font = font
+        self._reference = resources.document.reserve()
+        self._cids: dict[tuple[Placed, str, int], int] = {}
+        self.name = resources.name("Font", self._reference)
+
+    def __missing__(self, code: int) -> str:
+        glyph = self._font.glyphs[code]
+        # Readers take a mark that is set off the line for a new line, so the font holds it ready moved.
+        dx = 0 if glyph.width else glyph.dx
+        key = ((glyph.id, dx, glyph.dy), glyph.text, glyph.width)
+        cid = self._cids.setdefault(key, len(self._cids) + 1)
+        source = cid.to_bytes(2).decode("latin-1").translate(_ESCAPES)
+        if ahead := glyph.dx - dx:
+            source = f"){-ahead}({source}"
+        if back := glyph.width + ahead - glyph.advance:
+            source = f"{source}){back}("
+        self[code] = source
+        return source
+
+    def embed(self, document: PdfObjects) -> None:
+        program, glyphs = subset(self._font, [placed for placed, _, _ in self._cids])
+        glyph_map = struct.pack(f">{len(glyphs) + 1}H", 0, *glyphs)
+        # Tools that join PDFs may take two subsets of one name for the same, so the numbering counts too.
+        digest = zlib.crc32(glyph_map, zlib.crc32(program))
+        tag = "".join(chr(ord("A") + digest // 26**place % 26) for place in range(6))
+        name = f"/{tag}+{re.sub('[^A-Za-z0-9-]', '', self._font.name)[:63] or 'Font'}"
+        descendant = {
+            "Type": "/Font",
+            "Subtype": "/CIDFontType2",
+            "BaseFont": name,
+            "CIDSystemInfo": "<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>",
+            "FontDescriptor": self._describe(document, name, program),
+            "W": f"[1[{' '.join(str(width) for _, _, width in self._cids)}]]",
+            "CIDToGIDMap": document.add_stream({}, glyph_map),
+        }
+        font = {
+            "Type": "/Font",
+            "Subtype": "/Type0",
+            "BaseFont": name,
+            "Encoding": "/Identity-H",
+            "DescendantFonts": f"[{document.add(descendant)}]",
+            "ToUnicode": document.add_stream({}, self._to_unicode()),
+        }
+        document.fill(self._reference, font)
+
+    def _describe(self, document: PdfObjects, name: str, program: bytes) -> str:
+        shaper = self._font.shaper
+        extents = shaper.get_font_extents("ltr")
+        face = hb.Face(program)
+        box = struct.unpack_from(">4h", face.reference_table("head").data, 36)
+        descriptor: dict[str, str | int] = {
+            "Type": "/FontDescriptor",
+            "FontName": name,
+            "Flags": 4,
+            "FontBBox": f"[{' '.join(str(edge * EM // face.upem) for edge in box)}]",
+            "ItalicAngle": number(shaper.get_style_value(hb.StyleTag.SLANT_ANGLE)),
+            "Ascent": extents.ascender,
+            "Descent": extents.descender,
+            "CapHeight": round(2 * self._font.middle("H")),
+            "StemV": 80,
+            "FontFile2": document.add_stream({"Length1": len(program)}, program),
+        }
+        return document.add(descriptor)
+
+    def _to_unicode(self) -> bytes:
+        # A glyph with no text of its own would copy as its number.
+        texts = [(text or "\u200b").encode("utf-16-be").hex() for _, text, _ in self._cids]
+        rows = [f"<{cid:04x}> <{text}>\n" for cid, text in enumerate(texts, 1)]
+        sections = (rows[start : start + _SECTION] for start in range(0, len(rows), _SECTION))
+        body = "".join(f"{len(section)} beginbfchar\n{''.join(section)}endbfchar\n" for section in sections)
+        return _CMAP.format(body).encode()

@@ -1,0 +1,146 @@
+"""Scene nodes → PDF drawing commands.
+
+A node's commands set all the state that they use and leave no more than colours and line width
+behind, so they can be remembered and reused anywhere.
+"""
+
+from collections.abc import Iterable
+
+from printkit.formats.numbers import number, numbers
+from printkit.formats.pdf.colors import fade, rgb, shading
+from printkit.formats.pdf.extent import extent_of
+from printkit.formats.pdf.images import add_bitmap
+from printkit.formats.pdf.lettering import Lettering
+from printkit.formats.pdf.objects import PdfObjects
+from printkit.formats.pdf.resources import Resources
+from printkit.geometry import IDENTITY, Path, is_flat
+from printkit.scene import Gradient, Group, Image, Node, Paint, Shape, Stroke, Text
+
+DEFAULT_STATE = "4 M\n"
+_STEPS = {"M": "%s %s m ", "L": "%s %s l ", "C": "%s %s %s %s %s %s c ", "Z": "h "}
+_CAPS = {"butt": "", "round": "1 J ", "square": "2 J "}
+_JOINS = {"miter": "", "round": "1 j ", "bevel": "2 j "}
+# Remembered commands are dropped past this many characters, so memory stays flat on any deck.
+_REMEMBERED = 4_000_000
+_ENTRY_COST = 400
+
+
+class Painter:
+    def __init__(self, document: PdfObjects) -> None:
+        self.resources = Resources(document)
+        self.lettering = Lettering(self.resources)
+        self._nodes: dict[Node, str] = {}
+        # Holding the path keeps its id from being given to another.
+        self._paths: dict[int, tuple[Path, str]] = {}
+        self._remembered = 0
+        self._bitmaps: dict[bytes, str] = {}
+
+    def draw(self, nodes: Iterable[Node]) -> str:
+        known = self._nodes.get
+        return "".join([known(node) or self._node(node) for node in nodes])
+
+    def _node(self, node: Node) -> str:
+        if isinstance(node, Text):
+            return self.lettering.draw(node.runs)
+        if isinstance(node, Group):
+            source = self._group(node)
+            if not node.shared and node.opacity >= 1:
+                return source
+        else:
+            source = self._shape(node) if isinstance(node, Shape) else self._image(node)
+        self._make_room(source)
+        self._nodes[node] = source
+        return source
+
+    def _make_room(self, source: str) -> None:
+        self._remembered += len(source) + _ENTRY_COST
+        if self._remembered > _REMEMBERED:
+            self._nodes.clear()
+            self._paths.clear()
+            self._remembered = 0
+
+    def _path(self, path: Path) -> str:
+        if known := self._paths.get(id(path)):
+            return known[1]
+        source = "".join([_STEPS[step[0]] % tuple(map(number, step[1:])) for step in path])
+        self._make_room(source)
+        self._paths[id(path)] = path, source
+        return source
+
+    def _group(self, group: Group) -> str:
+        matrix, clip = group.matrix, group.clip
+        if clip == () or group.opacity <= 0 or (matrix and is_flat(matrix)):
+            return ""
+        source = self.draw(group.children)
+        before = f"{numbers(matrix)} cm " if matrix and matrix != IDENTITY else ""
+        if clip:
+            before += self._path(clip) + ("W* n\n" if group.clip_even_odd else "W n\n")
+        if source and (group.shared or group.opacity < 1):
+            space = "/DeviceRGB" if group.opacity < 1 else ""
+            form = self.resources.form(DEFAULT_STATE + source, extent_of(group.children), space)
+            source = f"{self.resources.name('XObject', form)} Do\n"
+            before += self.resources.opacity(group.opacity)
+        return f"q {before}{source}Q\n" if before and source else source
+
+    def _image(self, image: Image) -> str:
+        bitmap = image.bitmap
+        if is_flat(image.matrix):
+            return ""
+        if bitmap.data not in self._bitmaps:
+            reference = add_bitmap(self.resources.document, bitmap)
+            self._bitmaps[bitmap.data] = self.resources.name("XObject", reference)
+            self.resources.translucent |= bitmap.mode.endswith("A")
+        # A PDF image has its first row at y = 1.
+        a, b, c, d, e, f = image.matrix
+        return f"q {numbers((a, b, -c, -d, c + e, d + f))} cm {self._bitmaps[bitmap.data]} Do Q\n"
+
+    def _shape(self, shape: Shape) -> str:
+        if not shape.path:
+            return ""
+        path, source = self._path(shape.path), ""
+        if shape.fill is not None:
+            source += self._fill(shape, _paint(shape.fill), path)
+        if shape.stroke and shape.stroke.width > 0:
+            source += self._stroke(shape, shape.stroke, path)
+        return source
+
+    def _fill(self, shape: Shape, paint: Paint, path: str) -> str:
+        state, rule = self.resources.opacity(shape.fill_opacity), "*" if shape.even_odd else ""
+        if isinstance(paint, Gradient):
+            state += fade(paint, extent_of([shape]), self.resources)
+            name = self.resources.name("Shading", shading(paint))
+            return f"q {path}W{rule} n {state}{numbers(paint.matrix)} cm {name} sh Q\n"
+        return _within(state, f"{rgb(paint)} rg {path}f{rule}\n")
+
+    def _stroke(self, shape: Shape, stroke: Stroke, path: str) -> str:
+        pen = _CAPS[stroke.cap] + _JOINS[stroke.join]
+        if stroke.miter_limit != 4:
+            pen += f"{number(max(stroke.miter_limit, 1))} M "
+        if any(stroke.dash):
+            # PDF allows no negative phase.
+            pen += f"[{numbers(stroke.dash)}]{number(stroke.dash_offset % (2 * sum(stroke.dash)))} d "
+        line = f"{number(stroke.width)} w {path}S\n"
+        state, paint = self.resources.opacity(stroke.opacity), _paint(stroke.paint)
+        if not isinstance(paint, Gradient):
+            return _within(state + pen, f"{rgb(paint)} RG {line}")
+        # A pattern is fixed to its page or form, so it needs a form of its own to move with the shape.
+        pattern = f"<</PatternType 2/Matrix[{numbers(paint.matrix)}]/Shading{shading(paint)}>>"
+        content = f"{DEFAULT_STATE}{pen}/Pattern CS {self.resources.name('Pattern', pattern)} SCN {line}"
+        extent = extent_of([shape])
+        state += fade(paint, extent, self.resources)
+        form = self.resources.form(content, extent, "/DeviceRGB" if state else "")
+        return _within(state, f"{self.resources.name('XObject', form)} Do\n")
+
+
+def _within(state: str, source: str) -> str:
+    return f"q {state}{source}Q\n" if state else source
+
+
+def _paint(paint: Paint) -> Paint:
+    """As in SVG, a gradient with no length is its last stop all over."""
+    if isinstance(paint, Gradient) and (
+        paint.start == paint.end if paint.radius is None else not paint.radius
+    ):
+        _, color, opacity = paint.stops[-1]
+        return Gradient(((0, color, opacity), (1, color, opacity)), (0, 0), (1, 0))
+    return paint

@@ -1,0 +1,200 @@
+"""Tabletop Simulator's saved objects. Sizes come in as millimetres."""
+
+import itertools
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from printkit.shapes import PieceShape
+
+State = dict[str, Any]
+
+MOST_PIXELS = 4096
+SHEET_COLUMNS, SHEET_ROWS = 10, 7
+# Column and row, in a die's image of three by three, of each face in turn.
+DIE_CELLS = ((0, 2), (0, 1), (1, 2), (1, 1), (2, 1), (2, 2))
+# The turns about x and z that bring each face to the top.
+_DIE_TURNS = ((-90, 0), (0, 0), (0, -90), (0, 90), (0, -180), (90, 0))
+# What the game makes of an image at scale 1, in its units. It documents none of these.
+_CARD_HEIGHT = 3.06
+_TILE_SHORT_SIDE = 2.0
+_TOKEN_LONG_SIDE = 3.7
+_DIE_EDGE = 1.0
+# Millimetres to a unit, such that a poker card keeps the size of the game's own cards.
+UNIT = 88.9 / _CARD_HEIGHT
+_THINNEST = 0.1
+_BAG_WIDTH = 3.0
+# Those sizes are estimates, so each object measures itself once it has loaded, and then drops the script.
+_FIT = """\
+function onLoad()
+  Wait.condition(function()
+    local scale = self.getScale()
+    local ratio = {width:.4f} / self.getBoundsNormalized().size.x
+    self.setScale({{scale.x * ratio, scale.y{height}, scale.z * ratio}})
+    self.setLuaScript("")
+  end, function() return not self.spawning and not self.loading_custom end)
+end
+"""
+
+
+class DeckSheet(NamedTuple):
+    """`key` is unique in a saved object. With `own_backs`, `back` is a sheet laid out like `face`."""
+
+    key: int
+    face: str
+    back: str
+    columns: int
+    rows: int
+    own_backs: bool
+
+
+class DeckCard(NamedTuple):
+    name: str
+    sheet: DeckSheet
+    slot: int
+
+
+def file_url(path: Path) -> str:
+    """The game wants whole paths, and writes them without escaping spaces or letters."""
+    escaped = path.resolve().as_posix().translate({ord(sign): f"%{ord(sign):X}" for sign in "%#?"})
+    return f"file://{escaped}" if escaped.startswith("/") else f"file:///{escaped}"
+
+
+def deck(name: str, cards: Sequence[DeckCard], shape: PieceShape) -> State:
+    """Face down. The game has no deck of one, so that is a card."""
+    scale = shape.height / UNIT / _CARD_HEIGHT
+    outline = {"rect": 0 if shape.radius else 1, "hex": 3, "circle": 4}[shape.kind]
+    states: list[State] = [
+        _object("Card", card.name, scale)
+        | {"CardID": 100 * card.sheet.key + card.slot, "Hands": True, "HideWhenFaceDown": True}
+        | {"CustomDeck": {str(card.sheet.key): _sheet_state(card.sheet, outline)}}
+        for card in cards
+    ]
+    if len(states) == 1:
+        whole: State = states[0] | {"Name": "CardCustom"}
+    else:
+        whole = _object("DeckCustom", name, scale) | {
+            "HideWhenFaceDown": True,
+            "DeckIDs": [state["CardID"] for state in states],
+            "CustomDeck": {key: sheet for state in states for key, sheet in state["CustomDeck"].items()},
+            "ContainedObjects": states,
+        }
+    whole["Transform"]["rotZ"] = 180
+    return whole | _fitted(shape)
+
+
+def _sheet_state(sheet: DeckSheet, outline: int) -> State:
+    return {
+        "FaceURL": sheet.face,
+        "BackURL": sheet.back,
+        "NumWidth": sheet.columns,
+        "NumHeight": sheet.rows,
+        # Otherwise the sheet's last card would be shown for every hidden one.
+        "BackIsHidden": True,
+        "UniqueBack": sheet.own_backs,
+        "Type": outline,
+    }
+
+
+def tile_size(shape: PieceShape) -> tuple[float, float]:
+    """What a tile's image covers. A hexagon lies in a square, since any other image stretches the tile."""
+    return (shape.width, shape.width) if shape.kind == "hex" else (shape.width, shape.height)
+
+
+def tile(name: str, images: Sequence[str], shape: PieceShape, thickness: float) -> State:
+    outline = {"rect": 3 if shape.radius else 0, "hex": 1, "circle": 2}[shape.kind]
+    form = {"Type": outline, "Thickness": _thickness(thickness), "Stackable": False, "Stretch": True}
+    return (
+        _object("Custom_Tile", name, min(tile_size(shape)) / UNIT / _TILE_SHORT_SIDE)
+        | {"HideWhenFaceDown": len(images) > 1, "CustomImage": _image(*images, CustomTile=form)}
+        | _fitted(shape)
+    )
+
+
+def token(name: str, images: Sequence[str], shape: PieceShape, thickness: float) -> State:
+    """Cut out by its image's transparency. A token has one image, so a back is its second state."""
+    form = {
+        "Thickness": _thickness(thickness),
+        "MergeDistancePixels": 5,
+        "StandUp": False,
+        "Stackable": False,
+    }
+    front, *back = (
+        _object("Custom_Token", name, max(shape.width, shape.height) / UNIT / _TOKEN_LONG_SIDE)
+        | {"CustomImage": _image(image, CustomToken=form)}
+        | _fitted(shape)
+        for image in images
+    )
+    return front | {"States": {"2": back[0]}} if back else front
+
+
+def die(name: str, image: str, shape: PieceShape) -> State:
+    state = _object("Custom_Dice", name, shape.size / UNIT / _DIE_EDGE)
+    state["Transform"]["scaleY"] = state["Transform"]["scaleX"]
+    values = [
+        {"Value": str(face), "Rotation": {"x": x, "y": 0, "z": z}}
+        for face, (x, z) in zip(shape.faces, _DIE_TURNS, strict=True)
+    ]
+    return (
+        state
+        | {"CustomImage": _image(image, CustomDice={"Type": 1}), "RotationValues": values}
+        | _fitted(shape)
+    )
+
+
+def bag(name: str, contents: Sequence[State]) -> State:
+    # The last one in is the first one out.
+    return _object("Bag", name, 1) | {
+        "ColorDiffuse": {"r": 0.7, "g": 0.4, "b": 0.1},
+        "ContainedObjects": list(reversed(contents)),
+    }
+
+
+def saved_object(title: str, things: Sequence[tuple[State, float]]) -> str:
+    """`things` are laid in a row, each with its width."""
+    widths = [max(width / UNIT, _BAG_WIDTH) + 1 for _, width in things]
+    guids, left, states = itertools.count(0xA00001), -sum(widths) / 2, []
+    for (state, _), width in zip(things, widths, strict=True):
+        place = state["Transform"] | {"posX": round(left + width / 2, 3)}
+        states.append(_numbered(state | {"Transform": place}, guids))
+        left += width
+    return json.dumps({"SaveName": title, "GameMode": title, "ObjectStates": states}, indent=1) + "\n"
+
+
+def _numbered(state: State, guids: Iterator[int]) -> State:
+    copy = {"GUID": f"{next(guids):06x}", **state}
+    if "ContainedObjects" in state:
+        copy["ContainedObjects"] = [_numbered(inner, guids) for inner in state["ContainedObjects"]]
+    if "States" in state:
+        copy["States"] = {key: _numbered(other, guids) for key, other in state["States"].items()}
+    return copy
+
+
+def _object(kind: str, name: str, scale: float) -> State:
+    place = {"posX": 0, "posY": 2, "posZ": 0, "rotX": 0, "rotY": 180, "rotZ": 0}
+    return {
+        "Name": kind,
+        # The space, which has no width, keeps the game from reading [b] as markup.
+        "Nickname": name.replace("[", "[\u200b"),
+        "Transform": place | {"scaleX": round(scale, 5), "scaleY": 1, "scaleZ": round(scale, 5)},
+        "ColorDiffuse": {"r": 1, "g": 1, "b": 1},
+        "Locked": False,
+        "Grid": True,
+        "Snap": True,
+        "Autoraise": True,
+        "Sticky": True,
+        "Tooltip": True,
+    }
+
+
+def _image(front: str, back: str = "", **form: State) -> State:
+    return {"ImageURL": front, "ImageSecondaryURL": back, "ImageScalar": 1, "WidthScale": 0, **form}
+
+
+def _fitted(shape: PieceShape) -> State:
+    return {"LuaScript": _FIT.format(width=shape.width / UNIT, height=" * ratio" * (shape.kind == "die"))}
+
+
+def _thickness(millimetres: float) -> float:
+    return round(max(millimetres / UNIT, _THINNEST), 3)

@@ -1,0 +1,77 @@
+"""One build: its design, its settings, and the stacks of sheets that it prints."""
+
+from collections.abc import Iterator, Sequence
+
+from printkit.analysis.playability import reasoned_findings
+from printkit.design.components import Component
+from printkit.design.expectations import check_expectations
+from printkit.design.model import Design
+from printkit.drawing.edition import Edition
+from printkit.drawing.fingerprints import Fingerprints
+from printkit.errors import Finding
+from printkit.job.settings import Settings
+from printkit.job.stacks import Stack, component_stacks
+
+
+class Job:
+    """Pieces are printed in `piece_languages`; booklets and guides in `languages`."""
+
+    def __init__(self, design: Design, settings: Settings, lang: str | Sequence[str] | None = None) -> None:
+        self.design = design
+        self.settings = settings
+        self.languages = design.pick_languages(lang)
+        self.piece_languages = self.languages if lang else self.languages[:1]
+        self.stacks: list[Stack] = []
+        self._editions: dict[str, Edition] = {}
+        self._noted: list[Finding] = []
+
+    @classmethod
+    def of(cls, edition: Edition, settings: Settings) -> "Job":
+        """In that edition's language alone, with the fonts and art that it has read."""
+        job = cls(edition.design, settings, edition.lang)
+        job._editions[edition.lang] = edition
+        return job
+
+    def edition(self, lang: str | None = None) -> Edition:
+        lang = lang or self.languages[0]
+        if lang not in self._editions:
+            beside = next(iter(self._editions.values()), None)
+            self._editions[lang] = Edition(self.design, lang, self.settings.ink, beside=beside)
+        return self._editions[lang]
+
+    def note(self, *findings: Finding) -> None:
+        self._noted += findings
+
+    @property
+    def findings(self) -> list[Finding]:
+        drawn = (finding for edition in self._editions.values() for finding in edition.findings)
+        return list(dict.fromkeys([*self._noted, *drawn]))
+
+    def check_design(self) -> None:
+        """Note what can be found without drawing or simulating."""
+        design = self.design
+        self.note(*check_expectations(design))
+        for lang in self.languages:
+            printed = lang in self.piece_languages
+            self.note(*(found for found in design.notices.get(lang, ()) if printed or found.level == "error"))
+        if "engine" in design.rules:
+            self.note(*reasoned_findings(design))
+
+    def full_set(self) -> Iterator[Stack]:
+        """Not yet planned. A later language gets its own stacks only where its pieces look different."""
+        first, *later = self.piece_languages
+        for component in self.design.components.values():
+            options = self.settings.sheet_options(component)
+            yield from component_stacks(self.edition(first), component, options)
+            for lang in later:
+                if self._differs(component, first, lang):
+                    yield from component_stacks(self.edition(lang), component, options, f"-{lang}")
+
+    def _differs(self, component: Component, first: str, second: str) -> bool:
+        looks = Fingerprints()
+        ours, theirs = (self.edition(lang).faces(component.name) for lang in (first, second))
+        return any(
+            looks.of(ours.draw_all(item, copy)) != looks.of(theirs.draw_all(item, copy))
+            for item in component.items
+            for copy in ours.distinct_copies(item)
+        )

@@ -1,0 +1,114 @@
+"""`manifest.json`: where each piece is, and how it looked."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+
+from printkit.design.model import Design
+from printkit.errors import InputError
+from printkit.job.stacks import Stack
+from printkit.sheets.form import Form
+
+FORMAT = 1
+NAME = "manifest.json"
+
+
+class PrintedPiece(msgspec.Struct, omit_defaults=True):
+    """The front of a piece carries the `look` of all its sides."""
+
+    id: str
+    copy: int
+    page: int
+    side: Literal["front", "back"]
+    outline: msgspec.Raw
+    look: str | None = None
+    part: int | None = None
+    face: int | float | str | None = None
+    spare: bool = False
+
+
+class PrintedFile(msgspec.Struct):
+    path: str
+    component: str
+    pages: int
+    pieces: list[PrintedPiece]
+    kind: str = "pieces"
+    lang: str = ""
+    sheets: int = 0
+    duplex: str = "none"
+
+
+class Discard(NamedTuple):
+    """A piece of the last full build that the design no longer has."""
+
+    component: str
+    id: str
+    copy: int
+    path: str
+    page: int
+
+
+def describe_stack(stack: Stack, looks: Sequence[str], path: str) -> PrintedFile:
+    """`looks` are in the order of the pieces on the sheets."""
+    assert stack.component is not None
+    entries: list[PrintedPiece] = []
+    outlines: dict[Form, list[list[msgspec.Raw]]] = {}
+    unread = iter(looks)
+    for sheet in stack.sheets:
+        form = sheet.form
+        if form not in outlines:
+            sides = (form.fronts, form.backs)
+            outlines[form] = [
+                [msgspec.Raw(msgspec.json.encode(slot.outline)) for slot in side] for side in sides
+            ]
+        fronts, backs = outlines[form]
+        page, last = sheet.first_page, sheet.first_page + sheet.page_count - 1
+        entries += [
+            PrintedPiece(piece.id, piece.copy, page, "front", outline, next(unread), **piece.detail or {})
+            for piece, outline in zip(sheet.pieces, fronts, strict=True)
+        ]
+        entries += [
+            PrintedPiece(piece.id, piece.copy, last, "back", outline, **piece.detail or {})
+            for piece, outline in zip(sheet.pieces, backs, strict=False)
+        ]
+    pages = sum(sheet.page_count for sheet in stack.sheets)
+    return PrintedFile(
+        path, stack.component.name, pages, entries, stack.kind, stack.lang, len(stack.sheets), stack.duplex
+    )
+
+
+def encode_manifest(
+    design: Design, paper: str, files: list[PrintedFile], discard: Sequence[Discard] | None
+) -> bytes:
+    # A folder's name may hold bytes that are not text.
+    name = design.name.encode(errors="replace").decode()
+    manifest: dict[str, Any] = {"format": FORMAT, "design": name, "players": design.players, "paper": paper}
+    if discard is not None:
+        manifest["discard"] = [entry._asdict() for entry in discard]
+    return msgspec.json.encode({**manifest, "files": files}) + b"\n"
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+class _Stored(msgspec.Struct):
+    files: list[PrintedFile]
+
+
+def read_manifest(folder: Path) -> list[PrintedFile]:
+    path = folder / NAME
+    remedy = "Run a full build first, without --changed."
+    try:
+        data = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+        if (version := msgspec.json.decode(data, type=_Version).format) > FORMAT:
+            raise InputError(
+                str(path), f"a newer printkit wrote this, in format {version}. Upgrade printkit."
+            )
+        return msgspec.json.decode(data, type=_Stored).files
+    except FileNotFoundError:
+        raise InputError("--changed", f"{folder} holds no earlier build to compare with. {remedy}") from None
+    except (OSError, ValueError, msgspec.MsgspecError, RecursionError) as error:
+        raise InputError(str(path), f"this manifest cannot be read ({error}). {remedy}") from None

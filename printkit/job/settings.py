@@ -1,0 +1,193 @@
+"""Print options: a flag wins over a component's `print` table, which wins over the design's `[print]`."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from printkit import limits
+from printkit.calibration.profiles import load_profile
+from printkit.design import schema
+from printkit.design.components import Component
+from printkit.design.model import Design
+from printkit.errors import InputError, suggest
+from printkit.formats.png import pixel_size
+from printkit.geometry import Point
+from printkit.job import presets
+from printkit.job.presets import Preset, parse_preset
+from printkit.scene import Page
+from printkit.sheets.machines import CRICUT_LEAST_BLEED, MACHINES, work_area
+from printkit.sheets.options import DUPLEX_MODES, LAYOUTS, MARKS, Correction, SheetOptions
+from printkit.sheets.paper import Paper, parse_paper
+from printkit.templating.templates import evaluate
+from printkit.values import units
+
+T = TypeVar("T")
+
+FORMATS = ("pdf", "svg", "png", "dxf", "tts")
+INKS = ("full", "low")
+# Of one piece, in millimetres, when the design does not say.
+_THICKNESS = {"paper": 0.1, "sticker": 0.1, "card": 0.35, "board": 1.5}
+_DEFAULTS = SheetOptions()
+
+
+class Settings:
+    """Every option is checked here, before anything is drawn."""
+
+    def __init__(self, design: Design, flags: Mapping[str, Any]) -> None:
+        for key in flags.keys() - set(schema.Print.__struct_fields__):
+            raise InputError(key, f"there is no such option. {suggest(key, schema.Print.__struct_fields__)}")
+        self._design = design
+        self._flags = {key: value for key, value in flags.items() if value is not None}
+        self._scope = design.scope()
+        self.paper: Paper = self._read("paper", parse_paper, _DEFAULTS.paper)
+        self.ink: str = self._read("ink", _one_of(INKS), "full")
+        self.formats: tuple[str, ...] = self._read(
+            "format", _formats, ("png" if "preset" in self._flags else "pdf",)
+        )
+        self.dpi: int = self._read("dpi", _dpi, 300)
+        self.preset: Preset | None = self._read("preset", _preset, None)
+        self.printer: str | None = self._read("printer", str, None)
+        self.changed: bool = self._read("changed", units.flag, False)
+        self.box: bool = self._read("box", units.flag, True)
+        self.only: tuple[str, ...] = self._read("only", _words, ())
+        for component in (None, *design.components.values()):
+            self.sheet_options(component)
+            self.thickness(component)
+        self._check_preset()
+        self._check_pixels()
+
+    @property
+    def is_reprint(self) -> bool:
+        return bool(self.only or self.changed)
+
+    @property
+    def has_exports(self) -> bool:
+        """Is there anything to write for a cutting machine, a print shop or Tabletop Simulator?"""
+        return self.formats != ("pdf",) or self.sheet_options().marks in MACHINES
+
+    def sheet_options(self, component: Component | None = None) -> SheetOptions:
+        marks = self._read("marks", _one_of(MARKS), _DEFAULTS.marks)
+        usual = "machine" if marks in MACHINES else _DEFAULTS.layout
+        layout = self._read("layout", _one_of(LAYOUTS), usual, component)
+        bleed = self._read("bleed", _bleed, _DEFAULTS.bleed, component)
+        duplex = self._read("duplex", _one_of(DUPLEX_MODES), _DEFAULTS.duplex, component)
+        if marks == "cricut":
+            if layout != "machine" and "layout" in self._flags:
+                raise InputError("--layout", "Cricut would cut pieces that touch as one. Leave --layout out.")
+            layout, bleed = "machine", max(bleed, CRICUT_LEAST_BLEED)
+        flip = duplex if component and component.back and duplex in ("long", "short") else None
+        return SheetOptions(
+            paper=self.paper,
+            margin=self._read("margin", self._margin, _DEFAULTS.margin),
+            bleed=bleed,
+            layout=layout,
+            duplex=duplex,
+            marks=marks,
+            skip=self._read("skip", units.whole, 0),
+            back_offset=self._read("back_offset", _offset, _DEFAULTS.back_offset),
+            correction=self._read("printer", lambda name: self._correction(name, flip), None),
+        )
+
+    def thickness(self, component: Component | None) -> float:
+        """Of one finished piece. `--thickness` is the card's, so it makes board no thinner than usual."""
+        stock = component.stock if component else "card"
+        own = component is not None and component.print.thickness is not None
+        given = self._read(
+            "thickness",
+            units.positive_length,
+            _THICKNESS[stock],
+            component,
+            flag_wins=not own or stock == "card",
+        )
+        return given if own or stock == "card" else max(given, _THICKNESS[stock])
+
+    def _correction(self, name: Any, flip: str | None) -> Correction:
+
+        return load_profile(name).correction(self.paper, flip)
+
+    def _check_preset(self) -> None:
+        if "preset" in self._flags and "png" not in self.formats:
+            raise InputError("--preset", "a preset is for PNG files. Add png to --format.")
+        if self.preset and "png" in self.formats:
+            if "dpi" in self._flags and self.dpi != presets.DPI:
+                raise InputError(
+                    "--dpi", f"a preset fixes the pixels, at {presets.DPI} dpi. Leave --dpi out."
+                )
+            # A reprint's pieces are checked once they are picked.
+            if not self.is_reprint:
+                presets.check_fit(self.preset, self._design.components.values())
+
+    def _check_pixels(self) -> None:
+        """Images are written last, so one that is too large would be refused only after a long wait."""
+        options, sizes = self.sheet_options(), []
+        if options.marks == "cricut":
+            sizes.append(work_area(options).box[2:])
+        if "png" in self.formats and not self.preset and not self.is_reprint:
+            for component in self._design.components.values():
+                if component.items:
+                    around = 2 * self.sheet_options(component).bleed
+                    sizes.append((component.shape.width + around, component.shape.height + around))
+        for width, height in sizes:
+            pixel_size(Page(width, height, ()), self.dpi)
+
+    def _margin(self, value: Any) -> float:
+        if 2 * (margin := units.distance(value)) >= self.paper.width:
+            raise ValueError(f"{margin:g} mm leaves no room on {self.paper.name} paper. Give less.")
+        return margin
+
+    def _read(
+        self,
+        key: str,
+        parse: Callable[[Any], T],
+        default: T,
+        component: Component | None = None,
+        flag_wins: bool = True,
+    ) -> T:
+        if key in self._flags and flag_wins:
+            value, where = self._flags[key], "--" + key.replace("_", "-")
+        elif component and getattr(component.print, key) is not None:
+            value, where = getattr(component.print, key), f"{component.where}.print.{key}"
+        else:
+            value, where = getattr(self._design.print, key), f"{self._design.file}, print.{key}"
+        try:
+            return default if value is None else parse(evaluate(value, self._scope))
+        except ValueError as error:
+            raise InputError(where, str(error)) from None
+
+
+def _one_of(choices: tuple[str, ...]) -> Callable[[Any], str]:
+    return lambda value: units.choice(value, choices)
+
+
+def _words(value: Any) -> tuple[str, ...]:
+    return tuple(map(str, value)) if isinstance(value, tuple) else (str(value),)
+
+
+def _formats(value: Any) -> tuple[str, ...]:
+    words = ",".join(_words(value)).replace(",", " ").split() or [""]
+    return tuple(dict.fromkeys(units.choice(word, FORMATS) for word in words))
+
+
+def _preset(value: Any) -> "Preset":
+
+    return parse_preset(value)
+
+
+def _bleed(value: Any) -> float:
+    if (bleed := units.distance(value)) > limits.BLEED_MM:
+        raise ValueError(f"{bleed:g} mm is past the limit of {limits.BLEED_MM} mm. Two or three are usual.")
+    return bleed
+
+
+def _offset(value: Any) -> Point:
+    right, down = units.lengths(value, "right, down")
+    if max(abs(right), abs(down)) > limits.BACK_OFFSET_MM:
+        raise ValueError(
+            f"this is past the limit of {limits.BACK_OFFSET_MM} mm. Check the unit and the flip edge."
+        )
+    return right, down
+
+
+def _dpi(value: Any) -> int:
+    if (dpi := units.whole(value, 1)) > limits.DPI:
+        raise ValueError(f"{dpi} is past the limit of {limits.DPI} dpi. Print shops ask for 300.")
+    return dpi

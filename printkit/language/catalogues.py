@@ -1,0 +1,152 @@
+"""What a language needs: its direction, digits and phrases. All of it is data."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from printkit import resources
+from printkit.errors import InputError, suggest
+from printkit.files.reading import find_file, read_toml
+from printkit.values.fields import Phrase, Typed, plain
+
+CODE = re.compile("[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,2}")
+_AMOUNT = re.compile("[0-9.,]*[0-9]")
+_SETTINGS = ("name", "direction", "digits", "decimal", "percent", "quotes", "hyphenation", "replace")
+
+
+class Language(msgspec.Struct, frozen=True, eq=False, dict=True):
+    """`phrases` holds the catalogue's tables, such as `guide`; it is empty for an unknown language."""
+
+    code: str
+    name: str = ""
+    direction: str = "ltr"
+    digits: str = "0123456789"
+    decimal: str = "."
+    percent: str = "%"
+    quotes: str = "“”‘’"
+    hyphenation: str = ""
+    replace: Mapping[str, str] = {}
+    phrases: Mapping[str, Any] = {}
+
+    @property
+    def rtl(self) -> bool:
+        return self.direction == "rtl"
+
+    def localize(self, number: str) -> str:
+        """A number written with ASCII digits, as this language writes it."""
+        if self.digits == "0123456789" and self.decimal == ".":
+            return number
+        return number.translate(_numerals(self.digits, self.decimal))
+
+    def show(self, value: object) -> str:
+        """A template's value as it is printed: numbers in this language's digits, text as typed."""
+        if type(value) is str:
+            return value
+        if isinstance(value, Phrase):
+            return value.shown
+        if isinstance(value, list | tuple):
+            return " ".join(map(self.show, value))
+        if isinstance(value, Typed):
+            # A comma between thousands would read as this language's decimal mark.
+            group = {",": "\xa0", "٫": "٬"}.get(self.decimal, ",")
+            number = _AMOUNT.sub(lambda found: self.localize(found[0].replace(",", group)), value.text)
+            return number.replace("%", self.percent)
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            return self.localize(plain(value))
+        return plain(value)
+
+
+@cache
+def _numerals(digits: str, decimal: str) -> dict[int, str]:
+    return dict(zip(map(ord, "0123456789."), [*digits, decimal], strict=True))
+
+
+def load_language(code: str, folder: Path | None = None) -> Language:
+    """The bundled catalogue, overlaid by the design's `languages/<code>.toml` or `languages/<code>/`."""
+    data: dict[str, Any] = {}
+    where = f"languages/{code}.toml"
+    if not CODE.fullmatch(code):
+        raise InputError("--lang", f'"{code}" is not a language code. Use one such as en, bg or fa.')
+    bundled = _catalogues(resources.TEMPLATES, code) or _catalogues(
+        resources.TEMPLATES, re.split("[-_]", code)[0]
+    )
+    for name, path in bundled:
+        _merge(data, _read_bundled(path, name, path.stat().st_mtime_ns))
+    for where, path in _catalogues(folder, code) if folder else []:
+        _merge(data, read_toml(path, where))
+    phrases = {key: data.pop(key) for key in list(data) if isinstance(data[key], dict) and key != "replace"}
+    for key in data.keys() - set(_SETTINGS):
+        raise InputError(where, f'unknown key "{key}". {suggest(key, _SETTINGS)}')
+    if "direction" not in data:
+        data = _from_locale_data(code) | data
+    try:
+        language = msgspec.convert({**data, "code": code, "phrases": phrases}, Language)
+    except msgspec.ValidationError as error:
+        raise InputError(where, f"{error}. Write that value as text in quotes.") from None
+    for key, sound, remedy in (
+        ("direction", language.direction in ("ltr", "rtl"), 'Write "ltr" or "rtl".'),
+        ("digits", len(language.digits) == 10, "Write the ten digits from zero to nine."),
+        ("quotes", len(language.quotes) == 4, "Write four marks: the outer pair, then the inner pair."),
+        ("replace", all(len(old) == 1 for old in language.replace), "Give one character as each key."),
+    ):
+        if not sound:
+            raise InputError(f"{where}, {key}", f"this value cannot be used. {remedy}")
+    return language
+
+
+@cache
+def _read_bundled(path: Path, name: str, modified: int) -> dict[str, Any]:
+    """`modified` is only part of the cache's key, so that an edit in a checkout shows at once."""
+    return read_toml(path, name)
+
+
+def _catalogues(root: Path, code: str) -> list[tuple[str, Path]]:
+    paths = [*sorted(root.glob(f"languages/{code}/*.toml")), *root.glob(f"languages/{code}.toml")]
+    names = [path.relative_to(root).as_posix() for path in paths]
+    try:
+        return [(name, find_file(root, name)) for name in names]
+    except ValueError as error:
+        raise InputError("languages", str(error)) from None
+
+
+def _merge(base: dict[str, Any], overlay: Mapping[str, Any]) -> None:
+    for key, value in overlay.items():
+        if isinstance(value, dict):
+            # Always into a table of our own, since the overlay may be a cached one.
+            base[key] = base[key] if isinstance(base.get(key), dict) else {}
+            _merge(base[key], value)
+        else:
+            base[key] = value
+
+
+def _from_locale_data(code: str) -> dict[str, Any]:
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        locale = Locale.parse(code.replace("-", "_"))
+    except (UnknownLocaleError, ValueError):
+        return {"name": code}
+    decimal = locale.number_symbols["latn"]["decimal"]
+    return {"name": locale.get_display_name() or code, "direction": locale.text_direction, "decimal": decimal}
+
+
+def in_language(value: Any, lang: str) -> Any:
+    """Pick from a text given by language. Raises `ValueError` if `lang` is not there."""
+    if not isinstance(value, dict):
+        return value
+    if lang not in value:
+        raise ValueError(f'this has no "{lang}" translation. Add {lang} = "…" to it.')
+    return value[lang]
+
+
+def is_translated(value: object, languages: tuple[str, ...]) -> bool:
+    """Is this a table such as `{ en = "…", bg = "…" }`?"""
+    return (
+        isinstance(value, dict)
+        and any(code in value for code in languages)
+        and all(CODE.fullmatch(key) and isinstance(text, str) for key, text in value.items())
+    )

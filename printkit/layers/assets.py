@@ -1,0 +1,95 @@
+"""What layers draw with, for one design in one language: type, colours and art, each loaded once."""
+
+from printkit.art.loading import load_art
+from printkit.art.model import Art
+from printkit.design.model import Design
+from printkit.errors import Finding, suggest
+from printkit.geometry import Box, rect_path
+from printkit.scene import Group, Node
+from printkit.text.fonts import FontLibrary
+from printkit.text.typesetter import Typesetter
+from printkit.values.colors import Color, parse_color
+
+_LEAST_DPI = 150
+_ICON_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg")
+
+
+class Assets:
+    """Methods raise `ValueError` for the caller to place. What does not stop the work goes to `findings`."""
+
+    def __init__(
+        self, design: Design, lang: str, ink: str = "full", *, beside: "Assets | None" = None
+    ) -> None:
+        """Assets `beside` others, for the same design, share their fonts and art."""
+        self.design = design
+        self.lang = lang
+        self.ink = ink
+        self.language = design.language(lang)
+        self.fonts: FontLibrary = beside.fonts if beside else FontLibrary(design.folder)
+        self.typesetter = Typesetter(self.fonts, self.language)
+        self.scope = design.scope(lang) | {"ink": ink}
+        self._found: dict[Finding, None] = {}
+        self._art: dict[tuple[str, Color | None], Art] = beside._art if beside else {}
+        self._colors: dict[str, Color] = {}
+        self._icons: dict[str, str] | None = None
+
+    @property
+    def findings(self) -> list[Finding]:
+        return list(self._found)
+
+    def note(self, finding: Finding) -> None:
+        self._found[finding] = None
+
+    def color(self, value: object) -> Color:
+        name = str(value)
+        if name not in self._colors:
+            self._colors[name] = parse_color(name, self.design.palette)
+        return self._colors[name]
+
+    def art(self, file: str, color: Color | None = None) -> Art:
+        if (file, color) not in self._art:
+            self._art[file, color] = load_art(self.design.folder, file, color)
+        art = self._art[file, color]
+        for warning in art.warnings:
+            self.note(Finding("warning", file, warning))
+        return art
+
+    def picture(self, file: str, box: Box, fit: str = "contain", color: Color | None = None) -> Node:
+        """Art centred in a box: whole (`contain`), filling it (`cover`) or distorted to it (`stretch`)."""
+        art = self.art(file, color)
+        x, y, width, height = box
+        across, down = width / art.width, height / art.height
+        if fit != "stretch":
+            across = down = max(across, down) if fit == "cover" else min(across, down)
+        if art.pixels:
+            dpi = 25.4 * min(art.pixels[0] / (art.width * across), art.pixels[1] / (art.height * down))
+            if round(dpi) < _LEAST_DPI:
+                size = f"{art.width * across:.0f} × {art.height * down:.0f} mm"
+                message = f"at {size} this prints at {dpi:.0f} dpi, below {_LEAST_DPI}. Use a larger image."
+                self.note(Finding("warning", file, message))
+        left, top = x + (width - art.width * across) / 2, y + (height - art.height * down) / 2
+        placed = Group((art.node,), (across, 0, 0, down, left, top))
+        return Group((placed,), clip=rect_path(box)) if fit == "cover" else placed
+
+    def icon_aspect(self, name: str) -> float | None:
+        """Width over height of the art that `:name:` stands for."""
+        art = self.art(self._icon_file(name))
+        return art.width / art.height
+
+    def icon(self, name: str, box: Box, color: Color | None = None) -> Node:
+        return self.picture(self._icon_file(name), box, color=color)
+
+    def _icon_file(self, name: str) -> str:
+        if self._icons is None:
+            paths = sorted(self.design.folder.glob("art/*"))
+            self._icons = {
+                path.stem.lower(): f"art/{path.name}"
+                for suffix in reversed(_ICON_SUFFIXES)
+                for path in paths
+                if path.suffix.lower() == suffix
+            }
+        if name.lower() not in self._icons:
+            hint = suggest(name, self._icons, listed=0)
+            remedy = hint if hint.startswith("Did") else f"Add it, or write \\:{name}: to print the colons."
+            raise ValueError(f"the icon :{name}: needs the file art/{name}.svg. {remedy}")
+        return self._icons[name.lower()]

@@ -1,0 +1,127 @@
+"""Where a layer goes: `box`, or `at` with `inset`; `offset` shifts either."""
+
+import math
+import re
+from typing import Any
+
+from printkit.errors import shorten
+from printkit.geometry import Box, Point, Polygon, bounds, hexgrid, polygons
+from printkit.geometry.hexgrid import Cell
+from printkit.layers.reader import LayerReader
+from printkit.values import units
+
+_NAMED_PLACE = re.compile(r"(edge|corner|cell)\s*(-?\d{1,9})")
+
+
+def own_cell(layer: LayerReader) -> Cell | None:
+    """Under `each = "cells"`, places are measured on the current cell."""
+    value = layer.scope.get("value") if "each" in layer.raw else None
+    return value if isinstance(value, Cell) else None
+
+
+def own_corners(layer: LayerReader) -> Polygon:
+    if cell := own_cell(layer):
+        return hexgrid.corners(*layer.shape.cell_centre(cell), layer.shape.size)
+    return layer.outline.loops[0] if layer.outline.kind == "free" else layer.outline.parts[0]
+
+
+def middle(layer: LayerReader) -> Point:
+    cell = own_cell(layer)
+    return layer.shape.cell_centre(cell) if cell else (layer.shape.width / 2, layer.shape.height / 2)
+
+
+def point(layer: LayerReader, value: Any) -> Point:
+    if isinstance(value, Cell):
+        return layer.shape.cell_centre(value)
+    word = value.strip().lower() if isinstance(value, str) else ""
+    if word in ("center", "centre"):
+        return middle(layer)
+    if found := _NAMED_PLACE.fullmatch(word):
+        return _named_point(layer, found[1], int(found[2]))
+    if word[:1].isalpha():
+        raise ValueError(
+            f'"{shorten(value)}" is not a place. Write [x, y], center, edge N, corner N or cell N.'
+        )
+    x, y = units.lengths(value, "x, y")
+    return x, y
+
+
+def _named_point(layer: LayerReader, kind: str, number: int) -> Point:
+    if kind == "cell":
+        if not 0 <= number < len(layer.shape.cells):
+            raise ValueError(f"this piece has no cell {number}. A polyhex counts its cells from 0.")
+        return layer.shape.cell_centre(layer.shape.cells[number])
+    if layer.shape.kind == "circle":
+        count = len(layer.scope.get("edges") or range(6))
+        turn = 2 * math.pi * (number - (0.5 if kind == "corner" else 0)) / count
+        radius = layer.shape.size / 2
+        return radius + radius * math.sin(turn), radius - radius * math.cos(turn)
+    sides = list(polygons.edges(own_corners(layer)))
+    if not 0 <= number < len(sides):
+        raise ValueError(f"this piece has no {kind} {number}. Use 0 to {len(sides) - 1}.")
+    return sides[number][0] if kind == "corner" else polygons.midpoint(sides[number])
+
+
+def offset(layer: LayerReader) -> Point:
+    right, down = layer.get("offset", lambda value: units.lengths(value, "right, down")) or [0.0, 0.0]
+    return right, down
+
+
+def given_box(layer: LayerReader) -> Box | None:
+    if "box" in layer.raw and "at" in layer.raw:
+        raise layer.fault("", 'a layer is placed by "box" or by "at", not both. Remove one.')
+    box = layer.get("box", _box)
+    return box and _adjusted(layer, box)
+
+
+def whole_box(layer: LayerReader) -> Box:
+    """The bounding box of the piece, or of the current cell."""
+    return _adjusted(
+        layer,
+        bounds(own_corners(layer)) if own_cell(layer) else (0, 0, layer.shape.width, layer.shape.height),
+    )
+
+
+def _adjusted(layer: LayerReader, box: Box) -> Box:
+    inset, (right, down) = layer.get("inset", units.length, 0.0), offset(layer)
+    x, y, width, height = box
+    if min(width, height) <= 2 * inset:
+        raise layer.fault("inset", "this leaves no room. Make it smaller.")
+    return x + inset + right, y + inset + down, width - 2 * inset, height - 2 * inset
+
+
+def _box(value: Any) -> Box:
+    x, y, width, height = units.lengths(value, "x, y, width, height")
+    if width < 0 or height < 0:
+        raise ValueError("a box is [x, y, width, height]. Give a width and a height above zero.")
+    return x, y, max(width, 1e-6), max(height, 1e-6)
+
+
+def anchor(layer: LayerReader) -> Point:
+    """The point that a layer is centred on and turns about."""
+    if box := given_box(layer):
+        return box[0] + box[2] / 2, box[1] + box[3] / 2
+    centre = middle(layer)
+    x, y = layer.get("at", lambda value: point(layer, value)) or centre
+    away, (right, down) = math.dist((x, y), centre), offset(layer)
+    share = layer.get("inset", units.length, 0.0) / away if away > 1e-9 else 0
+    return x + (centre[0] - x) * share + right, y + (centre[1] - y) * share + down
+
+
+def sized_box(layer: LayerReader) -> Box:
+    """`box`; or `size`, centred on the anchor; or else the whole piece."""
+    box, size = given_box(layer), layer.get("size", _size)
+    if box and size:
+        raise layer.fault("size", '"box" already gives the size. Remove one of them.')
+    if size:
+        x, y = anchor(layer)
+        return x - size[0] / 2, y - size[1] / 2, size[0], size[1]
+    if not box and "at" in layer.raw:
+        raise layer.fault("", '"at" gives only the centre. Add size = [width, height], or use "box".')
+    return box or whole_box(layer)
+
+
+def _size(value: Any) -> Point:
+    pair = value if isinstance(value, tuple) or "," in str(value) else (value, value)
+    width, height = map(units.positive_length, units.lengths(pair, "width, height"))
+    return width, height

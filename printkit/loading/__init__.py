@@ -1,0 +1,1 @@
+"""A name, a folder or a TOML file → a validated `Design`."""

@@ -1,0 +1,125 @@
+"""A design's rules → booklets for reading and for folding."""
+
+import io
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from printkit.booklet.rules import make_booklet
+from printkit.design.model import Design
+from printkit.drawing.edition import Edition
+from printkit.errors import CheckFailed, Finding, InputError
+from printkit.files.reading import find_file, read_text
+from printkit.formats.pdf import write_pdf
+from printkit.games import booklet_values
+from printkit.geometry import scaling
+from printkit.scene import Group, Page
+from printkit.sheets.imposition import impose, sheet_count
+from printkit.sheets.paper import PAPERS, Paper
+
+# Type is set for half of A4 or Letter. Much larger pages are enlarged; much smaller ones would not hold it.
+_ENLARGED_FROM = 1.25
+_SMALLEST_PAGE = 0.85
+
+
+class Booklet(NamedTuple):
+    """`pages` are in reading order, without blanks. `paper` is what the folded form is printed on."""
+
+    lang: str
+    rtl: bool
+    title: str
+    paper: Paper
+    pages: tuple[Page, ...]
+    bookmarks: tuple[tuple[str, int, int], ...]
+
+    @property
+    def sheets(self) -> int:
+        """Sheets of paper in the folded form, each printed on both sides."""
+        return sheet_count(len(self.pages))
+
+    def folded(self) -> list[Page]:
+        return impose(self.pages, rtl=self.rtl)
+
+    def files(self) -> dict[str, bytes]:
+
+        reading, folding = io.BytesIO(), io.BytesIO()
+        about: dict[str, Any] = {"title": self.title, "lang": self.lang, "rtl": self.rtl}
+        write_pdf(self.pages, reading, bookmarks=self.bookmarks, **about)
+        write_pdf(self.folded(), folding, duplex="short", **about)
+        return {
+            f"rules-{self.lang}.pdf": reading.getvalue(),
+            f"rules-{self.lang}-booklet.pdf": folding.getvalue(),
+        }
+
+
+def has_booklet(design: Design) -> bool:
+    return (design.folder / "rules").is_dir()
+
+
+def booklet_paper(paper: Paper) -> Paper:
+    return PAPERS["a4"] if _page_scale(paper) < _SMALLEST_PAGE else paper
+
+
+def set_booklet(
+    design: Design, lang: str, paper: Paper, ink: str = "full", edition: Edition | None = None
+) -> tuple[Booklet | None, list[Finding]]:
+    """The booklet is None if the design has none, or if a finding is an error."""
+    if not has_booklet(design):
+        return None, []
+
+    where = f"rules/{lang}.md"
+    try:
+        source = read_text(find_file(design.folder, where), where)
+    except ValueError as error:
+        remedy = f'Write the rules in it, or take "{lang}" out of game.languages.'
+        missing = not (design.folder / where).exists()
+        return None, [
+            Finding("error", where, f"this translation is missing. {remedy}" if missing else str(error))
+        ]
+    findings: list[Finding] = []
+    if booklet_paper(paper) != paper:
+        message = f"{paper.name} paper is too small for a booklet, so it is set for A4. Print it on A4."
+        findings.append(Finding("warning", "rules", message))
+        paper = booklet_paper(paper)
+    scale = _page_scale(paper) if _page_scale(paper) >= _ENLARGED_FROM else 1.0
+    width, height = paper.height / 2, paper.width
+    edition = edition or Edition(design, lang, ink)
+    earlier = set(edition.findings)
+    try:
+        values = {"engine": _engine_values(design)} if "engine" in source else {}
+        document = make_booklet(source, where, edition, (width / scale, height / scale), values)
+    except InputError as error:
+        return None, [*findings, Finding("error", error.where, error.message)]
+    except CheckFailed as failure:
+        return None, [*findings, *failure.findings]
+    findings += [finding for finding in edition.findings if finding not in earlier]
+    if any(finding.level == "error" for finding in findings):
+        return None, findings
+    pages = document.pages
+    if scale != 1:
+        pages = tuple(Page(width, height, (Group(page.nodes, scaling(scale)),)) for page in pages)
+    return Booklet(lang, edition.language.rtl, document.title, paper, pages, document.bookmarks), findings
+
+
+def check_booklets(
+    design: Design, languages: Iterable[str], paper: Paper = PAPERS["a4"], beside: Edition | None = None
+) -> list[Finding]:
+    """Set each booklet, and write none."""
+    findings: list[Finding] = []
+    edition = beside
+    for lang in languages if has_booklet(design) else ():
+        edition = Edition(design, lang, beside=edition)
+        findings += set_booklet(design, lang, paper, edition=edition)[1]
+    return list(dict.fromkeys(findings))
+
+
+def _page_scale(paper: Paper) -> float:
+    a4 = PAPERS["a4"]
+    return min(paper.width / a4.width, paper.height / a4.height)
+
+
+@lru_cache(maxsize=1)
+def _engine_values(design: Design) -> Mapping[str, Any]:
+    """Kept, since each language shows the same examples."""
+
+    return booklet_values(design)

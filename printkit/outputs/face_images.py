@@ -1,0 +1,69 @@
+"""`png/`: one image for each distinct face, with bleed, and an index of which pieces they make."""
+
+from typing import Any
+
+import msgspec
+
+from printkit import geometry
+from printkit.formats import png
+from printkit.job import presets
+from printkit.job.folder import OutputFolder
+from printkit.job.job import Job
+from printkit.job.presets import Preset
+from printkit.outputs.distinct_faces import DistinctFaces, FileNames, Variant, distinct_faces, face_page
+from printkit.scene import Page
+
+FORMAT = 1
+
+
+def write_faces(job: Job, folder: OutputFolder) -> None:
+    preset = job.settings.preset
+    if preset:
+        presets.check_fit(preset, (stack.component for stack in job.stacks if stack.component))
+    dpi, names = presets.DPI if preset else job.settings.dpi, FileNames("png")
+    pieces: list[dict[str, Any]] = []
+    for lot in distinct_faces(job):
+        bleed, distinct = job.settings.sheet_options(lot.component).bleed, lot.distinct()
+        files = {look: names.new(lot.stem(*first)) for look, first in distinct.items()}
+        pages = (
+            _for_product(lot, kind, side, preset) if preset else _with_bleed(lot, kind, side, bleed)
+            for kind, side in distinct.values()
+        )
+        images = png.render(pages, dpi, transparent=not preset and not _fills_image(lot, bleed))
+        for name, data in zip(files.values(), png.encode_each(images, dpi), strict=True):
+            folder.write(name, data)
+        pieces += [
+            {
+                "component": lot.component.name,
+                "lang": lot.lang,
+                "id": kind.item.id,
+                "copies": kind.copies,
+                "images": [files[look].removeprefix("png/") for look in kind.looks],
+            }
+            for kind in lot.kinds
+        ]
+    if pieces:
+        index = msgspec.json.encode({"format": FORMAT, "dpi": dpi, "pieces": pieces})
+        folder.write("png/index.json", msgspec.json.format(index, indent=1) + b"\n")
+
+
+def _fills_image(lot: DistinctFaces, bleed: float) -> bool:
+    return lot.faces.outline.kind == "rect" and bool(bleed or not lot.component.shape.radius)
+
+
+def _with_bleed(lot: DistinctFaces, kind: Variant, side: int, bleed: float) -> Page:
+    outline = lot.faces.back_outline if side else lot.faces.outline
+    return face_page(
+        lot.draw(kind, side),
+        outline.width + 2 * bleed,
+        outline.height + 2 * bleed,
+        geometry.translation(bleed, bleed),
+        None if _fills_image(lot, bleed) else outline.grown(bleed),
+    )
+
+
+def _for_product(lot: DistinctFaces, kind: Variant, side: int, preset: Preset) -> Page:
+    """The art runs to the image's edges, whatever the design's own bleed."""
+    place = preset.place(lot.component.shape, back=bool(side))
+    assert place is not None
+    return face_page(lot.draw(kind, side), *preset.size, place)

@@ -1,0 +1,186 @@
+"""`tts/`: the whole game as a saved object for Tabletop Simulator, with its images."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+
+from PIL import Image
+
+from printkit import geometry
+from printkit.drawing.faces import Face
+from printkit.formats import png, tts
+from printkit.formats.tts import State
+from printkit.job.folder import OutputFolder
+from printkit.job.job import Job
+from printkit.outputs.box import component_title
+from printkit.outputs.distinct_faces import DistinctFaces, FileNames, Variant, distinct_faces, face_page
+from printkit.scene import Page, Shape
+from printkit.values.colors import Color
+
+# Pages here are measured in pixels, so that cells are whole numbers of them.
+_ONE_TO_ONE = 25.4
+# Smaller pieces are counters, which nobody shuffles or holds in a hand.
+_SMALLEST_CARD = 30.0
+_LEAST_PIXELS = 256
+_MOST_BAGS = 12
+# The game traces a token's outline best with a clear border round it.
+_TOKEN_BORDER = 4
+_PLAIN_BACK = Color(70, 80, 100)
+
+Size = tuple[int, int]
+
+
+def write_tabletop(job: Job, folder: OutputFolder) -> None:
+    """A later language whose pieces differ gets a saved object of its own."""
+    table = _Layout(job, folder)
+    first = job.piece_languages[0]
+    made: dict[str, dict[str, list[tuple[State, float]]]] = {}
+    for lot in distinct_faces(job):
+        made.setdefault(lot.lang, {})[lot.component.name] = table.lay(lot)
+    for lang, own in made.items():
+        things = [thing for row in (made.get(first, {}) | own).values() for thing in row]
+        name = table.names.new(job.design.name + ("" if lang == first else f"-{lang}"), ".json")
+        folder.write(name, tts.saved_object(job.design.title(lang), things))
+
+
+class _Layout:
+    def __init__(self, job: Job, folder: OutputFolder) -> None:
+        self.names = FileNames("tts")
+        self._job = job
+        self._folder = folder
+        self._sheet_keys = itertools.count(1)
+
+    def lay(self, lot: DistinctFaces) -> list[tuple[State, float]]:
+        """A deck or some bags, each with the width that it takes on the table."""
+        component, shape = lot.component, lot.component.shape
+        title = component_title(self._job.design, component, lot.lang)
+        is_flat = shape.kind in ("rect", "hex", "circle")
+        if is_flat and component.stock != "board" and min(shape.width, shape.height) >= _SMALLEST_CARD:
+            return [(tts.deck(title, self._cards(lot), shape), shape.width)]
+        states = self._dice(lot) if shape.kind == "die" else self._tiles(lot)
+        heaps = [[state] * kind.copies for kind, state in zip(lot.kinds, states, strict=True)]
+        if 1 < len(heaps) <= _MOST_BAGS and all(len(heap) > 1 for heap in heaps):
+            return [
+                (tts.bag(f"{title} {_nickname(lot, kind)}", heap), 0)
+                for kind, heap in zip(lot.kinds, heaps, strict=True)
+            ]
+        pieces = [state for heap in heaps for state in heap]
+        return [(pieces[0], shape.width) if len(pieces) == 1 else (tts.bag(title, pieces), 0)]
+
+    def _cards(self, lot: DistinctFaces) -> list[tts.DeckCard]:
+        shape, room = lot.component.shape, tts.SHEET_COLUMNS * tts.SHEET_ROWS
+        size = (shape.width, shape.height)
+        distinct = list({kind.looks: kind for kind in lot.kinds}.values())
+        own_backs = len(lot.sides) > 1 and not lot.one_back
+        if not own_backs:
+            plain = (Shape(geometry.rect_path((-1, -1, size[0] + 2, size[1] + 2)), _PLAIN_BACK),)
+            face = lot.draw(distinct[0], 1) if lot.one_back else plain
+            back = self._write_grid(
+                f"{lot.name}-back", [_cell(face, size, self._pixels(size))], [(0, 0)], (1, 1)
+            )
+        # Sheets that are equally full keep every card equally sharp.
+        sheets = -(-len(distinct) // room)
+        each = -(-len(distinct) // sheets)
+        columns, rows = grid = _grid(each, size)
+        pixels = self._pixels(size, grid)
+        slots: dict[tuple[str, ...], tuple[tts.DeckSheet, int]] = {}
+        for number, start in enumerate(range(0, len(distinct), each), 1):
+            kinds = distinct[start : start + each]
+            cells = [(slot % columns, slot // columns) for slot in range(len(kinds))]
+            urls = [
+                self._write_grid(
+                    f"{lot.name}-{number:02}-{lot.sides[side]}s",
+                    (_cell(lot.draw(kind, side), size, pixels) for kind in kinds),
+                    cells,
+                    grid,
+                )
+                for side in range(1 + own_backs)
+            ]
+            sheet = tts.DeckSheet(
+                next(self._sheet_keys), urls[0], urls[1] if own_backs else back, columns, rows, own_backs
+            )
+            slots |= {kind.looks: (sheet, slot) for slot, kind in enumerate(kinds)}
+        return [
+            tts.DeckCard(_nickname(lot, kind), *slots[kind.looks])
+            for kind in lot.kinds
+            for _ in range(kind.copies)
+        ]
+
+    def _tiles(self, lot: DistinctFaces) -> list[State]:
+        shape, distinct = lot.component.shape, lot.distinct()
+        is_token = shape.kind == "polyhex"
+        pages = (self._tile_page(lot, kind, side) for kind, side in distinct.values())
+        files = png.encode_each(png.render(pages, _ONE_TO_ONE, transparent=is_token), 72)
+        urls = {
+            look: self._write(lot.stem(*first), data)
+            for (look, first), data in zip(distinct.items(), files, strict=True)
+        }
+        make, thickness = tts.token if is_token else tts.tile, self._job.settings.thickness(lot.component)
+        return [
+            make(_nickname(lot, kind), [urls[look] for look in kind.looks], shape, thickness)
+            for kind in lot.kinds
+        ]
+
+    def _tile_page(self, lot: DistinctFaces, kind: Variant, side: int) -> Page:
+        shape, face = lot.component.shape, lot.draw(kind, side)
+        size = tts.tile_size(shape)
+        width, height = self._pixels(size)
+        if shape.kind != "polyhex":
+            return _cell(face, size, (width, height), (size[1] - shape.height) / 2)
+        scale = min((width - 2 * _TOKEN_BORDER) / size[0], (height - 2 * _TOKEN_BORDER) / size[1])
+        place = (scale, 0, 0, scale, (width - scale * size[0]) / 2, (height - scale * size[1]) / 2)
+        return face_page(
+            face, width, height, place, (lot.faces.back_outline if side else lot.faces.outline).path
+        )
+
+    def _dice(self, lot: DistinctFaces) -> list[State]:
+        shape = lot.component.shape
+        size, grid = (shape.size, shape.size), (3, 3)
+        urls: dict[tuple[str, ...], str] = {}
+        for kind in lot.kinds:
+            if kind.looks not in urls:
+                pages = [_cell(lot.draw(kind, side), size, self._pixels(size, grid)) for side in range(6)]
+                stem = lot.stem(kind, 0).removesuffix(f"-{lot.sides[0]}")
+                urls[kind.looks] = self._write_grid(stem, pages, tts.DIE_CELLS, grid)
+        return [tts.die(_nickname(lot, kind), urls[kind.looks], shape) for kind in lot.kinds]
+
+    def _pixels(self, size: tuple[float, float], grid: Size = (1, 1)) -> Size:
+        """Of one cell: the build's resolution, as far as the game's largest image allows."""
+        wanted = max(self._job.settings.dpi / 25.4, _LEAST_PIXELS / max(size))
+        scale = min(
+            wanted, *(tts.MOST_PIXELS // count / side for count, side in zip(grid, size, strict=True))
+        )
+        return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
+
+    def _write_grid(self, stem: str, pages: Iterable[Page], cells: Sequence[Size], grid: Size) -> str:
+        sheet = None
+        for (column, row), image in zip(cells, png.render(pages, _ONE_TO_ONE), strict=True):
+            sheet = sheet or Image.new("RGB", (image.width * grid[0], image.height * grid[1]), "white")
+            sheet.paste(image, (column * image.width, row * image.height))
+        assert sheet is not None
+        return self._write(stem, png.encode(sheet, 72))
+
+    def _write(self, stem: str, data: bytes) -> str:
+        name = self.names.new(stem)
+        self._folder.write(name, data)
+        return tts.file_url(self._folder.path / name)
+
+
+def _nickname(lot: DistinctFaces, kind: Variant) -> str:
+    """What the game shows when a player points at the piece."""
+    fields = kind.item.fields_in(lot.lang)
+    named = (fields.get(key) for key in ("name", "title", "number"))
+    return str(next((name for name in named if name not in (None, "")), kind.item.id))
+
+
+def _cell(face: Face, size: tuple[float, float], pixels: Size, lower: float = 0) -> Page:
+    across, down = pixels[0] / size[0], pixels[1] / size[1]
+    return face_page(face, *pixels, (across, 0, 0, down, 0, lower * down))
+
+
+def _grid(count: int, size: tuple[float, float]) -> Size:
+    """The columns and rows that give each card the most pixels. The game takes no fewer than two of each."""
+    grids = itertools.product(range(2, tts.SHEET_COLUMNS + 1), range(2, tts.SHEET_ROWS + 1))
+    return min(
+        ((columns, rows) for columns, rows in grids if columns * rows >= count),
+        key=lambda grid: (max(grid[0] * size[0], grid[1] * size[1]), grid[0] * grid[1]),
+    )

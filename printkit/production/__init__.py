@@ -1,1 +1,0 @@
-"""A whole build: which pages go into which files, written safely."""

@@ -1,0 +1,1 @@
+"""What would print wrongly, found before any paper is spent."""

@@ -1,0 +1,1 @@
+"""Results as titled tables, for the terminal and for a page."""

@@ -1,0 +1,95 @@
+"""What a face or a page is made of. Every exporter draws exactly these nodes.
+
+Nodes compare by identity, so exporters can write a node that is used many times only once.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from printkit.geometry import IDENTITY, Matrix, Path, Point
+from printkit.text.lines import Run
+from printkit.values.colors import Color
+
+
+class Gradient(Struct, frozen=True):
+    """Linear from `start` to `end`; with a `radius`, radial from the focus `start` to a circle round `end`.
+
+    `stops` are (offset, colour, opacity), in order from offset 0 to 1; the end colours carry on outside.
+    `matrix` maps the gradient's coordinates to the shape's.
+    """
+
+    stops: tuple[tuple[float, Color, float], ...]
+    start: Point
+    end: Point
+    radius: float | None = None
+    matrix: Matrix = IDENTITY
+
+
+Paint = Color | Gradient
+
+
+class Stroke(Struct, frozen=True):
+    paint: Paint
+    width: float
+    cap: Literal["butt", "round", "square"] = "butt"
+    join: Literal["miter", "round", "bevel"] = "miter"
+    dash: tuple[float, ...] = ()
+    dash_offset: float = 0.0
+    miter_limit: float = 4.0
+    opacity: float = 1.0
+
+
+class Shape(Struct, frozen=True, eq=False):
+    path: Path
+    fill: Paint | None = None
+    stroke: Stroke | None = None
+    even_odd: bool = False
+    fill_opacity: float = 1.0
+
+
+class Bitmap(Struct, frozen=True, eq=False):
+    """A whole JPEG file (grey or RGB), or a whole PNG file (8-bit L, LA, RGB or RGBA, not interlaced)."""
+
+    kind: Literal["jpeg", "png"]
+    data: bytes
+    width: int
+    height: int
+    mode: Literal["L", "LA", "RGB", "RGBA"]
+
+
+class Image(Struct, frozen=True, eq=False):
+    """A bitmap stretched over the square from (0, 0) to (1, 1), then moved by `matrix`."""
+
+    bitmap: Bitmap
+    matrix: Matrix
+
+
+class Text(Struct, frozen=True, eq=False):
+    """Shaped glyphs, as `printkit.text` placed them."""
+
+    runs: "tuple[Run, ...]"
+
+
+class Group(Struct, frozen=True, eq=False):
+    """Children, bottom first. `clip` is in their coordinates, and `matrix` moves both.
+
+    `opacity` applies to the group as a whole. The children of a `shared` group are stored once in a
+    file however often that very group is drawn, so place it by wrapping it in another group.
+    """
+
+    children: "tuple[Node, ...]"
+    matrix: Matrix | None = None
+    clip: Path | None = None
+    opacity: float = 1.0
+    shared: bool = False
+    clip_even_odd: bool = False
+
+
+Node = Shape | Image | Text | Group
+
+
+class Page(Struct, frozen=True, eq=False):
+    width: float
+    height: float
+    nodes: tuple[Node, ...]

@@ -1,0 +1,39 @@
+"""The playability checks that are too slow for a build: trial games, and the other player counts."""
+
+from printkit.analysis.playability import as_warnings, judged, variant_findings
+from printkit.design.model import Design
+from printkit.errors import Finding, InputError
+from printkit.games.engine import Game, for_players
+from printkit.games.registry import engine_of
+from printkit.simulation.match import Match
+
+_GAMES = 12
+_SEED = 1
+# Of a wider range of players, only the ends are checked.
+_COUNTS = 8
+
+
+def playability_findings(design: Design) -> list[Finding]:
+    findings = variant_findings(design, _reason_and_play)
+    if any(finding.level == "error" for finding in findings):
+        return findings
+    main = next(iter(engine_of(design).variants.values()))
+    least, most = design.player_range
+    for players in range(least, most + 1) if most - least < _COUNTS else (least, most):
+        try:
+            found = judged(main, for_players(design, players), lambda game: game.findings())
+        except InputError as error:
+            found = [Finding("error", error.where, error.message)]
+        findings += as_warnings(found, f"with --players {players}", findings)
+    return findings
+
+
+def _reason_and_play(game: Game) -> list[Finding]:
+    findings = game.findings()
+    if any(finding.level == "error" for finding in findings):
+        return findings
+    try:
+        match = Match(game, [next(iter(game.bots))] * game.design.players, _SEED)
+        return findings + game.trial_findings(map(match.play, range(_GAMES)))
+    except InputError as error:
+        return [*findings, Finding("warning", error.where, f"no trial game was played: {error.message}")]

@@ -1,0 +1,123 @@
+"""CSV and TSV files → a grid."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import islice
+
+from printkit import limits
+from printkit.errors import shorten
+from printkit.files.encodings import Undecodable, decode
+from printkit.tables.grid import CellGrid, Source
+
+_DELIMITERS = "\t,;|"
+_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";"}
+_SAMPLE = 20_000
+
+
+def read_delimited(data: bytes, source: Source, languages: Collection[str]) -> CellGrid:
+    text = _text(data, source, languages)
+    if re.match(r"\s*<(\?xml|!doctype|html|table)", text[:200], re.I):
+        raise source.fault("this is a web page or XML, not a table. Save it as CSV, XLSX or ODS.")
+    if text.startswith("```"):
+        # The fence of a code block that the table was copied from.
+        text = text[text.find("\n") :].rstrip().removesuffix("```")
+    # Excel hides its `sep=` line, so the row below is row 1.
+    stated = re.match(r'(?i)"?sep=([^\n"])"?[,;\t ]*\n', text)
+    text = text[stated.end() :] if stated else text
+    delimiter = _chosen(source) or (stated[1] if stated else _likeliest(text[:_SAMPLE], source))
+    # Excel can save a million empty rows below a table.
+    end = text.find("\n", len(text.rstrip(delimiter + " \n")))
+    text = text[:end] if end >= 0 else text
+    source.check_size(cells=text.count(delimiter))
+    records = _records(text, delimiter, source)
+    source.check_size(rows=len(records))
+    lines = [line for line in enumerate(records, 1) if any(map(str.strip, line[1]))]
+    return CellGrid(lines, delimiter)
+
+
+def _text(data: bytes, source: Source, languages: Collection[str]) -> str:
+    encoding = source.options.encoding
+    try:
+        if encoding is not None and not (encoding.isascii() and "a".encode(encoding).decode(encoding) == "a"):
+            raise LookupError
+        # These are Python's own codecs, not encodings that a program saves in.
+        if re.search("escape|puny|idna|7$", encoding or "", re.I) and not re.search(
+            "125|8859|43", encoding or ""
+        ):
+            raise LookupError
+    except (LookupError, ValueError):
+        raise source.wrong_option(
+            "encoding",
+            f'"{shorten(encoding)}" is not an encoding. Write one such as "utf-8" or "windows-1251".',
+        ) from None
+    try:
+        return decode(data, encoding, languages)
+    except Undecodable as error:
+        example = f', such as "{error.guess}"' if error.guess else ""
+        raise source.fault(f"{error}. Save it as CSV UTF-8, or set {source.key}.encoding{example}.") from None
+
+
+def _chosen(source: Source) -> str:
+    if (given := source.options.delimiter) is None:
+        return ""
+    delimiter = _NAMES.get(given.lower(), given)
+    if len(delimiter) != 1 or delimiter in '"\r\n\0' or delimiter.isalnum():
+        raise source.wrong_option(
+            "delimiter", f'"{shorten(given)}" cannot part cells. Write ",", ";" or "tab".'
+        )
+    return delimiter
+
+
+def _likeliest(sample: str, source: Source) -> str:
+    """The delimiter that is in most rows, then the same number of times in most, then most often."""
+    bare = re.sub(r'(?<![^\n\t,;|]) *+"(?:[^"]|"")*+(?:"|\Z)', "q", sample)
+    lines = [line for line in bare.split("\n")[:100] if line.strip()]
+    scores = {}
+    for delimiter in _DELIMITERS:
+        parted = [line for line in lines if delimiter in line]
+        # A single column of decimal commas, or of lists, has none in its header.
+        if parted and (parted[0] is lines[0] or re.search(r"[^\W\d]", "".join(parted[:3]))):
+            times, rows = Counter(line.count(delimiter) for line in parted).most_common(1)[0]
+            scores[delimiter] = len(parted), rows, times
+    best = [delimiter for delimiter, score in scores.items() if score == max(scores.values())]
+    if not best or "\t" in best or (source.name.lower().endswith(".tsv") and "\t" in scores):
+        return "\t"
+    if len(best) > 1:
+        raise source.fault(
+            f'cells could be parted by "{best[0]}" or by "{best[1]}". Set {source.key}.delimiter to one.'
+        )
+    return best[0]
+
+
+def _records(text: str, delimiter: str, source: Source) -> list[list[str]]:
+    """One more than the limit at most."""
+    if '"' not in text:
+        return [line.split(delimiter) for line in text.split("\n", limits.TABLE_ROWS)]
+    try:
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True, skipinitialspace=True)
+        return list(islice(reader, limits.TABLE_ROWS + 1))
+    except (csv.Error, ValueError):
+        return list(islice(_loose_records(text, delimiter, source), limits.TABLE_ROWS + 1))
+
+
+def _loose_records(text: str, delimiter: str, source: Source) -> Iterator[list[str]]:
+    """For files typed by hand, in which `"Run!" she said` is one cell, quotes and all."""
+    mark = re.escape(delimiter)
+    cell = re.compile(rf'(?: *+"((?:[^"]++|"")*+)" *+|([^{mark}\n]*+))({mark}|\n|\Z)')
+    record: list[str] = []
+    number = 1
+    for found in cell.finditer(text):
+        quoted, bare, end = found.groups()
+        if quoted is None and bare.lstrip().startswith('"') and bare.count('"') % 2 and delimiter != "\t":
+            raise source.fault(
+                f"the quote that opens {shorten(bare, 30)} is not closed where the cell ends. "
+                'Close it, and write "" for a quote inside quotes.',
+                number,
+            )
+        record.append(bare if quoted is None else quoted.replace('""', '"'))
+        if end != delimiter:
+            yield record
+            record, number = [], number + 1

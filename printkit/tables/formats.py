@@ -1,0 +1,202 @@
+"""Excel's number formats: a stored number → what the sheet shows."""
+
+import operator
+import re
+from datetime import datetime, timedelta
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from functools import lru_cache
+
+from printkit.values.fields import as_typed
+
+# ECMA-376 part 1, 18.8.30. Formats 14 and 22 follow the reader's own settings, so here they are ISO's.
+BUILT_IN = {
+    1: "0",
+    2: "0.00",
+    3: "#,##0",
+    4: "#,##0.00",
+    # The standard leaves 5 to 8 and 41 to 44 to be spelt out, but libraries give only their numbers.
+    **dict.fromkeys((5, 6), "$#,##0;($#,##0)"),
+    **dict.fromkeys((7, 8), "$#,##0.00;($#,##0.00)"),
+    9: "0%",
+    10: "0.00%",
+    12: "# ?/?",
+    13: "# ??/??",
+    14: "yyyy-mm-dd",
+    15: "d-mmm-yy",
+    16: "d-mmm",
+    17: "mmm-yy",
+    18: "h:mm AM/PM",
+    19: "h:mm:ss AM/PM",
+    20: "h:mm",
+    21: "h:mm:ss",
+    22: "yyyy-mm-dd h:mm",
+    **dict.fromkeys((37, 38), "#,##0;(#,##0)"),
+    **dict.fromkeys((39, 40), "#,##0.00;(#,##0.00)"),
+    41: "#,##0;(#,##0);-",
+    42: "$#,##0;$(#,##0);$-",
+    43: "#,##0.00;(#,##0.00);-",
+    44: "$#,##0.00;$(#,##0.00);$-",
+    45: "mm:ss",
+    46: "[h]:mm:ss",
+    47: "mm:ss.0",
+}
+_TOKEN = re.compile(
+    r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|a/p|y+|m+|d+|h+|s+|(?:[#0?]+ )?[#0?]+/[#?\d]+'
+    r"|\.?[#0?][#0?,.]*(?:e[-+]0+)?|.",
+    re.I | re.S,
+)
+_CONDITION = re.compile(r"\[(<>|[<>]=?|=) *(-?\d+(?:\.\d+)?)\]")
+_TESTS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "<>": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
+_MONTHS = "January February March April May June July August September October November December".split()
+_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+
+
+def formatted(value: float, code: str, from_1904: bool = False) -> int | float | str:
+    """A number that prints as its format shows it; or text, for a date or a time."""
+    # Excel keeps fifteen digits, which hides the error in sums such as 0.1 + 0.2.
+    general = f"{value:.15g}"
+    value = float(general)
+    if not abs(value) < 1e15:
+        return format(Decimal(general), "f") if abs(value) < 1e21 else general
+    tokens, is_signed = _section(value, code)
+    if any(re.fullmatch(r"[ymdhs]+|\[[hms]+\]", token, re.I) for token in tokens) and 0 <= value < 2_900_000:
+        return _moment(value, tokens, from_1904)
+    slots = [token for token in tokens if re.match(r"\.?[#0?]|general|@", token, re.I)]
+    if not code or any("e" in slot.lower() for slot in slots if slot.lower() != "general"):
+        return as_typed(value, format(Decimal(general), "f"))
+    size = Decimal(general).copy_abs().scaleb(2 * tokens.count("%"))
+    if len(slots) > 1:
+        # Such as 000-000: the digits are dealt out to the places, the last first.
+        digits, parts = _digits(size, "0"), []
+        for left, slot in reversed(list(enumerate(slots))):
+            parts.append((digits[-len(slot) :] if left else digits).zfill(slot.count("0")))
+            digits = digits[: -len(slot)]
+    else:
+        parts = [_digits(size, slot) for slot in slots]
+    # What rounds to zero has no sign.
+    sign = "-" if value < 0 and is_signed and re.search("[1-9]", "".join(parts).partition("/")[0]) else ""
+    text = "".join(parts.pop() if token in slots else _literal(token) for token in tokens).strip()
+    # As in a CSV file, 007 is text.
+    if re.fullmatch(r"0\d+", text):
+        return text
+    return as_typed(value, sign + text)
+
+
+def _section(value: float, code: str) -> tuple[list[str], bool]:
+    """The part of a format that applies, and whether a negative number needs a minus put before it."""
+    sections = _sections(code)
+    by_sign = [(">=", "0")] if len(sections) == 2 else [(">", "0"), ("<", "0")]
+    has_conditions = "[" in code and _CONDITION.search(code) is not None
+    for index, tokens in enumerate(sections):
+        stated = has_conditions and next(filter(None, map(_CONDITION.fullmatch, tokens)), None)
+        if not stated and index == len(sections) - 1:
+            return tokens, index == 0 or has_conditions
+        test, bound = stated.groups() if stated else by_sign[index]
+        if _TESTS[test](value, float(bound)):
+            return tokens, test not in ("<", "<=", "=") or float(bound) > 0
+    return ["general"], True
+
+
+@lru_cache(maxsize=256)
+def _sections(code: str) -> list[list[str]]:
+    sections: list[list[str]] = [[]]
+    # LibreOffice writes Persian's decimal and thousands marks as if they were text between digits.
+    code = re.sub(r"(?<=[#0?])\\?([٫٬])(?=[#0?])", lambda mark: "." if mark[1] == "٫" else ",", code)
+    for token in _TOKEN.findall(code):
+        if token == ";":
+            sections.append([])
+        else:
+            sections[-1].append(token)
+    # A last section with @ is for text.
+    return (sections[:-1] if len(sections) > 1 and "@" in sections[-1] else sections)[:3]
+
+
+def _literal(token: str) -> str:
+    if token[0] == "[":
+        return token[2:-1].partition("-")[0] if token.startswith("[$") else ""
+    return (
+        token.strip('"')
+        if token[0] == '"'
+        else token[1:]
+        if token[0] == "\\"
+        else ""
+        if token[0] in "_*"
+        else token
+    )
+
+
+def _digits(size: Decimal, slot: str) -> str:
+    if slot.lower() in ("general", "@"):
+        return format(size, "f")
+    if "/" in slot:
+        return _fraction(Fraction(size), slot)
+    # Each comma at the end divides by a thousand.
+    size = size.scaleb(-3 * (len(slot) - len(slot := slot.rstrip(","))))
+    before, _, after = slot.partition(".")
+    rounded = size.quantize(Decimal(1).scaleb(-len(after)), ROUND_HALF_UP, Context(prec=1000))
+    units, _, fraction = format(rounded, ",f" if "," in before else "f").partition(".")
+    fraction = fraction.rstrip("0").ljust(after.count("0"), "0")
+    return units.lstrip("0").zfill(before.count("0")) + (f".{fraction}" if fraction else "")
+
+
+def _fraction(size: Fraction, slot: str) -> str:
+    places = slot.partition("/")[2][:6]
+    if places.isdecimal() and (below := int(places)):
+        above = int(size * below + Fraction(1, 2))
+    else:
+        above, below = size.limit_denominator(10 ** len(places) - 1).as_integer_ratio()
+    if " " not in slot:
+        return f"{above}/{below}"
+    whole, above = divmod(above, below)
+    return f"{whole or ''} {above}/{below}".lstrip() if above else str(whole)
+
+
+def serial_of(moment: str, from_1904: bool) -> float:
+    """Strict workbooks store dates and times in ISO's form, where others count days."""
+    if moment[2:3] == ":":
+        return serial_of(f"1904-01-01T{moment}", True)
+    when = datetime.fromisoformat(moment).replace(tzinfo=None)
+    days = (when - (datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30))) / timedelta(days=1)
+    return days - 1 if 1 <= days < 61 and not from_1904 else days
+
+
+def _moment(serial: float, tokens: list[str], from_1904: bool) -> str:
+    # Excel believes in 29 February 1900, so its earlier days count from a day later.
+    epoch = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 31 if serial < 60 else 30)
+    places = max((len(token) - 1 for token in tokens if re.fullmatch(r"\.0{1,3}", token)), default=0)
+    seconds, rest = divmod(round(serial * 86400 * 10**places), 10**places)
+    when = epoch + timedelta(seconds=seconds)
+    codes = [token.lower() for token in tokens]
+    fields = [index for index, code in enumerate(codes) if re.fullmatch(r"\[?[ymdhs]+\]?", code)]
+    kinds = "".join(codes[index].lstrip("[")[0] for index in fields)
+    half = "AP"[when.hour > 11]
+    special = {"am/pm": f"{half}M", "a/p": half, "." + "0" * max(1, places): f".{rest:0{places}}"}
+    parts = [special.get(code, _literal(token)) for code, token in zip(codes, tokens, strict=True)]
+    for place, index in enumerate(fields):
+        kind, size = kinds[place], len(codes[index].strip("[]"))
+        if codes[index][0] == "[":
+            parts[index] = f"{seconds // {'h': 3600, 'm': 60}.get(kind, 1):0{size}}"
+        elif kind == "y":
+            parts[index] = str(when.year)[0 if size > 2 else 2 :]
+        elif kind in "md" and size > 2:
+            name = _MONTHS[when.month - 1] if kind == "m" else _DAYS[when.weekday()]
+            parts[index] = name[:3] if size == 3 else name[0] if codes[index] == "mmmmm" else name
+        else:
+            is_minute = kinds[:place].endswith("h") or kinds[place + 1 :].startswith("s")
+            hour = (when.hour - 1) % 12 + 1 if "am/pm" in codes or "a/p" in codes else when.hour
+            number = {
+                "m": when.minute if is_minute else when.month,
+                "d": when.day,
+                "h": hour,
+                "s": when.second,
+            }
+            parts[index] = f"{number[kind]:0{size}}"
+    return "".join(parts).strip()

@@ -1,0 +1,53 @@
+"""What every kind of table file is first read into."""
+
+from typing import Any, NamedTuple
+
+from printkit import limits
+from printkit.errors import InputError
+from printkit.tables.options import TableOptions
+
+# The row's number as a spreadsheet shows it, and its cells: text, or a workbook's numbers.
+Line = tuple[int, list[Any]]
+
+
+class CellGrid(NamedTuple):
+    """The rows that are not empty. A workbook has no `delimiter`."""
+
+    lines: list[Line]
+    delimiter: str = ""
+
+
+class Source(NamedTuple):
+    """The table as the design names it."""
+
+    name: str
+    options: TableOptions
+    key: str
+
+    def fault(self, message: str, row: int | None = None) -> InputError:
+        return InputError(f"{self.name}, row {row}" if row else self.name, message)
+
+    def wrong_option(self, option: str, message: str) -> InputError:
+        return InputError(f"{self.name}, {self.key}.{option}", message)
+
+    def check_size(self, rows: int = 0, cells: int = 0, characters: int = 0) -> None:
+        for size, most, unit in (
+            (rows, limits.TABLE_ROWS, "rows"),
+            (cells, limits.TABLE_CELLS, "cells"),
+            (characters, limits.TABLE_BYTES, "characters"),
+        ):
+            if size > most:
+                raise self.fault(f"the table is past the limit of {most:,} {unit}. Split or trim it.")
+
+    def check_width(self, columns: int, row: int) -> None:
+        if columns > limits.TABLE_COLUMNS:
+            raise self.fault(
+                f"column {column_letters(columns - 1)} is past the limit of {limits.TABLE_COLUMNS:,} "
+                "columns. Delete the cells that far to the right.",
+                row,
+            )
+
+
+def column_letters(index: int) -> str:
+    """A for 0, as a spreadsheet names its columns."""
+    return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)

@@ -1,0 +1,86 @@
+"""Which row of a grid is the header, and what its columns are called in templates."""
+
+import re
+import unicodedata
+
+from printkit.errors import shorten
+from printkit.tables.grid import CellGrid, Line, Source, column_letters
+
+# How many rows a title and its notes may take.
+_REACH = 20
+
+
+def field_name(title: str) -> str:
+    """`Card Name` is `card_name`. Whatever a template could not spell becomes `_`."""
+    letters = unicodedata.normalize("NFKC", title[:200].replace("№", "no")).lower()
+    spelt = "".join(
+        letter if f"a{letter}".isidentifier() and letter != "\u200c" else " " for letter in letters
+    )
+    name = "_".join(spelt.split())
+    return name if not name or name.isidentifier() else f"_{name}"
+
+
+def find_header(grid: CellGrid, source: Source) -> int:
+    """Its index among the grid's lines."""
+    if not grid.lines:
+        raise source.fault("the table is empty. Add a header row, and a row for each piece.")
+    if (asked := source.options.header_row) is not None:
+        for index, (number, _) in enumerate(grid.lines):
+            if number == asked:
+                return index
+        raise source.wrong_option(
+            "header_row", f"row {asked} is empty. Give the header's row, counting from 1."
+        )
+    top = grid.lines[:_REACH]
+    for number, cells in top:
+        source.check_width(len(cells), number)
+    filled = [{index for index, cell in enumerate(cells) if str(cell).strip()} for _, cells in top]
+    words = [all(_is_word(cell) for cell in cells) for _, cells in top]
+    at = 0
+    # A row of words is the header if it is at least twice as full as all above it, and has rows below.
+    for index in range(1, len(top) - 1):
+        widest = max(map(len, filled[:index]))
+        is_apart = top[index][0] > top[index - 1][0] + 1 or widest == 1 or all(words[1:index])
+        if words[index] and is_apart and len(filled[index]) >= 2 * widest and len(filled[index + 1]) > 1:
+            at = index
+            break
+    if at + 2 < len(top) and words[at + 1]:
+        has_gap = top[at + 1][0] > top[at][0] + 1 and top[at + 2][0] == top[at + 1][0] + 1
+        is_wider = len(filled[at + 1]) > len(filled[at])
+        if has_gap and is_wider:
+            return at + 1
+        if (is_wider and not words[at + 2]) or (has_gap and max(map(len, filled)) == 1):
+            raise source.fault(
+                f"the header could be row {top[at][0]} or row {top[at + 1][0]}. "
+                f"Set {source.key}.header_row to one."
+            )
+    if not any(_is_word(top[at][1][index]) for index in filled[at]):
+        raise source.fault(
+            f"this row holds numbers, not headers. Add a header row, or set {source.key}.header_row.",
+            top[at][0],
+        )
+    return at
+
+
+def column_names(header: Line, source: Source) -> dict[int, str]:
+    """By column. One without a header is left out."""
+    number, titles = header
+    source.check_width(len(titles), number)
+    indexes: dict[str, int] = {}
+    for index, title in enumerate(map(str, titles)):
+        if title.strip():
+            name = field_name(title) or f"column_{column_letters(index).lower()}"
+            if name in indexes:
+                first, second = column_letters(indexes[name]), column_letters(index)
+                raise source.fault(
+                    f'columns {first} and {second} are both "{shorten(name)}". '
+                    f"Rename one, or set {source.key}.header_row if this is not the header.",
+                    number,
+                )
+            indexes[name] = index
+    return {index: name for name, index in indexes.items()}
+
+
+def _is_word(cell: object) -> bool:
+    """True of an empty cell too."""
+    return isinstance(cell, str) and not re.fullmatch(r"\s*+[-+]?\d[\d.,٫]*+%?\s*+", cell)

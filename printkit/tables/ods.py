@@ -1,0 +1,106 @@
+"""LibreOffice's workbooks → sheets of cells, each as it is shown."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+from printkit import limits
+from printkit.tables.cells import as_error
+from printkit.tables.formats import formatted
+from printkit.tables.grid import Line
+from printkit.tables.numerals import read_number
+from printkit.tables.package import Event, Package, Worksheet
+from printkit.values.fields import TRUTH_WORDS, as_typed
+
+_CELLS = ("table-cell", "covered-table-cell")
+_AMOUNT = re.compile(r"(\D*?)([-+−]?\d(?:[\d.,٫٬' \xa0\u202f]*\d)?(?:\s?[%٪])?)(.*)")
+
+
+def read_sheets(package: Package) -> list[Worksheet]:
+    sheets, hidden_styles, style = [], set(), ""
+    events = package.events("content.xml")
+    for tag, values in events:
+        if tag == "style" and values:
+            style = values.get("style:name")
+        elif tag == "table-properties" and values and values.get("table:display") == "false":
+            hidden_styles.add(style)
+        elif tag == "table" and values is not None:
+            hidden = values.get("table:style-name") in hidden_styles
+            sheets.append(Worksheet(values.get("table:name", ""), hidden, _lines(events, package).copy))
+    return sheets
+
+
+def _lines(events: Iterator[Event], package: Package) -> list[Line]:
+    lines: list[Line] = []
+    cells: list[Any] = []
+    row, column, rows = 1, 0, 1
+    for tag, values in events:
+        if tag == "table":
+            break
+        if tag in _CELLS and values is not None:
+            repeats = max(1, int(values.get("table:number-columns-repeated", 1)))
+            value = _value(values, _text(events, package))
+            package.put(cells, row, column, value if tag == "table-cell" else "", repeats)
+            column += repeats
+        elif tag == "table-row" and values is not None:
+            column, cells, rows = 0, [], max(1, int(values.get("table:number-rows-repeated", 1)))
+        elif tag == "table-row":
+            if cells:
+                package.spend(
+                    rows, (rows - 1) * len(cells), (rows - 1) * sum(len(str(cell)) for cell in cells)
+                )
+                lines += [(row + copy, cells) for copy in range(rows)]
+            row += rows
+    return lines
+
+
+def _text(events: Iterator[Event], package: Package) -> str:
+    """A cell's paragraphs, without the comments and drawings that are anchored in it."""
+    parts: list[str] = []
+    inside: list[str] = []
+    for tag, values in events:
+        if not tag:
+            if inside[:1] == ["p"]:
+                parts.append(values)
+        elif values is None:
+            if not inside:
+                break
+            inside.pop()
+        else:
+            inside.append(tag)
+            if inside[0] == "p" and tag == "s":
+                spaces = min(int(values.get("text:c", 1)), limits.TEXT_CHARACTERS)
+                package.spend(0, 0, max(0, spaces))
+                parts.append(" " * spaces)
+            elif inside[0] == "p":
+                parts.append({"p": "\n", "line-break": "\n", "tab": "\t"}.get(tag, ""))
+    return "".join(parts).strip()
+
+
+def _value(cell: dict[str, str], shown: str) -> Any:
+    kind = cell.get("office:value-type")
+    if cell.get("calcext:value-type") == "error":
+        return as_error(shown)
+    if kind == "boolean":
+        return cell.get("office:boolean-value", shown).upper()
+    # A truth that came from an XLSX file is stored as a number.
+    if kind == "float" and shown in TRUTH_WORDS:
+        return "FALSE" if cell.get("office:value") == "0" else "TRUE"
+    if kind not in ("float", "percentage", "currency") or "office:value" not in cell:
+        return shown or cell.get("office:string-value") or cell.get("office:date-value", "")
+    value = formatted(float(cell["office:value"]), "")
+    # Spreadsheet programs save what the format shows. Libraries save nothing, or 3.0 for 3.
+    is_formatted = "calcext:value-type" in cell
+    if isinstance(value, str) or re.search(r"\d[eE][-+]?\d", shown):
+        return value
+    if not shown and not is_formatted:
+        return formatted(value, "0.##%") if kind == "percentage" else value
+    shown = "".join(str(unicodedata.decimal(letter, letter)) for letter in re.sub(" +", " ", shown[:100]))
+    # The text has the decimal mark of whoever saved it, and the stored value tells which that is.
+    found = _AMOUNT.fullmatch(shown)
+    readings = [number for mark in ".," if found and (number := read_number(found[2], mark)) is not None]
+    if not found or not readings:
+        return shown if re.fullmatch(r"0\d+", shown) else as_typed(value, shown)
+    nearest = str(min(readings, key=lambda number: abs(abs(number) - abs(value))))
+    return as_typed(value, found[1] + (nearest if is_formatted else nearest.removesuffix(".0")) + found[3])

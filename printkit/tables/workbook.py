@@ -1,0 +1,64 @@
+"""An XLSX or ODS file → the grid of the sheet that a design asks for."""
+
+import io
+import zipfile
+import zlib
+
+from printkit.errors import shorten, suggest
+from printkit.tables import ods, xlsx
+from printkit.tables.grid import CellGrid, Source
+from printkit.tables.package import Package, Worksheet
+
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    LookupError,
+    ValueError,
+    OverflowError,
+)
+
+
+def read_workbook(data: bytes, source: Source) -> CellGrid:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            package = Package(archive, source)
+            if "xl/workbook.xml" in package:
+                read_sheets = xlsx.read_sheets
+            elif "content.xml" in package:
+                read_sheets = ods.read_sheets
+            else:
+                raise source.fault("this is not an XLSX or ODS workbook. Export it as XLSX, ODS or CSV.")
+            return CellGrid(_pick(read_sheets(package), source).lines())
+    except _DAMAGE:
+        raise source.fault("the workbook is damaged, or has a password. Open it and save it again.") from None
+
+
+def _pick(sheets: list[Worksheet], source: Source) -> Worksheet:
+    asked = source.options.sheet
+    by_name = {sheet.name.strip().casefold(): sheet for sheet in sheets}
+    if not sheets:
+        raise source.fault("this file has no sheets. Give a spreadsheet.")
+    if isinstance(asked, int) and 1 <= asked <= len(sheets):
+        return sheets[asked - 1]
+    if asked is not None:
+        if found := by_name.get(str(asked).strip().casefold()):
+            return found
+        remedy = suggest(asked, [sheet.name for sheet in sheets], listed=30)
+        raise source.wrong_option("sheet", f'there is no sheet "{shorten(asked)}". {remedy}')
+    if found := by_name.get(source.key.rpartition(".")[2].casefold()):
+        return found
+    shown = [sheet for sheet in sheets if not sheet.hidden] or sheets
+    filled = [sheet for sheet in shown if sheet.lines()]
+    # A sheet of notes has one column.
+    tables = [sheet for sheet in filled if _is_table(sheet)] or filled or shown[:1]
+    if len(tables) > 1:
+        names = shorten(", ".join(f'"{sheet.name}"' for sheet in tables), 200)
+        raise source.fault(f"the workbook has several tables: {names}. Set {source.key}.sheet to one.")
+    return tables[0]
+
+
+def _is_table(sheet: Worksheet) -> bool:
+    return sum(len(cells) - cells.count("") > 1 for _, cells in sheet.lines()) > 1

@@ -1,0 +1,139 @@
+"""The filters, tests and functions that templates may use."""
+
+import functools
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+import jinja2
+from jinja2.filters import make_attrgetter
+from jinja2.runtime import Context
+
+from printkit.templating import budget
+from printkit.values.colors import WHITE, Color, parse_color
+from printkit.values.fields import plain
+
+Filter = Callable[..., Any]
+
+# Jinja's own filters whose work is bounded by the size of their input.
+_BOUNDED = (
+    "abs capitalize count d default dictsort first float groupby int items last length list lower map "
+    "max min reject rejectattr reverse select selectattr sort title trim truncate unique upper wordcount"
+).split()
+_CONSTANT_TIME = ("count", "length", "first", "last", "default", "d")
+_ONE_BY_ONE = ("map", "select", "reject", "selectattr", "rejectattr", "unique")
+_UPSIDE_DOWN = str.maketrans("01689", "01986")
+
+
+def safe_filters(builtin: Mapping[str, Filter]) -> dict[str, Filter]:
+    return {
+        **{
+            name: builtin[name] if name in _CONSTANT_TIME else _metered(name, builtin[name])
+            for name in _BOUNDED
+        },
+        "sum": _sum,
+        "join": _join,
+        "replace": _replace,
+        "format": _format,
+        "round": _round,
+        "string": lambda value: plain(budget.sized(value)),
+        "contrast": _contrast,
+        "mix": _mix,
+    }
+
+
+def _metered(name: str, original: Filter) -> Filter:
+    # Jinja hands some filters its context or environment before the value.
+    at = int(hasattr(original, "jinja_pass_arg"))
+
+    @functools.wraps(original)
+    def metered(*args: Any, **kwargs: Any) -> Any:
+        value = list(args[at]) if isinstance(args[at], Iterator) else budget.in_time(args[at])
+        # Each argument may be searched, or handed back, once for each element.
+        each = 1 + budget.weight([args[at + 1 :], list(kwargs.values())]) // 20
+        budget.spend_work(len(value) * each if hasattr(value, "__len__") else 0)
+        if name in _ONE_BY_ONE and value:
+            value = map(budget.in_time, value)
+        result = original(*args[:at], value, *args[at + 1 :], **kwargs)
+        if name == "map":
+            return map(budget.sized, result)
+        return budget.sized(result) if isinstance(result, int) else result
+
+    return metered
+
+
+@jinja2.pass_environment
+def _sum(
+    environment: jinja2.Environment, values: Iterable[Any], attribute: str | None = None, start: float = 0
+) -> Any:
+    numbers = list(map(make_attrgetter(environment, attribute), values))
+    budget.spend_characters(len(numbers))
+    return sum(numbers, start + 0)
+
+
+@jinja2.pass_environment
+def _join(
+    environment: jinja2.Environment, values: Iterable[Any], d: str = "", attribute: str | None = None
+) -> str:
+    parts = list(map(make_attrgetter(environment, attribute), values))
+    return budget.joined(plain(d), [plain(part) for part in budget.sized(parts)])
+
+
+def _replace(text: Any, old: Any, new: Any, count: int = -1) -> str:
+    text, old, new = plain(budget.in_time(text)), plain(old), plain(new)
+    budget.spend_characters(len(text) + text.count(old) * len(new))
+    return str(text.replace(old, new, count))
+
+
+def _format(pattern: Any, *values: Any) -> str:
+    budget.check_format(str(pattern), values)
+    return budget.sized(str(pattern) % budget.sized(values))
+
+
+def _round(value: float, precision: int = 0, method: str = "common") -> float:
+    """Halves go up, as people round; Jinja's own filter would make 2.5 into 2."""
+    scale = 10.0 ** max(-15, min(precision, 15))
+    if method in ("ceil", "floor"):
+        return (math.ceil if method == "ceil" else math.floor)(value * scale) / scale
+    return math.copysign(math.floor(abs(value) * scale + 0.5), value) / scale + 0.0
+
+
+def _color(context: Context, value: Any) -> Color:
+    named = budget.in_time(context.get("palette"))
+    palette = {name: parse_color(code, {}) for name, code in named.items()} if isinstance(named, dict) else {}
+    return parse_color(value, palette)
+
+
+@jinja2.pass_context
+def _contrast(context: Context, value: Any) -> str:
+    return _color(context, value).contrasting().hex
+
+
+@jinja2.pass_context
+def _mix(context: Context, value: Any, other: Any = WHITE.hex, share: float = 0.5) -> str:
+    return _color(context, value).mixed(_color(context, other), max(0, min(share, 1))).hex
+
+
+def _misread_when_turned(value: Any, digits: str = "0123456789") -> bool:
+    """Does this number read as another one upside down, as 6 and 18 do, or Persian ۷ and ۸?"""
+    text = plain(value)
+    readable, turn = ("01689", _UPSIDE_DOWN) if digits[0] == "0" else ("0178", str.maketrans("78", "87"))
+    turned = text[::-1].translate(turn)
+    return set(text) <= set(readable) and turned != text and not turned.startswith("0")
+
+
+@jinja2.pass_context
+def _turnable(context: Context, value: Any) -> bool:
+    return _misread_when_turned(value, context.get("digits", "0123456789"))
+
+
+TESTS: dict[str, Filter] = {"turnable": _turnable}
+FUNCTIONS: dict[str, Filter] = {
+    "min": min,
+    "max": max,
+    "abs": abs,
+    "len": len,
+    "sin": lambda degrees: math.sin(math.radians(degrees)),
+    "cos": lambda degrees: math.cos(math.radians(degrees)),
+    "sqrt": math.sqrt,
+}

@@ -1,0 +1,1 @@
+"""Lengths, numbers, colours and cells, as people type them."""
