@@ -2,15 +2,49 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
+
+Level = Literal["error", "warning"]
 
 
-class Finding(NamedTuple):
-    """One thing a check found. `where` names the file and the key or row."""
-
-    level: Literal["error", "warning"]
+class _Statement(NamedTuple):
+    level: Level
     where: str
     message: str
+
+
+class Finding(_Statement):
+    """One thing a check found. `where` names the file and the key or row.
+
+    It unpacks and compares as those three. `code` names its kind, as docs/findings.md lists them.
+    `key` is the design key that it concerns, if `where` does not say. `pieces` are the places of the
+    items that show it.
+    """
+
+    code: str = ""
+    line: int | None = None
+    pieces: tuple[str, ...] = ()
+    key: str = ""
+
+    def __new__(
+        cls,
+        level: Level,
+        where: str,
+        message: str,
+        code: str = "",
+        line: int | None = None,
+        pieces: Iterable[str] = (),
+        key: str = "",
+    ) -> Self:
+        finding = super().__new__(cls, level, where, message)
+        finding.code, finding.line, finding.pieces, finding.key = code, line, tuple(pieces), key
+        return finding
+
+    def _asdict(self) -> dict[str, Any]:
+        return {**super()._asdict(), "code": self.code, "line": self.line, "pieces": list(self.pieces)}
+
+    def _replace(self, **changes: Any) -> Self:
+        return type(self)(**{**self._asdict(), "key": self.key, **changes})
 
     def __str__(self) -> str:
         return f"{self.where}: {self.message}" if self.where else self.message

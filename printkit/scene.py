@@ -66,9 +66,10 @@ class Image(Struct, frozen=True, eq=False):
 
 
 class Text(Struct, frozen=True, eq=False):
-    """Shaped glyphs, as `printkit.text` placed them."""
+    """Shaped glyphs, as `printkit.text` placed them. `source` is the place of the layer that set them."""
 
-    runs: "tuple[Run, ...]"
+    runs: tuple[Run, ...]
+    source: str = ""
 
 
 class Group(Struct, frozen=True, eq=False):

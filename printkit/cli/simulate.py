@@ -1,6 +1,3 @@
-import contextlib
-import sys
-from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +5,7 @@ import click
 
 from printkit.cli import options
 from printkit.cli.console import complain, printable, report_findings
+from printkit.cli.progress import progress_bar
 from printkit.cli.tables import print_result, report_option, save_report
 from printkit.errors import Finding
 from printkit.loading.loader import load
@@ -39,7 +37,7 @@ from printkit.simulation.runner import simulate
 def command(design: str, overrides: tuple[str, ...], report: Path | None, as_json: bool, **run: Any) -> None:
     """Let bots play whole games, and show who wins and how long it takes."""
     loaded = load(design, overrides=overrides)
-    with _progress_bar() as progress:
+    with progress_bar("Playing") as progress:
         result = simulate(loaded, progress=progress, **run)
     report_findings(Finding("warning", "", warning) for warning in result["warnings"])
     if run["picture"]:
@@ -49,17 +47,3 @@ def command(design: str, overrides: tuple[str, ...], report: Path | None, as_jso
     if story and not as_json:
         click.echo("\n".join(map(printable, story)) + "\n")
     print_result(result, simulation_sections(result, spreads=False), as_json)
-
-
-@contextlib.contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("Playing", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -37,13 +37,14 @@ class Design(Struct, frozen=True, eq=False):
     notices: Mapping[str, tuple[Finding, ...]]
     _scopes: Mapping[str, Mapping[str, Any]]
     _languages: Mapping[str, Language]
-    _document: schema.DesignFile
+    # The design's file, with `--set` applied.
+    written: schema.DesignFile
 
     def for_players(self, players: int) -> "Design":
         """The same design with the pieces for another number of players."""
         if players == self.players:
             return self
-        return assemble(self.name, self.folder, self.file, self._document, players)
+        return assemble(self.name, self.folder, self.file, self.written, players)
 
     def language(self, lang: str) -> Language:
         return self._languages.get(lang) or load_language(lang, self.folder)

@@ -18,6 +18,10 @@ class Expectation(Keys, frozen=True, kw_only=True):
     unique: str | None = None
     every: str | None = None
     where: str | None = None
+    draw: int | str | None = None
+    roll: str | None = None
+    need: list[str] | str | None = None
+    chance: list[float | str] | float | str | None = None
 
 
 class ComponentPrint(Keys, frozen=True, kw_only=True):
@@ -27,10 +31,11 @@ class ComponentPrint(Keys, frozen=True, kw_only=True):
     layout: str | None = None
     duplex: str | None = None
     thickness: Length | None = None
+    paper: str | None = None
+    tuckbox: bool | None = None
 
 
 class Print(ComponentPrint, frozen=True, kw_only=True):
-    paper: str | None = None
     margin: Length | None = None
     back_offset: Lengths | None = None
     ink: str | None = None
@@ -43,6 +48,9 @@ class Print(ComponentPrint, frozen=True, kw_only=True):
     dpi: int | None = None
     preset: str | None = None
     box: bool | None = None
+    pack: bool | None = None
+    image_dpi: int | None = None
+    cache: bool | None = None
 
 
 class ComponentTable(TableOptions, frozen=True, kw_only=True):
@@ -51,18 +59,23 @@ class ComponentTable(TableOptions, frozen=True, kw_only=True):
     name: Text | None = None
     stock: str | None = None
     radius: Length | None = None
+    outline: str | None = None
     cells: list[list[int]] | str | None = None
     faces: list[int | float | str] | str | None = None
+    extends: str | None = None
     table: str | None = None
+    images: str | None = None
     items: list[dict[str, Any]] | None = None
     range: list[int | str] | str | None = None
     arrangements: list[str] | str | None = None
+    where: str | None = None
     count: int | str = 1
     fields: dict[str, Any] = field(default_factory=dict)
     front: list[LayerTable] = field(default_factory=list)
     back: list[LayerTable] | str = field(default_factory=list)
     expect: list[Expectation] = field(default_factory=list)
     print: ComponentPrint = ComponentPrint()
+    allow: list[str] = field(default_factory=list)
 
 
 class GameTable(Keys, frozen=True, kw_only=True):
@@ -76,6 +89,7 @@ class GameTable(Keys, frozen=True, kw_only=True):
     minutes: int | None = None
     cover: Text | None = None
     color: str | None = None
+    version: str | float | None = None
 
 
 class DesignFile(Keys, frozen=True, kw_only=True):
@@ -84,5 +98,8 @@ class DesignFile(Keys, frozen=True, kw_only=True):
     palette: dict[str, str] = field(default_factory=dict)
     rules: dict[str, Any] = field(default_factory=dict)
     values: dict[str, Any] = field(default_factory=dict)
+    styles: dict[str, LayerTable] = field(default_factory=dict)
+    groups: dict[str, dict[str, Any]] = field(default_factory=dict)
+    markup: dict[str, str | dict[str, str]] = field(default_factory=dict)
     print: Print = Print()
     components: dict[str, ComponentTable] = field(default_factory=dict)

@@ -23,11 +23,12 @@ def lightened(layers: Sequence[tuple[bool, list[Node]]], outline: Outline) -> tu
 
 def _darkened(node: Node) -> Node:
     if isinstance(node, Text):
-        return Text(
-            tuple(
+        return replace(
+            node,
+            runs=tuple(
                 replace(run, color=BLACK) if run.color.luminance > _LIGHTEST_TEXT else run
                 for run in node.runs
-            )
+            ),
         )
     if isinstance(node, Group) and not node.shared:
         return replace(node, children=tuple(map(_darkened, node.children)))

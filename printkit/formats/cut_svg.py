@@ -2,8 +2,8 @@
 
 import svgwrite
 
+from printkit.formats.cut_plan import CutPlan
 from printkit.formats.numbers import number, numbers
-from printkit.sheets.cut_lines import CutPlan
 
 
 def cut_svg(plan: CutPlan) -> str:

@@ -6,7 +6,7 @@ import ezdxf
 from ezdxf import colors, units
 from ezdxf.filemanagement import new
 
-from printkit.sheets.cut_lines import CutPlan
+from printkit.formats.cut_plan import CutPlan
 
 
 def cut_dxf(plan: CutPlan) -> bytes:

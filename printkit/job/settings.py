@@ -1,6 +1,7 @@
 """Print options: a flag wins over a component's `print` table, which wins over the design's `[print]`."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 from printkit import limits
@@ -15,7 +16,7 @@ from printkit.job import presets
 from printkit.job.presets import Preset, parse_preset
 from printkit.scene import Page
 from printkit.sheets.machines import CRICUT_LEAST_BLEED, MACHINES, work_area
-from printkit.sheets.options import DUPLEX_MODES, LAYOUTS, MARKS, Correction, SheetOptions
+from printkit.sheets.options import DUPLEX_MODES, LAYOUTS, MARKS, SheetOptions
 from printkit.sheets.paper import Paper, parse_paper
 from printkit.templating.templates import evaluate
 from printkit.values import units
@@ -48,6 +49,9 @@ class Settings:
         self.printer: str | None = self._read("printer", str, None)
         self.changed: bool = self._read("changed", units.flag, False)
         self.box: bool = self._read("box", units.flag, True)
+        self.pack: bool = self._read("pack", units.flag, False)
+        self.cache: bool = self._read("cache", units.flag, True)
+        self.image_dpi: int | None = self._read("image_dpi", _dpi, None)
         self.only: tuple[str, ...] = self._read("only", _words, ())
         for component in (None, *design.components.values()):
             self.sheet_options(component)
@@ -75,16 +79,17 @@ class Settings:
                 raise InputError("--layout", "Cricut would cut pieces that touch as one. Leave --layout out.")
             layout, bleed = "machine", max(bleed, CRICUT_LEAST_BLEED)
         flip = duplex if component and component.back and duplex in ("long", "short") else None
+        paper = self._paper(component)
         return SheetOptions(
-            paper=self.paper,
-            margin=self._read("margin", self._margin, _DEFAULTS.margin),
+            paper=paper,
+            margin=self._read("margin", partial(_margin, paper), _DEFAULTS.margin),
             bleed=bleed,
             layout=layout,
             duplex=duplex,
             marks=marks,
             skip=self._read("skip", units.whole, 0),
             back_offset=self._read("back_offset", _offset, _DEFAULTS.back_offset),
-            correction=self._read("printer", lambda name: self._correction(name, flip), None),
+            correction=self._read("printer", lambda name: load_profile(name).correction(paper, flip), None),
         )
 
     def thickness(self, component: Component | None) -> float:
@@ -100,9 +105,13 @@ class Settings:
         )
         return given if own or stock == "card" else max(given, _THICKNESS[stock])
 
-    def _correction(self, name: Any, flip: str | None) -> Correction:
+    def tuckbox(self, component: Component) -> bool:
+        return self._read("tuckbox", units.flag, False, component)
 
-        return load_profile(name).correction(self.paper, flip)
+    def _paper(self, component: Component | None) -> Paper:
+        """A component names its own paper for a reason, such as its size, so `--paper` leaves it alone."""
+        own = component is not None and component.print.paper is not None
+        return self._read("paper", parse_paper, self.paper, component, flag_wins=not own)
 
     def _check_preset(self) -> None:
         if "preset" in self._flags and "png" not in self.formats:
@@ -129,11 +138,6 @@ class Settings:
         for width, height in sizes:
             pixel_size(Page(width, height, ()), self.dpi)
 
-    def _margin(self, value: Any) -> float:
-        if 2 * (margin := units.distance(value)) >= self.paper.width:
-            raise ValueError(f"{margin:g} mm leaves no room on {self.paper.name} paper. Give less.")
-        return margin
-
     def _read(
         self,
         key: str,
@@ -152,6 +156,12 @@ class Settings:
             return default if value is None else parse(evaluate(value, self._scope))
         except ValueError as error:
             raise InputError(where, str(error)) from None
+
+
+def _margin(paper: Paper, value: Any) -> float:
+    if 2 * (margin := units.distance(value)) >= paper.width:
+        raise ValueError(f"{margin:g} mm leaves no room on {paper.name} paper. Give less.")
+    return margin
 
 
 def _one_of(choices: tuple[str, ...]) -> Callable[[Any], str]:

@@ -1,5 +1,7 @@
 """What layers draw with, for one design in one language: type, colours and art, each loaded once."""
 
+from collections.abc import Callable, Sequence
+
 from printkit.art.loading import load_art
 from printkit.art.model import Art
 from printkit.design.model import Design
@@ -28,6 +30,8 @@ class Assets:
         self.fonts: FontLibrary = beside.fonts if beside else FontLibrary(design.folder)
         self.typesetter = Typesetter(self.fonts, self.language)
         self.scope = design.scope(lang) | {"ink": ink}
+        # Told each layer's place and nodes whenever it draws anew, also if it draws nothing.
+        self.witness: Callable[[str, Sequence[Node]], None] = lambda where, nodes: None
         self._found: dict[Finding, None] = {}
         self._art: dict[tuple[str, Color | None], Art] = beside._art if beside else {}
         self._colors: dict[str, Color] = {}

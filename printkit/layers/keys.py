@@ -20,6 +20,7 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
     stroke: str | None = None
     stroke_width: Length | None = None
     dash: Lengths | None = None
+    allow: list[str] | None = None
 
 
 class FillLayer(Layer, tag="fill", frozen=True, kw_only=True):

@@ -120,6 +120,7 @@ class LayerPainter:
                         tuple(nodes), rotation(turn, *places.anchor(layer)) if turn else None, opacity=opacity
                     )
                 ]
+        layer.assets.witness(layer.where, nodes)
         if len(self._drawn) < _REMEMBERED:
             self._drawn[key] = nodes
         return nodes

@@ -35,7 +35,7 @@ class LayerReader:
         self._component = component
         self._parsed: dict[str, Any] = {}
         for key, written in layer.items():
-            if key != "type":
+            if key not in ("type", "allow"):
                 try:
                     self.raw[key] = value = in_language(written, assets.lang)
                     is_expression = key in ("when", "each") and isinstance(value, str)
@@ -66,8 +66,8 @@ class LayerReader:
         where = f"{self.where}.{key}" if key else self.where
         return InputError(self._for_row(where) if self.names.get(key) else where, str(cause))
 
-    def fail_check(self, message: str) -> None:
-        self.assets.note(Finding("error", self._for_row(self.where), message))
+    def fail_check(self, message: str, code: str) -> None:
+        self.assets.note(Finding("error", self._for_row(self.where), message, code))
 
     def _for_row(self, where: str) -> str:
         return where if self.row == self._component.where else f"{self._row_name()}: {where}"

@@ -67,7 +67,7 @@ class TextFrame:
             content = parse_markup(words, layer.assets.icon_aspect) if self._markup else words
             return self._nodes(block) if (block := self._fit(content, words)) else []
         except MissingGlyph as error:
-            layer.fail_check(str(error))
+            layer.fail_check(str(error), "missing-character")
             return []
         except ValueError as error:
             raise layer.fault("text", error) from None
@@ -101,7 +101,8 @@ class TextFrame:
         smaller = "lower min_size" if "min_size" in self._layer.raw else "set min_size to let it shrink"
         self._layer.fail_check(
             f'the text "{shorten(words, 40)}" {trouble} at {self._min_size / units.POINT:.3g} pt. '
-            f"Shorten it, give it more room, or {smaller}."
+            f"Shorten it, give it more room, or {smaller}.",
+            "text-overflow",
         )
         return None
 
@@ -133,7 +134,7 @@ class TextFrame:
     def _nodes(self, block: Block) -> list[Node]:
         left, top, width, height = self._extent(block)
         x = self._box[0] if self._box else left
-        text = Text(block.runs(x, top))
+        text = Text(block.runs(x, top), self._layer.where)
         nodes: list[Node] = [text]
         if self._halo:
             nodes.insert(0, halo(text, self._halo))

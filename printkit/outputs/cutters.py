@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from printkit import geometry
 from printkit.errors import Finding
 from printkit.formats import png
+from printkit.formats.cut_plan import CutPlan
 from printkit.formats.cut_svg import cut_svg
 from printkit.job.folder import OutputFolder
 from printkit.job.job import Job
 from printkit.job.stacks import Stack
 from printkit.scene import Group, Node, Page, Shape
-from printkit.sheets.cut_lines import CutPlan, cut_plan, outline_places
+from printkit.sheets.cut_lines import cut_plan, outline_places
 from printkit.sheets.form import Form
 from printkit.sheets.machines import MACHINES, MARK_ARM, MARK_INSET, MARK_LINE
 from printkit.sheets.sheet import Sheet

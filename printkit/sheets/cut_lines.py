@@ -2,34 +2,16 @@
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from printkit import geometry
-from printkit.geometry import Box, Matrix, Point, Polygon, polygons
+from printkit.formats.cut_plan import CutPlan, Polyline
+from printkit.geometry import Matrix, Point, Polygon, polygons
 from printkit.geometry.polygons import Edge
 from printkit.sheets.form import Form
 from printkit.sheets.marks import fold_line
 
 # Edges closer than this are one edge.
 _SAME = 0.002
-
-
-class Polyline(NamedTuple):
-    points: Polygon
-    closed: bool
-
-
-class CutPlan(NamedTuple):
-    """Scores are made first, and holes before the outline round them, while the piece is still held."""
-
-    width: float
-    height: float
-    scores: list[Polyline]
-    cuts: list[Polyline]
-
-    @property
-    def extent(self) -> Box:
-        return geometry.bounds(point for line in (*self.scores, *self.cuts) for point in line.points)
 
 
 def outline_places(form: Form, *, backs: bool = False) -> list[Matrix]:

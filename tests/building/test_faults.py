@@ -19,7 +19,7 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals,
 PAUSING_BUILD = """
 import sys
 from printkit.cli import main
-from printkit.production import sheet_files
+from printkit.outputs import sheet_files
 original = sheet_files.write_pdf
 def pausing(*args, **options):
     original(*args, **options)

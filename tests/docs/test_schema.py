@@ -72,7 +72,7 @@ def test_the_choices_are_those_that_printkit_accepts():
         "Print.marks": options.MARKS,
         "Print.ink": settings.INKS,
         "Print.format": settings.FORMATS,
-        "Print.paper": paper.PAPERS,
+        "ComponentPrint.paper": paper.PAPERS,
         "TextLayer.align": text._ALIGNS,
         "TextLayer.valign": text._VALIGNS,
         "ImageLayer.fit": image._FITS,

@@ -73,8 +73,8 @@ def test_odd_layer_keys(run, write_design, seed):
     chance = random.Random(seed)
     for _ in range(ROUNDS):
         kind, sound = chance.choice(list(LAYERS.items()))
-        keys = chance.sample(kind.__struct_encode_fields__, chance.choice((1, 1, 2)))
-        layer = {"type": kind.__struct_config__.tag} | sound | {key: chance.choice(ODD) for key in keys}
+        odd = chance.sample(kind.__struct_encode_fields__, chance.choice((1, 1, 2)))
+        layer = {"type": kind.__struct_config__.tag} | sound | {key: chance.choice(ODD) for key in odd}
         assert_sound(run, write_design(design(chance, layer, {}), ART))
 
 

@@ -1,0 +1,12 @@
+from printkit import shapes
+from tests.docs.pages import names, rows
+
+PAGE = "pieces.md"
+
+
+def test_shapes_and_sizes_are_documented():
+    assert names(PAGE, "Shapes", "Shape") == set(shapes.KINDS)
+    sizes = {
+        name.strip("`"): tuple(map(float, size.split("×"))) for name, size in rows(PAGE, "Shapes", "Size")
+    }
+    assert sizes == shapes.NAMED_SIZES
