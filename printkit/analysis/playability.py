@@ -15,13 +15,15 @@ def reasoned_findings(design: Design) -> list[Finding]:
     return variant_findings(design, lambda game: game.findings())
 
 
-def variant_findings(design: Design, judge: Callable[["Game"], list[Finding]]) -> list[Finding]:
+def variant_findings(design: Design, judge: Callable[[Game], list[Finding]]) -> list[Finding]:
     """What `judge` finds in each variant, with nothing said twice."""
-
     try:
-        (_, main), *others = engine_of(design).variants.items()
+        variants = engine_of(design).variants
     except InputError as error:
-        return [Finding("error", error.where, error.message)]
+        return [unreadable(error)]
+    if not variants:
+        return []
+    (_, main), *others = variants.items()
     findings = judged(main, design, judge)
     if all(finding.level != "error" for finding in findings):
         for name, variant in others:
@@ -29,20 +31,24 @@ def variant_findings(design: Design, judge: Callable[["Game"], list[Finding]]) -
     return findings
 
 
-def judged(variant: type["Game"], design: Design, judge: Callable[["Game"], list[Finding]]) -> list[Finding]:
+def judged(variant: type[Game], design: Design, judge: Callable[[Game], list[Finding]]) -> list[Finding]:
     try:
         return judge(variant(variant.seated(design)))
     except InputError as error:
-        return [Finding("error", error.where, error.message)]
+        return [unreadable(error)]
     except CheckFailed as failure:
         return list(failure.findings)
+
+
+def unreadable(error: InputError) -> Finding:
+    return Finding("error", error.where, error.message, "engine-cannot-read")
 
 
 def as_warnings(findings: Iterable[Finding], case: str, known: list[Finding]) -> list[Finding]:
     """Findings about another way to play, for the keys that have none yet."""
     places = {finding.where for finding in known}
     return [
-        Finding("warning", finding.where, f"{case}, {finding.message}")
+        finding._replace(level="warning", message=f"{case}, {finding.message}")
         for finding in findings
         if finding.where not in places
     ]

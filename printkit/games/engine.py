@@ -75,12 +75,21 @@ class Game(ABC):
         """One whole game, by `rng` alone. Raises `CheckFailed` rather than go on for ever."""
 
 
+class OddsOption(NamedTuple):
+    """One part of a position: `--name` on the command line, and a keyword in Python."""
+
+    name: str
+    metavar: str
+    help: str
+
+
 class Engine(NamedTuple):
     """The first of `variants` is the main game. `odds` takes a position, as lists of words by name."""
 
     variants: Mapping[str, type[Game]]
     examples: Callable[[Design], dict[str, Any]] | None = None
     odds: Callable[[Design, Mapping[str, Sequence[str]]], dict[str, Any]] | None = None
+    odds_options: Sequence[OddsOption] = ()
 
 
 def leaders(scores: Sequence[Any]) -> tuple[int, ...]:

@@ -38,10 +38,14 @@ def flag_rule(design: Design, key: str) -> bool:
 
 def misspelt_rules(design: Design, known: Collection[str]) -> list[Finding]:
     """`[rules]` takes any key, so a slip would leave the engine with its default in silence."""
-
     unset = [key for key in known if key not in design.rules]
     return [
-        Finding("warning", rule_place(design, key), f'the engine ignores this key. Did you mean "{near[0]}"?')
+        Finding(
+            "warning",
+            rule_place(design, key),
+            f'the engine ignores this key. Did you mean "{near[0]}"?',
+            "idle-rule",
+        )
         for key in design.rules
         if key not in known and (near := get_close_matches(key, unset, n=1, cutoff=0.8))
     ]

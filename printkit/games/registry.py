@@ -1,36 +1,63 @@
 """`rules.engine` → an `Engine`: a package beside this file, or another project's entry point."""
 
-from importlib import import_module
-from importlib.metadata import entry_points
+import contextlib
+from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
 from printkit.design.model import Design
 from printkit.errors import InputError, shorten, suggest
-from printkit.games.engine import Engine
+from printkit.games.engine import Engine, OddsOption
 
 GROUP = "printkit.engines"
 
 
+def script_name(design: Design) -> str | None:
+    """The file that `rules.engine` names, if the design brings its own rules."""
+    name = str(design.rules.get("engine") or "").strip()
+    return name if name.lower().endswith(".py") else None
+
+
 def engine_of(design: Design) -> Engine:
+    """A design's own rules are never run from here, so their engine has no variants."""
+    if script_name(design):
+        return Engine({})
     where = f"{design.file}, rules.engine"
     name = str(design.rules.get("engine") or "").strip().lower()
-    bundled = [path.parent.name for path in Path(__file__).parent.glob("*/__init__.py")]
-    if name in bundled:
-        engine: Engine = import_module(f"{__package__}.{name}").ENGINE
-        return engine
-    # Reading the installed packages' metadata takes longer than a small build's checks.
-
-    installed = {point.name.lower(): point for point in entry_points(group=GROUP)}
+    known = _engines()
     if not name:
-        known = ", ".join(sorted({*bundled, *installed}))
-        raise InputError(where, f"the design names no engine to play it. Set this key to one of: {known}.")
-    if name not in installed:
         raise InputError(
             where,
-            f'there is no engine "{shorten(name)}". {suggest(name, [*bundled, *installed])} '
+            "the design names no engine to play it. Write its rules in a file, and set this key to "
+            f'"game.py"; or set it to one of: {", ".join(sorted(known))}.',
+        )
+    if name not in known:
+        raise InputError(
+            where,
+            f'there is no engine "{shorten(name)}". {suggest(name, known)} '
             "An engine from another package must be installed first.",
         )
-    point = installed[name]
+    return _load(known[name], where)
+
+
+def odds_options() -> list[OddsOption]:
+    """What the engines that are installed add to `odds`, each name once."""
+    options: dict[str, OddsOption] = {}
+    for point in _engines().values():
+        # A broken engine is named when a design asks for it.
+        with contextlib.suppress(InputError):
+            options |= {option.name: option for option in _load(point, "").odds_options}
+    return list(options.values())
+
+
+def _engines() -> dict[str, EntryPoint]:
+    installed = {point.name.lower(): point for point in entry_points(group=GROUP)}
+    bundled = sorted(path.parent.name for path in Path(__file__).parent.glob("*/engine.py"))
+    return installed | {
+        name: EntryPoint(name, f"{__package__}.{name}.engine:ENGINE", GROUP) for name in bundled
+    }
+
+
+def _load(point: EntryPoint, where: str) -> Engine:
     try:
         engine = point.load()
     except Exception as error:

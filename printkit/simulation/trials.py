@@ -1,10 +1,10 @@
 """The playability checks that are too slow for a build: trial games, and the other player counts."""
 
-from printkit.analysis.playability import as_warnings, judged, variant_findings
+from printkit.analysis.playability import as_warnings, judged, unreadable, variant_findings
 from printkit.design.model import Design
 from printkit.errors import Finding, InputError
 from printkit.games.engine import Game, for_players
-from printkit.games.registry import engine_of
+from printkit.games.registry import engine_of, script_name
 from printkit.simulation.match import Match
 
 _GAMES = 12
@@ -14,6 +14,8 @@ _COUNTS = 8
 
 
 def playability_findings(design: Design) -> list[Finding]:
+    if script_name(design):
+        return []
     findings = variant_findings(design, _reason_and_play)
     if any(finding.level == "error" for finding in findings):
         return findings
@@ -23,7 +25,7 @@ def playability_findings(design: Design) -> list[Finding]:
         try:
             found = judged(main, for_players(design, players), lambda game: game.findings())
         except InputError as error:
-            found = [Finding("error", error.where, error.message)]
+            found = [unreadable(error)]
         findings += as_warnings(found, f"with --players {players}", findings)
     return findings
 
@@ -36,4 +38,7 @@ def _reason_and_play(game: Game) -> list[Finding]:
         match = Match(game, [next(iter(game.bots))] * game.design.players, _SEED)
         return findings + game.trial_findings(map(match.play, range(_GAMES)))
     except InputError as error:
-        return [*findings, Finding("warning", error.where, f"no trial game was played: {error.message}")]
+        return [
+            *findings,
+            Finding("warning", error.where, f"no trial game was played: {error.message}", "no-trial-game"),
+        ]

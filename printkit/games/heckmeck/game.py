@@ -47,12 +47,14 @@ class Heckmeck(Game):
         cause = f"{counted(dice.count, 'die makes', 'dice make')} at most {dice.best_total}"
         if len(beyond) == len(self.tiles):
             effect = f"the lowest tile, {beyond[0]}, is out of reach and the game never ends"
-            yield Finding("error", where, f"{cause}, so {effect}. {remedy}")
+            yield Finding("error", where, f"{cause}, so {effect}. {remedy}", "endless-game")
         else:
             tiles = (
                 f"tile {beyond[0]} is" if len(set(beyond)) == 1 else f"tiles {beyond[0]} to {beyond[-1]} are"
             )
-            yield Finding("warning", where, f"{cause}, so {tiles} out of reach. {remedy}")
+            yield Finding(
+                "warning", where, f"{cause}, so {tiles} out of reach. {remedy}", "tile-out-of-reach"
+            )
 
     def _remedy(self, lowest: int, highest: int) -> str:
         worm, step = self.dice.points[WORM], max(self.dice.points)
@@ -61,7 +63,8 @@ class Heckmeck(Game):
         fewest, enough = (max(1, 1 - (worm - number) // step) for number in (lowest, highest))
         if enough > limits.DICE:
             return "Lower the tiles' numbers, or give the faces more points."
-        first = f" to reach every tile ({fewest} would reach {lowest})" if fewest < enough else ""
+        nearer = f"{counted(fewest, 'die makes', 'dice make')} at most {worm + (fewest - 1) * step}"
+        first = f" to reach every tile ({nearer})" if fewest < enough else ""
         return f"Use at least {counted(enough, 'die', 'dice')}{first}, or lower the tiles' numbers."
 
     def trial_findings(self, outcomes: Iterator[Outcome]) -> list[Finding]:
@@ -70,7 +73,7 @@ class Heckmeck(Game):
         if mean <= _SLOW_TURNS_A_TILE * len(self.tiles):
             return []
         message = f"tiles are so hard to win that a game takes about {mean:,.0f} turns. {_SLOW_REMEDY}"
-        return [Finding("warning", f"{self.dice.where}.count", message)]
+        return [Finding("warning", f"{self.dice.where}.count", message, "slow-game")]
 
     def play(self, bots: Sequence[HeckmeckBot], rng: Random, log: Log | None = None) -> Outcome:
         self.check_limits()
@@ -81,7 +84,7 @@ class Heckmeck(Game):
         while table.grill:
             if turns == limits.GAME_TURNS:
                 message = f"a game had not ended at the limit of {turns:,} turns. {_SLOW_REMEDY}"
-                raise CheckFailed([Finding("error", f"{dice.where}.count", message)])
+                raise CheckFailed([Finding("error", f"{dice.where}.count", message, "endless-game")])
             seat = turns % players
             turns += 1
             if log:

@@ -7,19 +7,27 @@ from typing import Any
 from printkit import limits
 from printkit.design.model import Design
 from printkit.errors import InputError, shorten, suggest
+from printkit.games.engine import OddsOption
 from printkit.games.heckmeck.game import Heckmeck
 from printkit.games.heckmeck.pieces import Dice, Tile
 from printkit.games.heckmeck.rules import TilePosition
-from printkit.games.heckmeck.solver import Solver
 from printkit.values.fields import plain
 
-_POSITION = ("grill", "steal", "own", "kept")
+POSITION = (
+    OddsOption("grill", "TILES", "Face-up tiles, such as 21,22,30-36. By default, all the rest."),
+    OddsOption("steal", "TILES", "The top tiles of rivals' stacks."),
+    OddsOption("own", "TILE", "The top tile of your own stack."),
+    OddsOption("kept", "FACES", "Dice put aside so far this turn, such as worm,5,5."),
+)
 
 
 class Odds:
     """For seat 0, with some dice `kept` by face. Each answer assumes best play for that aim alone."""
 
     def __init__(self, dice: Dice, table: TilePosition, kept: Mapping[int, int] | None = None) -> None:
+        # The solver needs numpy, which reasoning about a design does not.
+        from printkit.games.heckmeck.solver import Solver
+
         self._dice = dice
         self._solver = Solver(dice)
         self._stakes = self._solver.stakes(table, 0)
@@ -49,9 +57,10 @@ class Odds:
 
 
 def turn_odds(design: Design, position: Mapping[str, Sequence[str]]) -> dict[str, Any]:
+    known = [option.name for option in POSITION]
     for name in position:
-        if name not in _POSITION:
-            raise InputError(name, f"this is no part of a position. {suggest(name, _POSITION)}")
+        if name not in known:
+            raise InputError(name, f"this is no part of a position. {suggest(name, known)}")
     game = Heckmeck(design)
     game.check_limits()
     odds = Odds(game.dice, _table(game.tiles, position), _kept(game.dice, position.get("kept", ())))

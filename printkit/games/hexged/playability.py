@@ -17,7 +17,7 @@ def card_findings(design: Design, cards: Sequence[Card], needed: int, purpose: s
     component = design.components["cards"]
     if component.pieces < needed:
         message = f"{component.pieces} cards are too few: {purpose} takes {needed}. Add cards."
-        yield Finding("error", f"{component.where}.count", message)
+        yield Finding("error", f"{component.where}.count", message, "too-few-pieces")
         return
     carriers: Counter[str] = Counter()
     for item, edges in cards:
@@ -25,7 +25,7 @@ def card_findings(design: Design, cards: Sequence[Card], needed: int, purpose: s
     lonely = [item for item, edges in cards if all(carriers[color] == 1 for color in edges)]
     if len(lonely) == len(cards):
         message = "no two cards share a colour, so none can ever be placed beside another. Repeat colours."
-        yield Finding("error", component.where, message)
+        yield Finding("error", component.where, message, "card-never-fits")
         return
     for item in lonely[:_NAMED]:
         others = (
@@ -37,7 +37,7 @@ def card_findings(design: Design, cards: Sequence[Card], needed: int, purpose: s
             f"card {item.id} can never be placed beside another, as its colours are on no other card. "
             f"Change its edges.{others}"
         )
-        yield Finding("warning", item.where, message)
+        yield Finding("warning", item.where, message, "card-never-fits", key="components.cards")
 
 
 def stone_findings(design: Design, target: int) -> Iterator[Finding]:
@@ -47,18 +47,18 @@ def stone_findings(design: Design, target: int) -> Iterator[Finding]:
             f"too few stones: {players} players need a kind each, and the kinds number {len(stones.items)}. "
             f"Give each player an item with {target} copies."
         )
-        yield Finding("error", stones.where, message)
+        yield Finding("error", stones.where, message, "too-few-pieces")
     elif (fewest := min(item.copies for item in stones.items[:players])) < target:
         message = (
             f"{fewest} stones a player are too few for the target of {target}. "
             f"Make it {target}, or lower rules.target."
         )
-        yield Finding("error", f"{stones.where}.count", message)
+        yield Finding("error", f"{stones.where}.count", message, "too-few-pieces")
 
 
 def _out_of_reach(design: Design, target: int, cause: str, remedy: str) -> Finding:
     message = f"the target of {target} is out of reach: {cause}. Lower the target, or {remedy}."
-    return Finding("error", rule_place(design, "target"), message)
+    return Finding("error", rule_place(design, "target"), message, "target-out-of-reach")
 
 
 def territory_findings(design: Design, settings: RuleValues, shape: PartShape | None) -> Iterator[Finding]:
@@ -70,20 +70,20 @@ def territory_findings(design: Design, settings: RuleValues, shape: PartShape | 
             f"{parts.pieces} parts are too few: {players} players need {needed}. "
             f"Make it {needed}, or lower rules.parts_each."
         )
-        yield Finding("error", f"{parts.where}.count", message)
+        yield Finding("error", f"{parts.where}.count", message, "too-few-pieces")
     if shape and needed > 1 and shape.most_contacts < settings.contacts:
         message = (
             f"two parts share at most {counted(shape.most_contacts, 'edge')}, so none can be added with "
             f"{settings.contacts:,} contacts. Lower rules.contacts, or change the parts' cells."
         )
-        yield Finding("error", rule_place(design, "contacts"), message)
+        yield Finding("error", rule_place(design, "contacts"), message, "impossible-rule")
     most, key = min((settings.hand, "hand"), (target, "target"))
     if settings.opening_cards > most:
         message = (
             f"{settings.opening_cards:,} opening cards are more than rules.{key}, {most:,}. "
             f"Lower rules.opening_cards to {most:,}, or raise rules.{key}."
         )
-        yield Finding("error", rule_place(design, "opening_cards"), message)
+        yield Finding("error", rule_place(design, "opening_cards"), message, "impossible-rule")
     cells, share = needed * len(parts.shape.cells), -(-cards.pieces // players)
     if cards.pieces >= settings.hand * players and share < target:
         cause = f"{cards.pieces} cards give each of {players} players at most {share}"
@@ -96,7 +96,7 @@ def territory_findings(design: Design, settings: RuleValues, shape: PartShape | 
             f"cards of {cards.shape.size:g} mm do not fit the board's cells of {parts.shape.size:g} mm. "
             "Make the cells a little larger than the cards."
         )
-        yield Finding("warning", f"{parts.where}.size", message)
+        yield Finding("warning", f"{parts.where}.size", message, "card-larger-than-cell")
 
 
 def blitz_findings(design: Design, settings: RuleValues, cards: Sequence[Card]) -> Iterator[Finding]:
@@ -106,7 +106,7 @@ def blitz_findings(design: Design, settings: RuleValues, cards: Sequence[Card]) 
         message = (
             f'no card shows "{shorten(bonus)}", so it earns nothing. {suggest(bonus, [*colors, "none"])}'
         )
-        yield Finding("warning", rule_place(design, "bonus_colour"), message)
+        yield Finding("warning", rule_place(design, "bonus_colour"), message, "idle-rule")
     # The first seat has the most turns. A card touches at most six, and only those laid before it.
     most = sum(min(laid, 6) + (bonus in colors) for laid in range(1, pieces, design.players))
     if pieces > design.players + 1 and most < settings.target:

@@ -49,7 +49,7 @@ class _Race(_CardGame):
             f"nobody reached the target of {self.settings.target} in {len(scores)} trial games; the best was "
             f"{max(scores)}. Lower the target, or give the players more room and more cards that match."
         )
-        return [Finding("warning", rule_place(self.design, "target"), message)]
+        return [Finding("warning", rule_place(self.design, "target"), message, "target-never-reached")]
 
     def _outcome(
         self, scores: list[int], metrics: dict[str, Any], table: Callable[[], Any], log: Log | None
@@ -145,7 +145,7 @@ class PyramidGame(_CardGame):
         if any(outcome.metrics["rows"] > 1 for outcome in outcomes):
             return []
         message = "no trial game completed a second row. Add cards, or use fewer colours."
-        return [Finding("warning", self.design.components["cards"].where, message)]
+        return [Finding("warning", self.design.components["cards"].where, message, "target-never-reached")]
 
     def play(self, bots: Sequence[pyramid.PyramidBot], rng: Random, log: Log | None = None) -> Outcome:
         state = pyramid.Pyramid(self.deck, self.deck.shuffled(rng))
