@@ -16,6 +16,8 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
+from filelock import BaseFileLock, FileLock
+
 from printkit.errors import InputError
 from printkit.files.writing import write_fault
 
@@ -119,7 +121,8 @@ def output_folder(path: Path) -> Iterator[OutputFolder]:
     staging = path / _STAGING
     with contextlib.ExitStack() as stack:
         try:
-            stack.enter_context(_locked(path))
+            stack.enter_context(_lock(path))
+            path.mkdir(parents=True, exist_ok=True)
             stack.callback(_remove_if_empty, created)
             stack.callback(shutil.rmtree, staging, ignore_errors=True)
             if staging.is_symlink() or staging.is_file():
@@ -146,41 +149,10 @@ def _remove_if_empty(folders: list[Path]) -> None:
             folder.rmdir()
 
 
-@contextlib.contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    """The system drops these locks when a process dies, so a killed build blocks nobody."""
-    if sys.platform == "win32":
-        import msvcrt
-
-        # Windows cannot lock a folder, nor remove a locked file, so the lock lives elsewhere.
-        name = hashlib.sha256(os.fsencode(os.path.normcase(path.resolve()))).hexdigest()[:16]
-        with Path(tempfile.gettempdir(), f"printkit-{name}.lock").open("ab") as file:
-            while True:
-                try:
-                    msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
-                    break
-                except OSError as error:
-                    if error.errno != errno.EDEADLOCK:
-                        raise
-            # The build that was waited for may have failed, and removed the folder it had made.
-            path.mkdir(parents=True, exist_ok=True)
-            yield
-    else:
-        import fcntl
-
-        while True:
-            path.mkdir(parents=True, exist_ok=True)
-            handle = os.open(path, os.O_RDONLY)
-            try:
-                # Some network drives have no locks; building there unlocked beats not building.
-                with contextlib.suppress(OSError):
-                    fcntl.flock(handle, fcntl.LOCK_EX)
-                # The build that was waited for may have failed, and removed the folder it had made.
-                if os.fstat(handle).st_nlink:
-                    yield
-                    return
-            finally:
-                os.close(handle)
+def _lock(path: Path) -> BaseFileLock:
+    """It lives elsewhere, so that a failed build leaves nothing. A killed one blocks nobody."""
+    name = hashlib.sha256(os.fsencode(os.path.normcase(path.resolve()))).hexdigest()[:16]
+    return FileLock(Path(tempfile.gettempdir(), f"printkit-{name}.lock"), mode=0o666)
 
 
 def _check_replaceable(path: Path) -> None:

@@ -1,6 +1,6 @@
 """One build: its design, its settings, and the stacks of sheets that it prints."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from printkit.analysis.playability import reasoned_findings
 from printkit.design.components import Component
@@ -12,16 +12,29 @@ from printkit.errors import Finding
 from printkit.job.settings import Settings
 from printkit.job.stacks import Stack, component_stacks
 
+# Takes the work done and the total.
+Progress = Callable[[int, int], None]
+
 
 class Job:
     """Pieces are printed in `piece_languages`; booklets and guides in `languages`."""
 
-    def __init__(self, design: Design, settings: Settings, lang: str | Sequence[str] | None = None) -> None:
+    def __init__(
+        self,
+        design: Design,
+        settings: Settings,
+        lang: str | Sequence[str] | None = None,
+        progress: Progress | None = None,
+    ) -> None:
         self.design = design
         self.settings = settings
         self.languages = design.pick_languages(lang)
         self.piece_languages = self.languages if lang else self.languages[:1]
         self.stacks: list[Stack] = []
+        # By a stack's name, once it has been drawn: each piece's fingerprint, in the order of the sheets.
+        self.looks: dict[str, list[str]] = {}
+        self._progress = progress
+        self._done = self._total = 0
         self._editions: dict[str, Edition] = {}
         self._noted: list[Finding] = []
 
@@ -38,6 +51,16 @@ class Job:
             beside = next(iter(self._editions.values()), None)
             self._editions[lang] = Edition(self.design, lang, self.settings.ink, beside=beside)
         return self._editions[lang]
+
+    def expect(self, steps: int) -> None:
+        """Add to the work that is to be done. A step is about one piece in one format."""
+        self._total += steps
+        self.advance(0)
+
+    def advance(self, steps: int = 1) -> None:
+        self._done += steps
+        if self._progress:
+            self._progress(min(self._done, self._total), self._total)
 
     def note(self, *findings: Finding) -> None:
         self._noted += findings
