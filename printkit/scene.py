@@ -3,11 +3,16 @@
 Nodes compare by identity, so exporters can write a node that is used many times only once.
 """
 
-from typing import Literal
+import io
+from functools import cached_property
+from hashlib import blake2b
+from typing import Literal, cast
 
 from msgspec import Struct
+from PIL import Image as Pillow
 
-from printkit.geometry import IDENTITY, Matrix, Path, Point
+from printkit.files.pixels import THUMBNAIL, Mode, png_file, thumbnail_of
+from printkit.geometry import IDENTITY, Box, Matrix, Path, Point
 from printkit.text.lines import Run
 from printkit.values.colors import Color
 
@@ -48,17 +53,38 @@ class Shape(Struct, frozen=True, eq=False):
     fill_opacity: float = 1.0
 
 
-class Bitmap(Struct, frozen=True, eq=False):
+class Bitmap(Struct, frozen=True, eq=False, dict=True, weakref=True):
     """A whole JPEG file (grey or RGB), or a whole PNG file (8-bit L, LA, RGB or RGBA, not interlaced)."""
 
     kind: Literal["jpeg", "png"]
     data: bytes
     width: int
     height: int
-    mode: Literal["L", "LA", "RGB", "RGBA"]
+    mode: Mode
+
+    @classmethod
+    def of(cls, pixels: Pillow.Image) -> "Bitmap":
+        """Without loss, from an L, LA, RGB or RGBA image."""
+        return cls("png", png_file(pixels), *pixels.size, cast(Mode, pixels.mode))
+
+    def pixels(self, least: tuple[int, int] | None = None) -> Pillow.Image:
+        """Decoded anew at each call. A JPEG is quicker if it need only be of the `least` size."""
+        with Pillow.open(io.BytesIO(self.data), formats=(self.kind,)) as image:
+            image.draft(None, least)
+            image.load()
+        return image
+
+    @cached_property
+    def digest(self) -> str:
+        return blake2b(self.data, digest_size=8).hexdigest()
+
+    @cached_property
+    def thumbnail(self) -> Pillow.Image:
+        """RGBA, of at most `THUMBNAIL` pixels a side. It is shared, so do not draw on it."""
+        return thumbnail_of(self.pixels((THUMBNAIL, THUMBNAIL)))
 
 
-class Image(Struct, frozen=True, eq=False):
+class Image(Struct, frozen=True, eq=False, weakref=True):
     """A bitmap stretched over the square from (0, 0) to (1, 1), then moved by `matrix`."""
 
     bitmap: Bitmap
@@ -72,7 +98,7 @@ class Text(Struct, frozen=True, eq=False):
     source: str = ""
 
 
-class Group(Struct, frozen=True, eq=False):
+class Group(Struct, frozen=True, eq=False, weakref=True):
     """Children, bottom first. `clip` is in their coordinates, and `matrix` moves both.
 
     `opacity` applies to the group as a whole. The children of a `shared` group are stored once in a
@@ -91,6 +117,10 @@ Node = Shape | Image | Text | Group
 
 
 class Page(Struct, frozen=True, eq=False):
+    """`trim` is where a print shop cuts the page, and `bleed` how far the art runs."""
+
     width: float
     height: float
     nodes: tuple[Node, ...]
+    trim: Box | None = None
+    bleed: Box | None = None

@@ -2,19 +2,17 @@
 
 import io
 import os
-import struct
-import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from PIL import ImageChops
 from PIL.Image import frombytes
 
 from printkit import limits
 from printkit.errors import InputError
+from printkit.files.pixels import png_file
 from printkit.formats.pdf import write_pdf
 from printkit.scene import Page
 
@@ -23,9 +21,6 @@ if TYPE_CHECKING:
 
 # Pages to a PDF: enough to share fonts and art, and few enough to bound memory.
 _BATCH = 100
-# Rows to compress at once.
-_BAND = 64
-_UP_FILTER = b"\x02"
 _MOST_THREADS = 4
 _PIXELS_WAITING = 16_000_000
 
@@ -72,30 +67,7 @@ def _render_batch(pages: list[Page], dpi: float, transparent: bool) -> Iterator[
 
 
 def encode(image: "Image", dpi: float) -> bytes:
-    """An RGB or RGBA image as a PNG file.
-
-    Pillow's writer tries every filter on every row, which takes most of the time of a whole export.
-    Each row's difference from the one above packs as well.
-    """
-
-    width, height = image.size
-    packer, packed = zlib.compressobj(2), []
-    for top in range(0, height, _BAND):
-        rows = min(_BAND, height - top)
-        band, above = (image.crop((0, start, width, start + rows)) for start in (top, top - 1))
-        data = ImageChops.subtract_modulo(band, above).tobytes()
-        stride = len(data) // rows
-        lines = [data[start : start + stride] for start in range(0, len(data), stride)]
-        packed.append(packer.compress(_UP_FILTER + _UP_FILTER.join(lines)))
-    chunks = (
-        b"IHDR" + struct.pack(">IIBB3x", width, height, 8, {"RGB": 2, "RGBA": 6}[image.mode]),
-        b"pHYs" + struct.pack(">IIB", round(dpi / 0.0254), round(dpi / 0.0254), 1),
-        b"".join([b"IDAT", *packed, packer.flush()]),
-        b"IEND",
-    )
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4) for chunk in chunks
-    )
+    return png_file(image, dpi)
 
 
 def encode_each(images: Iterable["Image"], dpi: float) -> Iterator[bytes]:

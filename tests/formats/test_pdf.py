@@ -161,3 +161,10 @@ def test_bytes_do_not_depend_on_a_build_date(monkeypatch):
     first = pdf_bytes([BLANK])
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
     assert pdf_bytes([BLANK]) == first
+
+
+def test_trim_and_bleed_boxes():
+    pages = [Page(50.8, 76.2, (), trim=(12.7, 12.7, 25.4, 25.4), bleed=(0, 0, 50.8, 50.8)), Page(9, 9, ())]
+    boxed, plain = reader(pdf_bytes(pages)).pages
+    assert (list(boxed.trimbox), list(boxed.bleedbox)) == ([36, 108, 108, 180], [0, 72, 144, 216])
+    assert "/TrimBox" not in plain

@@ -7,6 +7,7 @@ from printkit.formats.numbers import numbers
 from printkit.formats.pdf.bookmarks import add_outline
 from printkit.formats.pdf.objects import PdfObjects, text_string
 from printkit.formats.pdf.painter import DEFAULT_STATE, Painter
+from printkit.geometry import Box
 from printkit.scene import Page
 
 _POINTS = 72 / 25.4
@@ -37,10 +38,13 @@ def write_pdf(
         entries = {
             "Type": "/Page",
             "Parent": tree,
-            "MediaBox": f"[0 0 {numbers((page.width * _POINTS, height))}]",
+            "MediaBox": _rectangle((0, 0, page.width, page.height), page),
             "Resources": resources,
             "Contents": document.add_stream({}, (flip + painter.draw(page.nodes)).encode("latin-1")),
         }
+        for name, box in ("TrimBox", page.trim), ("BleedBox", page.bleed):
+            if box:
+                entries[name] = _rectangle(box, page)
         if painter.resources.translucent:
             # Without this, some viewers blend in CMYK and shift the colours of the whole page.
             entries["Group"] = "<</S/Transparency/CS/DeviceRGB>>"
@@ -61,3 +65,9 @@ def write_pdf(
         catalog["Outlines"] = add_outline(document, bookmarks, written)
     document.save(file, catalog, {"Title": text_string(title), "Producer": "(printkit)"})
     return len(written)
+
+
+def _rectangle(box: Box, page: Page) -> str:
+    left, top, width, height = box
+    sides = left, page.height - top - height, left + width, page.height - top
+    return f"[{numbers(side * _POINTS for side in sides)}]"

@@ -1,0 +1,30 @@
+"""One page → a file in the format that its name ends in."""
+
+import io
+import os
+from pathlib import Path
+
+from printkit.errors import InputError
+from printkit.files.writing import write_file
+from printkit.formats.pdf import write_pdf
+from printkit.formats.png import png_bytes
+from printkit.formats.svg import svg_page
+from printkit.scene import Page
+
+_DPI = 300
+_LONG_SIDE_PIXELS = 2400
+
+
+def write_page(page: Page, path: str | os.PathLike[str], *, where: str, title: str, lang: str) -> None:
+    """Raises `InputError` at `where` for a name that tells no format."""
+    match Path(path).suffix.lower():
+        case ".png":
+            dpi = min(_DPI, _LONG_SIDE_PIXELS * 25.4 / max(page.width, page.height))
+            write_file(path, png_bytes(page, dpi))
+        case ".svg":
+            write_file(path, svg_page(page, title=title))
+        case ".pdf":
+            write_pdf([page], pdf := io.BytesIO(), title=title, lang=lang)
+            write_file(path, pdf.getvalue())
+        case _:
+            raise InputError(where, "the name tells the format. End it in .png, .svg or .pdf.")
