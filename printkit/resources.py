@@ -1,6 +1,9 @@
-"""Where the bundled designs and shared templates are."""
+"""Where the bundled designs, the shared templates and the user's own settings are."""
 
+import os
 from pathlib import Path
+
+from platformdirs import user_config_path
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries them inside the package; a checkout keeps them beside it, where edits show at once.
@@ -12,3 +15,8 @@ TEMPLATES = _ROOT / "templates"
 
 def bundled_names() -> list[str]:
     return sorted(path.parent.name for path in DESIGNS.glob("*/design.toml"))
+
+
+def config_folder() -> Path:
+    chosen = os.environ.get("PRINTKIT_CONFIG_DIR")
+    return Path(chosen) if chosen else user_config_path("printkit", appauthor=False)

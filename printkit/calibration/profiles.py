@@ -2,14 +2,12 @@
 
 import json
 import math
-import os
 import re
 import unicodedata
 from pathlib import Path
 from typing import Literal
 
 import msgspec
-from platformdirs import user_config_path
 
 from printkit import geometry, limits
 from printkit.calibration.sheet import turning_over
@@ -17,6 +15,7 @@ from printkit.errors import InputError, shorten, suggest
 from printkit.files.reading import read_text
 from printkit.files.writing import write_file
 from printkit.geometry import Matrix
+from printkit.resources import config_folder
 from printkit.sheets.options import Correction
 from printkit.sheets.paper import Paper
 
@@ -62,11 +61,6 @@ class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             )
         over = turning_over(flip)
         return Correction(front, geometry.chain(inwards, over, self.to_true_size, move, over, outwards))
-
-
-def config_folder() -> Path:
-    chosen = os.environ.get("PRINTKIT_CONFIG_DIR")
-    return Path(chosen) if chosen else user_config_path("printkit", appauthor=False)
 
 
 def profile_path(name: str) -> Path:

@@ -35,7 +35,7 @@ def test_hexged_plays_at_every_count(players):
             "21, is out of reach and the game never ends",
         ),
         ("heckmeck", {"components.dice.count": 0}, "error", "dice.count", "Use at least 8 dice"),
-        ("heckmeck", {"components.dice.count": 4}, "error", "dice.count", "every tile (5 would reach 21)"),
+        ("heckmeck", {"components.dice.count": 4}, "error", "dice.count", "every tile (5 dice make at most 25)"),
         ("heckmeck", {"components.tiles.range": [21, 200]}, "warning", "dice.count", "reach. Lower the"),
         ("hexged", {"components.parts.cells": [[0, 0]]}, "error", "rules.contacts", "at most 1 edge,"),
         ("heckmeck", {"components.dice.count": 7}, "warning", "dice.count", "tile 36 is out of reach"),
