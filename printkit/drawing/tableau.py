@@ -11,7 +11,7 @@ from printkit.drawing.edition import Edition
 from printkit.errors import InputError, fail_on_errors, suggest
 from printkit.geometry import Point
 from printkit.scene import Group, Node, Page, Shape, Stroke, Text
-from printkit.shapes.outline import Outline, rect_outline
+from printkit.shapes.outline import Outline
 from printkit.text.typesetter import TextStyle
 from printkit.values.colors import BLACK, WHITE, Color
 
@@ -91,10 +91,8 @@ def _piece(edition: Edition, placed: Placed) -> tuple[Node, Outline]:
             raise InputError(
                 component.where, f'there is no item "{placed.item}". {suggest(placed.item, items)}'
             )
-        outline, face = faces.back_outline if placed.side == "back" else faces.outline, placed.face
-        if shape.kind == "die":
-            outline = rect_outline(shape.size, shape.size, shape.radius or shape.size / 7)
-            face = shape.faces[0] if face is None else face
+        outline = (shape.turned_over() if placed.side == "back" else shape).shown_outline
+        face = shape.sides(False)[0].face if placed.face is None else placed.face
         art = Group(faces.draw(items[placed.item], placed.side, face=face), clip=outline.path)
         edge = Stroke(_EDGE, min(0.15 + shape.size / 250, 0.5), join="round")
         piece = Group((Shape(outline.path, WHITE), art, Shape(outline.path, None, edge)), shared=True)

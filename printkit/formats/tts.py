@@ -12,6 +12,8 @@ State = dict[str, Any]
 
 MOST_PIXELS = 4096
 SHEET_COLUMNS, SHEET_ROWS = 10, 7
+CARD_TYPES = {"rounded": 0, "box": 1, "hex": 3, "circle": 4}
+_TILE_TYPES = {"box": 0, "hex": 1, "circle": 2, "rounded": 3}
 # Column and row, in a die's image of three by three, of each face in turn.
 DIE_CELLS = ((0, 2), (0, 1), (1, 2), (1, 1), (2, 1), (2, 2))
 # The turns about x and z that bring each face to the top.
@@ -64,7 +66,7 @@ def file_url(path: Path) -> str:
 def deck(name: str, cards: Sequence[DeckCard], shape: PieceShape) -> State:
     """Face down. The game has no deck of one, so that is a card."""
     scale = shape.height / UNIT / _CARD_HEIGHT
-    outline = {"rect": 0 if shape.radius else 1, "hex": 3, "circle": 4}[shape.kind]
+    outline = CARD_TYPES[shape.tabletop]
     states: list[State] = [
         _object("Card", card.name, scale)
         | {"CardID": 100 * card.sheet.key + card.slot, "Hands": True, "HideWhenFaceDown": True}
@@ -99,11 +101,11 @@ def _sheet_state(sheet: DeckSheet, outline: int) -> State:
 
 def tile_size(shape: PieceShape) -> tuple[float, float]:
     """What a tile's image covers. A hexagon lies in a square, since any other image stretches the tile."""
-    return (shape.width, shape.width) if shape.kind == "hex" else (shape.width, shape.height)
+    return (shape.width, shape.width) if shape.tabletop == "hex" else (shape.width, shape.height)
 
 
 def tile(name: str, images: Sequence[str], shape: PieceShape, thickness: float) -> State:
-    outline = {"rect": 3 if shape.radius else 0, "hex": 1, "circle": 2}[shape.kind]
+    outline = _TILE_TYPES[shape.tabletop]
     form = {"Type": outline, "Thickness": _thickness(thickness), "Stackable": False, "Stretch": True}
     return (
         _object("Custom_Tile", name, min(tile_size(shape)) / UNIT / _TILE_SHORT_SIDE)
@@ -193,7 +195,7 @@ def _image(front: str, back: str = "", **form: State) -> State:
 
 
 def _fitted(shape: PieceShape) -> State:
-    return {"LuaScript": _FIT.format(width=shape.width / UNIT, height=" * ratio" * (shape.kind == "die"))}
+    return {"LuaScript": _FIT.format(width=shape.width / UNIT, height=" * ratio" * bool(shape.faces))}
 
 
 def _thickness(millimetres: float) -> float:

@@ -1,6 +1,7 @@
 """Flat-topped hexagons on axial coordinates. Edges 0–5 run clockwise from the top."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -34,6 +35,13 @@ def corners(x: float, y: float, flats: float) -> list[tuple[float, float]]:
         (-side, 0),
     ]
     return [(x + right, y + down) for right, down in offsets]
+
+
+def extent(cells: Iterable[Cell], flats: float) -> tuple[float, float, float, float]:
+    """Left, top, right and bottom, from the centre of cell (0, 0)."""
+    xs, ys = zip(*(centre(cell, flats) for cell in cells), strict=True)
+    side = flats / math.sqrt(3)
+    return min(xs) - side, min(ys) - flats / 2, max(xs) + side, max(ys) + flats / 2
 
 
 def connected(cells: set[Cell]) -> bool:

@@ -15,6 +15,7 @@ DPI = 300
 # 63 × 88 mm and 2.5 × 3.5 in are both sold as poker cards, and differ in proportion by 0.2%.
 _PROPORTION = 0.01
 _RESIZING = 0.1
+_FORMS = {"rect": ("box", "rounded"), "hex": ("hex",), "die": ("box", "rounded", "cube")}
 
 
 class Preset(NamedTuple):
@@ -31,13 +32,13 @@ class Preset(NamedTuple):
 
     def place(self, shape: PieceShape, *, back: bool = False) -> Matrix | None:
         """What centres a face on the image, scaled evenly to cover the trim. None for another shape."""
-        if shape.kind != self.kind and (shape.kind, self.kind) != ("rect", "die"):
+        if shape.tabletop not in _FORMS[self.kind]:
             return None
-        turned = shape.kind == "rect" and shape.width > shape.height and self.trim[0] < self.trim[1]
+        turned = shape.width > shape.height and self.trim[0] < self.trim[1]
         width, height = (shape.height, shape.width) if turned else (shape.width, shape.height)
         least, most = sorted((self.trim[0] / width, self.trim[1] / height))
         # A sticker shows the whole face of a die of any size.
-        if most / least > 1 + _PROPORTION or (abs(most - 1) > _RESIZING and shape.kind != "die"):
+        if most / least > 1 + _PROPORTION or (abs(most - 1) > _RESIZING and not shape.sticker):
             return None
         return geometry.chain(
             geometry.translation(-shape.width / 2, -shape.height / 2),

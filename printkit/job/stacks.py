@@ -6,9 +6,9 @@ from typing import NamedTuple
 from printkit.design.components import Component
 from printkit.drawing.edition import Edition
 from printkit.errors import InputError
-from printkit.sheets import dice
+from printkit.sheets.folded import net_pieces, sticker_pieces
 from printkit.sheets.options import SheetOptions
-from printkit.sheets.packing import pack
+from printkit.sheets.packing import fitting, pack
 from printkit.sheets.pieces import Piece, flat_pieces
 from printkit.sheets.sheet import Sheet, plan_sheets
 from printkit.sheets.splitting import split_pieces
@@ -50,7 +50,7 @@ class Stack(NamedTuple):
 def component_stacks(
     edition: Edition, component: Component, options: SheetOptions, suffix: str = ""
 ) -> list[Stack]:
-    faces = edition.faces(component.name)
+    faces, shape = edition.faces(component.name), component.shape
 
     def stack(kind: str, stock: str, pieces: Sequence[Piece]) -> Stack:
         name = component.name + ("-nets" if kind == "nets" else "") + suffix
@@ -58,18 +58,13 @@ def component_stacks(
 
     if not component.items:
         return []
-    if component.shape.kind == "die":
+    if shape.sticker and shape.net:
         return [
-            stack("stickers", component.stock, dice.stickers(faces)),
-            stack("nets", "card", dice.nets(faces)),
+            stack("stickers", component.stock, sticker_pieces(faces, shape.sticker)),
+            stack("nets", "card", net_pieces(faces, shape.net)),
         ]
     pieces = flat_pieces(faces)
     two_sided = bool(component.back) and options.duplex != "none"
-    if component.shape.kind == "polyhex" and pack(faces.outline, options, two_sided, 1) is None:
-        pieces = split_pieces(
-            pieces,
-            faces,
-            edition.typesetter,
-            lambda outline: pack(outline, options, two_sided, 1) is not None,
-        )
+    if not pack(faces.outline, options, two_sided, 1) and (parts := shape.split(fitting(options, two_sided))):
+        pieces = split_pieces(pieces, parts, edition.typesetter)
     return [stack("pieces", component.stock, pieces)]

@@ -1,6 +1,5 @@
 """A build's pieces → the stack of sheets that folds into their box."""
 
-import math
 from collections import Counter
 from typing import NamedTuple
 
@@ -67,9 +66,8 @@ def _goods(job: Job) -> list[Goods]:
         component = stack.component
         if component is None or stack.lang != job.piece_languages[0]:
             continue
-        if stack.kind == "nets":
-            edge = math.dist(*stack.pieces[0].outline.scores[0])
-            goods.append(Goods(component.name, edge, edge, edge, len(stack.pieces), cube=True))
+        if stack.kind == "nets" and (net := component.shape.net):
+            goods.append(Goods(component.name, *net.folded, component.pieces, cube=True))
         elif stack.kind == "pieces":
             sizes: Counter[tuple[float, float]] = Counter()
             for outline, count in Counter(piece.outline for piece in stack.pieces).items():

@@ -13,6 +13,7 @@ from printkit.drawing.fingerprints import Fingerprints
 from printkit.geometry import Matrix, Path
 from printkit.job.job import Job
 from printkit.scene import Group, Page, Shape
+from printkit.shapes.base import PieceSide
 from printkit.values.colors import WHITE
 
 _NAME_BYTES = 80
@@ -38,15 +39,12 @@ class DistinctFaces(NamedTuple):
     one_back: bool
 
     @property
-    def sides(self) -> list[str]:
-        if self.component.shape.kind == "die":
-            return [f"face-{number}" for number, _ in enumerate(self.component.shape.faces, 1)]
-        return ["front", "back"] if self.component.back else ["front"]
+    def sides(self) -> list[PieceSide]:
+        return self.component.shape.sides(bool(self.component.back))
 
     def draw(self, kind: Variant, side: int) -> Face:
-        if self.component.shape.kind == "die":
-            return self.faces.draw(kind.item, copy=kind.copy, face=self.component.shape.faces[side])
-        return self.faces.draw(kind.item, self.sides[side], kind.copy)
+        shown = self.sides[side]
+        return self.faces.draw(kind.item, shown.layers, kind.copy, shown.face)
 
     def distinct(self) -> dict[str, tuple[Variant, int]]:
         """For each look, the first piece and side that has it."""
@@ -61,7 +59,7 @@ class DistinctFaces(NamedTuple):
         if side and self.one_back:
             return f"{self.name}-back"
         copy = f"-copy-{kind.copy}" if self.faces.differ_by_copy else ""
-        return f"{self.name}-{_shortened(kind.item.id)}{copy}-{self.sides[side]}"
+        return f"{self.name}-{_shortened(kind.item.id)}{copy}-{self.sides[side].name}"
 
 
 def distinct_faces(job: Job) -> Iterator[DistinctFaces]:
@@ -70,14 +68,14 @@ def distinct_faces(job: Job) -> Iterator[DistinctFaces]:
             continue
         faces, looks = job.edition(stack.lang).faces(stack.component.name), Fingerprints()
         wanted = {(piece.id, piece.copy) for piece in stack.pieces}
+        # A back may have the mirrored outline, and then it is no copy of a front with the same art.
+        outlines = [side.outline for side in stack.component.shape.sides(bool(stack.component.back))]
         kinds = []
         for item in stack.component.items:
             copies = [copy for copy in range(1, item.copies + 1) if (item.id, copy) in wanted]
             alike: dict[tuple[str, ...], list[int]] = {}
             for group in [[copy] for copy in copies] if faces.differ_by_copy else filter(None, [copies]):
                 sides = faces.draw_all(item, group[0])
-                # A polyhex's back has the mirrored outline, so it is no copy of a front with the same art.
-                outlines = [faces.outline] + [faces.back_outline] * (len(sides) - 1)
                 seen = tuple(looks.of([face], outline) for face, outline in zip(sides, outlines, strict=True))
                 alike.setdefault(seen, []).extend(group)
             kinds += [Variant(item, group[0], len(group), seen) for seen, group in alike.items()]

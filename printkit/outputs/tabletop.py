@@ -53,10 +53,10 @@ class _Layout:
         """A deck or some bags, each with the width that it takes on the table."""
         component, shape = lot.component, lot.component.shape
         title = component_title(self._job.design, component, lot.lang)
-        is_flat = shape.kind in ("rect", "hex", "circle")
+        is_flat = shape.tabletop in tts.CARD_TYPES
         if is_flat and component.stock != "board" and min(shape.width, shape.height) >= _SMALLEST_CARD:
             return [(tts.deck(title, self._cards(lot), shape), shape.width)]
-        states = self._dice(lot) if shape.kind == "die" else self._tiles(lot)
+        states = self._dice(lot) if shape.tabletop == "cube" else self._tiles(lot)
         heaps = [[state] * kind.copies for kind, state in zip(lot.kinds, states, strict=True)]
         if 1 < len(heaps) <= _MOST_BAGS and all(len(heap) > 1 for heap in heaps):
             return [
@@ -88,7 +88,7 @@ class _Layout:
             cells = [(slot % columns, slot // columns) for slot in range(len(kinds))]
             urls = [
                 self._write_grid(
-                    f"{lot.name}-{number:02}-{lot.sides[side]}s",
+                    f"{lot.name}-{number:02}-{lot.sides[side].name}s",
                     (_cell(lot.draw(kind, side), size, pixels) for kind in kinds),
                     cells,
                     grid,
@@ -107,7 +107,7 @@ class _Layout:
 
     def _tiles(self, lot: DistinctFaces) -> list[State]:
         shape, distinct = lot.component.shape, lot.distinct()
-        is_token = shape.kind == "polyhex"
+        is_token = shape.tabletop == "token"
         pages = (self._tile_page(lot, kind, side) for kind, side in distinct.values())
         files = png.encode_each(png.render(pages, _ONE_TO_ONE, transparent=is_token), 72)
         urls = {
@@ -124,13 +124,11 @@ class _Layout:
         shape, face = lot.component.shape, lot.draw(kind, side)
         size = tts.tile_size(shape)
         width, height = self._pixels(size)
-        if shape.kind != "polyhex":
+        if shape.tabletop != "token":
             return _cell(face, size, (width, height), (size[1] - shape.height) / 2)
         scale = min((width - 2 * _TOKEN_BORDER) / size[0], (height - 2 * _TOKEN_BORDER) / size[1])
         place = (scale, 0, 0, scale, (width - scale * size[0]) / 2, (height - scale * size[1]) / 2)
-        return face_page(
-            face, width, height, place, (lot.faces.back_outline if side else lot.faces.outline).path
-        )
+        return face_page(face, width, height, place, lot.sides[side].outline.path)
 
     def _dice(self, lot: DistinctFaces) -> list[State]:
         shape = lot.component.shape
@@ -139,7 +137,7 @@ class _Layout:
         for kind in lot.kinds:
             if kind.looks not in urls:
                 pages = [_cell(lot.draw(kind, side), size, self._pixels(size, grid)) for side in range(6)]
-                stem = lot.stem(kind, 0).removesuffix(f"-{lot.sides[0]}")
+                stem = lot.stem(kind, 0).removesuffix(f"-{lot.sides[0].name}")
                 urls[kind.looks] = self._write_grid(stem, pages, tts.DIE_CELLS, grid)
         return [tts.die(_nickname(lot, kind), urls[kind.looks], shape) for kind in lot.kinds]
 

@@ -15,8 +15,7 @@ def bleed_clips(outline: Outline, corners: Sequence[Point], bleed: float) -> lis
     """A clip for the piece at each corner, in the piece's own coordinates."""
     if not bleed:
         return [outline.path] * len(corners)
-    # A hexagon's mitred corner reaches a little further than the bleed.
-    reach = 2 * bleed * (1.16 if outline.kind == "hex" else 1) + 1e-3
+    reach = 2 * bleed * outline.mitre + 1e-3
     across, down = outline.width + reach, outline.height + reach
     buckets: dict[tuple[int, int], list[Point]] = {}
     for x, y in corners:
@@ -47,7 +46,7 @@ def _reach(part: Polygon, neighbours: tuple[Point, ...], outline: Outline, bleed
     region = polygons.grown(part, bleed + _OVERLAP)
     for edge in polygons.edges(part):
         normal = polygons.outward(edge)
-        if outline.kind == "free" or not any(math.dist(normal, way) < 1e-3 for way in towards):
+        if not outline.convex or not any(math.dist(normal, way) < 1e-3 for way in towards):
             region = polygons.clipped(region, normal, _along(edge[0], normal) + bleed)
     for step, normal in zip(neighbours, towards, strict=True):
         halfway = (_along((outline.width, outline.height), normal) + math.hypot(*step)) / 2

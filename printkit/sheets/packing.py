@@ -1,6 +1,7 @@
 """Picks the page orientation and the lattice that hold the most pieces, and centres them."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct
@@ -8,8 +9,9 @@ from msgspec.structs import replace
 
 from printkit import geometry
 from printkit.geometry import Box, Matrix, Point, polygons
-from printkit.shapes.outline import Outline
-from printkit.sheets.lattices import lattices
+from printkit.shapes.lattices import EXACT
+from printkit.shapes.outline import Outline, joined_outline
+from printkit.shapes.parts import Fits
 from printkit.sheets.machines import work_area
 from printkit.sheets.options import SheetOptions
 from printkit.sheets.paper import paper_needed, smallest_paper
@@ -50,6 +52,15 @@ def pack(outline: Outline, options: SheetOptions, two_sided: bool, count: int) -
     return max(ranked, key=lambda entry: entry[0])[1] if ranked else None
 
 
+def fitting(options: SheetOptions, two_sided: bool) -> Fits:
+    @cache
+    def fits(width: float, height: float) -> bool:
+        box = joined_outline([geometry.box_corners((0, 0, width, height))])
+        return pack(box, options, two_sided, 1) is not None
+
+    return lambda width, height: fits(round(width, 6), round(height, 6))
+
+
 def too_large(outline: Outline, options: SheetOptions, two_sided: bool) -> str:
     """Why a piece does not fit, and the paper that it needs."""
     paper, folded = options.paper, two_sided and options.duplex == "fold"
@@ -71,6 +82,7 @@ def too_large(outline: Outline, options: SheetOptions, two_sided: bool) -> str:
 def _grids(outline: Outline, options: SheetOptions, two_sided: bool) -> Iterator[tuple[int, Grid]]:
     paper, area = options.paper, work_area(options)
     folded = two_sided and options.duplex == "fold"
+    gap = 0.0 if options.layout == "tight" else 2 * options.bleed
     for landscape in (False, True):
         width, height = (paper.height, paper.width) if landscape else (paper.width, paper.height)
         turn = geometry.inverse(to_upright(width, height))
@@ -86,7 +98,8 @@ def _grids(outline: Outline, options: SheetOptions, two_sided: bool) -> Iterator
                 left, right = max(left, width - right), width / 2 - FOLD_CLEARANCE - options.bleed
             elif folded:
                 top, bottom = max(top, height - bottom), height / 2 - FOLD_CLEARANCE - options.bleed
-            ways = lattices(outline, right - left, bottom - top, options.layout, options.bleed)
+            spare = (right - left - outline.width, bottom - top - outline.height)
+            ways = outline.lattices(spare, options.layout, gap) if min(spare) >= -EXACT else []
             for rank, (corners, straight, touching) in enumerate(ways):
                 _, _, across, down = geometry.bounds(corners)
                 # Folded halves hug the fold, where an uneven crease shifts them least.

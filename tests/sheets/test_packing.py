@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 from shapely import LineString, Polygon, affinity, box, unary_union
 
 from printkit.geometry.hexgrid import Cell
-from printkit.shapes import PieceShape
-from printkit.shapes.outline import outline_of
+from printkit.shapes.circle import CircleShape
+from printkit.shapes.hex import HexShape
+from printkit.shapes.polyhex import PolyhexShape
+from printkit.shapes.rect import RectShape
 from printkit.sheets.options import SheetOptions
 from printkit.sheets.paper import Paper
 from printkit.sheets.pieces import Piece
@@ -107,12 +109,12 @@ def test_a_large_polyhex_is_split_along_cells_with_labelled_joins(write_design, 
 
 sizes = st.floats(8, 90)
 shapes = st.one_of(
-    st.builds(lambda width, height: PieceShape("rect", width, height, min(width, height)), sizes, sizes),
-    sizes.map(lambda size: PieceShape("hex", size * 2 / 3**0.5, size, size)),
-    sizes.map(lambda size: PieceShape("circle", size, size, size)),
+    st.builds(lambda width, height: RectShape(width, height, min(width, height)), sizes, sizes),
+    sizes.map(lambda size: HexShape(size * 2 / 3**0.5, size, size)),
+    sizes.map(lambda size: CircleShape(size, size, size)),
     st.floats(8, 30).map(
-        lambda size: PieceShape(
-            "polyhex", size * 3.5 / 3**0.5, size * 2.5, size, cells=(Cell(0, 0), Cell(0, 1), Cell(1, 1))
+        lambda size: PolyhexShape(
+            size * 3.5 / 3**0.5, size * 2.5, size, cells=(Cell(0, 0), Cell(0, 1), Cell(1, 1))
         )
     ),
 )
@@ -130,7 +132,7 @@ options = st.builds(
 @settings(max_examples=120)
 @given(shapes, options, st.integers(1, 24))
 def test_any_sheet_keeps_pieces_apart_inside_the_margin_with_backs_in_register(shape, options, count):
-    pieces = [Piece(str(number), 1, outline_of(shape), True, list) for number in range(count)]
+    pieces = [Piece(str(number), 1, shape.outline, True, list) for number in range(count)]
     try:
         sheets = plan_sheets(pieces, options)
     except ValueError:
@@ -161,7 +163,7 @@ def test_any_sheet_keeps_pieces_apart_inside_the_margin_with_backs_in_register(s
 
 def _area_of(path, shape):
     if any(segment[0] == "C" for segment in path):
-        return Polygon(outline_of(shape).loops[0])
+        return Polygon(shape.outline.loops[0])
     loops = []
     for verb, *point in path:
         if verb == "M":

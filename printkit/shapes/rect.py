@@ -1,0 +1,104 @@
+"""Rectangles, with square or rounded corners."""
+
+import math
+from functools import cached_property
+from typing import Any, Self
+
+from printkit.errors import shorten, suggest
+from printkit.geometry import Path, Point, box_corners, rect_path
+from printkit.shapes.base import KeyReader, PieceShape, TabletopForm, parse_size, read_radius
+from printkit.shapes.lattices import Lattice, rows, steps
+from printkit.shapes.outline import Outline
+from printkit.values import units
+
+NAMED_SIZES = {
+    "poker": (63.0, 88.0),
+    "bridge": (57.0, 88.0),
+    "tarot": (70.0, 120.0),
+    "euro": (59.0, 92.0),
+    "mini": (41.0, 63.0),
+    "mini-euro": (44.0, 68.0),
+    "square": (70.0, 70.0),
+}
+# How far a polygon that stands for a curve may stray from it.
+_FLATNESS = 0.004
+# A gutter grows by up to this much, for a tick, if the footer's room is still left.
+_TICK_ROOM = (1.2, 3.0)
+_FOOTER_ROOM = 10.0
+
+
+class RectShape(PieceShape, frozen=True):
+    kind = "rect"
+    keys = ("radius",)
+
+    @classmethod
+    def read(cls, read: KeyReader) -> Self:
+        width, height = read("size", parse_rect_size)
+        return cls(width, height, min(width, height), read_radius(read, min(width, height)))
+
+    @cached_property
+    def outline(self) -> Outline:
+        return rect_outline(self.width, self.height, self.radius)
+
+    @property
+    def tabletop(self) -> TabletopForm:
+        return "rounded" if self.radius else "box"
+
+
+class _RectOutline(Outline, frozen=True, eq=False):
+    radius: float = 0.0
+
+    kind = "rect"
+    convex = True
+
+    def _inset(self, by: float) -> Path:
+        box = (by, by, self.width - 2 * by, self.height - 2 * by)
+        return rect_path(box, max(self.radius - by, 0) if self.radius else 0)
+
+    def fills_box(self, bleed: float) -> bool:
+        return bool(bleed or not self.radius)
+
+    def lattices(self, spare: Point, layout: str, gap: float) -> list[Lattice]:
+        across, down = self.width + gap, self.height + gap
+        if layout == "machine" or not gap:
+            return [Lattice(rows(spare, across, down), True, not gap)]
+        inner = (spare[0] - _FOOTER_ROOM, spare[1] - _FOOTER_ROOM)
+        ticked = rows(inner, across + _TICK_ROOM[1], down + _TICK_ROOM[1]) if min(inner) >= 0 else []
+        roomy = rows(spare, _with_tick(spare[0], across), _with_tick(spare[1], down))
+        ways = [Lattice(corners, True, False) for corners in (ticked or roomy, roomy)]
+        return [*ways, Lattice(rows(spare, self.width, self.height), True, True)]
+
+
+def _with_tick(room: float, pitch: float) -> float:
+    gutters = steps(room, pitch)
+    extra = (room - gutters * pitch - _FOOTER_ROOM) / gutters if gutters else 0
+    return pitch + min(extra, _TICK_ROOM[1]) if extra >= _TICK_ROOM[0] else pitch
+
+
+def rect_outline(width: float, height: float, radius: float = 0) -> Outline:
+    box = (0.0, 0.0, width, height)
+    loop = rounded_loop(width, height, radius) if radius else box_corners(box)
+    return _RectOutline(width, height, rect_path(box, radius), (loop,), (box_corners(box),), radius=radius)
+
+
+def rounded_loop(width: float, height: float, radius: float) -> list[Point]:
+    count = math.ceil(math.pi / 4 / math.acos(max(1 - _FLATNESS / radius, 0)))
+    loop: dict[Point, None] = {}
+    inner = box_corners((radius, radius, width - 2 * radius, height - 2 * radius))
+    for quarter, (x, y) in enumerate(inner):
+        for step in range(count + 1):
+            turn = math.pi * (1 + (quarter + step / count) / 2)
+            loop[round(x + radius * math.cos(turn), 6), round(y + radius * math.sin(turn), 6)] = None
+    return list(loop)
+
+
+def parse_rect_size(value: Any) -> tuple[float, float]:
+    if isinstance(value, str):
+        name = value.strip().lower()
+        if name[:1].isalpha() and name not in NAMED_SIZES:
+            raise ValueError(f'"{shorten(value)}" is not a size. {suggest(name, NAMED_SIZES)}')
+        value = NAMED_SIZES.get(name) or units.dimensions(name) or value
+    if not isinstance(value, list | tuple) and "," not in str(value):
+        value = [value, value]
+    width, height = units.lengths(value, "width, height")
+    return parse_size(width), parse_size(height)

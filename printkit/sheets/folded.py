@@ -1,0 +1,61 @@
+"""Pieces that are not flat: stickers for a blank, and nets to fold."""
+
+from functools import partial
+
+from printkit import geometry, limits
+from printkit.design.items import Item
+from printkit.drawing.faces import Face, Faces
+from printkit.errors import InputError
+from printkit.scene import Group, Node, Shape, Text
+from printkit.shapes.nets import FoldingNet, Sticker
+from printkit.sheets.marks import score_marks
+from printkit.sheets.pieces import Piece
+from printkit.values.colors import Color
+
+_DICE_PER_SPARE = 8
+_NET_BLEED = 1.0
+_TAB_COLOR = Color(232, 232, 232)
+
+
+def sticker_pieces(faces: Faces, sticker: Sticker) -> list[Piece]:
+    """A set for each die, and then spare sets."""
+    shape = faces.component.shape
+    sets = [(item, item.copies + -(-item.copies // _DICE_PER_SPARE)) for item in faces.component.items]
+    if (total := len(shape.faces) * sum(count for _, count in sets)) > limits.PIECES:
+        raise InputError(
+            faces.component.where,
+            f"{total:,} stickers are past the limit of {limits.PIECES:,} pieces. Lower the count.",
+        )
+    pieces = []
+    for item, count in sets:
+        for copy in range(1, count + 1):
+            for number, face in enumerate(shape.faces, 1):
+                detail = {"face": face, "part": number} | ({"spare": True} if copy > item.copies else {})
+                draw = partial(_sticker, faces, item, copy, face, sticker)
+                pieces.append(Piece(item.id, copy, sticker.outline, False, draw, detail))
+    return pieces
+
+
+def _sticker(faces: Faces, item: Item, copy: int, face: object, sticker: Sticker) -> list[Face]:
+    return [(Group(faces.draw(item, copy=min(copy, item.copies), face=face), sticker.matrix),)]
+
+
+def net_pieces(faces: Faces, net: FoldingNet) -> list[Piece]:
+    ground, scores = Shape(geometry.polygon_path(*net.tabs), _TAB_COLOR), score_marks(net.outline.scores)
+    return [
+        Piece(item.id, copy, net.outline, False, partial(_net, faces, item, copy, net, ground, scores))
+        for item in faces.component.items
+        for copy in range(1, item.copies + 1)
+    ]
+
+
+def _net(faces: Faces, item: Item, copy: int, net: FoldingNet, ground: Node, scores: Node) -> list[Face]:
+    size = faces.component.shape.size
+    drawn, scale = faces.draw_all(item, copy), net.places[0][0]
+    # Every face's bleed goes down first, so that none covers a neighbour. Text is drawn only once.
+    grounds = [tuple(node for node in face if not isinstance(node, Text)) for face in drawn]
+    nodes = [ground]
+    for layer, out in ((grounds, _NET_BLEED / scale), (drawn, 0)):
+        clip = geometry.rect_path((-out, -out, size + 2 * out, size + 2 * out))
+        nodes += [Group(face, place, clip) for face, place in zip(layer, net.places, strict=True)]
+    return [(*nodes, scores)]
