@@ -1,0 +1,1 @@
+"""`pack/`: a build's sheets gathered into one PDF for each kind of paper, and a zip to hand on."""
