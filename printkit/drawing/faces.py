@@ -3,15 +3,15 @@
 from itertools import accumulate
 from typing import Any
 
-from msgspec.structs import replace
-
 from printkit.design.components import Component
 from printkit.design.items import Item
 from printkit.drawing.low_ink import lightened
 from printkit.layers.assets import Assets
+from printkit.layers.frames import Frame
 from printkit.layers.painter import LayerPainter
 from printkit.scene import Node
 from printkit.shapes.outline import outline_of
+from printkit.values.fields import split_edges
 
 # Nodes, bottom first, from the top left of the trim's bounding box. They are not yet clipped.
 Face = tuple[Node, ...]
@@ -24,17 +24,14 @@ class Faces:
         self._assets = assets
         fields = component.items[0].fields_in(assets.lang) if component.items else {}
         varying = {"id", "position", "copy", "serial", "face", *fields}
-        from_behind = replace(component, shape=component.shape.turned_over())
-        self.back_outline = outline_of(from_behind.shape)
+        self._frames = {"front": Frame.of(component.shape), "back": Frame.of(component.shape.turned_over())}
+        self.back_outline = outline_of(self._frames["back"].shape)
         self._sides = {
             side: [
-                LayerPainter(assets, seen, layer, f"{component.where}.{side}[{index}]", varying)
+                LayerPainter(assets, self._frames[side], layer, f"{component.where}.{side}[{index}]", varying)
                 for index, layer in enumerate(layers)
             ]
-            for side, seen, layers in (
-                ("front", component, component.front),
-                ("back", from_behind, component.back),
-            )
+            for side, layers in (("front", component.front), ("back", component.back))
         }
         names = {name for painters in self._sides.values() for painter in painters for name in painter.names}
         self.differ_by_copy = any(name in names and name not in fields for name in ("copy", "serial"))
@@ -57,14 +54,17 @@ class Faces:
         }
         if face is not None:
             scope["face"] = face
+        frame, row = self._frames[side], "" if item.where == self.component.where else item.where
+        if edges := scope.get("edges"):
+            frame = Frame.of(frame.shape, len(split_edges(edges)) or frame.edges)
         if self._lighten:
             return lightened(
-                [(each.is_text, each.paint(scope, item.where)) for each in self._sides[side]],
+                [(each.is_text, each.paint(scope, row, frame)) for each in self._sides[side]],
                 self.back_outline if side == "back" else self.outline,
             )
         nodes: list[Node] = []
         for painter in self._sides[side]:
-            nodes += painter.paint(scope, item.where)
+            nodes += painter.paint(scope, row, frame)
         return tuple(nodes)
 
     def draw_all(self, item: Item, copy: int = 1) -> list[Face]:

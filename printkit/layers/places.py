@@ -4,6 +4,7 @@ import math
 import re
 from typing import Any
 
+from printkit import geometry
 from printkit.errors import shorten
 from printkit.geometry import Box, Point, Polygon, bounds, hexgrid, polygons
 from printkit.geometry.hexgrid import Cell
@@ -13,20 +14,14 @@ from printkit.values import units
 _NAMED_PLACE = re.compile(r"(edge|corner|cell)\s*(-?\d{1,9})")
 
 
-def own_cell(layer: LayerReader) -> Cell | None:
-    """Under `each = "cells"`, places are measured on the current cell."""
-    value = layer.scope.get("value") if "each" in layer.raw else None
-    return value if isinstance(value, Cell) else None
-
-
 def own_corners(layer: LayerReader) -> Polygon:
-    if cell := own_cell(layer):
+    if cell := layer.cell:
         return hexgrid.corners(*layer.shape.cell_centre(cell), layer.shape.size)
     return layer.outline.loops[0] if layer.outline.kind == "free" else layer.outline.parts[0]
 
 
 def middle(layer: LayerReader) -> Point:
-    cell = own_cell(layer)
+    cell = layer.cell
     return layer.shape.cell_centre(cell) if cell else (layer.shape.width / 2, layer.shape.height / 2)
 
 
@@ -52,7 +47,7 @@ def _named_point(layer: LayerReader, kind: str, number: int) -> Point:
             raise ValueError(f"this piece has no cell {number}. A polyhex counts its cells from 0.")
         return layer.shape.cell_centre(layer.shape.cells[number])
     if layer.shape.kind == "circle":
-        count = len(layer.scope.get("edges") or range(6))
+        count = layer.frame.edges
         turn = 2 * math.pi * (number - (0.5 if kind == "corner" else 0)) / count
         radius = layer.shape.size / 2
         return radius + radius * math.sin(turn), radius - radius * math.cos(turn)
@@ -78,7 +73,7 @@ def whole_box(layer: LayerReader) -> Box:
     """The bounding box of the piece, or of the current cell."""
     return _adjusted(
         layer,
-        bounds(own_corners(layer)) if own_cell(layer) else (0, 0, layer.shape.width, layer.shape.height),
+        bounds(own_corners(layer)) if layer.cell else (0, 0, layer.shape.width, layer.shape.height),
     )
 
 
@@ -119,6 +114,22 @@ def sized_box(layer: LayerReader) -> Box:
     if not box and "at" in layer.raw:
         raise layer.fault("", '"at" gives only the centre. Add size = [width, height], or use "box".')
     return box or whole_box(layer)
+
+
+def origin(layer: LayerReader) -> Point:
+    """What a layer's own coordinates count from: its box's corner, `at`, or the piece's corner."""
+    if box := given_box(layer):
+        return box[0], box[1]
+    return anchor(layer) if "at" in layer.raw else offset(layer)
+
+
+def points(layer: LayerReader, least: int) -> list[Point]:
+    def parse(value: Any) -> list[Point]:
+        if not isinstance(value, tuple) or len(value) < least:
+            raise ValueError(f"list {least} or more points, such as [[0, 0], [10, 0], [5, 8]].")
+        return [point(layer, entry) for entry in value]
+
+    return geometry.moved(layer.get("points", parse) or [], geometry.translation(*origin(layer)))
 
 
 def _size(value: Any) -> Point:

@@ -1,39 +1,52 @@
 """A layer's keys, worked out for one piece."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, TypeVar, overload
 
-from printkit.design.components import Component
+from printkit import geometry
 from printkit.design.schema import LayerTable
-from printkit.errors import Finding, InputError
+from printkit.errors import Finding, InputError, Level
+from printkit.geometry import Box, Path, Polygon, hexgrid
+from printkit.geometry.hexgrid import Cell
 from printkit.language.catalogues import in_language
 from printkit.layers.assets import Assets
-from printkit.scene import Stroke
-from printkit.shapes.outline import outline_of
+from printkit.layers.frames import Frame
+from printkit.scene import Node, Paint, Shape, Stroke
+from printkit.shapes import PieceShape
+from printkit.shapes.outline import Outline, outline_of
 from printkit.templating.templates import Scope, evaluate, expression, names_in
 from printkit.values import units
 from printkit.values.colors import BLACK, Color
 
 T = TypeVar("T")
+REMEMBERED = 2048
 _DEFAULT_STROKE = 0.25
 _FINEST_DASH = 0.1
 
 
 class LayerReader:
-    """`scope` and `row` change from piece to piece; a key without a template is parsed only once."""
+    """`scope`, `row` and `frame` change from piece to piece; a key without a template is parsed once."""
 
-    def __init__(self, assets: Assets, component: Component, layer: LayerTable, where: str) -> None:
+    def __init__(
+        self, assets: Assets, frame: Frame, layer: LayerTable, where: str, varying: Collection[str]
+    ) -> None:
+        """`varying` are the names whose values may differ between two faces."""
+        self.varying = varying
         self.assets = assets
-        self.shape = component.shape
-        self.outline = outline_of(component.shape)
         self.where = where
         self.scope: Scope = assets.scope
+        # The place of the item, or nothing if the component is its only item.
         self.row = ""
+        self.frame = frame
+        # Under `each = "cells"`, places are measured on the current cell.
+        self.cell: Cell | None = None
         self.raw: dict[str, Any] = {}
         # The names in each key's templates.
         self.names: dict[str, frozenset[str]] = {}
-        self._component = component
         self._parsed: dict[str, Any] = {}
+        self._settled: dict[Any, Any] = {}
+        self._settled_by: list[str] | None = None
+        self._styles: dict[str, LayerReader] = {}
         for key, written in layer.items():
             if key not in ("type", "allow"):
                 try:
@@ -42,6 +55,34 @@ class LayerReader:
                     self.names[key] = expression(value).names if is_expression else names_in(value)
                 except ValueError as error:
                     raise InputError(f"{where}.{key}", str(error)) from None
+
+    def move_to(self, scope: Scope, row: str, frame: Frame) -> None:
+        value = scope.get("value") if "each" in self.raw else None
+        cell = value if isinstance(value, Cell) else None
+        if cell != self.cell or (frame is not self.frame and frame != self.frame):
+            self._parsed.clear()
+        self.scope, self.row, self.frame, self.cell = scope, row, frame, cell
+
+    @property
+    def shape(self) -> PieceShape:
+        return self.frame.shape
+
+    @property
+    def outline(self) -> Outline:
+        return outline_of(self.frame.shape)
+
+    @property
+    def cut(self) -> Sequence[Polygon]:
+        """The loops of the piece itself, in this layer's coordinates."""
+        loops, back = outline_of(self.frame.piece).loops, geometry.inverse(self.frame.matrix)
+        return [geometry.moved(loop, back) for loop in loops]
+
+    @property
+    def room(self) -> Box:
+        """The box that shares refer to."""
+        if self.cell:
+            return geometry.bounds(hexgrid.corners(*self.shape.cell_centre(self.cell), self.shape.size))
+        return 0, 0, *self.frame.room
 
     @overload
     def get(self, key: str, parse: Callable[[Any], T]) -> T | None: ...
@@ -62,18 +103,61 @@ class LayerReader:
             self._parsed[key] = parsed
         return default if self._parsed[key] is None else self._parsed[key]
 
+    @overload
+    def length(self, key: str, parse: Callable[[Any], float] = ...) -> float | None: ...
+    @overload
+    def length(self, key: str, parse: Callable[[Any], float], default: float) -> float: ...
+    def length(
+        self, key: str, parse: Callable[[Any], float] = units.length, default: float | None = None
+    ) -> float | None:
+        """As `get`, for a length that may be a share of the enclosing box's shorter side."""
+        found = self.get(key, lambda value: parse(units.share_of(value, min(self.room[2:]))))
+        return default if found is None else found
+
+    def settled(self, make: Callable[["LayerReader"], T], but: str) -> T:
+        """`make(self)`, which is made anew only when the frame or a key other than `but` has changed."""
+        if self._settled_by is None:
+            keys = self.names.keys() - {"each", "when", but}
+            names = frozenset().union(*(self.names[key] for key in keys))
+            self._settled_by = sorted(names.intersection(self.varying))
+        key = (fingerprint(self.scope, self._settled_by), self.frame, self.cell)
+        made: T | None = self._settled.get(key)
+        if made is None:
+            made = make(self)
+            if len(self._settled) < REMEMBERED:
+                self._settled[key] = made
+        return made
+
+    def style(self, name: str) -> "LayerReader | None":
+        """The keys of `[styles.NAME]`, for this piece."""
+        design = self.assets.design
+        if name not in design.written.styles:
+            return None
+        if name not in self._styles:
+            where = f"{design.file}, styles.{name}"
+            self._styles[name] = LayerReader(
+                self.assets, self.frame, design.written.styles[name], where, self.varying
+            )
+        self._styles[name].move_to(self.scope, self.row, self.frame)
+        return self._styles[name]
+
     def fault(self, key: str, cause: object) -> InputError:
         where = f"{self.where}.{key}" if key else self.where
         return InputError(self._for_row(where) if self.names.get(key) else where, str(cause))
 
     def fail_check(self, message: str, code: str) -> None:
-        self.assets.note(Finding("error", self._for_row(self.where), message, code))
+        self._note("error", message, code)
+
+    def warn(self, message: str, code: str, key: str = "") -> None:
+        self._note("warning", message, code, key)
+
+    def _note(self, level: Level, message: str, code: str, key: str = "") -> None:
+        self.assets.note(
+            Finding(level, self._for_row(f"{self.where}.{key}" if key else self.where), message, code)
+        )
 
     def _for_row(self, where: str) -> str:
-        return where if self.row == self._component.where else f"{self._row_name()}: {where}"
-
-    def _row_name(self) -> str:
-        return self.row.removeprefix(f"{self.assets.design.file}, ")
+        return f"{self.row.removeprefix(f'{self.assets.design.file}, ')}: {where}" if self.row else where
 
     def color(self, key: str) -> Color | None:
         return self.get(key, self._color_or_none)
@@ -81,13 +165,31 @@ class LayerReader:
     def _color_or_none(self, value: object) -> Color | None:
         return None if value in ("none", "transparent") else self.assets.color(value)
 
+    def paint(self, key: str, box: Box) -> Paint | None:
+        return self.color(key)
+
     def stroke(self, *, implied: bool = False) -> Stroke | None:
         """A shape with neither fill nor stroke would be invisible, so then a black line is `implied`."""
         color = self.color("stroke")
         if "stroke" not in self.raw and (implied or "stroke_width" in self.raw):
             color = BLACK
-        width = self.get("stroke_width", units.distance, _DEFAULT_STROKE)
+        width = self.length("stroke_width", units.distance, _DEFAULT_STROKE)
         return Stroke(color, width, dash=self.get("dash", _dashes, ())) if color and width else None
+
+    def painted(self, path: Path) -> list[Node]:
+        fill, stroke = self.color("fill"), self.stroke(implied="fill" not in self.raw)
+        return [Shape(path, fill, stroke)] if fill or stroke else []
+
+
+def fingerprint(scope: Scope, names: Iterable[str]) -> tuple[Any, ...]:
+    """A key for the values of some names."""
+    return tuple([token(scope.get(name)) for name in names])
+
+
+def token(value: Any) -> Any:
+    """Values that are equal may still print differently: 0 and an empty cell, 2.5 and 2.50."""
+    kind = type(value)
+    return value if kind is str or kind is int else (kind, repr(value), str(value))
 
 
 def _dashes(value: Any) -> tuple[float, ...]:

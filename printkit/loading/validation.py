@@ -1,17 +1,17 @@
 """A parsed TOML document → the schema's structs, or one message that names the key."""
 
 import re
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar
 
 import msgspec
 
 from printkit.design import schema
 from printkit.errors import InputError, shorten, suggest
-from printkit.layers.keys import AnyLayer, Layer
+from printkit.layers.base import Layer
+from printkit.layers.registry import LAYER_TYPES
 
 T = TypeVar("T", bound=msgspec.Struct)
 
-LAYER_TYPES: dict[str, type[Layer]] = {kind.__struct_config__.tag: kind for kind in get_args(AnyLayer)}
 # What other tools call our keys, where the spelling alone would suggest a wrong one or none.
 _OTHER_NAMES = {
     **dict.fromkeys(["font_size", "fontsize"], ("size",)),

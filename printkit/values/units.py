@@ -9,7 +9,9 @@ from printkit.errors import shorten, suggest
 
 POINT = 25.4 / 72
 _MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4, '"': 25.4, "pt": POINT}
-_LENGTH = re.compile(r'\s*([-+]?(?:\d+(?:[.,٫]\d*)?|\.\d+)(?:e[-+]?\d+)?)\s*(mm|cm|in|pt|")?\s*', re.I)
+_NUMBER = r"\s*([-+]?(?:\d+(?:[.,٫]\d*)?|\.\d+)(?:e[-+]?\d+)?)\s*"
+_LENGTH = re.compile(_NUMBER + r'(mm|cm|in|pt|")?\s*', re.I)
+_SHARE = re.compile(_NUMBER + r"[%٪]\s*")
 
 
 def length(value: object, unit: str = "mm") -> float:
@@ -23,6 +25,13 @@ def length(value: object, unit: str = "mm") -> float:
     if not abs(result) <= limits.LENGTH_MM:
         raise ValueError(f"{shorten(value)} is past the limit of {limits.LENGTH_MM} mm. Make it smaller.")
     return result
+
+
+def share_of(value: object, whole: float, start: float = 0.0) -> object:
+    """A share such as "40%" as a length, counted from `start`. Any other value is left as it is."""
+    if type(value) in (int, float) or not (found := _SHARE.fullmatch(str(value).replace("−", "-"))):
+        return value
+    return f"{start + float(re.sub('[,٫]', '.', found[1])) * whole / 100}mm"
 
 
 def positive_length(value: object, unit: str = "mm") -> float:

@@ -1,6 +1,6 @@
 import pytest
 
-from printkit.loading.validation import LAYER_TYPES
+from printkit.layers.registry import LAYER_TYPES
 from tests.docs.pages import names
 
 

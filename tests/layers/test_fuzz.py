@@ -7,7 +7,7 @@ import pytest
 import tomlkit
 
 from printkit.design import schema
-from printkit.layers import keys
+from printkit.layers.registry import LAYER_TYPES
 from tests import reading
 
 SEEDS = range(6)
@@ -30,15 +30,15 @@ SHAPES = [
     {"shape": "die", "size": 16, "faces": [1, 2, 3, 4, 5, "x"]},
 ]
 LAYERS = {
-    keys.FillLayer: {"fill": "red"},
-    keys.OutlineLayer: {"stroke": "red"},
-    keys.RectLayer: {"size": 5, "at": "edge 1"},
-    keys.CircleLayer: {"radius": 4, "each": "edges", "at": "corner {{ index }}"},
-    keys.PolygonLayer: {"sides": 5, "radius": 4},
-    keys.LineLayer: {"from": "edge 0", "to": [9, 9]},
-    keys.PathLayer: {"d": "M0 0L9 9H0z"},
-    keys.TextLayer: {"text": "Ab", "min_size": 2},
-    keys.ImageLayer: {"file": "art/a.svg"},
+    "fill": {"fill": "red"},
+    "outline": {"stroke": "red"},
+    "rect": {"size": 5, "at": "edge 1"},
+    "circle": {"radius": 4, "each": "edges", "at": "corner {{ index }}"},
+    "polygon": {"sides": 5, "radius": 4},
+    "line": {"from": "edge 0", "to": [9, 9]},
+    "path": {"d": "M0 0L9 9H0z"},
+    "text": {"text": "Ab", "min_size": 2},
+    "image": {"file": "art/a.svg"},
 }
 ART = {"art/a.svg": '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"><path d="M0 0h1v1z"/></svg>'}
 
@@ -73,8 +73,8 @@ def test_odd_layer_keys(run, write_design, seed):
     chance = random.Random(seed)
     for _ in range(ROUNDS):
         kind, sound = chance.choice(list(LAYERS.items()))
-        odd = chance.sample(kind.__struct_encode_fields__, chance.choice((1, 1, 2)))
-        layer = {"type": kind.__struct_config__.tag} | sound | {key: chance.choice(ODD) for key in odd}
+        odd = chance.sample(LAYER_TYPES[kind].__struct_encode_fields__, chance.choice((1, 1, 2)))
+        layer = {"type": kind} | sound | {key: chance.choice(ODD) for key in odd}
         assert_sound(run, write_design(design(chance, layer, {}), ART))
 
 

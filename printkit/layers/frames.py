@@ -1,0 +1,26 @@
+"""What encloses a layer: the piece, a group's box, a cell, or a place in a stack."""
+
+from msgspec import Struct
+
+from printkit.geometry import IDENTITY, Matrix, Point
+from printkit.shapes import PieceShape
+
+
+class Frame(Struct, frozen=True, cache_hash=True):
+    """`shape` stands for the piece, and positions count from its corner. `matrix` moves them to `piece`.
+
+    `room` is the width and the height that shares such as "40%" refer to. `edges` is how many a circle has.
+    In a stack or a table a layer `flows`, and its type is `shrink` times its size.
+    """
+
+    piece: PieceShape
+    shape: PieceShape
+    room: Point
+    matrix: Matrix = IDENTITY
+    edges: int = 6
+    flows: bool = False
+    shrink: float = 1.0
+
+    @classmethod
+    def of(cls, piece: PieceShape, edges: int = 6) -> "Frame":
+        return cls(piece, piece, (piece.width, piece.height), edges=edges)

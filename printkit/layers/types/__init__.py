@@ -1,0 +1,1 @@
+"""One module for each type of layer. `printkit.layers.registry` lists them."""

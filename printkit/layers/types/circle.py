@@ -1,0 +1,28 @@
+"""The `circle` layer."""
+
+from typing import Annotated
+
+from printkit import geometry
+from printkit.layers import places
+from printkit.layers.base import Layer
+from printkit.layers.reader import LayerReader
+from printkit.scene import Node
+from printkit.values import units
+from printkit.values.keys import Length, about
+
+
+class CircleLayer(Layer, tag="circle", frozen=True, kw_only=True):
+    """A circle, or an ellipse."""
+
+    radius: Annotated[
+        Length | None, about("From the centre to the rim. Without it, the circle fills `box`.")
+    ] = None
+
+    @classmethod
+    def draw(cls, layer: LayerReader) -> list[Node]:
+        radius = layer.length("radius", units.distance)
+        if radius is None and (box := places.given_box(layer)):
+            return layer.painted(geometry.ellipse_path(box))
+        if "radius" not in layer.raw:
+            raise layer.fault("", 'a circle needs its size. Add "radius" or "box".')
+        return layer.painted(geometry.circle_path(*places.anchor(layer), radius)) if radius else []
