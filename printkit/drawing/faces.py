@@ -10,7 +10,6 @@ from printkit.layers.assets import Assets
 from printkit.layers.frames import Frame
 from printkit.layers.painter import LayerPainter
 from printkit.scene import Node
-from printkit.shapes.outline import outline_of
 from printkit.values.fields import split_edges
 
 # Nodes, bottom first, from the top left of the trim's bounding box. They are not yet clipped.
@@ -20,12 +19,13 @@ Face = tuple[Node, ...]
 class Faces:
     def __init__(self, assets: Assets, component: Component) -> None:
         self.component = component
-        self.outline = outline_of(component.shape)
+        self.outline = component.shape.outline
         self._assets = assets
+        self._shown = component.shape.sides(bool(component.back))
         fields = component.items[0].fields_in(assets.lang) if component.items else {}
         varying = {"id", "position", "copy", "serial", "face", *fields}
         self._frames = {"front": Frame.of(component.shape), "back": Frame.of(component.shape.turned_over())}
-        self.back_outline = outline_of(self._frames["back"].shape)
+        self.back_outline = self._frames["back"].shape.outline
         self._sides = {
             side: [
                 LayerPainter(assets, self._frames[side], layer, f"{component.where}.{side}[{index}]", varying)
@@ -55,7 +55,7 @@ class Faces:
         if face is not None:
             scope["face"] = face
         frame, row = self._frames[side], "" if item.where == self.component.where else item.where
-        if edges := scope.get("edges"):
+        if frame.shape.counts_edges and (edges := scope.get("edges")):
             frame = Frame.of(frame.shape, len(split_edges(edges)) or frame.edges)
         if self._lighten:
             return lightened(
@@ -68,7 +68,5 @@ class Faces:
         return tuple(nodes)
 
     def draw_all(self, item: Item, copy: int = 1) -> list[Face]:
-        """The six sides of a die; or the front, and the back if there is one."""
-        if self.component.shape.kind == "die":
-            return [self.draw(item, copy=copy, face=face) for face in self.component.shape.faces]
-        return [self.draw(item, side, copy) for side in ("front", "back")[: 2 if self.component.back else 1]]
+        """The sides of a die; or the front, and the back if there is one."""
+        return [self.draw(item, side.layers, copy, side.face) for side in self._shown]

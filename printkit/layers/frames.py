@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from printkit.geometry import IDENTITY, Matrix, Point
-from printkit.shapes import PieceShape
+from printkit.shapes.base import PieceShape
 
 
 class Frame(Struct, frozen=True, cache_hash=True):

@@ -6,9 +6,10 @@ from typing import Any
 
 from printkit import geometry
 from printkit.errors import shorten
-from printkit.geometry import Box, Point, Polygon, bounds, hexgrid, polygons
+from printkit.geometry import Box, Point, Polygon, bounds, hexgrid
 from printkit.geometry.hexgrid import Cell
 from printkit.layers.reader import LayerReader
+from printkit.shapes.base import place_on
 from printkit.values import units
 
 _NAMED_PLACE = re.compile(r"(edge|corner|cell)\s*(-?\d{1,9})")
@@ -17,12 +18,12 @@ _NAMED_PLACE = re.compile(r"(edge|corner|cell)\s*(-?\d{1,9})")
 def own_corners(layer: LayerReader) -> Polygon:
     if cell := layer.cell:
         return hexgrid.corners(*layer.shape.cell_centre(cell), layer.shape.size)
-    return layer.outline.loops[0] if layer.outline.kind == "free" else layer.outline.parts[0]
+    return layer.shape.corners
 
 
 def middle(layer: LayerReader) -> Point:
     cell = layer.cell
-    return layer.shape.cell_centre(cell) if cell else (layer.shape.width / 2, layer.shape.height / 2)
+    return layer.shape.cell_centre(cell) if cell else layer.shape.centre
 
 
 def point(layer: LayerReader, value: Any) -> Point:
@@ -42,19 +43,9 @@ def point(layer: LayerReader, value: Any) -> Point:
 
 
 def _named_point(layer: LayerReader, kind: str, number: int) -> Point:
-    if kind == "cell":
-        if not 0 <= number < len(layer.shape.cells):
-            raise ValueError(f"this piece has no cell {number}. A polyhex counts its cells from 0.")
-        return layer.shape.cell_centre(layer.shape.cells[number])
-    if layer.shape.kind == "circle":
-        count = layer.frame.edges
-        turn = 2 * math.pi * (number - (0.5 if kind == "corner" else 0)) / count
-        radius = layer.shape.size / 2
-        return radius + radius * math.sin(turn), radius - radius * math.cos(turn)
-    sides = list(polygons.edges(own_corners(layer)))
-    if not 0 <= number < len(sides):
-        raise ValueError(f"this piece has no {kind} {number}. Use 0 to {len(sides) - 1}.")
-    return sides[number][0] if kind == "corner" else polygons.midpoint(sides[number])
+    if layer.cell and kind != "cell":
+        return place_on(own_corners(layer), kind, number)
+    return layer.shape.place(kind, number, layer.frame.edges)
 
 
 def offset(layer: LayerReader) -> Point:
@@ -75,6 +66,11 @@ def whole_box(layer: LayerReader) -> Box:
         layer,
         bounds(own_corners(layer)) if layer.cell else (0, 0, layer.shape.width, layer.shape.height),
     )
+
+
+def text_box(layer: LayerReader) -> Box:
+    """The room for a text that is given no place: upright, and about the true centre."""
+    return whole_box(layer) if layer.cell else _adjusted(layer, layer.shape.text_box)
 
 
 def _adjusted(layer: LayerReader, box: Box) -> Box:

@@ -12,8 +12,8 @@ from printkit.language.catalogues import in_language
 from printkit.layers.assets import Assets
 from printkit.layers.frames import Frame
 from printkit.scene import Node, Paint, Shape, Stroke
-from printkit.shapes import PieceShape
-from printkit.shapes.outline import Outline, outline_of
+from printkit.shapes.base import PieceShape
+from printkit.shapes.outline import Outline
 from printkit.templating.templates import Scope, evaluate, expression, names_in
 from printkit.values import units
 from printkit.values.colors import BLACK, Color
@@ -69,12 +69,12 @@ class LayerReader:
 
     @property
     def outline(self) -> Outline:
-        return outline_of(self.frame.shape)
+        return self.frame.shape.outline
 
     @property
     def cut(self) -> Sequence[Polygon]:
         """The loops of the piece itself, in this layer's coordinates."""
-        loops, back = outline_of(self.frame.piece).loops, geometry.inverse(self.frame.matrix)
+        loops, back = self.frame.piece.outline.loops, geometry.inverse(self.frame.matrix)
         return [geometry.moved(loop, back) for loop in loops]
 
     @property

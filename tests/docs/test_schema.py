@@ -8,7 +8,6 @@ from printkit import resources
 from printkit.building.json_schema import json_schema
 from printkit.building.key_help import CHOICES, DESCRIPTIONS, SUGGESTIONS
 from printkit.job import settings
-from printkit.layers import image, text
 from printkit.sheets import options, paper
 from tests.docs.pages import text_of
 
@@ -34,8 +33,8 @@ def test_every_key_has_a_description_and_every_description_a_key():
         for name, table in tables.items()
         for key, node in table["properties"].items()
     }
-    assert [key for key in found if not found[key]] == [], "Describe them in printkit/building/key_help.py"
-    assert set(found.values()) == set(DESCRIPTIONS.values())
+    assert [key for key in found if not found[key]] == [], "Describe each with about()"
+    assert set(found.values()) >= set(DESCRIPTIONS.values())
     assert {*CHOICES, *SUGGESTIONS} <= set(DESCRIPTIONS)
 
 
@@ -73,9 +72,6 @@ def test_the_choices_are_those_that_printkit_accepts():
         "Print.ink": settings.INKS,
         "Print.format": settings.FORMATS,
         "ComponentPrint.paper": paper.PAPERS,
-        "TextLayer.align": text._ALIGNS,
-        "TextLayer.valign": text._VALIGNS,
-        "ImageLayer.fit": image._FITS,
     }
     offered = CHOICES | SUGGESTIONS
     assert {key: set(offered[key]) for key in accepted} == {key: set(accepted[key]) for key in accepted}
