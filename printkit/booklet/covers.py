@@ -11,7 +11,7 @@ from printkit.booklet.theme import Theme
 from printkit.drawing.edition import Edition
 from printkit.errors import InputError
 from printkit.geometry import Box, rect_path
-from printkit.language.wording import Wording
+from printkit.language.phrases import Phrases
 from printkit.scene import Group, Node, Page, Shape, Stroke
 from printkit.text.spans import Span
 from printkit.values.colors import WHITE, Color
@@ -42,8 +42,8 @@ def back_cover(column: Column, size: Size, slices: Sequence[Slice]) -> Page:
 class Cover:
     """Made of the `[game]` table alone, so that any design has one."""
 
-    def __init__(self, edition: Edition, theme: Theme, wording: Wording, size: Size) -> None:
-        self._edition, self._theme, self._wording, self._size = edition, theme, wording, size
+    def __init__(self, edition: Edition, theme: Theme, phrases: Phrases, size: Size) -> None:
+        self._edition, self._theme, self._phrases, self._size = edition, theme, phrases, size
         self._column = framed_column(edition, theme, size)
         self._ink = theme.accent if theme.low_ink else WHITE
         self._soft = theme.colors["quiet"] if theme.low_ink else WHITE.mixed(theme.accent, 0.15)
@@ -51,7 +51,7 @@ class Cover:
     def front(self) -> Page:
         column = self._column
         above = [self._game("name", 4.6, 0), *self._optional("tagline", 1.35, 1)]
-        rules = self._words(self._wording.phrase("rules"), self._phrase_key("rules"), 1.9, self._ink, 0)
+        rules = self._words(self._phrases("rules"), self._phrase_key("rules"), 1.9, self._ink, 0)
         below = [rules, self._facts(), *self._optional("credit", 0.85, 6)]
         spare = column.page_height - natural_height(above) - natural_height(below)
         art_height = min(column.width / _ART_ASPECT, spare - 10)
@@ -108,7 +108,7 @@ class Cover:
         """Players, age and time, each in a capsule."""
         column, game, em = self._column, self._edition.design.game, self._theme.em
         keys = ["players", *(key for key in ("age", "minutes") if getattr(game, key))]
-        facts = [Paragraph(0, (Span(self._wording.phrase(key)),)) for key in keys]
+        facts = [Paragraph(0, (Span(self._phrases(key)),)) for key in keys]
         style = column.style(bold=True, color=self._ink, align="center")
         try:
             widths = [column.measure(fact, style).width + 2.2 * em for fact in facts]

@@ -17,7 +17,7 @@ from printkit.design.tableau import Tableau
 from printkit.drawing.edition import Edition
 from printkit.drawing.tableau import Figure
 from printkit.errors import InputError
-from printkit.language.wording import Wording
+from printkit.language.phrases import Phrases
 from printkit.templating.faults import TemplateFault
 from printkit.templating.sandbox import SandboxedTemplate
 
@@ -33,7 +33,7 @@ class Manuscript:
         self.where = where
         self._source, self._edition, self._values = source, edition, values
         self._scope = edition.design.scope(edition.language.code)
-        self.wording = Wording(edition.language, {**self._scope, **values})
+        self.phrases = Phrases(edition.language, "booklet", "`", {**self._scope, **values})
         self._check_length(source)
         try:
             markdown, reader = self._render(source)
@@ -65,22 +65,16 @@ class Manuscript:
 
         scope = {
             **self._scope,
-            **self.wording.functions,
+            **self.phrases.functions,
             **pictures.functions,
             "title": self._edition.design.title(language.code),
-            "name_of": self._name_of,
+            "name_of": lambda name: self._edition.design.name_of(name, language.code, self.where),
             "markdown": lambda text: Markdown(language.show(text)),
             "page_break": lambda: Divider(0, "page"),
             "back_cover": lambda: Divider(0, "back"),
             **self._values,
         }
-        return _compiled(source).text(scope, show), Reader(language, inserts, pictures, self.wording.phrase)
-
-    def _name_of(self, name: str) -> str:
-        """Empty for a component without a `name`: its key is in no particular language."""
-        design = self._edition.design
-        title = design.component(name, self.where).title
-        return design.text(title, self._edition.language.code, f"components.{name}.name") if title else ""
+        return _compiled(source).text(scope, show), Reader(language, inserts, pictures, self.phrases)
 
     def _check_length(self, text: str) -> None:
         if len(text) > limits.BOOKLET_CHARACTERS:

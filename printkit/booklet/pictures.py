@@ -80,7 +80,7 @@ class Pictures:
         side: str = "front",
         faded: bool = False,
     ) -> Tableau:
-        if faces is None and ids is None and (shape := self._component(component).shape).kind == "die":
+        if faces is None and ids is None and (shape := self._component(component).shape).faces:
             faces = shape.faces
         if faces is not None:
             each = [self.piece(component, face=face, faded=faded) for face in faces]

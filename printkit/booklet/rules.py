@@ -39,7 +39,7 @@ def make_booklet(
     cut = next(
         (at for at, b in enumerate(blocks) if isinstance(b, Divider) and b.kind == "back"), len(blocks)
     )
-    cover, column = Cover(edition, theme, manuscript.wording, size), text_column(edition, theme, size)
+    cover, column = Cover(edition, theme, manuscript.phrases, size), text_column(edition, theme, size)
     front = cover.front()
     with manuscript.located():
         sheets = _inside(column, blocks[:cut])
@@ -51,12 +51,12 @@ def make_booklet(
             backs = [back_cover(framed, size, summary)]
         else:
             # A plain back cover never costs a sheet of its own.
-            unfilled = Cover(edition, replace(theme, low_ink=True), manuscript.wording, size)
+            unfilled = Cover(edition, replace(theme, low_ink=True), manuscript.phrases, size)
             backs = [unfilled.back()] if (len(sheets) + 1) % 4 else []
         if (len(sheets) + 1 + len(backs)) % 4 and not manuscript.pictures.shows_box:
             sheets = [*_box_page(column), *sheets]
         inside = [numbered_page(column, size, slices, name, at + 2) for at, slices in enumerate(sheets)]
-    title = f"{name} – {manuscript.wording.phrase('rules')}"
+    title = f"{name} – {manuscript.phrases('rules')}"
     return BookletPages(title, (front, *inside, *backs), bookmarks([(), *sheets, summary]))
 
 

@@ -91,6 +91,18 @@ class Design(Struct, frozen=True, eq=False):
         except ValueError as error:
             raise InputError(f"{self.file}, {key}", str(error)) from None
 
+    def name_of(self, name: str, lang: str, where: str = "") -> str:
+        """What a component is called. Empty if it has no name: its key is in no particular language."""
+        title = self.component(name, where).title
+        return self.text(title, lang, f"components.{name}.name") if title else ""
+
+    def served_players(self) -> tuple[int, int]:
+        """The least and the most players that these pieces are enough for."""
+        least, most = self.player_range
+        full_set = self.for_players(most).components.values()
+        is_short = any(each.pieces > self.components[each.name].pieces for each in full_set)
+        return least, self.players if is_short else most
+
     def title(self, lang: str) -> str:
         return unicodedata.normalize("NFC", self.text(self.game.name or self.name, lang, "game.name"))
 
@@ -141,8 +153,9 @@ def assemble(name: str, folder: Path, file: str, document: schema.DesignFile, pl
     translator = Translator(languages)
     player_range = read_player_range(document.game, file)
     for code, language in languages.items():
-        game = {"min_players": player_range[0], "max_players": player_range[1]}
+        game: dict[str, Any] = {"min_players": player_range[0], "max_players": player_range[1]}
         game |= {key: value for key in ("age", "minutes") if (value := getattr(document.game, key))}
+        game["version"] = "" if document.game.version is None else str(document.game.version)
         scope: dict[str, Any] = {
             "players": players,
             "lang": code,

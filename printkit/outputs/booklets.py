@@ -11,7 +11,7 @@ from printkit.drawing.edition import Edition
 from printkit.errors import CheckFailed, Finding, InputError
 from printkit.files.reading import find_file, read_text
 from printkit.formats.pdf import write_pdf
-from printkit.games import booklet_values
+from printkit.games.worked_examples import booklet_values
 from printkit.geometry import scaling
 from printkit.scene import Group, Page
 from printkit.sheets.imposition import impose, sheet_count

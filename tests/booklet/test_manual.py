@@ -5,7 +5,7 @@ from pathlib import Path
 
 from printkit.booklet.pictures import Pictures
 from printkit.drawing.edition import Edition
-from printkit.language.wording import Wording
+from printkit.language.phrases import Phrases
 from printkit.loading.loader import load
 from tests.booklet.reading import DESIGN, texts
 
@@ -27,7 +27,7 @@ def test_the_example_in_the_added_language(booklet):
 def test_every_function_is_shown_and_runs(booklet, write_design):
     calls = re.findall(r"`(\w+\(.*?\))`", "".join(re.findall(r"^\| `\w+\(.*? \|", MANUAL, re.M)))
     edition = Edition(load(write_design(DESIGN)), "en")
-    functions = {*Pictures(edition).functions, *Wording(edition.language, {}).functions}
+    functions = {*Pictures(edition).functions, *Phrases(edition.language, "booklet").functions}
     assert functions <= set(re.findall(r"(\w+)\(", " ".join(calls)))
     text = " ".join(texts(booklet("\n\n".join("{{ " + call + " }}" for call in calls), design=BACKED)))
     assert "5 dice dice 89% 89.3% 1, 2 and 3 1 or 2 Tip" in text

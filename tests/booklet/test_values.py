@@ -120,3 +120,10 @@ def test_a_fault_names_its_line(attempt, text, line, cause):
 )
 def test_limits(attempt, text):
     assert "limit" in attempt(text)[1][0].message
+
+
+def test_a_booklet_reads_any_phrase_in_either_syntax(booklet):
+    own = '[booklet]\nmine = "{players} and {{ players }}, {as_typed}"\n'
+    text = '{{ phrase("guide.title") }}. {{ phrase("box.minutes", n=1) }}. {{ phrase("mine") }}'
+    printed = " ".join(texts(booklet(text, files={"languages/en.toml": own})))
+    assert "{game}" not in printed and ": make your own copy. 1 minute. 4 and 4, {as_typed}" in printed
