@@ -76,7 +76,8 @@ def refusal(load):
 
 
 @pytest.fixture(autouse=True)
-def config(tmp_path, monkeypatch):
-    """Profiles go here, never to the real configuration folder."""
+def config(tmp_path, tmp_path_factory, monkeypatch):
+    """Profiles and prepared art never go to the real folders of whoever runs the tests."""
     monkeypatch.setenv("PRINTKIT_CONFIG_DIR", str(tmp_path / "config"))
+    monkeypatch.setenv("PRINTKIT_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
     return tmp_path / "config"
