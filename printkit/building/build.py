@@ -13,10 +13,12 @@ from printkit.job.manifest import Discard
 from printkit.job.printouts import Printout, stack_printout
 from printkit.job.settings import Settings
 from printkit.loading.loader import DesignSource, as_design
-from printkit.outputs.booklets import has_booklet, set_booklet
+from printkit.outputs.booklets import Booklet, has_booklet, set_booklet
 from printkit.outputs.box import add_box
 from printkit.outputs.exports import write_exports
 from printkit.outputs.guide.pages import write_guides
+from printkit.outputs.pack.plan import plan_packs
+from printkit.outputs.pack.writing import write_pack
 from printkit.outputs.sheet_files import write_stack
 
 
@@ -50,9 +52,7 @@ def build(
     reprints = home / "reprint"
     if job.settings.is_reprint and reprints.is_symlink():
         raise InputError(str(reprints), "this link leads out of the output folder. Remove it.")
-    discard = _pick_reprint(job, home) if job.settings.is_reprint else None
-    if discard is None:
-        job.stacks = [stack.planned() for stack in job.full_set()]
+    discard = plan_stacks(job, home)
     with output_folder(home if discard is None else reprints) as folder:
         files = []
         for stack in job.stacks:
@@ -60,10 +60,13 @@ def build(
             files.append(manifest.describe_stack(stack, looks, f"{stack.name}.pdf"))
         fail_on_errors(job.findings)
         printouts = [stack_printout(stack) for stack in job.stacks]
+        booklets = _write_booklets(job, folder) if discard is None and "pdf" in job.settings.formats else []
         if discard is None:
-            printouts += _write_companions(job, folder)
+            printouts += _write_companions(job, folder, booklet_printouts(booklets))
         if job.settings.has_exports:
             write_exports(job, folder)
+        if job.settings.pack:
+            write_pack(job, folder, plan_packs(job, booklets))
         folder.write(manifest.NAME, manifest.encode_manifest(design, job.settings.paper.name, files, discard))
         fail_on_errors(job.findings)
         folder.publish(prune=True)
@@ -91,10 +94,18 @@ def rules(
     job.check_design()
     fail_on_errors(job.findings)
     with output_folder(Path(output) / design.name) as folder:
-        printouts = _write_booklets(job, folder)
+        printouts = booklet_printouts(_write_booklets(job, folder))
         fail_on_errors(job.findings)
         folder.publish(prune=False)
     return Build(folder.path, tuple(folder.names), tuple(printouts), (), tuple(job.findings))
+
+
+def plan_stacks(job: Job, home: Path) -> list[Discard] | None:
+    """Fill `job.stacks`. A reprint gives the pieces to throw away; `home` holds the last full build."""
+    if job.settings.is_reprint:
+        return _pick_reprint(job, home)
+    job.stacks = [stack.planned() for stack in job.full_set()]
+    return None
 
 
 def _pick_reprint(job: Job, home: Path) -> list[Discard]:
@@ -120,28 +131,31 @@ def _pick_reprint(job: Job, home: Path) -> list[Discard]:
     return discard
 
 
-def _write_companions(job: Job, folder: OutputFolder) -> list[Printout]:
-    """The booklets, the box and the guides."""
-
-    as_pdf = "pdf" in job.settings.formats
-    booklets = _write_booklets(job, folder) if as_pdf else []
+def _write_companions(job: Job, folder: OutputFolder, booklets: Sequence[Printout]) -> list[Printout]:
+    """The box and the guides."""
     boxing = add_box(job)
     boxes = [stack for stack in job.stacks if stack.kind == "box"]
     for stack in boxes:
         write_stack(job, stack, folder)
-    if as_pdf:
+    if "pdf" in job.settings.formats:
         write_guides(job, folder, booklets, boxing)
     return [*map(stack_printout, boxes), *booklets]
 
 
-def _write_booklets(job: Job, folder: OutputFolder) -> list[Printout]:
-    printouts = []
+def _write_booklets(job: Job, folder: OutputFolder) -> list[Booklet]:
+    booklets = []
     for lang in job.languages:
         booklet, findings = set_booklet(job.design, lang, job.settings.paper, edition=job.edition(lang))
         job.note(*findings)
         if booklet:
             for name, data in booklet.files().items():
                 folder.write(name, data)
-            path = f"rules-{lang}-booklet.pdf"
-            printouts.append(Printout(path, "booklet", lang, "paper", booklet.sheets, 1, "short"))
-    return printouts
+            booklets.append(booklet)
+    return booklets
+
+
+def booklet_printouts(booklets: Sequence[Booklet]) -> list[Printout]:
+    return [
+        Printout(f"rules-{each.lang}-booklet.pdf", "booklet", each.lang, "paper", each.sheets, 1, "short")
+        for each in booklets
+    ]

@@ -89,7 +89,7 @@ class GameTable(Keys, frozen=True, kw_only=True):
     minutes: int | None = None
     cover: Text | None = None
     color: str | None = None
-    version: str | float | None = None
+    version: str | int | float | None = None
 
 
 class DesignFile(Keys, frozen=True, kw_only=True):

@@ -55,6 +55,10 @@ class OutputFolder:
         except OSError as error:
             raise write_fault(self.path / name, error) from None
 
+    def staged(self, name: str) -> Path:
+        """Where a file that was written waits until `publish`."""
+        return self._staging / name
+
     def write(self, name: str, data: bytes | str) -> None:
         with self.open(name) as file:
             file.write(data.encode() if isinstance(data, str) else data)

@@ -50,6 +50,8 @@ class Settings:
         self.changed: bool = self._read("changed", units.flag, False)
         self.box: bool = self._read("box", units.flag, True)
         self.pack: bool = self._read("pack", units.flag, False)
+        if self.pack and "pdf" not in self.formats:
+            self.formats = ("pdf", *self.formats)
         self.cache: bool = self._read("cache", units.flag, True)
         self.image_dpi: int | None = self._read("image_dpi", _dpi, None)
         self.only: tuple[str, ...] = self._read("only", _words, ())
