@@ -1,6 +1,7 @@
 """What printkit reports: errors that stop a command, and findings about a design."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import Any, Literal, NamedTuple, Self
 
@@ -47,7 +48,12 @@ class Finding(_Statement):
         return type(self)(**{**self._asdict(), "key": self.key, **changes})
 
     def __str__(self) -> str:
-        return f"{self.where}: {self.message}" if self.where else self.message
+        return _told(self.where, self.message, self.line)
+
+
+def _told(where: str, message: str, line: int | None) -> str:
+    text = f"{where}: {message}" if where else message
+    return f"{text} (line {line})" if line and not re.search(rf", (line|row) {line}\b(?!:)", where) else text
 
 
 class PrintkitError(Exception):
@@ -57,7 +63,9 @@ class PrintkitError(Exception):
 
 
 class InputError(PrintkitError):
-    """Unreadable input or wrong usage."""
+    """Unreadable input or wrong usage. `line` is where a design's key stands, once that is known."""
+
+    line: int | None = None
 
     def __init__(self, where: str, message: str) -> None:
         super().__init__(where, message)
@@ -65,7 +73,16 @@ class InputError(PrintkitError):
         self.message = message
 
     def __str__(self) -> str:
-        return f"{self.where}: {self.message}" if self.where else self.message
+        return _told(self.where, self.message, self.line)
+
+
+class MissingFiles(InputError):
+    """Its text names them all. `findings` also holds whatever else was found."""
+
+    findings: tuple[Finding, ...] = ()
+
+    def __str__(self) -> str:
+        return "\n".join(str(finding) for finding in self.findings if finding.code == "missing-file")
 
 
 class CheckFailed(PrintkitError):
@@ -84,8 +101,18 @@ class CheckFailed(PrintkitError):
 def fail_on_errors(findings: Iterable[Finding]) -> None:
     """Raise `CheckFailed` if any finding is an error."""
     found = tuple(findings)
+    fail_on_missing_files(found)
     if any(finding.level == "error" for finding in found):
         raise CheckFailed(found)
+
+
+def fail_on_missing_files(findings: Sequence[Finding]) -> None:
+    """A design that lacks a file cannot be read, which is worse than failing a check."""
+    for finding in findings:
+        if (finding.level, finding.code) == ("error", "missing-file"):
+            error = MissingFiles(finding.where, finding.message)
+            error.line, error.findings = finding.line, tuple(findings)
+            raise error
 
 
 def suggest(word: object, choices: Iterable[str], *, listed: int = 12) -> str:

@@ -7,19 +7,23 @@ from typing import Any, NamedTuple
 
 from printkit.errors import Finding, InputError, fail_on_errors
 from printkit.job import manifest, reprint
-from printkit.job.folder import OutputFolder, clear_folder, output_folder
-from printkit.job.job import Job
+from printkit.job.folder import clear_folder, output_folder
+from printkit.job.idle_settings import setting_findings
+from printkit.job.job import Job, Progress
 from printkit.job.manifest import Discard
 from printkit.job.printouts import Printout, stack_printout
 from printkit.job.settings import Settings
+from printkit.job.stacks import Stack
 from printkit.loading.loader import DesignSource, as_design
-from printkit.outputs.booklets import Booklet, has_booklet, set_booklet
+from printkit.outputs.booklets import has_booklet
 from printkit.outputs.box import add_box
-from printkit.outputs.exports import write_exports
-from printkit.outputs.guide.pages import write_guides
+from printkit.outputs.kit import Kit, booklet_printouts
 from printkit.outputs.pack.plan import plan_packs
 from printkit.outputs.pack.writing import write_pack
-from printkit.outputs.sheet_files import write_stack
+from printkit.outputs.pdf_files import write_booklets
+from printkit.outputs.registry import Writer, writers_for
+from printkit.outputs.sheet_files import stack_pages
+from printkit.proofing.places import lines_named
 
 
 class Build(NamedTuple):
@@ -37,44 +41,59 @@ def build(
     output: str | os.PathLike[str] = "output",
     *,
     lang: str | Sequence[str] | None = None,
+    progress: Progress | None = None,
     **options: Any,
 ) -> Build:
     """Write a design's files into `output/<design>/`. `options` are the keys of the `[print]` table.
 
+    `progress` is called with the work done and the total.
     Raises `InputError` for unreadable input and `CheckFailed` for a design that fails a check;
     either way the folder is left as it was.
     """
     design = as_design(design)
-    job = Job(design, Settings(design, options), lang)
-    job.check_design()
-    fail_on_errors(job.findings)
-    home = Path(output) / design.name
-    reprints = home / "reprint"
-    if job.settings.is_reprint and reprints.is_symlink():
+    with lines_named(design):
+        kit = Kit(design, Settings(design, options), lang, progress)
+        writers = writers_for(kit.settings)
+        kit.check_design()
+        fail_on_errors(kit.findings)
+        return _build(kit, writers, Path(output) / design.name)
+
+
+def _build(kit: Kit, writers: Sequence[Writer], home: Path) -> Build:
+    settings, reprints = kit.settings, home / "reprint"
+    if settings.is_reprint and reprints.is_symlink():
         raise InputError(str(reprints), "this link leads out of the output folder. Remove it.")
-    discard = plan_stacks(job, home)
+    discard = plan_stacks(kit, home)
+    listed = list(kit.stacks)
+    kit.note(*setting_findings(settings, kit.stacks))
+    kit.expect(sum(len(stack.pieces) for stack in listed) * len(settings.formats))
+    if discard is None:
+        if "pdf" in settings.formats:
+            kit.set_booklets()
+        kit.boxing = add_box(kit)
     with output_folder(home if discard is None else reprints) as folder:
-        files = []
-        for stack in job.stacks:
-            looks = write_stack(job, stack, folder)
-            files.append(manifest.describe_stack(stack, looks, f"{stack.name}.pdf"))
-        fail_on_errors(job.findings)
-        printouts = [stack_printout(stack) for stack in job.stacks]
-        booklets = _write_booklets(job, folder) if discard is None and "pdf" in job.settings.formats else []
-        if discard is None:
-            printouts += _write_companions(job, folder, booklet_printouts(booklets))
-        if job.settings.has_exports:
-            write_exports(job, folder)
-        if job.settings.pack:
-            write_pack(job, folder, plan_packs(job, booklets))
-        folder.write(manifest.NAME, manifest.encode_manifest(design, job.settings.paper.name, files, discard))
-        fail_on_errors(job.findings)
+        for write in writers:
+            write(kit, folder)
+            fail_on_errors(kit.findings)
+        if settings.pack:
+            write_pack(kit, folder, plan_packs(kit, kit.booklets))
+        files = [manifest.describe_stack(stack, _looks(kit, stack), f"{stack.name}.pdf") for stack in listed]
+        folder.write(manifest.NAME, manifest.encode_manifest(kit.design, settings.paper.name, files, discard))
+        kit.judge_layers()
+        fail_on_errors(kit.findings)
+        kit.finish()
         folder.publish(prune=True)
         if discard is None:
             clear_folder(reprints)
-    return Build(
-        folder.path, tuple(folder.names), tuple(printouts), tuple(discard or ()), tuple(job.findings)
-    )
+    printouts = (*map(stack_printout, kit.stacks), *booklet_printouts(kit.booklets))
+    return Build(folder.path, tuple(folder.names), printouts, tuple(discard or ()), tuple(kit.findings))
+
+
+def _looks(job: Job, stack: Stack) -> list[str]:
+    if stack.name not in job.looks:
+        for _ in stack_pages(job, stack):
+            pass
+    return job.looks[stack.name]
 
 
 def rules(
@@ -90,14 +109,18 @@ def rules(
     if not has_booklet(design):
         wanted = f"rules/{design.languages[0]}.md"
         raise InputError(design.file, f"this design has no rules text. Write it in {wanted}.")
-    job = Job(design, Settings(design, {"paper": paper, "ink": ink}), lang)
-    job.check_design()
-    fail_on_errors(job.findings)
+    with lines_named(design):
+        kit = Kit(design, Settings(design, {"paper": paper, "ink": ink}), lang)
+        kit.check_design()
+        fail_on_errors(kit.findings)
+        kit.set_booklets()
+        fail_on_errors(kit.findings)
     with output_folder(Path(output) / design.name) as folder:
-        printouts = booklet_printouts(_write_booklets(job, folder))
-        fail_on_errors(job.findings)
+        write_booklets(kit, folder)
         folder.publish(prune=False)
-    return Build(folder.path, tuple(folder.names), tuple(printouts), (), tuple(job.findings))
+    return Build(
+        folder.path, tuple(folder.names), tuple(booklet_printouts(kit.booklets)), (), tuple(kit.findings)
+    )
 
 
 def plan_stacks(job: Job, home: Path) -> list[Discard] | None:
@@ -129,33 +152,3 @@ def _pick_reprint(job: Job, home: Path) -> list[Discard]:
         if gone and selection is None and file.lang in job.piece_languages:
             discard += reprint.discards(file)
     return discard
-
-
-def _write_companions(job: Job, folder: OutputFolder, booklets: Sequence[Printout]) -> list[Printout]:
-    """The box and the guides."""
-    boxing = add_box(job)
-    boxes = [stack for stack in job.stacks if stack.kind == "box"]
-    for stack in boxes:
-        write_stack(job, stack, folder)
-    if "pdf" in job.settings.formats:
-        write_guides(job, folder, booklets, boxing)
-    return [*map(stack_printout, boxes), *booklets]
-
-
-def _write_booklets(job: Job, folder: OutputFolder) -> list[Booklet]:
-    booklets = []
-    for lang in job.languages:
-        booklet, findings = set_booklet(job.design, lang, job.settings.paper, edition=job.edition(lang))
-        job.note(*findings)
-        if booklet:
-            for name, data in booklet.files().items():
-                folder.write(name, data)
-            booklets.append(booklet)
-    return booklets
-
-
-def booklet_printouts(booklets: Sequence[Booklet]) -> list[Printout]:
-    return [
-        Printout(f"rules-{each.lang}-booklet.pdf", "booklet", each.lang, "paper", each.sheets, 1, "short")
-        for each in booklets
-    ]

@@ -1,21 +1,33 @@
-"""Is a design sound?"""
+"""Is a design sound? It is built with nothing kept, and more is looked at than a build has time for."""
 
 from collections.abc import Sequence
-from typing import Literal, TypedDict
+from typing import Any, TypedDict
 
 from printkit.analysis.color_blindness import color_findings
-from printkit.design.expectations import check_expectations
-from printkit.drawing.edition import Edition
+from printkit.design.model import Design
+from printkit.errors import Finding, InputError, Level, fail_on_missing_files
+from printkit.job.folder import Wastebasket
+from printkit.job.idle_settings import setting_findings
+from printkit.job.job import Progress
+from printkit.job.settings import Settings
 from printkit.loading.loader import DesignSource, as_design
-from printkit.outputs.booklets import check_booklets
-from printkit.proofing.faces import check_faces
+from printkit.outputs.box import add_box
+from printkit.outputs.kit import Kit
+from printkit.outputs.pdf_files import write_pdfs
+from printkit.outputs.registry import writers_for
+from printkit.proofing.places import lines_named
 from printkit.simulation.trials import playability_findings
+
+_WHOLE_SET = {"only": (), "changed": False}
 
 
 class FindingRecord(TypedDict):
-    level: Literal["error", "warning"]
+    level: Level
     where: str
     message: str
+    code: str
+    line: int | None
+    pieces: list[str]
 
 
 class Verdict(TypedDict):
@@ -24,24 +36,55 @@ class Verdict(TypedDict):
     findings: list[FindingRecord]
 
 
-def check(design: DesignSource, *, lang: str | Sequence[str] | None = None) -> Verdict:
-    """Composition, playability, colours, faces and booklets. `ok` means that no finding is an error."""
+def check(
+    design: DesignSource,
+    *,
+    lang: str | Sequence[str] | None = None,
+    strict: bool = False,
+    progress: Progress | None = None,
+) -> Verdict:
+    """Whatever would stop or spoil a build, and the game's playability and colours.
+
+    `ok` means that no finding is an error; if `strict`, that there is none at all.
+    """
     design = as_design(design)
-    languages = design.pick_languages(lang)
-    findings = [notice for code in languages for notice in design.notices.get(code, ())]
-    findings += check_expectations(design)
-    if design.rules.get("engine"):
-        findings += playability_findings(design)
-    findings += color_findings(design)
-    # Faces and booklets show the same art, which is then read only once.
-    edition = Edition(design, languages[0])
-    findings += check_faces(design, languages, beside=edition)
-    findings += check_booklets(design, languages, beside=edition)
-    ordered = sorted(dict.fromkeys(findings), key=lambda finding: finding.level != "error")
-    return {
-        "design": design.name,
-        "ok": all(finding.level != "error" for finding in ordered),
-        "findings": [
-            {"level": level, "where": where, "message": message} for level, where, message in ordered
-        ],
-    }
+    with lines_named(design):
+        settings, faults = _settings(design)
+        kit = Kit(design, settings, design.pick_languages(lang), progress)
+        kit.note(*faults)
+        kit.check_design()
+        if design.rules.get("engine"):
+            kit.note(*playability_findings(design))
+        kit.note(*color_findings(design))
+        _rehearse(kit)
+    findings = sorted(kit.findings, key=lambda finding: finding.level != "error")
+    fail_on_missing_files(findings)
+    records: list[Any] = [finding._asdict() for finding in findings]
+    ok = not any(strict or finding.level == "error" for finding in findings)
+    return {"design": design.name, "ok": ok, "findings": records}
+
+
+def _settings(design: Design) -> tuple[Settings, list[Finding]]:
+    """The design's own; if those are at fault, the usual ones, so that the rest is checked too."""
+    try:
+        writers_for(settings := Settings(design, _WHOLE_SET))
+    except InputError as error:
+        fault = Finding("error", error.where, error.message, "print-option")
+        return Settings(design, {}, ignoring_design=True), [fault]
+    return settings, []
+
+
+def _rehearse(kit: Kit) -> None:
+    for stack in kit.full_set():
+        try:
+            kit.stacks.append(stack.planned())
+        except InputError as error:
+            kit.note(Finding("error", error.where, error.message, "does-not-fit"))
+            for piece in stack.pieces:
+                piece.draw()
+    kit.note(*setting_findings(kit.settings, kit.stacks))
+    kit.set_booklets()
+    kit.boxing = add_box(kit)
+    kit.expect(sum(len(stack.pieces) for stack in kit.stacks))
+    write_pdfs(kit, Wastebasket())
+    kit.judge_layers()

@@ -16,7 +16,7 @@ from printkit.errors import PrintkitError, suggest
 COMMANDS = {
     "build": "Make everything needed for a copy of a game.",
     "rules": "Make the rules booklets alone.",
-    "check": "Check composition, playability, colours and text fit.",
+    "check": "Find whatever would stop or spoil a build.",
     "stats": "Show how the cards are distributed.",
     "odds": "Work out exact probabilities.",
     "simulate": "Let bots play whole games.",
@@ -79,6 +79,11 @@ def _run(args: list[str] | None) -> int:
         except (click.Abort, KeyboardInterrupt):
             complain("Interrupted.")
             return 130
+        except MemoryError:
+            complain(
+                "error: the memory ran out. Close other programs, or ask for fewer pieces or a lower dpi."
+            )
+            return 2
     except OSError as error:
         # Python flushes once more at exit, and would print a traceback if that failed too.
         with contextlib.suppress(OSError):

@@ -6,8 +6,9 @@ import click
 from printkit import resources
 from printkit.building.build import build
 from printkit.cli import options
-from printkit.cli.console import print_json, report_findings
+from printkit.cli.console import print_json, printable, report_findings
 from printkit.cli.print_flags import print_flags
+from printkit.cli.progress import progress_bar
 from printkit.cli.summary import as_document, print_summary
 from printkit.errors import InputError
 from printkit.loading.loader import load
@@ -45,7 +46,8 @@ def command(
             )
     results = []
     for design in loaded:
-        result = build(design, output, lang=lang, **print_options)
+        with progress_bar(f"Building {printable(design.name)}") as progress:
+            result = build(design, output, lang=lang, progress=progress, **print_options)
         report_findings(result.findings)
         results.append(as_document(design.name, result))
         if not as_json:

@@ -1,9 +1,12 @@
+from collections import Counter
+
 import click
 
 from printkit.building.check import check
 from printkit.cli import options
 from printkit.cli.console import describe, print_json
-from printkit.errors import CheckFailed, Finding
+from printkit.cli.progress import progress_bar
+from printkit.errors import CheckFailed, Finding, counted
 from printkit.loading.loader import load
 
 
@@ -12,22 +15,28 @@ from printkit.loading.loader import load
 @options.lang
 @options.players
 @options.overrides
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @options.as_json
 def command(
-    design: str, lang: str | None, players: int | None, overrides: tuple[str, ...], as_json: bool
+    design: str,
+    lang: str | None,
+    players: int | None,
+    overrides: tuple[str, ...],
+    strict: bool,
+    as_json: bool,
 ) -> int:
-    """Check composition, playability, colours and text fit. Exits with 1 if there is an error."""
-    verdict = check(load(design, players=players, overrides=overrides), lang=lang)
+    """Find whatever would stop or spoil a build. Exits with 1 if there is an error."""
+    with progress_bar("Checking") as progress:
+        verdict = check(
+            load(design, players=players, overrides=overrides), lang=lang, strict=strict, progress=progress
+        )
     if as_json:
         print_json(verdict)
     else:
         findings = [Finding(**record) for record in verdict["findings"]]
         for finding in findings:
             click.echo(describe(finding))
-        errors = sum(finding.level == "error" for finding in findings)
-        counts = ((errors, "error"), (len(findings) - errors, "warning"))
-        summary = " and ".join(f"{count} {word}{'s' * (count > 1)}" for count, word in counts if count)
-        click.echo(
-            f"{verdict['design']} {'passes' if verdict['ok'] else 'fails'}, with {summary or 'no findings'}."
-        )
+        levels = Counter(finding.level for finding in findings)
+        summary = " and ".join(counted(count, level) for level, count in levels.items()) or "no findings"
+        click.echo(f"{verdict['design']} {'passes' if verdict['ok'] else 'fails'}, with {summary}.")
     return 0 if verdict["ok"] else CheckFailed.exit_code

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from printkit.errors import CheckFailed, Finding, PrintkitError
+from printkit.errors import CheckFailed, Finding, MissingFiles, PrintkitError
 
 _SHOWN = 20
 _CONTROLS = "[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
@@ -34,7 +34,7 @@ def print_json(document: Any) -> None:
 def describe(finding: Finding) -> str:
     color = None if os.environ.get("NO_COLOR") else "red" if finding.level == "error" else "yellow"
     level = click.style(f"{finding.level}:", fg=color) if color else f"{finding.level}:"
-    return f"{level} {printable(str(finding))}"
+    return f"{level} {printable(str(finding))}" + (f" [{finding.code}]" if finding.code else "")
 
 
 def report_findings(findings: Iterable[Finding]) -> None:
@@ -47,4 +47,8 @@ def report_findings(findings: Iterable[Finding]) -> None:
 
 
 def report_failure(error: PrintkitError) -> None:
-    report_findings(error.findings if isinstance(error, CheckFailed) else [Finding("error", "", str(error))])
+    report_findings(
+        error.findings
+        if isinstance(error, CheckFailed | MissingFiles)
+        else [Finding("error", "", str(error))]
+    )

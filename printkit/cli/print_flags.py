@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import click
 
 from printkit.cli import options
+from printkit.outputs.registry import FORMATS
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -36,7 +37,7 @@ _FLAGS = (
         "--changed/--no-changed", default=None, help="Reprint what differs from the last full build."
     ),
     click.option("--skip", metavar="N", help="Leave the first N places of a part-used sheet empty."),
-    click.option("--format", metavar="LIST", help="Any of pdf,svg,png,dxf,tts. [pdf]"),
+    click.option("--format", metavar="LIST", help=f"Any of {','.join(FORMATS)}. [pdf]"),
     click.option("--dpi", metavar="N", help="Resolution of PNG files. [300]"),
     click.option("--preset", metavar="NAME", help="A print shop's pixel size for PNG files."),
     click.option("--thickness", metavar="LENGTH", help="Of one card, to size the box. [0.35mm]"),

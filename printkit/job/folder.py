@@ -118,6 +118,18 @@ class OutputFolder:
             raise write_fault(self.path / _LEDGER, error) from None
 
 
+class Wastebasket(OutputFolder):
+    """Takes a rehearsal's files, and keeps none."""
+
+    def __init__(self) -> None:
+        super().__init__(Path())
+
+    @contextlib.contextmanager
+    def open(self, name: str) -> Iterator[BinaryIO]:
+        with tempfile.TemporaryFile() as file:
+            yield file
+
+
 @contextlib.contextmanager
 def output_folder(path: Path) -> Iterator[OutputFolder]:
     """Waits for any other build into `path`. Nothing changes there unless `publish` is called."""

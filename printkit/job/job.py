@@ -11,6 +11,9 @@ from printkit.drawing.fingerprints import Fingerprints
 from printkit.errors import Finding
 from printkit.job.settings import Settings
 from printkit.job.stacks import Stack, component_stacks
+from printkit.proofing.idle_layers import idle_layers
+from printkit.proofing.proofreader import Proofreader
+from printkit.proofing.summary import summarised
 
 # Takes the work done and the total.
 Progress = Callable[[int, int], None]
@@ -36,6 +39,7 @@ class Job:
         self._progress = progress
         self._done = self._total = 0
         self._editions: dict[str, Edition] = {}
+        self._proofreaders: list[Proofreader] = []
         self._noted: list[Finding] = []
 
     @classmethod
@@ -49,8 +53,18 @@ class Job:
         lang = lang or self.languages[0]
         if lang not in self._editions:
             beside = next(iter(self._editions.values()), None)
-            self._editions[lang] = Edition(self.design, lang, self.settings.ink, beside=beside)
+            self._editions[lang] = edition = Edition(self.design, lang, self.settings.ink, beside=beside)
+            if lang in self.piece_languages:
+                reader = Proofreader(self.design, self._bleeding(), for_shop=self.settings.preset is not None)
+                edition.witness, edition.proof = reader.witness, reader.proof
+                self._proofreaders.append(reader)
         return self._editions[lang]
+
+    def _bleeding(self) -> set[str]:
+        components, settings = self.design.components, self.settings
+        return {
+            name for name in components if settings.preset or settings.sheet_options(components[name]).bleed
+        }
 
     def expect(self, steps: int) -> None:
         """Add to the work that is to be done. A step is about one piece in one format."""
@@ -62,13 +76,22 @@ class Job:
         if self._progress:
             self._progress(min(self._done, self._total), self._total)
 
+    def finish(self) -> None:
+        self.advance(self._total)
+
     def note(self, *findings: Finding) -> None:
         self._noted += findings
 
     @property
     def findings(self) -> list[Finding]:
         drawn = (finding for edition in self._editions.values() for finding in edition.findings)
-        return list(dict.fromkeys([*self._noted, *drawn]))
+        proofed = (finding for reader in self._proofreaders for finding in reader.findings)
+        return summarised(self.design, [*self._noted, *drawn, *proofed])
+
+    def judge_layers(self) -> None:
+        """Once every piece has been drawn. Low ink draws some anew, and so loses track of their layers."""
+        if self.settings.ink == "full" and not self.settings.is_reprint:
+            self.note(*idle_layers(self.design, [reader.layers for reader in self._proofreaders]))
 
     def check_design(self) -> None:
         """Note what can be found without drawing or simulating."""

@@ -1,6 +1,6 @@
 """Print options: a flag wins over a component's `print` table, which wins over the design's `[print]`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
@@ -23,7 +23,6 @@ from printkit.values import units
 
 T = TypeVar("T")
 
-FORMATS = ("pdf", "svg", "png", "dxf", "tts")
 INKS = ("full", "low")
 # Of one piece, in millimetres, when the design does not say.
 _THICKNESS = {"paper": 0.1, "sticker": 0.1, "card": 0.35, "board": 1.5}
@@ -33,10 +32,11 @@ _DEFAULTS = SheetOptions()
 class Settings:
     """Every option is checked here, before anything is drawn."""
 
-    def __init__(self, design: Design, flags: Mapping[str, Any]) -> None:
+    def __init__(self, design: Design, flags: Mapping[str, Any], *, ignoring_design: bool = False) -> None:
         for key in flags.keys() - set(schema.Print.__struct_fields__):
             raise InputError(key, f"there is no such option. {suggest(key, schema.Print.__struct_fields__)}")
         self._design = design
+        self._ignoring_design = ignoring_design
         self._flags = {key: value for key, value in flags.items() if value is not None}
         self._scope = design.scope()
         self.paper: Paper = self._read("paper", parse_paper, _DEFAULTS.paper)
@@ -65,10 +65,17 @@ class Settings:
     def is_reprint(self) -> bool:
         return bool(self.only or self.changed)
 
-    @property
-    def has_exports(self) -> bool:
-        """Is there anything to write for a cutting machine, a print shop or Tabletop Simulator?"""
-        return self.formats != ("pdf",) or self.sheet_options().marks in MACHINES
+    def check_formats(self, known: Collection[str]) -> None:
+        self._read("format", lambda value: [units.choice(word, known) for word in _formats(value)], [])
+
+    def is_flag(self, key: str) -> bool:
+        return key in self._flags
+
+    def is_given(self, key: str, component: Component | None = None) -> bool:
+        return self._source(key, component)[0] is not None
+
+    def place(self, key: str, component: Component | None = None) -> str:
+        return self._source(key, component)[1]
 
     def sheet_options(self, component: Component | None = None) -> SheetOptions:
         marks = self._read("marks", _one_of(MARKS), _DEFAULTS.marks)
@@ -140,6 +147,14 @@ class Settings:
         for width, height in sizes:
             pixel_size(Page(width, height, ()), self.dpi)
 
+    def _source(self, key: str, component: Component | None, flag_wins: bool = True) -> tuple[Any, str]:
+        """An option's value as it is written, and where."""
+        if (key in self._flags and flag_wins) or self._ignoring_design:
+            return self._flags.get(key), "--" + key.replace("_", "-")
+        if component and getattr(component.print, key) is not None:
+            return getattr(component.print, key), f"{component.where}.print.{key}"
+        return getattr(self._design.print, key), f"{self._design.file}, print.{key}"
+
     def _read(
         self,
         key: str,
@@ -148,12 +163,7 @@ class Settings:
         component: Component | None = None,
         flag_wins: bool = True,
     ) -> T:
-        if key in self._flags and flag_wins:
-            value, where = self._flags[key], "--" + key.replace("_", "-")
-        elif component and getattr(component.print, key) is not None:
-            value, where = getattr(component.print, key), f"{component.where}.print.{key}"
-        else:
-            value, where = getattr(self._design.print, key), f"{self._design.file}, print.{key}"
+        value, where = self._source(key, component, flag_wins)
         try:
             return default if value is None else parse(evaluate(value, self._scope))
         except ValueError as error:
@@ -176,7 +186,7 @@ def _words(value: Any) -> tuple[str, ...]:
 
 def _formats(value: Any) -> tuple[str, ...]:
     words = ",".join(_words(value)).replace(",", " ").split() or [""]
-    return tuple(dict.fromkeys(units.choice(word, FORMATS) for word in words))
+    return tuple(dict.fromkeys(word.lower() for word in words))
 
 
 def _preset(value: Any) -> "Preset":

@@ -15,31 +15,35 @@ from printkit.scene import Page
 _FLIPS: dict[str, Literal["long", "short"]] = {"long": "long", "short": "short"}
 
 
-def write_stack(job: Job, stack: Stack, folder: OutputFolder) -> list[str]:
-    """Gives each piece's look. Pages are drawn, written and dropped one at a time."""
-    looks, seen = Fingerprints(), list[str]()
-    label, formats = f"{job.design.name} · {stack.name}", job.settings.formats
+def stack_pages(job: Job, stack: Stack) -> Iterator[Page]:
+    """Drawn one at a time, to be written and dropped. Notes each piece's look in `job.looks`."""
+    fingerprints, looks = Fingerprints(), list[str]()
+    for sheet in stack.sheets:
+        faces = [piece.draw() for piece in sheet.pieces]
+        looks += [
+            fingerprints.of(drawn, piece.outline) for piece, drawn in zip(sheet.pieces, faces, strict=True)
+        ]
+        yield from sheet.pages(_label(job, stack), faces)
+        job.advance(len(faces))
+    job.looks[stack.name] = looks
 
-    def pages() -> Iterator[Page]:
-        for sheet in stack.sheets:
-            faces = [piece.draw() for piece in sheet.pieces]
-            seen.extend(
-                [looks.of(drawn, piece.outline) for piece, drawn in zip(sheet.pieces, faces, strict=True)]
-            )
-            for number, page in enumerate(sheet.pages(label, faces), sheet.first_page):
-                if "svg" in formats:
-                    folder.write(
-                        f"svg/{stack.numbered(number)}.svg", svg_page(page, title=f"{label} · {number}")
-                    )
-                yield page
 
-    if "pdf" in formats:
+def write_pdf_sheets(job: Job, folder: OutputFolder) -> None:
+    for stack in job.stacks:
+        title, duplex = (
+            f"{job.design.title(stack.lang)}: {stack.name}",
+            _FLIPS.get(stack_printout(stack).duplex),
+        )
         with folder.open(f"{stack.name}.pdf") as file:
-            title = f"{job.design.title(stack.lang)}: {stack.name}"
-            write_pdf(
-                pages(), file, title=title, lang=stack.lang, duplex=_FLIPS.get(stack_printout(stack).duplex)
-            )
-    else:
-        for _ in pages():
-            pass
-    return seen
+            write_pdf(stack_pages(job, stack), file, title=title, lang=stack.lang, duplex=duplex)
+
+
+def write_svg_sheets(job: Job, folder: OutputFolder) -> None:
+    for stack in job.stacks:
+        for number, page in enumerate(stack_pages(job, stack), 1):
+            title = f"{_label(job, stack)} · {number}"
+            folder.write(f"svg/{stack.numbered(number)}.svg", svg_page(page, title=title))
+
+
+def _label(job: Job, stack: Stack) -> str:
+    return f"{job.design.name} · {stack.name}"

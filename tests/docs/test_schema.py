@@ -8,6 +8,7 @@ from printkit import resources
 from printkit.building.json_schema import json_schema
 from printkit.building.key_help import CHOICES, DESCRIPTIONS, SUGGESTIONS
 from printkit.job import settings
+from printkit.outputs import registry
 from printkit.sheets import options, paper
 from tests.docs.pages import text_of
 
@@ -70,7 +71,7 @@ def test_the_choices_are_those_that_printkit_accepts():
         "ComponentPrint.duplex": options.DUPLEX_MODES,
         "Print.marks": options.MARKS,
         "Print.ink": settings.INKS,
-        "Print.format": settings.FORMATS,
+        "Print.format": registry.FORMATS,
         "ComponentPrint.paper": paper.PAPERS,
     }
     offered = CHOICES | SUGGESTIONS

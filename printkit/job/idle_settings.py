@@ -1,0 +1,71 @@
+"""Print options that do nothing in this build, or cannot do what they ask."""
+
+from collections.abc import Iterator, Sequence
+
+from printkit.errors import Finding
+from printkit.job.settings import Settings
+from printkit.job.stacks import Stack
+
+_SHEET_FLAGS = ("margin", "layout", "duplex", "back_offset", "printer", "marks", "skip")
+
+
+def setting_findings(settings: Settings, stacks: Sequence[Stack]) -> Iterator[Finding]:
+    for key, cause in _idle(settings, stacks):
+        if settings.is_flag(key):
+            yield Finding("warning", settings.place(key), f"this has no effect, since {cause}", "no-effect")
+    if {"pdf", "svg"} & set(settings.formats):
+        for stack in stacks:
+            yield from _short_bleed(settings, stack)
+            yield from _lost_backs(settings, stack)
+
+
+def _idle(settings: Settings, stacks: Sequence[Stack]) -> Iterator[tuple[str, str]]:
+    formats, options = set(settings.formats), settings.sheet_options()
+    if not formats & {"png", "tts"} and options.marks != "cricut":
+        yield "dpi", "no PNG file is made. Add png to --format, or did you mean --image-dpi?"
+    if "pdf" not in formats:
+        yield "image_dpi", "no PDF file is made. Add pdf to --format, or did you mean --dpi?"
+    if not settings.box and "tts" not in formats and all(stack.stock != "board" for stack in stacks):
+        yield "thickness", "no box is made. Leave out --no-box."
+    if formats <= {"png", "tts"} and options.marks != "cricut":
+        yield from ((key, "no sheets are made. Add pdf to --format.") for key in _SHEET_FLAGS)
+    elif stacks and not any(stack.duplex in ("long", "short") for stack in stacks):
+        yield "back_offset", "no sheet is printed on both sides. Leave it out, or check --duplex."
+        if options.duplex != "none" and all(stack.duplex == "none" for stack in stacks):
+            yield "duplex", 'none of these pieces has a back. Leave it out, or give them a "back".'
+
+
+def _short_bleed(settings: Settings, stack: Stack) -> Iterator[Finding]:
+    sheet, bleed = stack.sheets[0], stack.options.bleed
+    asked = stack.kind == "pieces" and bleed and settings.is_given("bleed", stack.component)
+    if asked and sheet.form.grid.touching and len(sheet.pieces) > 1:
+        yield Finding(
+            "warning",
+            settings.place("bleed", stack.component),
+            f"{stack.name}.pdf has a bleed of {bleed:g} mm only round the outside, since its pieces "
+            f"share their "
+            "edges to fill the sheet. Did you mean --layout machine, which gives each its own?",
+            "no-effect",
+            key=f"components.{stack.component.name}" if stack.component else "",
+        )
+
+
+def _lost_backs(settings: Settings, stack: Stack) -> Iterator[Finding]:
+    right, down = stack.options.back_offset
+    if not (right or down) or stack.duplex not in ("long", "short"):
+        return
+    over = max(
+        max(-x - right, x + right - form.width, -y - down, y + down - form.height)
+        for form in {sheet.form for sheet in stack.sheets}
+        for slot in form.backs
+        for x, y in slot.outline
+    )
+    if over > 0:
+        yield Finding(
+            "warning",
+            settings.place("back_offset"),
+            f"the backs of {stack.name}.pdf leave the paper by {over:.1f} mm. Printers drift 4 mm or "
+            f"less: check "
+            "the unit and the flip edge, or widen --margin.",
+            "backs-off-paper",
+        )

@@ -1,0 +1,30 @@
+"""A job with all that goes with its pieces: the booklets and the box."""
+
+from collections.abc import Sequence
+
+from printkit.job.job import Job
+from printkit.job.printouts import Printout
+from printkit.outputs.booklets import Booklet, set_booklet
+from printkit.outputs.box import Boxing
+
+
+class Kit(Job):
+    """A reprint has neither, and no guide."""
+
+    booklets: Sequence[Booklet] = ()
+    boxing = Boxing()
+
+    def set_booklets(self) -> None:
+        for lang in self.languages:
+            booklet, findings = set_booklet(
+                self.design, lang, self.settings.paper, edition=self.edition(lang)
+            )
+            self.note(*findings)
+            self.booklets = [*self.booklets, booklet] if booklet else self.booklets
+
+
+def booklet_printouts(booklets: Sequence[Booklet]) -> list[Printout]:
+    return [
+        Printout(f"rules-{each.lang}-booklet.pdf", "booklet", each.lang, "paper", each.sheets, 1, "short")
+        for each in booklets
+    ]

@@ -1,0 +1,88 @@
+"""Does colour that reaches the cut carry on past it?"""
+
+import math
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+from printkit.geometry import Point
+from printkit.proofing.areas import Area, Bounds, widened
+from printkit.proofing.coats import Coat, FillCoat, TextCoat, color_at, tone
+from printkit.proofing.legibility import Flaw
+from printkit.values.colors import Color
+
+_STATIONS = 96
+_LEAST_BARE = 3
+# Two depths inside the cut, so that a hairline along it is not taken for art, and one outside.
+_DEPTHS = (0.25, 0.6, -0.7)
+_WHITEST = 250
+_PALEST = 232
+
+
+class Rim:
+    """Stations round a piece's cut, each with points just inside and just outside."""
+
+    def __init__(self, cut: Area) -> None:
+        self._whole = widened(cut.bounds, -_DEPTHS[-1])
+        self._stations: list[list[Point]] = []
+        self._verdicts: WeakKeyDictionary[Coat, str] = WeakKeyDictionary()
+        pitch = sum(math.dist(edge[:2], edge[2:]) for edge in cut.edges) / _STATIONS
+        along = pitch / 2
+        for x0, y0, x1, y1 in cut.edges:
+            length = math.hypot(x1 - x0, y1 - y0)
+            right, down = (x1 - x0) / length, (y1 - y0) / length
+            while along < length:
+                x, y = x0 + right * along, y0 + down * along
+                way = 1 if cut.contains(x - down * 0.01, y + right * 0.01) else -1
+                points = [(x - down * depth * way, y + right * depth * way) for depth in _DEPTHS]
+                if not cut.contains(*points[-1]):
+                    self._stations.append(points)
+                along += pitch
+            along -= length
+
+    def flaw(self, coats: Sequence[Coat], *, for_shop: bool) -> Flaw | None:
+        ending = []
+        for coat in coats:
+            if not isinstance(coat, TextCoat):
+                if coat not in self._verdicts:
+                    self._verdicts[coat] = self._judge(coat)
+                if (verdict := self._verdicts[coat]) == "fills":
+                    return None
+                ending += [coat] * (verdict == "ends")
+        if not ending:
+            return None
+        bare = [
+            inner
+            for inner, deeper, outer in self._stations
+            if min(color_at(coats, *outer)) >= _WHITEST
+            and all(min(color_at(coats, *point)) < _PALEST for point in (inner, deeper))
+        ]
+        culprit = next((coat for coat in ending if any(coat.ink_at(*point) for point in bare)), None)
+        if len(bare) < _LEAST_BARE or not culprit or not culprit.setting.layers:
+            return None
+        harm = "A print shop's cut drifts by a millimetre, and will" if for_shop else "A cut that strays will"
+        return Flaw(
+            "bare-bleed",
+            culprit.setting.layers[-1],
+            f"this ends at the cut and leaves the bleed bare, along {len(bare) / len(self._stations):.0%} of "
+            f'the edge. {harm} leave a white rim. Give a picture bleed = "mirror" or a negative '
+            f"inset, or let "
+            "a shape run 3 mm past the cut.",
+        )
+
+    def _judge(self, coat: Coat) -> str:
+        """Whether it `fills` the whole bleed with colour, `ends` at the cut somewhere, or `keeps` clear."""
+        if type(coat) is FillCoat:
+            found = coat.tones_in(self._whole)
+            if found and found.cover > 0.2 and found.darkest < tone(Color(*[_WHITEST + 4] * 3)):
+                return "fills"
+        at_rim = (points for points in self._stations if _within(points[0], coat.bounds))
+        if isinstance(coat, FillCoat):
+            ends = any(coat.ink_at(*inner) and not coat.ink_at(*outer) for inner, _, outer in at_rim)
+        else:
+            # Art is not looked into unless its own box ends there.
+            ends = any(not (_within(outer, coat.bounds) and coat.shows_at(*outer)) for *_, outer in at_rim)
+        return "ends" if ends else "keeps"
+
+
+def _within(point: Point, bounds: Bounds) -> bool:
+    return bounds[0] <= point[0] <= bounds[2] and bounds[1] <= point[1] <= bounds[3]

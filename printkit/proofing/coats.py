@@ -1,0 +1,264 @@
+"""A face as coats of paint, each of which can say what it puts at a point, or anywhere within a box.
+
+A box is asked first, and its answer is remembered. Only where that leaves a doubt are points looked at.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from printkit import geometry
+from printkit.geometry import Matrix
+from printkit.proofing.areas import Area, Bounds, around, common, corners, meet, moved_bounds, widened
+from printkit.proofing.glyphs import Letter, letters_of
+from printkit.scene import Gradient, Image, Paint, Shape, Text
+from printkit.text.lines import Run
+from printkit.values.colors import WHITE, Color
+
+# A colour and how much of it.
+Ink = tuple[Color, float]
+
+_REMEMBERED = 2048
+
+
+class Tones(NamedTuple):
+    """The darkest and lightest paint in a box, and how well the thinnest part of it covers."""
+
+    darkest: float
+    lightest: float
+    cover: float
+
+
+def tone(color: Color) -> float:
+    """From 0 to 1, on the scale on which translucent paints mix."""
+    return float(color.luminance ** (1 / 2.2))
+
+
+class Setting(NamedTuple):
+    """What the groups round a node do to it. `layers` name those that drew it, outermost first."""
+
+    matrix: Matrix = geometry.IDENTITY
+    opacity: float = 1.0
+    clips: tuple[Area, ...] = ()
+    layers: tuple[str, ...] = ()
+
+
+class Coat:
+    def __init__(self, setting: Setting, bounds: Bounds) -> None:
+        self.setting = setting
+        for clip in setting.clips:
+            bounds = common(bounds, clip.bounds)
+        self.bounds = bounds
+        self._known: dict[Bounds, Tones | None] = {}
+
+    def ink_at(self, x: float, y: float) -> Ink | None:
+        left, top, right, bottom = self.bounds
+        if left <= x <= right and top <= y <= bottom and self.shows_at(x, y) and (ink := self._ink_at(x, y)):
+            return ink[0], ink[1] * self.setting.opacity
+        return None
+
+    def shows_at(self, x: float, y: float) -> bool:
+        return all(clip.contains(x, y) for clip in self.setting.clips)
+
+    def tones_in(self, box: Bounds) -> Tones | None:
+        """None only if it surely paints nothing there."""
+        if box not in self._known:
+            if len(self._known) > _REMEMBERED:
+                self._known.clear()
+            sides = {clip.side_of(box) for clip in self.setting.clips}
+            found = self._tones_in(box) if meet(box, self.bounds) and "outside" not in sides else None
+            share = 0 if "across" in sides else self.setting.opacity
+            self._known[box] = found and found._replace(cover=found.cover * share)
+        return self._known[box]
+
+    def _ink_at(self, x: float, y: float) -> Ink | None:
+        raise NotImplementedError
+
+    def _tones_in(self, box: Bounds) -> Tones | None:
+        raise NotImplementedError
+
+    @cached_property
+    def _inward(self) -> Matrix:
+        return geometry.inverse(self.setting.matrix)
+
+
+def laid_over(ground: Color, inks: Iterable[Ink | None]) -> Color:
+    for ink in inks:
+        if ink:
+            ground = ink[0] if ink[1] >= 1 else ground.mixed(*ink)
+    return ground
+
+
+def color_at(coats: Sequence[Coat], x: float, y: float) -> Color:
+    """On white paper."""
+    inks = []
+    for coat in reversed(coats):
+        if ink := coat.ink_at(x, y):
+            inks.append(ink)
+            if ink[1] >= 1:
+                break
+    return laid_over(WHITE, reversed(inks))
+
+
+def stacked(layers: Iterable[Tones | None]) -> Tones | None:
+    """`layers` go from the top down, and are read only as far as any shows."""
+    seen = []
+    for layer in filter(None, layers):
+        seen.append(layer)
+        if layer.cover >= 1:
+            break
+    if not seen:
+        return None
+    darkest, lightest, cover = seen.pop()
+    for dark, light, share in reversed(seen):
+        darkest = min(dark, share * dark + (1 - share) * darkest)
+        lightest = max(light, share * light + (1 - share) * lightest)
+        cover += share * (1 - cover)
+    return Tones(darkest, lightest, cover)
+
+
+class FillCoat(Coat):
+    def __init__(
+        self, shape: Shape, paint: Paint, opacity: float, setting: Setting, reach: float = 0
+    ) -> None:
+        points = [(step[at], step[at + 1]) for step in shape.path for at in range(1, len(step), 2)]
+        super().__init__(setting, widened(moved_bounds(around(points), setting.matrix), reach))
+        self.shape, self.paint, self._opacity = shape, paint, opacity
+
+    @cached_property
+    def _area(self) -> Area:
+        return Area.of(self.shape.path, self.setting.matrix, even_odd=self.shape.even_odd)
+
+    def _ink_at(self, x: float, y: float) -> Ink | None:
+        return self._paint_at(x, y) if self._area.contains(x, y) else None
+
+    def _tones_in(self, box: Bounds) -> Tones | None:
+        side = self._area.side_of(box)
+        return None if side == "outside" else self._paint_in(box, covers=side == "inside")
+
+    def _paint_at(self, x: float, y: float) -> Ink:
+        if not isinstance(self.paint, Gradient):
+            return self.paint, self._opacity
+        color, opacity = _stop_at(self.paint, self._offset(self.paint, x, y))
+        return color, opacity * self._opacity
+
+    def _paint_in(self, box: Bounds, *, covers: bool) -> Tones:
+        inks = [self._paint_at(x, y) for x, y in corners(box)[: 4 if isinstance(self.paint, Gradient) else 1]]
+        if isinstance(self.paint, Gradient):
+            offsets = [self._offset(self.paint, x, y) for x, y in corners(box)]
+            first = 0 if self.paint.radius else min(offsets)
+            between = (stop for stop in self.paint.stops if first <= stop[0] <= max(offsets))
+            inks += [(color, opacity * self._opacity) for _, color, opacity in between]
+        tones = [tone(color) for color, _ in inks]
+        return Tones(min(tones), max(tones), min(opacity for _, opacity in inks) * covers)
+
+    def _offset(self, gradient: Gradient, x: float, y: float) -> float:
+        if geometry.is_flat(gradient.matrix):
+            return 1.0
+        ((x, y),) = geometry.moved([(x, y)], geometry.chain(self._inward, geometry.inverse(gradient.matrix)))
+        (x0, y0), (x1, y1) = gradient.start, gradient.end
+        if gradient.radius is not None:
+            return math.hypot(x - x1, y - y1) / (gradient.radius or 1)
+        return ((x - x0) * (x1 - x0) + (y - y0) * (y1 - y0)) / ((x1 - x0) ** 2 + (y1 - y0) ** 2 or 1)
+
+
+def _stop_at(gradient: Gradient, offset: float) -> Ink:
+    for (start, first, clear), (end, second, solid) in pairwise(gradient.stops):
+        if offset <= end:
+            share = max(0.0, (offset - start) / (end - start or 1))
+            return first.mixed(second, share), clear + (solid - clear) * share
+    return gradient.stops[-1][1:]
+
+
+class StrokeCoat(FillCoat):
+    def __init__(self, shape: Shape, setting: Setting) -> None:
+        assert shape.stroke
+        self._reach = shape.stroke.width / 2 * magnification(setting.matrix)
+        super().__init__(shape, shape.stroke.paint, shape.stroke.opacity, setting, self._reach)
+
+    @cached_property
+    def _area(self) -> Area:
+        return Area.of(self.shape.path, self.setting.matrix, closed=False)
+
+    def _ink_at(self, x: float, y: float) -> Ink | None:
+        return self._paint_at(x, y) if self._area.distance(x, y) <= self._reach else None
+
+    def _tones_in(self, box: Bounds) -> Tones | None:
+        touched = self._area.side_of(widened(box, self._reach)) == "across"
+        return self._paint_in(box, covers=False) if touched else None
+
+
+class BitmapCoat(Coat):
+    def __init__(self, image: Image, setting: Setting) -> None:
+        matrix = geometry.chain(image.matrix, setting.matrix)
+        super().__init__(setting._replace(matrix=matrix), moved_bounds((0, 0, 1, 1), matrix))
+        self._bitmap = image.bitmap
+
+    def _ink_at(self, x: float, y: float) -> Ink | None:
+        ((across, down),) = geometry.moved([(x, y)], self._inward)
+        if not (0 <= across < 1 and 0 <= down < 1):
+            return None
+        small = self._bitmap.thumbnail
+        pixel = small.getpixel((int(across * small.width), int(down * small.height)))
+        assert isinstance(pixel, tuple)
+        return Color(*pixel[:3]), pixel[3] / 255
+
+    def _tones_in(self, box: Bounds) -> Tones | None:
+        own, small = moved_bounds(box, self._inward), self._bitmap.thumbnail
+        left, top, right, bottom = within = common(own, (0, 0, 1, 1))
+        if not (left < right and top < bottom):
+            return None
+        width, height = small.size
+        part = small.crop(
+            (int(left * width), int(top * height), math.ceil(right * width), math.ceil(bottom * height))
+        )
+        greys, alphas = (band.getextrema() for band in (part.convert("L"), part.getchannel("A")))
+        darkest, lightest, thinnest, thickest = (level / 255 for level in (*greys, *alphas))  # type: ignore[operator]
+        return Tones(darkest, lightest, thinnest * (within == own)) if thickest > 0.02 else None
+
+
+class TextCoat(Coat):
+    """`halo` is the colour of the line round its letters."""
+
+    def __init__(self, text: Text, setting: Setting, halo: Color | None = None) -> None:
+        self.text, self.halo = text, halo
+        super().__init__(setting, _roomy(text.runs, setting.matrix))
+
+    def lines(self) -> list[tuple[Run, Bounds]]:
+        return [(run, _roomy((run,), self.setting.matrix)) for run in self.text.runs]
+
+    @cached_property
+    def letters(self) -> list[Letter]:
+        return [letter for run in self.text.runs for letter in letters_of(run, self.setting.matrix)]
+
+    def _ink_at(self, x: float, y: float) -> Ink | None:
+        return next(((each.color, 1.0) for each in self.letters if each.covers([(x, y)])[0]), None)
+
+    def _tones_in(self, box: Bounds) -> Tones | None:
+        tones = [tone(run.color) for run, bounds in self.lines() if meet(box, bounds)]
+        return Tones(min(tones), max(tones), 0) if tones else None
+
+
+def _roomy(runs: Sequence[Run], matrix: Matrix) -> Bounds:
+    """A box that holds the ink of ordinary letters, on a coarse grid so that the same boxes recur."""
+    left = top = math.inf
+    right = bottom = -math.inf
+    for run in runs:
+        x, y, size = run.x, run.y, run.size
+        if x < left:
+            left = x
+        if x + run.width > right:
+            right = x + run.width
+        if y - 0.95 * size < top:
+            top = y - 0.95 * size
+        if y + 0.3 * size > bottom:
+            bottom = y + 0.3 * size
+    if matrix is not geometry.IDENTITY:
+        left, top, right, bottom = moved_bounds((left, top, right, bottom), matrix)
+    return left // 0.5 * 0.5, top // 0.5 * 0.5, right // 0.5 * 0.5 + 0.5, bottom // 0.5 * 0.5 + 0.5
+
+
+def magnification(matrix: Matrix) -> float:
+    return math.sqrt(abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]))

@@ -1,0 +1,263 @@
+"""Can each text on a face be read: on its ground, under what follows it, and after the cut?"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations, groupby, pairwise
+from typing import NamedTuple
+
+from printkit import geometry
+from printkit.errors import shorten
+from printkit.proofing.areas import Area, Bounds, meet, widened
+from printkit.proofing.coats import Coat, TextCoat, Tones, color_at, laid_over, magnification, stacked, tone
+from printkit.proofing.glyphs import Letter, letters_of
+from printkit.values.colors import WHITE, Color
+from printkit.values.units import POINT
+
+# The ratio of WCAG. White on gold comes to 1.4, and black on navy to 1.3.
+LEAST_CONTRAST = 1.5
+SAFE_MM = 1.5
+LEAST_POINTS = 4
+# A text is named once this many letters in a row are lost, so only one in this many need be tried.
+_LOST_LETTERS = 3
+# The same words, no further apart than this share of their size, are a shadow made by hand.
+_SHADOW = 0.25
+_FAINT = 0.5
+_PAPER = Tones(1, 1, 1)
+
+
+class Flaw(NamedTuple):
+    """`layer` is the place of the layer at fault."""
+
+    code: str
+    layer: str
+    message: str
+
+
+def contrast(first: Color, second: Color) -> float:
+    dark, light = sorted((first.luminance, second.luminance))
+    return (light + 0.05) / (dark + 0.05)
+
+
+def text_flaws(coats: Sequence[Coat], cut: Area) -> Iterator[Flaw]:
+    texts = []
+    for at, text in enumerate(coats):
+        if not (isinstance(text, TextCoat) and text.text.source):
+            continue
+        left, top, right, bottom = text.bounds
+        under: list[Coat] = []
+        over: list[Coat] = []
+        for other, coat in enumerate(coats):
+            box = coat.bounds
+            if box[0] <= right and left <= box[2] and box[1] <= bottom and top <= box[3] and other != at:
+                (under if other < at else over).append(coat)
+        if (over or text.setting.clips) and (flaw := _hidden(text, over)):
+            yield flaw
+            continue
+        yield from filter(None, (_faint(text, under), _tiny(text), _at_the_cut(text, cut), _crowded(text)))
+        texts.append(text)
+    for lower, upper in combinations(texts, 2):
+        if meet(lower.bounds, upper.bounds) and (flaw := _colliding(lower, upper)):
+            yield flaw
+
+
+def _quoted(text: TextCoat) -> str:
+    """Glyphs lie from left to right, so a run of right-to-left letters is turned round."""
+    words = []
+    for run in text.text.runs:
+        glyphs = [glyph.text for glyph in run.font.decode(run.glyphs)]
+        words.append("".join(glyphs[::-1] if any("\u0590" <= each < "\u0900" for each in glyphs) else glyphs))
+    return f'"{shorten(" ".join(words), 30)}"'
+
+
+def _named(place: str) -> str:
+    return place.rpartition(", ")[2]
+
+
+def _faint(text: TextCoat, under: Sequence[Coat]) -> Flaw | None:
+    opacity, runs = text.setting.opacity, text.text.runs
+    if all(_stands_out(color, opacity, _ground(under, text.bounds)) for color in {run.color for run in runs}):
+        return None
+    for run, bounds in text.lines():
+        if _stands_out(run.color, opacity, _ground(under, bounds)):
+            continue
+        letters = list(letters_of(run, text.setting.matrix))
+        letters = [letter for letter in letters if letter.is_read] or letters
+        tried = (at for at in range(0, len(letters), _LOST_LETTERS) if _sunk(letters[at], text, under))
+        for at in tried:
+            near = letters[max(0, at - _LOST_LETTERS + 1) : at + _LOST_LETTERS]
+            lost = groupby(_sunk(letter, text, under) is not None for letter in near)
+            if any(is_lost and len(list(row)) >= min(_LOST_LETTERS, len(letters)) for is_lost, row in lost):
+                ink, ground = _sunk(letters[at], text, under) or (WHITE, WHITE)
+                return Flaw(
+                    "text-unreadable",
+                    text.text.source,
+                    f"the text {_quoted(text)} cannot be read: it is {ink.hex} on {ground.hex}, a "
+                    f"contrast of "
+                    f"{contrast(ink, ground):.2f} where {LEAST_CONTRAST} is the least. Change either "
+                    f"colour, or "
+                    'give the text a "stroke".',
+                )
+    return None
+
+
+def _ground(under: Sequence[Coat], box: Bounds) -> Tones:
+    for coat in reversed(under):
+        if found := coat.tones_in(box):
+            if found.cover >= 1:
+                return found
+            break
+    return stacked([*(coat.tones_in(box) for coat in reversed(under)), _PAPER]) or _PAPER
+
+
+@lru_cache(maxsize=4096)
+def _stands_out(color: Color, opacity: float, ground: Tones) -> bool:
+    own = tone(color)
+    nearest = min(max(own, ground.darkest), ground.lightest)
+    dark, light = sorted(each**2.2 for each in (nearest, nearest + (own - nearest) * opacity))
+    return bool((light + 0.05) / (dark + 0.05) >= LEAST_CONTRAST)
+
+
+def _sunk(letter: Letter, text: TextCoat, under: Sequence[Coat]) -> tuple[Color, Color] | None:
+    """The ink and the ground, if most of the letter is lost in it."""
+    spots, lost, kept = letter.spots(), [], 0
+    for spot in spots:
+        ground = color_at(under, *spot)
+        ink, halo = (
+            laid_over(ground, [(each, text.setting.opacity)]) for each in (letter.color, text.halo or ground)
+        )
+        if max(contrast(ink, ground), contrast(halo, ground), contrast(ink, halo)) < LEAST_CONTRAST:
+            lost.append((ink, ground))
+        elif (kept := kept + 1) * 2 > len(spots):
+            return None
+    return lost[0]
+
+
+def _hidden(text: TextCoat, over: Sequence[Coat]) -> Flaw | None:
+    """Letters over letters are a collision, which has a message of its own."""
+    clips = text.setting.clips
+    over = [coat for coat in over if not isinstance(coat, TextCoat) and coat.tones_in(text.bounds)]
+    for run, bounds in text.lines():
+        covering = [coat for coat in over if coat.tones_in(bounds)]
+        if not covering and all(clip.side_of(bounds) == "inside" for clip in clips):
+            continue
+        letters = list(letters_of(run, text.setting.matrix))
+        for letter in [letter for letter in letters if letter.is_read] or letters:
+            spots = letter.spots()
+            if 2 * sum(not text.shows_at(*spot) for spot in spots) >= len(spots):
+                cause = "is cut off by the mask or the cell round it. Move it, or make it smaller."
+            elif 2 * sum(_veiled(covering, *spot) for spot in spots) >= len(spots):
+                cover = next(coat for coat in reversed(covering) if any(coat.ink_at(*spot) for spot in spots))
+                culprit = _named(cover.setting.layers[-1]) if cover.setting.layers else "a later layer"
+                cause = f"is hidden by {culprit}. Layers go bottom first: put the text after it, or move one."
+            else:
+                continue
+            return Flaw("text-hidden", text.text.source, f"the text {_quoted(text)} {cause}")
+    return None
+
+
+def _veiled(covering: Sequence[Coat], x: float, y: float) -> bool:
+    clear = 1.0
+    for coat in covering:
+        if ink := coat.ink_at(x, y):
+            clear *= 1 - ink[1]
+    return clear < 0.25
+
+
+def _tiny(text: TextCoat) -> Flaw | None:
+    matrix = text.setting.matrix
+    points = text.text.runs[0].size / POINT * (1 if matrix is geometry.IDENTITY else magnification(matrix))
+    if points > LEAST_POINTS - 0.01:
+        return None
+    return Flaw(
+        "text-tiny",
+        text.text.source,
+        f"the text {_quoted(text)} prints at {points:.2g} pt, and below {LEAST_POINTS} pt nobody can "
+        f"read it. "
+        "Raise size or min_size: a bare number is points.",
+    )
+
+
+@lru_cache(maxsize=4096)
+def _is_safe(cut: Area, bounds: Bounds) -> bool:
+    return cut.side_of(widened(bounds, SAFE_MM)) == "inside"
+
+
+def _at_the_cut(text: TextCoat, cut: Area) -> Flaw | None:
+    if _is_safe(cut, text.bounds):
+        return None
+    near = (
+        letter
+        for run, bounds in text.lines()
+        if not _is_safe(cut, bounds)
+        for letter in letters_of(run, text.setting.matrix)
+        if not _is_safe(cut, letter.bounds)
+    )
+    for letter in near:
+        rim = geometry.moved(letter.ink.rim, letter.matrix)
+        # Rounding must not fail a text that is set at just the safe distance.
+        if (gap := min(cut.distance(x, y) * cut.contains(x, y) for x, y in rim)) < SAFE_MM - 0.05:
+            return Flaw(
+                "text-at-cut",
+                text.text.source,
+                f"the text {_quoted(text)} comes {f'within {gap:.1f} mm of' if gap > 0.05 else 'up to'} the "
+                f'cut, where a knife may take it. Keep it {SAFE_MM} mm away, with "inset" or "box".',
+            )
+    return None
+
+
+def _touch(lower: Sequence[Letter], upper: Sequence[Letter]) -> bool:
+    """A letter that lies wholly on a larger one's stroke is printed on it, and not through it."""
+    placed = [(letter, letter.bounds) for letter in lower if letter.is_read]
+    for letter in (letter for letter in upper if letter.is_read):
+        own = letter.bounds
+        for other in (other for other, bounds in placed if meet(own, bounds)):
+            inside = other.covers(geometry.moved(letter.ink.rim, letter.matrix))
+            if any(inside) and not all(inside):
+                return True
+    return False
+
+
+def _colliding(lower: TextCoat, upper: TextCoat) -> Flaw | None:
+    if min(lower.setting.opacity, upper.setting.opacity) < _FAINT or _is_shadow(lower, upper):
+        return None
+    below, above = (
+        [
+            letter
+            for run, bounds in text.lines()
+            if meet(bounds, other.bounds)
+            for letter in letters_of(run, text.setting.matrix)
+        ]
+        for text, other in ((lower, upper), (upper, lower))
+    )
+    if not _touch(below, above):
+        return None
+    other = "its own repeat" if lower.text.source == upper.text.source else _named(upper.text.source)
+    return Flaw(
+        "text-collides",
+        lower.text.source,
+        f'the text {_quoted(lower)} prints through {_quoted(upper)} ({other}). Give each a "box" of its own, '
+        "and min_size to let it shrink.",
+    )
+
+
+def _is_shadow(lower: TextCoat, upper: TextCoat) -> bool:
+    ours, theirs = ([(run.font, run.glyphs, run.size) for run in text.text.runs] for text in (lower, upper))
+    apart = max(abs(own - other) for own, other in zip(lower.bounds, upper.bounds, strict=True))
+    return ours == theirs and apart <= 0.5 + _SHADOW * ours[0][2]
+
+
+def _crowded(text: TextCoat) -> Flaw | None:
+    runs = text.text.runs
+    if runs[0].y == runs[-1].y:
+        return None
+    second = next(run for run in runs if run.y != runs[0].y)
+    if abs(second.y - runs[0].y) >= 0.99 * second.size:
+        return None
+    lines = (
+        [letter for run in line for letter in letters_of(run, text.setting.matrix)]
+        for _, line in groupby(runs, key=lambda run: run.y)
+    )
+    if not any(_touch(*pair) for pair in pairwise(lines)):
+        return None
+    message = f"the lines of {_quoted(text)} print through each other. Raise line_height."
+    return Flaw("text-collides", text.text.source, message)

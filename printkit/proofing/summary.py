@@ -1,0 +1,116 @@
+"""Findings as people read them: one for each mistake, with its line, less those that the design allows."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from printkit.design.model import Design
+from printkit.errors import Finding, counted
+from printkit.files.toml_lines import line_in
+from printkit.proofing.places import design_path, key_of, split_place, tables_along
+
+_LISTED = 12
+# A text that overflows is drawn all the same, and whatever else is wrong with it follows from that.
+_FOLLOWS_OVERFLOW = ("text-at-cut", "text-collides", "text-hidden", "text-unreadable", "text-tiny")
+# Each of these names things that are lacking, and all of them are wanted at once.
+_LACKING = {"missing-file": r'"[^"]*"|:[\w-]+:'}
+_LACKING |= dict.fromkeys(("missing-character", "borrowed-letters"), r'".{1,16}?" \(U\+[0-9A-F]+\)')
+
+
+def summarised(design: Design, findings: Iterable[Finding]) -> list[Finding]:
+    found = [_on_its_side(design, finding) for finding in dict.fromkeys(findings)]
+    overflowing = {each.where for each in found if each.code == "text-overflow"}
+    failing = {
+        split_place(design, each.where)[1]
+        for each in found
+        if each.code not in ("layer-unseen", "never-true")
+    }
+    alike: dict[tuple[object, ...], list[Finding]] = {}
+    for finding in found:
+        piece, place = split_place(design, finding.where)
+        follows = (finding.code in _FOLLOWS_OVERFLOW and finding.where in overflowing) or (
+            finding.code in ("layer-unseen", "never-true")
+            and any(other.startswith(place.removesuffix(".when")) for other in failing)
+        )
+        if not follows and not _is_allowed(design, finding):
+            alike.setdefault((finding.level, finding.code, *_mistake(finding, piece, place)), []).append(
+                finding
+            )
+    return [_merged(design, same) for same in alike.values()]
+
+
+def _on_its_side(design: Design, finding: Finding) -> Finding:
+    """A back that repeats the front has the front's layers."""
+    found = re.search(r", components\.([^.]+)\.back\[", finding.where)
+    if found and found[1] in design.components and design.written.components[found[1]].back == "front":
+        return finding._replace(where=finding.where.replace(".back[", ".front[", 1))
+    return finding
+
+
+def _mistake(finding: Finding, piece: str, place: str) -> tuple[str, ...]:
+    """What the findings that come of one mistake share."""
+    if piece and finding.code:
+        return (place,)
+    if row := re.fullmatch(r"(.*), row \d+", place):
+        return row[1], finding.message
+    return place, finding.message
+
+
+def _is_allowed(design: Design, finding: Finding) -> bool:
+    if finding.level == "error" or not finding.code:
+        return False
+    keys = filter(None, (finding.key, key_of(design, finding.where)))
+    return any(
+        finding.code in allowed or (finding.code == "text-at-cut" and table.get("clip") not in (None, False))
+        for key in keys
+        for table in tables_along(design, key)
+        if isinstance(allowed := table.get("allow") or [], list)
+    )
+
+
+def _merged(design: Design, same: Sequence[Finding]) -> Finding:
+    first, message = same[0], same[0].message
+    pieces = list(dict.fromkeys(piece for each in same for piece in each.pieces or _pieces(design, each)))
+    if pattern := _LACKING.get(first.code):
+        names = (
+            re.findall(pattern, each.message)[: 1 if first.code == "missing-file" else None] for each in same
+        )
+        if more := [
+            name for name in dict.fromkeys(name for each in names for name in each) if name not in message
+        ]:
+            message += f" Also lacking: {', '.join(more)}."
+    if len(pieces) > 1 and len(same) > 1:
+        message += f" This concerns {counted(len(pieces), 'piece')}: {_listed(design, pieces)}."
+    return first._replace(message=message, pieces=pieces, line=first.line or _line(design, first))
+
+
+def _pieces(design: Design, finding: Finding) -> list[str]:
+    piece, place = split_place(design, finding.where)
+    if row := not piece and re.match(r".*?, row \d+", place):
+        return [row[0]]
+    return [piece] if piece else []
+
+
+def _listed(design: Design, pieces: Sequence[str]) -> str:
+    """Such as `cards.csv, rows 2-5, 9`."""
+    numbered = [re.fullmatch(r"(.*(?:row|number|picture)) (-?\d+)", piece) for piece in pieces]
+    if not all(numbered) or len({each[1] for each in numbered if each}) > 1:
+        head, names = "", [piece.removeprefix(f"{design.file}, ") for piece in pieces]
+    else:
+        head = next(f"{each[1].removeprefix(f'{design.file}, ')}s " for each in numbered if each)
+        numbers = enumerate(sorted(int(each[2]) for each in numbered if each))
+        spans = (
+            [number for _, number in span] for _, span in groupby(numbers, lambda pair: pair[1] - pair[0])
+        )
+        names = [f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0]) for span in spans]
+    return (
+        head + ", ".join(names[:_LISTED]) + (" and more, which --json lists" if len(names) > _LISTED else "")
+    )
+
+
+def _line(design: Design, finding: Finding) -> int | None:
+    """In the last file that the finding names."""
+    if key := key_of(design, finding.where):
+        return line_in(design_path(design), key, finding.message)
+    found = re.search(r", (?:line|row) (\d+)", finding.where)
+    return int(found[1]) if found else None
