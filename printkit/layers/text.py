@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from printkit import geometry, limits
+from printkit import geometry
 from printkit.errors import shorten
 from printkit.geometry import Box, polygons
 from printkit.layers import places
@@ -16,7 +16,7 @@ from printkit.scene import Node, Shape, Text
 from printkit.templating.templates import is_template, template
 from printkit.text.fonts import MissingGlyph
 from printkit.text.lines import Block
-from printkit.text.spans import Span, parse_markup
+from printkit.text.spans import Span, check_length, parse_markup
 from printkit.text.typesetter import TextStyle
 from printkit.values import units
 from printkit.values.colors import BLACK
@@ -75,10 +75,7 @@ class TextFrame:
     def _words(self) -> str:
         source, show = self._layer.raw["text"], self._layer.assets.language.show
         words = template(source).text(self._layer.scope, show) if is_template(source) else show(source)
-        if len(words) > limits.TEXT_CHARACTERS:
-            raise ValueError(
-                f"the text is past the limit of {limits.TEXT_CHARACTERS:,} characters. Shorten it."
-            )
+        check_length(len(words))
         return words
 
     def _fit(self, content: str | Sequence[Span], words: str) -> Block | None:

@@ -27,6 +27,15 @@ class Glyph(NamedTuple):
     dy: int = 0
 
 
+class Ink(NamedTuple):
+    """The edges of what a glyph draws."""
+
+    left: int = 0
+    bottom: int = 0
+    right: int = 0
+    top: int = 0
+
+
 class Font:
     """Shaped text is a string with one code per glyph, so that joining and encoding it run at C speed.
 
@@ -57,7 +66,7 @@ class Font:
         self._variant = repr((face.index, axes, embolden, slant))
         self._codes: dict[Glyph, str] = {}
         self._covered: dict[str, bool] = {}
-        self._reach: dict[int, tuple[int, int]] = {}
+        self._inks: dict[int, Ink] = {}
 
     @cached_property
     def digest(self) -> str:
@@ -93,12 +102,16 @@ class Font:
         parts = unicodedata.normalize("NFD", character)
         return parts != character and all(map(self.covers, parts))
 
+    def ink(self, glyph: int) -> Ink:
+        if glyph not in self._inks:
+            left, top, width, height = self.shaper.get_glyph_extents(glyph) or (0, 0, 0, 0)
+            self._inks[glyph] = Ink(left, top + height, left + width, top)
+        return self._inks[glyph]
+
     def reach(self, glyph: int) -> tuple[int, int]:
         """The bottom and top of a glyph's ink."""
-        if glyph not in self._reach:
-            ink = self.shaper.get_glyph_extents(glyph)
-            self._reach[glyph] = (ink.y_bearing + ink.height, ink.y_bearing) if ink else (0, 0)
-        return self._reach[glyph]
+        ink = self.ink(glyph)
+        return ink.bottom, ink.top
 
     def middle(self, samples: str) -> float:
         """Half way up the first of these characters that the font has."""

@@ -31,7 +31,6 @@ class MissingGlyph(ValueError):
 
 @cache
 def _bundled(name: str) -> Font:
-
     return Font(hb.Face(pymupdf_fonts.myfont(name)))
 
 

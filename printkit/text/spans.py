@@ -26,9 +26,7 @@ _TOKEN = re.compile(r"\\(?P<escaped>[\\*:])|(?P<stars>\*+)|:(?P<icon>\w[\w/-]{0,
 
 def check_length(length: int) -> None:
     if length > limits.TEXT_CHARACTERS:
-        raise ValueError(
-            f"this text is past the limit of {limits.TEXT_CHARACTERS:,} characters. Split it up."
-        )
+        raise ValueError(f"the text is past the limit of {limits.TEXT_CHARACTERS:,} characters. Shorten it.")
 
 
 def parse_markup(text: str, icon_aspect: Callable[[str], float | None]) -> list[Span]:

@@ -10,7 +10,7 @@ from printkit.formats.numbers import number
 from printkit.formats.pdf.objects import PdfObjects
 from printkit.formats.pdf.resources import Resources
 from printkit.formats.pdf.truetype import Placed, subset
-from printkit.text.face import EM, Font
+from printkit.text.face import Font
 
 _ESCAPES = str.maketrans({"(": r"\(", ")": r"\)", "\\": r"\\", "\r": r"\r", "\n": r"\n"})
 _CMAP = """/CIDInit /ProcSet findresource begin
@@ -86,13 +86,14 @@ class EmbeddedFont(dict[int, str]):
     def _describe(self, document: PdfObjects, name: str, program: bytes) -> str:
         shaper = self._font.shaper
         extents = shaper.get_font_extents("ltr")
-        face = hb.Face(program)
-        box = struct.unpack_from(">4h", face.reference_table("head").data, 36)
+        inks = [(self._font.ink(glyph), dx, dy) for (glyph, dx, dy), _, _ in self._cids]
+        xs = [edge + dx for ink, dx, _ in inks for edge in (ink.left, ink.right)]
+        ys = [edge + dy for ink, _, dy in inks for edge in (ink.bottom, ink.top)]
         descriptor: dict[str, str | int] = {
             "Type": "/FontDescriptor",
             "FontName": name,
             "Flags": 4,
-            "FontBBox": f"[{' '.join(str(edge * EM // face.upem) for edge in box)}]",
+            "FontBBox": f"[{min(xs)} {min(ys)} {max(xs)} {max(ys)}]",
             "ItalicAngle": number(shaper.get_style_value(hb.StyleTag.SLANT_ANGLE)),
             "Ascent": extents.ascender,
             "Descent": extents.descender,

@@ -1,10 +1,7 @@
 """A TrueType file that holds just the glyphs in use."""
 
 import io
-import struct
 from collections.abc import Sequence
-from itertools import accumulate
-from typing import Any
 
 import uharfbuzz as hb
 
@@ -17,12 +14,6 @@ Placed = tuple[int, int, int]
 _SCALE = 2
 # Shaping is done and colour is not drawn. PDF forbids a cmap in a font that is addressed by CID.
 _UNUSED_TABLES = b"GSUB GPOS GDEF BASE MATH STAT COLR CPAL CBDT sbix cmap".split()
-# Byte offsets in the head and hhea tables.
-_LOCA_FORMAT, _METRICS_COUNT = 51, 34
-# The flags of a composite glyph's only part: its arguments are 16-bit, and are an offset.
-_OFFSET_PART = 0x0003
-# On a glyph's first point. Without it, macOS may leave a hole where two contours overlap.
-_OVERLAP_SIMPLE = 0x40
 
 
 def subset(font: Font, wanted: Sequence[Placed]) -> tuple[bytes, list[int]]:
@@ -31,9 +22,8 @@ def subset(font: Font, wanted: Sequence[Placed]) -> tuple[bytes, list[int]]:
     program, renumbered = (font.is_plain_truetype and _trimmed(font, glyphs)) or _redrawn(font, glyphs)
     placed = [(renumbered.get(glyph, 0), dx, dy) for glyph, dx, dy in wanted]
     moved = list(dict.fromkeys(glyph for glyph in placed if glyph[1:] != (0, 0)))
-    face = hb.Face(program)
-    added = {glyph: number for number, glyph in enumerate(moved, face.glyph_count)}
-    return _with_moved(face, moved) if moved else program, [added.get(glyph, glyph[0]) for glyph in placed]
+    added = {glyph: number for number, glyph in enumerate(moved, hb.Face(program).glyph_count)}
+    return _with_moved(program, moved) if moved else program, [added.get(glyph, glyph[0]) for glyph in placed]
 
 
 def _trimmed(font: Font, glyphs: Sequence[int]) -> tuple[bytes, dict[int, int]] | None:
@@ -49,43 +39,22 @@ def _trimmed(font: Font, glyphs: Sequence[int]) -> tuple[bytes, dict[int, int]] 
         return None
 
 
-def _with_moved(face: Any, moved: Sequence[Placed]) -> bytes:
-    """Add shifted copies of glyphs. Patching the tables is far quicker than parsing them all."""
-    from fontTools.ttLib.sfnt import SFNTWriter
+def _with_moved(program: bytes, moved: Sequence[Placed]) -> bytes:
+    """Add shifted copies of glyphs."""
+    from fontTools.pens.ttGlyphPen import TTGlyphPen
+    from fontTools.ttLib import TTFont
 
-    tables = {tag: bytearray(face.reference_table(tag).data) for tag in ("head", "hhea", "maxp", "glyf")}
-    font, count = hb.Font(face), face.glyph_count
-    long_offsets = tables["head"][_LOCA_FORMAT]
-    starts = struct.unpack_from(
-        f">{count + 1}{'I' if long_offsets else 'H'}", face.reference_table("loca").data
-    )
-    starts = tuple(start * (1 if long_offsets else 2) for start in starts)
-    inks = [font.get_glyph_extents(glyph) for glyph in range(count)]
-    metrics = [(font.get_glyph_h_advance(glyph), ink.x_bearing) for glyph, ink in enumerate(inks)]
-    copies = []
-    for glyph, right, up in moved:
-        ink, dx, dy = inks[glyph], round(right * face.upem / EM), round(up * face.upem / EM)
-        left, top = ink.x_bearing + dx, ink.y_bearing + dy
-        box = left, top + ink.height, left + ink.width, top
-        copies.append(struct.pack(">5h2H2h2x", -1, *box, _OFFSET_PART, glyph, dx, dy))
-        metrics.append((metrics[glyph][0], left))
-    offsets = [*starts[:-1], *accumulate(map(len, copies), initial=starts[-1])]
-    tables["glyf"][starts[-1] :] = b"".join(copies)
-    tables["loca"] = bytearray(struct.pack(f">{len(offsets)}I", *offsets))
-    tables["hmtx"] = bytearray(b"".join(struct.pack(">Hh", *metric) for metric in metrics))
-    tables["head"][_LOCA_FORMAT] = 1
-    struct.pack_into(">H", tables["hhea"], _METRICS_COUNT, len(metrics))
-    # maxp: the glyph count; the most points and contours, plain and composite; most parts, and depth.
-    _, points, contours, *composite = struct.unpack_from(">5H", tables["maxp"], 4)
-    parts, depth = struct.unpack_from(">2H", tables["maxp"], 28)
-    most = points, contours, max(points, composite[0]), max(contours, composite[1])
-    struct.pack_into(">5H", tables["maxp"], 4, len(metrics), *most)
-    struct.pack_into(">2H", tables["maxp"], 28, max(parts, 1), depth + 1)
+    font = TTFont(io.BytesIO(program), recalcBBoxes=False, recalcTimestamp=False)
+    outlines, metrics, scale = font["glyf"], font["hmtx"], font["head"].unitsPerEm / EM
+    for number, (glyph, right, up) in enumerate(moved):
+        name, original, pen = f"moved{number}", font.getGlyphName(glyph), TTGlyphPen(outlines)
+        pen.addComponent(original, (1, 0, 0, 1, right * scale, up * scale))
+        outlines[name] = copy = pen.glyph(componentFlags=0)
+        copy.recalcBounds(outlines)
+        metrics[name] = metrics[original][0], copy.xMin
+    font["maxp"].recalc(font)
     file = io.BytesIO()
-    writer = SFNTWriter(file, len(tables), "\0\1\0\0")
-    for tag in sorted(tables):
-        writer[tag] = bytes(tables[tag])
-    writer.close()
+    font.save(file)
     return file.getvalue()
 
 
@@ -95,6 +64,7 @@ def _redrawn(font: Font, glyphs: Sequence[int]) -> tuple[bytes, dict[int, int]]:
     from fontTools.pens.cu2quPen import Cu2QuPen
     from fontTools.pens.transformPen import TransformPen
     from fontTools.pens.ttGlyphPen import TTGlyphPen
+    from fontTools.ttLib.tables._g_l_y_f import flagOverlapSimple
 
     names = {glyph: f"g{glyph}" if glyph else ".notdef" for glyph in sorted({0, *glyphs})}
     outlines = {}
@@ -104,7 +74,8 @@ def _redrawn(font: Font, glyphs: Sequence[int]) -> tuple[bytes, dict[int, int]]:
         font.shaper.draw_glyph_with_pen(glyph, TransformPen(curves, (_SCALE, 0, 0, _SCALE, 0, 0)))
         outlines[name] = outline = pen.glyph()
         if outline.numberOfContours:
-            outline.flags[0] |= _OVERLAP_SIMPLE
+            # Without it, macOS may leave a hole where two contours overlap.
+            outline.flags[0] |= flagOverlapSimple
     builder = FontBuilder(EM * _SCALE)
     builder.updateHead(created=0, modified=0)
     builder.font.recalcTimestamp = False
