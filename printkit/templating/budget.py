@@ -14,36 +14,36 @@ T = TypeVar("T")
 
 _CONTAINERS = (list, tuple, dict, set, range, KeysView, ValuesView, ItemsView)
 _LARGEST = 10**limits.NUMBER_DIGITS
+# Searching this many characters takes about as long as one operation.
+_CHARACTERS_AT_ONCE = 16
 
 
-class _Left:
-    __slots__ = ("characters", "deadline", "steps")
+class Run:
+    """Entered for each run of a template. It holds what is left to spend."""
 
-    def __init__(self) -> None:
+    __slots__ = ("_token", "characters", "deadline", "steps", "work")
+
+    def __enter__(self) -> None:
         self.steps = limits.TEMPLATE_STEPS
+        self.work = limits.TEMPLATE_WORK
         # Working values may add up to more than any one result.
         self.characters = 4 * limits.TEMPLATE_CHARACTERS
-        self.deadline: float | None = None
+        self.deadline = 0.0
+        self._token = _left.set(self)
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        _left.reset(self._token)
+        if not failure and (pool := _pool.get(None)):
+            pool[0] -= limits.TEMPLATE_STEPS - self.steps
+            if pool[0] < 0:
+                raise ValueError(
+                    f"together, the design's fields loop past the limit of {limits.DESIGN_STEPS:,} steps. "
+                    "Loop less."
+                )
 
 
-_left: ContextVar[_Left] = ContextVar("left")
+_left: ContextVar[Run] = ContextVar("left")
 _pool: ContextVar[list[int]] = ContextVar("pool")
-
-
-@contextmanager
-def fresh() -> Iterator[None]:
-    token = _left.set(left := _Left())
-    try:
-        yield
-    finally:
-        _left.reset(token)
-    if pool := _pool.get(None):
-        pool[0] -= limits.TEMPLATE_STEPS - left.steps
-        if pool[0] < 0:
-            raise ValueError(
-                f"together, the design's fields loop past the limit of {limits.DESIGN_STEPS:,} steps. "
-                "Loop less."
-            )
 
 
 @contextmanager
@@ -56,42 +56,43 @@ def pooled() -> Iterator[None]:
         _pool.reset(token)
 
 
-def spend_steps(steps: int) -> None:
+def spend_step() -> None:
     left = _left.get()
-    left.steps -= steps
+    left.steps -= 1
     if left.steps < 0:
         raise _too_long()
-    in_time(None)
 
 
-def in_time(value: T) -> T:
-    """The last defence, for work such as searching whose cost is not known beforehand.
-
-    It counts processor time, so a busy machine refuses nothing.
-    """
-    left, now = _left.get(), time.thread_time()
-    if left.deadline is None:
-        left.deadline = now + limits.TEMPLATE_SECONDS
-    elif now > left.deadline:
+def spend_work(operations: int) -> None:
+    left = _left.get()
+    left.work -= operations
+    if left.work < 0:
+        raise ValueError(
+            f"the template works past the limit of {limits.TEMPLATE_WORK:,} operations. Simplify it."
+        )
+    # A backstop for whatever the counts miss, far beyond the time that they allow.
+    now = time.thread_time()
+    left.deadline = left.deadline or now + limits.TEMPLATE_SECONDS
+    if now > left.deadline:
         raise ValueError(f"the template works past the limit of {limits.TEMPLATE_SECONDS:g} s. Simplify it.")
+
+
+def searched(value: T) -> T:
+    """Charge for a value that is compared, or looked through."""
+    if isinstance(value, str):
+        if len(value) > _CHARACTERS_AT_ONCE:
+            spend_work(len(value) // _CHARACTERS_AT_ONCE)
+    elif isinstance(value, list | tuple | ValuesView):
+        spend_work(len(value))
     return value
 
 
-@contextmanager
-def untimed() -> Iterator[None]:
-    """For printkit's own functions, such as one that draws a booklet's picture."""
-    start = time.thread_time()
-    yield
-    if (left := _left.get()).deadline is not None:
-        left.deadline += time.thread_time() - start
-
-
 def spend_characters(characters: int) -> None:
-    spend_work(characters)
+    spend_reading(characters)
     check_length(characters)
 
 
-def spend_work(characters: int) -> None:
+def spend_reading(characters: int) -> None:
     """For characters that are read, not made."""
     left = _left.get()
     left.characters -= characters
@@ -121,9 +122,10 @@ def _too_many_digits() -> ValueError:
     )
 
 
-def loop(elements: Iterable[T]) -> Iterator[T]:
+def loop(elements: Iterable[T], work: int) -> Iterator[T]:
     for element in elements:
-        spend_steps(1)
+        spend_step()
+        spend_work(work)
         yield element
 
 

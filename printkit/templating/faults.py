@@ -1,15 +1,12 @@
 """Whatever goes wrong in a template → a cause, a remedy and a line."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 
 import jinja2
 from jinja2.exceptions import SecurityError
 
-from printkit.errors import PrintkitError, shorten
-from printkit.templating import budget
-from printkit.templating.templates import Scope, undefined
+from printkit.errors import PrintkitError, shorten, suggest
 
 
 class TemplateFault(ValueError):
@@ -20,28 +17,28 @@ class TemplateFault(ValueError):
         self.line = line
 
 
-@contextmanager
-def explained(scope: Scope) -> Iterator[None]:
-    try:
-        with budget.fresh():
-            yield
-    except (TemplateFault, PrintkitError):
-        raise
-    except jinja2.TemplateSyntaxError as error:
-        cause = str(error.message).rstrip(".")
-        remedy = "Check its brackets and quotes."
-        if found := re.fullmatch(r"expected token 'end of print statement', got '(=|\w+)'", cause):
-            cause = f'"{found[1]}" is not expected there'
-            remedy = "Compare with ==." if found[1] == "=" else "A column Card Name is written card_name."
-        raise TemplateFault(f"the template cannot be read: {cause}. {remedy}", error.lineno) from None
-    except Exception as error:  # A template can make Python raise nearly anything.
-        raise TemplateFault(_explain(error, scope), _line_of(error)) from None
+def undefined(name: str, known: Iterable[str]) -> str:
+    return f'"{name}" is not defined. {suggest(name, known)}'
 
 
-def _explain(error: Exception, scope: Scope) -> str:
+def explained(error: Exception, known: Iterable[str]) -> Exception:
+    """What to raise in place of `error`. `known` are the names that the template could read."""
+    if isinstance(error, TemplateFault | PrintkitError):
+        return error
+    if not isinstance(error, jinja2.TemplateSyntaxError):
+        return TemplateFault(_explain(error, known), _line_of(error))
+    cause = str(error.message).rstrip(".")
+    remedy = "Check its brackets and quotes."
+    if found := re.fullmatch(r"expected token 'end of print statement', got '(=|\w+)'", cause):
+        cause = f'"{found[1]}" is not expected there'
+        remedy = "Compare with ==." if found[1] == "=" else "A column Card Name is written card_name."
+    return TemplateFault(f"the template cannot be read: {cause}. {remedy}", error.lineno)
+
+
+def _explain(error: Exception, known: Iterable[str]) -> str:
     text = str(error)
     if found := re.fullmatch("'(.*)' is undefined", text):
-        message = str(undefined(found[1], scope))
+        message = undefined(found[1], known)
         return message if "Did you mean" in message else f"{message} If it is a word, quote it: '{found[1]}'."
     if isinstance(error, SecurityError):
         return (

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -21,7 +22,7 @@ _BOUNDED = (
     "max min reject rejectattr reverse select selectattr sort title trim truncate unique upper wordcount"
 ).split()
 _CONSTANT_TIME = ("count", "length", "first", "last", "default", "d")
-_ONE_BY_ONE = ("map", "select", "reject", "selectattr", "rejectattr", "unique")
+_PARSING_WORK = 100
 _UPSIDE_DOWN = str.maketrans("01689", "01986")
 
 
@@ -48,12 +49,13 @@ def _metered(name: str, original: Filter) -> Filter:
 
     @functools.wraps(original)
     def metered(*args: Any, **kwargs: Any) -> Any:
-        value = list(args[at]) if isinstance(args[at], Iterator) else budget.in_time(args[at])
+        value = list(args[at]) if isinstance(args[at], Iterator) else args[at]
         # Each argument may be searched, or handed back, once for each element.
         each = 1 + budget.weight([args[at + 1 :], list(kwargs.values())]) // 20
-        budget.spend_work(len(value) * each if hasattr(value, "__len__") else 0)
-        if name in _ONE_BY_ONE and value:
-            value = map(budget.in_time, value)
+        budget.spend_reading(len(value) * each if hasattr(value, "__len__") else 0)
+        if name == "unique":
+            # Numbers this wide can all share one hash, and then each is compared with every other.
+            budget.spend_work(sum(isinstance(n, int) and abs(n) >= sys.hash_info.modulus for n in value) ** 2)
         result = original(*args[:at], value, *args[at + 1 :], **kwargs)
         if name == "map":
             return map(budget.sized, result)
@@ -80,7 +82,7 @@ def _join(
 
 
 def _replace(text: Any, old: Any, new: Any, count: int = -1) -> str:
-    text, old, new = plain(budget.in_time(text)), plain(old), plain(new)
+    text, old, new = plain(budget.searched(text)), plain(old), plain(new)
     budget.spend_characters(len(text) + text.count(old) * len(new))
     return str(text.replace(old, new, count))
 
@@ -99,8 +101,9 @@ def _round(value: float, precision: int = 0, method: str = "common") -> float:
 
 
 def _color(context: Context, value: Any) -> Color:
-    named = budget.in_time(context.get("palette"))
+    named = context.get("palette")
     palette = {name: parse_color(code, {}) for name, code in named.items()} if isinstance(named, dict) else {}
+    budget.spend_work(_PARSING_WORK * len(palette))
     return parse_color(value, palette)
 
 

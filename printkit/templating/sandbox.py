@@ -1,11 +1,9 @@
 """Jinja for designs that may come from strangers: no way out, and bounded time and memory."""
 
-from collections.abc import ItemsView, Iterator, KeysView, Mapping, ValuesView
-from contextlib import nullcontext
+from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, ValuesView
 from contextvars import ContextVar
-from functools import partial
 from itertools import islice
-from types import BuiltinMethodType, FunctionType, MethodType
+from types import BuiltinMethodType
 from typing import Any
 
 import jinja2
@@ -17,10 +15,12 @@ from jinja2.utils import Namespace
 from printkit import limits
 from printkit.errors import suggest
 from printkit.templating import budget, filters
-from printkit.templating.faults import TemplateFault, explained
+from printkit.templating.faults import TemplateFault, undefined
 from printkit.templating.guard import Guard
-from printkit.templating.templates import Scope, Show, Template, undefined
 from printkit.values.fields import plain
+from printkit.values.translated import bilingual
+
+Show = Callable[[Any], str]
 
 _FILENAME = "<design template>"
 _METHODS = frozenset(
@@ -28,7 +28,8 @@ _METHODS = frozenset(
     "splitlines startswith strip title upper values".split()
 )
 _LOADING = (nodes.Include, nodes.Import, nodes.FromImport, nodes.Extends)
-_show: ContextVar[Show] = ContextVar("show", default=plain)
+# How the template that is running writes the values that it inserts.
+showing: ContextVar[Show] = ContextVar("showing")
 
 
 class _Undefined(jinja2.StrictUndefined):
@@ -38,7 +39,7 @@ class _Undefined(jinja2.StrictUndefined):
     def _undefined_message(self) -> str:
         holder, name = self._undefined_obj, str(self._undefined_name)
         if isinstance(holder, Mapping) and not self._undefined_hint:
-            return str(undefined(name, map(str, holder)))
+            return undefined(name, map(str, holder))
         return super()._undefined_message
 
 
@@ -54,14 +55,14 @@ class _Literal(str):
 
 @jinja2.pass_context
 def _finalize(_: Context, value: Any) -> str:
-    text = value if type(value) is _Literal else _show.get()(_settled(value))
+    text = value if type(value) is _Literal else showing.get()(settled(value))
     budget.spend_characters(len(text))
     return text
 
 
-def _settled(value: Any) -> Any:
+def settled(value: Any) -> Any:
     """A result with nothing lazy left in it, which could fail or run on after the template has ended."""
-    if isinstance(value, str | int | float):
+    if isinstance(value, (str, int, float)):
         return budget.sized(value)
     if isinstance(value, jinja2.Undefined):
         return str(value)
@@ -70,10 +71,10 @@ def _settled(value: Any) -> Any:
     if isinstance(value, Iterator | range | KeysView | ValuesView | ItemsView):
         value = list(value)
     if type(value) in (list, tuple):
-        budget.spend_work(len(value))
-        return type(value)(map(_settled, budget.in_time(value)))
+        budget.spend_reading(len(value))
+        return type(value)(map(settled, value))
     if type(value) is dict:
-        return dict(_settled(value.items()))
+        return dict(settled(value.items()))
     return value
 
 
@@ -95,8 +96,12 @@ class _Sandbox(ImmutableSandboxedEnvironment):
             "_literal": _Literal,
             "_concat": lambda parts: budget.joined("", [plain(part) for part in parts]),
             "_sized": budget.sized,
-            "_timed": budget.in_time,
+            "_searched": budget.searched,
+            "_worked": budget.spend_work,
+            "_field": jinja2.pass_context(lambda context, name: context.resolve(name)),
         }
+        for name in ("title", "truncate", "replace", "join", "format", "string", "first", "last", "_concat"):
+            self.filters[name] = bilingual(self.filters[name])
         self.tests.update(filters.TESTS)
         self.globals = {"range": budget.bounded_range, "namespace": _Namespace, **filters.FUNCTIONS}
 
@@ -120,21 +125,16 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         return super().is_safe_attribute(obj, attr, value)
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        budget.spend_steps(1)
+        budget.spend_step()
         given = budget.weight([args, [value for name, value in kwargs.items() if name[0] != "_"]])
         budget.spend_characters(given)
-        if isinstance(function, BuiltinMethodType) and function.__name__.endswith("strip"):
-            budget.spend_work(budget.weight(function.__self__) * given // 20)
-        is_ours = isinstance(function, FunctionType | MethodType | partial) and not isinstance(
-            getattr(function, "__self__", None), LoopContext
-        )
-        with budget.untimed() if is_ours else nullcontext():
-            result = super().call(context, function, *args, **kwargs)
-        return budget.sized(result)
+        if isinstance(function, BuiltinMethodType):
+            budget.searched(function.__self__)
+            if function.__name__.endswith("strip"):
+                budget.spend_reading(budget.weight(function.__self__) * given // 20)
+        return budget.sized(super().call(context, function, *args, **kwargs))
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        if not isinstance(left, int | float):
-            budget.in_time(None)
         budget.check_operation(operator, left, right)
         return budget.sized(super().call_binop(context, operator, left, right))
 
@@ -142,49 +142,20 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 _SANDBOX = _Sandbox()
 
 
-class SandboxedTemplate(Template):
-    """Also takes whole documents: its faults are `TemplateFault`s, which know their line."""
+def parse(source: str) -> tuple[nodes.Template, frozenset[str]]:
+    """The guarded tree, and the names in it. The template's own variables are among them."""
+    most = limits.TEMPLATE_WORDS
+    if len(source) > most and any(islice(_SANDBOX.lex(source), most, None)):
+        raise ValueError(f"the template is past the limit of {most:,} words and signs. Shorten it.")
+    tree = _SANDBOX.parse(source)
+    parts = list(tree.find_all(nodes.Node))
+    _refuse_unknown(parts)
+    return Guard().visit(tree), frozenset(part.name for part in parts if isinstance(part, nodes.Name))
 
-    def __init__(self, source: str) -> None:
-        with explained({}):
-            most = limits.TEMPLATE_WORDS
-            if len(source) > most and any(islice(_SANDBOX.lex(source), most, None)):
-                raise ValueError(f"the template is past the limit of {most:,} words and signs. Shorten it.")
-            tree = _SANDBOX.parse(source)
-            parts = list(tree.find_all(nodes.Node))
-            _refuse_unknown(parts)
-            self._is_expression = _sole_expression(tree) is not None
-            # The template's own variables are among them, which is harmless and spares a compilation.
-            self.names = frozenset(part.name for part in parts if isinstance(part, nodes.Name))
-            self._tree = Guard().visit(tree)
-        self._as_text: jinja2.Template | None = None
-        self._as_value: jinja2.Template | None = None
 
-    def value(self, scope: Scope) -> Any:
-        if not self._is_expression:
-            return self.text(scope)
-        with explained(scope):
-            if self._as_value is None:
-                output = self._tree.body[0]
-                assignment = nodes.Assign(nodes.Name("result", "store"), output.nodes[0], lineno=1)
-                self._as_value = _compile(nodes.Template([assignment], lineno=1))
-            context = self._context(self._as_value, scope)
-            for _ in self._as_value.root_render_func(context):
-                pass
-            return _settled(context.vars["result"])
-
-    def text(self, scope: Scope, show: Show = plain) -> str:
-        token = _show.set(show)
-        try:
-            with explained(scope):
-                if self._as_text is None:
-                    self._as_text = _compile(self._tree)
-                return "".join(self._as_text.root_render_func(self._context(self._as_text, scope)))
-        finally:
-            _show.reset(token)
-
-    def _context(self, compiled: jinja2.Template, scope: Scope) -> Context:
-        return compiled.new_context({**_SANDBOX.globals, **scope}, shared=True)
+def compiled(tree: nodes.Template) -> jinja2.Template:
+    tree.set_environment(_SANDBOX)
+    return jinja2.Template.from_code(_SANDBOX, _SANDBOX.compile(tree, filename=_FILENAME), _SANDBOX.globals)
 
 
 def _refuse_unknown(parts: list[nodes.Node]) -> None:
@@ -200,13 +171,8 @@ def _refuse_unknown(parts: list[nodes.Node]) -> None:
             raise TemplateFault(f'unknown filter "{part.name}". {suggest(part.name, known)}', part.lineno)
 
 
-def _sole_expression(tree: nodes.Template) -> nodes.Expr | None:
-    match tree.body:
-        case [nodes.Output(nodes=[only])] if not isinstance(only, nodes.TemplateData):
-            return only
-    return None
+def SandboxedTemplate(source: str) -> Any:
+    """The former name of `templates.Template`, until the booklet uses that."""
+    from printkit.templating.templates import Template
 
-
-def _compile(tree: nodes.Template) -> jinja2.Template:
-    tree.set_environment(_SANDBOX)
-    return jinja2.Template.from_code(_SANDBOX, _SANDBOX.compile(tree, filename=_FILENAME), _SANDBOX.globals)
+    return Template(source)

@@ -1,81 +1,76 @@
-"""Templates and expressions in a design's values.
+"""Templates and expressions in a design's values."""
 
-Plain substitutions such as `edge {{ index }}` are done here. Only anything more imports Jinja,
-which would otherwise take a tenth of a small build's time.
-"""
-
-import re
-from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
 from typing import Any
 
-from printkit import limits
-from printkit.errors import suggest
-from printkit.templating import budget
+import jinja2
+from jinja2 import nodes
+from jinja2.runtime import Context
+
+from printkit.templating import budget, sandbox
+from printkit.templating.faults import explained
+from printkit.templating.guard import is_literal
 from printkit.values.fields import plain
 
 Scope = Mapping[str, Any]
-Show = Callable[[Any], str]
-
-_SUBSTITUTION = re.compile(r"\{\{\s*([^\W\d]\w*)\s*\}\}")
-_KEYWORDS = frozenset(["true", "false", "none", "True", "False", "None", "not"])
 
 
 def is_template(value: object) -> bool:
     return isinstance(value, str) and ("{{" in value or "{%" in value)
 
 
-def undefined(name: str, known: Iterable[str]) -> ValueError:
-    return ValueError(f'"{name}" is not defined. {suggest(name, known)}')
-
-
 class Template:
-    """Faults are raised as `ValueError`, with a cause and a remedy."""
+    """A value or a whole document. Faults are `TemplateFault`s, with a cause, a remedy and a line."""
 
-    names: frozenset[str]
+    def __init__(self, source: str) -> None:
+        try:
+            self._tree, self.names = sandbox.parse(source)
+        except Exception as error:
+            raise explained(error, ()) from None
 
     def value(self, scope: Scope) -> Any:
         """Text, or the expression's own value if the template is one expression."""
-        raise NotImplementedError
+        try:
+            if self._as_value is None:
+                return self.text(scope)
+            with budget.Run():
+                context = _context(self._as_value, scope)
+                for _ in self._as_value.root_render_func(context):
+                    pass
+                return sandbox.settled(context.vars["result"])
+        except Exception as error:  # A template can make Python raise nearly anything.
+            raise explained(error, scope) from None
 
-    def text(self, scope: Scope, show: Show = plain) -> str:
+    def text(self, scope: Scope, show: sandbox.Show = plain) -> str:
         """Text, with each inserted value written by `show`."""
-        raise NotImplementedError
+        token = sandbox.showing.set(show)
+        try:
+            with budget.Run():
+                return "".join(self._as_text.root_render_func(_context(self._as_text, scope)))
+        except Exception as error:
+            raise explained(error, scope) from None
+        finally:
+            sandbox.showing.reset(token)
+
+    @cached_property
+    def _as_text(self) -> jinja2.Template:
+        return sandbox.compiled(self._tree)
+
+    @cached_property
+    def _as_value(self) -> jinja2.Template | None:
+        match self._tree.body:
+            case [nodes.Output(nodes=[only])] if not is_literal(only):
+                assignment = nodes.Assign(nodes.Name("result", "store"), only, lineno=1)
+                return sandbox.compiled(nodes.Template([assignment], lineno=1))
+        return None
 
 
-class _Substitution(Template):
-    def __init__(self, parts: list[str]) -> None:
-        self._head = parts[0]
-        self._rest = list(zip(parts[1::2], parts[2::2], strict=True))
-        self._only = parts[1] if len(parts) == 3 and not parts[0] and not parts[2] else None
-        self.names = frozenset(parts[1::2])
-
-    def value(self, scope: Scope) -> Any:
-        if self._only and self._only in scope:
-            return scope[self._only]
-        return self.text(scope)
-
-    def text(self, scope: Scope, show: Show = plain) -> str:
-        text = self._head
-        for name, tail in self._rest:
-            if name not in scope:
-                raise undefined(name, scope)
-            text += show(scope[name]) + tail
-            if len(text) > limits.TEMPLATE_CHARACTERS:
-                budget.check_length(len(text))
-        return text
+def _context(compiled: jinja2.Template, scope: Scope) -> Context:
+    return Context(compiled.environment, {**compiled.globals, **scope}, None, compiled.blocks)
 
 
-@lru_cache(maxsize=4096)
-def template(source: str) -> Template:
-    parts = _SUBSTITUTION.split(source)
-    if not any(is_template(text) or "{#" in text for text in parts[::2]) and _KEYWORDS.isdisjoint(
-        parts[1::2]
-    ):
-        return _Substitution(parts)
-    from printkit.templating.sandbox import SandboxedTemplate
-
-    return SandboxedTemplate(source)
+template = lru_cache(maxsize=4096)(Template)
 
 
 def expression(source: str) -> Template:

@@ -1,5 +1,8 @@
 """A stranger's template can neither get out nor run away."""
 
+import itertools
+import math
+
 import pytest
 
 from printkit import limits
@@ -63,14 +66,15 @@ RUNAWAYS = {
         "{% for a in range(99999) %}" + "x" * 1000 + "{% endfor %}",
     ],
     "words": ["{{ [" + "1," * 20000 + "] }}"],
+    "operations": [
+        BIG + "{% for a in range(99999) %}{% if 'ab' in s %}{% endif %}{% endfor %}",
+        BIG + "{% if 'aab' is in s %}{% endif %}" * 1000,
+        "{% macro m() %}" + "{% set b = cost + 2 %}" * 500 + "{% endmacro %}" + "{{ m() }}" * 500,
+        BIG + "{% for a in range(49999) %}{% set n = s.count('ab') %}{% endfor %}",
+        "{{ range(0, (2**61 - 1) * 99999, 2**61 - 1)|unique|list|length }}",
+        "{% for a in range(99999) %}" + "{% set b = a // 2 %}" * 500 + "{% endfor %}",
+    ],
 }
-SLOW = [
-    BIG + "{% for a in range(99999) %}{% if 'ab' in s %}{% endif %}{% endfor %}",
-    BIG + "{% if 'aab' is in s %}{% endif %}" * 1000,
-    BIG + "{% for a in range(49999) %}{% set n = s.count('ab') %}{% endfor %}",
-    "{{ range(0, (2**61 - 1) * 99999, 2**61 - 1)|unique|list|length }}",
-    "{% for a in range(99999) %}" + "{% set b = a // 2 %}" * 500 + "{% endfor %}",
-]
 
 
 @pytest.mark.parametrize("source", ESCAPES)
@@ -86,16 +90,25 @@ def test_escapes_are_refused(source):
     ("unit", "source"),
     [pytest.param(unit, source, id=source[-50:]) for unit, sources in RUNAWAYS.items() for source in sources],
 )
-def test_runaways_are_refused_by_the_name_of_the_limit(unit, source):
+def test_runaways_are_refused_by_the_name_of_the_limit(unit, source, monkeypatch):
+    monkeypatch.setattr(limits, "TEMPLATE_SECONDS", math.inf)
+    monkeypatch.setattr(limits, "TEMPLATE_WORK", 2_000_000)
     with pytest.raises(ValueError, match=rf"past the limit of [\d,]+ {unit}"):
         evaluate(source, SCOPE)
 
 
-@pytest.mark.parametrize("source", SLOW, ids=lambda source: source[-50:])
-def test_slow_work_is_stopped(source, monkeypatch):
-    monkeypatch.setattr(limits, "TEMPLATE_SECONDS", 0.02)
-    with pytest.raises(ValueError, match=r"works past the limit of 0\.02 s"):
+def test_the_clock_is_only_a_backstop(monkeypatch):
+    source = "{% for a in range(99) %}{% if a in [1, 2] %}{{ a }}{% endif %}{% endfor %}"
+    monkeypatch.setattr("time.thread_time", itertools.count(step=0.02).__next__)
+    assert evaluate(source, SCOPE) == "12"
+    monkeypatch.setattr("time.thread_time", itertools.count().__next__)
+    with pytest.raises(ValueError, match=rf"works past the limit of {limits.TEMPLATE_SECONDS} s"):
         evaluate(source, SCOPE)
+
+
+def test_a_branch_that_is_not_taken_costs_nothing():
+    rare = "{% if a == 7 %}" + "{{ a + 1 }}" * 500 + "{% endif %}"
+    assert evaluate("{% for a in range(20000) %}" + rare + "{% endfor %}", SCOPE) == "8" * 500
 
 
 @pytest.mark.parametrize(

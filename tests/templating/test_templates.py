@@ -1,9 +1,6 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from printkit.language.catalogues import load_language
-from printkit.templating.sandbox import SandboxedTemplate
 from printkit.templating.templates import evaluate, expression, holds, names_in, template
 from printkit.values.fields import BLANK
 
@@ -83,13 +80,7 @@ def test_conditions_and_names():
     assert names_in(["{{ a }}", {"k": "{% if b %}{{ c.d + 1 }}{% endif %} e"}, 4]) == {"a", "b", "c"}
 
 
-@given(
-    st.lists(
-        st.sampled_from(["{{ name }}", "{{rate}}", "{{ gap }}", "{{ cards }}", " ", "\n", "a", "}"]),
-        min_size=1,
-    )
-)
-def test_plain_substitution_agrees_with_jinja(parts):
-    source = "".join(parts)
-    assert template(source).text(SCOPE) == SandboxedTemplate(source).text(SCOPE)
-    assert template(source).value(SCOPE) == SandboxedTemplate(source).value(SCOPE)
+@pytest.mark.parametrize("name", ["self", "loop", "if", "in", "class", "result", "range", "نام_کارت"])
+def test_any_column_s_name_reads_its_cell(name):
+    assert evaluate(f"{{{{ {name} }}}}", {name: 3}) == 3
+    assert evaluate(f"{{{{ {name} }}}} {{{{ {name} + 1 }}}}", {name: 3}) == "3 4"
