@@ -3,109 +3,98 @@
 import codecs
 import re
 from collections.abc import Collection
+from itertools import islice
+from typing import NamedTuple
+
+import chardet
 
 from printkit.errors import shorten
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-_SAMPLE = 50_000
-_SYMBOLS = "\xa0‘’“”„«»–—…•·€£¥¢©®™°±×÷½¼¾²§¡¿№،؛؟"
-_LATIN = "[a-zA-ZÀ-ÖØ-öø-ÿŒœŠšŽž]"
-# For each of Windows's "ANSI" code pages: its languages, a likely word, and a likely lone letter.
-_CODE_PAGES = {
-    "windows-1252": ("", rf"(?=.*[a-zA-Z])(?!.*[^a-zA-Z]{{4}}){_LATIN}+", "[àáéèóåÀÉÈ]"),
-    "windows-1251": ("be bg mk ru sr uk", "[А-ЯЁЄІЇҐ]?[а-яёєіїґ]+|[А-ЯЁЄІЇҐ]+", "[А-я]"),
-    "windows-1256": ("ar fa ur", "(?!.*[ةى].)(?!.+[إ])[ء-ْپچژگک\u200c]+", "[ء-ي]"),
+_UTFS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+# The "ANSI" code page that Windows saves each language in. English fits any of them.
+_LATIN_PAGES = {
+    "windows-1250": "bs cs hr hu pl ro sk sl sq",
+    "windows-1252": "af ca da de es eu fi fr ga gl id is it ms nb nl nn no pt sv",
+    "windows-1254": "az tr",
+    "windows-1257": "et lt lv",
+    "windows-1258": "vi",
 }
+_OTHER_PAGES = {
+    "windows-1251": "be bg kk mk mn ru sr uk",
+    "windows-1253": "el",
+    "windows-1255": "he yi",
+    "windows-1256": "ar fa ur",
+    "cp874": "th",
+}
+_USUAL_PAGES = ("windows-1252", "windows-1251", "windows-1256")
+_FOREIGN_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][A-Za-z\x80-\xff]*+")
+_SAMPLE_WORDS = 2000
+# This many words in the code page of one of the design's languages leave no doubt.
+_ENOUGH_WORDS = 10
 
 
 class Undecodable(ValueError):
-    """The cause alone, as the remedy depends on the kind of file. `guess` is an encoding to try."""
-
-    def __init__(self, cause: str, guess: str = "") -> None:
-        super().__init__(cause)
-        self.guess = guess
+    """The cause alone, as the remedy depends on the kind of file."""
 
 
-def decode(data: bytes, encoding: str | None = None, languages: Collection[str] = ()) -> str:
-    """Text with `\\n` line ends. A byte order mark outranks `encoding`; `languages` settle a tie."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), encoding)
+class Decoded(NamedTuple):
+    """`text` has `\\n` line ends. `guess` says which code page was taken, if that could be wrong."""
+
+    text: str
+    guess: str = ""
+
+
+def decode(data: bytes, encoding: str | None = None, languages: Collection[str] = ()) -> Decoded:
+    """A byte order mark outranks `encoding`. `languages` say which code pages may be meant."""
+    spoken = {re.split("[-_]", code)[0] for code in languages}
+    latin, other = (
+        [page for page, codes in pages.items() if spoken.intersection(codes.split())]
+        for pages in (_LATIN_PAGES, _OTHER_PAGES)
+    )
+    words: list[bytes] = []
+    if encoding is None or data.startswith(_MARKS):
+        words = [found[0] for found in islice(_FOREIGN_WORD.finditer(data), _SAMPLE_WORDS)]
+        pages = [*(latin or _USUAL_PAGES[:1]), *other]
+        pages = list(_USUAL_PAGES) if pages == ["windows-1252"] else pages
+        encoding = chardet.detect(
+            _sample(data, words),
+            include_encodings=[*_UTFS, *pages],
+            no_match_encoding=pages[0],
+            empty_input_encoding=pages[0],
+        )["encoding"]
     try:
-        text = data.decode(encoding or _unmarked_utf(data))
+        text = data.decode(encoding or "utf-8")
     except UnicodeError as error:
-        if encoding or _is_mostly_utf8(data):
-            line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-            raise Undecodable(f"line {line} is not {shorten(encoding or 'utf-8').upper()} text") from None
-        encoding = _code_page(data, languages)
-        text = data.decode(encoding, "replace")
-        if "\ufffd" in text:
-            raise Undecodable("the file mixes encodings") from None
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise Undecodable(f"line {line} is not {shorten(encoding or 'utf-8').upper()} text") from None
     if "\0" in text:
         raise Undecodable("this is not a text file")
-    if encoding and codecs.lookup(encoding).name == "cp1256" and _is_persian(text, languages):
+    name = (encoding or "utf-8").lower()
+    if codecs.lookup(name).name == "cp1256" and _is_persian(text, spoken):
         # This code page has no Persian yeh, so Windows saves the Arabic one in its place.
         text = text.replace("ي", "ی")
     text = text.lstrip("\ufeff").removesuffix("\x1a")
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    is_sure = name in _UTFS or (name in latin + other and len(words) >= _ENOUGH_WORDS)
+    return Decoded(text, "" if is_sure else _guess(name, words))
 
 
-def _unmarked_utf(data: bytes) -> str:
-    """In UTF-16, each space, digit and line end has a zero byte, always on the same side."""
-    even, odd = data[:_SAMPLE:2].count(0), data[1:_SAMPLE:2].count(0)
-    if len(data) % 2 or max(even, odd) < 2 + 4 * min(even, odd):
-        return "utf-8"
-    return "utf-16-le" if odd > even else "utf-16-be"
+def _sample(data: bytes, words: list[bytes]) -> bytes:
+    """What is worth judging. A table's English would outvote its few foreign words, and lone accents
+    amid ASCII are Latin. UTF-16 and UTF-32, which have zero bytes, have no such words."""
+    sample = b"\n".join([*words, b""])
+    return data if b"\0" in data else sample if re.search(b"[\x80-\xff]{2}", sample) else b""
 
 
-def _is_mostly_utf8(data: bytes) -> bool:
-    text = data[:_SAMPLE].decode("utf-8", "replace")
-    damaged = text.count("\ufffd")
-    return len(text) - len(text.encode("ascii", "ignore")) > 2 * damaged + 1
+def _guess(page: str, words: list[bytes]) -> str:
+    """Dashes and curly quotes are the same in every code page."""
+    letters = [word.decode(page) for word in words if re.search(b"[^\0-\x7f\x80\x85\x91-\x97\xa0]", word)]
+    return (
+        f'the file was read as {page}, which gives "{shorten(" ".join(letters[:3]), 40)}"' if letters else ""
+    )
 
 
 def _is_persian(text: str, languages: Collection[str]) -> bool:
     return "ar" not in languages and ("fa" in languages or not re.search("[ةك]", text))
-
-
-def _code_page(data: bytes, languages: Collection[str]) -> str:
-    # General detectors need a page of prose, where a table may hold a single foreign word.
-    first = re.search(b"[\x80-\xff]", data)
-    sample = data[max(0, first.start() - 100) if first else 0 :][:_SAMPLE]
-    readings = {name: sample.decode(name, "replace") for name in _CODE_PAGES}
-    scores = {name: _likelihood(text, *_CODE_PAGES[name][1:]) for name, text in readings.items()}
-    best = max(scores.values())
-    likely = [name for name, score in scores.items() if score >= max(0.5, best - 0.15)]
-    spoken = [
-        name
-        for name in likely
-        if any(re.split("[-_]", code)[0] in _CODE_PAGES[name][0].split() for code in languages)
-    ]
-    if len({readings[name] for name in likely}) == 1:
-        return likely[0]
-    if len(spoken) == 1:
-        return spoken[0]
-    if likely:
-        raise Undecodable(f"the text could be {' or '.join(likely)}", likely[0])
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(sample).best()
-    raise Undecodable("the text's encoding is not known", match.encoding if match else "")
-
-
-def _likelihood(text: str, word: str, letter: str) -> float:
-    """The share of the characters outside ASCII that stand in likely words."""
-    total = len(text) - len(text.encode("ascii", "ignore"))
-    score = float(sum(map(text.count, _SYMBOLS)))
-    for found in re.findall(f"[^\\0-@[-`{{-\x7f{_SYMBOLS}]{{1,40}}", text):
-        if found.isascii():
-            continue
-        if len(found) == 1:
-            score += 0.6 if re.fullmatch(letter, found) else 0
-        elif re.fullmatch(word, found):
-            score += len(found) - len(found.encode("ascii", "ignore"))
-    return score / max(total, 1)

@@ -2,12 +2,14 @@
 
 import re
 import tomllib
+from collections.abc import Collection
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from printkit import limits
-from printkit.errors import InputError, shorten, suggest
-from printkit.files.encodings import Undecodable, decode
+from printkit.errors import InputError, shorten
+from printkit.files.encodings import Decoded, Undecodable, decode
 from printkit.files.toml_faults import toml_fault
 
 # tomllib's time and memory grow with the square of a dotted key's length.
@@ -15,6 +17,10 @@ _PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _DEEP_KEY = re.compile(
     rf"(?m)(?:^|[\[{{,])(?:{_PART}\.){{32}}(?:(?:{_PART}\.){{2000}}|(?:{_PART}\.)*+{_PART}[=\]])"
 )
+
+
+class MissingFile(ValueError):
+    """A name inside the design's folder that no file has."""
 
 
 def find_file(folder: Path, name: str) -> Path:
@@ -32,15 +38,29 @@ def find_file(folder: Path, name: str) -> Path:
             raise outside
         if path.is_file():
             return path
-        for usual in ("art", "fonts"):
-            if (folder / usual / path.name).is_file():
-                raise ValueError(f'there is no file "{shorten(name)}". Did you mean "{usual}/{path.name}"?')
-        is_inside = path.parent.is_dir() and path != folder.resolve()
-        beside = [entry.name for entry in path.parent.iterdir()] if is_inside else []
+        remedy = _nearest_file(folder.resolve(), path)
     except (OSError, RuntimeError) as error:
         cause = getattr(error, "strerror", "its links form a loop")
         raise ValueError(f'"{shorten(name)}" cannot be opened ({cause}). Check its name.') from None
-    raise ValueError(f'there is no file "{shorten(name)}". {suggest(path.name, beside, listed=0)}')
+    raise MissingFile(f'there is no file "{shorten(name)}". {remedy}')
+
+
+def _nearest_file(root: Path, path: Path) -> str:
+    """Windows and macOS overlook the case of a name, so a design made there may have it wrong."""
+    for parts in (path.relative_to(root).parts, ("art", path.name), ("fonts", path.name)):
+        found = root
+        for part in parts:
+            found /= _names_in(found, root).get(part.casefold(), part)
+        if found.is_file() and found.resolve().is_relative_to(root):
+            return f'Did you mean "{found.relative_to(root).as_posix()}"?'
+    beside = _names_in(path.parent, root)
+    close = get_close_matches(path.name.casefold(), beside, n=1)
+    return f'Did you mean "{beside[close[0]]}"?' if close else "Check the spelling."
+
+
+def _names_in(folder: Path, root: Path) -> dict[str, str]:
+    is_inside = folder.is_dir() and folder.resolve().is_relative_to(root)
+    return {entry.name.casefold(): entry.name for entry in folder.iterdir()} if is_inside else {}
 
 
 def read_bytes(path: Path, where: str, most: int) -> bytes:
@@ -54,17 +74,26 @@ def read_bytes(path: Path, where: str, most: int) -> bytes:
     return data
 
 
-def read_text(path: Path, where: str) -> str:
-    """A file that a person typed, in any encoding that Notepad saves, with `\\n` line ends."""
+def read_decoded(
+    path: Path, where: str, encoding: str | None = None, languages: Collection[str] = ()
+) -> Decoded:
+    """A file that a person typed, in any encoding that Notepad saves."""
     try:
         # A booklet or a catalogue is named after its language.
-        return decode(read_bytes(path, where, limits.TEXT_FILE_BYTES), languages=[path.stem])
+        return decode(read_bytes(path, where, limits.TEXT_FILE_BYTES), encoding, [path.stem, *languages])
     except Undecodable as error:
         raise InputError(where, f"{error}. Save it as UTF-8.") from None
 
 
-def read_toml(path: Path, where: str) -> dict[str, Any]:
-    text = read_text(path, where)
+def read_text(path: Path, where: str, encoding: str | None = None, languages: Collection[str] = ()) -> str:
+    return read_decoded(path, where, encoding, languages).text
+
+
+def read_toml(path: Path, where: str, encoding: str | None = None) -> dict[str, Any]:
+    return parse_toml(read_text(path, where, encoding), where)
+
+
+def parse_toml(text: str, where: str) -> dict[str, Any]:
     if _DEEP_KEY.search(text):
         raise _too_deep(where)
     try:

@@ -54,10 +54,9 @@ def _text(data: bytes, source: Source, languages: Collection[str]) -> str:
             f'"{shorten(encoding)}" is not an encoding. Write one such as "utf-8" or "windows-1251".',
         ) from None
     try:
-        return decode(data, encoding, languages)
+        return decode(data, encoding, languages).text
     except Undecodable as error:
-        example = f', such as "{error.guess}"' if error.guess else ""
-        raise source.fault(f"{error}. Save it as CSV UTF-8, or set {source.key}.encoding{example}.") from None
+        raise source.fault(f"{error}. Save it as CSV UTF-8, or set {source.key}.encoding.") from None
 
 
 def _chosen(source: Source) -> str:

@@ -4,7 +4,7 @@ import pytest
 
 import printkit
 from printkit.errors import InputError
-from printkit.files.reading import find_file, read_text, read_toml
+from printkit.files.reading import MissingFile, find_file, read_text, read_toml
 
 
 @pytest.mark.parametrize(
@@ -23,11 +23,8 @@ def test_text_as_notepad_saves_it(tmp_path, text, encoding, line_end):
 
 
 def test_a_booklet_s_name_settles_its_code_page(tmp_path):
-    for name in ("bg.md", "notes.md"):
-        (tmp_path / name).write_bytes("# СЛОН".encode("cp1251"))
-    assert read_text(tmp_path / "bg.md", "bg.md") == "# СЛОН"
-    with pytest.raises(InputError, match="Save it as UTF-8"):
-        read_text(tmp_path / "notes.md", "notes.md")
+    (tmp_path / "tr.md").write_bytes("# Kılıç".encode("cp1254"))
+    assert read_text(tmp_path / "tr.md", "tr.md") == "# Kılıç"
 
 
 @pytest.mark.parametrize(
@@ -80,6 +77,23 @@ def test_names_inside_the_folder(write_design):
     for name in ("", "art", ".", "a\0b", "x" * 999):
         with pytest.raises(ValueError, match=r"file|name"):
             find_file(folder, name)
+
+
+@pytest.mark.parametrize(
+    ("asked", "meant"),
+    [
+        ("art/fox.png", "Art/Fox.PNG"),
+        ("fox.png", "Art/Fox.PNG"),
+        ("Art/fox.jpg", "Fox.PNG"),
+        ("Art/FOXX.png", "Fox.PNG"),
+    ],
+)
+def test_a_missing_file_s_likely_name_is_given(write_design, asked, meant):
+    folder = write_design("", {"Art/Fox.PNG": "", "Art/hen.png": ""})
+    if (folder / asked).exists():
+        pytest.skip("this file system overlooks case")
+    with pytest.raises(MissingFile, match=f'Did you mean "{meant}"'):
+        find_file(folder, asked)
 
 
 @pytest.fixture

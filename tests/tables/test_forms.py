@@ -84,11 +84,28 @@ def test_windows_code_pages_are_told_apart_by_one_cell(printed, text, encoding):
     assert printed(f"name,qty\n{text},2\n".replace("ی", "ي").encode(encoding)) == [{"name": text, "qty": "2"}]
 
 
-def test_a_doubtful_code_page_is_settled_by_the_key_or_the_languages(printed, refusal):
+def test_a_doubtful_code_page_is_settled_by_the_key_or_the_languages(printed):
     data = "name\nСЛОН\n".encode("cp1251")
-    assert "windows-1251 or windows-1256" in refusal(data)
-    assert "components.deck.encoding" in refusal(data)
     assert printed(data, encoding="windows-1251") == printed(data, languages=["bg"]) == [{"name": "СЛОН"}]
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "encoding"),
+    [
+        ("tr", "Kılıç", "cp1254"), ("tr", "Şövalye", "cp1254"), ("cs", "Kůň", "cp1250"), ("cs", "Řeka", "cp1250"),
+        ("el", "Σπαθί", "cp1253"), ("he", "זאב גדול", "cp1255"), ("bg", "Вълк", "cp1251"), ("bg", "Café", "cp1252"),
+        ("fa", "جنگل", "cp1256"), ("en", "Гора", "cp1251"), ("en", "Château £5 2×3", "cp1252"),
+        ("de", "„Spaß“ für Bären", "cp1252"), ("tr", "Kılıç", "utf-8"), ("he", "חרב", "utf-16"),
+    ],
+)  # fmt: skip
+def test_one_foreign_cell_below_pages_of_english(printed, lang, text, encoding):
+    table = "name,text\n" + "Wolf,Draw a card and then discard one\n" * 900 + f"{text},Pass\n"
+    assert printed(table.encode(encoding), languages=["en", lang])[-1]["name"] == text
+
+
+@pytest.mark.parametrize("header", ["BM", "MZ", "ID3"])
+def test_a_header_that_starts_like_a_binary_file(printed, header):
+    assert printed(f"{header},b\nЕлф,1\n") == [{header.lower(): "Елф", "b": "1"}]
 
 
 def test_another_encoding_can_be_named(printed):
