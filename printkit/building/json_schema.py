@@ -5,7 +5,6 @@ from typing import Any, Union
 
 import msgspec
 
-from printkit.building.key_help import CHOICES, DESCRIPTIONS, SUGGESTIONS
 from printkit.design import schema
 from printkit.layers.registry import LAYER_TYPES
 
@@ -17,12 +16,12 @@ def json_schema() -> dict[str, Any]:
     (_, layer), tables = msgspec.json.schema_components([schema.DesignFile, any_layer])
     sides = tables["ComponentTable"]["properties"]
     sides["front"]["items"] = sides["back"]["anyOf"][0]["items"] = layer
-    for name, table in tables.items():
-        owners = [kind.__name__ for kind in getattr(schema, name, object).__mro__]
+    for table in tables.values():
         if "type" in table["properties"]:
             table["properties"]["type"]["description"] = table["description"]
         for key, node in table["properties"].items():
-            table["properties"][key] = _explained(node, [f"{owner}.{key}" for owner in owners])
+            table["properties"][key] = _explained(node)
+    _require_unless(tables["ComponentTable"], "extends")
     tables["DesignFile"]["properties"]["format"]["const"] = schema.FORMAT
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -37,20 +36,21 @@ def schema_text() -> str:
     return json.dumps(json_schema(), indent=1) + "\n"
 
 
-def _explained(node: dict[str, Any], names: list[str]) -> dict[str, Any]:
-    """`names` are the key's under its own table, and then under those that the table inherits from."""
-    name = next((name for name in names if name in DESCRIPTIONS), "")
+def _require_unless(table: dict[str, Any], key: str) -> None:
+    """`key` may supply what the table lacks."""
+    table["anyOf"] = [{"required": table.pop("required")}, {"required": [key]}]
+
+
+def _explained(node: dict[str, Any]) -> dict[str, Any]:
     node = _for_toml(node)
-    description = node.pop("description", DESCRIPTIONS.get(name))
-    choices, suggestions = (
-        node.pop("choices", CHOICES.get(name)),
-        node.pop("suggestions", SUGGESTIONS.get(name)),
+    description, choices, suggestions = (
+        node.pop(key, None) for key in ("description", "choices", "suggestions")
     )
     forms = node.pop("anyOf", None) or [node]
     if choices:
-        forms = [{"enum": list(choices)}, _TEMPLATE]
+        forms = [{"enum": choices}, _TEMPLATE]
     elif suggestions:
-        forms = [{"enum": list(suggestions)}, *forms]
+        forms = [{"enum": suggestions}, *forms]
     described = {"description": description} if description else {}
     return described | (forms[0] if len(forms) == 1 else {"anyOf": forms})
 

@@ -1,105 +1,219 @@
 """The design format as written in `design.toml`. Values are still raw: any may be a template."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from msgspec import field
 
+from printkit.shapes import KINDS, NAMED_SIZES
 from printkit.tables.options import TableOptions
-from printkit.values.keys import Keys, Length, Lengths, Text
+from printkit.values.keys import Keys, Length, Lengths, Text, about
 
 FORMAT = 1
+STOCKS = ("card", "board", "sticker", "paper")
 
 # A layer as it is written. `printkit.layers` knows the keys of each type.
 LayerTable = dict[str, Any]
 
 
 class Expectation(Keys, frozen=True, kw_only=True):
-    count: int | str | list[int | str] | None = None
-    unique: str | None = None
-    every: str | None = None
-    where: str | None = None
-    draw: int | str | None = None
-    roll: str | None = None
-    need: list[str] | str | None = None
-    chance: list[float | str] | float | str | None = None
+    count: Annotated[
+        int | str | list[int | str] | None,
+        about("How many pieces there must be: a number, or [least, most]."),
+    ] = None
+    unique: Annotated[str | None, about("A field in which no two items may agree.")] = None
+    every: Annotated[str | None, about("An expression that must hold for each item.")] = None
+    where: Annotated[str | None, about("An expression that picks the items to judge. Default: all.")] = None
+    draw: Annotated[int | str | None, about("How many pieces are drawn, for `need` and `chance`.")] = None
+    roll: Annotated[
+        str | None, about("The dice that are thrown, as NAME or NAME:N, for `need` and `chance`.")
+    ] = None
+    need: Annotated[
+        list[str] | str | None, about("What the draw or the throw must hold, each as COUNT: EXPRESSION.")
+    ] = None
+    chance: Annotated[
+        list[float | str] | float | str | None,
+        about("How likely the needs must be: the least, or [least, most], from 0 to 1."),
+    ] = None
 
 
 class ComponentPrint(Keys, frozen=True, kw_only=True):
     """The print options that one component may set for itself."""
 
-    bleed: Length | None = None
-    layout: str | None = None
-    duplex: str | None = None
-    thickness: Length | None = None
-    paper: str | None = None
-    tuckbox: bool | None = None
+    bleed: Annotated[Length | None, about("How far art runs past the cut. Default: 2mm.")] = None
+    layout: Annotated[
+        str | None,
+        about(
+            "straight for a ruler and knife (default), tight for scissors, machine for a cutter, single for one face a page.",
+            ("straight", "tight", "machine", "single"),
+        ),
+    ] = None
+    duplex: Annotated[
+        str | None,
+        about(
+            "Flip on the long edge (default) or the short one, fold and glue, or print no backs.",
+            ("long", "short", "fold", "none"),
+        ),
+    ] = None
+    thickness: Annotated[Length | None, about("Of one finished piece, to size the box.")] = None
+    paper: Annotated[
+        str | None,
+        about(
+            "A name, or a size such as 200x280mm. Default: a4.",
+            suggestions=("a4", "letter", "a2", "a3", "a5", "a6", "legal", "tabloid"),
+        ),
+    ] = None
+    tuckbox: Annotated[
+        bool | None, about("Whether to make a one-piece box for the deck. Default: false.")
+    ] = None
 
 
 class Print(ComponentPrint, frozen=True, kw_only=True):
-    margin: Length | None = None
-    back_offset: Lengths | None = None
-    ink: str | None = None
-    format: str | list[str] | None = None
-    only: str | list[str] | None = None
-    changed: bool | None = None
-    skip: int | None = None
-    marks: str | None = None
-    printer: str | None = None
-    dpi: int | None = None
-    preset: str | None = None
-    box: bool | None = None
-    pack: bool | None = None
-    image_dpi: int | None = None
-    cache: bool | None = None
+    margin: Annotated[Length | None, about("From the paper's edge to the nearest cut. Default: 6mm.")] = None
+    back_offset: Annotated[
+        Lengths | None, about("[right, down]: moves the backs, as seen on the back page.")
+    ] = None
+    ink: Annotated[str | None, about("full (default) or low.", ("full", "low"))] = None
+    format: Annotated[
+        str | list[str] | None,
+        about(
+            "The kinds of file to write: any of pdf (default), svg, png, dxf and tts.",
+            suggestions=("pdf", "svg", "png", "dxf", "tts"),
+        ),
+    ] = None
+    only: Annotated[str | list[str] | None, about("Reprint only these pieces, such as cards:17,40-42.")] = (
+        None
+    )
+    changed: Annotated[bool | None, about("Reprint only what differs from the last full build.")] = None
+    skip: Annotated[int | None, about("Leave this many places of a part-used sheet empty.")] = None
+    marks: Annotated[
+        str | None,
+        about("The marks to cut by. Default: cut.", ("cut", "guillotine", "silhouette", "cricut", "none")),
+    ] = None
+    printer: Annotated[str | None, about("A profile saved by `printkit calibrate`.")] = None
+    dpi: Annotated[int | None, about("The resolution of PNG files. Default: 300.")] = None
+    preset: Annotated[str | None, about("A print shop's pixel size for PNG files.")] = None
+    box: Annotated[bool | None, about("Whether to make box.pdf. Default: true.")] = None
+    pack: Annotated[
+        bool | None,
+        about("Whether to add pack/, with one PDF for each kind of paper and a zip. Default: false."),
+    ] = None
+    image_dpi: Annotated[
+        int | None, about("Caps the resolution of bitmaps in PDF files. Default: no cap.")
+    ] = None
+    cache: Annotated[bool | None, about("Whether to keep prepared art between builds. Default: true.")] = None
 
 
 class ComponentTable(TableOptions, frozen=True, kw_only=True):
-    shape: str
-    size: Lengths | float
-    name: Text | None = None
-    stock: str | None = None
-    radius: Length | None = None
-    outline: str | None = None
-    cells: list[list[int]] | str | None = None
-    faces: list[int | float | str] | str | None = None
-    extends: str | None = None
-    table: str | None = None
-    images: str | None = None
-    items: list[dict[str, Any]] | None = None
-    range: list[int | str] | str | None = None
-    arrangements: list[str] | str | None = None
-    where: str | None = None
-    count: int | str = 1
-    fields: dict[str, Any] = field(default_factory=dict)
-    front: list[LayerTable] = field(default_factory=list)
-    back: list[LayerTable] | str = field(default_factory=list)
-    expect: list[Expectation] = field(default_factory=list)
-    print: ComponentPrint = ComponentPrint()
-    allow: list[str] = field(default_factory=list)
+    shape: Annotated[str, about("The outline of each piece.", KINDS)]
+    size: Annotated[
+        Lengths | float,
+        about(
+            "[width, height] or a name; across a hex's flats; a circle's diameter; a die's edge.",
+            suggestions=NAMED_SIZES,
+        ),
+    ]
+    name: Annotated[Text | None, about("What booklets call these pieces, as text or by language.")] = None
+    stock: Annotated[
+        str | None, about("What the pieces are printed on. Default: card, or sticker for a die.", STOCKS)
+    ] = None
+    radius: Annotated[Length | None, about("Rounds the corners of a rect or a die.")] = None
+    outline: Annotated[str | None, about("A path shape's outline, as SVG path data or an SVG file.")] = None
+    cells: Annotated[list[list[int]] | str | None, about("A polyhex's cells, as [q, r] pairs.")] = None
+    faces: Annotated[
+        list[int | float | str] | str | None,
+        about("What each of a die's 4, 6, 8, 10, 12 or 20 sides shows. Default: 1 to 6."),
+    ] = None
+    extends: Annotated[
+        str | None, about("Another component, whose keys this one takes unless it gives its own.")
+    ] = None
+    table: Annotated[str | None, about("A CSV, TSV, XLSX or ODS file with one item a row.")] = None
+    images: Annotated[
+        str | None,
+        about("A pattern such as art/cards/*.png: one item for each picture, with `file` and `name`."),
+    ] = None
+    items: Annotated[list[dict[str, Any]] | None, about("The items, each a table of fields.")] = None
+    range: Annotated[list[int | str] | str | None, about("[first, last]: one item for each `number`.")] = None
+    arrangements: Annotated[
+        list[str] | str | None,
+        about("Colours: one item for each order of them round the piece that no rotation repeats."),
+    ] = None
+    where: Annotated[str | None, about("An expression. Only the items for which it holds are kept.")] = None
+    count: Annotated[
+        int | str, about("Copies of each item, multiplied by the item's own count field. Default: 1.")
+    ] = 1
+    fields: Annotated[
+        dict[str, Any], about("Computed fields, each a template over the item's other fields.")
+    ] = field(default_factory=dict)
+    front: Annotated[
+        list[LayerTable], about("The front's layers, bottom first. A die draws them once for each `face`.")
+    ] = field(default_factory=list)
+    back: Annotated[
+        list[LayerTable] | str, about('The back\'s layers, or "front" to repeat the front. Default: no back.')
+    ] = field(default_factory=list)
+    expect: Annotated[
+        list[Expectation],
+        about("What must be true of these pieces. A design that breaks a rule is not printed."),
+    ] = field(default_factory=list)
+    print: Annotated[ComponentPrint, about("Print options for this component alone.")] = ComponentPrint()
+    allow: Annotated[
+        list[str], about("Codes of warnings that are accepted on purpose for this component.")
+    ] = field(default_factory=list)
 
 
 class GameTable(Keys, frozen=True, kw_only=True):
-    name: Text | None = None
-    players: list[int] | int = field(default_factory=lambda: [2, 4])
-    default_players: int | None = None
-    languages: list[str] = field(default_factory=lambda: ["en"])
-    tagline: Text | None = None
-    credit: Text | None = None
-    age: int | None = None
-    minutes: int | None = None
-    cover: Text | None = None
-    color: str | None = None
-    version: str | int | float | None = None
+    name: Annotated[
+        Text | None, about("The game's title, as text or by language. Default: the folder's name.")
+    ] = None
+    players: Annotated[list[int] | int, about("[least, most], or one number. Default: [2, 4].")] = field(
+        default_factory=lambda: [2, 4]
+    )
+    default_players: Annotated[
+        int | None, about("How many players to print for without --players. Default: the most.")
+    ] = None
+    languages: Annotated[
+        list[str], about('Language codes. Pieces are printed in the first. Default: ["en"].')
+    ] = field(default_factory=lambda: ["en"])
+    tagline: Annotated[Text | None, about("A line under the title on the booklet's cover.")] = None
+    credit: Annotated[Text | None, about("Who made the game, for the booklet's cover.")] = None
+    age: Annotated[int | None, about("The youngest age, in years.")] = None
+    minutes: Annotated[int | None, about("How long a game takes.")] = None
+    cover: Annotated[
+        Text | None, about("An image file for the booklet's cover. Default: some of the pieces.")
+    ] = None
+    color: Annotated[str | None, about("The colour of the booklet's cover and headings.")] = None
+    version: Annotated[
+        str | int | float | None, about("The design's version, shown in footers and reports.")
+    ] = None
 
 
 class DesignFile(Keys, frozen=True, kw_only=True):
-    format: int = FORMAT
-    game: GameTable = field(default_factory=GameTable)
-    palette: dict[str, str] = field(default_factory=dict)
-    rules: dict[str, Any] = field(default_factory=dict)
-    values: dict[str, Any] = field(default_factory=dict)
-    styles: dict[str, LayerTable] = field(default_factory=dict)
-    groups: dict[str, dict[str, Any]] = field(default_factory=dict)
-    markup: dict[str, str | dict[str, str]] = field(default_factory=dict)
-    print: Print = Print()
-    components: dict[str, ComponentTable] = field(default_factory=dict)
+    format: Annotated[int, about("The version of the design format: 1.")] = FORMAT
+    game: Annotated[GameTable, about("The game's name, players and languages.")] = field(
+        default_factory=GameTable
+    )
+    palette: Annotated[
+        dict[str, str], about("Names for colours, each a CSS name, #rrggbb or an earlier name.")
+    ] = field(default_factory=dict)
+    rules: Annotated[
+        dict[str, Any],
+        about("Values for templates, the booklet and the simulator. `engine` names a rules engine."),
+    ] = field(default_factory=dict)
+    values: Annotated[
+        dict[str, Any], about("Values for templates that are not rules, such as shared sizes and phrases.")
+    ] = field(default_factory=dict)
+    styles: Annotated[
+        dict[str, LayerTable], about("Sets of layer keys, by name. A layer takes one with `style`.")
+    ] = field(default_factory=dict)
+    groups: Annotated[
+        dict[str, dict[str, Any]], about("Lists of `layers`, by name. A group layer draws one with `use`.")
+    ] = field(default_factory=dict)
+    markup: Annotated[
+        dict[str, str | dict[str, str]],
+        about("Replacements for every text with markup = true. May be given by language."),
+    ] = field(default_factory=dict)
+    print: Annotated[Print, about("How the design is printed. A command-line flag wins over its key.")] = (
+        Print()
+    )
+    components: Annotated[
+        dict[str, ComponentTable], about("The kinds of piece, by name. Each is printed to <name>.pdf.")
+    ] = field(default_factory=dict)

@@ -6,7 +6,6 @@ from jsonschema import Draft202012Validator
 
 from printkit import resources
 from printkit.building.json_schema import json_schema
-from printkit.building.key_help import CHOICES, DESCRIPTIONS, SUGGESTIONS
 from printkit.job import settings
 from printkit.outputs import registry
 from printkit.sheets import options, paper
@@ -27,7 +26,7 @@ def test_the_published_schema_is_current(run):
     assert published == json.loads(run("schema").out), "Run: printkit schema > docs/design.schema.json"
 
 
-def test_every_key_has_a_description_and_every_description_a_key():
+def test_every_key_has_a_description():
     tables = {"DesignFile": SCHEMA, **SCHEMA["$defs"]}
     found = {
         f"{name}.{key}": node.get("description")
@@ -35,8 +34,6 @@ def test_every_key_has_a_description_and_every_description_a_key():
         for key, node in table["properties"].items()
     }
     assert [key for key in found if not found[key]] == [], "Describe each with about()"
-    assert set(found.values()) >= set(DESCRIPTIONS.values())
-    assert {*CHOICES, *SUGGESTIONS} <= set(DESCRIPTIONS)
 
 
 @pytest.mark.parametrize("path", DESIGNS, ids=lambda path: path.parent.name)
@@ -74,5 +71,11 @@ def test_the_choices_are_those_that_printkit_accepts():
         "Print.format": registry.FORMATS,
         "ComponentPrint.paper": paper.PAPERS,
     }
-    offered = CHOICES | SUGGESTIONS
-    assert {key: set(offered[key]) for key in accepted} == {key: set(accepted[key]) for key in accepted}
+    for name, words in accepted.items():
+        table, key = name.split(".")
+        assert set(SCHEMA["$defs"][table]["properties"][key]["anyOf"][0]["enum"]) == set(words), name
+
+
+def test_a_component_that_extends_another_needs_no_shape():
+    assert faults(CARD + '[components.more]\nextends = "cards"') == []
+    assert len(faults(CARD + "[components.more]\ncount = 2")) == 1
