@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from printkit import resources
 from printkit.errors import Finding, InputError, suggest
 from printkit.language.catalogues import Language, load_language
 from printkit.language.counting import NO_BREAK, Counting
@@ -29,11 +30,12 @@ class MissingPhrase(InputError):
         )
 
     def finding(self, left_out: str) -> Finding:
+        english = resources.TEMPLATES / "languages" / "en" / f"{self._table}.toml"
         return Finding(
             "warning",
             f"languages/{self._code}.toml",
             f'[{self._table}] has no "{self._key}" phrase, so {left_out} is left out. '
-            f"Run printkit translate --lang {self._code}, and fill in the file that it writes.",
+            f"Translate {english} into this file, or run printkit translate --lang {self._code}.",
             "translation-missing",
         )
 
