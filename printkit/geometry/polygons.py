@@ -51,13 +51,17 @@ def clipped(polygon: Polygon, normal: Point, limit: float) -> list[Point]:
 
 
 def contains(loops: Iterable[Polygon], point: Point) -> bool:
+    return sum(winding(loop, point) for loop in loops) % 2 == 1
+
+
+def winding(loop: Polygon, point: Point) -> int:
+    """How many times a loop runs clockwise round a point."""
     x, y = point
-    crossings = sum(
-        (y0 > y) != (y1 > y) and x < x0 + (x1 - x0) * (y - y0) / (y1 - y0)
-        for loop in loops
+    return sum(
+        1 if y1 > y0 else -1
         for (x0, y0), (x1, y1) in edges(loop)
+        if (y0 > y) != (y1 > y) and x < x0 + (x1 - x0) * (y - y0) / (y1 - y0)
     )
-    return crossings % 2 == 1
 
 
 def clearance(loops: Iterable[Polygon], point: Point) -> float:
