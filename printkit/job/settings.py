@@ -66,7 +66,7 @@ class Settings:
         return bool(self.only or self.changed)
 
     def check_formats(self, known: Collection[str]) -> None:
-        self._read("format", lambda value: [units.choice(word, known) for word in _formats(value)], [])
+        self._read("format", lambda value: [units.choice(word, known) for word in _formats(value)], None)
 
     def is_flag(self, key: str) -> bool:
         return key in self._flags

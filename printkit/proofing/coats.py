@@ -215,7 +215,7 @@ class BitmapCoat(Coat):
             (int(left * width), int(top * height), math.ceil(right * width), math.ceil(bottom * height))
         )
         greys, alphas = (band.getextrema() for band in (part.convert("L"), part.getchannel("A")))
-        darkest, lightest, thinnest, thickest = (level / 255 for level in (*greys, *alphas))  # type: ignore[operator]
+        darkest, lightest, thinnest, thickest = (level / 255 for level in (*greys, *alphas))
         return Tones(darkest, lightest, thinnest * (within == own)) if thickest > 0.02 else None
 
 

@@ -67,13 +67,13 @@ def _unseen(where: str, fate: str) -> Finding:
 
 def _blank(design: Design, where: str, table: Mapping[str, Any]) -> Finding | None:
     condition = table.get("when")
+    if isinstance(condition, str) and _FALLBACK.search(condition):
+        return None
     slip = _misspelt(design, where, condition) if isinstance(condition, str) else ""
     if not slip and (condition is False or any(map(_OTHER_CASES.search, _logic(table)))):
         return None
     if not isinstance(condition, str):
         return _unseen(where, "blank")
-    if not slip and _FALLBACK.search(condition):
-        return None
     remedy = slip or "Change the condition, or remove the layer."
     message = (
         f'"{shorten(condition)}" holds for no item that this layer could show, so it never prints. {remedy}'

@@ -135,7 +135,8 @@ def _sunk(letter: Letter, text: TextCoat, under: Sequence[Coat]) -> tuple[Color,
 def _hidden(text: TextCoat, over: Sequence[Coat]) -> Flaw | None:
     """Letters over letters are a collision, which has a message of its own."""
     clips = text.setting.clips
-    over = [coat for coat in over if not isinstance(coat, TextCoat) and coat.tones_in(text.bounds)]
+    others = (coat for coat in over if text.text.source not in coat.setting.layers[-1:])
+    over = [coat for coat in others if not isinstance(coat, TextCoat) and coat.tones_in(text.bounds)]
     for run, bounds in text.lines():
         covering = [coat for coat in over if coat.tones_in(bounds)]
         if not covering and all(clip.side_of(bounds) == "inside" for clip in clips):
@@ -219,6 +220,9 @@ def _touch(lower: Sequence[Letter], upper: Sequence[Letter]) -> bool:
 
 def _colliding(lower: TextCoat, upper: TextCoat) -> Flaw | None:
     if min(lower.setting.opacity, upper.setting.opacity) < _FAINT or _is_shadow(lower, upper):
+        return None
+    # The letters of a curved text are set one by one, each turned its own way, and may join.
+    if lower.text.source == upper.text.source and lower.setting.matrix[:4] != upper.setting.matrix[:4]:
         return None
     below, above = (
         [

@@ -46,8 +46,10 @@ class Proofreader:
         if self.layers.unseen:
             self.layers.look(coats, cut)
         # A node of a layer that has not shown yet may come again, within another.
-        waiting = self.layers.unseen.keys() if len(self._painters) < _REMEMBERED else set()
-        self._painters = {node: by for node, by in self._painters.items() if waiting & by} if waiting else {}
+        waiting = set(self.layers.unseen) if len(self._painters) < _REMEMBERED else set()
+        self._painters = (
+            {node: by for node, by in self._painters.items() if waiting.intersection(by)} if waiting else {}
+        )
         row = (
             "" if item.where == component.where else f"{item.where.removeprefix(f'{self._design.file}, ')}: "
         )
