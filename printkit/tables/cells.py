@@ -7,12 +7,12 @@ from typing import Any
 from printkit.errors import InputError, shorten
 from printkit.tables.grid import Source
 from printkit.tables.numerals import read_number
-from printkit.values.fields import BLANK, TRUTH_WORDS, Truth, Typed, as_typed
+from printkit.tables.vocabulary import folded, words
+from printkit.values.fields import BLANK, Truth, Typed, as_typed
 
 # Any cell that may be more than text; the others are never looked at again.
 _SPECIAL = re.compile(
     r"[-+−.$€£¥\d\u200e\u200f\u061c\u202a\u202b][-\d.,٫٬'%٪$€£¥ \xa0\u202f\u200e\u200f\u202c]{0,30}"
-    rf"|(?i:true|false)|{'|'.join(TRUTH_WORDS)}"
     r'|="[^"]*"'
     r"|(?P<error>#(?:N/A|NAME\?|(?:DIV/0|REF|VALUE|NUM|NULL|SPILL|CALC|ERROR)!)|Err:5\d\d)"
 )
@@ -52,6 +52,8 @@ class _Column:
         for text in dict.fromkeys(unusual):
             if text.isdecimal() and text[0] != "0" and len(text) < 16 and text.isascii():
                 self._known[text] = int(text)
+            elif folded(text) in words("true", "false"):
+                self._known[text] = Truth.of(text, folded(text) in words("true"))
             elif found := _SPECIAL.fullmatch(text):
                 self._sort(text, found["error"] is not None)
         if not source.options.decimal and any(
@@ -70,8 +72,6 @@ class _Column:
         if text[0] == "=":
             # How programs keep Excel from dropping the zeros of 007.
             self._known[text] = text[2:-1] or BLANK
-        elif text.isalpha():
-            self._known[text] = Truth(text)
         elif self._name not in ("id", "edges") or text.isdecimal() or re.fullmatch(r"\d+\.0", text):
             self._readings[text] = read_number(text, "."), read_number(text, ",")
 

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import islice
 
 from printkit import limits
@@ -93,30 +93,29 @@ def _likeliest(sample: str, source: Source) -> str:
 
 def _records(text: str, delimiter: str, source: Source) -> list[list[str]]:
     """One more than the limit at most."""
-    if '"' not in text:
-        return [line.split(delimiter) for line in text.split("\n", limits.TABLE_ROWS)]
-    try:
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True, skipinitialspace=True)
-        return list(islice(reader, limits.TABLE_ROWS + 1))
-    except (csv.Error, ValueError):
-        return list(islice(_loose_records(text, delimiter, source), limits.TABLE_ROWS + 1))
+    csv.field_size_limit(max(csv.field_size_limit(), limits.TABLE_BYTES))
+    reader = csv.reader(io.StringIO(_requoted(text, delimiter, source)), delimiter=delimiter)
+    return list(islice(reader, limits.TABLE_ROWS + 1))
 
 
-def _loose_records(text: str, delimiter: str, source: Source) -> Iterator[list[str]]:
-    """For files typed by hand, in which `"Run!" she said` is one cell, quotes and all."""
+def _requoted(text: str, delimiter: str, source: Source) -> str:
+    """In a file typed by hand, `"Run!" she said` is one cell, quotes and all."""
     mark = re.escape(delimiter)
-    cell = re.compile(rf'(?: *+"((?:[^"]++|"")*+)" *+|([^{mark}\n]*+))({mark}|\n|\Z)')
-    record: list[str] = []
-    number = 1
-    for found in cell.finditer(text):
-        quoted, bare, end = found.groups()
-        if quoted is None and bare.lstrip().startswith('"') and bare.count('"') % 2 and delimiter != "\t":
+    breaks = 0
+
+    def requote(found: re.Match[str]) -> str:
+        nonlocal breaks
+        quoted, bare = found.groups()
+        if quoted:
+            breaks += quoted.count("\n")
+            return quoted
+        if bare.count('"') % 2 and delimiter != "\t":
             raise source.fault(
                 f"the quote that opens {shorten(bare, 30)} is not closed where the cell ends. "
                 'Close it, and write "" for a quote inside quotes.',
-                number,
+                text.count("\n", 0, found.start()) - breaks + 1,
             )
-        record.append(bare if quoted is None else quoted.replace('""', '"'))
-        if end != delimiter:
-            yield record
-            record, number = [], number + 1
+        return '"' + bare.replace('"', '""') + '"'
+
+    cell = rf'(?<![^{mark}\n]) *+(?:("(?:[^"]++|"")*+") *(?![^{mark}\n])|("[^{mark}\n]*+))'
+    return re.sub(cell, requote, text)

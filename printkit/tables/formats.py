@@ -159,15 +159,6 @@ def _fraction(size: Fraction, slot: str) -> str:
     return f"{whole or ''} {above}/{below}".lstrip() if above else str(whole)
 
 
-def serial_of(moment: str, from_1904: bool) -> float:
-    """Strict workbooks store dates and times in ISO's form, where others count days."""
-    if moment[2:3] == ":":
-        return serial_of(f"1904-01-01T{moment}", True)
-    when = datetime.fromisoformat(moment).replace(tzinfo=None)
-    days = (when - (datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30))) / timedelta(days=1)
-    return days - 1 if 1 <= days < 61 and not from_1904 else days
-
-
 def _moment(serial: float, tokens: list[str], from_1904: bool) -> str:
     # Excel believes in 29 February 1900, so its earlier days count from a day later.
     epoch = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 31 if serial < 60 else 30)

@@ -11,7 +11,8 @@ from printkit.tables.formats import formatted
 from printkit.tables.grid import Line
 from printkit.tables.numerals import read_number
 from printkit.tables.package import Event, Package, Worksheet
-from printkit.values.fields import TRUTH_WORDS, as_typed
+from printkit.tables.vocabulary import folded, words
+from printkit.values.fields import as_typed
 
 _CELLS = ("table-cell", "covered-table-cell")
 _AMOUNT = re.compile(r"(\D*?)([-+−]?\d(?:[\d.,٫٬' \xa0\u202f]*\d)?(?:\s?[%٪])?)(.*)")
@@ -85,7 +86,7 @@ def _value(cell: dict[str, str], shown: str) -> Any:
     if kind == "boolean":
         return cell.get("office:boolean-value", shown).upper()
     # A truth that came from an XLSX file is stored as a number.
-    if kind == "float" and shown in TRUTH_WORDS:
+    if kind == "float" and folded(shown) in words("true", "false"):
         return "FALSE" if cell.get("office:value") == "0" else "TRUE"
     if kind not in ("float", "percentage", "currency") or "office:value" not in cell:
         return shown or cell.get("office:string-value") or cell.get("office:date-value", "")

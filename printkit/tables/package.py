@@ -1,7 +1,4 @@
-"""What XLSX and ODS share: a zip of XML parts, read as a stream and within limits.
-
-docs/tables.md says why they are not read with calamine.
-"""
+"""What XLSX and ODS share: a zip of XML parts, read as a stream and within limits."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -39,7 +36,7 @@ class Package:
 
     def events(self, name: str) -> Iterator[Event]:
         """Raises `ValueError` if the part is damaged."""
-        data = self._unpack(name)
+        data = self.unpack(name)
         waiting: list[Event] = []
         depth = 0
         parser = expat.ParserCreate()
@@ -77,7 +74,7 @@ class Package:
         if rows or self._cells > limits.TABLE_CELLS or self._characters > limits.TABLE_BYTES:
             self.source.check_size(self._rows, self._cells, self._characters)
 
-    def _unpack(self, name: str) -> bytes:
+    def unpack(self, name: str) -> bytes:
         part = self._parts[name.lower()]
         if part.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise ValueError(name)
@@ -90,6 +87,8 @@ class Package:
         # Asking for the stated size keeps a part that lies about it from being unpacked whole.
         with self._archive.open(part) as file:
             data = file.read(part.file_size + 1)
+        if b"<!DOCTYPE" in data:
+            self._refuse_doctype()
         # Counting tags takes no time, where reading that many would.
         self.source.check_size(data.count(b"</row>") + data.count(b"-row>"), data.count(b"<") // 2)
         return data

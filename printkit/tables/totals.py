@@ -5,23 +5,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from printkit.tables.grid import Source
-
-_LABELS = frozenset(
-    ("total", "totals", "sum", "grand total", "общо", "сума", "всичко", "جمع", "جمع کل", "مجموع")
-)
+from printkit.tables.vocabulary import words
 
 
 def ends_in_totals(columns: Sequence[Sequence[Any]], row: int, source: Source) -> bool:
     """Is the last row labelled as the totals, and true to that? With no label, it may be a blank card."""
-    words = [column[-1].lower().rstrip(" :") for column in columns if isinstance(column[-1], str)]
-    words = [word for word in words if word]
+    labels = [column[-1].lower().rstrip(" :") for column in columns if isinstance(column[-1], str)]
+    labels = [word for word in labels if word]
     numeric = [column for column in columns if not isinstance(column[-1], str)]
-    if len(words) > 1 or not _LABELS.issuperset(words) or not numeric or len(numeric[0]) < 3:
+    if len(labels) > 1 or not words("total").issuperset(labels) or not numeric or len(numeric[0]) < 3:
         return False
     for *above, last in numeric:
         if not math.isclose(sum(cell for cell in above if not isinstance(cell, str)), last):
             return False
-    if not words and any(
+    if not labels and any(
         all(isinstance(cell, str) and cell != "" for cell in column[:-1]) for column in columns
     ):
         raise source.fault(
@@ -29,4 +26,4 @@ def ends_in_totals(columns: Sequence[Sequence[Any]], row: int, source: Source) -
             "or move it up if it is a piece.",
             row,
         )
-    return bool(words)
+    return bool(labels)

@@ -1,12 +1,13 @@
 """An XLSX or ODS file → the grid of the sheet that a design asks for."""
 
 import io
+import warnings
 import zipfile
 import zlib
 
 from printkit.errors import shorten, suggest
-from printkit.tables import ods, xlsx
 from printkit.tables.grid import CellGrid, Source
+from printkit.tables.ods import read_sheets as read_ods
 from printkit.tables.package import Package, Worksheet
 
 _DAMAGE = (
@@ -18,20 +19,28 @@ _DAMAGE = (
     LookupError,
     ValueError,
     OverflowError,
+    # openpyxl's, for XML that it cannot parse or did not expect.
+    SyntaxError,
+    TypeError,
+    AttributeError,
 )
 
 
 def read_workbook(data: bytes, source: Source) -> CellGrid:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
             package = Package(archive, source)
-            if "xl/workbook.xml" in package:
-                read_sheets = xlsx.read_sheets
-            elif "content.xml" in package:
-                read_sheets = ods.read_sheets
+            if "content.xml" in package:
+                sheets = read_ods(package)
+            elif "[Content_Types].xml" in package and b"spreadsheetml" in package.unpack(
+                "[Content_Types].xml"
+            ):
+                from printkit.tables.xlsx import read_sheets as read_xlsx  # openpyxl is slow to load.
+
+                sheets = read_xlsx(data, package)
             else:
                 raise source.fault("this is not an XLSX or ODS workbook. Export it as XLSX, ODS or CSV.")
-            return CellGrid(_pick(read_sheets(package), source).lines())
+            return CellGrid(_pick(sheets, source).lines())
     except _DAMAGE:
         raise source.fault("the workbook is damaged, or has a password. Open it and save it again.") from None
 

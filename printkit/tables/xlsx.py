@@ -1,87 +1,112 @@
-"""Excel's workbooks → sheets of cells, each as Excel shows it."""
+"""Excel's workbooks → sheets of cells, each as Excel shows it.
 
-import posixpath
+openpyxl's read-only reader is taken a step at a time, since `load_workbook` refuses a whole file for
+one odd font or fill, and its rows tell nothing of merged cells, hidden rows or formulas.
+"""
+
+import io
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from datetime import date, time, timedelta
 from functools import cache, partial
 from typing import Any
+from xml.etree.ElementTree import Element
+
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.utils.cell import range_boundaries
+from openpyxl.utils.datetime import MAC_EPOCH, to_excel
+from openpyxl.worksheet._reader import FORMULA_TAG, ROW_TAG, WorkSheetParser
+from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
+from openpyxl.xml.functions import fromstring, iterparse
 
 from printkit.errors import InputError
 from printkit.tables.cells import as_error
-from printkit.tables.formats import BUILT_IN, formatted, serial_of
+from printkit.tables.formats import BUILT_IN, formatted
 from printkit.tables.grid import Line, column_letters
-from printkit.tables.package import Event, Package, Worksheet
+from printkit.tables.package import Package, Worksheet
+
+_MAIN = f"{{{SHEET_MAIN_NS}}}"
+# Strict Open XML has the same elements under other names, which openpyxl does not know.
+_STRICT = {
+    b"http://purl.oclc.org/ooxml/spreadsheetml/main": SHEET_MAIN_NS.encode(),
+    b"http://purl.oclc.org/ooxml/officeDocument/relationships": REL_NS.encode(),
+}
 
 
-def read_sheets(package: Package) -> list[Worksheet]:
-    return _Workbook(package).sheets
+def read_sheets(data: bytes, package: Package) -> list[Worksheet]:
+    return _Workbook(data, package).sheets
+
+
+class _Archive:
+    """Stands in for openpyxl's zip file, so that every part passes the package's limits."""
+
+    def __init__(self, package: Package) -> None:
+        self._package = package
+
+    def read(self, name: str) -> bytes:
+        data = self._package.unpack(name)
+        for strict, usual in _STRICT.items():
+            data = data.replace(strict, usual)
+        return data
+
+    def open(self, name: str) -> io.BytesIO:
+        return io.BytesIO(self.read(name))
 
 
 class _Workbook:
-    def __init__(self, package: Package) -> None:
+    def __init__(self, data: bytes, package: Package) -> None:
         self._package = package
-        self._strings: list[str] = []
-        self._formats: list[str] = []
-        self._from_1904 = self._is_stale = False
-        # The sheet being read: each result that its formulas have, and where it first stands.
-        self._results: dict[str, tuple[int, int]] = {}
-        self.sheets: list[Worksheet] = []
-        parts = {}
-        for tag, values in list(package.events("xl/_rels/workbook.xml.rels")):
-            if tag == "Relationship" and values:
-                part = posixpath.normpath(posixpath.join("/xl", values["Target"])).lstrip("/")
-                kind = values["Type"].rpartition("/")[2]
-                if kind == "worksheet":
-                    parts[values["Id"]] = part
-                elif kind == "sharedStrings" and part in package:
-                    events = package.events(part)
-                    self._strings = [_text(events, "si") for tag, _ in events if tag == "si"]
-                elif kind == "styles" and part in package:
-                    self._formats = _number_formats(package.events(part))
-        for tag, values in package.events("xl/workbook.xml"):
-            if tag == "workbookPr" and values:
-                self._from_1904 = values.get("date1904") in ("1", "true")
-            elif tag == "calcPr" and values:
-                self._is_stale = values.get("fullCalcOnLoad") in ("1", "true")
-            elif tag == "sheet" and values:
-                link = next((value for name, value in values.items() if name.endswith(":id")), "")
-                if link in parts:
-                    hidden = values.get("state", "visible") != "visible"
-                    self.sheets.append(
-                        Worksheet(values["name"], hidden, cache(partial(self._lines, parts[link])))
-                    )
+        reader: Any = ExcelReader(io.BytesIO(data), read_only=True, keep_links=False)
+        self._archive = reader.archive = _Archive(package)
+        reader.read_manifest()
+        reader.read_strings()
+        reader.read_workbook()
+        self._strings, self._epoch = reader.shared_strings, reader.wb.epoch
+        # openpyxl takes this to be true wherever it is not stated.
+        self._is_stale = re.search(
+            rb'fullCalcOnLoad="(1|true)"', self._archive.read(reader.parser.workbook_part_name)
+        )
+        styles = [link.target for link in reader.parser.rels.values() if link.Type.endswith("/styles")]
+        self._formats = _number_formats(fromstring(self._archive.read(styles[0]))) if styles else []
+        self.sheets = [
+            Worksheet(sheet.name, sheet.state != "visible", cache(partial(self._lines, link.target)))
+            for sheet, link in reader.parser.find_sheets()
+            if link.Type.endswith("/worksheet")
+        ]
 
     def _lines(self, part: str) -> list[Line]:
         lines: list[Line] = []
-        cells: list[Any] = []
-        row, column = 0, -1
-        self._results = {}
-        events = self._package.events(part)
-        for tag, values in events:
-            if tag == "c":
-                column = _column_index(values["r"].rstrip("0123456789")) if "r" in values else column + 1
-                self._package.put(cells, row, column, self._value(values, events, row, column))
-            elif tag == "row" and values is not None:
-                row, column, cells = int(values.get("r", row + 1)), -1, []
-            elif tag == "row" and cells:
-                self._package.spend(1, 0, 0)
-                lines.append((row, cells))
-            elif tag == "mergeCell" and values:
-                self._clear_covered(lines, values["ref"])
+        # Each result that the sheet's formulas have, and where it first stands.
+        results: dict[Any, tuple[int, int]] = {}
+        parser: Any = WorkSheetParser(io.BytesIO(), self._strings, data_only=True)
+        for _, element in iterparse(self._archive.open(part)):
+            if element.tag == ROW_TAG:
+                row, parsed = parser.parse_row(element)
+                cells: list[Any] = []
+                for cell, written in zip(parsed, element, strict=True):
+                    column = cell["column"] - 1
+                    if written.find(FORMULA_TAG) is not None:
+                        if cell["value"] is None and written.get("t") != "str":
+                            raise self._uncalculated(row, column)
+                        results.setdefault(cell["value"], (row, column))
+                    self._package.put(cells, row, column, self._value(cell))
+                if cells:
+                    self._package.spend(1, 0, 0)
+                    lines.append((row, cells))
+                element.clear()
+            elif element.tag == f"{_MAIN}mergeCell":
+                self._clear_covered(lines, element.attrib["ref"])
         # Libraries that cannot calculate save 0 for every formula, and ask for a calculation on opening.
-        if self._is_stale and self._results.keys() == {"0"}:
-            raise self._uncalculated(*self._results["0"])
+        if self._is_stale and [repr(result) for result in results] == ["0"]:
+            raise self._uncalculated(*results[0])
         return [line for line in lines if line[1].count("") < len(line[1])]
 
     def _clear_covered(self, lines: list[Line], area: str) -> None:
         """Merging may keep the values of the cells that it hides."""
-        if not (found := re.fullmatch(r"([A-Z]+)(\d+):([A-Z]+)(\d+)", area)):
-            return
-        top, left, right = int(found[2]), _column_index(found[1]), _column_index(found[3]) + 1
-        first, last = (bisect_left(lines, row, key=lambda line: line[0]) for row in (top, int(found[4]) + 1))
+        left, top, right, bottom = (edge or 1 for edge in range_boundaries(area))
+        first, last = (bisect_left(lines, row, key=lambda line: line[0]) for row in (top, bottom + 1))
         for row, cells in lines[first:last]:
-            covered = slice(left + (row == top), right)
+            covered = slice(left - (row != top), right)
             self._package.spend(0, max(1, count := len(cells[covered])), 0)
             cells[covered] = [""] * count
 
@@ -92,65 +117,30 @@ class _Workbook:
             row,
         )
 
-    def _value(self, cell: dict[str, str], events: Iterator[Event], row: int, column: int) -> Any:
-        text, has_formula, kind = "", False, cell.get("t", "n")
-        for tag, values in events:
-            if tag == "c":
-                break
-            if tag in ("v", "is") and values is not None:
-                text = _text(events, tag)
-            has_formula |= tag == "f"
-        if has_formula:
-            if not text and kind != "str":
-                raise self._uncalculated(row, column)
-            self._results.setdefault(text, (row, column))
-        if kind == "s" and text:
-            return self._strings[int(text)]
-        if kind == "b":
-            return "TRUE" if text in ("1", "true") else "FALSE"
-        if kind not in ("n", "d") or not text:
-            return as_error(text) if kind == "e" else text
-        style = int(cell.get("s", 0))
+    def _value(self, cell: dict[str, Any]) -> Any:
+        value, style = cell["value"], cell["style_id"] or 0
+        if value is None:
+            return ""
+        if isinstance(value, bool):
+            return str(value).upper()
+        if isinstance(value, str):
+            return as_error(value) if cell["data_type"] == "e" else _unescaped(value)
         code = self._formats[style] if style < len(self._formats) else ""
-        if kind == "n":
-            return formatted(float(text), code, self._from_1904)
-        shown = formatted(serial_of(text, self._from_1904), code, self._from_1904)
-        return shown if isinstance(shown, str) else text.removesuffix("T00:00:00")
+        if not isinstance(value, date | time | timedelta):
+            return formatted(float(value), code, self._epoch == MAC_EPOCH)
+        # Strict workbooks store dates in ISO's form, where others count days.
+        shown = formatted(to_excel(value, self._epoch), code, self._epoch == MAC_EPOCH)
+        return shown if isinstance(shown, str) else str(value).removesuffix(" 00:00:00")
 
 
-def _text(events: Iterator[Event], closing: str) -> str:
-    """The text up to an element's end, with its runs joined and without its pronunciation guides."""
-    parts, is_text, is_guide = [], closing == "v", False
-    for tag, values in events:
-        if tag == closing:
-            break
-        if tag == "t":
-            is_text = values is not None
-        elif tag == "rPh":
-            is_guide = values is not None
-        elif not tag and is_text and not is_guide:
-            parts.append(values)
-    text = "".join(parts)
+def _unescaped(text: str) -> str:
     if "_x" in text:
         text = re.sub("_x(00[0-9A-Fa-f]{2})_", lambda found: chr(int(found[1], 16)), text)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _number_formats(events: Iterator[Event]) -> list[str]:
+def _number_formats(styles: Element) -> list[str]:
     """By the number of the cell's style."""
-    codes, formats, section = dict(BUILT_IN), [], ""
-    for tag, values in events:
-        if tag in ("numFmts", "cellXfs"):
-            section = "" if values is None else tag
-        elif (section, tag) == ("numFmts", "numFmt") and values:
-            codes[int(values["numFmtId"])] = values["formatCode"][:255]
-        elif (section, tag) == ("cellXfs", "xf") and values is not None:
-            formats.append(codes.get(int(values.get("numFmtId", 0)), ""))
-    return formats
-
-
-@cache
-def _column_index(letters: str) -> int:
-    if not re.fullmatch("[A-Z]{1,3}", letters):
-        raise ValueError(letters)
-    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters))) - 1
+    own = styles.iterfind(f"{_MAIN}numFmts/*")
+    codes = BUILT_IN | {int(code.attrib["numFmtId"]): code.attrib["formatCode"][:255] for code in own}
+    return [codes.get(int(style.get("numFmtId", 0)), "") for style in styles.iterfind(f"{_MAIN}cellXfs/*")]

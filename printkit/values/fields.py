@@ -62,19 +62,20 @@ class Phrase(str):
         return phrase
 
 
-# As spreadsheets write them in English, Bulgarian and Persian.
-TRUE_WORDS = ("TRUE", "ВЯРНО", "درست")
-TRUTH_WORDS = (*TRUE_WORDS, "FALSE", "НЕВЯРНО", "نادرست")
-
-
 class Truth(str):
     """A cell that says TRUE or FALSE: prints as typed, and tests as it says."""
 
-    __slots__ = ()
     __hash__ = str.__hash__
+    holds: bool
+
+    @classmethod
+    def of(cls, text: str, holds: bool) -> "Truth":
+        cell = cls(text)
+        cell.holds = holds
+        return cell
 
     def __bool__(self) -> bool:
-        return self.upper() in TRUE_WORDS
+        return self.holds
 
     def __eq__(self, other: object) -> bool:
         return bool(self) is other if isinstance(other, bool) else str.__eq__(self, other) is True

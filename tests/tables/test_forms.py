@@ -92,8 +92,9 @@ def test_a_doubtful_code_page_is_settled_by_the_key_or_the_languages(printed):
 @pytest.mark.parametrize(
     ("lang", "text", "encoding"),
     [
-        ("tr", "Kılıç", "cp1254"), ("tr", "Şövalye", "cp1254"), ("cs", "Kůň", "cp1250"), ("cs", "Řeka", "cp1250"),
-        ("el", "Σπαθί", "cp1253"), ("he", "זאב גדול", "cp1255"), ("bg", "Вълк", "cp1251"), ("bg", "Café", "cp1252"),
+        ("tr", "Kılıç", "cp1254"), ("tr", "Şövalye", "cp1254"), ("cs", "Kůň", "cp1250"),
+        ("cs", "Řeka", "cp1250"), ("el", "Σπαθί", "cp1253"), ("he", "זאב גדול", "cp1255"),
+        ("bg", "Вълк", "cp1251"), ("bg", "Café", "cp1252"),
         ("fa", "جنگل", "cp1256"), ("en", "Гора", "cp1251"), ("en", "Château £5 2×3", "cp1252"),
         ("de", "„Spaß“ für Bären", "cp1252"), ("tr", "Kılıç", "utf-8"), ("he", "חרב", "utf-16"),
     ],

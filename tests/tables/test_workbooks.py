@@ -162,6 +162,22 @@ def test_a_format_of_one_decimal_prints_alike_from_every_kind_of_file(printed, o
         assert [row["v"] for row in printed(content)] == shown
 
 
+def test_workbooks_as_other_programs_write_them(printed):
+    book = formatted_book(0.5, "0%")
+    parts = unzipped(book)
+    moved = {
+        name.replace("workbook.xml", "book.xml"): data.replace(b"xl/workbook.xml", b"xl/book.xml")
+        for name, data in parts.items()
+    }
+    usual, strict = b"schemas.openxmlformats.org/%s/2006/", b"purl.oclc.org/ooxml/%s/"
+    for kind in (b"spreadsheetml", b"officeDocument"):
+        parts = {name: data.replace(usual % kind, strict % kind) for name, data in parts.items()}
+    unstyled = edited(book, '<c r="A1"', '<c r="A1" s=""')
+    odd_font = edited(book, '<family val="2"', '<family val="34"', "xl/styles.xml")
+    for content in (zipped(moved), zipped(parts), unstyled, odd_font):
+        assert printed(content) == [{"v": "50%"}]
+
+
 def test_sparse_sheets_cost_nothing(rows):
     book = xlsx(lambda book: book["A"].cell(1_048_576, 2, 7), A=ONE)
     assert [row.number for row in rows(book)] == [2, 1_048_576]
