@@ -31,3 +31,39 @@ def test_a_stored_printer_profile_still_moves_the_backs(stored, tmp_path, monkey
         result = printkit.build(stored / "lanterns", tmp_path, only="cards", printer=printer)
         tops.append(reading.ink_box(reading.render(result.folder / "cards.pdf", 1))[1])
     assert tops[1] - tops[0] == pytest.approx(2, abs=0.2)
+
+
+@versions
+def test_stored_art_still_prints_the_pieces_of_its_stored_manifest(stored, tmp_path):
+    (tmp_path / "harbour").mkdir()
+    shutil.copy(stored / "harbour-manifest.json", tmp_path / "harbour/manifest.json")
+    same = printkit.build(stored / "harbour", tmp_path, lang="en,de", changed=True)
+    assert (same.printouts, same.discard) == ((), ())
+    edited = printkit.load(stored / "harbour", overrides={"components.cards.front.1.color": "red"})
+    changed = printkit.build(edited, tmp_path, changed=True)
+    assert [(piece.component, piece.id) for piece in changed.discard] == [("cards", "1")]
+
+
+@versions
+def test_stored_catalogues_still_word_the_booklet_the_box_and_the_guide(stored, tmp_path):
+    folder = printkit.build(stored / "harbour", tmp_path, lang="de").folder
+    for file, phrase in [
+        ("rules-de.pdf", "Willkommen im Hafen."),
+        ("box.pdf", "2 Personen"),
+        ("guide-de.pdf", "Hafen: selbst gebaut"),
+    ]:
+        assert phrase in " ".join(" ".join(reading.page_texts(folder / file)).split())
+
+
+@versions
+def test_tables_in_each_released_encoding_keep_their_letters(stored):
+    pages = {
+        "windows-1252": ["Fähre", "Café au lait"],
+        "windows-1251": ["Гора край морето", "Пустиня"],
+        "windows-1256": ["جنگل بزرگ", "کارت بازی"],
+    }
+    components = printkit.load(stored / "encodings").components
+    titles = {name: [item.fields["title"] for item in each.items] for name, each in components.items()}
+    everything = [title for page in pages.values() for title in page]
+    assert len(titles) == 9
+    assert titles == {name: pages.get(name, everything) for name in titles}
