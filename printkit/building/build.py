@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from printkit.errors import Finding, InputError, fail_on_errors
-from printkit.job import manifest, reprint
+from printkit.job import manifest
 from printkit.job.folder import clear_folder, output_folder
 from printkit.job.idle_settings import setting_findings
 from printkit.job.job import Job, Progress
 from printkit.job.manifest import Discard
+from printkit.job.planning import plan_stacks
 from printkit.job.printouts import Printout, stack_printout
 from printkit.job.settings import Settings
 from printkit.job.stacks import Stack
@@ -121,34 +122,3 @@ def rules(
     return Build(
         folder.path, tuple(folder.names), tuple(booklet_printouts(kit.booklets)), (), tuple(kit.findings)
     )
-
-
-def plan_stacks(job: Job, home: Path) -> list[Discard] | None:
-    """Fill `job.stacks`. A reprint gives the pieces to throw away; `home` holds the last full build."""
-    if job.settings.is_reprint:
-        return _pick_reprint(job, home)
-    job.stacks = [stack.planned() for stack in job.full_set()]
-    return None
-
-
-def _pick_reprint(job: Job, home: Path) -> list[Discard]:
-    """Plan the job's stacks for `--only` and `--changed`, and give the pieces to throw away."""
-
-    settings, stacks = job.settings, list(job.full_set())
-    selection = reprint.parse_only(job.design, settings.only) if settings.only else None
-    earlier = manifest.read_manifest(home) if settings.changed else []
-    discard: list[Discard] = []
-    for stack in stacks:
-        pieces = reprint.selected(stack, selection)
-        if settings.changed and pieces:
-            new, old = reprint.changed_pieces(stack, earlier)
-            chosen = set(pieces)
-            pieces = [piece for piece in new if piece in chosen]
-            discard += old
-        if pieces:
-            job.stacks.append(stack.planned(pieces))
-    for file in earlier:
-        gone = PurePosixPath(file.path).stem not in {stack.name for stack in stacks}
-        if gone and selection is None and file.lang in job.piece_languages:
-            discard += reprint.discards(file)
-    return discard

@@ -2,42 +2,71 @@
 
 from collections.abc import Iterable
 from hashlib import blake2b
+from weakref import WeakKeyDictionary
 
-from printkit.scene import Bitmap, Group, Image, Node, Text
+from printkit.scene import Bitmap, Group, Image, Node, Shape, Text
 from printkit.shapes.outline import Outline
 
 _REMEMBERED = 4096
+# The only fields of a node that leave its look alone.
+_UNSEEN = ("shared", "source")
 
 
 class Fingerprints:
+    # A manifest names the method of its digests.
+    METHOD = 2
+
     def __init__(self) -> None:
-        self._known: dict[Node | Bitmap | Outline, str] = {}
+        self._known: dict[Node | Outline, str] = {}
+        # These may hold pictures, which must not be kept alive.
+        self._holders: WeakKeyDictionary[Node, str] = WeakKeyDictionary()
 
     def of(self, faces: Iterable[Iterable[Node]], outline: Outline | None = None) -> str:
         known = self._known
         if outline and outline not in known:
-            known[outline] = _digest(repr(outline.path).encode())
+            known[outline] = _digest(repr(outline.path))
         parts = [known[outline]] if outline else []
         for face in faces:
-            parts += [known.get(node) or self._describe(node) for node in face]
+            parts += [known.get(node) or self._node(node) for node in face]
             parts.append("|")
-        return _digest(",".join(parts).encode())
+        return _digest(",".join(parts))
 
-    def _describe(self, node: Node) -> str:
+    def _node(self, node: Node) -> str:
         if isinstance(node, Text):
             return ";".join([run.fingerprint() for run in node.runs])
-        if isinstance(node, Group):
-            text = _digest(f"{self.of([node.children])}{node.matrix}{node.clip}{node.opacity}".encode())
-        elif isinstance(node, Image):
-            if node.bitmap not in self._known:
-                self._known[node.bitmap] = _digest(node.bitmap.data)
-            text = f"{self._known[node.bitmap]}{node.matrix}"
-        else:
-            text = _digest(repr(node).encode())
-        if len(self._known) < _REMEMBERED or (isinstance(node, Group) and node.shared):
-            self._known[node] = text
-        return text
+        if isinstance(node, Shape):
+            text = _digest(repr(node))
+            if len(self._known) < _REMEMBERED:
+                self._known[node] = text
+            return text
+        if node not in self._holders:
+            self._holders[node] = self._holder(node)
+        return self._holders[node]
+
+    def _holder(self, node: Group | Image) -> str:
+        """From whatever fields it has, so that a new one cannot be forgotten."""
+        values = ((name, getattr(node, name)) for name in node.__struct_fields__ if name not in _UNSEEN)
+        return _digest(",".join(self._value(name, value) for name, value in values))
+
+    def _value(self, name: str, value: object) -> str:
+        if isinstance(value, Bitmap):
+            return value.digest
+        return self.of([value]) if name == "children" and isinstance(value, tuple) else repr(value)
 
 
-def _digest(data: bytes) -> str:
-    return blake2b(data, digest_size=8).hexdigest()
+class FirstFingerprints(Fingerprints):
+    """For manifests that name no method. These miss a clip's fill rule."""
+
+    METHOD = 1
+
+    def _holder(self, node: Group | Image) -> str:
+        if isinstance(node, Image):
+            return f"{node.bitmap.digest}{node.matrix}"
+        return _digest(f"{self.of([node.children])}{node.matrix}{node.clip}{node.opacity}")
+
+
+METHODS = {kind.METHOD: kind for kind in (FirstFingerprints, Fingerprints)}
+
+
+def _digest(text: str) -> str:
+    return blake2b(text.encode(), digest_size=8).hexdigest()

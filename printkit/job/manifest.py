@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 
 from printkit.design.model import Design
+from printkit.drawing.fingerprints import Fingerprints
 from printkit.errors import InputError
 from printkit.job.stacks import Stack
 from printkit.sheets.form import Form
@@ -85,6 +86,7 @@ def encode_manifest(
     # A folder's name may hold bytes that are not text.
     name = design.name.encode(errors="replace").decode()
     manifest: dict[str, Any] = {"format": FORMAT, "design": name, "players": design.players, "paper": paper}
+    manifest |= {"version": design.game.version, "fingerprints": Fingerprints.METHOD}
     if discard is not None:
         manifest["discard"] = [entry._asdict() for entry in discard]
     return msgspec.json.encode({**manifest, "files": files}) + b"\n"
@@ -94,11 +96,15 @@ class _Version(msgspec.Struct):
     format: int
 
 
-class _Stored(msgspec.Struct):
+class StoredManifest(msgspec.Struct):
+    """`version` is the game's, and `fingerprints` the method by which the looks were taken."""
+
     files: list[PrintedFile]
+    version: str | int | float | None = None
+    fingerprints: Literal[1, 2] = 1
 
 
-def read_manifest(folder: Path) -> list[PrintedFile]:
+def read_manifest(folder: Path) -> StoredManifest:
     path = folder / NAME
     remedy = "Run a full build first, without --changed."
     try:
@@ -107,7 +113,7 @@ def read_manifest(folder: Path) -> list[PrintedFile]:
             raise InputError(
                 str(path), f"a newer printkit wrote this, in format {version}. Upgrade printkit."
             )
-        return msgspec.json.decode(data, type=_Stored).files
+        return msgspec.json.decode(data, type=StoredManifest)
     except FileNotFoundError:
         raise InputError("--changed", f"{folder} holds no earlier build to compare with. {remedy}") from None
     except (OSError, ValueError, msgspec.MsgspecError, RecursionError) as error:

@@ -6,9 +6,9 @@ from pathlib import PurePosixPath
 
 from printkit.design.components import Component
 from printkit.design.model import Design
-from printkit.drawing.fingerprints import Fingerprints
+from printkit.drawing.fingerprints import METHODS
 from printkit.errors import InputError, shorten, suggest
-from printkit.job.manifest import Discard, PrintedFile, PrintedPiece
+from printkit.job.manifest import Discard, PrintedFile, PrintedPiece, StoredManifest
 from printkit.job.stacks import Stack
 from printkit.sheets.pieces import Piece
 
@@ -65,13 +65,13 @@ def selected(stack: Stack, selection: Selection | None) -> list[Piece]:
     ]
 
 
-def changed_pieces(stack: Stack, earlier: Sequence[PrintedFile]) -> tuple[list[Piece], list[Discard]]:
+def changed_pieces(stack: Stack, earlier: StoredManifest) -> tuple[list[Piece], list[Discard]]:
     """The pieces that no earlier one looks like, and the earlier ones that are left over.
 
     Looks decide and ids only break ties, so a row added to the top of a table reprints just that row.
     """
-    looks = Fingerprints()
-    file = next((file for file in earlier if PurePosixPath(file.path).stem == stack.name), None)
+    looks = METHODS[earlier.fingerprints]()
+    file = next((file for file in earlier.files if PurePosixPath(file.path).stem == stack.name), None)
     printed = _fronts(file) if file else []
     unmatched = {(entry.id, entry.copy, entry.part, entry.look): entry for entry in printed}
     moved = []
