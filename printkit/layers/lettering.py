@@ -1,28 +1,95 @@
-"""Text as outlines."""
+"""Text that has been set → the nodes that draw it: halo, letters, gradient, icons and underlines."""
 
-from printkit.geometry import Path, Segment, moved_path
-from printkit.scene import Shape, Stroke, Text
-from printkit.text.face import EM
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
+from msgspec.structs import replace
 
-def halo(text: Text, stroke: Stroke) -> Shape:
-    """A line round the letters, to be drawn under them so that it does not thin them."""
-    path: list[Segment] = []
-    for run in text.runs:
-        scale, x = run.size / EM, 0.0
-        for glyph in run.font.decode(run.glyphs):
-            place = (scale, 0, 0, -scale, run.x + (x + glyph.dx) * scale, run.y - glyph.dy * scale)
-            path += moved_path(_cubic(run.font.outline(glyph.id)), place)
-            x += glyph.advance
-    return Shape(tuple(path), None, Stroke(stroke.paint, 2 * stroke.width, "round", "round"))
+from printkit import geometry
+from printkit.formats.color_glyphs import picture
+from printkit.geometry import Box, Matrix, Path
+from printkit.layers.reader import LayerReader
+from printkit.scene import Gradient, Group, Node, Shape, Stroke, Text
+from printkit.text.lines import Block, Run
+from printkit.values.colors import BLACK, Color
 
 
-def _cubic(outline: list[Segment]) -> Path:
-    """TrueType letters have quadratic curves, which a scene's paths do not."""
-    path: list[Segment] = []
-    for segment in outline:
-        if segment[0] == "Q":
-            (x0, y0), (x1, y1, x, y) = path[-1][-2:], segment[1:]
-            segment = ("C", (x0 + 2 * x1) / 3, (y0 + 2 * y1) / 3, (x + 2 * x1) / 3, (y + 2 * y1) / 3, x, y)
-        path.append(segment)
-    return tuple(path)
+class PlacedBlock(NamedTuple):
+    """A block with its top left corner at (x, y), and then moved by `matrix`."""
+
+    block: Block
+    x: float
+    y: float
+    matrix: Matrix | None = None
+
+
+class LetterPaints:
+    """A text layer's `color` or `fill`, and its `stroke`."""
+
+    def __init__(self, layer: LayerReader) -> None:
+        self._layer = layer
+        self._halo = layer.stroke()
+        paint = layer.color("color") or layer.paint("fill", (0, 0, 1, 1)) or BLACK
+        self._is_gradient = isinstance(paint, Gradient)
+        self.color = self._under(paint) if isinstance(paint, Gradient) else paint
+
+    def _under(self, gradient: Gradient) -> Color:
+        """A gradient is painted over the letters in its mean colour, which keep the text searchable."""
+        if any(opacity < 1 for _, _, opacity in gradient.stops):
+            raise self._layer.fault(
+                "fill",
+                "a gradient in letters cannot fade out. Give solid colours, or set the layer's opacity.",
+            )
+        channels = zip(*(color for _, color, _ in gradient.stops), strict=True)
+        return Color(*(round(sum(channel) / len(channel)) for channel in channels))
+
+    def draw(self, blocks: Sequence[PlacedBlock]) -> list[Node]:
+        assets, where = self._layer.assets, self._layer.where
+        texts = [(Text(block.runs(x, y), where), matrix) for block, x, y, matrix in blocks]
+        nodes = [_moved(text, matrix) for text, matrix in texts if text.runs or not matrix]
+        if self._halo:
+            # Under the letters, so that it does not thin them.
+            line = Stroke(self._halo.paint, 2 * self._halo.width, "round", "round")
+            nodes.insert(0, Shape(_outlines(texts), None, line))
+        if self._is_gradient:
+            own = [(replace(text, runs=tuple(filter(self._takes_fill, text.runs))), by) for text, by in texts]
+            if path := _outlines(own):
+                nodes.append(Shape(path, self._layer.paint("fill", _bounds(path))))
+        for block, x, y, matrix in blocks:
+            for pen, box in block.ornaments(x, y):
+                color = pen.color or self.color
+                node = (
+                    assets.icon(pen.icon, box, color) if pen.icon else Shape(geometry.rect_path(box), color)
+                )
+                nodes.append(_moved(node, matrix))
+        return nodes
+
+    def _takes_fill(self, run: Run) -> bool:
+        return run.color == self.color and not run.font.has_color
+
+
+def _moved(node: Node, matrix: Matrix | None) -> Node:
+    return Group((node,), matrix) if matrix else node
+
+
+def _bounds(path: Path) -> Box:
+    return geometry.bounds((segment[-2], segment[-1]) for segment in path if len(segment) > 1)
+
+
+def _outlines(texts: Iterable[tuple[Text, Matrix | None]]) -> Path:
+    segments: list[geometry.Segment] = []
+    for text, matrix in texts:
+        for run in text.runs:
+            for glyph, place in run.placed():
+                font = run.font
+                for path in _paths(picture(font, glyph, run.color)) if font.has_color else [font.path(glyph)]:
+                    segments += geometry.moved_path(path, geometry.chain(place, matrix) if matrix else place)
+    return tuple(segments)
+
+
+def _paths(node: Node) -> Iterator[Path]:
+    if isinstance(node, Shape):
+        yield node.path
+    elif isinstance(node, Group):
+        for child in node.children:
+            yield from _paths(child)

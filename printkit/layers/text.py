@@ -1,174 +1,229 @@
-"""The `text` layer. Text that would overflow its box, or be cut off the piece, fails the check."""
+"""Fitting a text layer's words. Text that overflows its room, or runs off the piece, fails the check."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from printkit import geometry
 from printkit.errors import shorten
-from printkit.geometry import Box, polygons
+from printkit.geometry import Box, Matrix, Point, polygons
 from printkit.layers import places
-from printkit.layers.lettering import halo
+from printkit.layers.lettering import LetterPaints, PlacedBlock
 from printkit.layers.reader import LayerReader
-from printkit.scene import Node, Shape, Text
+from printkit.layers.text_markup import read_font, read_markup, type_size
+from printkit.layers.text_warnings import check_direction, check_fonts
+from printkit.scene import Node, Shape
 from printkit.templating.templates import is_template, template
+from printkit.text.arcs import bend
+from printkit.text.face import EM
 from printkit.text.fonts import MissingGlyph
-from printkit.text.lines import Block
-from printkit.text.spans import Span, check_length, parse_markup
+from printkit.text.lines import TOLERANCE, Block, bar
+from printkit.text.paragraph import ICON
+from printkit.text.spans import Span, check_length
 from printkit.text.typesetter import TextStyle
+from printkit.text.words import UNSPACED
 from printkit.values import units
-from printkit.values.colors import BLACK
-from printkit.values.fields import plain
 
-_ALIGNS = ("start", "center", "end", "justify", "left", "right", "centre")
-_VALIGNS = {"top": 0.0, "start": 0.0, "center": 0.5, "centre": 0.5, "middle": 0.5, "bottom": 1.0, "end": 1.0}
+ALIGNS = ("start", "center", "end", "justify", "left", "right", "centre")
+VALIGNS = {"top": 0.0, "center": 0.5, "bottom": 1.0, "start": 0.0, "centre": 0.5, "middle": 0.5, "end": 1.0}
 _DEFAULT_SIZE = 10 * units.POINT
+# In a stack or a table, text shrinks this far unless it has a `min_size`.
+_FLOOR = 6 * units.POINT
 _SHRINK = 0.96
 # Letters do not fill their line's box, so that much of it may pass the trim.
 _SLACK = 0.15
+_MISSING_SIGN = "□"
 
 
 class TextFrame:
     """All of a text layer but its words, which is what most often changes from piece to piece."""
 
     def __init__(self, layer: LayerReader) -> None:
-        self._layer = layer
+        self._layer, flows = layer, layer.frame.flows
         self._anchor = places.anchor(layer)
-        self._box = places.given_box(layer)
-        centred = self._box is None
-        if centred and "at" not in layer.raw:
-            self._box = places.whole_box(layer)
-        self._style = _read_style(layer, "center" if centred else "start")
-        self._min_size = min(layer.get("min_size", _type_size, self._style.size), self._style.size)
+        self._arc = layer.length("arc")
+        self._box = None if self._arc else places.given_box(layer)
+        wraps = not self._arc and "at" not in layer.raw
+        centred = self._box is None and not (flows and wraps)
+        if wraps and self._box is None:
+            self._box = places.text_box(layer)
+        self._size = size = layer.length("size", type_size, _DEFAULT_SIZE)
+        self._min_size = min(layer.length("min_size", type_size, _FLOOR if flows else size), size)
+        self._paints = LetterPaints(layer)
+        self._style = self._read_style(max(size * layer.frame.shrink, self._min_size), centred)
         valign = layer.get(
-            "valign", lambda value: units.choice(value, _VALIGNS), "center" if centred else "top"
+            "valign", lambda value: units.choice(value, VALIGNS), "center" if centred else "top"
         )
-        self._down = _VALIGNS[valign]
+        self._down = VALIGNS[valign]
         self._across = {"center": 0.5, "end": 1.0}.get(self._style.align, 0.0)
         if layer.assets.language.rtl:
             self._across = 1 - self._across
         self._markup = layer.get("markup", units.flag, False)
         self._underline = layer.get("underline", units.flag, False)
-        self._halo = layer.stroke()
         self._turn = geometry.rotation(layer.get("rotate", units.number, 0.0), *self._anchor)
-        self._room = polygons.clearance(layer.outline.loops, self._anchor)
+        self._cut = layer.cut
+        self._room = polygons.clearance(self._cut, self._anchor)
         self._safe = layer.get("clip", units.flag, False) or (
-            self._box is not None and self._on_piece(self._box)
+            self._box is not None and self._on_piece(self._box, self._turn)
+        )
+
+    def _read_style(self, size: float, centred: bool) -> TextStyle:
+        layer = self._layer
+        align = layer.get(
+            "align", lambda value: units.choice(value, ALIGNS), "center" if centred else "start"
+        )
+        sides = ("right", "left") if layer.assets.language.rtl else ("left", "right")
+        return TextStyle(
+            size=size,
+            color=self._paints.color,
+            bold=layer.get("bold", units.flag, False),
+            italic=layer.get("italic", units.flag, False),
+            font=read_font(layer),
+            align={sides[0]: "start", sides[1]: "end", "centre": "center"}.get(align, align),
+            line_height=layer.get("line_height", _line_height, 1.2),
+            hyphenate=layer.get("hyphenate", units.flag, False),
+            lists=layer.get("lists", units.flag, False),
         )
 
     def draw(self) -> list[Node]:
         layer = self._layer
         try:
-            words = self._words()
-            if not words or words.isspace():
+            if not (block := self._set(self._fit)):
                 return []
-            content = parse_markup(words, layer.assets.icon_aspect) if self._markup else words
-            return self._nodes(block) if (block := self._fit(content, words)) else []
-        except MissingGlyph as error:
-            layer.fail_check(str(error), "missing-character")
-            return []
+            check_fonts(layer, block)
+            check_direction(layer, block)
+            nodes = self._paints.draw(self._placed(block))
         except ValueError as error:
             raise layer.fault("text", error) from None
+        if self._underline and not self._arc:
+            left, top, width, height = self._extent(block)
+            baseline = top + block.baseline * block.lines[-1].scale
+            baseline += height * (1 - block.lines[-1].scale / sum(line.scale for line in block.lines))
+            nodes.append(Shape(geometry.rect_path(bar(left, baseline, width, block.size)), block.color))
+        return nodes
 
-    def _words(self) -> str:
-        source, show = self._layer.raw["text"], self._layer.assets.language.show
-        words = template(source).text(self._layer.scope, show) if is_template(source) else show(source)
+    def measure(self, width: float) -> Point | None:
+        """The size of the words when they are wrapped to `width`; None if there are none."""
+        typesetter, room = self._layer.assets.typesetter, width if self._box else None
+        try:
+            block = self._set(lambda content: typesetter.block(content, self._style, room))
+        except ValueError as error:
+            raise self._layer.fault("text", error) from None
+        if block and self._arc:
+            across = 2 * (abs(self._arc) + block.height * (self._down if self._arc > 0 else 1 - self._down))
+            return across, across
+        return block and (block.width, block.height)
+
+    def _set(self, setter: Callable[[Sequence[Span]], Block]) -> Block | None:
+        layer = self._layer
+        source, show = layer.raw["text"], layer.assets.language.show
+        words = template(source).text(layer.scope, show) if is_template(source) else show(source)
         check_length(len(words))
-        return words
+        if not words or words.isspace():
+            return None
+        content = read_markup(layer, words, self._size) if self._markup else [Span(words)]
+        if self._underline and self._arc:
+            content = [replace(span, style=replace(span.style, underline=True)) for span in content]
+        try:
+            block = setter(content)
+        except MissingGlyph as error:
+            layer.fail_check(str(error), "missing-character")
+            signs = dict.fromkeys(map(ord, error.characters), _MISSING_SIGN)
+            clean = layer.assets.typesetter.clean
+            try:
+                block = setter([replace(span, text=clean(span.text).translate(signs)) for span in content])
+            except MissingGlyph:
+                return None
+        return block if block.lines else None
 
-    def _fit(self, content: str | Sequence[Span], words: str) -> Block | None:
+    def _fit(self, content: Sequence[Span]) -> Block:
+        """At the largest size that fits. What never fits is set at its least size, for the preview."""
         typesetter, style, box = self._layer.assets.typesetter, self._style, self._box
         while True:
             if box:
                 block = typesetter.fit(content, style, box[2], box[3], self._min_size)
             else:
                 block = typesetter.block(content, style, None)
-            if block and (self._safe or self._stays_on_piece(block)):
+            if block is None:
+                block = typesetter.block(content, replace(style, size=self._min_size), box and box[2])
+            if not (trouble := self._trouble(block)):
                 return block
-            if not block or block.size <= self._min_size + 1e-9:
+            if block.size <= self._min_size + 1e-9:
                 break
             style = replace(style, size=max(block.size * _SHRINK, self._min_size))
-        trouble = (
-            f"does not fit its {box[2]:.4g} × {box[3]:.4g} mm box"
-            if box and not block
-            else "runs off the piece"
-        )
         smaller = "lower min_size" if "min_size" in self._layer.raw else "set min_size to let it shrink"
+        words = " ".join(line.text for line in block.lines).replace(ICON, _MISSING_SIGN)
         self._layer.fail_check(
             f'the text "{shorten(words, 40)}" {trouble} at {self._min_size / units.POINT:.3g} pt. '
-            f"Shorten it, give it more room, or {smaller}.",
+            f"{_unbreakable(block)}Shorten it, give it more room, or {smaller}.",
             "text-overflow",
         )
-        return None
+        return block
+
+    def _trouble(self, block: Block) -> str:
+        if self._box and (block.overflows or block.height > self._box[3] + TOLERANCE):
+            return f"does not fit its {self._box[2]:.4g} × {self._box[3]:.4g} mm box"
+        if self._arc and bend(block, self._arc, self._across, self._down).turns > 1:
+            return f"does not fit round its circle of radius {abs(self._arc):.4g} mm"
+        return "" if self._safe or self._stays_on_piece(block) else "runs off the piece"
 
     def _extent(self, block: Block) -> Box:
         x, y, width, height = self._box or (*self._anchor, 0.0, 0.0)
-        left, top = x + (width - block.width) * self._across, y + (height - block.height) * self._down
-        return left, top, block.width, block.height
+        tall = block.height
+        return x + (width - block.width) * self._across, y + (height - tall) * self._down, block.width, tall
+
+    def _placed(self, block: Block) -> list[PlacedBlock]:
+        if self._arc:
+            centre = geometry.translation(*self._anchor)
+            letters = bend(block, self._arc, self._across, self._down).letters
+            return [PlacedBlock(letter, 0, 0, geometry.chain(onto, centre)) for letter, onto in letters]
+        left, top, _, _ = self._extent(block)
+        return [PlacedBlock(block, self._box[0] if self._box else left, top)]
 
     def _stays_on_piece(self, block: Block) -> bool:
         left, top, width, height = self._extent(block)
         x, y = self._anchor
+        if self._arc:
+            return abs(self._arc) + height <= self._room or all(
+                self._on_piece(box, geometry.chain(matrix or geometry.IDENTITY, self._turn))
+                for letter, _, _, matrix in self._placed(block)
+                for box in _line_boxes(letter, 0, 0, 0)
+            )
         if math.hypot(max(x - left, left + width - x), max(y - top, top + height - y)) <= self._room:
             return True
-        count = len(block.lines)
-        for index in range(count):
-            line = block.slice(index, index + 1).width
-            box = (left + (width - line) * self._across, top + height * index / count, line, height / count)
-            if line and not self._on_piece(box, _SLACK * height / count):
-                return False
-        return True
+        return all(self._on_piece(box, self._turn) for box in _line_boxes(block, left, top, self._across))
 
-    def _on_piece(self, box: Box, slack: float = 0.0) -> bool:
-        corners = geometry.box_corners((box[0], box[1] + slack, box[2], box[3] - 2 * slack))
-        loops = self._layer.outline.loops
-        return all(
-            polygons.clearance(loops, corner) > -0.05 for corner in geometry.moved(corners, self._turn)
+    def _on_piece(self, box: Box, matrix: Matrix) -> bool:
+        corners = geometry.moved(geometry.box_corners(box), matrix)
+        return all(polygons.clearance(self._cut, corner) > -0.05 for corner in corners)
+
+
+def _line_boxes(block: Block, left: float, top: float, across: float) -> Iterator[Box]:
+    for line in block.lines:
+        width, height = line.advance * block.size / EM, block.pitch * line.scale
+        if width:
+            yield (
+                left + (block.width - width) * across,
+                top + _SLACK * height,
+                width,
+                height * (1 - 2 * _SLACK),
+            )
+        top += height
+
+
+def _unbreakable(block: Block) -> str:
+    """Why a line that is too wide was not wrapped."""
+    if not block.overflows:
+        return ""
+    widest = max(block.lines, key=lambda line: line.advance).text
+    if UNSPACED.search(widest):
+        return (
+            "Thai, Lao, Khmer and Burmese wrap only at spaces, since it takes a dictionary to tell their "
+            "words apart: type a space or a zero-width space (U+200B) where a line may end. "
         )
-
-    def _nodes(self, block: Block) -> list[Node]:
-        left, top, width, height = self._extent(block)
-        x = self._box[0] if self._box else left
-        text = Text(block.runs(x, top), self._layer.where)
-        nodes: list[Node] = [text]
-        if self._halo:
-            nodes.insert(0, halo(text, self._halo))
-        if self._markup:
-            nodes += [
-                self._layer.assets.icon(name, box, self._style.color) for name, box in block.icons(x, top)
-            ]
-        if self._underline:
-            baseline = top + block.baseline + height * (1 - 1 / len(block.lines))
-            bar = (left, baseline + 0.11 * block.size, width, 0.08 * block.size)
-            nodes.append(Shape(geometry.rect_path(bar), self._style.color))
-        return nodes
-
-
-def _read_style(layer: LayerReader, default_align: str) -> TextStyle:
-    align = layer.get("align", lambda value: units.choice(value, _ALIGNS), default_align)
-    sides = ("right", "left") if layer.assets.language.rtl else ("left", "right")
-    return TextStyle(
-        size=layer.get("size", _type_size, _DEFAULT_SIZE),
-        color=layer.color("color") or layer.color("fill") or BLACK,
-        bold=layer.get("bold", units.flag, False),
-        italic=layer.get("italic", units.flag, False),
-        font=layer.get("font", lambda value: _known_font(layer, plain(value))),
-        align={sides[0]: "start", sides[1]: "end", "centre": "center"}.get(align, align),
-        line_height=layer.get("line_height", _line_height, 1.2),
-        hyphenate=layer.get("hyphenate", units.flag, False),
-    )
-
-
-def _known_font(layer: LayerReader, name: str) -> str:
-    """Setting nothing in it raises the fault here, where it can be laid at the right key."""
-    layer.assets.typesetter.block("", TextStyle(size=_DEFAULT_SIZE, font=name), None)
-    return name
-
-
-def _type_size(value: Any) -> float:
-    return units.positive_length(value, "pt")
+    return f'"{shorten(widest.replace(ICON, _MISSING_SIGN), 30)}" is too wide, and has no place to break. '
 
 
 def _line_height(value: Any) -> float:

@@ -14,7 +14,6 @@ _ISOLATES = _INITIATORS | {"PDI"}
 _EMBEDDINGS = frozenset(("LRE", "RLE", "LRO", "RLO"))
 _REMOVED = _EMBEDDINGS | {"PDF", "BN"}
 _NEUTRAL = _ISOLATES | {"B", "S", "WS", "ON"}
-_NEVER_LEFT_TO_RIGHT = frozenset(("R", "AL", "NSM", "BN", "WS", "ON", "CS", "ES", "ET"))
 _STRONG = {"L": "L", "R": "R", "EN": "R", "AN": "R"}
 # Every pair that text in NFC can hold.
 _BRACKETS = (
@@ -27,8 +26,6 @@ _CLOSER = dict(zip(_BRACKETS[::2], _BRACKETS[1::2], strict=True))
 def embedding_levels(text: str, base: int) -> list[int]:
     """A level for each character of text in NFC: even runs left to right, odd right to left."""
     original = [unicodedata.bidirectional(character) or "L" for character in text]
-    if base == 1 and _NEVER_LEFT_TO_RIGHT.issuperset(original):
-        return [1] * len(text)
     kinds = original.copy()
     partners = _isolate_partners(original)
     explicit = _explicit_levels(kinds, partners, base)

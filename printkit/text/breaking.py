@@ -1,7 +1,9 @@
 """Choosing where a paragraph's lines end."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+
+from msgspec import Struct
 
 # The share of its width that a space in a justified line may give up.
 SQUEEZE = 0.2
@@ -11,7 +13,7 @@ _RUNT_COST = 2.0
 _LONG_LINE = 60
 
 
-class Break(NamedTuple):
+class Break(Struct, frozen=True, gc=False):
     """A place where a line may end, measured along the paragraph set as one line.
 
     The line ends at character `end` and distance `end_x`; the next starts at `next` and `next_x`.
@@ -27,12 +29,21 @@ class Break(NamedTuple):
     hyphen: bool = False
 
 
+def without_clinging(breaks: Sequence[Break], clinging: Collection[int], room: float) -> list[Break]:
+    """No line may start at one of the `clinging` characters, unless the line before has no room for it."""
+    kept = [breaks[0]]
+    for here, after in pairwise(breaks[1:]):
+        if here.next not in clinging or after.end_x - kept[-1].next_x > room:
+            kept.append(here)
+    return [*kept, breaks[-1]]
+
+
 def first_fit(breaks: Sequence[Break], room: float) -> list[Break]:
     """Fill each line in turn. `breaks`, and the result, run from the paragraph's start to its end."""
     chosen = [breaks[0]]
-    for index in range(1, len(breaks) - 1):
-        if breaks[index + 1].end_x - chosen[-1].next_x > room:
-            chosen.append(breaks[index])
+    for here, after in pairwise(breaks[1:]):
+        if after.end_x - chosen[-1].next_x > room:
+            chosen.append(here)
     return [*chosen, breaks[-1]]
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import accumulate, groupby
 
 from printkit.text.bidi import embedding_levels
 
@@ -10,6 +11,7 @@ RIGHT_TO_LEFT = re.compile(
     "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f\u202b\u202e\u2067"
     "\U00010800-\U00010fff\U0001e800-\U0001efff]"
 )
+_NEVER_LEFT_TO_RIGHT = frozenset(("R", "AL", "NSM", "BN", "WS", "ON", "CS", "ES", "ET"))
 _NUMBER = r"\d++(?:[.,٫٬/:]\d++)*+"
 _MORE = rf"(?:[-+−–]|[ \xa0]?[×x][ \xa0]?){_NUMBER}"
 _UNIT = r"(?:[%٪]|[ \xa0]?(?:mm|cm|in|pt|px|kg|m|g)(?![A-Za-z]))?"
@@ -20,10 +22,24 @@ _FIGURE = re.compile(
 _ISOLATE, _END_ISOLATE = "\u2066", "\u2069"
 
 
-def text_levels(text: str, rtl: bool) -> list[int]:
-    """The embedding level of each character of a paragraph."""
-    if not rtl and not RIGHT_TO_LEFT.search(text):
-        return [0] * len(text)
+def has_right_to_left_letters(text: str) -> bool:
+    return any(found[0].isalpha() for found in RIGHT_TO_LEFT.finditer(text))
+
+
+def level_stretches(text: str, rtl: bool) -> list[tuple[int, int]]:
+    """Where each stretch of one embedding level ends in a paragraph, and its level."""
+    if rtl:
+        one_way = _NEVER_LEFT_TO_RIGHT.issuperset(map(unicodedata.bidirectional, set(text)))
+    else:
+        one_way = not RIGHT_TO_LEFT.search(text)
+    if one_way:
+        return [(len(text), int(rtl))]
+    stretches = [(len(list(group)), level) for level, group in groupby(_levels(text, rtl))]
+    ends = accumulate(length for length, _ in stretches)
+    return [(end, level) for end, (_, level) in zip(ends, stretches, strict=True)]
+
+
+def _levels(text: str, rtl: bool) -> list[int]:
     figures = _figures(text, rtl)
     for start, end in reversed(figures):
         text = f"{text[:start]}{_ISOLATE}{text[start:end]}{_END_ISOLATE}{text[end:]}"

@@ -9,10 +9,17 @@ from typing import Any, NamedTuple
 
 import uharfbuzz as hb
 
+from printkit.geometry import Path, Segment
+
 EM = 1000
+SEMIBOLD = 600
 _FAKE_BOLD = 0.03
 _FAKE_SLANT = 0.2
 _BLANK_BRAILLE = "\u2800"
+# No sound glyph reaches this far from its origin, and TrueType could not hold it.
+_FARTHEST = 16 * EM
+# In the OS/2 table: where fsType is, its bits on embedding, and their value for "restricted licence".
+_FS_TYPE, _EMBEDDING, _RESTRICTED = slice(8, 10), 0x000E, 0x0002
 _LOCK = threading.Lock()
 
 
@@ -36,10 +43,15 @@ class Ink(NamedTuple):
     top: int = 0
 
 
+def has_color(face: Any) -> bool:
+    return bool(face.has_color_layers or face.has_color_paint or face.has_color_png)
+
+
 class Font:
     """Shaped text is a string with one code per glyph, so that joining and encoding it run at C speed.
 
     A code is the glyph's place in `glyphs`. It depends on what was shaped before, so never store one.
+    `file` names a design's own font, and is empty for a bundled one.
     """
 
     def __init__(
@@ -47,10 +59,11 @@ class Font:
         face: Any,
         axes: Mapping[str, float] | None = None,
         *,
+        file: str = "",
         embolden: bool = False,
         slant: bool = False,
     ) -> None:
-        self.face = face
+        self.face, self.file = face, file
         self.shaper = hb.Font(face)
         self.shaper.scale = (EM, EM)
         self.shaper.set_variations(dict(axes or {}))
@@ -60,10 +73,17 @@ class Font:
             self.shaper.synthetic_slant = _FAKE_SLANT
         self.name: str = face.get_name(hb.OTNameIdPredefined.POSTSCRIPT_NAME) or "Font"
         self.is_plain_truetype = "glyf" in face.table_tags and not (face.has_var_data or embolden or slant)
+        self.has_color = has_color(face)
+        style = self.shaper.get_style_value
+        self.is_bold: bool = style(hb.StyleTag.WEIGHT) >= SEMIBOLD
+        self.is_italic = bool(style(hb.StyleTag.ITALIC) or style(hb.StyleTag.SLANT_ANGLE))
+        self.may_embed = (
+            int.from_bytes(face.reference_table("OS/2").data[_FS_TYPE]) & _EMBEDDING != _RESTRICTED
+        )
         self.glyphs: list[Glyph] = []
         # For each code, its look in words that are the same in every process.
         self.looks: list[str] = []
-        self._variant = repr((face.index, axes, embolden, slant))
+        self._variant = repr((face.index, axes, embolden, slant)) + "color" * self.has_color
         self._codes: dict[Glyph, str] = {}
         self._covered: dict[str, bool] = {}
         self._inks: dict[int, Ink] = {}
@@ -74,14 +94,38 @@ class Font:
 
     def code(self, glyph: Glyph) -> str:
         if glyph not in self._codes:
+            if self.file and self._is_damaged(glyph.id):
+                raise ValueError(
+                    f'"{self.file}" is damaged: it cannot draw "{glyph.text}". '
+                    "Get a fresh copy, or use another font."
+                )
             with _LOCK:
                 self.glyphs.append(glyph)
                 self.looks.append(f"{glyph.id},{glyph.advance},{glyph.dx},{glyph.dy};".replace(",0,0;", ";"))
                 self._codes[glyph] = chr(len(self.glyphs) - 1)
         return self._codes[glyph]
 
+    def _is_damaged(self, glyph: int) -> bool:
+        """A glyph's stated size is read apart from its outline, which HarfBuzz drops if it is unsound."""
+        ink, outline = self.ink(glyph), self.outline(glyph)
+        if not outline:
+            return ink.left < ink.right and ink.bottom < ink.top and not self.in_color(glyph)
+        return any(abs(value) > _FARTHEST for segment in outline for value in segment[1:])
+
     def decode(self, codes: str) -> list[Glyph]:
         return [self.glyphs[ord(code)] for code in codes]
+
+    def maps(self, character: str) -> bool:
+        """Has it a glyph, if only a blank one?"""
+        return bool(self.shaper.get_nominal_glyph(ord(character)))
+
+    def in_color(self, glyph: int) -> bool:
+        face = self.face
+        return self.has_color and bool(
+            face.glyph_has_color_paint(glyph)
+            or face.get_glyph_color_layers(glyph)
+            or (face.has_color_png and self.shaper.get_glyph_color_png(glyph).data)
+        )
 
     def covers(self, character: str) -> bool:
         if character not in self._covered:
@@ -92,12 +136,11 @@ class Font:
         glyph = self.shaper.get_nominal_glyph(ord(character))
         if unicodedata.category(character) == "Zs":
             # HarfBuzz makes any missing space out of the ordinary one.
-            return bool(glyph or (character != "\u1680" and self.shaper.get_nominal_glyph(ord(" "))))
+            return bool(glyph or (character != "\u1680" and self.maps(" ")))
         if glyph:
-            # Many free fonts hold blanks for the letters that they lack, and colour fonts hold pictures.
-            face = self.face
-            if face.has_color_layers or face.has_color_paint or face.has_color_png or face.has_color_svg:
-                return bool(self.outline(glyph))
+            # Many free fonts hold blanks for the letters that they lack.
+            if self.has_color or self.face.has_color_svg:
+                return self.in_color(glyph) or bool(self.outline(glyph))
             return self.reach(glyph) != (0, 0) or character == _BLANK_BRAILLE
         parts = unicodedata.normalize("NFD", character)
         return parts != character and all(map(self.covers, parts))
@@ -120,9 +163,9 @@ class Font:
                 return sum(self.reach(self.shaper.get_nominal_glyph(ord(sample)))) / 2
         return 0.35 * EM
 
-    def outline(self, glyph: int) -> list[tuple[Any, ...]]:
+    def outline(self, glyph: int) -> list[Segment]:
         """Segments ("M", x, y), ("L", x, y), ("Q", x1, y1, x, y), ("C", x1, y1, x2, y2, x, y) and ("Z",)."""
-        segments: list[tuple[Any, ...]] = []
+        segments: list[Segment] = []
         pen = hb.DrawFuncs()
         pen.set_move_to_func(lambda *values: segments.append(("M", *values[:2])))
         pen.set_line_to_func(lambda *values: segments.append(("L", *values[:2])))
@@ -131,3 +174,21 @@ class Font:
         pen.set_close_path_func(lambda *_: segments.append(("Z",)))
         self.shaper.draw_glyph(glyph, pen, segments)
         return segments
+
+    def path(self, glyph: int) -> Path:
+        """The outline without TrueType's quadratic curves, which a scene's paths do not have."""
+        path: list[Segment] = []
+        for segment in self.outline(glyph):
+            if segment[0] == "Q":
+                (x0, y0), (x1, y1, x, y) = path[-1][-2:], segment[1:]
+                segment = (
+                    "C",
+                    (x0 + 2 * x1) / 3,
+                    (y0 + 2 * y1) / 3,
+                    (x + 2 * x1) / 3,
+                    (y + 2 * y1) / 3,
+                    x,
+                    y,
+                )
+            path.append(segment)
+        return tuple(path)

@@ -10,11 +10,14 @@ import uharfbuzz as hb
 
 from printkit import limits
 from printkit.files.reading import find_file, read_bytes
-from printkit.text.face import Font
+from printkit.text.face import SEMIBOLD, Font, has_color
 
 SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
-_REGULAR, _SEMIBOLD, _BOLD = 400, 600, 700
-_DRAWING_TABLES = (b"glyf", b"loca", b"gvar", b"CFF ", b"CFF2", b"hhea", b"hmtx", b"maxp", b"cmap")
+_REGULAR, _BOLD = 400, 700
+_DRAWING_TABLES = (
+    *(b"glyf", b"loca", b"gvar", b"CFF ", b"CFF2", b"hhea", b"hmtx", b"maxp", b"cmap"),
+    *(b"COLR", b"CPAL", b"CBDT", b"CBLC"),
+)
 
 
 class _Table(NamedTuple):
@@ -41,12 +44,15 @@ class FontFile(NamedTuple):
         return slanted != italic, abs(self.width - width), abs(axes.get("wght", self.weight) - weight)
 
     def font(self, weight: float, bold: bool, italic: bool) -> Font:
-        """This face in a style. What it cannot do itself is imitated."""
+        """This face in a style. What it cannot do itself is imitated, unless it is in colour."""
         axes = self._axes(weight, italic)
+        if has_color(self.face):
+            bold = italic = False
         return Font(
             self.face,
             axes,
-            embolden=bold and axes.get("wght", self.weight) < _SEMIBOLD,
+            file=self.name,
+            embolden=bold and axes.get("wght", self.weight) < SEMIBOLD,
             slant=italic and not (self.italic or "ital" in axes or "slnt" in axes),
         )
 
@@ -94,8 +100,8 @@ def read_font_file(folder: Path, name: str) -> list[FontFile]:
         raise ValueError(
             f'"{name}" is damaged: a checksum is wrong. Get a fresh copy, or save it again in a font editor.'
         )
-    if not all({"glyf", "CFF ", "CFF2"} & set(face.table_tags) for face in faces):
-        raise ValueError(f'"{name}" holds pictures, not outlines. Use an outline font, or images as icons.')
+    if not all({"glyf", "CFF ", "CFF2"} & set(face.table_tags) or has_color(face) for face in faces):
+        raise ValueError(f'"{name}" holds neither outlines nor colour pictures. Use another font.')
     return [_describe(name, face) for face in faces]
 
 

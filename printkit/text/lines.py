@@ -1,7 +1,11 @@
 """Text that has been set: lines of glyphs, and where they go. Millimetres, y down, unless noted."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from msgspec import Struct, structs
 
+from printkit.geometry import Box, Matrix
 from printkit.text.face import EM, Font
 from printkit.values.colors import Color
 
@@ -28,29 +32,52 @@ class Run(Struct, frozen=True, gc=False):
         place = f"{round(self.size * 1e4)} {round(self.x * 1e4)} {round(self.y * 1e4)}"
         return f"{font.digest} {place} {red} {green} {blue} {self.glyphs.translate(font.looks)}"
 
+    def placed(self) -> Iterator[tuple[int, Matrix]]:
+        """Each glyph's id, and the matrix that takes its outline to its place."""
+        scale, x = self.size / EM, 0.0
+        for glyph in self.font.decode(self.glyphs):
+            yield glyph.id, (scale, 0, 0, -scale, self.x + (x + glyph.dx) * scale, self.y - glyph.dy * scale)
+            x += glyph.advance
 
-class Fragment(Struct, frozen=True, gc=False):
-    """Part of a line: glyphs, or the room for an icon. `advance` is in thousandths of the font size."""
+
+class Pen(NamedTuple):
+    """How part of a line is drawn. `scale` is its share of the block's size, and no `color` is the block's.
+
+    `lacking` is the design's own font that was asked for, if `font` only stands in for it.
+    """
 
     font: Font
+    color: Color | None = None
+    scale: float = 1.0
+    underline: bool = False
+    icon: str | None = None
+    lacking: Font | None = None
+
+
+class Fragment(Struct, frozen=True, gc=False):
+    """Part of a line: glyphs, or room, as for an icon. `advance` is in thousandths of the block's size."""
+
+    pen: Pen
     glyphs: str
     advance: float
-    color: Color | None = None
     level: int = 0
-    icon: str | None = None
     is_space: bool = False
 
 
 class Line(Struct, frozen=True, gc=False):
-    """`text` is in reading order, `pieces` run from left to right."""
+    """`text` is in reading order, `pieces` run from left to right. `scale` is that of the largest."""
 
     text: str
     pieces: tuple[Fragment, ...]
     advance: float
+    scale: float = 1.0
 
 
 class Block(Struct, frozen=True, gc=False):
-    """Lines `pitch` apart in a column `measure` wide. `lean` is the share of spare width on their left."""
+    """Lines `pitch` apart in a column `measure` wide. `lean` is the share of spare width on their left.
+
+    A line's `scale` multiplies its pitch, and the depth of its baseline.
+    """
 
     lines: tuple[Line, ...]
     size: float
@@ -63,7 +90,7 @@ class Block(Struct, frozen=True, gc=False):
 
     @property
     def height(self) -> float:
-        return len(self.lines) * self.pitch
+        return sum([line.scale for line in self.lines]) * self.pitch
 
     @property
     def overflows(self) -> bool:
@@ -72,7 +99,9 @@ class Block(Struct, frozen=True, gc=False):
 
     def slice(self, first: int, last: int) -> "Block":
         """The lines from `first` up to, but not including, `last`."""
-        lines = self.lines[first:last]
+        return self.holding(self.lines[first:last])
+
+    def holding(self, lines: tuple[Line, ...]) -> "Block":
         widest = max((line.advance for line in lines), default=0)
         return structs.replace(self, lines=lines, width=widest * self.size / EM)
 
@@ -83,24 +112,43 @@ class Block(Struct, frozen=True, gc=False):
         y += self.baseline
         for line in self.lines:
             left = x + (self.measure - line.advance * scale) * self.lean
+            base = y + self.baseline * (line.scale - 1)
             for piece in line.pieces:
-                width = piece.advance * scale
+                pen, width = piece.pen, piece.advance * scale
                 if piece.glyphs:
-                    runs.append(Run(piece.font, piece.glyphs, size, piece.color or color, left, y, width))
+                    runs.append(
+                        Run(pen.font, piece.glyphs, size * pen.scale, pen.color or color, left, base, width)
+                    )
                 left += width
-            y += self.pitch
+            y += self.pitch * line.scale
         return tuple(runs)
 
-    def icons(self, x: float, y: float) -> list[tuple[str, tuple[float, float, float, float]]]:
-        """Each icon's name and box. An icon is as tall as the font size, and centred on its line."""
-        icons = []
-        scale, margin = self.size / EM, ICON_MARGIN * self.size / EM
-        for row, line in enumerate(self.lines):
+    def icons(self, x: float, y: float) -> list[tuple[str, Box]]:
+        """Each icon's name and box."""
+        return [(pen.icon, box) for pen, box in self.ornaments(x, y) if pen.icon]
+
+    def ornaments(self, x: float, y: float) -> list[tuple[Pen, Box]]:
+        """The boxes of icons, and of bars under words. An icon is as tall as its type, and level with it."""
+        found = []
+        scale, row = self.size / EM, 0.0
+        for line in self.lines:
             left = x + (self.measure - line.advance * scale) * self.lean
             for piece in line.pieces:
-                width = piece.advance * scale
-                if piece.icon:
-                    top = y + (row + 0.5) * self.pitch - self.size / 2
-                    icons.append((piece.icon, (left + margin, top, width - 2 * margin, self.size)))
+                pen, width = piece.pen, piece.advance * scale
+                if pen.icon:
+                    size = self.size * pen.scale
+                    margin = ICON_MARGIN * size / EM
+                    top = y + (row + line.scale / 2) * self.pitch - size / 2
+                    top += (line.scale - pen.scale) * (self.baseline - self.pitch / 2)
+                    found.append((pen, (left + margin, top, width - 2 * margin, size)))
+                elif pen.underline:
+                    base = y + row * self.pitch + self.baseline * line.scale
+                    found.append((pen, bar(left, base, width, self.size * pen.scale)))
                 left += width
-        return icons
+            row += line.scale
+        return found
+
+
+def bar(left: float, baseline: float, width: float, size: float) -> Box:
+    """The underline for type of this size."""
+    return left, baseline + 0.11 * size, width, 0.08 * size

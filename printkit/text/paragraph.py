@@ -3,188 +3,184 @@
 Widths are thousandths of the font size, so trying another size only wraps it again.
 """
 
-from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from functools import lru_cache
-from itertools import groupby, pairwise
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import accumulate, groupby, pairwise
+from operator import attrgetter
 
 from msgspec import structs
 
 from printkit.text.bidi import visual_order
-from printkit.text.breaking import SQUEEZE, Break, best_fit, first_fit
-from printkit.text.direction import RIGHT_TO_LEFT, text_levels
-from printkit.text.face import EM
-from printkit.text.fonts import FontLibrary
-from printkit.text.lines import ICON_MARGIN, Fragment, Line
-from printkit.text.shaping import CACHED_WORDS, INVISIBLE, shape, split_by_font
-from printkit.text.spans import Span
-from printkit.text.words import SOFT_HYPHEN, WORD, hyphenator
+from printkit.text.breaking import SQUEEZE, Break, best_fit, first_fit, without_clinging
+from printkit.text.direction import has_right_to_left_letters, level_stretches
+from printkit.text.lines import Fragment, Line
+from printkit.text.looks import CONTEXT, Look, ShapedWord, Vocabularies, Vocabulary
+from printkit.text.words import CLINGING, SOFT_HYPHEN, hyphenator, split_words
 
 ICON = "\ufffc"
-# As many neighbouring characters as HarfBuzz looks at.
-_CONTEXT = 5
-
-
-class WordShaper:
-    """Shapes words in one font family and language, and remembers them."""
-
-    def __init__(self, fonts: FontLibrary, name: str | None, lang: str) -> None:
-        self.fonts, self.name, self.lang = fonts, name, lang
-        self.pieces = lru_cache(maxsize=CACHED_WORDS)(self._pieces)
-
-    def _pieces(self, text: str, look: Span, level: int, before: str, after: str) -> tuple[Fragment, ...]:
-        if look.icon:
-            advance = look.aspect * EM + 2 * ICON_MARGIN
-            font = self.fonts.font(self.name, look.bold, look.italic)
-            return (Fragment(font, "", advance, None, level, look.icon),) * len(text)
-        text = INVISIBLE.sub("", text)
-        pieces, done = [], 0
-        for font, part in split_by_font(text, self.fonts, self.name, look.bold, look.italic):
-            context = (before + text[:done])[-_CONTEXT:], (text[done + len(part) :] + after)[:_CONTEXT]
-            glyphs, advance = shape(font, part, self.lang, level % 2 == 1, *context)
-            pieces.append(Fragment(font, glyphs, advance, look.color, level, None, part.isspace()))
-            done += len(part)
-        return tuple(pieces)
+_ADVANCE, _PEN = attrgetter("advance"), attrgetter("pen")
 
 
 class ShapedParagraph:
-    """Text without newlines. `looks` gives each character's style, as a span with no text."""
+    """Text without newlines. `looks` gives where each stretch of it ends, and that stretch's look."""
 
-    def __init__(self, text: str, looks: Sequence[Span], shaper: WordShaper, rtl: bool, hyphenation: str):
-        self._text, self._looks, self._shaper = text, looks, shaper
-        self._levels = text_levels(text, rtl)
-        self._hyphenation = hyphenation
-        # Words and the spaces between them: where each starts, and its pieces.
-        self._starts: list[int] = []
-        self._tokens: list[tuple[Fragment, ...]] = []
-        self._breaks = [Break(0, 0, 0, 0, 0, 0)]
-        x = spaces = 0.0
-        for found in WORD.finditer(text):
-            (start, end), after = found.span(1), found.end()
-            width, gap = self._add(start, end), self._add(end, after)
-            if hyphenation or SOFT_HYPHEN in found[1]:
-                self._add_hyphens(start, end, x, width, spaces)
-            # Spaces that open the paragraph are an indent: no place to break, and never stretched.
-            if end:
-                self._breaks.append(Break(end, x + width, spaces, after, x + width + gap, spaces + gap))
-                spaces += gap
-            x += width + gap
-        self._starts.append(len(text))
+    def __init__(
+        self,
+        text: str,
+        looks: Sequence[tuple[int, Look]],
+        vocabularies: Vocabularies,
+        rtl: bool,
+        hyphenation: str,
+    ) -> None:
+        self._text, self._hyphenation = text, hyphenation
+        # Stretches of one look and one level: where each ends, and its vocabulary.
+        self._ends: list[int] = []
+        self._vocabularies: list[Vocabulary] = []
+        levels = level_stretches(text, rtl)
+        self._levels = {level for _, level in levels}
+        look = level = 0
+        while look < len(looks):
+            end = min(looks[look][0], levels[level][0])
+            self._ends.append(end)
+            self._vocabularies.append(vocabularies[looks[look][1], levels[level][1]])
+            look, level = look + (looks[look][0] == end), level + (levels[level][0] == end)
+        # Words and the gaps after them, in turn.
+        parts = split_words(text) if text else []
+        self._starts = list(accumulate(map(len, parts), initial=0))
+        self._shaped = self._shape_all(parts)
+        self._breaks = self._find_breaks(parts)
+        self._clinging: set[int] = set()
+        if not CLINGING.isdisjoint(parts):
+            self._clinging = {self._starts[at] for at in range(2, len(parts), 2) if parts[at] in CLINGING}
 
     def reach(self, middle: float) -> float:
         """How far right-to-left letters and their marks stray from `middle`; 0 if there are none."""
-        if not any(found[0].isalpha() for found in RIGHT_TO_LEFT.finditer(self._text)):
+        if not has_right_to_left_letters(self._text):
             return 0
-        bottoms, tops = zip(*map(_ink, set(self._tokens)), strict=True)
-        return max(middle - float(min(bottoms)), float(max(tops)) - middle)
+        bottom, top = min([word.bottom for word in self._shaped]), max([word.top for word in self._shaped])
+        return max(middle - bottom, top - middle)
 
     def lines(self, room: float, justify: bool) -> list[Line]:
         if len(self._breaks) == 1:
             return [Line("", (), 0)]
-        if justify or self._hyphenation:
-            chosen = best_fit(self._breaks, room, justify)
-        else:
-            chosen = first_fit(self._breaks, room)
+        breaks = without_clinging(self._breaks, self._clinging, room) if self._clinging else self._breaks
+        chosen = best_fit(breaks, room, justify) if justify or self._hyphenation else first_fit(breaks, room)
         lines = []
         for start, end in pairwise(chosen):
             pieces = self._between(start.next, end.end, end.hyphen)
             if justify:
-                spare = room - sum(piece.advance for piece in pieces)
+                spare = room - sum(map(_ADVANCE, pieces))
                 if spare < 0 or end is not chosen[-1]:
                     pieces = _spread(pieces, spare)
-            ordered = [pieces[index] for index in visual_order([piece.level for piece in pieces])]
             text = self._text[start.next : end.end].replace(SOFT_HYPHEN, "") + "-" * end.hyphen
-            lines.append(Line(text, _merged(ordered), sum(piece.advance for piece in pieces)))
+            merged = _merged(self._in_visual_order(pieces))
+            scale = max([piece.pen.scale for piece in merged], default=1.0)
+            lines.append(Line(text, merged, sum(map(_ADVANCE, pieces)), scale))
         return lines
 
-    def _add(self, start: int, end: int) -> float:
-        if start == end:
-            return 0
-        self._starts.append(start)
-        self._tokens.append(self._shape(start, end))
-        return _advance(self._tokens[-1])
+    def _in_visual_order(self, pieces: list[Fragment]) -> list[Fragment]:
+        if len(self._levels) == 1:
+            return pieces[::-1] if min(self._levels) % 2 else pieces
+        return [pieces[index] for index in visual_order([piece.level for piece in pieces])]
 
-    def _add_hyphens(self, start: int, end: int, x: float, width: float, spaces: float) -> None:
-        word = self._text[start:end]
-        places: Sequence[int]
+    def _shape_all(self, parts: list[str]) -> list[ShapedWord]:
+        shaped: list[ShapedWord] = []
+        starts = self._starts
+        for end, vocabulary in zip(self._ends, self._vocabularies, strict=True):
+            last = bisect_right(starts, end) - 1
+            shaped += map(vocabulary.__getitem__, parts[len(shaped) : last])
+            if len(shaped) == last and starts[last] < end:
+                shaped.append(ShapedWord.of(self._shape(starts[last], starts[last + 1])))
+        return shaped
+
+    def _find_breaks(self, parts: list[str]) -> list[Break]:
+        starts, advances = self._starts, list(map(_ADVANCE, self._shaped))
+        xs, gaps = list(accumulate(advances, initial=0)), advances[1::2]
+        # Spaces that open the paragraph are an indent: no place to break, and never stretched.
+        indent = int(bool(parts) and not parts[0])
+        spaces, first = list(accumulate(gaps[indent:], initial=0)), 2 * indent + 1
+        breaks = list(
+            map(
+                Break,
+                starts[first::2],
+                xs[first::2],
+                spaces,
+                starts[first + 1 :: 2],
+                xs[first + 1 :: 2],
+                spaces[1:],
+            )
+        )
+        if self._hyphenation or SOFT_HYPHEN in self._text:
+            words = zip(starts[first - 1 :: 2], xs[first - 1 :: 2], breaks, strict=False)
+            breaks = [each for start, x, last in words for each in (*self._hyphens(start, x, last), last)]
+        return [Break(0, 0, 0, 0, 0, 0), *breaks]
+
+    def _hyphens(self, start: int, x: float, after: Break) -> list[Break]:
+        """The breaks inside the word that runs from `start`, at distance `x`, to the break `after` it."""
+        word, spaces = self._text[start : after.end], after.end_space
+        places: Sequence[int] = ()
         if SOFT_HYPHEN in word:
             places = [index + 1 for index in range(1, min(len(word) - 1, 100)) if word[index] == SOFT_HYPHEN]
-        else:
-            places = hyphenator(self._hyphenation)(word) if 5 < len(word) < 100 else ()
+        elif self._hyphenation and 5 < len(word) < 100:
+            places = hyphenator(self._hyphenation)(word)
+        breaks = []
         for place in (start + place for place in places):
-            if self._levels[place] % 2 == 0:
-                head, tail = _advance(self._shape(start, place, "-")), _advance(self._shape(place, end))
-                self._breaks.append(Break(place, x + head, spaces, place, x + width - tail, spaces, True))
+            if self._vocabularies[bisect_right(self._ends, place)].level % 2 == 0:
+                head = sum(map(_ADVANCE, self._shape(start, place, "-")))
+                tail = sum(map(_ADVANCE, self._shape(place, after.end)))
+                breaks.append(Break(place, x + head, spaces, place, after.end_x - tail, spaces, True))
+        return breaks
 
-    def _shape(self, start: int, end: int, suffix: str = "") -> tuple[Fragment, ...]:
-        text, looks, levels = self._text[start:end], self._looks[start:end], self._levels[start:end]
-        shaped: Callable[..., tuple[Fragment, ...]] = self._shaper.pieces
-        if looks.count(looks[0]) == levels.count(levels[0]) == len(text):
-            return shaped(text + suffix, looks[0], levels[0], "", "")
+    def _shape(self, start: int, end: int, suffix: str = "") -> list[Fragment]:
+        """A word, or part of one, in which the look or the level may change."""
         pieces: list[Fragment] = []
-        first = 0
-        for (look, level), group in groupby(zip(looks, levels, strict=True)):
-            last = first + len(list(group))
-            part = text[first:last] + (suffix if last == len(text) else "")
-            pieces += shaped(
-                part, look, level, text[max(first - _CONTEXT, 0) : first], text[last:][:_CONTEXT]
+        text, first, index = self._text, start, bisect_right(self._ends, start)
+        while first < end:
+            last = min(self._ends[index], end)
+            before, after = text[max(first - CONTEXT, start) : first], text[last : min(last + CONTEXT, end)]
+            pieces += self._vocabularies[index].pieces(
+                text[first:last] + suffix * (last == end), before, after
             )
-            first = last
-        return tuple(pieces)
+            first, index = last, index + 1
+        return pieces
 
     def _between(self, start: int, end: int, hyphen: bool) -> list[Fragment]:
         """The pieces of one line in reading order. A word that it splits is shaped again."""
-        pieces: list[Fragment] = []
-        index = bisect_right(self._starts, start) - 1
-        while (first := self._starts[index]) < end:
-            last = self._starts[index + 1]
-            if first < start or last > end:
-                pieces += self._shape(max(first, start), min(last, end), "-" * (hyphen and last > end))
-            else:
-                pieces += self._tokens[index]
-            index += 1
+        starts = self._starts
+        first, last = bisect_left(starts, start), bisect_right(starts, end) - 1
+        if first > last:
+            return self._shape(start, end, "-" * hyphen)
+        pieces = [piece for word in self._shaped[first:last] for piece in word.pieces]
+        if start < starts[first]:
+            pieces[:0] = self._shape(start, starts[first])
+        if starts[last] < end:
+            pieces += self._shape(starts[last], end, "-" * hyphen)
         return pieces
-
-
-@lru_cache(maxsize=CACHED_WORDS)
-def _ink(pieces: tuple[Fragment, ...]) -> tuple[int, int]:
-    """The bottom and top of a word's ink."""
-    edges = [
-        edge + glyph.dy
-        for piece in pieces
-        for glyph in piece.font.decode(piece.glyphs)
-        for edge in piece.font.reach(glyph.id)
-    ]
-    return min(edges, default=0), max(edges, default=0)
-
-
-def _advance(pieces: tuple[Fragment, ...]) -> float:
-    return pieces[0].advance if len(pieces) == 1 else sum(piece.advance for piece in pieces)
 
 
 def _spread(pieces: list[Fragment], spare: float) -> list[Fragment]:
     """Share out a line's spare width, or its excess, among its spaces."""
     gaps = [index for index, piece in enumerate(pieces) if piece.is_space and index]
-    left = int(max(spare, -SQUEEZE * sum(pieces[index].advance for index in gaps)) // 1)
+    left = max(spare, -SQUEEZE * sum(pieces[index].advance for index in gaps)) // 1
     for done, index in enumerate(gaps):
-        piece, extra = pieces[index], left // (len(gaps) - done)
-        space = piece.font.glyphs[ord(piece.glyphs[-1])]
-        wider = piece.font.code(space._replace(advance=space.advance + extra))
+        piece = pieces[index]
+        font, scale = piece.pen.font, piece.pen.scale
+        extra = int(left // (len(gaps) - done) // scale)
+        space = font.glyphs[ord(piece.glyphs[-1])]
+        wider = font.code(space._replace(advance=space.advance + extra))
         pieces[index] = structs.replace(
-            piece, glyphs=piece.glyphs[:-1] + wider, advance=piece.advance + extra
+            piece, glyphs=piece.glyphs[:-1] + wider, advance=piece.advance + extra * scale
         )
-        left -= extra
+        left -= extra * scale
     return pieces
 
 
 def _merged(pieces: list[Fragment]) -> tuple[Fragment, ...]:
     merged: list[Fragment] = []
-    for (font, color, icon), group in groupby(
-        pieces, key=lambda piece: (piece.font, piece.color, piece.icon)
-    ):
-        run = tuple(group)
-        if icon:
-            merged += run
+    for pen, group in groupby(pieces, _PEN):
+        if pen.icon:
+            merged += group
         else:
-            merged.append(Fragment(font, "".join([piece.glyphs for piece in run]), _advance(run), color))
+            run = list(group)
+            merged.append(Fragment(pen, "".join([piece.glyphs for piece in run]), sum(map(_ADVANCE, run))))
     return tuple(merged)

@@ -1,45 +1,45 @@
 """The quick way to set most cards: left-to-right words in one font, broken only at spaces."""
 
 from printkit.text.direction import RIGHT_TO_LEFT
-from printkit.text.face import Font
 from printkit.text.lines import Fragment, Line
-from printkit.text.paragraph import WordShaper
+from printkit.text.looks import Vocabulary
 from printkit.text.shaping import CACHED_WORDS, INVISIBLE, shape
-from printkit.text.spans import Span
-from printkit.text.words import WORD
+from printkit.text.words import CLINGING, split_words
 
 
 class NotPlain(Exception):
-    """The text needs a full `Paragraph`."""
+    """The text needs a full `ShapedParagraph`."""
 
 
 class PlainWords(dict[str, tuple[str, float]]):
     """The glyphs and advance of each word in one style. Asking for any other word raises `NotPlain`."""
 
-    def __init__(self, shaper: WordShaper, font: Font, look: Span) -> None:
-        self._shaper, self._look, self.font = shaper, look, font
-        self._ascii = frozenset(filter(font.covers, map(chr, range(33, 127)))) - set("-/")
-        self.space = shape(font, " ", shaper.lang, False)
+    def __init__(self, vocabulary: Vocabulary, lang: str) -> None:
+        self._vocabulary, self._lang, self.pen = vocabulary, lang, vocabulary.pen
+        self._ascii = frozenset(filter(self.pen.font.covers, map(chr, range(33, 127)))) - set("-/")
+        self.space = shape(self.pen.font, " ", lang, False)
 
     def __missing__(self, word: str) -> tuple[str, float]:
         if len(self) > CACHED_WORDS:
             self.clear()
-        if word and self._ascii.issuperset(word):
-            self[word] = shape(self.font, word, self._shaper.lang, False)
+        if not word or word in CLINGING:
+            raise NotPlain
+        if self._ascii.issuperset(word):
+            self[word] = shape(self.pen.font, word, self._lang, False)
             return self[word]
-        if WORD.findall(word) != [(word, "")] or word[-1:] in "№§":
+        if split_words(word) != [word, ""] or word[-1] in "№§":
             raise NotPlain
         if RIGHT_TO_LEFT.search(word) or INVISIBLE.search(word):
             raise NotPlain
-        pieces = self._shaper.pieces(word, self._look, 0, "", "")
-        if len(pieces) != 1 or pieces[0].font is not self.font:
+        pieces = self._vocabulary.pieces(word, "", "")
+        if len(pieces) != 1 or pieces[0].pen is not self.pen:
             raise NotPlain
         self[word] = pieces[0].glyphs, pieces[0].advance
         return self[word]
 
 
 class PlainParagraph:
-    """Gives the same lines as `Paragraph`, several times sooner."""
+    """Gives the same lines as `ShapedParagraph`, several times sooner."""
 
     __slots__ = ("_advances", "_glyphs", "_style", "_words")
 
@@ -49,7 +49,7 @@ class PlainParagraph:
         self._glyphs, self._advances = zip(*map(style.__getitem__, self._words), strict=True)
 
     def lines(self, room: float, justify: bool) -> list[Line]:
-        (space, gap), font = self._style.space, self._style.font
+        (space, gap), pen = self._style.space, self._style.pen
         ends = []
         x = -gap
         for index, advance in enumerate(self._advances):
@@ -61,7 +61,7 @@ class PlainParagraph:
         ends.append((len(self._words), x))
         lines, start = [], 0
         for end, x in ends:
-            piece = Fragment(font, space.join(self._glyphs[start:end]), x)
+            piece = Fragment(pen, space.join(self._glyphs[start:end]), x)
             lines.append(Line(" ".join(self._words[start:end]), (piece,), x))
             start = end
         return lines

@@ -8,8 +8,9 @@ from typing import Any
 
 import uharfbuzz as hb
 
+from printkit.text import emoji
 from printkit.text.face import Font, Glyph
-from printkit.text.fonts import JOINERS, FontLibrary
+from printkit.text.fonts import JOINERS, FontLibrary, MissingGlyph
 
 CACHED_WORDS = 20_000
 # Controls and Unicode's default ignorables, but for the two joiners, which the shaper needs.
@@ -28,19 +29,47 @@ def _script(character: str) -> str:
 def split_by_font(
     text: str, fonts: FontLibrary, name: str | None, bold: bool, italic: bool
 ) -> list[tuple[Font, str]]:
-    """Stretches of one font and one script. A mark stays with its letter."""
-    first = fonts.font(name, bold, italic)
-    if all(map(first.covers, text)) and (text.isascii() or len({*map(_script, text), ""}) <= 2):
-        return [(first, text)]
+    """Stretches of one font and one script, without what is invisible. A mark stays with its letter."""
+    parts: list[tuple[Font, str]] = []
+    for index, part in enumerate(emoji.SEQUENCE.split(text)):
+        visible = INVISIBLE.sub("", part)
+        if index % 2 and (font := fonts.for_emoji(visible, name, bold, italic)):
+            parts.append((font, emoji.qualified(part) if font.has_color else visible))
+        elif visible:
+            parts += _split_letters(visible, fonts, name, bold, italic)
+    return parts
+
+
+def missing_characters(text: str, fonts: FontLibrary, name: str | None, bold: bool, italic: bool) -> str:
+    """All of them that no font has."""
+    missing = ""
+    for cluster in dict.fromkeys(_clusters(INVISIBLE.sub("", text))):
+        try:
+            fonts.covering(cluster, name, bold, italic)
+        except MissingGlyph as error:
+            missing += error.characters
+    return missing
+
+
+def _clusters(text: str) -> list[str]:
     clusters: list[str] = []
     for character in text:
         if clusters and (character in JOINERS or unicodedata.category(character)[0] == "M"):
             clusters[-1] += character
         else:
             clusters.append(character)
+    return clusters
+
+
+def _split_letters(
+    text: str, fonts: FontLibrary, name: str | None, bold: bool, italic: bool
+) -> list[tuple[Font, str]]:
+    first = fonts.font(name, bold, italic)
+    if all(map(first.covers, text)) and (text.isascii() or len({*map(_script, text), ""}) <= 2):
+        return [(first, text)]
     parts: list[tuple[Font, str]] = []
     script = ""
-    for cluster in clusters:
+    for cluster in _clusters(text):
         font, own = fonts.covering(cluster, name, bold, italic), _script(cluster[0])
         if parts and parts[-1][0] is font and (own == script or not own or not script):
             cluster = parts.pop()[1] + cluster

@@ -4,10 +4,28 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from printkit import limits
 from printkit.values.colors import Color
+
+
+class WordStyle(Struct, frozen=True, cache_hash=True):
+    """What some words change in their text's style; None changes nothing. `scale` multiplies the size."""
+
+    color: Color | None = None
+    font: str | None = None
+    scale: float | None = None
+    bold: bool | None = None
+    italic: bool | None = None
+    underline: bool | None = None
+
+    def within(self, outer: "WordStyle") -> "WordStyle":
+        pairs = zip(structs.astuple(self), structs.astuple(outer), strict=True)
+        return WordStyle(*(other if own is None else own for own, other in pairs))
+
+
+_UNSTYLED = WordStyle()
 
 
 class Span(Struct, frozen=True):
@@ -19,9 +37,17 @@ class Span(Struct, frozen=True):
     color: Color | None = None
     icon: str | None = None
     aspect: float = 1.0
+    style: WordStyle = _UNSTYLED
 
 
-_TOKEN = re.compile(r"\\(?P<escaped>[\\*:])|(?P<stars>\*+)|:(?P<icon>\w[\w/-]{0,99}):")
+ICON_NAME = r"\w[\w/-]{0,99}"
+_TOKEN = re.compile(
+    r"(?=[\\*:\[\]])(?:"
+    # An asterisk can also be the start of a keycap emoji.
+    r"\\(?P<escaped>[\\*:])|(?P<stars>\*+)(?![\ufe0f\u20e3])"
+    rf"|:(?P<icon>{ICON_NAME}):"
+    r"|(?P<opening>\\?\[)|(?P<closing>\])(?:\{(?P<style>[^{}\[\]\n]{1,100})\})?)"
+)
 
 
 def check_length(length: int) -> None:
@@ -29,33 +55,58 @@ def check_length(length: int) -> None:
         raise ValueError(f"the text is past the limit of {limits.TEXT_CHARACTERS:,} characters. Shorten it.")
 
 
-def parse_markup(text: str, icon_aspect: Callable[[str], float | None]) -> list[Span]:
-    """Read `**bold**`, `*italic*` and `:icon:`. A mark without a partner, or after a backslash, is text.
+class _Bracket(Struct, eq=False):
+    """A square bracket. It prints as `text` unless it opens a `style`, or `closes` one."""
 
-    `icon_aspect` gives an icon's width over its height, or None to keep its name as text.
+    text: str
+    style: WordStyle | None = None
+    closes: bool = False
+
+
+def parse_markup(
+    text: str,
+    icon_aspect: Callable[[str], float | None],
+    word_style: Callable[[str], WordStyle | None] = lambda name: None,
+) -> list[Span]:
+    """Read `**bold**`, `*italic*`, `:icon:` and `[words]{style}`.
+
+    A mark without a partner, or after a backslash, is text. `icon_aspect` gives an icon's width over its
+    height, and `word_style` a style. Either gives None to keep the name as text.
     """
     check_length(len(text))
-    parts: list[Span | _Stars] = []
+    parts: list[str | Span | _Stars | _Bracket] = []
     openers: list[_Stars] = []
+    brackets: list[_Bracket] = []
     done = position = 0
     while found := _TOKEN.search(text, position):
         start, position = found.span()
         before, after = text[start - 1 : start] or " ", text[position : position + 1] or " "
-        part: Span | _Stars
-        if found["escaped"]:
-            part = Span(found["escaped"])
-        elif found["stars"]:
+        part: str | Span | _Stars | _Bracket
+        if found["stars"]:
             part = _Stars(position - start)
             if not (before.isdigit() and after.isdigit() and part.left == 1):
                 part.pair(before, after, openers)
+        elif found["escaped"]:
+            part = found["escaped"]
+        elif found["opening"]:
+            brackets.append(part := _Bracket(found["opening"]))
+        elif found["closing"]:
+            opening = brackets.pop() if brackets else None
+            if not (opening and found["style"] and (style := word_style(found["style"]))):
+                position = start + 1
+                continue
+            if opening.text == "[":
+                opening.style, part = style, _Bracket("", closes=True)
+            else:
+                opening.text, part = "[", found[0]
         elif _is_icon(found["icon"], before, after) and (aspect := icon_aspect(found["icon"])):
             part = Span("", icon=found["icon"], aspect=aspect)
         else:
             position -= 1
             continue
-        parts += [Span(text[done:start]), part]
+        parts += text[done:start], part
         done = position
-    return _styled([*parts, Span(text[done:])])
+    return _styled([*parts, text[done:]])
 
 
 def _is_icon(name: str, before: str, after: str) -> bool:
@@ -89,22 +140,30 @@ class _Stars:
             openers.append(self)
 
 
-def _styled(parts: list[Span | _Stars]) -> list[Span]:
+def _styled(parts: list[str | Span | _Stars | _Bracket]) -> list[Span]:
     spans: list[Span] = []
-    depth = {1: 0, 2: 0}
+    styles, bold, italic = [_UNSTYLED], 0, 0
 
-    def add(span: Span) -> None:
-        style, text = (depth[2] > 0, depth[1] > 0), span.text
-        if text and spans and not spans[-1].icon and (spans[-1].bold, spans[-1].italic) == style:
+    def add(text: str) -> None:
+        look, last = (bold > 0, italic > 0, styles[-1]), spans[-1] if spans else None
+        if last and not last.icon and (last.bold, last.italic, last.style) == look:
             text = spans.pop().text + text
-        if text or span.icon:
-            spans.append(Span(text, *style, icon=span.icon, aspect=span.aspect))
+        spans.append(Span(text, bold > 0, italic > 0, style=styles[-1]))
 
-    for part in parts:
-        if isinstance(part, Span):
+    for part in filter(None, parts):
+        if isinstance(part, str):
             add(part)
+        elif isinstance(part, Span):
+            spans.append(Span("", bold > 0, italic > 0, None, part.icon, part.aspect, styles[-1]))
+        elif isinstance(part, _Stars):
+            bold, italic = bold - part.closes[2], italic - part.closes[1]
+            if part.left:
+                add("*" * part.left)
+            bold, italic = bold + part.opens[2], italic + part.opens[1]
+        elif part.style:
+            styles.append(part.style.within(styles[-1]))
+        elif part.closes:
+            styles.pop()
         else:
-            depth = {stars: level - part.closes[stars] for stars, level in depth.items()}
-            add(Span("*" * part.left))
-            depth = {stars: level + part.opens[stars] for stars, level in depth.items()}
+            add(part.text)
     return spans

@@ -9,11 +9,14 @@ from functools import lru_cache
 from msgspec import Struct
 
 from printkit.language.catalogues import Language
+from printkit.text.bullets import MARKER, BulletedParagraph
 from printkit.text.face import EM
-from printkit.text.fonts import FontLibrary
+from printkit.text.fonts import FontLibrary, MissingGlyph
 from printkit.text.lines import TOLERANCE, Block, Line
-from printkit.text.paragraph import ICON, ShapedParagraph, WordShaper
+from printkit.text.looks import Look, Vocabularies
+from printkit.text.paragraph import ICON, ShapedParagraph
 from printkit.text.plain import NotPlain, PlainParagraph, PlainWords
+from printkit.text.shaping import missing_characters
 from printkit.text.spans import Span, check_length
 from printkit.values.colors import BLACK, Color
 
@@ -21,15 +24,18 @@ from printkit.values.colors import BLACK, Color
 _SIZE_STEP = 25.4 / 720
 # Room for every Persian letter, so that line spacing does not change from one card to the next.
 _TALL_LINE = 1.4
-_NEWLINE = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
+_NEWLINES = "\r\v\f\x85\u2028\u2029"
 _LEAN = {"start": 0.0, "justify": 0.0, "center": 0.5, "end": 1.0}
 
 # The paragraphs, and the least line height that their letters allow.
-_Shaped = tuple[Sequence[ShapedParagraph | PlainParagraph], float]
+_Shaped = tuple[Sequence[ShapedParagraph | BulletedParagraph | PlainParagraph], float]
 
 
 class TextStyle(Struct, frozen=True, cache_hash=True):
-    """`align` is start, center, end or justify. `line_height` is a multiple of `size`."""
+    """`align` is start, center, end or justify. `line_height` is a multiple of `size`.
+
+    With `lists`, a line that starts with "- " hangs from a bullet.
+    """
 
     size: float
     color: Color = BLACK
@@ -39,15 +45,16 @@ class TextStyle(Struct, frozen=True, cache_hash=True):
     align: str = "start"
     line_height: float = 1.2
     hyphenate: bool = False
+    lists: bool = False
 
 
 class _Setting(Struct, frozen=True, eq=False):
     """What a style needs, whatever its size and colour. `middle` is half the height of a capital."""
 
-    shaper: WordShaper
-    look: Span
+    look: Look
     middle: float
     hyphenation: str
+    lists: bool
     plain: PlainWords | None
 
 
@@ -58,9 +65,10 @@ class Typesetter:
         self.fonts = fonts
         self.language = language
         self._rtl = language.rtl
-        self._replacements = str.maketrans({**language.replace, "\t": " ", ICON: ""})
-        self._keeps_ascii = not any(map(str.isascii, language.replace))
-        self._shapers: dict[str | None, WordShaper] = {}
+        self._replacements = {**language.replace, "\t": " ", ICON: "", **dict.fromkeys(_NEWLINES, "\n")}
+        self._replaced = re.compile(f"[{re.escape(''.join(self._replacements))}]")
+        self._lang = language.code.replace("_", "-")
+        self._vocabularies = Vocabularies(fonts, self._lang)
         self._setting = lru_cache(maxsize=1024)(self._new_setting)
         self._shaped = lru_cache(maxsize=256)(self._shape_spans)
 
@@ -93,27 +101,24 @@ class Typesetter:
                 too_large = steps
         return best
 
-    def _new_setting(
-        self, name: str | None, bold: bool, italic: bool, hyphenate: bool, justify: bool
-    ) -> _Setting:
-        font, language = self.fonts.font(name, bold, italic), self.language
-        shaper = self._shapers.setdefault(name, WordShaper(self.fonts, name, language.code.replace("_", "-")))
-        look = Span("", bold, italic)
-        hyphenation = language.hyphenation if hyphenate else ""
-        is_plain = not (self._rtl or hyphenation or justify) and font.covers(" ")
-        middle = font.middle("H1" if language.digits.isascii() else language.digits[1] + "H1")
-        return _Setting(
-            shaper, look, middle, hyphenation, PlainWords(shaper, font, look) if is_plain else None
-        )
+    def clean(self, text: str) -> str:
+        """Text as it is set: composed, with one kind of newline, and with the language's own letters."""
+        text = unicodedata.normalize("NFC", text.replace("\r\n", "\n"))
+        return self._replaced.sub(lambda found: self._replacements[found[0]], text)
 
-    def _clean(self, text: str) -> str:
-        if text.isascii() and self._keeps_ascii and text.isprintable():
-            return text
-        return unicodedata.normalize("NFC", _NEWLINE.sub("\n", text)).translate(self._replacements)
+    def _new_setting(
+        self, name: str | None, bold: bool, italic: bool, hyphenate: bool, justify: bool, lists: bool
+    ) -> _Setting:
+        font, language, look = self.fonts.font(name, bold, italic), self.language, Look(name, bold, italic)
+        hyphenation = language.hyphenation if hyphenate else ""
+        is_plain = not (self._rtl or hyphenation or justify or lists) and font.covers(" ")
+        middle = font.middle("H1" if language.digits.isascii() else language.digits[1] + "H1")
+        plain = PlainWords(self._vocabularies[look, 0], self._lang) if is_plain else None
+        return _Setting(look, middle, hyphenation, lists, plain)
 
     def _shape(self, text: str | Sequence[Span], style: TextStyle) -> tuple[_Shaped, _Setting]:
         setting = self._setting(
-            style.font, style.bold, style.italic, style.hyphenate, style.align == "justify"
+            style.font, style.bold, style.italic, style.hyphenate, style.align == "justify", style.lists
         )
         if not isinstance(text, str):
             if len(text) != 1 or text[0] != Span(text[0].text):
@@ -123,27 +128,37 @@ class Typesetter:
         check_length(len(text))
         if (words := setting.plain) is not None:
             try:
-                rows = self._clean(text).rstrip(" \n").split("\n")
+                rows = self.clean(text).rstrip(" \n").split("\n")
                 return ([PlainParagraph(row, words) for row in rows], 0), setting
-            except NotPlain:
+            except (NotPlain, MissingGlyph):
                 pass
         return self._shaped((Span(text),), setting), setting
 
     def _shape_spans(self, spans: tuple[Span, ...], setting: _Setting) -> _Shaped:
-        parts = [ICON if span.icon else self._clean(span.text) for span in spans]
-        looks: list[Span] = []
-        for span, part in zip(spans, parts, strict=True):
-            bold, italic = span.bold or setting.look.bold, span.italic or setting.look.italic
-            looks += [Span("", bold, italic, span.color, span.icon, span.aspect)] * len(part)
-        text = "".join(parts).rstrip(" \n")
-        paragraphs, start = [], 0
-        for row in text.split("\n") if text else ():
-            own = looks[start : start + len(row)]
-            paragraphs.append(ShapedParagraph(row, own, setting.shaper, self._rtl, setting.hyphenation))
-            start += len(row) + 1
-        reach = max((paragraph.reach(setting.middle) for paragraph in paragraphs), default=0)
+        parts = [(ICON if span.icon else self.clean(span.text), _look(span, setting.look)) for span in spans]
+        try:
+            paragraphs = [self._paragraph(*row, setting) for row in _rows(parts)]
+        except MissingGlyph as error:
+            missing = [
+                missing_characters(text, self.fonts, look.font, look.bold, look.italic)
+                for text, look in parts
+                if not look.icon
+            ]
+            raise MissingGlyph("".join(missing) or error.characters) from None
+        reach = max([paragraph.reach(setting.middle) for paragraph in paragraphs], default=0)
         has_icons = any(span.icon for span in spans)
         return paragraphs, max(2 * reach / EM, _TALL_LINE if reach else 1 if has_icons else 0)
+
+    def _paragraph(
+        self, text: str, looks: list[tuple[int, Look]], setting: _Setting
+    ) -> ShapedParagraph | BulletedParagraph:
+        if not (setting.lists and (marker := MARKER.match(text))):
+            return ShapedParagraph(text, looks, self._vocabularies, self._rtl, setting.hyphenation)
+        start, indent = marker.end(), len(marker[1])
+        own = [(end - start, look) for end, look in looks if end > start]
+        body = ShapedParagraph(text[start:], own, self._vocabularies, self._rtl, setting.hyphenation)
+        dash = next(look for end, look in looks if end > indent)
+        return BulletedParagraph(body, self._vocabularies[dash, 0], indent // 2, self._rtl)
 
     def _wrap(
         self, shaped: _Shaped, setting: _Setting, style: TextStyle, size: float, width: float | None
@@ -161,6 +176,40 @@ class Typesetter:
         measure = widest if width is None else width
         baseline = pitch / 2 + setting.middle * scale
         return Block(tuple(lines), size, style.color, widest, measure, lean, pitch, baseline)
+
+
+def _look(span: Span, base: Look) -> Look:
+    style = span.style
+    return Look(
+        style.font or base.font,
+        span.bold or (base.bold if style.bold is None else style.bold),
+        span.italic or (base.italic if style.italic is None else style.italic),
+        span.color or style.color,
+        style.scale or 1.0,
+        bool(style.underline),
+        span.icon,
+        span.aspect,
+    )
+
+
+def _rows(parts: list[tuple[str, Look]]) -> list[tuple[str, list[tuple[int, Look]]]]:
+    """The text between newlines, with where each of its looks ends. Blank rows at the end are dropped."""
+    rows: list[tuple[str, list[tuple[int, Look]]]] = []
+    row, looks = "", list[tuple[int, Look]]()
+    left = len("".join([text for text, _ in parts]).rstrip(" \n"))
+    for text, look in parts:
+        for index, stretch in enumerate(text[: max(left, 0)].split("\n")):
+            if index:
+                rows.append((row, looks))
+                row, looks = "", []
+            if stretch:
+                row += stretch
+                # Letters of one look are shaped together, so that they are kerned.
+                if looks and looks[-1][1] == look:
+                    looks.pop()
+                looks.append((len(row), look))
+        left -= len(text)
+    return [*rows, (row, looks)] if row else rows
 
 
 def _fits(block: Block, height: float) -> bool:

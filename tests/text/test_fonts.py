@@ -1,6 +1,5 @@
 import pytest
 
-from printkit.errors import InputError
 from printkit.text.fonts import FontLibrary, MissingGlyph
 from tests.reading import ink_box, page_texts, render
 from tests.text.setting import bar_font, block, printed
@@ -99,8 +98,8 @@ def test_damage_that_shows_only_in_the_outlines_is_named(fonts):
     data = bytearray(bar_font("Bars", kind="variable"))
     units = data.index(bytes.fromhex("5f0f3cf5")) + 6
     data[units : units + 2] = (16).to_bytes(2)
-    with pytest.raises(InputError, match='the font "Bars-400" is damaged'):
-        printed("H", folder=fonts({"x.ttf": bytes(data)}), font="x")
+    with pytest.raises(ValueError, match='"fonts/x.ttf" is damaged: it cannot draw "H"'):
+        block("H", folder=fonts({"x.ttf": bytes(data)}), font="x")
 
 
 @pytest.mark.parametrize("tag", [b"head", b"wght"])

@@ -183,7 +183,7 @@ def test_any_text_is_set_whole_or_refused(text, lang, align):
     try:
         lines = setter(lang).block(text, TextStyle(4, align=align), 10)
     except MissingGlyph as error:
-        assert f"U+{ord(error.character):04X}" in str(error)
+        assert f"U+{ord(error.characters[0]):04X}" in str(error)
     else:
         glyphs = [glyph for run in lines.runs(0, 0) for glyph in run.font.decode(run.glyphs)]
         assert all(glyph.id for glyph in glyphs)

@@ -32,7 +32,9 @@ class Lettering:
                 color = run.color
                 parts.append(f"{rgb(color)} rg ")
             size, glyphs = number(run.size), run.glyphs.translate(embedded)
-            parts.append(f"{size} 0 0 -{size} {number(run.x)} {number(run.y)} Tm[({glyphs})]TJ\n")
+            shown = f"{size} 0 0 -{size} {number(run.x)} {number(run.y)} Tm[({glyphs})]TJ\n"
+            # A colour font's glyphs are drawn as pictures. Invisible text keeps them searchable.
+            parts.append(f"3 Tr {shown}0 Tr " if font.has_color else shown)
         parts.append("ET\n")
         return "".join(parts)
 

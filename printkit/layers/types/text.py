@@ -1,15 +1,14 @@
 """The `text` layer."""
 
-from typing import Annotated, ClassVar
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, ClassVar
 
+from printkit.geometry import Point
 from printkit.layers.base import Layer
 from printkit.layers.reader import LayerReader
-from printkit.layers.text import TextFrame
+from printkit.layers.text import ALIGNS, VALIGNS, TextFrame
 from printkit.scene import Node
 from printkit.values.keys import Flag, Length, Number, Text, about
-
-_ALIGNS = ("start", "center", "end", "justify", "left", "right", "centre")
-_VALIGNS = ("top", "center", "bottom", "start", "centre", "middle", "end")
 
 
 class Lettering(Layer, frozen=True, kw_only=True):
@@ -23,11 +22,12 @@ class Lettering(Layer, frozen=True, kw_only=True):
     font: Annotated[Text | None, about("A family or a file in fonts/. Default: FiraGO.")] = None
     align: Annotated[
         str | None,
-        about(
-            "start and end follow the language's direction. Default: start in a box, else center.", _ALIGNS
-        ),
+        about("start and end follow the language's direction. Default: start in a box, else center.", ALIGNS),
     ] = None
-    markup: Annotated[Flag | None, about("Reads **bold**, *italic* and :coin: for art/coin.svg.")] = None
+    markup: Annotated[
+        Flag | None, about("Reads **bold**, *italic*, [words]{style}, :coin: for art/coin.svg, and [markup].")
+    ] = None
+    lists: Annotated[Flag | None, about('Lines that start with "- " hang from a bullet.')] = None
     line_height: Annotated[
         Number | None, about("From line to line, as a multiple of the size. Default: 1.2.")
     ] = None
@@ -38,7 +38,10 @@ class TextLayer(Lettering, tag="text", frozen=True, kw_only=True):
     """Words."""
 
     text: Annotated[Text, about("The words, as a template or by language.")]
-    valign: Annotated[str | None, about("Default: top in a box, else center.", _VALIGNS)] = None
+    valign: Annotated[str | None, about("Default: top in a box, else center.", tuple(VALIGNS))] = None
+    arc: Annotated[
+        Length | None, about("Sets the text along a circle of this radius: under it if negative.")
+    ] = None
     underline: Annotated[Flag | None, about("Draws a bar under the last line, to tell 6 from 9.")] = None
     clip: Annotated[Flag | None, about("Lets the text run off the piece without failing the check.")] = None
 
@@ -47,3 +50,19 @@ class TextLayer(Lettering, tag="text", frozen=True, kw_only=True):
     @classmethod
     def draw(cls, layer: LayerReader) -> list[Node]:
         return layer.settled(TextFrame, but="text").draw()
+
+    @classmethod
+    def measure(cls, layer: LayerReader, width: float) -> Point | None:
+        return layer.settled(TextFrame, but="text").measure(width)
+
+    @classmethod
+    def idle_keys(cls, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+        if "fill" in keys and "color" in keys and "{" not in str(keys["color"]):
+            yield (
+                "fill",
+                "`color` already colours the letters. For a panel behind them, put the text in a stack.",
+            )
+        if "dash" in keys:
+            yield "dash", "the halo round letters is never dashed. Remove it."
+        if keys.get("hyphenate") is True and ("at" in keys or "arc" in keys):
+            yield "hyphenate", "text at a point or on an arc breaks only where typed. Give it a `box`."

@@ -1,0 +1,93 @@
+"""A text layer's markup, read with the design's `[markup]` and `[styles]`."""
+
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Any
+
+from printkit import limits
+from printkit.design.model import Design
+from printkit.errors import InputError, shorten, suggest
+from printkit.language.catalogues import CODE
+from printkit.layers.reader import LayerReader
+from printkit.text.replacements import Replacements
+from printkit.text.spans import Span, WordStyle, parse_markup
+from printkit.text.typesetter import Typesetter
+from printkit.values import units
+from printkit.values.fields import plain
+
+
+def read_markup(layer: LayerReader, words: str, size: float) -> list[Span]:
+    """`size` is the layer's own. A style's size is kept as a share of it, so that both shrink together."""
+    assets = layer.assets
+    if assets.design.written.markup:
+        replacements = _replacements(assets.design, assets.lang, assets.typesetter)
+        words = replacements.apply(assets.typesetter.clean(words))
+    return parse_markup(words, assets.icon_aspect, lambda name: _word_style(layer, name, size))
+
+
+def read_font(layer: LayerReader) -> str | None:
+    """An unknown font is refused here, where the fault can be laid at the right key."""
+
+    def known(value: Any) -> str:
+        layer.assets.fonts.font(name := plain(value))
+        return name
+
+    return layer.get("font", known)
+
+
+def type_size(value: Any) -> float:
+    return units.positive_length(value, "pt")
+
+
+def _word_style(layer: LayerReader, name: str, size: float) -> WordStyle | None:
+    style = layer.style(name)
+    if style is None:
+        for near in get_close_matches(
+            name.lower().strip(), layer.assets.design.written.styles, n=1, cutoff=0.7
+        ):
+            layer.warn(
+                f'there is no style "{name}", so the brackets print as typed. Did you mean "{near}"?',
+                "unknown-style",
+            )
+        return None
+    own_size = style.length("size", type_size)
+    return WordStyle(
+        style.color("color") or style.color("fill"),
+        read_font(style),
+        own_size and own_size / size,
+        style.get("bold", units.flag),
+        style.get("italic", units.flag),
+        style.get("underline", units.flag),
+    )
+
+
+@lru_cache(maxsize=4)
+def _replacements(design: Design, lang: str, typesetter: Typesetter) -> Replacements:
+    """An entry may be given by language, and `[markup.fa]` holds entries for one language."""
+    where, general, own = f"{design.file}, markup", {}, {}
+    for key, value in design.written.markup.items():
+        if isinstance(value, str):
+            general[key] = value
+        elif key == lang and not value.keys() <= set(design.languages):
+            own = value
+        elif all(map(CODE.fullmatch, value)):
+            general |= {key: value[lang]} if lang in value else {}
+        elif not CODE.fullmatch(key):
+            code = next(code for code in value if not CODE.fullmatch(code))
+            raise InputError(
+                f"{where}.{shorten(key)}",
+                f'"{shorten(code)}" is not a language. {suggest(code, design.languages)} '
+                "A word with a dot in it needs quotes round it.",
+            )
+    written = general | own
+    if len(written) > limits.MARKUP_RULES:
+        raise InputError(
+            where, f"{len(written):,} entries are past the limit of {limits.MARKUP_RULES:,}. Use fewer."
+        )
+    table = {
+        typesetter.clean(key): design.text(value, lang, f"markup.{shorten(key)}")
+        for key, value in written.items()
+    }
+    if "" in table:
+        raise InputError(where, "an empty text cannot be replaced. Remove that entry.")
+    return Replacements(table, design.written.styles)

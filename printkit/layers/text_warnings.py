@@ -1,0 +1,60 @@
+"""What may be wrong with a text although it can be printed."""
+
+import unicodedata
+
+from printkit.formats.color_glyphs import color_glyphs
+from printkit.layers.reader import LayerReader
+from printkit.text.direction import RIGHT_TO_LEFT
+from printkit.text.face import Font
+from printkit.text.lines import Block
+from printkit.text.missing import listed
+
+
+def check_fonts(layer: LayerReader, block: Block) -> None:
+    borrowed: dict[Font, str] = {}
+    for line in block.lines:
+        for piece in line.pieces:
+            font, lacking = piece.pen.font, piece.pen.lacking
+            if lacking and not font.has_color:
+                text = "".join(glyph.text for glyph in font.decode(piece.glyphs))
+                borrowed[lacking] = borrowed.get(lacking, "") + "".join(filter(_is_letter, text))
+            if not font.may_embed:
+                layer.warn(
+                    f'the licence of "{font.file}" forbids embedding it, and every PDF does. '
+                    "Ask its maker before you share the files, or use another font.",
+                    "font-forbids-embedding",
+                )
+            if font.file and font.has_color:
+                # A damaged picture would otherwise show only when a file is written.
+                color_glyphs(block.holding((line,)).runs(0, 0))
+    for font, letters in borrowed.items():
+        if letters:
+            layer.warn(
+                f'"{font.file}" lacks {listed(sorted(letters))}, so another font stands in. '
+                "Choose a font that has them; `font` may be given by language.",
+                "borrowed-letters",
+            )
+
+
+def _is_letter(character: str) -> bool:
+    return character.isalpha() or character.isdecimal()
+
+
+def check_direction(layer: LayerReader, block: Block) -> None:
+    """A lone word, or a quotation in a sentence, reads the same in either direction."""
+    if layer.assets.language.rtl or not any(RIGHT_TO_LEFT.search(line.text) for line in block.lines):
+        return
+    text = " ".join(line.text for line in block.lines)
+    kinds = [unicodedata.bidirectional(character) for character in text if character.isalpha()]
+    is_lone_word = len(text.split()) == 1 and unicodedata.category(text.strip()[-1])[0] != "P"
+    if 2 * kinds.count("L") < len(kinds) and not is_lone_word:
+        code = "he" if kinds.count("R") > kinds.count("AL") else "fa"
+        if any(layer.assets.design.language(other).rtl for other in layer.assets.design.languages):
+            remedy = f'Give this text by language, with a translation for "{layer.assets.lang}".'
+        else:
+            remedy = f'Set the language under [game], such as languages = ["{code}"].'
+        layer.warn(
+            f'this text runs right to left, but the language is "{layer.assets.lang}", so it starts at the '
+            f"left and its punctuation and numbers may be misplaced. {remedy}",
+            "wrong-language",
+        )

@@ -1,0 +1,71 @@
+"""Lines of text bent round a circle. Each letter keeps its shape, and has both its ends on the circle."""
+
+import math
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from msgspec import structs
+
+from printkit.geometry import Matrix, chain, rotation, translation
+from printkit.text.direction import has_right_to_left_letters
+from printkit.text.face import EM
+from printkit.text.lines import Block, Fragment, Line
+
+# The height above the baseline, as a share of the size, at which letters keep their spacing.
+_LETTERS_MEET = 0.25
+# Joined letters must meet at the edge of their stroke that is furthest from the centre.
+_STROKE_TOP = 0.1
+
+
+class Bent(NamedTuple):
+    """`letters` are blocks drawn at the origin, each with the matrix that puts it on a circle round it.
+
+    `turns` is the share of a full circle that the longest line takes.
+    """
+
+    letters: list[tuple[Block, Matrix]]
+    turns: float
+
+
+def bend(block: Block, radius: float, across: float, down: float) -> Bent:
+    """Over the top, or under if `radius` is negative.
+
+    The circle passes `down` of the way through the block, and its top or bottom `across` of each line.
+    """
+    side, scale = math.copysign(1, radius), block.size / EM
+    letters, turns, top = [], 0.0, -block.height * down
+    for line in block.lines:
+        joined = has_right_to_left_letters(line.text)
+        lift = block.size * (_STROKE_TOP * (side > 0) if joined else _LETTERS_MEET)
+        level = block.baseline * line.scale - lift
+        reach = abs(radius) - side * (top + level)
+        pieces = [letter for piece in line.pieces for letter in _letters(piece)]
+        if pieces and 2 * reach < max(block.size * line.scale, *(piece.advance * scale for piece in pieces)):
+            turns, reach = math.inf, max(piece.advance * scale for piece in pieces) + block.size
+        halves = [math.asin(piece.advance * scale / 2 / reach) for piece in pieces]
+        turns = max(turns, sum(halves) / math.pi)
+        starts = accumulate((2 * half for half in halves), initial=-2 * sum(halves) * across)
+        for piece, half, start in zip(pieces, halves, starts, strict=False):
+            width = piece.advance * scale
+            letter = block.holding((Line("", (piece,), piece.advance, line.scale),))
+            onto = translation(-width / 2, -level - side * reach * math.cos(half))
+            turn = rotation(side * math.degrees(start + half))
+            letters.append((structs.replace(letter, measure=width), chain(onto, turn)))
+        top += block.pitch * line.scale
+    return Bent(letters, turns)
+
+
+def _letters(piece: Fragment) -> Iterator[Fragment]:
+    """Each letter with its marks. These come after it, or before it in right-to-left text."""
+    if not piece.glyphs:
+        yield piece
+        return
+    font, start, advance = piece.pen.font, 0, 0
+    for index, glyph in enumerate(font.decode(piece.glyphs)):
+        ink = font.ink(glyph.id)
+        if advance and (glyph.advance or glyph.dx + (ink.left + ink.right) / 2 > 0):
+            yield Fragment(piece.pen, piece.glyphs[start:index], advance * piece.pen.scale)
+            start, advance = index, 0
+        advance += glyph.advance
+    yield Fragment(piece.pen, piece.glyphs[start:], advance * piece.pen.scale)
