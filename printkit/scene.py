@@ -4,17 +4,19 @@ Nodes compare by identity, so exporters can write a node that is used many times
 """
 
 import io
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
 from hashlib import blake2b
-from typing import Literal, cast
+from typing import Any, Literal, cast
 
 from msgspec import Struct
 from PIL import Image as Pillow
 
-from printkit.files.pixels import THUMBNAIL, Mode, png_file, thumbnail_of
+from printkit.files.pixels import THUMBNAIL, Mode, planes_of, png_file, thumbnail_of
 from printkit.geometry import IDENTITY, Box, Matrix, Path, Point
 from printkit.text.lines import Run
 from printkit.values.colors import Color
+from printkit.workers.cache import unpickled
 
 
 class Gradient(Struct, frozen=True):
@@ -83,6 +85,11 @@ class Bitmap(Struct, frozen=True, eq=False, dict=True, weakref=True):
         """RGBA, of at most `THUMBNAIL` pixels a side. It is shared, so do not draw on it."""
         return thumbnail_of(self.pixels((THUMBNAIL, THUMBNAIL)))
 
+    @cached_property
+    def planes(self) -> tuple[bytes, bytes]:
+        """Colour and alpha apart, as a PDF stores a bitmap that has both."""
+        return planes_of(self.pixels())
+
 
 class Image(Struct, frozen=True, eq=False, weakref=True):
     """A bitmap stretched over the square from (0, 0) to (1, 1), then moved by `matrix`."""
@@ -105,7 +112,7 @@ class Group(Struct, frozen=True, eq=False, weakref=True):
     file however often that very group is drawn, so place it by wrapping it in another group.
     """
 
-    children: "tuple[Node, ...]"
+    children: "Sequence[Node]"
     matrix: Matrix | None = None
     clip: Path | None = None
     opacity: float = 1.0
@@ -114,6 +121,32 @@ class Group(Struct, frozen=True, eq=False, weakref=True):
 
 
 Node = Shape | Image | Text | Group
+# The entries and compressed data of some PDF objects.
+Streams = list[tuple[dict[str, str | int], bytes]]
+
+
+class Packed(Sequence[Node]):
+    """Shapes and groups that are unpacked only when looked at, as they take ten times the memory.
+
+    `digest` tells them from any others, and `form` draws them in a PDF, cut to `clip`.
+    """
+
+    def __init__(self, pickled: bytes, digest: str, clip: Path, form: Streams) -> None:
+        self.pickled, self.digest, self.clip, self.form = pickled, digest, clip, form
+
+    def __len__(self) -> int:
+        return len(_unpacked(self.pickled))
+
+    def __getitem__(self, index: Any) -> Any:
+        return _unpacked(self.pickled)[index]
+
+    def __iter__(self) -> Iterator[Node]:
+        return iter(_unpacked(self.pickled))
+
+
+@lru_cache(maxsize=16)
+def _unpacked(pickled: bytes) -> tuple[Node, ...]:
+    return tuple(unpickled(pickled))
 
 
 class Page(Struct, frozen=True, eq=False):

@@ -1,16 +1,20 @@
-"""PNG and JPEG files → upright sRGB bitmaps, left byte for byte as they are where that is possible."""
+"""Bitmap files → upright sRGB bitmaps, left byte for byte as they are where that is possible."""
 
+import contextlib
 import io
 import struct
+import threading
 import warnings
-from typing import Literal, cast
+from collections.abc import Iterator
+from typing import Any, Literal, cast
 
-from PIL import Image, ImageCms
+from PIL import Image, ImageFile
 
-from printkit import limits
+from printkit import limits, workers
+from printkit.art import color_profiles
+from printkit.files.pixels import THUMBNAIL, Mode, planes_of, png_file, thumbnail_of
 from printkit.scene import Bitmap
 
-_Mode = Literal["L", "LA", "RGB", "RGBA"]
 _ORIENTATION = 0x0112
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -22,50 +26,96 @@ _UPRIGHT = {
     8: Image.Transpose.ROTATE_90,
 }
 _PNG_DEPTH = 24
-_SIGNATURES = (b"\x89PNG", b"\xff\xd8")
-_OTHER_FORMATS = {
+_FORMATS = {
+    b"\x89PNG": "PNG",
+    b"\xff\xd8": "JPEG",
     b"GIF8": "GIF",
-    b"WEBP": "WebP",
+    b"II*\0": "TIFF",
+    b"MM\0*": "TIFF",
+    b"II+\0": "TIFF",
+}
+_OTHER_FORMATS = {
     b"%PDF": "PDF or Illustrator",
     b"%!PS": "PostScript",
     b"8BPS": "Photoshop",
-    b"II*\0": "TIFF",
-    b"MM\0*": "TIFF",
     b"ftyp": "HEIC or AVIF",
 }
+_FILTERS = threading.Lock()
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, struct.error)
 
 
 def read_bitmap(data: bytes, room: int = limits.IMAGE_PIXELS) -> tuple[Bitmap, tuple[str, ...]]:
     """The bitmap, of at most `room` pixels, and its warnings. Raises `ValueError` with a remedy."""
-    if not data.startswith(_SIGNATURES):
+    (kind, changed, *rest), notes, known = workers.remembered(
+        ("bitmap", data, room), lambda: _prepared(data, room)
+    )
+    bitmap = Bitmap(kind, changed or data, *rest)
+    vars(bitmap).update(known, thumbnail=Image.frombytes("RGBA", *known["thumbnail"]))
+    return bitmap, notes
+
+
+def weight_of(bitmap: Bitmap) -> int:
+    """About how many bytes of memory it takes."""
+    return len(bitmap.data) * (2 if bitmap.mode.endswith("A") else 1) + 4 * THUMBNAIL**2
+
+
+def _prepared(data: bytes, room: int) -> tuple[Any, tuple[str, ...], dict[str, Any]]:
+    """The bitmap's fields, its warnings, and all that is later asked of its pixels, decoded only once."""
+    name = "WEBP" if data[8:12] == b"WEBP" else _FORMATS.get(data[:4]) or _FORMATS.get(data[:2])
+    if not name:
         kinds = [f"a {kind} file" for mark, kind in _OTHER_FORMATS.items() if mark in data[:12]]
         kind = kinds[0] if kinds else "not a picture that can be read" if data else "an empty file"
         raise ValueError(f"this is {kind}. Save it as SVG, PNG or JPEG.")
-    with warnings.catch_warnings():
-        # Pillow warns of large images, which have their own limit here, and of damaged camera notes.
-        warnings.simplefilter("ignore")
-        try:
-            with Image.open(io.BytesIO(data), formats=("PNG", "JPEG")) as image:
-                if image.width * image.height <= room:
-                    return _normalised(image, data)
-        except Image.DecompressionBombError:
-            pass
-        except _DAMAGE:
-            raise ValueError("the picture is damaged or cut short. Save it again.") from None
-    raise ValueError(f"the picture is past the limit of {limits.IMAGE_PIXELS:,} pixels. Scale it down.")
+    try:
+        with _quiet():
+            source = Image.open(io.BytesIO(data), formats=(name,))
+        fits = source.width * source.height <= room
+        if fits:
+            bitmap, pixels, notes = _normalised(source, data)
+    except Image.DecompressionBombError:
+        fits = False
+    except _DAMAGE:
+        raise ValueError("the picture is damaged or cut short. Save it again.") from None
+    if not fits:
+        raise ValueError(f"the picture is past the limit of {limits.IMAGE_PIXELS:,} pixels. Scale it down.")
+    small = thumbnail_of(pixels)
+    known: dict[str, Any] = {"digest": bitmap.digest, "thumbnail": (small.size, small.tobytes())}
+    if bitmap.mode.endswith("A"):
+        known["planes"] = planes_of(pixels)
+    changed = None if bitmap.data is data else bitmap.data
+    return (bitmap.kind, changed, bitmap.width, bitmap.height, bitmap.mode), notes, known
 
 
-def _normalised(source: Image.Image, data: bytes) -> tuple[Bitmap, tuple[str, ...]]:
-    kind: Literal["png", "jpeg"] = "png" if source.format == "PNG" else "jpeg"
-    source.load()
-    depth = data[_PNG_DEPTH] if kind == "png" else 8
-    image, notes = _in_srgb(_eight_bit(source, depth), source.info.get("icc_profile"))
+@contextlib.contextmanager
+def _quiet() -> Iterator[None]:
+    """Pillow warns of large images, which have their own limit here, and of damaged camera notes."""
+    with _FILTERS, warnings.catch_warnings(action="ignore"):
+        yield
+
+
+def _normalised(source: ImageFile.ImageFile, data: bytes) -> tuple[Bitmap, Image.Image, tuple[str, ...]]:
+    """Also gives its pixels; for a JPEG that stays as it is, only enough of them for a thumbnail."""
+    kind: Literal["png", "jpeg"] = "jpeg" if source.format in ("JPEG", "MPO") else "png"
+    size, is_png = source.size, source.format == "PNG"
+    is_upright_jpeg = kind == "jpeg" and source.mode != "CMYK" and _orientation(source) == 1
+    if is_upright_jpeg and _to_srgb(source, source.mode) == (None, ()):
+        # This still reads all of the data, and so finds damage.
+        source.draft(None, (THUMBNAIL, THUMBNAIL))
+        source.load()
+        return Bitmap(kind, data, *size, cast(Mode, source.mode)), source, ()
+    with _quiet() if source.format == "TIFF" else contextlib.nullcontext():
+        is_animated = kind == "png" and getattr(source, "is_animated", False)
+        source.load()
+    depth = data[_PNG_DEPTH] if is_png else 8
+    image, notes = _in_srgb(_eight_bit(source, depth), source, data if depth == 16 else None)
     if (orientation := _orientation(source)) != 1:
         image = image.transpose(_UPRIGHT[orientation])
-    if getattr(source, "is_animated", False) and kind == "png":
+    if is_animated:
         notes += ("only the first frame of an animation is printed. Save the frame you want as a PNG.",)
-    if image is not source or depth != 8 or source.info.get("interlace") or notes:
+    if kind == "png" and not is_png:
+        data = png_file(image)
+    elif image is not source or depth != 8 or source.info.get("interlace") or notes:
+        # Stored manifests hold digests of these very bytes.
         image.info = {}
         file = io.BytesIO()
         if kind == "png":
@@ -73,12 +123,13 @@ def _normalised(source: Image.Image, data: bytes) -> tuple[Bitmap, tuple[str, ..
         else:
             image.save(file, "JPEG", quality=95, subsampling=0)
         data = file.getvalue()
-    return Bitmap(kind, data, image.width, image.height, cast(_Mode, image.mode)), notes
+    return Bitmap(kind, data, image.width, image.height, cast(Mode, image.mode)), image, notes
 
 
 def _orientation(image: Image.Image) -> int:
     try:
-        found = image.getexif().get(_ORIENTATION)
+        with _quiet():
+            found = image.getexif().get(_ORIENTATION)
     except _DAMAGE:
         return 1
     return found if isinstance(found, int) and 1 <= found <= 8 else 1
@@ -95,6 +146,8 @@ def _eight_bit(image: Image.Image, depth: int) -> Image.Image:
         if key is not None:
             grey.putalpha(wide.point([0 if level == key else 255 for level in range(65536)], "L"))
         return grey
+    if image.mode == "F":
+        return image.point(lambda level: level * 255).convert("L")
     grey_only = image.mode in ("1", "L")
     if key is not None:
         # The transparent colour is given at the file's depth, while the pixels are read at 8 bits.
@@ -103,29 +156,40 @@ def _eight_bit(image: Image.Image, depth: int) -> Image.Image:
         elif image.mode == "RGB" and depth == 16:
             image.info["transparency"] = tuple(channel >> 8 for channel in key)
         return image.convert("LA" if grey_only else "RGBA")
-    return image.convert("L" if grey_only else "RGB") if image.mode in ("1", "P") else image
+    if image.mode in ("L", "LA", "RGB", "RGBA", "CMYK"):
+        return image
+    return image.convert("L" if grey_only else "RGBA" if image.has_transparency_data else "RGB")
 
 
-def _in_srgb(image: Image.Image, profile: bytes | None) -> tuple[Image.Image, tuple[str, ...]]:
-    notes: tuple[str, ...] = ()
-    if profile:
-        try:
-            embedded = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-            if image.mode != "CMYK" and (embedded.profile.profile_description or "").startswith("sRGB"):
-                return image, ()
-            base = image.mode.removesuffix("A")
-            transform = ImageCms.buildTransform(
-                embedded,
-                ImageCms.createProfile("sRGB"),
-                base,
-                "RGB",
-                ImageCms.Intent.RELATIVE_COLORIMETRIC,
-                flags=ImageCms.Flags.BLACKPOINTCOMPENSATION,
-            )
-            converted = transform.apply(image.convert(base)).convert("L" if base == "L" else "RGB")
-            if base != image.mode:
-                converted.putalpha(image.getchannel("A"))
-            return converted, ()
-        except (ImageCms.PyCMSError, *_DAMAGE):
-            notes = ("its colour profile cannot be used, so colours may shift. Save it as sRGB.",)
-    return image.convert("RGB") if image.mode == "CMYK" else image, notes
+def _to_srgb(source: Image.Image, mode: str) -> tuple[color_profiles.Conversion | None, tuple[str, ...]]:
+    try:
+        return color_profiles.conversion(source, mode), ()
+    except _DAMAGE:
+        return None, ("its colour profile cannot be used, so colours may shift. Save it as sRGB.",)
+
+
+def _in_srgb(
+    image: Image.Image, source: Image.Image, deep: bytes | None
+) -> tuple[Image.Image, tuple[str, ...]]:
+    """`deep` is the file, if it is a PNG of 16 bits."""
+    base = image.mode.removesuffix("A")
+    convert, notes = _to_srgb(source, base)
+    if not convert:
+        return image.convert("RGB") if base == "CMYK" else image, notes
+    if deep and base == "RGB" and color_profiles.is_linear(convert, base) and (low := _low_bytes(deep)):
+        converted = color_profiles.in_fine_steps(convert, image.convert(base), low.convert(base))
+    else:
+        converted = convert(image.convert(base))
+    if base != image.mode:
+        converted.putalpha(image.getchannel("A"))
+    return converted, ()
+
+
+def _low_bytes(png: bytes) -> Image.Image | None:
+    """Pillow keeps each colour's high byte. Told that the order is the other, it keeps the low one."""
+    image = Image.open(io.BytesIO(png), formats=("PNG",))
+    (tile,) = image.tile
+    if tile.args not in ("RGB;16B", "RGBA;16B"):
+        return None
+    image.tile = [tile._replace(args=f"{image.mode};16L")]
+    return image

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from weakref import WeakKeyDictionary
 
-from printkit.scene import Bitmap, Group, Image, Node, Shape, Text
+from printkit.scene import Bitmap, Group, Image, Node, Packed, Shape, Text
 from printkit.shapes.outline import Outline
 
 _REMEMBERED = 4096
@@ -49,7 +49,7 @@ class Fingerprints:
         return _digest(",".join(self._value(name, value) for name, value in values))
 
     def _value(self, name: str, value: object) -> str:
-        if isinstance(value, Bitmap):
+        if isinstance(value, Bitmap | Packed):
             return value.digest
         return self.of([value]) if name == "children" and isinstance(value, tuple) else repr(value)
 

@@ -1,31 +1,29 @@
 """Pages → PNG, by rendering the PDF that they make, so the two cannot differ."""
 
 import io
-import os
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
-from typing import TYPE_CHECKING
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import TypeVar
 
-from PIL.Image import frombytes
+from PIL.Image import Image, frombytes
 
-from printkit import limits
+from printkit import limits, workers
 from printkit.errors import InputError
 from printkit.files.pixels import png_file
 from printkit.formats.pdf import write_pdf
 from printkit.scene import Page
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
+T = TypeVar("T")
+_Size = tuple[int, int]
+# One worker's PDF: large enough to share fonts and art, and small enough to keep every core busy.
+_BATCH_PAGES = 12
+_BATCH_PIXELS = 10_000_000
+# pdfium allows one thread at a time, even on different documents.
+_PDFIUM = threading.Lock()
 
-# Pages to a PDF: enough to share fonts and art, and few enough to bound memory.
-_BATCH = 100
-_MOST_THREADS = 4
-_PIXELS_WAITING = 16_000_000
 
-
-def pixel_size(page: Page, dpi: float) -> tuple[int, int]:
+def pixel_size(page: Page, dpi: float) -> _Size:
     """Raises `InputError` past the limit."""
     width, height = (max(1, round(side * dpi / 25.4)) for side in (page.width, page.height))
     if width * height > limits.RENDER_PIXELS:
@@ -34,22 +32,59 @@ def pixel_size(page: Page, dpi: float) -> tuple[int, int]:
     return width, height
 
 
-def render(pages: Iterable[Page], dpi: float, *, transparent: bool = False) -> Iterator["Image"]:
+def render(pages: Iterable[Page], dpi: float, *, transparent: bool = False) -> Iterator[Image]:
     """One image a page, of exactly `pixel_size`. Pages are taken a batch at a time."""
-    waiting = iter(pages)
-    while batch := list(islice(waiting, _BATCH)):
-        yield from _render_batch(batch, dpi, transparent)
+    return _rendered(pages, dpi, transparent, _unchanged)
 
 
-def _render_batch(pages: list[Page], dpi: float, transparent: bool) -> Iterator["Image"]:
+def files(
+    pages: Iterable[Page], dpi: float, *, transparent: bool = False, stated_dpi: float | None = None
+) -> Iterator[bytes]:
+    """One PNG file a page."""
+    return _rendered(pages, dpi, transparent, partial(png_file, dpi=stated_dpi or dpi))
+
+
+def png_bytes(page: Page, dpi: float, transparent: bool = False) -> bytes:
+    (data,) = files([page], dpi, transparent=transparent)
+    return data
+
+
+def encode(image: Image, dpi: float) -> bytes:
+    return png_file(image, dpi)
+
+
+def encode_each(images: Iterable[Image], dpi: float) -> Iterator[bytes]:
+    return (png_file(image, dpi) for image in images)
+
+
+def _rendered(
+    pages: Iterable[Page], dpi: float, transparent: bool, finish: Callable[[Image], T]
+) -> Iterator[T]:
+    jobs = ((pdf, sizes, transparent, finish) for pdf, sizes in _batches(iter(pages), dpi))
+    for batch in workers.each_apart(_render_batch, jobs):
+        yield from batch
+
+
+def _batches(pages: Iterator[Page], dpi: float) -> Iterator[tuple[bytes, list[_Size]]]:
+    def batch(page: Page | None, sizes: list[_Size]) -> Iterator[Page]:
+        while page:
+            sizes.append(pixel_size(page, dpi))
+            yield page
+            is_full = len(sizes) == _BATCH_PAGES or sum(w * h for w, h in sizes) >= _BATCH_PIXELS
+            page = None if is_full else next(pages, None)
+
+    for first in pages:
+        sizes: list[_Size] = []
+        write_pdf(batch(first, sizes), pdf := io.BytesIO(), title="")
+        yield pdf.getvalue(), sizes
+
+
+def _render_batch(pdf: bytes, sizes: list[_Size], transparent: bool, finish: Callable[[Image], T]) -> list[T]:
     import pypdfium2
     from pypdfium2 import raw
 
-    sizes = [pixel_size(page, dpi) for page in pages]
-    pdf = io.BytesIO()
-    write_pdf(pages, pdf, title="")
-    document = pypdfium2.PdfDocument(pdf.getvalue())
-    try:
+    finished = []
+    with _PDFIUM, pypdfium2.PdfDocument(pdf) as document:
         for index, (width, height) in enumerate(sizes):
             # pypdfium2's own `render` rounds sizes up, and print shops want exact ones.
             bitmap = pypdfium2.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGRA)
@@ -61,29 +96,9 @@ def _render_batch(pages: list[Page], dpi: float, transparent: bool) -> Iterator[
             mode, order = ("RGBA", "BGRA") if transparent else ("RGB", "BGRX")
             image = frombytes(mode, (width, height), bitmap.buffer, "raw", order, bitmap.stride)
             del bitmap
-            yield image
-    finally:
-        document.close()
+            finished.append(finish(image))
+    return finished
 
 
-def encode(image: "Image", dpi: float) -> bytes:
-    return png_file(image, dpi)
-
-
-def encode_each(images: Iterable["Image"], dpi: float) -> Iterator[bytes]:
-    """In order. Compressing is most of the work, and threads do it while the next image is rendered."""
-
-    threads = min(os.cpu_count() or 1, _MOST_THREADS)
-    started: deque[Future[bytes]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
-        for image in images:
-            started.append(pool.submit(encode, image, dpi))
-            while len(started) > min(threads, _PIXELS_WAITING // (image.width * image.height)):
-                yield started.popleft().result()
-        while started:
-            yield started.popleft().result()
-
-
-def png_bytes(page: Page, dpi: float, transparent: bool = False) -> bytes:
-    (image,) = render([page], dpi, transparent=transparent)
-    return encode(image, dpi)
+def _unchanged(image: Image) -> Image:
+    return image

@@ -29,9 +29,11 @@ def write_faces(job: Job, folder: OutputFolder) -> None:
             _for_product(lot, kind, side, preset) if preset else _with_bleed(lot, kind, side, bleed)
             for kind, side in distinct.values()
         )
-        images = png.render(pages, dpi, transparent=not preset and not _fills_image(lot, bleed))
-        for name, data in zip(files.values(), png.encode_each(images, dpi), strict=True):
+        steps = sum(kind.copies for kind in lot.kinds)
+        images = png.files(pages, dpi, transparent=not preset and not lot.faces.outline.fills_box(bleed))
+        for done, (name, data) in enumerate(zip(files.values(), images, strict=True)):
             folder.write(name, data)
+            job.advance(steps * (done + 1) // len(files) - steps * done // len(files))
         pieces += [
             {
                 "component": lot.component.name,
@@ -47,18 +49,14 @@ def write_faces(job: Job, folder: OutputFolder) -> None:
         folder.write("png/index.json", msgspec.json.format(index, indent=1) + b"\n")
 
 
-def _fills_image(lot: DistinctFaces, bleed: float) -> bool:
-    return lot.faces.outline.kind == "rect" and bool(bleed or not lot.component.shape.radius)
-
-
 def _with_bleed(lot: DistinctFaces, kind: Variant, side: int, bleed: float) -> Page:
-    outline = lot.faces.back_outline if side else lot.faces.outline
+    outline = lot.sides[side].outline
     return face_page(
         lot.draw(kind, side),
         outline.width + 2 * bleed,
         outline.height + 2 * bleed,
         geometry.translation(bleed, bleed),
-        None if _fills_image(lot, bleed) else outline.grown(bleed),
+        None if lot.faces.outline.fills_box(bleed) else outline.grown(bleed),
     )
 
 

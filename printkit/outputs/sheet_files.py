@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from printkit.drawing.fingerprints import Fingerprints
+from printkit.errors import Finding
 from printkit.formats.pdf import write_pdf
 from printkit.formats.svg import svg_page
 from printkit.job.folder import OutputFolder
@@ -12,6 +13,7 @@ from printkit.job.printouts import stack_printout
 from printkit.job.stacks import Stack
 from printkit.scene import Page
 
+_LARGE_BYTES = 50_000_000
 _FLIPS: dict[str, Literal["long", "short"]] = {"long": "long", "short": "short"}
 
 
@@ -30,12 +32,23 @@ def stack_pages(job: Job, stack: Stack) -> Iterator[Page]:
 
 def write_pdf_sheets(job: Job, folder: OutputFolder) -> None:
     for stack in job.stacks:
-        title, duplex = (
-            f"{job.design.title(stack.lang)}: {stack.name}",
-            _FLIPS.get(stack_printout(stack).duplex),
-        )
-        with folder.open(f"{stack.name}.pdf") as file:
-            write_pdf(stack_pages(job, stack), file, title=title, lang=stack.lang, duplex=duplex)
+        name = f"{stack.name}.pdf"
+        with folder.open(name) as file:
+            write_pdf(
+                stack_pages(job, stack),
+                file,
+                title=f"{job.design.title(stack.lang)}: {stack.name}",
+                lang=stack.lang,
+                duplex=_FLIPS.get(stack_printout(stack).duplex),
+                image_dpi=job.settings.image_dpi,
+            )
+            size = file.tell()
+        if size > _LARGE_BYTES and not job.settings.image_dpi:
+            message = (
+                f"at {size / 1e6:,.0f} MB this file is hard to send, and slow to print. "
+                "--image-dpi 300 caps the resolution of its pictures."
+            )
+            job.note(Finding("warning", name, message, "large-pdf"))
 
 
 def write_svg_sheets(job: Job, folder: OutputFolder) -> None:

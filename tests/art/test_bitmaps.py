@@ -104,7 +104,7 @@ def test_a_broken_profile_is_named(art):
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        (saved(halves(), "GIF"), "a GIF file. Save it as"),
+        (b"8BPS\0\1", "a Photoshop file. Save it as"),
         (b"%PDF-1.5", "PDF or Illustrator"),
         (b"", "empty"),
         (saved(halves())[:60], "damaged"),

@@ -75,7 +75,7 @@ def test_repeats_are_written_out_only_so_far(art):
     found = art(svg(gradient + f'<rect {FULL} fill="url(#g)"/>' * 200))
     stops = sum(len(leaf.fill.stops) for leaf, _ in leaves(found.node, geometry.IDENTITY))
     assert stops == pytest.approx(limits.SVG_REPEATED_STOPS, abs=500)
-    assert "repeats so often" in found.warnings[0]
+    assert found.effects
 
 
 def test_current_colour(art):
@@ -101,30 +101,19 @@ def test_a_linked_bitmap_counts_towards_the_resolution(art):
 @pytest.mark.parametrize(
     ("body", "name"),
     [
-        ("<text><tspan>Hi</tspan></text>", "text"),
         ("<flowRoot><flowPara>Hi</flowPara></flowRoot>", "text"),
-        ('<g style="filter:url(#f)"><circle r="9"/></g>', "a filter"),
-        ('<circle r="9" mask="url(#m)"/>', "a mask"),
-        ('<pattern id="p"/><circle r="9" fill="url(#p)"/>', "a pattern fill"),
         ('<meshgradient id="p"/><circle r="9" stroke="url(#p)"/>', "a meshgradient stroke"),
-        ('<path d="M0 0H9" marker-end="url(#m)"/>', "a marker"),
-        ('<circle r="9" style="mix-blend-mode:multiply"/>', "a blend mode"),
         ('<circle r="9" vector-effect="non-scaling-stroke"/>', "a vector effect"),
         ('<circle r="9" fill="url(#gone)"/>', "a fill that is not in this file"),
         ('<circle r="9" clip-path="circle(5px)"/>', "no clip path"),
-        ('<clipPath id="c"><text>A</text></clipPath><circle r="9" clip-path="url(#c)"/>', "<text> in a clip"),
-        (
-            f'<linearGradient id="g" spreadMethod="repeat" x2="1e-9">{STOPS}</linearGradient><circle r="9" '
-            f'fill="url(#g)"/>',
-            "repeat",
-        ),
         ('<use href="other.svg#a"/>', 'a clone of "other.svg#a"'),
-        ('<image href="other.svg"/>', "an SVG placed as an image"),
+        ('<image href="other.svg"/>', '"other.svg" is left out'),
         ("<foreignObject/>", "<foreignObject>"),
         ("<script>1</script>", "<script>"),
         ('<circle r="9"><animate attributeName="r"/></circle>', "animation"),
         ("<style>@import 'a.css';</style>", "@import"),
-        ("<style>circle:first-child{fill:red}</style>", "circle:first-child"),
+        ("<style>@import 'a.css'</style>", "@import"),
+        ("<style>circle:sparkling{fill:red}</style>", "circle:sparkling"),
     ],
 )
 def test_what_is_not_drawn_is_named_once(art, body, name):

@@ -1,30 +1,22 @@
 """SVG elements → scene nodes."""
 
-from pathlib import Path as FilePath
+from collections.abc import Callable
+from functools import partial
 
 from printkit import geometry, scene
 from printkit.art.svg import outlines, values
+from printkit.art.svg.clips import clipped
+from printkit.art.svg.document import Document, offset
 from printkit.art.svg.outlines import SHAPES, measure
 from printkit.art.svg.paints import ShapePainter
-from printkit.art.svg.pictures import SvgBitmaps
-from printkit.art.svg.styles import Style, Styles
-from printkit.art.svg.tree import Element, Tree, check_depth, check_size
+from printkit.art.svg.pictures import SvgPictures, names_svg
+from printkit.art.svg.styles import MARKERS, Style
+from printkit.art.svg.tree import Element, check_depth
 from printkit.errors import shorten
-from printkit.geometry import IDENTITY, Box, Matrix, Path, Point, chain, is_flat, translation
-from printkit.values.colors import Color
+from printkit.geometry import IDENTITY, Box, Matrix, Point, is_flat
 
 _AS_PNG = "Remove it, or export the art as PNG."
-_TO_PATHS = "Convert it to paths (Inkscape: Path > Object to Path; Illustrator: Type > Create Outlines)."
-_MARKERS = "a marker, such as an arrowhead,", "Convert the stroke to a path."
-_UNSUPPORTED_STYLES = {
-    "filter": ("a filter, such as a blur or shadow,", _AS_PNG),
-    "mask": ("a mask", "Use a clip instead, or export the art as PNG."),
-    "mix-blend-mode": ("a blend mode", _AS_PNG),
-    "vector-effect": ("a vector effect, such as a non-scaling stroke,", "Convert the stroke to a path."),
-    "transform-origin": ("transform-origin", "Write the centre into the transform."),
-    "transform-box": ("transform-box", "Write the centre into the transform."),
-    **dict.fromkeys(("marker", "marker-start", "marker-mid", "marker-end"), _MARKERS),
-}
+_FINISHES = frozenset("clip-path opacity transform filter mask mix-blend-mode".split())
 # These draw nothing where they stand.
 _DEFINITIONS = frozenset(
     "defs symbol style title desc metadata clipPath mask filter marker pattern linearGradient radialGradient "
@@ -34,33 +26,27 @@ _DEFINITIONS = frozenset(
 
 
 class Builder:
-    def __init__(self, tree: Tree, folder: FilePath, beside: FilePath, color: Color | None) -> None:
-        self.warnings: dict[str, None] = {}
-        self._tree, self._folders = tree, (folder, beside)
-        self._base = {"color": color.hex} if color else {}
-        self._styles = Styles(tree, self._unsupported)
-        self._painter = ShapePainter(tree, self._styles, self._base, self._unsupported)
-        if any(element.tag.startswith(("animate", "set")) for element in tree.elements):
-            self._unsupported("animation", "Save the frame that you want printed.")
-        self._is_inkscapes = any(child.tag.endswith(" namedview") for child in tree.root.children)
-        self._pictures: SvgBitmaps | None = None
-        self._elements = self._characters = 0
+    """One that `measures` gives every shape, painted or not, and unclipped: what bounding boxes count."""
 
-    def picture(self, size: Point) -> list[scene.Node]:
-        root = self._tree.root
-        style = self._styles.computed(root, self._base)
-        nodes = self._viewport(root, style | {"overflow": "visible"}, (0, 0, *size), 0)
-        if (paper := style.get("background-color") or style.get("background", "none")) != "none":
-            nodes[:0] = self._painter.shapes(geometry.rect_path((0, 0, *size)), {"fill": paper}, size)
-        return self._finished(nodes, style, size, 0)
+    def __init__(self, document: Document, pictures: SvgPictures, *, measures: bool = False) -> None:
+        self._document, self._pictures, self._measures = document, pictures, measures
+        self._painter = ShapePainter(document)
 
-    def _unsupported(self, what: str, remedy: str) -> None:
-        self.warnings[f"{what} is not supported, and is left out. {remedy}"] = None
+    def picture(self) -> list[scene.Node]:
+        document = self._document
+        root, size = document.tree.root, document.size
+        if any(element.tag.startswith(("animate", "set")) for element in document.tree.elements):
+            document.leave_out("animation", "Save the frame that you want printed.")
+        style = document.styles.computed(root, document.base)
+        if style.get("display") == "none" or not document.applies(root):
+            document.warnings["its <svg> element is hidden, so nothing is drawn. Make it visible."] = None
+            return []
 
-    def _spend(self, elements: int, characters: int) -> None:
-        self._elements += elements
-        self._characters += characters
-        check_size(self._elements, self._characters)
+        def content(builder: Builder) -> list[scene.Node]:
+            return builder._viewport(root, style | {"overflow": "visible"}, (0, 0, *size), 0)
+
+        paper = self._painter.shapes(geometry.rect_path((0, 0, *size)), {"fill": paper_of(style)}, size)
+        return self._finished(root, paper + content(self), style, size, 0, content)
 
     def _draw(
         self, element: Element, parent: Style, view: Point, depth: int, user: Element | None = None
@@ -68,69 +54,94 @@ class Builder:
         """`user` is the `use` element that asks for this one."""
         if " " in element.tag or (element.tag in _DEFINITIONS and not (user and element.tag == "symbol")):
             return []
+        document = self._document
         check_depth(depth)
-        self._spend(1, 0)
-        style = self._styles.computed(element, parent)
-        # Long values are read again for each clone.
-        self._spend(max(map(len, style.values()), default=0) // 100, 0)
-        if style.get("display") == "none" or not _applies(element):
-            return []
         try:
-            return self._finished(self._content(element, style, view, depth, user), style, view, depth)
+            style = document.styles.computed(element, parent)
+            # Long values are read again for each clone.
+            document.spend(1 + max(map(len, style.values()), default=0) // 100)
+            if style.get("display") == "none" or not document.applies(element):
+                return []
+            shape = document.styles.resolved(element, style)
+            content = partial(Builder._content, element=shape, style=style, view=view, depth=depth, user=user)
+            # A clone's place is a last transform, which moves its clip too.
+            place = offset(shape, view) if shape.tag == "use" else IDENTITY
+            return self._finished(element, content(self), style, view, depth, content, place)
         except values.Unreadable as error:
             raise ValueError(f"line {element.line}, <{element.tag}>: {error}") from None
 
     def _content(
         self, element: Element, style: Style, view: Point, depth: int, user: Element | None
     ) -> list[scene.Node]:
-        tag = element.tag
+        document, tag = self._document, element.tag
         if tag in ("g", "a"):
             return self._children(element.children, style, view, depth)
         if tag == "switch":
-            choices = [child for child in element.children if " " not in child.tag and _applies(child)]
+            choices = [
+                child for child in element.children if " " not in child.tag and document.applies(child)
+            ]
             drawn = [child for child in choices if child.tag not in _DEFINITIONS]
+            # Diagram editors follow each label in HTML with the same as SVG text.
+            drawn.sort(key=lambda child: child.tag == "foreignObject")
             return self._children(drawn[:1], style, view, depth)
         if tag in ("svg", "symbol"):
             width, height = (
                 measure(user or element, name, view, measure(element, name, view, whole))
                 for name, whole in zip(("width", "height"), view, strict=True)
             )
-            if tag == "symbol" and self._is_inkscapes:
-                # Inkscape shows a symbol whole, where browsers clip it to its viewport.
+            if tag == "symbol" and document.shows_symbols_whole:
                 style = {"overflow": "visible"} | style
             port = measure(element, "x", view), measure(element, "y", view), width, height
             return self._viewport(element, style, port, depth)
         if tag == "use":
-            if not (target := self._tree.linked(element.get("href"))):
+            if not (target := document.tree.linked(element.get("href"))):
                 what = f'a clone of "{shorten(element.get("href"), 40)}", which is not in this file,'
-                self._unsupported(what, "Unlink the clone.")
+                document.leave_out(what, "Unlink the clone.")
                 return []
-            return _moved(self._draw(target, style, view, depth + 1, element), _offset(element, view))
-        if style.get("visibility") in ("hidden", "collapse"):
+            paints = {
+                "context-fill": style.get("fill", "black"),
+                "context-stroke": style.get("stroke", "none"),
+            }
+            context = {
+                name: style.get(paint, "none") if paint in paints else paint for name, paint in paints.items()
+            }
+            return self._draw(target, style | context, view, depth + 1, element)
+        if tag in ("text", "flowRoot"):
+            if _has_words(element) and tag == "flowRoot":
+                document.leave_out("flowed text", "Convert it to text (Inkscape: Text > Convert to Text).")
+            document.has_effects |= tag == "text" and _has_words(element)
+            return []
+        if style.get("visibility") in ("hidden", "collapse") and not self._measures:
             return []
         if tag in SHAPES:
-            path = self._outline(element, view)
-            if element.get("pathLength") and style.get("stroke-dasharray", "none") != "none":
-                self._unsupported("pathLength", "Give the dashes their true lengths.")
-            return self._painter.shapes(path, style, view) if len(path) > 1 else []
-        if tag == "image":
-            self._pictures = self._pictures or SvgBitmaps(*self._folders, self.warnings.setdefault)
+            return self._shape(element, style, view)
+        if tag != "image":
+            document.leave_out(f"<{shorten(tag, 30)}>", _AS_PNG)
+        elif names_svg(element.get("href")):
+            document.has_effects = True
+        else:
             return self._pictures.place(element, view)
-        if tag not in ("text", "flowRoot"):
-            self._unsupported(f"<{shorten(tag, 30)}>", _AS_PNG)
-        elif _has_words(element):
-            self._unsupported("text", _TO_PATHS)
         return []
+
+    def _shape(self, element: Element, style: Style, view: Point) -> list[scene.Node]:
+        document = self._document
+        path = document.outline(element, view)
+        if self._measures:
+            return [scene.Shape(path)] if len(path) > 1 else []
+        if element.tag in ("path", "line", "polyline", "polygon"):
+            document.has_effects |= any(
+                document.tree.linked(style[name]) for name in MARKERS if name in style
+            )
+        if style.get("vector-effect", "none") != "none":
+            document.leave_out(
+                "a vector effect, such as a non-scaling stroke,", "Convert the stroke to a path."
+            )
+        stated = values.length(element.get("pathLength") or "0") if "stroke-dasharray" in style else 0
+        stretch = outlines.length_of(path) / stated if stated > 0 else 1
+        return self._painter.shapes(path, style, view, stretch) if len(path) > 1 else []
 
     def _children(self, children: list[Element], style: Style, view: Point, depth: int) -> list[scene.Node]:
         return [node for child in children for node in self._draw(child, style, view, depth + 1)]
-
-    def _outline(self, element: Element, view: Point) -> Path:
-        self._spend(0, len(element.get("d")) + len(element.get("points")))
-        try:
-            return outlines.outline(element, view)
-        except ValueError as error:
-            raise ValueError(f"line {element.line}, <{element.tag}>: {error}") from None
 
     def _viewport(self, element: Element, style: Style, port: Box, depth: int) -> list[scene.Node]:
         if min(port[2:]) < 1e-9:
@@ -142,85 +153,46 @@ class Builder:
             return nodes
         return [scene.Group(tuple(nodes), clip=geometry.rect_path(port))]
 
-    def _finished(self, nodes: list[scene.Node], style: Style, view: Point, depth: int) -> list[scene.Node]:
-        """With the element's clip, opacity and transform."""
-        for name in sorted(style.keys() & _UNSUPPORTED_STYLES.keys()):
-            if style[name] not in ("none", "normal"):
-                self._unsupported(*_UNSUPPORTED_STYLES[name])
-        if not nodes:
-            return []
-        nodes = self._clipped(nodes, style, view, depth)
-        if (opacity := values.share(style.get("opacity", "1"))) < 1:
+    def _finished(
+        self,
+        element: Element,
+        nodes: list[scene.Node],
+        style: Style,
+        view: Point,
+        depth: int,
+        content: "Callable[[Builder], list[scene.Node]]",
+        place: Matrix = IDENTITY,
+    ) -> list[scene.Node]:
+        """With the element's clip, opacity and transform. `content` makes its nodes again."""
+        if _FINISHES.isdisjoint(style):
+            return _moved(nodes, place)
+        document = self._document
+        document.has_effects |= style.get("mix-blend-mode", "normal") != "normal" or any(
+            document.is_effect(name, style[name]) for name in ("filter", "mask") if name in style
+        )
+
+        def bounds() -> Box:
+            shapes = content(Builder(document, self._pictures, measures=True))
+            return outlines.node_bounds(scene.Group(tuple(shapes))) or (0, 0, 0, 0)
+
+        if not self._measures:
+            nodes = clipped(document, nodes, style, view, depth, bounds)
+        nodes = _moved(nodes, place)
+        if (opacity := values.share(style.get("opacity", "1"))) < 1 and not self._measures:
             nodes = [scene.Group(tuple(nodes), opacity=opacity)] if opacity and nodes else []
-        return _moved(nodes, values.transform(style.get("transform", "")))
-
-    def _clipped(self, nodes: list[scene.Node], style: Style, view: Point, depth: int) -> list[scene.Node]:
-        if not nodes or (reference := style.get("clip-path", "none")) == "none":
-            return nodes
-        check_depth(depth)
-        clip = self._tree.linked(reference)
-        if not clip or clip.tag != "clipPath":
-            self._unsupported("a clip that is no clip path of this file", "Set the clip again.")
-            return nodes
-        own = self._styles.in_place(clip, self._base)
-        matrix = values.transform(own.get("transform", ""))
-        if clip.get("clipPathUnits") == "objectBoundingBox":
-            self._spend(sum(1 for node in nodes for _ in outlines.leaves(node, IDENTITY)), 0)
-            x, y, width, height = outlines.node_bounds(scene.Group(tuple(nodes))) or (0, 0, 0, 0)
-            matrix = chain((width, 0, 0, height, x, y), matrix)
-        areas = [area for child in clip.children for area in self._area(child, own, matrix, view, depth + 1)]
-        # A scene's clip is one path with one rule, so even-odd areas each clip a copy of their own.
-        regions = [(path, True) for path, even_odd in areas if even_odd]
-        if plain := [path for path, even_odd in areas if not even_odd]:
-            regions.append((tuple(part for path in plain for part in outlines.clockwise(path)), False))
-        if len(regions) > 1:
-            self._spend(len(regions) * sum(1 for node in nodes for _ in outlines.leaves(node, IDENTITY)), 0)
-        copies: list[scene.Node] = [
-            scene.Group(tuple(nodes), clip=path, clip_even_odd=even_odd) for path, even_odd in regions
-        ]
-        return self._clipped(copies, own, view, depth + 1)
-
-    def _area(
-        self, element: Element, parent: Style, matrix: Matrix, view: Point, depth: int
-    ) -> list[tuple[Path, bool]]:
-        """What one child of a clip path lets through, and whether by the even-odd rule."""
-        check_depth(depth)
-        self._spend(1, 0)
-        style = self._styles.computed(element, parent)
-        if style.get("display") == "none" or style.get("visibility") in ("hidden", "collapse"):
-            return []
-        if style.get("clip-path", "none") != "none":
-            self._unsupported("a clip on a shape within a clip", "Intersect the two shapes.")
-        matrix = chain(values.transform(style.get("transform", "")), matrix)
-        if element.tag == "use" and (target := self._tree.linked(element.get("href"))):
-            return self._area(target, style, chain(_offset(element, view), matrix), view, depth + 1)
-        if element.tag == "g":
-            # Inkscape clips by groups, although browsers do not.
-            return [
-                a for child in element.children for a in self._area(child, style, matrix, view, depth + 1)
-            ]
-        if element.tag in SHAPES:
-            path = geometry.moved_path(self._outline(element, view), matrix)
-            return [(path, style.get("clip-rule") == "evenodd")] if len(path) > 1 else []
-        if " " not in element.tag and element.tag not in _DEFINITIONS:
-            self._unsupported(f"<{shorten(element.tag, 30)}> in a clip", _TO_PATHS)
-        return []
+        return _moved(nodes, document.transform(element, style, view, bounds))
 
 
-def _applies(element: Element) -> bool:
-    """Illustrator puts its private copy of the art first in a `switch`, behind an extension."""
-    return "requiredExtensions" not in element.attributes
+def paper_of(root: Style) -> str:
+    return root.get("background-color") or root.get("background", "none")
 
 
 def _has_words(element: Element) -> bool:
-    return bool("".join(element.text).strip()) or any(map(_has_words, element.children))
-
-
-def _offset(use: Element, view: Point) -> Matrix:
-    return translation(measure(use, "x", view), measure(use, "y", view))
+    words = element.text + "".join(child.tail for child in element.children)
+    return element.tag == "tref" or bool(words.strip()) or any(map(_has_words, element.children))
 
 
 def _moved(nodes: list[scene.Node], matrix: Matrix) -> list[scene.Node]:
-    if not nodes or is_flat(matrix):
-        return []
-    return nodes if matrix == IDENTITY else [scene.Group(tuple(nodes), matrix)]
+    if matrix == IDENTITY:
+        return nodes
+    return [scene.Group(tuple(nodes), matrix)] if nodes and not is_flat(matrix) else []

@@ -61,6 +61,20 @@ def path_bounds(paths: Iterable[Path]) -> Box | None:
     return geometry.bounds(points) if points else None
 
 
+def length_of(path: Path) -> float:
+    from fontTools.misc.bezierTools import calcCubicArcLength
+
+    total, start, here = 0.0, (0.0, 0.0), (0.0, 0.0)
+    for verb, *numbers in path:
+        *handles, end = list(zip(numbers[::2], numbers[1::2], strict=True)) or [start]
+        if verb == "M":
+            start = end
+        else:
+            total += calcCubicArcLength(here, *handles, end) if handles else math.dist(here, end)
+        here = end
+    return total
+
+
 def leaves(node: scene.Node, matrix: Matrix) -> Iterator[tuple[scene.Node, Matrix]]:
     """Each shape and image under `node`, with the transform that its groups give it."""
     if isinstance(node, scene.Group):

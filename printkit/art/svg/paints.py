@@ -1,50 +1,58 @@
 """An outline and its style → filled and stroked shapes."""
 
 import math
-from collections.abc import Callable
 from typing import Literal
 
 from printkit import limits, scene
 from printkit.art.svg import spread, values
+from printkit.art.svg.document import Document
 from printkit.art.svg.outlines import path_bounds, span
-from printkit.art.svg.styles import Style, Styles
-from printkit.art.svg.tree import Element, Tree, check_depth
+from printkit.art.svg.styles import Style
+from printkit.art.svg.tree import Element, check_depth
+from printkit.formats.pdf.colors import BLENDS_AT_ONCE
 from printkit.geometry import Path, Point, chain, is_flat
 from printkit.values.colors import Color
 
 _Stops = tuple[tuple[float, Color, float], ...]
+# The attributes that only one kind of gradient has.
+_GRADIENTS = {
+    "linearGradient": ("x1", "y1", "x2", "y2"),
+    "radialGradient": ("cx", "cy", "r", "fx", "fy", "fr"),
+}
 _CAPS: dict[str, Literal["round", "square"]] = {"round": "round", "square": "square"}
 _JOINS: dict[str, Literal["round", "bevel"]] = {"round": "round", "bevel": "bevel"}
 
 
 class ShapePainter:
-    def __init__(self, tree: Tree, styles: Styles, base: Style, warn: Callable[[str, str], None]) -> None:
-        self._tree, self._styles, self._base, self._warn = tree, styles, base, warn
+    def __init__(self, document: Document) -> None:
+        self._document = document
         self._gradients: dict[Element, tuple[dict[str, str], _Stops]] = {}
         self._spare_stops = limits.SVG_REPEATED_STOPS
 
-    def shapes(self, path: Path, style: Style, view: Point) -> list[scene.Node]:
+    def shapes(self, path: Path, style: Style, view: Point, stretch: float = 1) -> list[scene.Node]:
+        """`stretch` is the true length of one unit of its dashes."""
         fill, alpha = self._paint("fill", style.get("fill", "black"), style, path, view)
-        stroke = self._stroke(style, path, view)
+        stroke = self._stroke(style, path, view, stretch)
         even_odd = style.get("fill-rule") == "evenodd"
         order = style.get("paint-order", "").replace("markers", "").split()
         if fill and stroke and order[:1] == ["stroke"]:
             return [scene.Shape(path, None, stroke), scene.Shape(path, fill, None, even_odd, alpha)]
         return [scene.Shape(path, fill, stroke, even_odd, alpha)] if fill or stroke else []
 
-    def _stroke(self, style: Style, path: Path, view: Point) -> scene.Stroke | None:
+    def _stroke(self, style: Style, path: Path, view: Point, stretch: float) -> scene.Stroke | None:
         paint, alpha = self._paint("stroke", style.get("stroke", "none"), style, path, view)
         whole = span("r", view)
         if not paint or (width := values.length(style.get("stroke-width", "1"), whole)) <= 0:
             return None
         dash = values.dashes(style.get("stroke-dasharray", "none"), whole)
+        dash = tuple(part * stretch for part in dash) if dash and stretch else ()
         return scene.Stroke(
             paint,
             width,
             _CAPS.get(style.get("stroke-linecap", ""), "butt"),
             _JOINS.get(style.get("stroke-linejoin", ""), "miter"),
             dash,
-            values.length(style.get("stroke-dashoffset", "0"), whole) % sum(dash) if dash else 0.0,
+            values.length(style.get("stroke-dashoffset", "0"), whole) * stretch % sum(dash) if dash else 0.0,
             max(1.0, values.length(style.get("stroke-miterlimit", "4"))),
             alpha,
         )
@@ -54,18 +62,29 @@ class ShapePainter:
     ) -> tuple[scene.Paint | None, float]:
         paint: scene.Paint | None = None
         alpha = 1.0
+        document = self._document
+        if text in ("context-fill", "context-stroke"):
+            text = style.get(text, "none")
+            # Such a gradient is laid out on the clone as a whole.
+            document.has_effects |= text.startswith("url(")
         if text.startswith("url("):
-            server, fallback = self._tree.linked(text), text.partition(")")[2].strip()
-            if server and server.tag in ("linearGradient", "radialGradient"):
+            server, fallback = document.tree.linked(text), text.partition(")")[2].strip()
+            if server and server.tag in _GRADIENTS:
                 paint, alpha = self._gradient(server, path, view)
                 method = self._definition(server, 0)[0].get("spreadMethod")
                 if isinstance(paint, scene.Gradient) and method in ("repeat", "reflect"):
                     margin = _stroke_reach(style, view) if role == "stroke" else 0
                     paint = self._repeated(paint, path, margin, method == "reflect")
+                    # A PDF can stroke with only one shading.
+                    document.has_effects |= role == "stroke" and len(paint.stops) > 2 * BLENDS_AT_ONCE
+            elif server and server.tag == "pattern":
+                document.has_effects = True
             elif server:
-                self._warn(f"a {server.tag} {role}", "Convert it to plain shapes, or export the art as PNG.")
+                document.leave_out(
+                    f"a {server.tag} {role}", "Convert it to plain shapes, or export the art as PNG."
+                )
             elif not fallback:
-                self._warn(f"a {role} that is not in this file", "Give the shape a colour.")
+                document.leave_out(f"a {role} that is not in this file", "Give the shape a colour.")
             text = "none" if paint else fallback or "none"
         if text.lower() != "none":
             paint, alpha = _color(text, style)
@@ -78,7 +97,11 @@ class ShapePainter:
             return None, 1.0
         if all(stop[1:] == stops[0][1:] for stop in stops):
             return stops[0][1:]
-        matrix = values.transform(attributes.get("gradientTransform", "").strip())
+        own = self._document.styles.declared(element)
+        turn = {"transform": attributes.get("gradientTransform", "").strip()}
+        matrix = self._document.transform(
+            element, turn | {key: own[key] for key in own.keys() & {"transform-origin"}}, view
+        )
         if attributes.get("gradientUnits") != "userSpaceOnUse":
             x, y, width, height = path_bounds([path]) or (0, 0, 0, 0)
             matrix, view = chain(matrix, (width, 0, 0, height, x, y)), (1, 1)
@@ -96,8 +119,7 @@ class ShapePainter:
         focus = get("fx", attributes.get("cx", "50%")), get("fy", attributes.get("cy", "50%"))
         if radius <= 0:
             return stops[-1][1:]
-        if get("fr", "0"):
-            self._warn("a gradient's focal radius", "Move its first stop outwards instead.")
+        self._document.has_effects |= get("fr", "0") > 0
         if (reach := math.dist(focus, centre) / radius / 0.999) > 1:
             focus = centre[0] + (focus[0] - centre[0]) / reach, centre[1] + (focus[1] - centre[1]) / reach
         return scene.Gradient(stops, focus, centre, radius, matrix), 1.0
@@ -109,7 +131,7 @@ class ShapePainter:
         repeats = spread.periods(gradient, (x - margin, y - margin, width + 2 * margin, height + 2 * margin))
         stops = (repeats.stop - repeats.start) * len(gradient.stops)
         if stops > min(limits.SVG_STOPS, self._spare_stops):
-            self._warn("a gradient that repeats so often", "Lengthen it, or export the art as PNG.")
+            self._document.has_effects = True
             return gradient
         self._spare_stops -= stops
         return spread.unrolled(gradient, repeats, reflects)
@@ -118,19 +140,26 @@ class ShapePainter:
         """A gradient takes what it lacks from the one that its `href` names."""
         if element not in self._gradients:
             check_depth(depth)
-            template = self._tree.linked(element.get("href"))
-            attributes, stops = self._definition(template, depth + 1) if template else ({}, ())
-            self._gradients[element] = attributes | element.attributes, self._stops(element) or stops
+            document = self._document
+            template = document.tree.linked(element.get("href"))
+            is_gradient = template and template.tag in _GRADIENTS
+            attributes, stops = (
+                self._definition(template, depth + 1) if template and is_gradient else ({}, ())
+            )
+            style = document.styles.in_place(element, document.base)
+            foreign = [name for tag, names in _GRADIENTS.items() if tag != element.tag for name in names]
+            own = document.styles.resolved(element, style).attributes
+            attributes = attributes | {name: value for name, value in own.items() if name not in foreign}
+            self._gradients[element] = attributes, self._stops(element, style) or stops
         return self._gradients[element]
 
-    def _stops(self, element: Element) -> _Stops:
+    def _stops(self, element: Element, outer: Style) -> _Stops:
         if len(element.children) > limits.SVG_STOPS:
             raise ValueError(f"a gradient is past the limit of {limits.SVG_STOPS:,} stops. Simplify it.")
         stops: list[tuple[float, Color, float]] = []
-        outer = self._styles.in_place(element, self._base) if element.children else {}
         for stop in element.children:
             if stop.tag == "stop":
-                style = self._styles.computed(stop, outer)
+                style = self._document.styles.computed(stop, outer)
                 color, alpha = _color(style.get("stop-color", "black"), style)
                 offset = max(values.share(stop.get("offset") or "0"), stops[-1][0] if stops else 0)
                 stops.append((offset, color, alpha * values.share(style.get("stop-opacity", "1"))))

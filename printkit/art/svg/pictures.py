@@ -1,4 +1,4 @@
-"""The bitmaps that an SVG embeds or links to."""
+"""The pictures that an SVG embeds or links to."""
 
 import base64
 import os
@@ -7,32 +7,41 @@ from pathlib import Path
 from urllib.parse import unquote, unquote_to_bytes
 
 from printkit import limits, scene
-from printkit.art.raster import read_bitmap
+from printkit.art.raster import read_bitmap, weight_of
 from printkit.art.svg import values
 from printkit.art.svg.outlines import measure
-from printkit.art.svg.tree import Element
-from printkit.errors import shorten
+from printkit.art.svg.tree import Element, Tree, is_svg
+from printkit.errors import InputError, shorten
 from printkit.files.reading import find_file, read_bytes
 from printkit.geometry import Point, chain, rect_path, scaling
 
+# The design's folder, and the SVG's own inside it.
+Folders = tuple[Path, Path]
 
-class SvgBitmaps:
-    """Links are followed from `beside`, the SVG's own folder, and never leave the design's `folder`."""
 
-    def __init__(self, folder: Path, beside: Path, note: Callable[[str], None]) -> None:
-        self._folder, self._note = folder, note
-        self._beside = os.path.relpath(beside, folder.resolve())
+def has_pictures(tree: Tree) -> bool:
+    return any(element.tag in ("image", "feImage") for element in tree.elements)
+
+
+def names_svg(link: str) -> bool:
+    return link.startswith("data:image/svg") or link[-5:].lower().endswith((".svg", ".svgz"))
+
+
+class SvgPictures:
+    """Links are followed from the SVG's own folder, and never leave the design's."""
+
+    def __init__(self, folders: Folders | None, note: Callable[[str], None]) -> None:
+        self.weight = 0
+        self._folders, self._note = folders, note
         self._bitmaps: dict[str, scene.Bitmap] = {}
-        self._pixels = self._size = 0
+        self._pixels = self._size = self._embedded = 0
 
     def place(self, element: Element, view: Point) -> list[scene.Node]:
         link = element.get("href")
-        if link.startswith("data:image/svg") or link.lower().endswith((".svg", ".svgz")):
-            self._note("an SVG placed as an image is left out. Import it as editable objects instead.")
-            return []
-        if link not in self._bitmaps:
-            self._bitmaps[link] = self._read(link)
-        bitmap = self._bitmaps[link]
+        try:
+            bitmap = self._bitmap(link)
+        except ValueError as error:
+            raise ValueError(f"{_name(link)}: {error}") from None
         ratio = bitmap.width / bitmap.height
         width = measure(element, "width", view, measure(element, "height", view, bitmap.height) * ratio)
         height = measure(element, "height", view, width / ratio)
@@ -44,21 +53,32 @@ class SvgBitmaps:
         image = scene.Image(bitmap, chain(scaling(bitmap.width, bitmap.height), fit))
         return [scene.Group((image,), clip=rect_path(box)) if "slice" in aspect else image]
 
-    def _read(self, link: str) -> scene.Bitmap:
-        name = "an embedded image" if link.startswith("data:") else f'the linked image "{shorten(link)}"'
+    def embedded(self, link: str, settle: Callable[[bytes], bytes]) -> str:
+        """The link as a data address, or nothing and a warning. An SVG goes through `settle`."""
         try:
+            if is_svg(data := self._bytes(link)):
+                kind, data = "svg+xml", settle(data)
+            else:
+                bitmap = self._bitmap(link)
+                kind, data = bitmap.kind, bitmap.data
+        except (ValueError, InputError) as error:
+            self._note(f"{_name(link)} is left out: {error}")
+            kind, data = "", b""
+        self._embedded += len(data or link)
+        _check_size(self._embedded)
+        return f"data:image/{kind};base64,{base64.b64encode(data).decode()}" if data else ""
+
+    def _bitmap(self, link: str) -> scene.Bitmap:
+        if link not in self._bitmaps:
             bitmap, notes = read_bitmap(self._bytes(link), limits.IMAGE_PIXELS - self._pixels)
-        except ValueError as error:
-            raise ValueError(f"{name}: {error}") from None
-        self._pixels += bitmap.width * bitmap.height
-        self._size += len(bitmap.data)
-        if self._size > limits.IMAGE_BYTES:
-            raise ValueError(
-                f"its images are past the limit of {limits.IMAGE_BYTES / 1e6:g} MB. Scale them down."
-            )
-        for note in notes:
-            self._note(f"{name}: {note}")
-        return bitmap
+            self._pixels += bitmap.width * bitmap.height
+            self._size += len(bitmap.data)
+            self.weight += weight_of(bitmap)
+            _check_size(self._size)
+            for note in notes:
+                self._note(f"{_name(link)}: {note}")
+            self._bitmaps[link] = bitmap
+        return self._bitmaps[link]
 
     def _bytes(self, link: str) -> bytes:
         if link.startswith("data:"):
@@ -69,6 +89,21 @@ class SvgBitmaps:
             except ValueError:
                 raise ValueError("its data is damaged. Embed it again.") from None
         name = unquote(link)
+        if not self._folders:
+            raise ValueError("an SVG that is placed as an image cannot link to files. Embed the image in it.")
         if ":" in name or name.startswith(("/", "\\")):
             raise ValueError("only files inside the design's folder are read. Embed the image in the SVG.")
-        return read_bytes(find_file(self._folder, f"{self._beside}/{name}"), name, limits.IMAGE_BYTES)
+        folder, beside = self._folders
+        path = find_file(folder, f"{os.path.relpath(beside, folder.resolve())}/{name}")
+        return read_bytes(path, name, limits.IMAGE_BYTES)
+
+
+def _name(link: str) -> str:
+    return "an embedded image" if link.startswith("data:") else f'the linked image "{shorten(link)}"'
+
+
+def _check_size(size: int) -> None:
+    if size > limits.IMAGE_BYTES:
+        raise ValueError(
+            f"its images are past the limit of {limits.IMAGE_BYTES / 1e6:g} MB. Scale them down."
+        )

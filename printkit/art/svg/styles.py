@@ -1,171 +1,156 @@
 """Attributes, style sheets and `style` → the properties in force on an element."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import lru_cache
 
 from printkit import limits
+from printkit.art.svg import values
+from printkit.art.svg.outlines import SHAPES
 from printkit.art.svg.tree import Element, Tree
-from printkit.errors import shorten
+from printkit.geometry import Point
+from printkit.geometry.path_data import NUMBER
 
 Style = dict[str, str]
 
+MARKERS = ("marker-start", "marker-mid", "marker-end")
 _INHERITED = frozenset(
     "fill fill-opacity fill-rule stroke stroke-width stroke-opacity stroke-linecap stroke-linejoin "
     "stroke-miterlimit stroke-dasharray stroke-dashoffset color visibility clip-rule paint-order "
-    "marker marker-start marker-mid marker-end".split()
+    "marker-start marker-mid marker-end font-size font-family context-fill context-stroke".split()
 )
 _KNOWN = _INHERITED | frozenset(
-    "display opacity clip-path mask filter stop-color stop-opacity overflow transform transform-origin "
-    "transform-box mix-blend-mode vector-effect background background-color".split()
+    "display opacity clip-path mask filter stop-color stop-opacity flood-color lighting-color overflow "
+    "transform transform-origin transform-box mix-blend-mode vector-effect background "
+    "background-color".split()
 )
-_COMPOUND = re.compile(r"(\*|[\w-]*+)((?:[.#][\w-]++)*+)")
-
-
-class _Rule(NamedTuple):
-    """`steps` run from the element outwards: what it must be, and whether as the direct parent."""
-
-    rank: tuple[int, int, int, int]
-    steps: list[tuple[frozenset[str], bool]]
-    style: Style
+GEOMETRY = frozenset("x y width height r rx ry cx cy".split())
+_LENGTHS = GEOMETRY | frozenset(
+    "x1 y1 x2 y2 fx fy fr dx dy refX refY markerWidth markerHeight startOffset textLength "
+    "stroke-width stroke-dasharray stroke-dashoffset transform transform-origin".split()
+)
+_RELATIVE = re.compile(rf"(?<![0-9.])({NUMBER})(r?em|ex|ch|vw|vh|vmin|vmax|q)\b", re.I)
+_VARIABLE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,((?:[^()]|(?<!var)\([^()]*+\))*+))?\)")
+_FONT = re.compile(r"(?<![\w.])([0-9.]++(?:[a-z]++|%))(?:\s*+/\s*+\S++)?\s++(.+)")
+_FONT_SIZE = 16.0
+_NAMED_SIZES = {
+    "xx-small": "9", "x-small": "10", "small": "13", "medium": "16", "large": "18", "x-large": "24",
+    "xx-large": "32", "smaller": "83.33%", "larger": "120%",
+}  # fmt: skip
 
 
 class Styles:
-    def __init__(self, tree: Tree, warn: Callable[[str, str], None]) -> None:
-        self._rules: dict[str, list[_Rule]] = defaultdict(list)
+    """Lengths come out in user units. `page` is the size of the whole picture."""
+
+    def __init__(self, tree: Tree, page: Point, warn: Callable[[str, str], None]) -> None:
+        self._page = page
         self._own: dict[Element, Style] = {}
-        self._marks: dict[Element, frozenset[str]] = {}
-        self._steps = 0
-        self._warn = warn
+        self._rules: dict[Element, list[str]] = {}
         if tree.has_linked_styles:
             warn("a linked style sheet", "Save the styles inside the file.")
-        for element in tree.elements:
-            if element.tag == "style":
-                self._read_sheet("".join(element.text))
+        if any(element.tag == "style" for element in tree.elements):
+            from printkit.art.svg.sheets import matched_rules
+
+            self._rules = matched_rules(tree, warn)
+        self._rem = _FONT_SIZE
+        self._rem = font_size(self.computed(tree.root, {}))
 
     def computed(self, element: Element, parent: Style) -> Style:
-        style = {name: value for name, value in parent.items() if name in _INHERITED}
-        for name, value in self._declared(element).items():
+        style = {name: value for name, value in parent.items() if name in _INHERITED or name[0] == "-"}
+        for name, value in self.declared(element).items():
+            if "var(" in value:
+                value = _substituted(value, style)
             if value == "inherit" or (name == "color" and value.lower() == "currentcolor"):
                 value = parent.get(name, "")
             if value == "initial":
                 style.pop(name, None)
+            elif name == "font-size":
+                style[name] = repr(self._font_size(value, font_size(parent)))
             elif value and value != "unset":
-                style[name] = value
+                style[name] = self._absolute(value, style) if name in _LENGTHS else value
         return style
 
     def in_place(self, element: Element, base: Style) -> Style:
         """The style where an element is written, which is what counts for gradients and clips."""
         return self.computed(element, self.in_place(element.parent, base) if element.parent else base)
 
-    def _declared(self, element: Element) -> Style:
+    def resolved(self, element: Element, style: Style) -> Element:
+        """With its lengths in user units, and a shape's as its style sets them."""
+        changes = {
+            name: absolute
+            for name in _LENGTHS.intersection(element.attributes)
+            if (absolute := self._absolute(element.attributes[name], style)) != element.attributes[name]
+        }
+        if element.tag in SHAPES and not GEOMETRY.isdisjoint(style):
+            changes |= {name: style[name] for name in GEOMETRY.intersection(style)}
+        return element.having(changes) if changes else element
+
+    def declared(self, element: Element) -> Style:
+        """What the element sets itself. Variables and the font's size come first, as others need them."""
         if element not in self._own:
             style = {name: value.strip() for name, value in element.attributes.items() if name in _KNOWN}
-            rules = [
-                rule
-                for mark in (self._marks_of(element) if self._rules else ())
-                for rule in self._rules.get(mark, ())
-                if self._matches(element, rule)
-            ]
-            for rule in sorted(rules, key=lambda rule: rule.rank):
-                style |= rule.style
-            style |= _declarations(element.get("style"))
-            self._own[element] = style | {name[1:]: value for name, value in style.items() if name[0] == "!"}
+            important: Style = {}
+            for text in (*self._rules.get(element, ()), element.get("style")):
+                plain, stressed = _declarations(text)
+                style |= plain
+                important |= stressed
+            style |= important
+            first = [name for name in style if name[0] == "-"] + ["font-size"] * ("font-size" in style)
+            self._own[element] = dict.fromkeys(first, "") | style
         return self._own[element]
 
-    def _marks_of(self, element: Element) -> frozenset[str]:
-        if element not in self._marks:
-            classes = (f".{name}" for name in element.get("class").split())
-            self._marks[element] = frozenset(("*", element.tag, f"#{element.get('id')}", *classes))
-        return self._marks[element]
+    def _font_size(self, text: str, inherited: float) -> float:
+        text = self._absolute(_NAMED_SIZES.get(text, text), {"font-size": repr(inherited)})
+        try:
+            return values.length(text, inherited)
+        except values.Unreadable:
+            return inherited
 
-    def _matches(self, element: Element, rule: _Rule) -> bool:
-        candidates = [element]
-        for marks, direct in rule.steps:
-            self._spend(len(candidates))
-            found = [candidate for candidate in candidates if marks <= self._marks_of(candidate)]
-            if not found:
-                return False
-            if direct:
-                candidates = [match.parent for match in found if match.parent]
-            else:
-                candidates = list(_ancestors(found[0]))
-        return True
-
-    def _spend(self, steps: int) -> None:
-        self._steps += steps
-        if self._steps > limits.SVG_STYLE_STEPS:
-            raise ValueError(
-                f"its style sheets are past the limit of {limits.SVG_STYLE_STEPS:,} steps. "
-                "Save it with presentation attributes."
-            )
-
-    def _read_sheet(self, sheet: str) -> None:
-        self._spend(len(sheet) // 100 + 2 * sum(map(sheet.count, "{};,>")))
-        for head, body in _blocks(re.sub(r"/\*.*?(?:\*/|\Z)|<!--|-->", "", sheet, flags=re.S)):
-            if re.fullmatch(r"@media\s+(all|print)", head) and "@" not in body:
-                self._read_sheet(body)
-            elif head.startswith("@"):
-                if not head.startswith(("@font-face", "@charset", "@namespace")):
-                    self._warn(f'the style rule "{shorten(head, 30)}"', "Use plain class rules.")
-            elif style := _declarations(body):
-                for selector in head.split(","):
-                    self._add_rule(selector.strip(), style)
-
-    def _add_rule(self, selector: str, style: Style) -> None:
-        steps: list[tuple[frozenset[str], bool]] = []
-        direct = False
-        for word in selector.replace(">", " > ").split():
-            self._spend(3)
-            if word == ">":
-                direct = True
-            elif found := _COMPOUND.fullmatch(word):
-                marks = frozenset((found[1] or "*", *re.findall("[.#][^.#]+", found[2])))
-                # The outermost step has nothing further to look for.
-                steps.append((marks, direct or not steps))
-                direct = False
-            else:
-                self._warn(f'the selector "{shorten(selector, 30)}"', "Select by class, id or element.")
-                return
-        if steps:
-            kinds = [mark[0] for marks, _ in steps for mark in marks if mark != "*"]
-            rank = kinds.count("#"), kinds.count("."), len(kinds), self._steps
-            rarest = min(steps[-1][0], key=lambda mark: (mark[0] != "#", mark[0] != ".", mark == "*", mark))
-            self._rules[rarest].append(_Rule(rank, steps[::-1], style))
+    def _absolute(self, text: str, style: Style) -> str:
+        if not _RELATIVE.search(text):
+            return text
+        em, (width, height) = font_size(style), self._page
+        units = {"em": em, "ex": em / 2, "ch": em / 2, "rem": self._rem, "q": 96 / 101.6}
+        units |= {
+            "vw": width / 100,
+            "vh": height / 100,
+            "vmin": min(self._page) / 100,
+            "vmax": max(self._page) / 100,
+        }
+        return _RELATIVE.sub(lambda found: repr(float(found[1]) * units[found[2].lower()]), text)
 
 
-def _ancestors(element: Element) -> Iterator[Element]:
-    while element.parent:
-        element = element.parent
-        yield element
+def font_size(style: Style) -> float:
+    return float(style.get("font-size", _FONT_SIZE))
 
 
-def _blocks(sheet: str) -> Iterator[tuple[str, str]]:
-    """Each outermost `head { body }`, and each `@statement;` with no body."""
-    depth = start = opened = 0
-    for found in re.finditer("[{};]", sheet):
-        if found[0] == "{":
-            depth += 1
-            opened = found.start() if depth == 1 else opened
-        elif found[0] == "}" and depth:
-            depth -= 1
-            if not depth:
-                yield sheet[start:opened].strip(), sheet[opened + 1 : found.start()]
-                start = found.end()
-        elif not depth:
-            yield sheet[start : found.start()].strip(), ""
-            start = found.end()
+def _substituted(value: str, style: Style) -> str:
+    """With each `var()` written out, the innermost first."""
+    for _ in range(limits.SVG_DEPTH):
+        if len(value) * max(map(len, style.values()), default=0) > 100 * limits.TEXT_CHARACTERS:
+            raise values.Unreadable("value", value)
+        value, found = _VARIABLE.subn(lambda found: style.get(found[1], found[2] or "").strip(), value)
+        if not found:
+            break
+    return value
 
 
-def _declarations(text: str) -> Style:
-    """An `!important` property is stored with `!` before its name."""
-    style = {}
+@lru_cache(maxsize=256)
+def _declarations(text: str) -> tuple[Style, Style]:
+    """The plain and the `!important` ones. tinycss2 takes twenty times as long, on every shape of a file."""
+    styles: tuple[Style, Style] = {}, {}
     if "/*" in text:
         text = re.sub(r"/\*.*?(?:\*/|\Z)", "", text, flags=re.S)
     for declaration in text.split(";", 1000):
         name, _, value = declaration.partition(":")
-        if (name := name.strip().lower()) in _KNOWN:
-            value, mark, _ = value.partition("!")
-            style[mark + name] = value.strip()
-    return style
+        name, (value, mark, _) = name.strip(), value.partition("!")
+        style, value = styles[bool(mark)], value.strip()
+        if name.startswith("--"):
+            style[name] = value
+        elif (name := name.lower()) == "marker":
+            style |= dict.fromkeys(MARKERS, value)
+        elif name and name[0] != "-":
+            style[name] = value
+            if name == "font" and (found := _FONT.search(value[:1000])):
+                style["font-size"], style["font-family"] = found.groups()
+    return styles

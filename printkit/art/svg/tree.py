@@ -1,5 +1,6 @@
 """An SVG file's bytes → a tree of elements, within limits and with nothing fetched."""
 
+import copy
 import re
 import zlib
 from urllib.parse import unquote
@@ -7,14 +8,17 @@ from xml.parsers import expat
 
 from printkit import limits
 
-_SVG = "http://www.w3.org/2000/svg"
+SVG = "http://www.w3.org/2000/svg"
+XML_SPACE = "http://www.w3.org/XML/1998/namespace space"
+_GZIP = b"\x1f\x8b"
+_UTF16 = (b"\xff\xfe", b"\xfe\xff")
 _XLINK = "http://www.w3.org/1999/xlink href"
 
 
 class Element:
     """`tag` is a bare name for SVG's own elements, and `namespace name` for an editor's."""
 
-    __slots__ = ("attributes", "children", "line", "parent", "tag", "text")
+    __slots__ = ("attributes", "children", "line", "parent", "tag", "tail", "text")
 
     def __init__(self, tag: str, attributes: dict[str, str], parent: "Element | None", line: int) -> None:
         self.tag = tag
@@ -22,10 +26,21 @@ class Element:
         self.parent = parent
         self.line = line
         self.children: list[Element] = []
-        self.text: list[str] = []
+        # The words before its first child, and those after its end.
+        self.text = self.tail = ""
 
     def get(self, name: str, default: str = "") -> str:
         return self.attributes.get(name, default).strip()
+
+    def having(self, attributes: dict[str, str]) -> "Element":
+        changed = copy.copy(self)
+        changed.attributes = self.attributes | attributes
+        return changed
+
+
+def is_svg(data: bytes) -> bool:
+    """By the content: files are often saved under the wrong ending."""
+    return data.startswith((_GZIP, *_UTF16)) or data[:4096].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
 
 
 class Tree:
@@ -61,9 +76,10 @@ class Tree:
         self._ampersands = data.count(b"&")
         parser = self._parser = expat.ParserCreate(namespace_separator=" ")
         parser.buffer_text = parser.specified_attributes = True
+        parser.buffer_size = len(data) + 1
         parser.StartElementHandler = self._start
         parser.EndElementHandler = lambda _: self._open.pop()
-        parser.CharacterDataHandler = lambda text: self._open[-1].text.append(text)
+        parser.CharacterDataHandler = self._write
         parser.EntityDeclHandler = lambda name, _, value, *rest: self._declare(value)
         parser.AttlistDeclHandler = lambda *_: self._declare("")
         parser.ProcessingInstructionHandler = self._instruct
@@ -82,13 +98,20 @@ class Tree:
         if _XLINK in attributes:
             attributes.setdefault("href", attributes[_XLINK])
         parent = self._open[-1] if self._open else None
-        element = Element(name.removeprefix(_SVG + " "), attributes, parent, self._parser.CurrentLineNumber)
+        element = Element(name.removeprefix(SVG + " "), attributes, parent, self._parser.CurrentLineNumber)
         if parent:
             parent.children.append(element)
         if "id" in attributes:
             self.ids.setdefault(attributes["id"], element)
         self.elements.append(element)
         self._open.append(element)
+
+    def _write(self, text: str) -> None:
+        holder = self._open[-1]
+        if holder.children:
+            holder.children[-1].tail += text
+        else:
+            holder.text += text
 
     def _instruct(self, target: str, _: str) -> None:
         self.has_linked_styles |= target == "xml-stylesheet"
@@ -137,7 +160,7 @@ def check_depth(depth: int) -> None:
 
 
 def _unzipped(data: bytes) -> bytes:
-    if not data.startswith(b"\x1f\x8b"):
+    if not data.startswith(_GZIP):
         return data
     try:
         return zlib.decompressobj(31).decompress(data, limits.SVG_BYTES + 1)

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from printkit import limits
 from printkit.errors import shorten
-from printkit.geometry import IDENTITY, Box, Matrix, chain, rotation, scaling, translation
+from printkit.geometry import IDENTITY, Box, Matrix, Point, chain, rotation, scaling, translation
 from printkit.geometry.path_data import NUMBER
 from printkit.values.colors import Color, parse_color
 
@@ -20,11 +20,15 @@ _PIXELS = {
     "in": 96,
     "cm": 96 / 2.54,
     "mm": 96 / 25.4,
+    "q": 96 / 101.6,
+    "rem": 16,
     "em": 16,
     "ex": 8,
 }
 _DEGREES = {"deg": 1, "rad": 180 / math.pi, "grad": 0.9, "turn": 360}
 _UNITS = _PIXELS | _DEGREES
+_HEX = re.compile("#[0-9a-fA-F]{6}")
+_SIDES = {"left": "0%", "top": "0%", "center": "50%", "right": "100%", "bottom": "100%"}
 _FUNCTION = re.compile(r"[\s,]*+([a-zA-Z]++)\s*+\(([^()]*+)\)[\s,]*+")
 
 
@@ -89,6 +93,10 @@ def _step(name: str, numbers: list[float]) -> Matrix | None:
             return translation(x, y)
         case "scale", [_] | [_, _]:
             return scaling(*numbers)
+        case "scalex", [x]:
+            return scaling(x, 1)
+        case "scaley", [y]:
+            return scaling(1, y)
         case "rotate", [_] | [_, _, _]:
             return rotation(*numbers)
         case "skewx", [angle]:
@@ -96,6 +104,14 @@ def _step(name: str, numbers: list[float]) -> Matrix | None:
         case "skewy", [angle]:
             return (1, math.tan(math.radians(angle)), 0, 1, 0, 0)
     return None
+
+
+def origin(text: str, box: Box) -> Point:
+    """The point of `box` that a `transform-origin` names."""
+    x, y, *_ = *text.lower().split(), "center", "center"
+    if x in ("top", "bottom") or y in ("left", "right"):
+        x, y = y, x
+    return box[0] + length(_SIDES.get(x, x), box[2]), box[1] + length(_SIDES.get(y, y), box[3])
 
 
 def view_box(text: str) -> Box | None:
@@ -122,6 +138,8 @@ def fitted(content: Box, port: Box, aspect: str) -> Matrix:
 @lru_cache(maxsize=1024)
 def color(text: str) -> tuple[Color, float]:
     """A CSS colour and its opacity."""
+    if _HEX.fullmatch(text):
+        return Color(*bytes.fromhex(text[1:])), 1.0
     # Editors add a print colour after the sRGB one.
     word = re.split("icc-color|device-cmyk", text[:200].lower())[0].strip()
     if word == "transparent":
@@ -132,13 +150,16 @@ def color(text: str) -> tuple[Color, float]:
             return parse_color(word[:-digits], {}), int(word[-digits:], 16) / (16**digits - 1)
         if not (found := _FUNCTION.fullmatch(word)):
             return parse_color(word, {}), 1.0
+        if found[1] not in ("rgb", "rgba", "hsl", "hsla"):
+            from coloraide import Color as CssColor
+
+            *shares, opacity = CssColor(word).convert("srgb").clip().normalize(nans=False)[:]
+            return Color(*(round(255 * part) for part in shares)), opacity
         first, second, third, *alpha = found[2].replace(",", " ").replace("/", " ").split()
         if found[1] in ("rgb", "rgba"):
             channels = [length(part, 255) for part in (first, second, third)]
-        elif found[1] in ("hsl", "hsla"):
-            channels = [255 * part for part in hls_to_rgb(length(first) / 360, share(third), share(second))]
         else:
-            raise Unreadable("colour", text)
+            channels = [255 * part for part in hls_to_rgb(length(first) / 360, share(third), share(second))]
         return Color(*(min(255, max(0, int(part + 0.5))) for part in channels)), share((*alpha, "1")[0])
     except ValueError:
         raise Unreadable("colour", text) from None

@@ -7,6 +7,7 @@ from printkit.formats.numbers import numbers
 from printkit.formats.pdf.bookmarks import add_outline
 from printkit.formats.pdf.objects import PdfObjects, text_string
 from printkit.formats.pdf.painter import DEFAULT_STATE, Painter
+from printkit.formats.pdf.resolution import capped
 from printkit.geometry import Box
 from printkit.scene import Page
 
@@ -23,16 +24,18 @@ def write_pdf(
     rtl: bool = False,
     bookmarks: Sequence[tuple[str, int, int]] = (),
     duplex: Literal["long", "short"] | None = None,
+    image_dpi: float | None = None,
 ) -> int:
     """Write the pages, taking one at a time, and return how many there were.
 
-    A bookmark is a title, a page's index and a depth.
+    A bookmark is a title, a page's index and a depth. `image_dpi` caps the resolution of bitmaps.
     """
-    document = PdfObjects()
+    document = PdfObjects(file)
     painter = Painter(document)
     tree, resources = document.reserve(), document.reserve()
     written = []
     for page in pages:
+        nodes = capped(page.nodes, image_dpi) if image_dpi else page.nodes
         height = round(page.height * _POINTS, 3)
         flip = f"{_POINTS:.8f} 0 0 {-_POINTS:.8f} 0 {height} cm {DEFAULT_STATE}"
         entries = {
@@ -40,7 +43,7 @@ def write_pdf(
             "Parent": tree,
             "MediaBox": _rectangle((0, 0, page.width, page.height), page),
             "Resources": resources,
-            "Contents": document.add_stream({}, (flip + painter.draw(page.nodes)).encode("latin-1")),
+            "Contents": document.add_stream({}, (flip + painter.draw(nodes)).encode("latin-1")),
         }
         for name, box in ("TrimBox", page.trim), ("BleedBox", page.bleed):
             if box:
@@ -63,7 +66,7 @@ def write_pdf(
     }
     if bookmarks:
         catalog["Outlines"] = add_outline(document, bookmarks, written)
-    document.save(file, catalog, {"Title": text_string(title), "Producer": "(printkit)"})
+    document.finish(catalog, {"Title": text_string(title), "Producer": "(printkit)"})
     return len(written)
 
 

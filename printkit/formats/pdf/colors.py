@@ -9,6 +9,12 @@ from printkit.formats.pdf.resources import Resources
 from printkit.scene import Gradient
 from printkit.values.colors import Color
 
+# pdfium gives a whole shading 256 steps, so more blends than this turn into stripes.
+BLENDS_AT_ONCE = 16
+_PAST_THE_END = 0.02
+# Two stops, each an offset and a colour.
+_Blend = tuple[tuple[float, str], tuple[float, str]]
+
 
 @lru_cache(maxsize=4096)
 def rgb(color: Color) -> str:
@@ -17,19 +23,46 @@ def rgb(color: Color) -> str:
 
 
 def shading(gradient: Gradient) -> str:
-    return _shading(gradient, "/DeviceRGB", [rgb(color) for _, color, _ in gradient.stops])
+    return _shading(gradient, "/DeviceRGB", _blends(gradient, _colors(gradient)), True, True)
+
+
+def shaded(gradient: Gradient, extent: Extent, resources: Resources) -> str:
+    """The commands that paint the gradient's colours all over."""
+    return _painted(gradient, "/DeviceRGB", _colors(gradient), extent, resources)
 
 
 def fade(gradient: Gradient, extent: Extent, resources: Resources) -> str:
     """The command that masks what follows by the stops' opacity, if any of them needs it."""
     if all(opacity >= 1 for _, _, opacity in gradient.stops):
         return ""
-    greys = _shading(gradient, "/DeviceGray", [number(opacity) for _, _, opacity in gradient.stops])
-    content = f"{numbers(gradient.matrix)} cm {resources.name('Shading', greys)} sh"
+    greys = [number(opacity) for _, _, opacity in gradient.stops]
+    content = _painted(gradient, "/DeviceGray", greys, extent, resources)
     return resources.state(f"/SMask<</S/Luminosity/G {resources.form(content, extent, '/DeviceGray')}>>")
 
 
-def _shading(gradient: Gradient, space: str, values: list[str]) -> str:
+def _colors(gradient: Gradient) -> list[str]:
+    return [rgb(color) for _, color, _ in gradient.stops]
+
+
+def _painted(gradient: Gradient, space: str, values: list[str], extent: Extent, resources: Resources) -> str:
+    blends = _blends(gradient, values)
+    each = BLENDS_AT_ONCE if len(blends) <= BLENDS_AT_ONCE else BLENDS_AT_ONCE // 4
+    parts = [
+        _shading(gradient, space, blends[first : first + each], first == 0, first + each >= len(blends))
+        for first in range(0, len(blends), each)
+    ]
+    source = f"{numbers(gradient.matrix)} cm " + " ".join(
+        f"{resources.name('Shading', part)} sh" for part in parts
+    )
+    # Viewers let the parts overlap a little, which would show through any transparency.
+    return (
+        source
+        if len(parts) == 1
+        else f"{resources.name('XObject', resources.form(source, extent, space))} Do"
+    )
+
+
+def _blends(gradient: Gradient, values: list[str]) -> list[_Blend]:
     stops = [
         (0.0, values[0]),
         *zip((stop[0] for stop in gradient.stops), values, strict=True),
@@ -37,15 +70,29 @@ def _shading(gradient: Gradient, space: str, values: list[str]) -> str:
     ]
     # Two stops at one offset make a hard edge, and need no blend between them.
     blends = [(start, end) for start, end in pairwise(stops) if number(end[0]) != number(start[0])]
+    # A shading carries on with its last blend's colour, so a hard edge at either end needs one more.
+    if blends[0][0][1] != values[0] and gradient.radius is None:
+        blends.insert(0, ((-_PAST_THE_END, values[0]), (0.0, values[0])))
+    if blends[-1][1][1] != values[-1]:
+        blends.append(((1.0, values[-1]), (1 + _PAST_THE_END, values[-1])))
+    return blends
+
+
+def _shading(gradient: Gradient, space: str, blends: list[_Blend], before: bool, after: bool) -> str:
+    """Of the stretch that `blends` cover. Its colours may carry on `before` and `after` it."""
+    low, high = blends[0][0][0], blends[-1][1][0]
     functions = [f"<</FunctionType 2/Domain[0 1]/N 1/C0[{a[1]}]/C1[{b[1]}]>>" for a, b in blends]
     function = functions[0]
     if len(functions) > 1:
+        bounds = numbers((end[0] - low) / (high - low) for _, end in blends[:-1])
         function = (
             f"<</FunctionType 3/Domain[0 1]/Functions[{''.join(functions)}]"
-            f"/Bounds[{numbers(end[0] for _, end in blends[:-1])}]/Encode[{'0 1 ' * len(blends)}]>>"
+            f"/Bounds[{bounds}]/Encode[{'0 1 ' * len(blends)}]>>"
         )
-    if gradient.radius is None:
-        kind, coords = 2, numbers((*gradient.start, *gradient.end))
-    else:
-        kind, coords = 3, numbers((*gradient.start, 0, *gradient.end, gradient.radius))
-    return f"<</ShadingType {kind}/ColorSpace{space}/Coords[{coords}]/Extend[true true]/Function{function}>>"
+    coords: list[float] = []
+    for offset in low, high:
+        coords += [a * (1 - offset) + b * offset for a, b in zip(gradient.start, gradient.end, strict=True)]
+        coords += [] if gradient.radius is None else [gradient.radius * offset]
+    kind, extend = 2 if gradient.radius is None else 3, f"{before} {after}".lower()
+    place = f"/Coords[{numbers(coords)}]/Extend[{extend}]"
+    return f"<</ShadingType {kind}/ColorSpace{space}{place}/Function{function}>>"

@@ -1,16 +1,20 @@
-"""A PDF file's objects. This is the only module that touches reportlab's object model."""
+"""A PDF file's objects, written as they come. Only this module touches reportlab's object model."""
 
 import hashlib
-import zlib
+import re
 from collections.abc import Mapping
 from typing import Any, BinaryIO
 
+import deflate
 from reportlab.pdfbase import pdfdoc
+
+from printkit.scene import Streams
 
 # Values are numbers or PDF source, such as "/Page" or "12 0 R".
 Entries = Mapping[str, str | int]
-# Twice as quick as the usual level, for files that are about a tenth larger.
+# Higher levels take much longer, for files that are hardly smaller.
 _COMPRESSION = 3
+_REFERENCE = re.compile(r"(\d+) 0 R")
 
 
 def text_string(text: str) -> str:
@@ -18,52 +22,77 @@ def text_string(text: str) -> str:
     return f"<FEFF{text.encode('utf-16-be', 'replace').hex()}>"
 
 
-class _Stream(pdfdoc.PDFStream):
-    def format(self, document: Any) -> bytes:
-        # reportlab leaves out this line end, so some readers would take the data's last byte for it.
-        source: bytes = super().format(document)
-        return source.removesuffix(b"endstream\n") + b"\nendstream\n"
-
-
 class PdfObjects:
     """Each method that adds an object returns the reference to it."""
 
-    def __init__(self) -> None:
-        self._pdf: Any = pdfdoc.PDFDocument(invariant=1, pdfVersion=(1, 7))
-        # The file's ID is a digest of its objects. reportlab's own would start from SOURCE_DATE_EPOCH.
-        self._pdf.signature = hashlib.md5(usedforsecurity=False)  # type: ignore[attr-defined]
-        self._reserved: dict[str, Any] = {}
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._pdf: Any = pdfdoc.PDFDocument(invariant=1)
+        self._offsets: list[int] = []
+        self._position = 0
+        # The file's ID is a digest of its objects.
+        self._signature = hashlib.md5(usedforsecurity=False)
+        self._write(pdfdoc.PDFFile((1, 7)).format(self._pdf))
 
     def add(self, entries: Entries) -> str:
-        return self._refer(self._dictionary(entries))
+        self.fill(reference := self.reserve(), entries)
+        return reference
 
     def add_stream(self, entries: Entries, data: bytes) -> str:
         """`data` is compressed now, unless the entries name the filter that it is already in."""
         if "Filter" not in entries:
-            entries, data = {**entries, "Filter": "/FlateDecode"}, zlib.compress(data, _COMPRESSION)
-        self._pdf.updateSignature(data)
-        return self._refer(_Stream(self._dictionary(entries), data))
+            entries = {**entries, "Filter": "/FlateDecode"}
+            data = bytes(deflate.zlib_compress(data, _COMPRESSION))
+        return self._add_compressed(entries, data)
+
+    def _add_compressed(self, entries: Entries, data: bytes) -> str:
+        reference = self.reserve()
+        self.fill(reference, {**entries, "Length": len(data)}, b"\nstream\n", data, b"\nendstream")
+        return reference
+
+    def add_recorded(self, streams: Streams) -> str:
+        """The reference is to the last of them."""
+        references: list[str] = []
+        for entries, data in streams:
+            moved = {
+                key: _REFERENCE.sub(lambda found: references[int(found[1])], str(value))
+                for key, value in entries.items()
+            }
+            references.append(self._add_compressed(moved, data))
+        return references[-1]
 
     def reserve(self) -> str:
         """A dictionary that can be referred to now, and filled later."""
-        dictionary = self._dictionary({})
-        reference = self._refer(dictionary)
-        self._reserved[reference] = dictionary
-        return reference
+        self._offsets.append(0)
+        return f"{len(self._offsets)} 0 R"
 
-    def fill(self, reference: str, entries: Entries) -> None:
-        self._reserved.pop(reference).dict.update(self._dictionary(entries).dict)
-
-    def save(self, file: BinaryIO, catalog: Entries, info: Entries) -> None:
-        self._pdf.Catalog, self._pdf.info = self._dictionary(catalog), self._dictionary(info)
-        file.write(self._pdf.format())
-
-    def _refer(self, thing: Any) -> str:
-        return str(self._pdf.Reference(thing).format(self._pdf), "ascii")
-
-    def _dictionary(self, entries: Entries) -> Any:
-        values = {key: str(value).encode("ascii") for key, value in entries.items()}
-        self._pdf.updateSignature(b" ".join(values.values()))
-        dictionary = pdfdoc.PDFDictionary(values)
+    def fill(self, reference: str, entries: Entries, *stream: bytes) -> None:
+        number = int(reference.partition(" ")[0])
+        self._offsets[number - 1] = self._position
+        dictionary = pdfdoc.PDFDictionary({key: str(value).encode("ascii") for key, value in entries.items()})
         dictionary.multiline = False
-        return dictionary
+        self._write(b"%d 0 obj\n" % number + dictionary.format(self._pdf), *stream, b"\nendobj\n")
+
+    def finish(self, catalog: Entries, info: Entries) -> None:
+        root, about = self.add(catalog).encode(), self.add(info).encode()
+        size, identity = len(self._offsets) + 1, f"[{f'<{self._signature.hexdigest()}>' * 2}]".encode()
+        trailer = pdfdoc.PDFTrailer(self._position, Size=size, Root=root, Info=about, ID=identity)
+        table = b"".join([b"%010d 00000 n \n" % offset for offset in self._offsets])
+        self._write(b"xref\n0 %d\n0000000000 65535 f \n" % size, table, trailer.format(self._pdf))
+
+    def _write(self, *parts: bytes) -> None:
+        for part in parts:
+            self._file.write(part)
+            self._position += len(part)
+            self._signature.update(deflate.crc32(part).to_bytes(4))
+
+
+class Recording(PdfObjects):
+    """Streams for `add_recorded` to put into any file. They refer to each other by their index."""
+
+    def __init__(self) -> None:
+        self.streams: Streams = []
+
+    def _add_compressed(self, entries: Entries, data: bytes) -> str:
+        self.streams.append((dict(entries), data))
+        return f"{len(self.streams) - 1} 0 R"

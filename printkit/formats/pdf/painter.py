@@ -4,17 +4,18 @@ A node's commands set all the state that they use and leave no more than colours
 behind, so they can be remembered and reused anywhere.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from weakref import WeakKeyDictionary
 
-from printkit.formats.numbers import number, numbers
-from printkit.formats.pdf.colors import fade, rgb, shading
+from printkit.formats.numbers import coordinates, number, numbers
+from printkit.formats.pdf.colors import fade, rgb, shaded, shading
 from printkit.formats.pdf.extent import extent_of
 from printkit.formats.pdf.images import add_bitmap
 from printkit.formats.pdf.lettering import Lettering
-from printkit.formats.pdf.objects import PdfObjects
+from printkit.formats.pdf.objects import PdfObjects, Recording
 from printkit.formats.pdf.resources import Resources
 from printkit.geometry import IDENTITY, Path, is_flat
-from printkit.scene import Gradient, Group, Image, Node, Paint, Shape, Stroke, Text
+from printkit.scene import Gradient, Group, Image, Node, Packed, Paint, Shape, Streams, Stroke, Text
 
 DEFAULT_STATE = "4 M\n"
 _STEPS = {"M": "%s %s m ", "L": "%s %s l ", "C": "%s %s %s %s %s %s c ", "Z": "h "}
@@ -29,40 +30,48 @@ class Painter:
     def __init__(self, document: PdfObjects) -> None:
         self.resources = Resources(document)
         self.lettering = Lettering(self.resources)
-        self._nodes: dict[Node, str] = {}
+        self._shapes: dict[Node, str] = {}
+        # Weak, as a group may hold a photograph.
+        self._groups: WeakKeyDictionary[Group, str] = WeakKeyDictionary()
         # Holding the path keeps its id from being given to another.
         self._paths: dict[int, tuple[Path, str]] = {}
         self._remembered = 0
-        self._bitmaps: dict[bytes, str] = {}
+        # The names of bitmaps and of packed drawings, by their digests.
+        self._stored: dict[str, str] = {}
 
     def draw(self, nodes: Iterable[Node]) -> str:
-        known = self._nodes.get
+        if isinstance(nodes, Packed):
+            return self._packed(nodes)
+        known = self._shapes.get
         return "".join([known(node) or self._node(node) for node in nodes])
 
     def _node(self, node: Node) -> str:
         if isinstance(node, Text):
             return self.lettering.draw(node.runs)
+        if isinstance(node, Image):
+            return self._image(node)
         if isinstance(node, Group):
-            source = self._group(node)
             if not node.shared and node.opacity >= 1:
-                return source
-        else:
-            source = self._shape(node) if isinstance(node, Shape) else self._image(node)
+                return self._group(node)
+            if node not in self._groups:
+                self._groups[node] = self._group(node)
+            return self._groups[node]
+        source = self._shape(node)
         self._make_room(source)
-        self._nodes[node] = source
+        self._shapes[node] = source
         return source
 
     def _make_room(self, source: str) -> None:
         self._remembered += len(source) + _ENTRY_COST
         if self._remembered > _REMEMBERED:
-            self._nodes.clear()
+            self._shapes.clear()
             self._paths.clear()
             self._remembered = 0
 
     def _path(self, path: Path) -> str:
         if known := self._paths.get(id(path)):
             return known[1]
-        source = "".join([_STEPS[step[0]] % tuple(map(number, step[1:])) for step in path])
+        source = ("".join([_STEPS[step[0]] for step in path]) % coordinates(path)).replace(".000 ", " ")
         self._make_room(source)
         self._paths[id(path)] = path, source
         return source
@@ -73,26 +82,33 @@ class Painter:
             return ""
         source = self.draw(group.children)
         before = f"{numbers(matrix)} cm " if matrix and matrix != IDENTITY else ""
-        if clip:
+        if clip and not (isinstance(group.children, Packed) and group.children.clip == clip):
             before += self._path(clip) + ("W* n\n" if group.clip_even_odd else "W n\n")
-        if source and (group.shared or group.opacity < 1):
+        if source and (group.opacity < 1 or (group.shared and not _is_a_form(group))):
             space = "/DeviceRGB" if group.opacity < 1 else ""
             form = self.resources.form(DEFAULT_STATE + source, extent_of(group.children), space)
             source = f"{self.resources.name('XObject', form)} Do\n"
             before += self.resources.opacity(group.opacity)
         return f"q {before}{source}Q\n" if before and source else source
 
+    def _packed(self, nodes: Packed) -> str:
+        if nodes.digest not in self._stored:
+            reference = self.resources.document.add_recorded(nodes.form)
+            self._stored[nodes.digest] = self.resources.name("XObject", reference)
+            self.resources.translucent |= any("ExtGState" in str(entries) for entries, _ in nodes.form)
+        return f"{self._stored[nodes.digest]} Do\n"
+
     def _image(self, image: Image) -> str:
         bitmap = image.bitmap
         if is_flat(image.matrix):
             return ""
-        if bitmap.data not in self._bitmaps:
+        if bitmap.digest not in self._stored:
             reference = add_bitmap(self.resources.document, bitmap)
-            self._bitmaps[bitmap.data] = self.resources.name("XObject", reference)
+            self._stored[bitmap.digest] = self.resources.name("XObject", reference)
             self.resources.translucent |= bitmap.mode.endswith("A")
         # A PDF image has its first row at y = 1.
         a, b, c, d, e, f = image.matrix
-        return f"q {numbers((a, b, -c, -d, c + e, d + f))} cm {self._bitmaps[bitmap.data]} Do Q\n"
+        return f"q {numbers((a, b, -c, -d, c + e, d + f))} cm {self._stored[bitmap.digest]} Do Q\n"
 
     def _shape(self, shape: Shape) -> str:
         if not shape.path:
@@ -107,9 +123,9 @@ class Painter:
     def _fill(self, shape: Shape, paint: Paint, path: str) -> str:
         state, rule = self.resources.opacity(shape.fill_opacity), "*" if shape.even_odd else ""
         if isinstance(paint, Gradient):
-            state += fade(paint, extent_of([shape]), self.resources)
-            name = self.resources.name("Shading", shading(paint))
-            return f"q {path}W{rule} n {state}{numbers(paint.matrix)} cm {name} sh Q\n"
+            extent = extent_of([shape])
+            state += fade(paint, extent, self.resources)
+            return f"q {path}W{rule} n {state}{shaded(paint, extent, self.resources)} Q\n"
         return _within(state, f"{rgb(paint)} rg {path}f{rule}\n")
 
     def _stroke(self, shape: Shape, stroke: Stroke, path: str) -> str:
@@ -130,6 +146,19 @@ class Painter:
         state += fade(paint, extent, self.resources)
         form = self.resources.form(content, extent, "/DeviceRGB" if state else "")
         return _within(state, f"{self.resources.name('XObject', form)} Do\n")
+
+
+def recorded_form(nodes: Sequence[Node], clip: Path) -> Streams:
+    """Shapes and groups as a form that any file can take, cut to `clip`."""
+    painter = Painter(recording := Recording())
+    clipped = [Group(nodes, clip=clip)]
+    painter.resources.form(DEFAULT_STATE + painter.draw(clipped), extent_of(clipped))
+    return recording.streams
+
+
+def _is_a_form(group: Group) -> bool:
+    first = group.children[0]
+    return len(group.children) == 1 and isinstance(first, Group) and isinstance(first.children, Packed)
 
 
 def _within(state: str, source: str) -> str:

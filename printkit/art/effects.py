@@ -1,0 +1,123 @@
+"""An SVG with filters, masks, patterns, markers or text → pixels, by resvg."""
+
+import io
+import math
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+import pymupdf_fonts
+from PIL import Image
+
+from printkit import limits, scene, workers
+from printkit.art.model import Art, Effects
+from printkit.art.raster import read_bitmap
+from printkit.art.svg.tree import SVG
+from printkit.errors import shorten
+from printkit.files.pixels import png_file
+from printkit.text.fontfiles import font_names, read_font_file
+from printkit.workers.processes import WorkerLost
+
+# Up to this many pixels, art gets the finer resolution; a board gets no less than the coarser.
+_FINE_DPI, _COARSE_DPI, _FINE_PIXELS = 600, 300, 4_000_000
+_BUILT_IN = "FiraGO"
+_BUILT_IN_FILES = ("figo", "figbo", "figit", "figbi")
+_GENERIC = ("serif", "sans-serif", "cursive", "fantasy", "monospace")
+
+
+class SvgFonts(NamedTuple):
+    """The design's usable font files, by their content, and what they and the built-in font offer."""
+
+    files: tuple[bytes, ...] = ()
+    families: frozenset[str] = frozenset()
+    letters: frozenset[int] = frozenset()
+
+    @classmethod
+    def of(cls, folder: Path) -> "SvgFonts":
+        import uharfbuzz
+
+        files, families = [], {_BUILT_IN, *_GENERIC}
+        letters = set(uharfbuzz.Face(pymupdf_fonts.myfont(_BUILT_IN_FILES[0])).unicodes)
+        for name in font_names(folder):
+            try:
+                faces = read_font_file(folder, name)
+            except ValueError:
+                # The text engine reports it.
+                continue
+            files.append((folder / name).read_bytes())
+            for face in faces:
+                families.add(face.families[0])
+                letters.update(face.face.unicodes)
+        return cls(tuple(files), frozenset(families), frozenset(letters))
+
+    def warnings(self, effects: Effects) -> list[str]:
+        remedy = "Add a font under fonts/, or convert the text to paths."
+        absent = {names[0]: None for names in effects.families if self.families.isdisjoint(names)}
+        found = [
+            f'its font "{shorten(name)}" is not in fonts/, so {_BUILT_IN} stands in. {remedy}'
+            for name in absent
+        ]
+        if missing := [
+            each for each in effects.letters if ord(each) not in self.letters and each.isprintable()
+        ]:
+            found.append(f'no font has "{shorten("".join(missing), 20)}" for its text. {remedy}')
+        return found
+
+
+def pixel_size(art: Art, scale: float) -> tuple[int, int]:
+    """For printing at `scale` millimetres to a unit."""
+    width, height = art.width * scale / 25.4, art.height * scale / 25.4
+    area = max(width * height, 1e-9)
+    dpi = min(
+        max(math.sqrt(_FINE_PIXELS / area), _COARSE_DPI), _FINE_DPI, math.sqrt(limits.IMAGE_PIXELS / area) - 1
+    )
+    return max(1, math.ceil(width * dpi)), max(1, math.ceil(height * dpi))
+
+
+def rendered(art: Art, size: tuple[int, int], fonts: SvgFonts) -> scene.Bitmap:
+    """Raises `ValueError`. resvg has a process to itself, as nothing bounds its time or its memory."""
+    assert art.effects
+    page = f'viewBox="0 0 {art.width!r} {art.height!r}" width="{size[0]}" height="{size[1]}"'
+    source = f'<svg xmlns="{SVG}" {page} preserveAspectRatio="none">{art.effects.source}</svg>'
+    try:
+        data = workers.remembered(
+            ("effects", source.encode(), *fonts.files),
+            lambda: workers.apart(_render, source, fonts.files, seconds=limits.SVG_RENDER_SECONDS),
+        )
+    except WorkerLost:
+        raise ValueError(
+            f"its effects run out of memory, or past the limit of {limits.SVG_RENDER_SECONDS} s. "
+            "Export it as PNG."
+        ) from None
+    return read_bitmap(data)[0]
+
+
+def _render(source: str, fonts: tuple[bytes, ...]) -> bytes:
+    import resvg_py
+
+    if "<text" in source:
+        fonts += tuple(map(pymupdf_fonts.myfont, _BUILT_IN_FILES))
+    with tempfile.TemporaryDirectory() as folder:
+        # resvg takes a missing letter from the first font that has it.
+        paths = [Path(folder, f"{number}.ttf") for number in range(len(fonts))]
+        for path, data in zip(paths, fonts, strict=True):
+            path.write_bytes(data)
+        try:
+            png = resvg_py.svg_to_bytes(
+                source,
+                dpi=96,
+                skip_system_fonts=True,
+                resources_dir=folder,
+                font_files=list(map(str, paths)),
+                font_family=_BUILT_IN,
+                serif_family=_BUILT_IN,
+                sans_serif_family=_BUILT_IN,
+                cursive_family=_BUILT_IN,
+                fantasy_family=_BUILT_IN,
+                monospace_family=_BUILT_IN,
+            )
+        except BaseException as error:
+            # A panic in Rust is no `Exception`.
+            raise ValueError(f"its effects cannot be drawn ({shorten(error)}). Export it as PNG.") from None
+    with Image.open(io.BytesIO(png)) as image:
+        return png_file(image.convert("RGB")) if image.getchannel("A").getextrema()[0] == 255 else png

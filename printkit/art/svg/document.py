@@ -1,0 +1,73 @@
+"""One SVG while it is being read: its tree and styles, the work spent, and what vectors cannot show."""
+
+from collections.abc import Callable
+
+from printkit.art.svg import outlines, values
+from printkit.art.svg.outlines import measure
+from printkit.art.svg.styles import Style, Styles
+from printkit.art.svg.tree import Element, Tree, check_size
+from printkit.geometry import IDENTITY, Box, Matrix, Path, Point, chain, translation
+from printkit.values.colors import Color
+
+
+class Document:
+    def __init__(self, tree: Tree, size: Point, color: Color | None, lang: str) -> None:
+        self.tree, self.size = tree, size
+        self.base = {"color": color.hex} if color else {}
+        self.warnings: dict[str, None] = {}
+        self.has_effects = False
+        self.styles = Styles(tree, size, self.leave_out)
+        # Each one with its origin worked in.
+        self.transforms: dict[Element, Matrix] = {}
+        # Inkscape shows a symbol whole, where browsers clip it to its viewport.
+        self.shows_symbols_whole = any(child.tag.endswith(" namedview") for child in tree.root.children)
+        self._lang = _main_tag(lang)
+        self._elements = self._characters = 0
+
+    def leave_out(self, what: str, remedy: str) -> None:
+        self.warnings[f"{what} is not supported, and is left out. {remedy}"] = None
+
+    def spend(self, elements: int, characters: int = 0) -> None:
+        self._elements += elements
+        self._characters += characters
+        check_size(self._elements, self._characters)
+
+    def applies(self, element: Element) -> bool:
+        """Illustrator puts its private copy of the art first in a `switch`, behind an extension."""
+        languages = element.attributes.get("systemLanguage")
+        if languages is not None and self._lang not in map(_main_tag, languages.split(",")):
+            return False
+        return "requiredExtensions" not in element.attributes
+
+    def is_effect(self, name: str, value: str) -> bool:
+        """Does a `filter` or `mask` do anything? Browsers pass over a link to nothing."""
+        target = self.tree.linked(value)
+        return target.tag == name if target else name == "filter" and "(" in value.removeprefix("url(")
+
+    def outline(self, element: Element, view: Point) -> Path:
+        self.spend(0, len(element.get("d")) + len(element.get("points")))
+        try:
+            return outlines.outline(element, view)
+        except ValueError as error:
+            raise ValueError(f"line {element.line}, <{element.tag}>: {error}") from None
+
+    def transform(
+        self, element: Element, style: Style, view: Point, bounds: Callable[[], Box | None] = lambda: None
+    ) -> Matrix:
+        if "transform" not in style:
+            return IDENTITY
+        matrix = values.transform(style["transform"])
+        box = bounds() if style.get("transform-box", "view-box") != "view-box" else None
+        if box or "transform-origin" in style:
+            x, y = values.origin(style.get("transform-origin", "0 0"), box or (0, 0, *view))
+            matrix = chain(translation(-x, -y), matrix, translation(x, y)) if x or y else matrix
+        self.transforms[element] = matrix
+        return matrix
+
+
+def offset(use: Element, view: Point) -> Matrix:
+    return translation(measure(use, "x", view), measure(use, "y", view))
+
+
+def _main_tag(lang: str) -> str:
+    return lang.strip().lower().replace("_", "-").partition("-")[0]

@@ -1,0 +1,121 @@
+"""An SVG's tree → art."""
+
+import hashlib
+import math
+import pickle
+
+import msgspec
+
+from printkit import geometry, limits, scene
+from printkit.art.model import Art, Effects
+from printkit.art.svg import outlines, values
+from printkit.art.svg.builder import Builder
+from printkit.art.svg.document import Document
+from printkit.art.svg.pictures import Folders, SvgPictures
+from printkit.art.svg.standalone import standalone
+from printkit.art.svg.tree import Element, Tree
+from printkit.formats.pdf.painter import recorded_form
+from printkit.geometry import is_flat
+from printkit.values.colors import Color
+
+# What a browser gives a picture that states no size.
+_DEFAULT_SIZE = 300.0, 150.0
+_SVG_IN_SVG = 4
+# Bytes of memory to an element that is not packed.
+_ELEMENT_WEIGHT = 2_000
+
+
+def read_svg(tree: Tree, color: Color | None, lang: str, folders: Folders | None = None) -> Art:
+    """Raises `ValueError`."""
+    stated = _stated_size(tree.root)
+    document = Document(tree, stated or _DEFAULT_SIZE, color, lang)
+    pictures = SvgPictures(folders, document.warnings.setdefault)
+    content = scene.Group(tuple(Builder(document, pictures).picture()))
+    density = _least_density(content)
+    x, y, width, height = (0, 0, *stated) if stated else outlines.node_bounds(content) or (0, 0, 0, 0)
+    if document.has_effects and not stated:
+        # Only resvg knows how far text and blurs reach.
+        document.size = max(x + width, _DEFAULT_SIZE[0]), max(y + height, _DEFAULT_SIZE[1])
+        x, y, width, height = 0, 0, *document.size
+    if min(width, height) < 1 / limits.COORDINATE:
+        raise ValueError("the SVG has no size. Give its <svg> element a viewBox.")
+    children = (scene.Group(content.children, geometry.translation(-x, -y)),) if x or y else content.children
+    clip = geometry.rect_path((0, 0, width, height))
+    effects = _effects(document, pictures, lang, 0) if document.has_effects else None
+    weight = pictures.weight + _ELEMENT_WEIGHT * len(tree.elements)
+    if children and not pictures.weight:
+        digest = hashlib.sha256(msgspec.msgpack.encode((children, clip))).hexdigest()[:32]
+        children = packed = scene.Packed(pickle.dumps(children), digest, clip, recorded_form(children, clip))
+        weight = len(packed.pickled) + sum(len(data) for _, data in packed.form)
+    return Art(
+        scene.Group((scene.Group(children, clip=clip),), shared=True),
+        width,
+        height,
+        (math.ceil(width * density - 1e-6), math.ceil(height * density - 1e-6)) if density else None,
+        tuple(document.warnings),
+        uses_color=_uses_color(document),
+        uses_lang=any("systemLanguage" in element.attributes for element in tree.elements),
+        effects=effects,
+        weight=weight + (len(effects.source) if effects else 0),
+    )
+
+
+def _effects(document: Document, pictures: SvgPictures, lang: str, depth: int) -> Effects:
+    inner: list[Effects] = []
+
+    def settle(data: bytes) -> bytes:
+        """As in a browser, an SVG that is placed as an image can link to no file."""
+        if depth == _SVG_IN_SVG:
+            raise ValueError(f"SVG files nest past the limit of {_SVG_IN_SVG}. Import it as objects.")
+        tree = Tree(data)
+        document.spend(len(tree.elements))
+        placed = Document(tree, _stated_size(tree.root) or _DEFAULT_SIZE, None, lang)
+        own = SvgPictures(None, placed.warnings.setdefault)
+        Builder(placed, own).picture()
+        inner.append(_effects(placed, own, lang, depth + 1))
+        document.warnings |= placed.warnings
+        return inner[-1].source.encode()
+
+    source, letters, families = standalone(document, lambda link: pictures.embedded(link, settle))
+    return Effects(
+        source,
+        letters + "".join(each.letters for each in inner),
+        sum((each.families for each in inner), families),
+    )
+
+
+def _uses_color(document: Document) -> bool:
+    styles, tree = document.styles, document.tree
+    return styles.computed(tree.root, {"color": "given"}).get("color") == "given" and any(
+        "currentcolor" in " ".join(styles.declared(element).values()).lower() for element in tree.elements
+    )
+
+
+def _stated_size(root: Element) -> geometry.Point | None:
+    box = values.view_box(root.get("viewBox"))
+    width, height = (
+        None
+        if text in ("", "auto") or text.endswith(("%", "vw", "vh", "vmin", "vmax"))
+        else values.length(text)
+        for text in (root.get("width"), root.get("height"))
+    )
+    if width is not None and height is not None:
+        return width, height
+    if not box:
+        return None
+    scale = width / box[2] if width else height / box[3] if height else 1
+    return box[2] * scale, box[3] * scale
+
+
+def _least_density(content: scene.Group) -> float | None:
+    """Pixels to a unit in the coarsest bitmap. Also refuses transforms that multiply out of all range."""
+    densities = []
+    for leaf, matrix in outlines.leaves(content, geometry.IDENTITY):
+        if not all(abs(value) <= limits.COORDINATE for value in matrix):
+            raise ValueError(f"its transforms scale past the limit of {limits.COORDINATE:,}. Apply them.")
+        if isinstance(leaf, scene.Image) and not is_flat(placed := geometry.chain(leaf.matrix, matrix)):
+            densities += [
+                leaf.bitmap.width / math.hypot(*placed[:2]),
+                leaf.bitmap.height / math.hypot(*placed[2:4]),
+            ]
+    return min(densities, default=None)
