@@ -23,7 +23,7 @@ _SIDES = {
     "fold": "one side, then fold and glue",
     "none": "one side",
 }
-_THINGS = {"pieces": "piece", "stickers": "sticker", "nets": "net", "box": "part"}
+_THINGS = {"pieces": "piece", "stickers": "sticker", "nets": "net", "box": "part", "tuckbox": "net"}
 
 
 def as_document(name: str, result: "Build") -> dict[str, Any]:
@@ -40,7 +40,8 @@ def as_document(name: str, result: "Build") -> dict[str, Any]:
 def print_summary(result: "Build") -> None:
     click.echo(f"{result.folder}")
     printed = [printout for printout in result.printouts if printout.path in result.files]
-    rows = [_row(printout) for printout in printed]
+    sized = len({printout.paper for printout in printed} - {""}) > 1
+    rows = [_row(printout, sized) for printout in printed]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         click.echo(
@@ -63,7 +64,8 @@ def print_summary(result: "Build") -> None:
         click.echo(f"  Throw away the old {PurePosixPath(path).stem}: {printable(listed)}")
 
 
-def _row(printout: "Printout") -> tuple[str, ...]:
+def _row(printout: "Printout", sized: bool) -> tuple[str, ...]:
     things = counted(printout.pieces, _THINGS[printout.kind]) if printout.kind in _THINGS else ""
-    paper = f"{counted(printout.sheets, 'sheet')} of {_STOCKS[printout.stock]}"
+    size = f" ({printout.paper})" if printout.paper and sized else ""
+    paper = f"{counted(printout.sheets, 'sheet')} of {_STOCKS[printout.stock]}{size}"
     return printout.path, things, paper, _SIDES[printout.duplex]

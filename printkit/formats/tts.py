@@ -2,11 +2,13 @@
 
 import itertools
 import json
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from printkit.shapes import PieceShape
+from printkit.shapes.solids import Solid
 
 State = dict[str, Any]
 
@@ -16,6 +18,9 @@ CARD_TYPES = {"rounded": 0, "box": 1, "hex": 3, "circle": 4}
 _TILE_TYPES = {"box": 0, "hex": 1, "circle": 2, "rounded": 3}
 # Column and row, in a die's image of three by three, of each face in turn.
 DIE_CELLS = ((0, 2), (0, 1), (1, 2), (1, 1), (2, 1), (2, 2))
+# The template has the first and the last face upside down, and leaves this share of a cell round each face.
+DIE_UPSIDE_DOWN = (0, 5)
+DIE_GUTTER = 0.04
 # The turns about x and z that bring each face to the top.
 _DIE_TURNS = ((-90, 0), (0, 0), (0, -90), (0, 90), (0, -180), (90, 0))
 # What the game makes of an image at scale 1, in its units. It documents none of these.
@@ -23,6 +28,7 @@ _CARD_HEIGHT = 3.06
 _TILE_SHORT_SIDE = 2.0
 _TOKEN_LONG_SIDE = 3.7
 _DIE_EDGE = 1.0
+_FIGURINE_HEIGHT = 2.5
 # Millimetres to a unit, such that a poker card keeps the size of the game's own cards.
 UNIT = 88.9 / _CARD_HEIGHT
 _THINNEST = 0.1
@@ -32,7 +38,7 @@ _FIT = """\
 function onLoad()
   Wait.condition(function()
     local scale = self.getScale()
-    local ratio = {width:.4f} / self.getBoundsNormalized().size.x
+    local ratio = {size:.4f} / self.getBoundsNormalized().size.{axis}
     self.setScale({{scale.x * ratio, scale.y{height}, scale.z * ratio}})
     self.setLuaScript("")
   end, function() return not self.spawning and not self.loading_custom end)
@@ -83,7 +89,7 @@ def deck(name: str, cards: Sequence[DeckCard], shape: PieceShape) -> State:
             "ContainedObjects": states,
         }
     whole["Transform"]["rotZ"] = 180
-    return whole | _fitted(shape)
+    return whole | _fitted(shape.width)
 
 
 def _sheet_state(sheet: DeckSheet, outline: int) -> State:
@@ -110,7 +116,7 @@ def tile(name: str, images: Sequence[str], shape: PieceShape, thickness: float) 
     return (
         _object("Custom_Tile", name, min(tile_size(shape)) / UNIT / _TILE_SHORT_SIDE)
         | {"HideWhenFaceDown": len(images) > 1, "CustomImage": _image(*images, CustomTile=form)}
-        | _fitted(shape)
+        | _fitted(shape.width)
     )
 
 
@@ -125,24 +131,55 @@ def token(name: str, images: Sequence[str], shape: PieceShape, thickness: float)
     front, *back = (
         _object("Custom_Token", name, max(shape.width, shape.height) / UNIT / _TOKEN_LONG_SIDE)
         | {"CustomImage": _image(image, CustomToken=form)}
-        | _fitted(shape)
+        | _fitted(shape.width)
         for image in images
     )
     return front | {"States": {"2": back[0]}} if back else front
 
 
+def figurine(name: str, images: Sequence[str], shape: PieceShape) -> State:
+    state = _solid_object("Figurine_Custom", name, shape.height / UNIT / _FIGURINE_HEIGHT)
+    return state | {"CustomImage": _image(images[0], images[-1])} | _fitted(shape.height, "y", solid=True)
+
+
 def die(name: str, image: str, shape: PieceShape) -> State:
-    state = _object("Custom_Dice", name, shape.size / UNIT / _DIE_EDGE)
-    state["Transform"]["scaleY"] = state["Transform"]["scaleX"]
-    values = [
-        {"Value": str(face), "Rotation": {"x": x, "y": 0, "z": z}}
-        for face, (x, z) in zip(shape.faces, _DIE_TURNS, strict=True)
-    ]
     return (
-        state
-        | {"CustomImage": _image(image, CustomDice={"Type": 1}), "RotationValues": values}
-        | _fitted(shape)
+        _solid_object("Custom_Dice", name, shape.size / UNIT / _DIE_EDGE)
+        | {"CustomImage": _image(image, CustomDice={"Type": 1}), **_values(shape, _DIE_TURNS)}
+        | _fitted(shape.width, solid=True)
     )
+
+
+def model_die(name: str, image: str, model: str, shape: PieceShape, solid: Solid) -> State:
+    """A model is in the game's own units, so it needs no fitting."""
+    # A die of four faces has none on top, and counts the one that it lies on.
+    way, turns = -1 if len(solid.faces) == 4 else 1, []
+    for face in range(len(solid.faces)):
+        # The game mirrors a model's x, and then turns it about z before x.
+        x, y, z = (way * value for value in solid.normal(face))
+        about = math.atan2(-z, math.hypot(x, y)), math.atan2(-x, y)
+        turns.append([round(math.degrees(turn), 2) for turn in about])
+    mesh = {"MeshURL": model, "DiffuseURL": image, "NormalURL": "", "ColliderURL": model}
+    return (
+        _solid_object("Custom_Model", name, shape.size / UNIT)
+        | {"CustomMesh": mesh | {"Convex": True, "MaterialIndex": 0, "TypeIndex": 2}}
+        | _values(shape, turns)
+    )
+
+
+def _values(shape: PieceShape, turns: Sequence[Sequence[float]]) -> State:
+    turned = zip(shape.faces, turns, strict=True)
+    return {
+        "RotationValues": [
+            {"Value": str(face), "Rotation": {"x": x, "y": 0, "z": z}} for face, (x, z) in turned
+        ]
+    }
+
+
+def _solid_object(kind: str, name: str, scale: float) -> State:
+    state = _object(kind, name, scale)
+    state["Transform"]["scaleY"] = state["Transform"]["scaleX"]
+    return state
 
 
 def bag(name: str, contents: Sequence[State]) -> State:
@@ -194,8 +231,8 @@ def _image(front: str, back: str = "", **form: State) -> State:
     return {"ImageURL": front, "ImageSecondaryURL": back, "ImageScalar": 1, "WidthScale": 0, **form}
 
 
-def _fitted(shape: PieceShape) -> State:
-    return {"LuaScript": _FIT.format(width=shape.width / UNIT, height=" * ratio" * bool(shape.faces))}
+def _fitted(size: float, axis: str = "x", *, solid: bool = False) -> State:
+    return {"LuaScript": _FIT.format(size=size / UNIT, axis=axis, height=" * ratio" * solid)}
 
 
 def _thickness(millimetres: float) -> float:

@@ -9,11 +9,13 @@ import msgspec
 from printkit.design.model import Design
 from printkit.drawing.fingerprints import Fingerprints
 from printkit.errors import InputError
+from printkit.geometry import Point
 from printkit.job.stacks import Stack
 from printkit.sheets.form import Form
 
 FORMAT = 1
 NAME = "manifest.json"
+_SIDES: tuple[Literal["front", "back"], ...] = ("front", "back")
 
 
 class PrintedPiece(msgspec.Struct, omit_defaults=True):
@@ -28,6 +30,7 @@ class PrintedPiece(msgspec.Struct, omit_defaults=True):
     part: int | None = None
     face: int | float | str | None = None
     spare: bool = False
+    holes: list[list[Point]] = []
 
 
 class PrintedFile(msgspec.Struct):
@@ -39,6 +42,7 @@ class PrintedFile(msgspec.Struct):
     lang: str = ""
     sheets: int = 0
     duplex: str = "none"
+    paper: str = ""
 
 
 class Discard(NamedTuple):
@@ -55,28 +59,33 @@ def describe_stack(stack: Stack, looks: Sequence[str], path: str) -> PrintedFile
     """`looks` are in the order of the pieces on the sheets."""
     assert stack.component is not None
     entries: list[PrintedPiece] = []
-    outlines: dict[Form, list[list[msgspec.Raw]]] = {}
+    encoded: dict[Form, list[list[msgspec.Raw]]] = {}
     unread = iter(looks)
     for sheet in stack.sheets:
         form = sheet.form
-        if form not in outlines:
-            sides = (form.fronts, form.backs)
-            outlines[form] = [
-                [msgspec.Raw(msgspec.json.encode(slot.outline)) for slot in side] for side in sides
-            ]
-        fronts, backs = outlines[form]
+        sides = (form.fronts, form.backs)
+        if form not in encoded:
+            encoded[form] = [[msgspec.Raw(msgspec.json.encode(at.outline)) for at in side] for side in sides]
         page, last = sheet.first_page, sheet.first_page + sheet.page_count - 1
-        entries += [
-            PrintedPiece(piece.id, piece.copy, page, "front", outline, next(unread), **piece.detail or {})
-            for piece, outline in zip(sheet.pieces, fronts, strict=True)
-        ]
-        entries += [
-            PrintedPiece(piece.id, piece.copy, last, "back", outline, **piece.detail or {})
-            for piece, outline in zip(sheet.pieces, backs, strict=False)
-        ]
+        for side, number, slots, outlines in zip(_SIDES, (page, last), sides, encoded[form], strict=True):
+            for piece, slot, outline in zip(sheet.pieces, slots, outlines, strict=False):
+                look, detail = next(unread) if side == "front" else None, piece.detail or {}
+                entries.append(
+                    PrintedPiece(
+                        piece.id, piece.copy, number, side, outline, look, **detail, holes=slot.loops[1:]
+                    )
+                )
     pages = sum(sheet.page_count for sheet in stack.sheets)
     return PrintedFile(
-        path, stack.component.name, pages, entries, stack.kind, stack.lang, len(stack.sheets), stack.duplex
+        path,
+        stack.component.name,
+        pages,
+        entries,
+        stack.kind,
+        stack.lang,
+        len(stack.sheets),
+        stack.duplex,
+        stack.paper,
     )
 
 

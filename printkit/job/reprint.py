@@ -21,6 +21,11 @@ def parse_only(design: Design, requests: Sequence[str]) -> Selection:
     selection: Selection = {}
     for request in requests:
         component = None
+        name, _, whole = request.partition(":")
+        # An id may hold a comma.
+        if name in design.components and any(item.id == whole for item in design.components[name].items):
+            selection.setdefault(name, set()).add(whole)
+            continue
         # A stray comma is harmless, but a request of nothing else is a mistake.
         for word in list(filter(None, map(str.strip, re.split("[,،]", request)))) or [""]:
             name, colon, rest = (part.strip() for part in word.partition(":"))
@@ -94,11 +99,13 @@ def changed_pieces(stack: Stack, earlier: StoredManifest) -> tuple[list[Piece], 
 
 def discards(file: PrintedFile, entries: Sequence[PrintedPiece] | None = None) -> list[Discard]:
     """Some of a file's pieces, or all of them, as things to throw away."""
-    found = (
-        Discard(file.component, each.id, each.copy, file.path, each.page)
-        for each in (_fronts(file) if entries is None else entries)
-    )
-    return list(dict.fromkeys(found))
+    found: dict[tuple[str, int], Discard] = {}
+    for each in _fronts(file) if entries is None else entries:
+        # The parts of a board are one thing to throw away, and so are a die's stickers.
+        found.setdefault(
+            (each.id, each.copy), Discard(file.component, each.id, each.copy, file.path, each.page)
+        )
+    return list(found.values())
 
 
 def _fronts(file: PrintedFile) -> list[PrintedPiece]:

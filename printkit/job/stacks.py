@@ -3,19 +3,24 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from printkit.design.components import Component
 from printkit.drawing.edition import Edition
 from printkit.errors import InputError
 from printkit.sheets.folded import net_pieces, sticker_pieces
-from printkit.sheets.options import SheetOptions
-from printkit.sheets.packing import fitting, pack
+from printkit.sheets.options import Imprint, SheetOptions
+from printkit.sheets.packing import pack, room_for_parts
 from printkit.sheets.pieces import Piece, flat_pieces
 from printkit.sheets.sheet import Sheet, plan_sheets
 from printkit.sheets.splitting import split_pieces
 
+# Smaller pieces are counters and larger ones boards, which nobody shuffles or holds in a hand.
+_CARD_SIDES = (30.0, 300.0)
+
 
 class Stack(NamedTuple):
-    """`name` is the file's, without its suffix. `kind` is `pieces`, `stickers`, `nets` or `box`."""
+    """`name` is the file's stem. `kind` is `pieces`, `stickers`, `nets`, `box` or `tuckbox`."""
 
     name: str
     kind: str
@@ -29,7 +34,32 @@ class Stack(NamedTuple):
     @property
     def duplex(self) -> str:
         """How the sheets are printed: `none` if the pieces have no backs."""
-        return self.options.duplex if any(sheet.form.backs for sheet in self.sheets) else "none"
+        if not any(sheet.form.backs for sheet in self.sheets):
+            return "none"
+        if self.is_single:
+            return "short" if self.sheets[0].form.width > self.sheets[0].form.height else "long"
+        return self.options.duplex
+
+    @property
+    def is_single(self) -> bool:
+        """Is it one face a page, for a print shop?"""
+        return self.options.layout == "single"
+
+    @property
+    def paper(self) -> str:
+        """Its name, or the size of a page that holds a single face."""
+        if self.is_single and self.sheets:
+            return f"{self.sheets[0].form.width:.4g} × {self.sheets[0].form.height:.4g} mm"
+        return self.options.paper.name
+
+    @property
+    def is_split(self) -> bool:
+        return self.kind != "stickers" and any(piece.detail for piece in self.pieces[:1])
+
+    @property
+    def piece_count(self) -> int:
+        """Of its pieces, where one that is printed in parts is still one."""
+        return len({(piece.id, piece.copy) for piece in self.pieces} if self.is_split else self.pieces)
 
     def numbered(self, number: int) -> str:
         """The name for one of its pages or sheets, padded so that the files sort."""
@@ -47,24 +77,33 @@ class Stack(NamedTuple):
             ) from None
 
 
+def is_deck(component: Component) -> bool:
+    short, long = sorted((component.shape.width, component.shape.height))
+    return component.stock != "board" and short >= _CARD_SIDES[0] and long <= _CARD_SIDES[1]
+
+
+def imprinted(options: SheetOptions, edition: Edition) -> SheetOptions:
+    version = edition.design.game.version
+    return replace(options, imprint=Imprint(edition.language, "" if version is None else str(version)))
+
+
 def component_stacks(
     edition: Edition, component: Component, options: SheetOptions, suffix: str = ""
 ) -> list[Stack]:
-    faces, shape = edition.faces(component.name), component.shape
+    if not component.items:
+        return []
+    faces, shape, options = edition.faces(component.name), component.shape, imprinted(options, edition)
 
     def stack(kind: str, stock: str, pieces: Sequence[Piece]) -> Stack:
         name = component.name + ("-nets" if kind == "nets" else "") + suffix
         return Stack(name, kind, component, edition.lang, stock, options, pieces)
 
-    if not component.items:
-        return []
-    if shape.sticker and shape.net:
-        return [
-            stack("stickers", component.stock, sticker_pieces(faces, shape.sticker)),
-            stack("nets", "card", net_pieces(faces, shape.net)),
-        ]
-    pieces = flat_pieces(faces)
-    two_sided = bool(component.back) and options.duplex != "none"
-    if not pack(faces.outline, options, two_sided, 1) and (parts := shape.split(fitting(options, two_sided))):
-        pieces = split_pieces(pieces, parts, edition.typesetter)
+    pieces = net_pieces(faces, shape.net) if shape.net else flat_pieces(faces)
+    two_sided = pieces[0].two_sided and options.duplex != "none"
+    room = room_for_parts(options, two_sided)
+    if not pack(pieces[0].outline, options, two_sided, 1) and (parts := shape.split(room)):
+        pieces = split_pieces(pieces, parts, edition, options.bleed)
+    if shape.sticker:
+        stickers = stack("stickers", component.stock, sticker_pieces(faces, shape.sticker))
+        return [stickers, stack("nets", "card", pieces)]
     return [stack("pieces", component.stock, pieces)]

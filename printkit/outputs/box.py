@@ -1,6 +1,8 @@
-"""A build's pieces → the stack of sheets that folds into their box."""
+"""A build's pieces → the stacks of sheets that fold into their boxes."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -8,20 +10,28 @@ from msgspec.structs import replace
 from printkit.booklet.theme import load_theme
 from printkit.design.components import Component
 from printkit.design.model import Design
+from printkit.design.tableau import Placed, Tableau
 from printkit.drawing.edition import Edition
+from printkit.drawing.tableau import draw_tableau
 from printkit.errors import Finding, InputError
 from printkit.job.job import Job
-from printkit.job.stacks import Stack
+from printkit.job.stacks import Stack, imprinted, is_deck
 from printkit.language.phrases import MissingPhrase, Phrases
 from printkit.sheets.box.art import BoxArt, BoxWords
 from printkit.sheets.box.contents import Goods
 from printkit.sheets.box.parts import box_pieces
 from printkit.sheets.box.plan import BoxPlan, NoBox, plan_box
+from printkit.sheets.box.tuck import TuckBox, tuck_box, tuck_piece
+from printkit.sheets.options import SheetOptions
+from printkit.sheets.packing import pack, paper_to_hold
 
 # The warning names the game's own age if that is lower, but never one under three.
 _WARNING_AGES = (3, 6)
 _LISTED_CHARACTERS = 110
 _FILE = "box.pdf"
+_MOST_FOLDS = 3
+# What a tuck box's own card adds to it, in millimetres.
+_WALLS = 1.0
 
 
 class Boxing(NamedTuple):
@@ -32,43 +42,124 @@ class Boxing(NamedTuple):
 
 
 def add_box(job: Job) -> Boxing:
-    """Append the box to `job.stacks`. A box that cannot be made is a warning, and the build goes on."""
-    goods = _goods(job) if job.settings.box else []
+    """Append tuck boxes and the box to `job.stacks`. One that cannot be made is a warning."""
+    tucked = _add_tuck_boxes(job)
+    goods = _goods(job, tucked) if job.settings.box else []
     if not goods:
         return Boxing()
     edition = job.edition()
-    options = replace(job.settings.sheet_options(), skip=0, duplex="none")
-    try:
-        plan = plan_box(goods, options)
+    options = _for_folding(job.settings.sheet_options(), edition)
+    with _or_left_out(job, _FILE):
+        try:
+            plan = _plan(goods, options, _oversized(job, options))
+        except NoBox as refusal:
+            message = f"left out, since {refusal}. --no-box hides this warning."
+            job.note(Finding("warning", _FILE, message, "box-left-out"))
+            return Boxing(reason=refusal.reason)
         pieces = box_pieces(plan, _art(edition), options)
-    except NoBox as refusal:
-        job.note(Finding("warning", _FILE, f"left out, since {refusal}. --no-box hides this warning."))
-        return Boxing(reason=refusal.reason)
-    except MissingPhrase as missing:
-        job.note(missing.finding(_FILE))
-        return Boxing()
-    except ValueError as error:
-        job.note(Finding("warning", _FILE, f"left out, since {error}"))
-        return Boxing()
-    job.stacks.append(Stack("box", "box", None, edition.lang, "card", options, pieces).planned())
-    return Boxing(plan)
+        job.stacks.append(Stack("box", "box", None, edition.lang, "card", options, pieces).planned())
+        return Boxing(plan)
+    return Boxing()
 
 
 def component_title(design: Design, component: Component, lang: str) -> str:
-    key = f"components.{component.name}.name"
-    return design.text(component.title, lang, key) if component.title else component.name
+    return design.name_of(component.name, lang) or component.name
 
 
-def _goods(job: Job) -> list[Goods]:
-    """One set as it is cut: a split board in its parts, and dice as nets, their larger form."""
+@contextmanager
+def _or_left_out(job: Job, file: str, key: str = "") -> Iterator[None]:
+    try:
+        yield
+    except MissingPhrase as missing:
+        job.note(missing.finding(file))
+    except ValueError as error:
+        job.note(Finding("warning", file, f"left out, since {error}", "box-left-out", key=key))
+
+
+def _for_folding(options: SheetOptions, edition: Edition) -> SheetOptions:
+    """A box is made at home, even if the pieces go to a print shop."""
+    layout = "straight" if options.layout == "single" else options.layout
+    return replace(imprinted(options, edition), skip=0, duplex="none", layout=layout)
+
+
+def _add_tuck_boxes(job: Job) -> dict[Component, TuckBox]:
+    """One for each language that a deck is printed in."""
+    made = {}
+    for stack in list(job.stacks):
+        component = stack.component
+        if component is None or stack.kind == "nets" or not job.settings.tuckbox(component):
+            continue
+        name, shape = f"{component.name}-tuckbox{stack.name.removeprefix(component.name)}", component.shape
+        is_flat = not shape.net and not stack.is_split
+        # Asked of a whole design, it is meant for the decks.
+        if component.print.tuckbox is None and not (is_flat and is_deck(component) and component.pieces > 1):
+            continue
+        with _or_left_out(job, f"{name}.pdf", f"components.{component.name}.print.tuckbox"):
+            if not is_flat:
+                raise ValueError(
+                    "these pieces do not make a flat pile. Remove tuckbox from their print table."
+                )
+            if any(other.name.casefold() == name.casefold() for other in job.stacks):
+                raise ValueError("a component has that name. Rename the component.")
+            box = tuck_box(shape.width, shape.height, component.pieces * job.settings.thickness(component))
+            job.stacks.append(_tuck_stack(job.edition(stack.lang), component, name, box, stack.options))
+            made[component] = box
+    return made
+
+
+def _tuck_stack(edition: Edition, deck: Component, name: str, box: TuckBox, options: SheetOptions) -> Stack:
+    design, lang, options = edition.design, edition.lang, _for_folding(options, edition)
+    turn = 90 if deck.shape.width > deck.shape.height else 0
+    front, back = (
+        draw_tableau(edition, Tableau((Placed(deck.name, deck.items[0].id, 0, 0, turn, side=side),)))
+        for side in ("front", "back" if deck.back else "front")
+    )
+    is_named = lang == design.languages[0] or design.name_of(deck.name, lang)
+    title = component_title(design, deck, lang) if is_named else ""
+    piece = tuck_piece(box, _art(edition), title, (front, back), options.bleed)
+    if not pack(piece.outline, options, False, 1):
+        outline, paper = piece.outline, paper_to_hold(piece.outline, options, False).name.lower()
+        raise ValueError(
+            f"it measures {outline.width:.0f} × {outline.height:.0f} mm unfolded, too large for "
+            f'{options.paper.name} paper. Add paper = "{paper}" to that print table, or divide the deck.'
+        )
+    return Stack(name, "tuckbox", deck, lang, "card", options, [piece]).planned()
+
+
+def _oversized(job: Job, options: SheetOptions) -> set[str]:
+    """The components whose pieces are larger than the box's own paper."""
+    flat = (each for each in job.design.components.values() if not each.shape.net)
+    return {each.name for each in flat if not pack(each.shape.outline, options, False, 1)}
+
+
+def _plan(goods: list[Goods], options: SheetOptions, oversized: set[str]) -> BoxPlan:
+    """Oversized pieces are folded in half, the largest first, until their box fits the paper."""
+    while True:
+        try:
+            return plan_box(goods, options)
+        except NoBox as refusal:
+            foldable = [each for each in goods if each.name in oversized and each.folds < _MOST_FOLDS]
+            if refusal.reason != "paper" or not foldable:
+                raise
+            name = max(foldable, key=lambda each: each.width * each.depth).name
+            goods = [each.folded() if each.name == name else each for each in goods]
+
+
+def _goods(job: Job, tucked: dict[Component, TuckBox]) -> list[Goods]:
+    """One set as it is made: a split board in its parts, dice as nets, and decks in their tuck boxes."""
     goods = []
     for stack in job.stacks:
         component = stack.component
-        if component is None or stack.lang != job.piece_languages[0]:
+        if component is None or stack.lang != job.piece_languages[0] or stack.kind not in ("pieces", "nets"):
             continue
-        if stack.kind == "nets" and (net := component.shape.net):
-            goods.append(Goods(component.name, *net.folded, component.pieces, cube=True))
-        elif stack.kind == "pieces":
+        if net := component.shape.net:
+            length, width, height = sorted(net.folded, reverse=True)
+            goods.append(Goods(component.name, length, width, height, component.pieces, cube=True))
+        elif box := tucked.get(component):
+            goods.append(
+                Goods(component.name, box.height + _WALLS, box.width + _WALLS, box.depth + _WALLS, 1)
+            )
+        else:
             sizes: Counter[tuple[float, float]] = Counter()
             for outline, count in Counter(piece.outline for piece in stack.pieces).items():
                 sides = round(outline.width, 3), round(outline.height, 3)
@@ -81,7 +172,7 @@ def _goods(job: Job) -> list[Goods]:
 def _art(edition: Edition) -> BoxArt:
     design, lang, theme = edition.design, edition.lang, load_theme(edition)
     game, say = design.game, Phrases(edition.language, "box")
-    least, most = design.player_range
+    least, most = design.served_players()
     facts = [say("players", n=most) if least == most else say("player_range", least=least, n=most)]
     facts += [say(key, n=value) for key, value in (("age", game.age), ("minutes", game.minutes)) if value]
     youngest, oldest = _WARNING_AGES
@@ -115,11 +206,10 @@ def _contents(design: Design, lang: str, say: Phrases) -> str:
     listed = say.listed(
         say("item", name=say.apart(component_title(design, each, lang)), n=each.pieces) for each in components
     )
-    named = lang == design.languages[0] or all(each.title for each in components)
+    named = lang == design.languages[0] or all(design.name_of(each.name, lang) for each in components)
     if len(listed) > _LISTED_CHARACTERS or not named:
         listed = say("pieces", n=sum(each.pieces for each in components))
     contents = say("contents", list=listed)
-    full_set = design.for_players(design.player_range[1]).components.values()
-    if any(each.pieces > design.components[each.name].pieces for each in full_set):
+    if design.served_players() != design.player_range:
         return say("smaller_set", contents=contents, n=design.players)
     return contents

@@ -55,7 +55,7 @@ def write_cut_files(job: Job, folder: OutputFolder) -> None:
         sizes = [size for stack in job.stacks for size in _write_cricut(stack, folder, job.settings.dpi)]
         _write_notes(folder, _CRICUT.format(paper=paper), sizes)
         message = f"Design Space ignores a PNG's size. Set each to the one in {folder.path / _NOTES}."
-        job.note(Finding("warning", "--marks cricut", message))
+        job.note(Finding("warning", "--marks cricut", message, "cricut-sizes"))
 
 
 def _encoded(plan: CutPlan, with_dxf: bool) -> dict[str, str | bytes]:

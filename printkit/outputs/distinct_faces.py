@@ -12,6 +12,7 @@ from printkit.drawing.faces import Face, Faces
 from printkit.drawing.fingerprints import Fingerprints
 from printkit.geometry import Matrix, Path
 from printkit.job.job import Job
+from printkit.language.catalogues import Language
 from printkit.scene import Group, Page, Shape
 from printkit.shapes.base import PieceSide
 from printkit.values.colors import WHITE
@@ -37,6 +38,7 @@ class DistinctFaces(NamedTuple):
     faces: Faces
     kinds: list[Variant]
     one_back: bool
+    language: Language
 
     @property
     def sides(self) -> list[PieceSide]:
@@ -80,7 +82,9 @@ def distinct_faces(job: Job) -> Iterator[DistinctFaces]:
                 alike.setdefault(seen, []).extend(group)
             kinds += [Variant(item, group[0], len(group), seen) for seen, group in alike.items()]
         one_back = all(len(kind.looks) == 2 and kind.looks[1] == kinds[0].looks[1] for kind in kinds)
-        yield DistinctFaces(stack.name, stack.lang, stack.component, faces, kinds, one_back)
+        yield DistinctFaces(
+            stack.name, stack.lang, stack.component, faces, kinds, one_back, job.edition(stack.lang).language
+        )
 
 
 def face_page(face: Face, width: float, height: float, matrix: Matrix, clip: Path | None = None) -> Page:

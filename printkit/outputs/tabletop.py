@@ -1,32 +1,31 @@
 """`tts/`: the whole game as a saved object for Tabletop Simulator, with its images."""
 
 import itertools
+import math
 from collections.abc import Iterable, Sequence
-
-from PIL import Image
 
 from printkit import geometry
 from printkit.drawing.faces import Face
 from printkit.formats import png, tts
+from printkit.formats.mosaic import Size, mosaic
+from printkit.formats.obj import solid_obj
 from printkit.formats.tts import State
 from printkit.job.folder import OutputFolder
 from printkit.job.job import Job
+from printkit.job.stacks import is_deck
 from printkit.outputs.box import component_title
 from printkit.outputs.distinct_faces import DistinctFaces, FileNames, Variant, distinct_faces, face_page
 from printkit.scene import Page, Shape
+from printkit.shapes import PieceShape
 from printkit.values.colors import Color
 
 # Pages here are measured in pixels, so that cells are whole numbers of them.
 _ONE_TO_ONE = 25.4
-# Smaller pieces are counters, which nobody shuffles or holds in a hand.
-_SMALLEST_CARD = 30.0
 _LEAST_PIXELS = 256
 _MOST_BAGS = 12
 # The game traces a token's outline best with a clear border round it.
 _TOKEN_BORDER = 4
 _PLAIN_BACK = Color(70, 80, 100)
-
-Size = tuple[int, int]
 
 
 def write_tabletop(job: Job, folder: OutputFolder) -> None:
@@ -36,6 +35,7 @@ def write_tabletop(job: Job, folder: OutputFolder) -> None:
     made: dict[str, dict[str, list[tuple[State, float]]]] = {}
     for lot in distinct_faces(job):
         made.setdefault(lot.lang, {})[lot.component.name] = table.lay(lot)
+        job.advance(sum(kind.copies for kind in lot.kinds))
     for lang, own in made.items():
         things = [thing for row in (made.get(first, {}) | own).values() for thing in row]
         name = table.names.new(job.design.name + ("" if lang == first else f"-{lang}"), ".json")
@@ -53,10 +53,9 @@ class _Layout:
         """A deck or some bags, each with the width that it takes on the table."""
         component, shape = lot.component, lot.component.shape
         title = component_title(self._job.design, component, lot.lang)
-        is_flat = shape.tabletop in tts.CARD_TYPES
-        if is_flat and component.stock != "board" and min(shape.width, shape.height) >= _SMALLEST_CARD:
+        if shape.tabletop in tts.CARD_TYPES and is_deck(component):
             return [(tts.deck(title, self._cards(lot), shape), shape.width)]
-        states = self._dice(lot) if shape.tabletop == "cube" else self._tiles(lot)
+        states = self._dice(lot) if shape.faces else self._tiles(lot)
         heaps = [[state] * kind.copies for kind, state in zip(lot.kinds, states, strict=True)]
         if 1 < len(heaps) <= _MOST_BAGS and all(len(heap) > 1 for heap in heaps):
             return [
@@ -114,6 +113,11 @@ class _Layout:
             look: self._write(lot.stem(*first), data)
             for (look, first), data in zip(distinct.items(), files, strict=True)
         }
+        if shape.tabletop == "figurine":
+            return [
+                tts.figurine(_nickname(lot, kind), [urls[at] for at in kind.looks], shape)
+                for kind in lot.kinds
+            ]
         make, thickness = tts.token if is_token else tts.tile, self._job.settings.thickness(lot.component)
         return [
             make(_nickname(lot, kind), [urls[look] for look in kind.looks], shape, thickness)
@@ -131,15 +135,27 @@ class _Layout:
         return face_page(face, width, height, place, lot.sides[side].outline.path)
 
     def _dice(self, lot: DistinctFaces) -> list[State]:
-        shape = lot.component.shape
-        size, grid = (shape.size, shape.size), (3, 3)
+        """A cube goes on the game's own template. Any other die is a model, with its faces in a grid."""
+        shape, solid, sides = lot.component.shape, lot.component.shape.solid, range(len(lot.sides))
+        columns = math.ceil(math.sqrt(len(sides)))
+        cells = [(side % columns, side // columns) for side in sides] if solid else tts.DIE_CELLS
+        grid = (columns, cells[-1][1] + 1)
+        pixels = self._pixels((shape.width, shape.height), grid)
+        places = [_in_die_cell(shape, pixels, not solid and side in tts.DIE_UPSIDE_DOWN) for side in sides]
         urls: dict[tuple[str, ...], str] = {}
         for kind in lot.kinds:
             if kind.looks not in urls:
-                pages = [_cell(lot.draw(kind, side), size, self._pixels(size, grid)) for side in range(6)]
+                pages = [face_page(lot.draw(kind, side), *pixels, places[side]) for side in sides]
                 stem = lot.stem(kind, 0).removesuffix(f"-{lot.sides[0].name}")
-                urls[kind.looks] = self._write_grid(stem, pages, tts.DIE_CELLS, grid)
-        return [tts.die(_nickname(lot, kind), urls[kind.looks], shape) for kind in lot.kinds]
+                urls[kind.looks] = self._write_grid(stem, pages, cells, grid)
+        if not solid:
+            return [tts.die(_nickname(lot, kind), urls[kind.looks], shape) for kind in lot.kinds]
+        corners = [(x / pixels[0], y / pixels[1]) for x, y in geometry.moved(shape.corners, places[0])]
+        pictured = [[((left + x) / grid[0], (top + y) / grid[1]) for x, y in corners] for left, top in cells]
+        model = self._write(lot.name, solid_obj(solid, pictured).encode(), ".obj")
+        return [
+            tts.model_die(_nickname(lot, kind), urls[kind.looks], model, shape, solid) for kind in lot.kinds
+        ]
 
     def _pixels(self, size: tuple[float, float], grid: Size = (1, 1)) -> Size:
         """Of one cell: the build's resolution, as far as the game's largest image allows."""
@@ -150,15 +166,10 @@ class _Layout:
         return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
 
     def _write_grid(self, stem: str, pages: Iterable[Page], cells: Sequence[Size], grid: Size) -> str:
-        sheet = None
-        for (column, row), image in zip(cells, png.render(pages, _ONE_TO_ONE), strict=True):
-            sheet = sheet or Image.new("RGB", (image.width * grid[0], image.height * grid[1]), "white")
-            sheet.paste(image, (column * image.width, row * image.height))
-        assert sheet is not None
-        return self._write(stem, png.encode(sheet, 72))
+        return self._write(stem, mosaic(pages, _ONE_TO_ONE, cells, grid))
 
-    def _write(self, stem: str, data: bytes) -> str:
-        name = self.names.new(stem)
+    def _write(self, stem: str, data: bytes, suffix: str = ".png") -> str:
+        name = self.names.new(stem, suffix)
         self._folder.write(name, data)
         return tts.file_url(self._folder.path / name)
 
@@ -167,12 +178,23 @@ def _nickname(lot: DistinctFaces, kind: Variant) -> str:
     """What the game shows when a player points at the piece."""
     fields = kind.item.fields_in(lot.lang)
     named = (fields.get(key) for key in ("name", "title", "number"))
-    return str(next((name for name in named if name not in (None, "")), kind.item.id))
+    return lot.language.show(next((name for name in named if name not in (None, "")), kind.item.id))
 
 
 def _cell(face: Face, size: tuple[float, float], pixels: Size, lower: float = 0) -> Page:
     across, down = pixels[0] / size[0], pixels[1] / size[1]
     return face_page(face, *pixels, (across, 0, 0, down, 0, lower * down))
+
+
+def _in_die_cell(shape: PieceShape, pixels: Size, upside_down: bool) -> geometry.Matrix:
+    """The gutter round a face holds its bleed."""
+    width, height = pixels
+    share = 1 - 2 * tts.DIE_GUTTER
+    return geometry.chain(
+        geometry.scaling(share * width / shape.width, share * height / shape.height),
+        geometry.translation(tts.DIE_GUTTER * width, tts.DIE_GUTTER * height),
+        geometry.rotation(180 * upside_down, width / 2, height / 2),
+    )
 
 
 def _grid(count: int, size: tuple[float, float]) -> Size:

@@ -6,19 +6,22 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from msgspec import Struct
 
-from printkit.geometry import Box, Point, Polygon, hexgrid, polygons
+from printkit.geometry import Box, Path, Point, Polygon, hexgrid, polygons
 from printkit.geometry.hexgrid import Cell
 from printkit.shapes.nets import FoldingNet, Sticker
 from printkit.shapes.outline import Outline
-from printkit.shapes.parts import Fits, Part
+from printkit.shapes.parts import Part, Room, equal_parts
+from printkit.shapes.solids import Solid
 from printkit.values import units
 
 _SMALLEST = 3.0
 
 # Reads one key of the component with a parser, or gives None if the key is absent.
 KeyReader = Callable[[str, Callable[[Any], Any]], Any]
+# Gives the outline of an SVG file in the design's folder.
+Tracer = Callable[[str], Path]
 # What Tabletop Simulator has to offer. The first four are the outlines of its cards and tiles.
-TabletopForm = Literal["box", "rounded", "hex", "circle", "token", "cube"]
+TabletopForm = Literal["box", "rounded", "hex", "circle", "token", "cube", "solid", "figurine"]
 
 
 class PieceSide(NamedTuple):
@@ -49,7 +52,7 @@ class PieceShape(Struct, frozen=True, dict=True):
     counts_edges: ClassVar[bool] = False
 
     @classmethod
-    def read(cls, read: KeyReader) -> Self:
+    def read(cls, read: KeyReader, trace: Tracer) -> "PieceShape":
         """Raises `ValueError` for a key that is missing."""
         raise NotImplementedError
 
@@ -108,9 +111,14 @@ class PieceShape(Struct, frozen=True, dict=True):
         """For a piece that is folded from card."""
         return None
 
-    def split(self, fits: Fits) -> list[Part]:
-        """The parts of a piece that is too large for the paper; none if it cannot be split."""
-        return []
+    @property
+    def solid(self) -> Solid | None:
+        """For a piece that Tabletop Simulator needs a model of."""
+        return None
+
+    def split(self, room: Room) -> list[Part]:
+        """The parts of the piece, or of its net, if that is too large for the paper. None if too many."""
+        return equal_parts(self.net.outline if self.net else self.outline, room)
 
     @property
     def tabletop(self) -> TabletopForm:

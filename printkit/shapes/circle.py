@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Self
 
 from printkit.geometry import Path, Point, circle_path
-from printkit.shapes.base import KeyReader, PieceShape, TabletopForm, parse_size
+from printkit.shapes.base import KeyReader, PieceShape, TabletopForm, Tracer, parse_size
 from printkit.shapes.lattices import Lattice, honeycomb, rows
 from printkit.shapes.outline import Outline
 from printkit.shapes.rect import rounded_loop
@@ -16,7 +16,7 @@ class CircleShape(PieceShape, frozen=True):
     counts_edges = True
 
     @classmethod
-    def read(cls, read: KeyReader) -> Self:
+    def read(cls, read: KeyReader, trace: Tracer) -> Self:
         size = read("size", parse_size)
         return cls(size, size, size)
 

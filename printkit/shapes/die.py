@@ -1,21 +1,37 @@
-"""Dice, as stickers for blanks and as nets to fold."""
+"""Dice, as stickers for blanks and as nets to fold. The outline is that of one face."""
 
+import math
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 from printkit import geometry
-from printkit.shapes.base import KeyReader, PieceShape, PieceSide, TabletopForm, parse_size, read_radius
-from printkit.shapes.nets import FoldingNet, Sticker, glue_tab
-from printkit.shapes.outline import Outline, joined_outline
+from printkit.geometry import Box, Point, Polygon, polygons
+from printkit.shapes.base import (
+    KeyReader,
+    PieceShape,
+    PieceSide,
+    TabletopForm,
+    Tracer,
+    parse_size,
+    read_radius,
+)
+from printkit.shapes.nets import WRAP, FoldingNet, Sticker, glue_tab
+from printkit.shapes.outline import Outline, joined_outline, traced_outline
 from printkit.shapes.rect import rect_outline
+from printkit.shapes.solids import FACE_COUNTS, Solid, solid_of, unfolded
 
 # 12.5 mm on a 16 mm die: the flat between its rounded edges.
 _STICKER_SHARE = 25 / 32
+# The least that a face can measure and still be folded.
 _SMALLEST_NET = 20.0
 _TAB_SHARE = 0.25
 # Column and row of each face in the cross. The first and last are opposite, and so on inwards,
 # and the first three run anticlockwise round their corner, as on a shop's dice.
 _CROSS = ((0, 1), (1, 1), (1, 0), (1, 2), (3, 1), (2, 1))
+# A tab's sides slope less where the net has narrower notches.
+_TAB_DEGREES = {10: 40, 12: 30}
+# A square that holds a numeral, as a multiple of the radius of the circle within a face.
+_TEXT_SHARE = 1.7
 
 
 class DieShape(PieceShape, frozen=True):
@@ -25,10 +41,23 @@ class DieShape(PieceShape, frozen=True):
     takes_back = False
 
     @classmethod
-    def read(cls, read: KeyReader) -> Self:
+    def read(cls, read: KeyReader, trace: Tracer) -> "DieShape":
         size, faces = read("size", parse_size), read("faces", _faces) or (1, 2, 3, 4, 5, 6)
-        return cls(size, size, size, read_radius(read, size), faces=faces)
+        if len(faces) == len(_CROSS):
+            return _Cube(size, size, size, read_radius(read, size), faces=faces)
+        if read_radius(read, size):
+            raise ValueError('only a die of six faces has rounded corners. Remove "radius".')
+        _, _, width, height = geometry.bounds(solid_of(len(faces)).flat)
+        return _Polyhedron(round(width * size, 6), round(height * size, 6), size, faces=faces)
 
+    def sides(self, has_back: bool) -> list[PieceSide]:
+        return [
+            PieceSide(f"face-{number}", "front", self.outline, face)
+            for number, face in enumerate(self.faces, 1)
+        ]
+
+
+class _Cube(DieShape, frozen=True):
     @cached_property
     def outline(self) -> Outline:
         return rect_outline(self.size, self.size, self.radius)
@@ -37,12 +66,6 @@ class DieShape(PieceShape, frozen=True):
     def shown_outline(self) -> Outline:
         return rect_outline(self.size, self.size, self.radius or self.size / 7)
 
-    def sides(self, has_back: bool) -> list[PieceSide]:
-        return [
-            PieceSide(f"face-{number}", "front", self.outline, face)
-            for number, face in enumerate(self.faces, 1)
-        ]
-
     @cached_property
     def sticker(self) -> Sticker:
         side = self.size * _STICKER_SHARE
@@ -50,26 +73,92 @@ class DieShape(PieceShape, frozen=True):
 
     @cached_property
     def net(self) -> FoldingNet:
-        edge = max(self.size, _SMALLEST_NET)
+        size, edge = self.size, max(self.size, _SMALLEST_NET)
         corners = {(x, y): geometry.box_corners((x * edge, y * edge, edge, edge)) for x, y in _CROSS}
         # Seven tabs, one for each pair of edges that meet: on the band's top, bottom and far end.
         hinges = [(corners[x, 1][side], corners[x, 1][side + 1]) for x in (0, 2, 3) for side in (0, 2)]
         hinges.append((corners[3, 1][1], corners[3, 1][2]))
-        tabs = tuple(glue_tab(*hinge, _TAB_SHARE) for hinge in hinges)
-        middle, scale = corners[1, 1], edge / self.size
-        folds = [*zip(middle, [*middle[1:], middle[0]], strict=True), (corners[2, 1][1], corners[2, 1][2])]
+        tabs = tuple(glue_tab(*hinge, _TAB_SHARE, _TAB_SHARE) for hinge in hinges)
+        middle, scale = corners[1, 1], edge / size
+        folds = [*polygons.edges(middle), (corners[2, 1][1], corners[2, 1][2])]
         outline = joined_outline([*corners.values(), *tabs], [*folds, *hinges])
         places = tuple((scale, 0, 0, scale, x * edge, y * edge) for x, y in _CROSS)
-        return FoldingNet(outline, places, tabs, (edge, edge, edge))
+        clips = (
+            geometry.rect_path((-out, -out, size + 2 * out, size + 2 * out)) for out in (WRAP / scale, 0)
+        )
+        return FoldingNet(outline, places, tuple(clips), tabs, (edge, edge, edge))
 
     @property
     def tabletop(self) -> TabletopForm:
         return "cube"
 
 
+class _Polyhedron(DieShape, frozen=True):
+    @property
+    def solid(self) -> Solid:
+        return solid_of(len(self.faces))
+
+    @cached_property
+    def outline(self) -> Outline:
+        return traced_outline([geometry.moved(self.solid.flat, geometry.scaling(self.size))])
+
+    @property
+    def corners(self) -> Polygon:
+        return self.outline.loops[0]
+
+    @property
+    def centre(self) -> Point:
+        x, y = self.solid.centre
+        return round(x * self.size, 6), round(y * self.size, 6)
+
+    @property
+    def text_box(self) -> Box:
+        (x, y), side = self.centre, round(_TEXT_SHARE * self.solid.radius * self.size, 6)
+        return x - side / 2, y - side / 2, side, side
+
+    @cached_property
+    def sticker(self) -> Sticker:
+        smaller = geometry.scaling(_STICKER_SHARE)
+        return Sticker(traced_outline([geometry.moved(self.corners, smaller)]), smaller)
+
+    @cached_property
+    def net(self) -> FoldingNet:
+        scale = max(1, _SMALLEST_NET / max(self.width, self.height))
+        edge, (places, folds, seams) = scale * self.size, unfolded(len(self.faces))
+        faces = [geometry.moved(self.solid.flat, geometry.chain(to, geometry.scaling(edge))) for to in places]
+        hinges = [list(polygons.edges(faces[face]))[side] for face, side in (*seams, *folds)]
+        slope = math.tan(math.radians(_TAB_DEGREES.get(len(faces), 45)))
+        tapers = [min(_TAB_SHARE * edge / slope / math.dist(*hinge), 0.42) for hinge in hinges[: len(seams)]]
+        tabs = [glue_tab(*hinge, taper * slope, taper) for hinge, taper in zip(hinges, tapers, strict=False)]
+        left, top, _, _ = geometry.bounds(point for polygon in (*faces, *tabs) for point in polygon)
+
+        def home(polygon: Polygon) -> list[Point]:
+            return [(round(x - left, 6), round(y - top, 6)) for x, y in polygon]
+
+        scores = [(start, end) for start, end in map(home, hinges)]
+        outline = traced_outline(polygons.merged(map(home, (*faces, *tabs))), scores)
+        placed = (
+            (*(round(value * scale, 9) for value in to[:4]), *home([(to[4] * edge, to[5] * edge)])[0])
+            for to in places
+        )
+        across = 2 * edge * max(math.hypot(*corner) for corner in self.solid.corners)
+        return FoldingNet(
+            outline,
+            tuple((a, b, c, d, e, f) for a, b, c, d, e, f in placed),
+            (self.outline.grown(WRAP / scale), self.outline.path),
+            tuple(map(home, tabs)),
+            (across, across, across),
+            tuple(map(home, faces)),
+        )
+
+    @property
+    def tabletop(self) -> TabletopForm:
+        return "solid"
+
+
 def _faces(value: Any) -> tuple[int | float | str, ...]:
     if not isinstance(value, list | tuple) or not value:
         raise ValueError('list what each side shows, such as [1, 2, 3, 4, 5, "worm"].')
-    if len(value) != 6:
-        raise ValueError(f"a die is a cube, and this lists {len(value)} faces. List six; they may repeat.")
+    if len(value) not in (*FACE_COUNTS, len(_CROSS)):
+        raise ValueError(f"this lists {len(value)} faces. List 4, 6, 8, 10, 12 or 20; they may repeat.")
     return tuple(value)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Self
 
 from printkit.geometry import Point, hexgrid, polygon_path
-from printkit.shapes.base import KeyReader, PieceShape, TabletopForm, parse_size
+from printkit.shapes.base import KeyReader, PieceShape, TabletopForm, Tracer, parse_size
 from printkit.shapes.lattices import Lattice, honeycomb, rows
 from printkit.shapes.outline import Outline
 
@@ -14,7 +14,7 @@ class HexShape(PieceShape, frozen=True):
     kind = "hex"
 
     @classmethod
-    def read(cls, read: KeyReader) -> Self:
+    def read(cls, read: KeyReader, trace: Tracer) -> Self:
         size = read("size", parse_size)
         return cls(size * 2 / math.sqrt(3), size, size)
 

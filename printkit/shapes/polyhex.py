@@ -1,5 +1,6 @@
 """Several hexagons as one piece. One too large for the paper is split along cell edges."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import combinations
@@ -10,10 +11,13 @@ from msgspec.structs import replace
 from printkit import geometry, limits
 from printkit.geometry import Box, Point, Polygon, hexgrid
 from printkit.geometry.hexgrid import Cell
-from printkit.shapes.base import KeyReader, PieceShape, parse_size
+from printkit.shapes.base import KeyReader, PieceShape, Tracer, parse_size
 from printkit.shapes.outline import Outline, joined_outline
-from printkit.shapes.parts import LABEL_INSET, Fits, Part
+from printkit.shapes.parts import Join, Part, Room
 from printkit.values import units
+
+# From a join to the middle of its label.
+_LABEL_INSET = 3.0
 
 
 class PolyhexShape(PieceShape, frozen=True):
@@ -21,7 +25,7 @@ class PolyhexShape(PieceShape, frozen=True):
     keys = ("cells",)
 
     @classmethod
-    def read(cls, read: KeyReader) -> Self:
+    def read(cls, read: KeyReader, trace: Tracer) -> Self:
         size, cells = read("size", parse_size), read("cells", _cells)
         if cells is None:
             raise ValueError('a polyhex needs "cells". Add them, such as cells = [[0, 0], [1, 0]].')
@@ -49,14 +53,18 @@ class PolyhexShape(PieceShape, frozen=True):
     def _hexagons(self) -> dict[Cell, list[Point]]:
         return {cell: hexgrid.corners(x, y, self.size) for cell, (x, y) in self._centres.items()}
 
-    def split(self, fits: Fits) -> list[Part]:
+    def split(self, room: Room) -> list[Part]:
+        if not room(2 * self.size / math.sqrt(3), self.size):
+            return super().split(room)
         centres, hexagons = self._centres, self._hexagons
 
         def box_of(cells: Sequence[Cell]) -> Box:
             return geometry.bounds(corner for cell in cells for corner in hexagons[cell])
 
         orders = (sorted(centres), sorted(centres, key=lambda cell: centres[cell][::-1]))
-        groups = min((_groups(order, lambda cells: fits(*box_of(cells)[2:])) for order in orders), key=len)
+        groups = min(
+            (_groups(order, lambda cells: room(*box_of(cells)[2:]) > 0) for order in orders), key=len
+        )
         parts = []
         for cells, joins in zip(groups, self._joins(groups), strict=True):
             box = box_of(cells)
@@ -65,16 +73,16 @@ class PolyhexShape(PieceShape, frozen=True):
             parts.append(Part(box, outline, joins))
         return parts
 
-    def _joins(self, groups: list[list[Cell]]) -> list[list[tuple[int, Point]]]:
+    def _joins(self, groups: list[list[Cell]]) -> list[list[Join]]:
         """The same number on both sides of one edge of each join."""
-        joins: list[list[tuple[int, Point]]] = [[] for _ in groups]
+        joins: list[list[Join]] = [[] for _ in groups]
         beside = [{near: cell for cell in group for near in hexgrid.neighbours(cell)} for group in groups]
-        number, share = 0, 0.5 - LABEL_INSET / self.size
+        number, share = 0, 0.5 - _LABEL_INSET / self.size
         for first, second in combinations(range(len(groups)), 2):
             if pairs := [(beside[first][cell], cell) for cell in groups[second] if cell in beside[first]]:
                 ends = [self._centres[cell] for cell in pairs[len(pairs) // 2]]
                 for index, ((x, y), (far_x, far_y)) in ((first, ends), (second, ends[::-1])):
-                    joins[index].append((number, (x + (far_x - x) * share, y + (far_y - y) * share)))
+                    joins[index].append(Join(number, (x + (far_x - x) * share, y + (far_y - y) * share)))
                 number += 1
         return joins
 

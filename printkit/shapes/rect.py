@@ -4,9 +4,12 @@ import math
 from functools import cached_property
 from typing import Any, Self
 
+from msgspec.structs import replace
+
 from printkit.errors import shorten, suggest
-from printkit.geometry import Path, Point, box_corners, rect_path
-from printkit.shapes.base import KeyReader, PieceShape, TabletopForm, parse_size, read_radius
+from printkit.geometry import Box, Path, Point, box_corners, rect_path
+from printkit.geometry.regions import FLATNESS
+from printkit.shapes.base import KeyReader, PieceShape, TabletopForm, Tracer, parse_size, read_radius
 from printkit.shapes.lattices import Lattice, rows, steps
 from printkit.shapes.outline import Outline
 from printkit.values import units
@@ -20,8 +23,6 @@ NAMED_SIZES = {
     "mini-euro": (44.0, 68.0),
     "square": (70.0, 70.0),
 }
-# How far a polygon that stands for a curve may stray from it.
-_FLATNESS = 0.004
 # A gutter grows by up to this much, for a tick, if the footer's room is still left.
 _TICK_ROOM = (1.2, 3.0)
 _FOOTER_ROOM = 10.0
@@ -32,7 +33,7 @@ class RectShape(PieceShape, frozen=True):
     keys = ("radius",)
 
     @classmethod
-    def read(cls, read: KeyReader) -> Self:
+    def read(cls, read: KeyReader, trace: Tracer) -> Self:
         width, height = read("size", parse_rect_size)
         return cls(width, height, min(width, height), read_radius(read, min(width, height)))
 
@@ -68,6 +69,17 @@ class _RectOutline(Outline, frozen=True, eq=False):
         ways = [Lattice(corners, True, False) for corners in (ticked or roomy, roomy)]
         return [*ways, Lattice(rows(spare, self.width, self.height), True, True)]
 
+    def sections(self, box: Box) -> list[tuple[Point, Outline]]:
+        """Still cut along a ruler. One that holds a rounded corner keeps it in its line."""
+        whole = rect_outline(*box[2:])
+        if not self.radius:
+            return [(box[:2], whole)]
+        found = []
+        for at, cut in super().sections(box):
+            spans = math.dist((cut.width, cut.height), box[2:]) < FLATNESS
+            found.append((at, replace(whole, path=cut.path, loops=cut.loops) if spans else cut))
+        return found
+
 
 def _with_tick(room: float, pitch: float) -> float:
     gutters = steps(room, pitch)
@@ -82,7 +94,7 @@ def rect_outline(width: float, height: float, radius: float = 0) -> Outline:
 
 
 def rounded_loop(width: float, height: float, radius: float) -> list[Point]:
-    count = math.ceil(math.pi / 4 / math.acos(max(1 - _FLATNESS / radius, 0)))
+    count = math.ceil(math.pi / 4 / math.acos(max(1 - FLATNESS / radius, 0)))
     loop: dict[Point, None] = {}
     inner = box_corners((radius, radius, width - 2 * radius, height - 2 * radius))
     for quarter, (x, y) in enumerate(inner):

@@ -1,14 +1,9 @@
 """How far each piece's art reaches: its bleed, stopped halfway to a neighbour."""
 
-import math
 from collections.abc import Sequence
 
-from printkit.geometry import Path, Point, Polygon, polygon_path, polygons
+from printkit.geometry import Path, Point
 from printkit.shapes.outline import Outline
-
-# Areas that only just meet get a white seam in viewers and on paper, so they overlap a little.
-_OVERLAP = 0.25
-_OVERLAP_ON_TRIM = 0.04
 
 
 def bleed_clips(outline: Outline, corners: Sequence[Point], bleed: float) -> list[Path]:
@@ -32,28 +27,6 @@ def bleed_clips(outline: Outline, corners: Sequence[Point], bleed: float) -> lis
             sorted(step for step in steps if any(step) and abs(step[0]) < across and abs(step[1]) < down)
         )
         if neighbours not in clips:
-            clips[neighbours] = polygon_path(
-                *(_reach(part, neighbours, outline, bleed) for part in outline.parts)
-            )
+            clips[neighbours] = outline.bleed_clip(neighbours, bleed)
         found.append(clips[neighbours])
     return found
-
-
-def _reach(part: Polygon, neighbours: tuple[Point, ...], outline: Outline, bleed: float) -> list[Point]:
-    towards = [
-        (right / math.hypot(right, down), down / math.hypot(right, down)) for right, down in neighbours
-    ]
-    region = polygons.grown(part, bleed + _OVERLAP)
-    for edge in polygons.edges(part):
-        normal = polygons.outward(edge)
-        if not outline.convex or not any(math.dist(normal, way) < 1e-3 for way in towards):
-            region = polygons.clipped(region, normal, _along(edge[0], normal) + bleed)
-    for step, normal in zip(neighbours, towards, strict=True):
-        halfway = (_along((outline.width, outline.height), normal) + math.hypot(*step)) / 2
-        waste = halfway - max(_along(corner, normal) for corner in outline.loops[0])
-        region = polygons.clipped(region, normal, halfway + min(_OVERLAP, max(waste / 4, _OVERLAP_ON_TRIM)))
-    return region
-
-
-def _along(point: Point, direction: Point) -> float:
-    return point[0] * direction[0] + point[1] * direction[1]

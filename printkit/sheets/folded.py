@@ -1,19 +1,21 @@
 """Pieces that are not flat: stickers for a blank, and nets to fold."""
 
+from collections.abc import Sequence
 from functools import partial
+from itertools import cycle
 
 from printkit import geometry, limits
 from printkit.design.items import Item
 from printkit.drawing.faces import Face, Faces
 from printkit.errors import InputError
+from printkit.geometry import Path
 from printkit.scene import Group, Node, Shape, Text
 from printkit.shapes.nets import FoldingNet, Sticker
 from printkit.sheets.marks import score_marks
 from printkit.sheets.pieces import Piece
-from printkit.values.colors import Color
+from printkit.values.colors import WHITE, Color
 
 _DICE_PER_SPARE = 8
-_NET_BLEED = 1.0
 _TAB_COLOR = Color(232, 232, 232)
 
 
@@ -50,12 +52,15 @@ def net_pieces(faces: Faces, net: FoldingNet) -> list[Piece]:
 
 
 def _net(faces: Faces, item: Item, copy: int, net: FoldingNet, ground: Node, scores: Node) -> list[Face]:
-    size = faces.component.shape.size
-    drawn, scale = faces.draw_all(item, copy), net.places[0][0]
-    # Every face's bleed goes down first, so that none covers a neighbour. Text is drawn only once.
+    drawn = faces.draw_all(item, copy)
+    # Text is drawn only once.
     grounds = [tuple(node for node in face if not isinstance(node, Text)) for face in drawn]
-    nodes = [ground]
-    for layer, out in ((grounds, _NET_BLEED / scale), (drawn, 0)):
-        clip = geometry.rect_path((-out, -out, size + 2 * out, size + 2 * out))
-        nodes += [Group(face, place, clip) for face, place in zip(layer, net.places, strict=True)]
-    return [(*nodes, scores)]
+
+    def placed(sides: Sequence[Face], clip: Path) -> list[Node]:
+        # A figure with no back shows its front both ways.
+        return [Group(side, place, clip) for side, place in zip(cycle(sides), net.places)]
+
+    *outer, exact = net.clips
+    bleeds = (node for clip in outer for node in placed(grounds, clip))
+    paper = [Shape(geometry.polygon_path(*net.bare), WHITE)] if net.bare else []
+    return [(ground, *bleeds, *paper, *placed(drawn, exact), scores)]

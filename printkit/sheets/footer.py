@@ -1,13 +1,17 @@
 """The line in a sheet's margin that names it, with a ruler that shows whether it was scaled."""
 
-from functools import lru_cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from printkit import geometry
+from printkit.errors import shorten
 from printkit.geometry import Box, Matrix
-from printkit.language.catalogues import Language
+from printkit.language.catalogues import Language, load_language
+from printkit.language.phrases import Phrases
 from printkit.scene import Group, Node, Shape, Stroke, Text
 from printkit.sheets.marks import HAIRLINE
+from printkit.sheets.options import Imprint
 from printkit.text.fonts import FontLibrary, MissingGlyph
 from printkit.text.typesetter import TextStyle, Typesetter
 from printkit.values.colors import Color
@@ -26,6 +30,14 @@ class Footer(NamedTuple):
     matrix: Matrix
     length: float
     box: Box
+
+
+class SheetPlace(NamedTuple):
+    """`side` is `front`, `back` or `fold`."""
+
+    side: str
+    number: int
+    total: int
 
 
 def place_footer(width: float, height: float, used: Box, folded_in: str | None) -> Footer | None:
@@ -57,41 +69,66 @@ def flipped(footer: Footer, flip: Matrix) -> Footer:
     return Footer(geometry.chain(footer.matrix, shift), footer.length, box)
 
 
-def draw_footer(footer: Footer, name: str, detail: str) -> Node:
-    """`name` is the user's, and is shortened or left out if it cannot be set."""
-    ruler = 50 if footer.length > 120 else 20
-    room = footer.length - ruler - _RULER_LABEL - _GAP
-    label = _typesetter().block(detail, _STYLE, None)
-    for kept in (name, name[:24] + "…", name[:10] + "…"):
-        try:
-            # Isolated, so that a Persian name does not pull the sheet number into it.
-            isolated = kept if kept.replace("·", "").isascii() else f"\u2068{kept}\u2069"
-            longer = _typesetter().block(f"{isolated} · {detail}", _STYLE, None)
-        except MissingGlyph:
-            break
-        if longer.width <= room and len(longer.lines) == 1:
-            label = longer
-            break
+def draw_footer(footer: Footer, name: str, place: SheetPlace, imprint: Imprint) -> Node:
+    """In English if the bundled fonts lack the letters of the imprint's language."""
+    try:
+        return _footer(footer, name, place, imprint.language or _english(), imprint.version)
+    except MissingGlyph:
+        return _footer(footer, name, place, _english(), imprint.version)
+
+
+def _footer(footer: Footer, name: str, place: SheetPlace, language: Language, version: str) -> Node:
+    """`name` and `version` are the user's, and are shortened or left out if they cannot be set."""
+    say, typesetter = Phrases(language, "sheets"), _typesetter(language)
+    ruler, taken = _ruler(50 if footer.length > 120 else 20, footer.length, language)
+    room, between = footer.length - taken - _GAP, say("between")
+    detail = say(place.side, number=place.number, total=place.total)
+    label = typesetter.block(detail, _STYLE, None)
+    version = shorten(f"v{version}" if version[:1].isdigit() else version, 24)
+    names = (name, name[:24] + "…", name[:10] + "…")
+    for words in (*((kept, version) for kept in names), (version,), *((kept,) for kept in names)):
+        # Isolated, so that a Persian name does not pull the sheet number into it.
+        isolated = [
+            word if word.replace("·", "").isascii() and not language.rtl else f"\u2068{word}\u2069"
+            for word in filter(None, words)
+        ]
+        with suppress(MissingGlyph):
+            longer = typesetter.block(between.join([*isolated, detail]), _STYLE, None)
+            if longer.width <= room and len(longer.lines) == 1:
+                label = longer
+                break
     nodes: list[Node] = (
         [Text(label.runs(0, (_HEIGHT - label.height) / 2))] if label.width <= footer.length else []
     )
     if label.width <= room:
-        nodes.append(_ruler(ruler, footer.length))
+        nodes.append(ruler)
     return Group(tuple(nodes), footer.matrix)
 
 
-@lru_cache(maxsize=1)
-def _typesetter() -> Typesetter:
-    return Typesetter(FontLibrary(None), Language("en"))
+@cache
+def _english() -> Language:
+    return load_language("en")
+
+
+@lru_cache(maxsize=4)
+def _typesetter(language: Language) -> Typesetter:
+    return Typesetter(_fonts(), language)
+
+
+@cache
+def _fonts() -> FontLibrary:
+    return FontLibrary(None)
 
 
 @lru_cache(maxsize=8)
-def _ruler(length: int, end: float) -> Node:
+def _ruler(length: int, end: float, language: Language) -> tuple[Node, float]:
+    """With the room that it takes."""
     start, base = end - length, _HEIGHT - HAIRLINE
     path = geometry.line_path([(start, base), (end, base)])
     for step in range(length + 1):
         rise = 2.3 if step % 10 == 0 else 1.5 if step % 5 == 0 else 0.8
         path += geometry.line_path([(start + step, base), (start + step, base - rise)])
-    label = _typesetter().block(f"{length} mm", _STYLE, None)
+    label = _typesetter(language).block(Phrases(language, "sheets")("ruler", n=length), _STYLE, None)
     text = Text(label.runs(start - label.width - 1.5, (_HEIGHT - label.height) / 2))
-    return Group((text, Shape(path, None, Stroke(_INK, HAIRLINE))), shared=True)
+    ruler = Group((text, Shape(path, None, Stroke(_INK, HAIRLINE))), shared=True)
+    return ruler, length + max(_RULER_LABEL, label.width + 1.5)

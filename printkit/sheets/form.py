@@ -19,11 +19,15 @@ _MARK_ROOM = 8.0
 
 
 class Slot(NamedTuple):
-    """Where one face goes. `matrix` takes it to the page as laid out; `outline` is on the finished page."""
+    """Where one face goes. `matrix` takes it to the page as laid out; `loops` are on the finished page."""
 
     matrix: Matrix
     clip: Path
-    outline: list[Point]
+    loops: list[list[Point]]
+
+    @property
+    def outline(self) -> list[Point]:
+        return self.loops[0]
 
 
 class Form:
@@ -61,12 +65,15 @@ class Form:
         return [(start, end) for start, end in (geometry.moved(line, self.turn) for line in lines)]
 
     def _slot(self, matrix: Matrix, clip: Path, outline_to_grid: Matrix) -> Slot:
-        outline = geometry.moved(self.grid.outline.loops[0], geometry.chain(outline_to_grid, self.turn))
-        return Slot(matrix, clip, [(round(x, 3), round(y, 3)) for x, y in outline])
+        loops = (
+            geometry.moved(loop, geometry.chain(outline_to_grid, self.turn))
+            for loop in self.grid.outline.loops
+        )
+        return Slot(matrix, clip, [[(round(x, 3), round(y, 3)) for x, y in loop] for loop in loops])
 
     def _place_footer(self) -> footer.Footer | None:
-        grid, bleed = self.grid, self.options.bleed
-        if self.options.marks == "cricut":
+        grid, bleed = self.grid, self.options.bleed + self.grid.outline.apron
+        if self.options.marks == "cricut" or self.options.layout == "single":
             return None
         reach = [
             (x + across, y + down)
@@ -101,7 +108,7 @@ class Form:
             "back": [Group(tuple(both), grid.flip, shared=True)] if both else [],
         }
 
-    def page(self, side: str, pieces: list[Node], name: str, detail: str) -> Page:
+    def page(self, side: str, pieces: list[Node], name: str, number: int, total: int) -> Page:
         """The finished front or back page, with marks, footer and the printer's corrections."""
         grid, options = self.grid, self.options
         nodes = pieces + self._marks[side]
@@ -109,7 +116,8 @@ class Form:
             nodes += [*self._marks["back"], marks.score_marks([marks.fold_line(grid)])]
         if self._footer:
             strip = footer.flipped(self._footer, grid.flip) if side == "back" else self._footer
-            nodes.append(footer.draw_footer(strip, name, detail))
+            place = footer.SheetPlace("fold" if grid.folded else side, number, total)
+            nodes.append(footer.draw_footer(strip, name, place, options.imprint))
         if side == "back" and any(options.back_offset):
             # The offset is as seen on the page that the printer is given.
             nodes = [
@@ -120,6 +128,9 @@ class Form:
         if side == "front":
             nodes += registration_marks(options)
         page = Page(self.width, self.height, tuple(nodes))
+        if options.layout == "single":
+            trim = (*self.corners[0], grid.outline.width, grid.outline.height)
+            return replace(page, trim=trim, bleed=(0, 0, self.width, self.height))
         if options.correction:
             return replace(page, nodes=(Group(page.nodes, getattr(options.correction, side)),))
         return page

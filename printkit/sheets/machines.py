@@ -12,7 +12,8 @@ MACHINES = ("silhouette", "cricut")
 # Silhouette's three marks: a square, and two L shapes whose corners are this far from the paper's edges.
 MARK_INSET = 10.0
 MARK_ARM = 20.0
-MARK_LINE = 0.3
+# The least that Silhouette Studio can be set to.
+MARK_LINE = 0.5
 _MARK_SQUARE = 5.0
 # From a corner of the paper to the first ink that is not a mark.
 MARK_CORNER = MARK_INSET + MARK_ARM + 1

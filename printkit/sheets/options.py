@@ -3,9 +3,10 @@
 from msgspec import Struct
 
 from printkit.geometry import Matrix, Point
+from printkit.language.catalogues import Language
 from printkit.sheets.paper import PAPERS, Paper
 
-LAYOUTS = ("straight", "tight", "machine")
+LAYOUTS = ("straight", "tight", "machine", "single")
 DUPLEX_MODES = ("long", "short", "fold", "none")
 MARKS = ("cut", "guillotine", "silhouette", "cricut", "none")
 
@@ -15,6 +16,13 @@ class Correction(Struct, frozen=True):
 
     front: Matrix
     back: Matrix
+
+
+class Imprint(Struct, frozen=True):
+    """What a footer shows of a build: its language, which is English if None, and the game's version."""
+
+    language: Language | None = None
+    version: str = ""
 
 
 class SheetOptions(Struct, frozen=True):
@@ -28,6 +36,7 @@ class SheetOptions(Struct, frozen=True):
     back_offset: Point = (0.0, 0.0)
     correction: Correction | None = None
     turned: bool = False
+    imprint: Imprint = Imprint()
 
     @property
     def upright(self) -> bool:

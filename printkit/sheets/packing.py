@@ -7,14 +7,14 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from printkit import geometry
+from printkit import geometry, limits
 from printkit.geometry import Box, Matrix, Point, polygons
 from printkit.shapes.lattices import EXACT
 from printkit.shapes.outline import Outline, joined_outline
-from printkit.shapes.parts import Fits
+from printkit.shapes.parts import APRON, Room
 from printkit.sheets.machines import work_area
 from printkit.sheets.options import SheetOptions
-from printkit.sheets.paper import paper_needed, smallest_paper
+from printkit.sheets.paper import Paper, paper_needed, smallest_paper
 
 # From the fold line to the bleed.
 FOLD_CLEARANCE = 5.0
@@ -46,43 +46,57 @@ def to_upright(width: float, height: float) -> Matrix:
 
 def pack(outline: Outline, options: SheetOptions, two_sided: bool, count: int) -> Grid | None:
     """None if not one piece fits. Once all `count` pieces fit, more room is no gain."""
+    if options.layout == "single":
+        bleed = options.bleed
+        page = outline.width + 2 * bleed, outline.height + 2 * bleed
+        return Grid(outline, *page, ((bleed, bleed),), False, False, "x" if two_sided else None, False)
     ranked = [
         ((min(len(grid.corners), count), -rank), grid) for rank, grid in _grids(outline, options, two_sided)
     ]
     return max(ranked, key=lambda entry: entry[0])[1] if ranked else None
 
 
-def fitting(options: SheetOptions, two_sided: bool) -> Fits:
+def room_for_parts(options: SheetOptions, two_sided: bool) -> Room:
     @cache
-    def fits(width: float, height: float) -> bool:
-        box = joined_outline([geometry.box_corners((0, 0, width, height))])
-        return pack(box, options, two_sided, 1) is not None
+    def places(width: float, height: float) -> int:
+        box = replace(joined_outline([geometry.box_corners((0, 0, width, height))]), apron=APRON)
+        grid = pack(box, options, two_sided, limits.SPLIT_PARTS)
+        return len(grid.corners) if grid else 0
 
-    return lambda width, height: fits(round(width, 6), round(height, 6))
+    return lambda width, height: places(round(width, 6), round(height, 6))
+
+
+def paper_to_hold(outline: Outline, options: SheetOptions, two_sided: bool) -> Paper:
+    border = options.paper.width - work_area(options).box[2]
+    short, long = sorted((outline.width, outline.height))
+    if two_sided and options.duplex == "fold":
+        short = 2 * (short + options.bleed + FOLD_CLEARANCE)
+    # A cutter's corner marks take room that the border does not count.
+    while not pack(
+        outline,
+        replace(options, paper=(paper := smallest_paper(short + border, long + border))),
+        two_sided,
+        1,
+    ):
+        border += 5
+    return paper
 
 
 def too_large(outline: Outline, options: SheetOptions, two_sided: bool) -> str:
     """Why a piece does not fit, and the paper that it needs."""
-    paper, folded = options.paper, two_sided and options.duplex == "fold"
-    border = paper.width - work_area(options).box[2]
-    short, long = sorted((outline.width, outline.height))
-    if folded:
-        short = 2 * (short + options.bleed + FOLD_CLEARANCE)
-    # A cutter's corner marks take room that the border does not count.
-    while not pack(
-        outline, replace(options, paper=smallest_paper(short + border, long + border)), two_sided, 1
-    ):
-        border += 5
+    folded = ", folded," if two_sided and options.duplex == "fold" else ""
+    _, *needed = paper_to_hold(outline, options, two_sided)
     return (
-        f"a piece of {outline.width:.4g} × {outline.height:.4g} mm{', folded,' if folded else ''} does not "
-        f"fit within the margins of {paper.name} paper. {paper_needed(short + border, long + border)}."
+        f"a piece of {outline.width:.4g} × {outline.height:.4g} mm{folded} does not fit within the margins "
+        f"of {options.paper.name} paper, whole or in {limits.SPLIT_PARTS} parts. {paper_needed(*needed)}."
     )
 
 
 def _grids(outline: Outline, options: SheetOptions, two_sided: bool) -> Iterator[tuple[int, Grid]]:
     paper, area = options.paper, work_area(options)
     folded = two_sided and options.duplex == "fold"
-    gap = 0.0 if options.layout == "tight" else 2 * options.bleed
+    layout = "machine" if outline.apron else options.layout
+    gap = 0.0 if layout == "tight" else 2 * (options.bleed + outline.apron)
     for landscape in (False, True):
         width, height = (paper.height, paper.width) if landscape else (paper.width, paper.height)
         turn = geometry.inverse(to_upright(width, height))
@@ -99,7 +113,7 @@ def _grids(outline: Outline, options: SheetOptions, two_sided: bool) -> Iterator
             elif folded:
                 top, bottom = max(top, height - bottom), height / 2 - FOLD_CLEARANCE - options.bleed
             spare = (right - left - outline.width, bottom - top - outline.height)
-            ways = outline.lattices(spare, options.layout, gap) if min(spare) >= -EXACT else []
+            ways = outline.lattices(spare, layout, gap) if min(spare) >= -EXACT else []
             for rank, (corners, straight, touching) in enumerate(ways):
                 _, _, across, down = geometry.bounds(corners)
                 # Folded halves hug the fold, where an uneven crease shifts them least.

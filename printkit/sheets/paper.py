@@ -16,12 +16,14 @@ class Paper(NamedTuple):
 
 
 PAPERS = {
+    "a6": Paper("A6", 105, 148),
     "a5": Paper("A5", 148, 210),
     "a4": Paper("A4", 210, 297),
     "letter": Paper("Letter", 215.9, 279.4),
     "legal": Paper("Legal", 215.9, 355.6),
     "a3": Paper("A3", 297, 420),
     "tabloid": Paper("Tabloid", 279.4, 431.8),
+    "a2": Paper("A2", 420, 594),
 }
 _SMALLEST = 50
 
@@ -47,7 +49,7 @@ def smallest_paper(width: float, height: float) -> Paper:
     """A4 or a larger named paper if one is this large; otherwise the size in whole millimetres."""
     short, long = sorted((width, height))
     for name, paper in PAPERS.items():
-        if name != "a5" and short <= paper.width and long <= paper.height:
+        if name not in ("a5", "a6") and short <= paper.width and long <= paper.height:
             return paper
     return Paper(f"{math.ceil(short)}x{math.ceil(long)}mm", math.ceil(short), math.ceil(long))
 

@@ -14,6 +14,7 @@ class Piece(Struct, frozen=True, eq=False):
     """One thing to cut out. `draw` gives its front, and its back if it is `two_sided`.
 
     A die's stickers and the parts of a split board share an id and a copy; `detail` tells them apart.
+    `labels` are printed beside its front, and cut away.
     """
 
     id: str
@@ -22,6 +23,7 @@ class Piece(Struct, frozen=True, eq=False):
     two_sided: bool
     draw: Callable[[], Sequence[Face]]
     detail: Mapping[str, Any] | None = None
+    labels: Face = ()
 
 
 def flat_pieces(faces: Faces) -> list[Piece]:

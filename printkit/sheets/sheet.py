@@ -30,15 +30,16 @@ class Sheet(NamedTuple):
 
     def pages(self, name: str, faces: Sequence[Sequence[Face]] | None = None) -> Iterator[Page]:
         """`name` goes in the footer. `faces` are the pieces' own, if they have been drawn already."""
-        form, label = self.form, f"sheet {self.number} of {self.total}"
+        form = self.form
         faces = faces or [piece.draw() for piece in self.pieces]
         fronts, backs = _placed(faces, 0, form.fronts), _placed(faces, 1, form.backs)
-        if form.grid.folded:
-            yield form.page("front", fronts + backs, name, f"{label} · fold")
-            return
-        yield form.page("front", fronts, name, f"{label} · front")
-        if backs:
-            yield form.page("back", backs, name, f"{label} · back")
+        labelled = zip(self.pieces, form.fronts, strict=True)
+        fronts += [Group(piece.labels, slot.matrix) for piece, slot in labelled if piece.labels]
+        yield form.page(
+            "front", fronts + backs if form.grid.folded else fronts, name, self.number, self.total
+        )
+        if self.page_count == 2:
+            yield form.page("back", backs, name, self.number, self.total)
 
 
 def _placed(faces: Sequence[Sequence[Face]], side: int, slots: list[Slot]) -> list[Node]:
@@ -56,6 +57,9 @@ def plan_sheets(
 
     A reprint names the `full_set` that it is taken from, and gets the same grid: a part-used sheet lines up.
     """
+    if options.layout == "single":
+        # A print shop makes its own marks, and needs no correction for a printer at home.
+        options = replace(options, marks="none", skip=0, back_offset=(0.0, 0.0), correction=None)
     everything = _by_outline(full_set or pieces)
     filled: list[tuple[Form, Sequence[Piece]]] = []
     skip = options.skip
@@ -79,7 +83,8 @@ def plan_sheets(
                 forms[span] = Form(grid, *span, options)
             filled.append((forms[span], batch))
             done, skip = done + len(batch), 0
-    if len({form.width for form, _ in filled}) > 1 and any(_pages_of(form) == 2 for form, _ in filled):
+    mixed = options.layout != "single" and len({form.width for form, _ in filled}) > 1
+    if mixed and any(_pages_of(form) == 2 for form, _ in filled):
         # A driver that turns only some pages of a two-sided job may turn a back the wrong way.
         return plan_sheets(pieces, replace(options, turned=True), full_set)
     sheets, page = [], 1

@@ -151,8 +151,8 @@ def test_silhouette_marks_stand_alone(write_design, shape, count, options):
     (width, height), image = page_sizes(pdf)[0], render(pdf, dpi=254)
     right, bottom = round(width * 10), round(height * 10)
     corners = [(0, 0, 305, 305), (right - 305, 0, right, 305), (0, bottom - 305, 305, bottom)]
-    expected = [(10, 10, 15, 15), (0.5, 9.85, 20.65, 30), (9.85, 0.5, 30, 20.65)]
-    for corner, ink, area in zip(corners, expected, (25, 12, 12), strict=True):
+    expected = [(10, 10, 15, 15), (0.5, 9.75, 20.75, 30), (9.75, 0.5, 30, 20.75)]
+    for corner, ink, area in zip(corners, expected, (25, 20, 20), strict=True):
         assert ink_box(image.crop(corner), 254) == pytest.approx(ink, abs=0.2)
         darkness = 1 - numpy.asarray(image.crop(corner).convert("L")) / 255
         assert darkness.sum() / 100 == pytest.approx(area, rel=0.1)

@@ -72,13 +72,13 @@ def test_straight_cuts_free_a_sheet_of_hexagons_and_cross_none(write_design, pap
 @pytest.mark.parametrize(
     ("size", "flags"),
     [
-        ([250, 300], []),
-        ([500, 300], []),
-        ([150, 190], ["--duplex", "fold"]),
-        ([185, 270], ["--marks", "silhouette"]),
+        ([250, 300], ["--paper", "50x50mm", "--margin", "13"]),
+        ([3000, 3000], []),
+        ([3000, 1000], ["--duplex", "fold"]),
+        ([2500, 2700], ["--marks", "silhouette"]),
     ],
 )
-def test_a_piece_too_large_names_the_paper_that_it_needs(write_design, run, size, flags):
+def test_a_piece_of_too_many_parts_names_the_paper_that_it_needs(write_design, run, size, flags):
     command = ["build", write_design(deck(f'shape = "rect"\nsize = {size}', 1)), "--no-box", *flags]
     code, _, err = run(*command)
     assert code == 2

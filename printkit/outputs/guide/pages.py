@@ -50,7 +50,7 @@ def write_guides(job: Job, folder: OutputFolder, booklets: Sequence[Printout], b
         except MissingPhrase as missing:
             job.note(missing.finding(name))
         except ValueError as error:
-            job.note(Finding("warning", name, f"left out, since {error}"))
+            job.note(Finding("warning", name, f"left out, since {error}", "guide-left-out"))
         else:
             marks = [
                 (part.bookmark[0], at, 0)

@@ -2,54 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from printkit.booklet.blocks import Block, Callout, Figures, Heading, Listing, Paragraph, Picture, Table
 from printkit.booklet.column import Column
-from printkit.design.components import Component
 from printkit.job.job import Job
-from printkit.job.printouts import Printout, stack_printout
-from printkit.job.stacks import Stack
+from printkit.job.printouts import Printout
 from printkit.language.phrases import Phrases
-from printkit.outputs.booklets import booklet_paper
-from printkit.outputs.box import Boxing, component_title
+from printkit.outputs.box import Boxing
 from printkit.outputs.guide.diagrams import Diagrams
+from printkit.outputs.guide.files import GuideFile, guide_files
+from printkit.outputs.guide.shopping import shopping_list
 from printkit.sheets.box.plan import BoxPlan
 from printkit.sheets.machines import MACHINES
 from printkit.text.spans import Span
 
-_STOCKS = ("card", "light", "sticker", "paper")
 _NAMED_FILES = 4
 _PICTURES_ACROSS = 2
-# What the paper glued to its two faces adds to a board, in millimetres.
-_FACINGS = 0.2
 # A noncharacter, so that no name in a design is taken for a command.
 _COMMAND = "\ufdd0"
-
-
-class _File(NamedTuple):
-    """`stock` may also be `light`: card that folding doubles. A booklet has no `stack`."""
-
-    printout: Printout
-    stack: Stack | None = None
-
-    @property
-    def stock(self) -> str:
-        return (
-            "light"
-            if (self.printout.stock, self.printout.duplex) == ("card", "fold")
-            else self.printout.stock
-        )
-
-    @property
-    def component(self) -> Component:
-        assert self.stack is not None and self.stack.component is not None
-        return self.stack.component
-
-    @property
-    def mounted(self) -> bool:
-        """Are its backs printed on sheets of their own, to be glued on?"""
-        return self.stack is not None and self.stack.duplex != self.printout.duplex
 
 
 class GuideText:
@@ -58,16 +28,9 @@ class GuideText:
         self._say = say = Phrases(column.edition.language, "guide", _COMMAND)
         self._diagrams = Diagrams(column)
         self._options = job.settings.sheet_options()
-        own = {each.component for each in job.stacks if each.lang == self._lang}
-        first = job.piece_languages[0]
-        self._stacks = [
-            each for each in job.stacks if each.lang == (self._lang if each.component in own else first)
-        ]
-        self._files = [_File(stack_printout(each), each) for each in self._stacks]
-        self._files += [_File(each) for each in booklets if each.lang == self._lang]
-        paper = booklet_paper(job.settings.paper)
-        self._rules_paper = say.apart(paper.name)
-        self._on_other_paper = self._having("booklet") if paper != job.settings.paper else []
+        self._listed = guide_files(job, self._lang, booklets)
+        self._files = [file for file in self._listed if not file.for_shop]
+        self._shopping = shopping_list(job, self._lang, booklets, say)
         self.title = say("title", game=job.design.title(self._lang)).replace(_COMMAND, "")
 
     def folio(self, page: int, pages: int) -> str:
@@ -81,7 +44,7 @@ class GuideText:
             _words(say("intro", n=design.players, paper=paper)),
         ]
         for key, section in (
-            ("buy", [_bullets(self._shopping())]),
+            ("buy", [_bullets(self._shopping)] if self._shopping else []),
             ("print", self._printing()),
             ("prepare", self._preparing()),
             ("cut", self._cutting()),
@@ -92,50 +55,12 @@ class GuideText:
                 blocks += [Heading(0, 2, _words(say(f"{key}_heading"))), *made]
         return blocks
 
-    def _having(self, kind: str) -> list[_File]:
-        return [file for file in self._files if file.printout.kind == kind]
+    def _having(self, kind: str) -> list[GuideFile]:
+        return [file for file in self._files if file.kind == kind]
 
-    def _named(self, files: Iterable[_File]) -> str:
+    def _named(self, files: Iterable[GuideFile]) -> str:
         names = [self._say.apart(file.printout.path) for file in files]
         return self._say.listed(names if len(names) <= _NAMED_FILES else [*names[: _NAMED_FILES - 1], "…"])
-
-    def _shopping(self) -> Iterator[str]:
-        say, stickers, sheets = self._say, self._having("stickers"), Counter[str]()
-        for file in self._files:
-            if file.printout.kind not in ("stickers", "nets") and file not in self._on_other_paper:
-                sheets[file.stock] += file.printout.sheets
-        boards = [file for file in self._files if file.stock == "board"]
-        sheets["paper"] += sheets.pop("board", 0)
-        for stock in _STOCKS:
-            if sheets[stock]:
-                yield say(f"buy_{stock}", sheets=say("sheets", n=sheets[stock]))
-        for file in self._on_other_paper:
-            yield say("buy_rules", sheets=say("sheets", n=file.printout.sheets), paper=self._rules_paper)
-        mounts = Counter[float]()
-        for file in boards:
-            assert file.stack is not None
-            thickness = self._job.settings.thickness(file.component)
-            mounts[round(max(thickness - _FACINGS, thickness / 2), 1)] += len(file.stack.sheets)
-        for thickness, count in mounts.items():
-            yield say("buy_board", sheets=say("sheets", n=count), thickness=thickness)
-        for file, nets in zip(stickers, self._having("nets"), strict=True):
-            yield say(
-                "buy_dice",
-                dice=say("blank_dice", n=nets.printout.pieces, size=round(file.component.shape.size, 1)),
-                stickers=say("sheets", n=file.printout.sheets),
-                nets=say("sheets", n=nets.printout.sheets),
-            )
-        tools = ["machine"] if self._options.marks in MACHINES else ["knife"]
-        if self._options.marks not in MACHINES and not all(map(_is_straight, self._stacks)):
-            tools.append("scissors")
-        folds = [
-            file
-            for file in self._files
-            if file.printout.kind in ("nets", "box") or file.printout.duplex == "fold"
-        ]
-        tools += ["scorer"] * bool(folds) + ["glue"] * bool(folds or mounts)
-        tools += ["tape"] * bool(self._split()) + ["stapler"] * bool(self._stapled())
-        yield say("buy_tools", tools=say.listed(say(f"tool_{tool}") for tool in tools))
 
     def _printing(self) -> Iterator[Block]:
         say = self._say
@@ -143,18 +68,23 @@ class GuideText:
         rows = tuple(
             (
                 _words(say.apart(file.printout.path)),
-                _words(say(f"holds_{file.printout.kind}", n=file.printout.pieces)),
+                _words(say(f"holds_{file.kind}", n=file.printout.pieces)),
                 _words(say(f"paper_{file.stock}")),
                 _words(self._job.edition(self._lang).language.show(file.printout.sheets)),
                 _words(say(f"sides_{file.printout.duplex}")),
             )
             for file in self._files
         )
+        if shop := [file for file in self._listed if file.for_shop]:
+            yield _words(say("print_shop", files=self._named(shop)))
         if rows:
             yield Table(0, header, rows, ("start", "start", "start", "center", "start"))
-        steps = [say("print_scale", paper=say.apart(self._job.settings.paper.name))]
-        if self._on_other_paper:
-            steps.append(say("print_rules", files=self._named(self._on_other_paper), paper=self._rules_paper))
+        usual = self._job.settings.paper.name
+        steps = [say("print_scale", paper=say.apart(usual))]
+        for paper in dict.fromkeys(file.paper for file in self._files if file.paper != usual):
+            files = [file for file in self._files if file.paper == paper]
+            key = "print_rules" if all(file.kind == "booklet" for file in files) else "print_paper"
+            steps.append(say(key, files=self._named(files), paper=say.apart(paper)))
         if any(file.stock in ("card", "light") for file in self._files):
             steps.append(say("print_card"))
         if self._options.marks != "cricut":
@@ -163,20 +93,21 @@ class GuideText:
             steps.append(say("print_backs"))
         if self._job.settings.printer:
             steps.append(say("print_profile", printer=say.apart(self._job.settings.printer)))
-        yield _bullets(steps, first=1)
+        if rows:
+            yield _bullets(steps, first=1)
 
     def _cutting(self) -> Iterator[Block]:
         say, marks = self._say, self._options.marks
-        files = [file for file in self._files if file.stack and file.stack.component]
+        files = [file for file in self._files if file.stack and file.kind not in ("box", "tuckbox")]
         if marks in MACHINES:
             yield _words(say(f"cut_{marks}"))
             return
         if files and marks == "none":
             yield _words(say("cut_unmarked"))
-        straight = [file for file in files if file.stack and _is_straight(file.stack)]
+        straight = [file for file in files if file.is_straight]
         if straight and marks != "none":
             yield _words(say("cut_knife"))
-        alike: dict[object, list[_File]] = {}
+        alike: dict[object, list[GuideFile]] = {}
         for file in straight:
             assert file.stack is not None
             alike.setdefault(tuple(file.stack.sheets[0].form.cuts), []).append(file)
@@ -194,12 +125,6 @@ class GuideText:
         if files and {"svg", "dxf"} & set(self._job.settings.formats):
             yield _words(say("cut_files"))
 
-    def _split(self) -> list[_File]:
-        return [file for file in self._having("pieces") if file.stack and file.stack.pieces[0].detail]
-
-    def _stapled(self) -> list[_File]:
-        return [file for file in self._having("booklet") if file.printout.sheets > 1]
-
     def _preparing(self) -> list[Block]:
         pieces = self._having("pieces")
         folded = [file for file in pieces if file.printout.duplex == "fold"]
@@ -208,22 +133,30 @@ class GuideText:
             prepare_fold=[file for file in folded if file not in boards],
             prepare_fold_board=[file for file in folded if file in boards],
             prepare_board=[file for file in boards if file not in folded],
+            prepare_parts=[file for file in self._files if file.is_labelled_beside],
         )
 
     def _finishing(self) -> list[Block]:
         pieces = self._having("pieces")
         rounded = [file for file in pieces if file.component.shape.radius]
+        split = [file for file in self._files if file.is_split]
         return self._steps(
             finish_backs=[file for file in pieces if file.mounted],
             finish_corners=rounded if self._options.marks not in MACHINES else [],
-            finish_split=self._split(),
-            finish_stickers=self._having("stickers"),
-            finish_nets=self._having("nets"),
-            finish_booklet=self._stapled(),
-            finish_leaflet=[file for file in self._having("booklet") if file not in self._stapled()],
+            finish_split=[file for file in split if not file.is_labelled_beside],
+            finish_parts=[file for file in split if file.is_labelled_beside and not file.is_scored],
+            finish_taped=[file for file in split if file.is_scored],
+            finish_standees=[file for file in pieces if file.is_scored],
+            finish_stickers=[file for file in self._having("stickers") if not file.component.shape.solid],
+            finish_nets=[file for file in self._having("nets") if not file.component.shape.solid],
+            finish_solid_stickers=[file for file in self._having("stickers") if file.component.shape.solid],
+            finish_solid_nets=[file for file in self._having("nets") if file.component.shape.solid],
+            finish_tuckbox=self._having("tuckbox"),
+            finish_booklet=[file for file in self._files if file.is_stapled],
+            finish_leaflet=[file for file in self._having("booklet") if not file.is_stapled],
         )
 
-    def _steps(self, **concerned: list[_File]) -> list[Block]:
+    def _steps(self, **concerned: list[GuideFile]) -> list[Block]:
         said = [self._say(key, files=self._named(files)) for key, files in concerned.items() if files]
         return [_bullets(said)] if said else []
 
@@ -250,24 +183,25 @@ class GuideText:
     def _packing(self, plan: BoxPlan) -> Iterator[str]:
         """Each name opens a line, since only its author knows whether it may lose its capital."""
         say = self._say
-        levels: dict[float, Counter[tuple[str, bool]]] = {}
+        levels: dict[float, Counter[tuple[str, bool, int]]] = {}
         for block in plan.contents.blocks:
-            levels.setdefault(block.level, Counter())[block.goods.name, block.goods.loose] += block.piles
+            levels.setdefault(block.level, Counter())[
+                block.goods.name, block.goods.loose, block.goods.folds
+            ] += block.piles
         for height, level in enumerate(levels.values()):
-            for place, ((name, loose), piles) in enumerate(level.items()):
+            for place, ((name, loose, folds), piles) in enumerate(level.items()):
                 line = say("box_loose" if loose else "box_piles", name=self._title(name), n=piles)
+                line = say("box_folded", line=line, n=folds) if folds else line
                 yield say("box_beside" if place else "box_above", line=line) if height or place else line
 
     def _title(self, name: str) -> str:
         """Without a `name`, the file: a component's key is in no particular language."""
         design = self._job.design
-        if (component := design.components[name]).title:
-            return self._say.apart(component_title(design, component, self._lang))
-        return self._named([next(file for file in self._files if file.stack and file.component is component)])
-
-
-def _is_straight(stack: Stack) -> bool:
-    return stack.sheets[0].form.grid.straight
+        if title := design.name_of(name, self._lang):
+            return self._say.apart(title)
+        return self._named(
+            [next(file for file in self._listed if file.stack and file.component.name == name)]
+        )
 
 
 def _words(text: str) -> Paragraph:

@@ -57,9 +57,9 @@ class BoxArt:
         box = self._from_start(
             width, (pad, y, width - chips - 3 * pad, height * (0.68 if words.tagline else 1))
         )
-        nodes += self._text(words.title, box, 0.6 * height, bold=True, align="start")
+        nodes += self.text(words.title, box, 0.6 * height, bold=True, align="start")
         below = (box[0], y + box[3], box[2], height - box[3])
-        nodes += self._text(words.tagline, below, 4.2 * unit, color=self._soft, align="start")
+        nodes += self.text(words.tagline, below, 4.2 * unit, color=self._soft, align="start")
         pitch = height / max(len(words.facts), 2.6)
         y += (height - pitch * len(words.facts)) / 2 + 0.02 * band
         for at, fact in enumerate(words.facts):
@@ -98,14 +98,14 @@ class BoxArt:
         """Within the band that starts `top` down the wall."""
         pad, size = 0.07 * length, min(0.5 * height, 13.0, 0.13 * length)
         if not with_facts:
-            return self._text(self.words.title, (pad, top, length - 2 * pad, height), size, bold=True)
+            return self.text(self.words.title, (pad, top, length - 2 * pad, height), size, bold=True)
         title = self._from_start(length, (pad, top, 0.54 * length, height))
         facts = self._from_start(
             length, (0.64 * length, top + 0.1 * height, 0.36 * length - pad, 0.8 * height)
         )
         return [
-            *self._text(self.words.title, title, size, bold=True, align="start"),
-            *self._text("\n".join(self.words.facts), facts, 0.33 * size + 0.6, color=self._soft, align="end"),
+            *self.text(self.words.title, title, size, bold=True, align="start"),
+            *self.text("\n".join(self.words.facts), facts, 0.33 * size + 0.6, color=self._soft, align="end"),
         ]
 
     def _picture(self, box: Box, pad: float) -> list[Node]:
@@ -126,7 +126,7 @@ class BoxArt:
         x, y, width, height = box
         edge = Shape(geometry.rect_path(box, height), None, Stroke(self._soft, 0.25))
         inner = (x + 0.25 * height, y, width - 0.5 * height, height)
-        return [edge, *self._text(text, inner, 0.52 * height, bold=True)]
+        return [edge, *self.text(text, inner, 0.52 * height, bold=True)]
 
     def _warning(self, box: Box, unit: float) -> list[Node]:
         x, y, width, height = box
@@ -142,7 +142,7 @@ class BoxArt:
         return [
             Shape(geometry.rect_path(box, 1.5), WHITE, Stroke(_WARNING_INK, 0.3) if self.low_ink else None),
             Group(symbol, (sign, 0, 0, sign, x + left, y + (height - sign) / 2)),
-            *self._text(
+            *self.text(
                 self.words.warning,
                 (x + words[0], y + 0.5, words[2], height - 1),
                 3.4 * unit,
@@ -155,7 +155,7 @@ class BoxArt:
         """A box measured from the side where reading starts."""
         return (width - box[0] - box[2], *box[1:]) if self.edition.language.rtl else box
 
-    def _text(
+    def text(
         self,
         text: str,
         box: Box,

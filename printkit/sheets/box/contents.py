@@ -9,7 +9,7 @@ from printkit.geometry import Box
 # Between piles, so that one lifts out without the next.
 _GAP = 1.0
 # A pile of cut card stands taller than its sheets would.
-_AIR = 1.05
+AIR = 1.05
 # Pieces under this size are tipped in loose, and then fill twice the room of a neat pile.
 _LOOSE_UNDER = 30.0
 _LOOSE_BULK = 2.0
@@ -22,7 +22,7 @@ _EXACT = 1e-6
 
 
 class Goods(NamedTuple):
-    """Pieces of one size. `width` is the longer side; a `cube` is a die."""
+    """Pieces of one size. `width` is the longer side; a `cube` keeps its height, as a die does."""
 
     name: str
     width: float
@@ -30,6 +30,12 @@ class Goods(NamedTuple):
     thickness: float
     pieces: int
     cube: bool = False
+    folds: int = 0
+
+    def folded(self) -> "Goods":
+        """In half, across its length."""
+        depth, width = sorted((self.width / 2, self.depth))
+        return self._replace(width=width, depth=depth, thickness=2 * self.thickness, folds=self.folds + 1)
 
     @property
     def loose(self) -> bool:
@@ -38,7 +44,7 @@ class Goods(NamedTuple):
     @property
     def pitch(self) -> float:
         """The height that each piece adds."""
-        return self.thickness * (_LOOSE_BULK if self.loose and not self.cube else _AIR)
+        return self.thickness * (_LOOSE_BULK if self.loose and not self.cube else AIR)
 
     @property
     def volume(self) -> float:

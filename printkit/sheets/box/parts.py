@@ -6,6 +6,8 @@ from printkit import geometry
 from printkit.drawing.faces import Face
 from printkit.geometry import Point, polygons
 from printkit.scene import Group, Node, Shape, Stroke, Text
+from printkit.shapes.nets import WRAP
+from printkit.shapes.outline import Outline
 from printkit.sheets.box.art import BoxArt
 from printkit.sheets.box.net import TAB, Net, Panel, hinge
 from printkit.sheets.box.plan import BoxPlan
@@ -15,10 +17,8 @@ from printkit.sheets.pieces import Piece
 from printkit.text.typesetter import TextStyle
 from printkit.values.colors import BLACK, WHITE, Color
 
-_TAB_COLOR = Color(238, 238, 238)
+TAB_COLOR = Color(238, 238, 238)
 _TAB_INK = Color(70, 70, 70)
-# A wall's colour runs this far onto its tabs, so that a fold a little out shows no white.
-_WRAP = 1.0
 _BADGE = 2.6
 # A tray's title stands below the lid if this much of the wall shows there.
 _SHOWN_BAND = 10.0
@@ -46,25 +46,25 @@ def _face(plan: BoxPlan, net: Net, art: BoxArt, options: SheetOptions) -> Face:
     tabs = [panel for panel in net.panels if panel not in seen]
     nodes: list[Node] = []
     if not art.low_ink:
-        grounds = [polygons.grown(panel.placed, options.bleed + _WRAP) for panel in seen]
+        grounds = [polygons.grown(panel.placed, options.bleed + WRAP) for panel in seen]
         nodes.append(Shape(geometry.polygon_path(*grounds), art.ground))
-        nodes.append(Shape(geometry.polygon_path(*map(_glued_area, tabs)), _TAB_COLOR))
+        nodes.append(Shape(geometry.polygon_path(*map(_glued_area, tabs)), TAB_COLOR))
     nodes += [Group(tuple(_printed(plan, net, art, panel)), panel.matrix) for panel in net.panels]
-    return (*nodes, *_fold_marks(net, art))
+    return (*nodes, *fold_marks(net.outline, art))
 
 
 def _glued_area(tab: Panel) -> list[Point]:
     start, end = hinge(tab)
     normal = polygons.outward((start, end))
-    limit = start[0] * normal[0] + start[1] * normal[1] - _WRAP
+    limit = start[0] * normal[0] + start[1] * normal[1] - WRAP
     return polygons.clipped(polygons.grown(tab.placed, 0.3), normal, limit)
 
 
-def _fold_marks(net: Net, art: BoxArt) -> list[Node]:
+def fold_marks(outline: Outline, art: BoxArt) -> list[Node]:
     """Fine dots in a tint of the ground, which the crease itself then hides."""
     if art.low_ink:
-        return [score_marks(net.outline.scores)]
-    path = tuple(segment for fold in net.outline.scores for segment in geometry.line_path(fold))
+        return [score_marks(outline.scores)]
+    path = tuple(segment for fold in outline.scores for segment in geometry.line_path(fold))
     return [Shape(path, None, Stroke(art.ground.mixed(WHITE, 0.6), HAIRLINE, dash=(0.6, 1.4)))]
 
 
@@ -84,13 +84,13 @@ def _printed(plan: BoxPlan, net: Net, art: BoxArt, panel: Panel) -> list[Node]:
     name = art.words.lid if half is plan.lid else art.words.tray
     if panel.kind == "join":
         number = join_number(plan, net, panel.side)
-        label = _label(
+        label = tab_label(
             art, f"{name}: {art.words.glue}", (0.75 * length - 3, TAB / 2 + 0.5), 0, length / 2 - TAB - 3
         )
         return [*_badge(art, number, (length / 2, TAB / 2 + 0.5)), *label]
-    x = length + (geometry.bounds(panel.polygon)[2] + _WRAP) / 2
+    x = length + (geometry.bounds(panel.polygon)[2] + WRAP) / 2
     if net.side is None:
-        return _label(
+        return tab_label(
             art, art.words.glue, (x, height / 2 + 2 * bool(half.apart)), 90, height - 5 - 4 * bool(half.apart)
         )
     # The arrow points to the edge that goes onto the floor's tab.
@@ -101,7 +101,7 @@ def _printed(plan: BoxPlan, net: Net, art: BoxArt, panel: Panel) -> list[Node]:
     return [Shape(arrow, BLACK), Group(tuple(badge), geometry.rotation(upright, x, y))]
 
 
-def _label(art: BoxArt, text: str, centre: Point, turn: float, room: float) -> list[Node]:
+def tab_label(art: BoxArt, text: str, centre: Point, turn: float, room: float) -> list[Node]:
     """Left out where the tab is too short for it."""
     style = TextStyle(2.6, _TAB_INK, font=art.words.font)
     block = art.edition.typesetter.block(text, style, None)
