@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from itertools import accumulate, groupby
+from itertools import accumulate
 
 from printkit.text.bidi import embedding_levels
 
@@ -12,6 +12,9 @@ RIGHT_TO_LEFT = re.compile(
     "\U00010800-\U00010fff\U0001e800-\U0001efff]"
 )
 _NEVER_LEFT_TO_RIGHT = frozenset(("R", "AL", "NSM", "BN", "WS", "ON", "CS", "ES", "ET"))
+# Arabic-script words, with only marks, spaces, stops and icons between them, resolve as one letter does.
+_LETTERS, _ALEF = "\u0621-\u064a\u0671-\u06d3", "\u0627"
+_PHRASE = re.compile(f"([{_LETTERS}][{_LETTERS}\u064b-\u065f\u200c\ufffc .،]*[{_LETTERS}])")
 _NUMBER = r"\d++(?:[.,٫٬/:]\d++)*+"
 _MORE = rf"(?:[-+−–]|[ \xa0]?[×x][ \xa0]?){_NUMBER}"
 _UNIT = r"(?:[%٪]|[ \xa0]?(?:mm|cm|in|pt|px|kg|m|g)(?![A-Za-z]))?"
@@ -28,18 +31,23 @@ def has_right_to_left_letters(text: str) -> bool:
 
 def level_stretches(text: str, rtl: bool) -> list[tuple[int, int]]:
     """Where each stretch of one embedding level ends in a paragraph, and its level."""
-    if rtl:
-        one_way = _NEVER_LEFT_TO_RIGHT.issuperset(map(unicodedata.bidirectional, set(text)))
-    else:
-        one_way = not RIGHT_TO_LEFT.search(text)
-    if one_way:
-        return [(len(text), int(rtl))]
-    stretches = [(len(list(group)), level) for level, group in groupby(_levels(text, rtl))]
-    ends = accumulate(length for length, _ in stretches)
-    return [(end, level) for end, (_, level) in zip(ends, stretches, strict=True)]
+    if not rtl and not RIGHT_TO_LEFT.search(text):
+        return [(len(text), 0)]
+    parts = _PHRASE.split(text)
+    lengths = []
+    for index, part in enumerate(parts):
+        lengths += [len(part)] if index % 2 else [1] * len(part)
+    stretches: list[tuple[int, int]] = []
+    for end, level in zip(accumulate(lengths), _levels(_ALEF.join(parts[::2]), rtl), strict=True):
+        if stretches and stretches[-1][1] == level:
+            stretches.pop()
+        stretches.append((end, level))
+    return stretches or [(0, int(rtl))]
 
 
 def _levels(text: str, rtl: bool) -> list[int]:
+    if rtl and _NEVER_LEFT_TO_RIGHT.issuperset(map(unicodedata.bidirectional, text)):
+        return [1] * len(text)
     figures = _figures(text, rtl)
     for start, end in reversed(figures):
         text = f"{text[:start]}{_ISOLATE}{text[start:end]}{_END_ISOLATE}{text[end:]}"

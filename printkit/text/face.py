@@ -82,7 +82,7 @@ class Font:
         )
         self.glyphs: list[Glyph] = []
         # For each code, its look in words that are the same in every process.
-        self.looks: list[str] = []
+        self.looks: dict[str, str] = {}
         self._variant = repr((face.index, axes, embolden, slant)) + "color" * self.has_color
         self._codes: dict[Glyph, str] = {}
         self._covered: dict[str, bool] = {}
@@ -101,8 +101,9 @@ class Font:
                 )
             with _LOCK:
                 self.glyphs.append(glyph)
-                self.looks.append(f"{glyph.id},{glyph.advance},{glyph.dx},{glyph.dy};".replace(",0,0;", ";"))
-                self._codes[glyph] = chr(len(self.glyphs) - 1)
+                code = chr(len(self.glyphs) - 1)
+                self.looks[code] = f"{glyph.id},{glyph.advance},{glyph.dx},{glyph.dy};".replace(",0,0;", ";")
+                self._codes[glyph] = code
         return self._codes[glyph]
 
     def _is_damaged(self, glyph: int) -> bool:

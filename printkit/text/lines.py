@@ -30,7 +30,8 @@ class Run(Struct, frozen=True, gc=False):
         """Text that is the same in every process, and changes whenever the run's look does."""
         font, (red, green, blue) = self.font, self.color
         place = f"{round(self.size * 1e4)} {round(self.x * 1e4)} {round(self.y * 1e4)}"
-        return f"{font.digest} {place} {red} {green} {blue} {self.glyphs.translate(font.looks)}"
+        glyphs = "".join(map(font.looks.__getitem__, self.glyphs))
+        return f"{font.digest} {place} {red} {green} {blue} {glyphs}"
 
     def placed(self) -> Iterator[tuple[int, Matrix]]:
         """Each glyph's id, and the matrix that takes its outline to its place."""

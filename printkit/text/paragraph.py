@@ -18,7 +18,7 @@ from printkit.text.looks import CONTEXT, Look, ShapedWord, Vocabularies, Vocabul
 from printkit.text.words import CLINGING, SOFT_HYPHEN, hyphenator, split_words
 
 ICON = "\ufffc"
-_ADVANCE, _PEN = attrgetter("advance"), attrgetter("pen")
+_ADVANCE, _BOTTOM, _TOP, _PEN = map(attrgetter, ("advance", "bottom", "top", "pen"))
 
 
 class ShapedParagraph:
@@ -57,7 +57,8 @@ class ShapedParagraph:
         """How far right-to-left letters and their marks stray from `middle`; 0 if there are none."""
         if not has_right_to_left_letters(self._text):
             return 0
-        bottom, top = min([word.bottom for word in self._shaped]), max([word.top for word in self._shaped])
+        bottom: int = min(map(_BOTTOM, self._shaped))
+        top: int = max(map(_TOP, self._shaped))
         return max(middle - bottom, top - middle)
 
     def lines(self, room: float, justify: bool) -> list[Line]:

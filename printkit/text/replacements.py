@@ -5,11 +5,9 @@ import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 
 from printkit.text.spans import ICON_NAME, check_length
-from printkit.text.words import IDEOGRAPH, UNSPACED
+from printkit.text.words import UNSPACED
 
 _NOTHING = "(?!)"
-# Scripts that are written without spaces have no whole words to match.
-_NO_WORDS = re.compile(f"{IDEOGRAPH}|{UNSPACED.pattern}")
 
 
 class Replacements:
@@ -60,6 +58,10 @@ def _any_of(texts: Iterable[str]) -> str:
 
 
 def _in_word(character: str) -> bool:
-    """Letters, digits, their marks, and the half-space that joins the parts of a Persian word."""
-    is_part = unicodedata.category(character)[0] in "LNM" or character == "\u200c"
-    return is_part and not _NO_WORDS.match(character) and not "\ufe00" <= character <= "\ufe0f"
+    """Letters, digits, their marks, and the half-space that joins the parts of a Persian word.
+
+    Scripts that are written without spaces, as the wide ones are, have no whole words to match.
+    """
+    if unicodedata.east_asian_width(character) == "W" or UNSPACED.match(character) or character == "\ufe0f":
+        return False
+    return unicodedata.category(character)[0] in "LNM" or character == "\u200c"

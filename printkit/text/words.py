@@ -13,18 +13,19 @@ SOFT_HYPHEN = "\xad"
 CLINGING = frozenset([*"-‐‒–—―:;!?»؛؟", "--"])
 # Thai, Lao, Myanmar and Khmer, whose words only a dictionary could tell apart.
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
-IDEOGRAPH = "[\u3041-\u30fb\u3400-\u9fff\U00020000-\U0003ffff]"
+_IDEOGRAPHS = "\u3041-\u30fb\u3400-\u9fff\U00020000-\U0003ffff"
 _SPACE = " \u1680\u2000-\u2006\u2008-\u200a\u205f\u3000"
 _LETTER = r"[^\W\d_]"
 # "№ 5" is one word.
 _GAP = re.compile(f"([{_SPACE}](?!(?<=[№§] )\\d)[{_SPACE}]*)")
-_MAY_PART = re.compile("[-‐–/—\u200b\u3001-\U0003ffff]")
-_PARTING = re.compile(
+_MAY_PART = re.compile(f"[-‐–/—\u200b「『（{_IDEOGRAPHS}]")
+# Left for `re` to compile if a word ever needs it, since wide ranges take milliseconds.
+_PARTING = (
     "(?<=\u200b)(?=.)"
     # Never inside "2–4" or "e-mail".
     f"|(?<={_LETTER}{_LETTER}[-‐–/])(?={_LETTER}{_LETTER})"
     f"|(?<=\\w—)(?={_LETTER})"
-    f"|(?:(?<={IDEOGRAPH})|(?<=[、。，！？」』）]))(?={IDEOGRAPH}|[「『（])"
+    f"|(?<=[{_IDEOGRAPHS}、。，！？」』）])(?=[{_IDEOGRAPHS}「『（])"
 )
 _LONG_WORD = re.compile(f"(?<!\\w){_LETTER}{{6,40}}(?!\\w)")
 
@@ -44,7 +45,7 @@ def split_words(text: str) -> list[str]:
 @lru_cache(maxsize=CACHED_WORDS)
 def _parted(word: str) -> list[str]:
     """The stretches between which a word may break, with an empty gap between each two."""
-    places = _places(word, lambda letters: (found.start() for found in _PARTING.finditer(letters)))
+    places = _places(word, lambda letters: (found.start() for found in re.finditer(_PARTING, letters)))
     return [part for start, end in pairwise((0, *places, len(word))) for part in ("", word[start:end])][1:]
 
 

@@ -31,8 +31,8 @@ end
 _SECTION = 100
 
 
-class EmbeddedFont(dict[int, str]):
-    """Maps the font's glyph codes to their source inside `[(…)]TJ`, for `str.translate`.
+class EmbeddedFont(dict[str, str]):
+    """Maps the font's glyph codes to their source inside `[(…)]TJ`.
 
     There is one CID for each pair of glyph and text, so that every glyph copies as what was typed.
     """
@@ -43,8 +43,8 @@ class EmbeddedFont(dict[int, str]):
         self._cids: dict[tuple[Placed, str, int], int] = {}
         self.name = resources.name("Font", self._reference)
 
-    def __missing__(self, code: int) -> str:
-        glyph = self._font.glyphs[code]
+    def __missing__(self, code: str) -> str:
+        glyph = self._font.glyphs[ord(code)]
         # Readers take a mark that is set off the line for a new line, so the font holds it ready moved.
         dx = 0 if glyph.width else glyph.dx
         key = ((glyph.id, dx, glyph.dy), glyph.text, glyph.width)

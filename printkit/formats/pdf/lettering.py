@@ -31,7 +31,7 @@ class Lettering:
             if run.color is not color:
                 color = run.color
                 parts.append(f"{rgb(color)} rg ")
-            size, glyphs = number(run.size), run.glyphs.translate(embedded)
+            size, glyphs = number(run.size), "".join(map(embedded.__getitem__, run.glyphs))
             shown = f"{size} 0 0 -{size} {number(run.x)} {number(run.y)} Tm[({glyphs})]TJ\n"
             # A colour font's glyphs are drawn as pictures. Invisible text keeps them searchable.
             parts.append(f"3 Tr {shown}0 Tr " if font.has_color else shown)

@@ -14,6 +14,7 @@ Placed = tuple[int, int, int]
 _SCALE = 2
 # Shaping is done and colour is not drawn. PDF forbids a cmap in a font that is addressed by CID.
 _UNUSED_TABLES = b"GSUB GPOS GDEF BASE MATH STAT COLR CPAL CBDT sbix cmap".split()
+_NEEDED_TABLES = {"head", "hhea", "maxp", "hmtx", "loca", "glyf"}
 
 
 def subset(font: Font, wanted: Sequence[Placed]) -> tuple[bytes, list[int]]:
@@ -45,6 +46,10 @@ def _with_moved(program: bytes, moved: Sequence[Placed]) -> bytes:
     from fontTools.ttLib import TTFont
 
     font = TTFont(io.BytesIO(program), recalcBBoxes=False, recalcTimestamp=False)
+    # Reading the names of the font and of its glyphs would take longer than all the rest.
+    font.setGlyphOrder([f"g{number}" for number in range(font["maxp"].numGlyphs)])
+    for tag in set(font.reader.keys()) - _NEEDED_TABLES:
+        del font[tag]
     outlines, metrics, scale = font["glyf"], font["hmtx"], font["head"].unitsPerEm / EM
     for number, (glyph, right, up) in enumerate(moved):
         name, original, pen = f"moved{number}", font.getGlyphName(glyph), TTGlyphPen(outlines)
