@@ -7,6 +7,7 @@ from typing import Any
 
 import svgwrite
 
+from printkit.formats.color_glyphs import color_glyphs
 from printkit.formats.numbers import number, numbers
 from printkit.geometry import Matrix, Path
 from printkit.scene import Bitmap, Gradient, Group, Image, Node, Page, Paint, Shape, Text
@@ -48,7 +49,8 @@ class _Writer:
         if isinstance(node, Image):
             return self._svg.use(self._bitmap(node.bitmap), transform=_transform(node.matrix))
         if isinstance(node, Text):
-            return self._holding([self._run(run) for run in node.runs])
+            letters = [self._run(run) for run in node.runs if not run.font.has_color]
+            return self._holding(letters + [self.element(glyph) for glyph in color_glyphs(node.runs)])
         if not node.shared:
             return self._group(node)
         if node not in self._defined:

@@ -7,6 +7,7 @@ behind, so they can be remembered and reused anywhere.
 from collections.abc import Iterable, Sequence
 from weakref import WeakKeyDictionary
 
+from printkit.formats.color_glyphs import color_glyphs
 from printkit.formats.numbers import coordinates, number, numbers
 from printkit.formats.pdf.colors import fade, rgb, shaded, shading
 from printkit.formats.pdf.extent import extent_of
@@ -47,7 +48,7 @@ class Painter:
 
     def _node(self, node: Node) -> str:
         if isinstance(node, Text):
-            return self.lettering.draw(node.runs)
+            return self.lettering.draw(node.runs) + self.draw(color_glyphs(node.runs))
         if isinstance(node, Image):
             return self._image(node)
         if isinstance(node, Group):
