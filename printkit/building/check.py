@@ -1,6 +1,6 @@
 """Is a design sound? It is built with nothing kept, and more is looked at than a build has time for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict
 
 from printkit.analysis.color_blindness import color_findings
@@ -42,14 +42,16 @@ def check(
     lang: str | Sequence[str] | None = None,
     strict: bool = False,
     progress: Progress | None = None,
+    **options: Any,
 ) -> Verdict:
     """Whatever would stop or spoil a build, and the game's playability and colours.
 
     `ok` means that no finding is an error; if `strict`, that there is none at all.
+    `options` are the keys of the `[print]` table, as for `build`.
     """
     design = as_design(design)
     with lines_named(design):
-        settings, faults = _settings(design)
+        settings, faults = _settings(design, options)
         kit = Kit(design, settings, design.pick_languages(lang), progress)
         kit.note(*faults)
         kit.check_design()
@@ -64,10 +66,10 @@ def check(
     return {"design": design.name, "ok": ok, "findings": records}
 
 
-def _settings(design: Design) -> tuple[Settings, list[Finding]]:
+def _settings(design: Design, options: Mapping[str, Any]) -> tuple[Settings, list[Finding]]:
     """The design's own; if those are at fault, the usual ones, so that the rest is checked too."""
     try:
-        writers_for(settings := Settings(design, _WHOLE_SET))
+        writers_for(settings := Settings(design, {**options, **_WHOLE_SET}))
     except InputError as error:
         fault = Finding("error", error.where, error.message, "print-option")
         return Settings(design, {}, ignoring_design=True), [fault]
