@@ -10,11 +10,16 @@ _PACKAGE = Path(__file__).resolve().parent
 _ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 
 DESIGNS = _ROOT / "designs"
+EXAMPLES = _ROOT / "examples"
 TEMPLATES = _ROOT / "templates"
 
 
 def bundled_names() -> list[str]:
     return sorted(path.parent.name for path in DESIGNS.glob("*/design.toml"))
+
+
+def example_names() -> list[str]:
+    return sorted(path.parent.name for path in EXAMPLES.glob("*/design.toml"))
 
 
 def config_folder() -> Path:
