@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import Any
 
 import jinja2
@@ -19,11 +18,10 @@ from printkit.drawing.tableau import Figure
 from printkit.errors import InputError
 from printkit.language.phrases import Phrases
 from printkit.templating.faults import TemplateFault
-from printkit.templating.sandbox import SandboxedTemplate
+from printkit.templating.templates import template
 
 # Encloses each line number in the copy of a template that is run to trace a fault.
 _TRACE = "\U0010ff90"
-_compiled = lru_cache(maxsize=16)(SandboxedTemplate)
 
 
 class Manuscript:
@@ -74,7 +72,7 @@ class Manuscript:
             "back_cover": lambda: Divider(0, "back"),
             **self._values,
         }
-        return _compiled(source).text(scope, show), Reader(language, inserts, pictures, self.phrases)
+        return template(source).text(scope, show), Reader(language, inserts, pictures, self.phrases)
 
     def _check_length(self, text: str) -> None:
         if len(text) > limits.BOOKLET_CHARACTERS:

@@ -6,12 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from printkit import limits
 from printkit.design import schema
 from printkit.design.components import Component, check_name, read_component
+from printkit.design.languages import DesignLanguages, PoFiles
 from printkit.errors import Finding, InputError, suggest
-from printkit.language.catalogues import CODE, Language, in_language, load_language
+from printkit.language.catalogues import Language, in_language, load_language
+from printkit.language.messages.book import MessageBook
+from printkit.language.messages.po_file import PoFile
 from printkit.language.translations import Translator
 from printkit.templating import budget
 from printkit.templating.templates import evaluate, is_template, template
@@ -37,14 +41,27 @@ class Design(Struct, frozen=True, eq=False):
     notices: Mapping[str, tuple[Finding, ...]]
     _scopes: Mapping[str, Mapping[str, Any]]
     _languages: Mapping[str, Language]
-    # The design's file, with `--set` applied.
+    # The design's file, with `--set` applied: first with the texts of its PO files in it, then without.
     written: schema.DesignFile
+    source: schema.DesignFile
+    books: Mapping[str, MessageBook]
+    # What `--set` changed: dotted keys and their values, in order.
+    overrides: tuple[tuple[str, Any], ...] = ()
+
+    @property
+    def po_files(self) -> dict[str, PoFile]:
+        return {code: book.po for code, book in self.books.items() if book.po}
+
+    def with_po_files(self, po_files: PoFiles) -> "Design":
+        """The same design with a book for each of these languages, which records what it prints."""
+        return assemble(self.name, self.folder, self.file, self.source, self.players, po_files)
 
     def for_players(self, players: int) -> "Design":
         """The same design with the pieces for another number of players."""
         if players == self.players:
             return self
-        return assemble(self.name, self.folder, self.file, self.written, players)
+        design = assemble(self.name, self.folder, self.file, self.source, players, self.po_files)
+        return replace(design, overrides=self.overrides)
 
     def language(self, lang: str) -> Language:
         return self._languages.get(lang) or load_language(lang, self.folder)
@@ -59,7 +76,7 @@ class Design(Struct, frozen=True, eq=False):
                 raise InputError(
                     "--lang",
                     f'{self.name} has no language "{code}". Choose from {", ".join(self.languages)}, '
-                    f"or add it to game.languages in {self.file}.",
+                    f"add it to game.languages in {self.file}, or run printkit translate --lang {code}.",
                 )
         return tuple(dict.fromkeys(known[code] for code in codes)) or self.languages
 
@@ -92,9 +109,11 @@ class Design(Struct, frozen=True, eq=False):
             raise InputError(f"{self.file}, {key}", str(error)) from None
 
     def name_of(self, name: str, lang: str, where: str = "") -> str:
-        """What a component is called. Empty if it has no name: its key is in no particular language."""
+        """What a component is called. Empty if it has no name and no PO file translates its key."""
         title = self.component(name, where).title
-        return self.text(title, lang, f"components.{name}.name") if title else ""
+        if title:
+            return self.text(title, lang, f"components.{name}.name")
+        return self.books[lang].words.get(name, "") if lang in self.books else ""
 
     def served_players(self) -> tuple[int, int]:
         """The least and the most players that these pieces are enough for."""
@@ -136,21 +155,25 @@ def read_player_range(game: schema.GameTable, file: str) -> tuple[int, int]:
 
 
 @budget.pooled()
-def assemble(name: str, folder: Path, file: str, document: schema.DesignFile, players: int) -> Design:
-    codes = tuple(dict.fromkeys(document.game.languages))
-    if not codes or not all(CODE.fullmatch(code) for code in codes):
-        raise InputError(f"{file}, game.languages", 'list language codes, such as ["en", "bg", "fa"].')
+def assemble(
+    name: str,
+    folder: Path,
+    file: str,
+    source: schema.DesignFile,
+    players: int,
+    po_files: PoFiles | None = None,
+) -> Design:
     for key, size, most in (
-        ("game.languages", len(codes), limits.LANGUAGES),
-        ("palette", len(document.palette), limits.COLORS),
-        ("components", len(document.components), limits.COMPONENTS),
+        ("palette", len(source.palette), limits.COLORS),
+        ("components", len(source.components), limits.COMPONENTS),
     ):
         if size > most:
             raise InputError(f"{file}, {key}", f"{size:,} entries are past the limit of {most:,}. Use fewer.")
-    if not document.components:
+    if not source.components:
         raise InputError(file, "the design has no pieces. Add a table such as [components.cards].")
-    languages = {code: load_language(code, folder) for code in codes}
-    translator = Translator(languages)
+    known = DesignLanguages(source, folder, file, po_files or {})
+    codes, languages, document = known.codes, known.languages, known.translated(name)
+    translator = Translator(known)
     player_range = read_player_range(document.game, file)
     for code, language in languages.items():
         game: dict[str, Any] = {"min_players": player_range[0], "max_players": player_range[1]}
@@ -162,10 +185,12 @@ def assemble(name: str, folder: Path, file: str, document: schema.DesignFile, pl
             "rtl": language.rtl,
             "digits": language.digits,
         }
-        scope |= {"game": game, "rules": {}, "values": {}}
+        scope |= {"game": game, "rules": {}, "values": {}, **language.functions}
         for table in ("rules", "values"):
             for key, raw in getattr(document, table).items():
-                scope[table][key] = translator.resolve(raw, code, scope, f"{file}, {table}.{key}")
+                scope[table][key] = translator.resolve(
+                    raw, code, scope, f"{file}, {table}.{key}", (table, key)
+                )
         scope["palette"] = {key: color.hex for key, color in _palette(document, scope, file).items()}
         translator.scopes[code] = scope
     first = translator.scopes[codes[0]]
@@ -193,7 +218,9 @@ def assemble(name: str, folder: Path, file: str, document: schema.DesignFile, pl
         {code: tuple(found) for code, found in translator.notices.items()},
         translator.scopes,
         languages,
-        document,
+        known.with_markup(document),
+        source,
+        known.books,
     )
 
 

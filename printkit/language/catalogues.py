@@ -12,6 +12,7 @@ from printkit import resources
 from printkit.errors import InputError, suggest
 from printkit.files.reading import find_file, read_toml
 from printkit.values.fields import Phrase, Typed, plain
+from printkit.values.translated import Translated
 
 CODE = re.compile("[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,2}")
 _AMOUNT = re.compile("[0-9.,]*[0-9]")
@@ -31,6 +32,8 @@ class Language(msgspec.Struct, frozen=True, eq=False, dict=True):
     hyphenation: str = ""
     replace: Mapping[str, str] = {}
     phrases: Mapping[str, Any] = {}
+    # What the templates that were made from a PO file call.
+    functions: Mapping[str, Any] = {}
 
     @property
     def rtl(self) -> bool:
@@ -46,7 +49,7 @@ class Language(msgspec.Struct, frozen=True, eq=False, dict=True):
         """A template's value as it is printed: numbers in this language's digits, text as typed."""
         if type(value) is str:
             return value
-        if isinstance(value, Phrase):
+        if isinstance(value, Phrase | Translated):
             return value.shown
         if isinstance(value, list | tuple):
             return " ".join(map(self.show, value))
@@ -65,7 +68,7 @@ def _numerals(digits: str, decimal: str) -> dict[int, str]:
     return dict(zip(map(ord, "0123456789."), [*digits, decimal], strict=True))
 
 
-def load_language(code: str, folder: Path | None = None) -> Language:
+def load_language(code: str, folder: Path | None = None, defaults: Mapping[str, str] = {}) -> Language:
     """The bundled catalogue, overlaid by the design's `languages/<code>.toml` or `languages/<code>/`."""
     data: dict[str, Any] = {}
     where = f"languages/{code}.toml"
@@ -82,7 +85,7 @@ def load_language(code: str, folder: Path | None = None) -> Language:
     for key in data.keys() - set(_SETTINGS):
         raise InputError(where, f'unknown key "{key}". {suggest(key, _SETTINGS)}')
     if "direction" not in data:
-        data = _from_locale_data(code) | data
+        data = {**_from_locale_data(code), **defaults, **data}
     try:
         language = msgspec.convert({**data, "code": code, "phrases": phrases}, Language)
     except msgspec.ValidationError as error:
@@ -101,7 +104,7 @@ def load_language(code: str, folder: Path | None = None) -> Language:
 @cache
 def _read_bundled(path: Path, name: str, modified: int) -> dict[str, Any]:
     """`modified` is only part of the cache's key, so that an edit in a checkout shows at once."""
-    return read_toml(path, name)
+    return read_toml(path, name, "utf-8")
 
 
 def _catalogues(root: Path, code: str) -> list[tuple[str, Path]]:
@@ -143,10 +146,12 @@ def in_language(value: Any, lang: str) -> Any:
     return value[lang]
 
 
-def is_translated(value: object, languages: tuple[str, ...]) -> bool:
-    """Is this a table such as `{ en = "…", bg = "…" }`?"""
+def is_by_language(value: Any, languages: tuple[str, ...]) -> bool:
     return (
-        isinstance(value, dict)
-        and any(code in value for code in languages)
-        and all(CODE.fullmatch(key) and isinstance(text, str) for key, text in value.items())
+        isinstance(value, dict) and not value.keys().isdisjoint(languages) and all(map(CODE.fullmatch, value))
     )
+
+
+def is_translated(value: Any, languages: tuple[str, ...]) -> bool:
+    """Is this a table such as `{ en = "…", bg = "…" }`?"""
+    return is_by_language(value, languages) and all(isinstance(text, str) for text in value.values())

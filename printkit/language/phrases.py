@@ -59,7 +59,7 @@ class Phrases:
             if key not in english._table or not borrows_english(self._language, self._name):
                 raise MissingPhrase(self._language, self._name, key)
             return english(key, **values)
-        scope = {**self._counting.functions, **self._scope, **values}
+        scope = {**self._counting.functions, **self._language.functions, **self._scope, **values}
 
         def spelt_out(found: re.Match[str]) -> str:
             if found["command"] is not None:

@@ -1,30 +1,52 @@
 """A record → its fields in each language, computed fields included."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Protocol
 
 from printkit import limits
 from printkit.errors import Finding, InputError
-from printkit.language.catalogues import Language, is_translated
+from printkit.language.catalogues import Language, is_by_language, is_translated
+from printkit.language.messages.book import MessageBook
+from printkit.language.messages.flows import KeyPath
+from printkit.language.messages.sentences import translate_text
+from printkit.language.messages.usage import Usage
 from printkit.templating import budget
 from printkit.templating.templates import Scope, evaluate, is_template, template
 from printkit.values.fields import Phrase, split_edges
+from printkit.values.translated import Translated, original_text
 
 Fields = dict[str, Any]
+
+
+class Languages(Protocol):
+    """What a design knows of its languages. `usage` is by component, and under "" for its values."""
+
+    declared: tuple[str, ...]
+    languages: dict[str, Language]
+    books: dict[str, MessageBook]
+    notices: dict[str, list[Finding]]
+
+    @property
+    def usage(self) -> Mapping[str, Usage]: ...
+    @property
+    def names(self) -> frozenset[str]: ...
 
 
 class Translator:
     """Works out fields for one design, and notes each translation that is missing."""
 
-    def __init__(self, languages: Mapping[str, Language]) -> None:
+    def __init__(self, design: Languages) -> None:
         self.scopes: dict[str, Scope] = {}
-        self.notices: dict[str, list[Finding]] = {}
-        self._languages = languages
-        self._codes = tuple(languages)
+        self.notices = design.notices
+        # Without the languages that PO files add.
+        self.declared = design.declared
+        self._design = design
+        self._codes = tuple(design.languages)
+        self._books = {code: book for code, book in design.books.items() if code != self._codes[0]}
         self._columns: dict[str, dict[str, str]] = {}
         self._computed: Mapping[str, Any] = {}
         self._typed = False
-        self._where = ""
+        self._where = self._component = ""
         self._values = self._characters = 0
 
     def reserve(self, values: int, where: str) -> None:
@@ -38,6 +60,7 @@ class Translator:
     def learn(self, sample: Fields, computed: Mapping[str, Any], *, typed: bool, where: str) -> None:
         """Get ready for one component. Only `typed` records, written in the design, hold templates."""
         self._computed, self._typed, self._where = computed, typed, where
+        self._component = where.rpartition(", components.")[2]
         self._columns = {}
         for column in sample:
             for code in self._codes:
@@ -46,54 +69,144 @@ class Translator:
                     self._columns.setdefault(name, {})[code] = column
         for name, columns in self._columns.items():
             for code in self._codes[name in sample :]:
-                if code not in columns:
+                if code not in columns and not columns.keys().isdisjoint(self.declared):
                     self._note("warning", code, where, f'"{name}" has no {code} text. Add "{name}_{code}".')
 
     def fields(self, record: Fields, position: int, where: str) -> tuple[Fields, dict[str, Fields] | None]:
         """The fields in the first language, and in each other one where they differ."""
-        if not (self._columns or self._computed or self._typed):
+        if not (self._columns or self._computed or self._typed or self._books):
             return record, None
         first, *others = (self._fields_in(code, record, position, where) for code in self._codes)
         return first, dict(zip(self._codes[1:], others, strict=True)) or None
 
     def _fields_in(self, code: str, record: Fields, position: int, where: str) -> Fields:
-        fields = dict(record)
+        fields, given = dict(record), set[str]()
         for name, columns in self._columns.items():
-            original = record.get(name, record[next(iter(columns.values()))])
+            base = record.get(name, record[next(iter(columns.values()))])
+            original = record[columns[self._codes[0]]] if self._codes[0] in columns else ""
+            original = base if original == "" else original
             translated = record[columns[code]] if code in columns else ""
-            fields[name] = original if translated == "" else translated
-            is_prose = isinstance(original, str) and any(letter.isalpha() for letter in original)
-            if code in columns and translated == "" and is_prose and code != self._codes[0]:
-                self._note(
-                    "warning", code, where, f'"{columns[code]}" is empty, so "{name}" is used. Fill it in.'
-                )
+            if code == self._codes[0]:
+                fields[name] = original
+            elif translated != "":
+                fields[name] = self._paired(original, translated, code, (name,))
+                given.add(name)
+            else:
+                fields[name] = original if self._has_po(code) else base
+                if code in columns and isinstance(base, str) and any(map(str.isalpha, base)):
+                    message = f'"{columns[code]}" is empty, so "{name}" is used. Fill it in.'
+                    self._note("warning", code, where, message)
         scope = {**self.scopes[code], "id": position, "position": position, **fields}
-        if self._typed:
-            for name, raw in fields.items():
-                fields[name] = scope[name] = self.resolve(raw, code, scope, f"{where}.{name}")
+        for name, raw in fields.items() if self._typed or code in self._books else ():
+            path = () if name in given else (name,)
+            if self._typed:
+                fields[name] = scope[name] = self.resolve(raw, code, scope, f"{where}.{name}", path)
+            else:
+                fields[name] = scope[name] = self._text(raw, code, where, path, name)
         for name, raw in self._computed.items():
             place = f"{self._where}.fields.{name}" + ("" if where == self._where else f" (item {position})")
-            fields[name] = scope[name] = self.resolve(raw, code, scope, place)
+            fields[name] = scope[name] = self.resolve(raw, code, scope, place, (name,))
         if "edges" in fields:
             fields["edges"] = split_edges(fields["edges"])
         return fields
 
-    def resolve(self, raw: Any, code: str, scope: Scope, where: str) -> Any:
-        """One value as written in the design: its language picked and its templates worked out."""
+    def resolve(self, raw: Any, code: str, scope: Scope, where: str, path: KeyPath = ()) -> Any:
+        """One value as written in the design: its language picked and its templates worked out.
+
+        `path` is how templates reach it. Without one, it is taken to be in this language already.
+        """
         if is_translated(raw, self._codes):
+            original = raw.get(self._codes[0], next(iter(raw.values())))
             if code not in raw:
                 self._note("error", code, where, f'this has no "{code}" translation. Add {code} = "…" to it.')
-            raw = raw.get(code, next(iter(raw.values())))
+                raw = original
+            elif path and code != self._codes[0] and self._usage.prints(path):
+                raw, path = self._paired(original, raw[code], code, path), ()
+            else:
+                raw, path = raw[code], ()
         elif isinstance(raw, dict):
-            return {key: self.resolve(value, code, scope, f"{where}.{key}") for key, value in raw.items()}
+            if is_by_language(raw, self._codes):
+                return self._by_language(raw, code, scope, where, path)
+            return {
+                key: self.resolve(value, code, scope, f"{where}.{key}", path and (*path, key))
+                for key, value in raw.items()
+            }
         try:
-            value = evaluate(raw, scope)
+            value = self._evaluated(raw, code, scope, where, path)
             self._charge(value)
-            if is_template(raw) and type(value) is str:
-                return Phrase.of(value, template(raw).text(scope, self._languages[code].show))
         except ValueError as error:
             raise InputError(where, str(error)) from None
         return value
+
+    def _by_language(self, raw: Fields, code: str, scope: Scope, where: str, path: KeyPath) -> Fields:
+        """A table that templates read as `values.names[lang]`."""
+        found = {key: self.resolve(value, code, scope, f"{where}.{key}") for key, value in raw.items()}
+        if code not in raw and self._has_po(code) and self._codes[0] in raw:
+            found[code] = self.resolve(raw[self._codes[0]], code, scope, where, path)
+        return found
+
+    def _evaluated(
+        self, raw: Any, code: str, scope: Scope, where: str, path: KeyPath, *, in_list: bool = False
+    ) -> Any:
+        book = self._books.get(code)
+        if book and isinstance(raw, list | tuple):
+            value = tuple(self._evaluated(each, code, scope, where, path, in_list=True) for each in raw)
+            return self._text(value, code, where, path)
+        if book and isinstance(raw, dict):
+            if is_by_language(raw, self._codes):
+                return self._by_language(raw, code, scope, where, path)
+            return {key: self._evaluated(raw[key], code, scope, where, path and (*path, key)) for key in raw}
+        value = evaluate(raw, scope)
+        if not is_template(raw):
+            return self._text(value, code, where, path, in_list=in_list)
+        if type(value) is not str:
+            return value
+        show = self._design.languages[code].show
+        if code == self._codes[0] or not path or not self._usage.prints(path):
+            return Phrase.of(value, template(raw).text(scope, show))
+        source = translate_text(raw, book, where.partition(" (item ")[0]) if book else raw
+        shown = template(source if self._has_po(code) else raw).text(scope, show)
+        original = template(raw).text(scope, original_text)
+        if original == value and not self._has_po(code):
+            return Phrase.of(value, shown)
+        return Translated(original, shown, self._usage.is_data(path))
+
+    def _text(
+        self, value: Any, code: str, where: str, path: KeyPath, context: str = "", *, in_list: bool = False
+    ) -> Any:
+        """A value that is no template, translated if the design prints it."""
+        book = self._books.get(code)
+        if not book or not path or not isinstance(value, str | tuple):
+            return value
+        if self._usage.lists(path) and not in_list:
+            for word in split_edges(value):
+                book.word(word, where)
+        if (
+            isinstance(value, str)
+            and self._usage.prints(path)
+            and (found := book.text(value, where, context))
+        ):
+            return Translated(value, found, self._usage.is_data(path))
+        return value
+
+    def _paired(self, original: Any, translated: Any, code: str, path: KeyPath) -> Any:
+        """A translation that the design gives. One that names a colour or a picture stands for itself."""
+        if not (isinstance(original, str) and isinstance(translated, str)):
+            return translated
+        is_printed, book = self._usage.prints(path), self._books.get(code)
+        if book and is_printed and book.marks.has_words(original):
+            book.given += 1
+        is_apart = is_template(translated) or bool(original) != bool(translated)
+        if is_apart or original == translated or translated in self._design.names:
+            return translated
+        return Translated(original, str(translated), is_printed and self._usage.is_data(path))
+
+    @property
+    def _usage(self) -> Usage:
+        return self._design.usage[self._component]
+
+    def _has_po(self, code: str) -> bool:
+        return code in self._books and self._books[code].po is not None
 
     def _charge(self, value: Any) -> None:
         """A field may repeat earlier ones, and so double again and again."""
@@ -106,4 +219,6 @@ class Translator:
             )
 
     def _note(self, level: Any, code: str, where: str, message: str) -> None:
-        self.notices.setdefault(code, []).append(Finding(level, where, message))
+        """What a PO file lacks is named with its other gaps."""
+        if not self._has_po(code):
+            self.notices.setdefault(code, []).append(Finding(level, where, message, "translation-missing"))

@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from printkit.booklet.rules import make_booklet
+from printkit.booklet.source import booklet_source
 from printkit.design.model import Design
 from printkit.drawing.edition import Edition
 from printkit.errors import CheckFailed, Finding, InputError
-from printkit.files.reading import find_file, read_text
 from printkit.formats.pdf import write_pdf
 from printkit.games.worked_examples import booklet_values
 from printkit.geometry import scaling
@@ -67,19 +67,13 @@ def set_booklet(
     if not has_booklet(design):
         return None, []
 
-    where = f"rules/{lang}.md"
     try:
-        source = read_text(find_file(design.folder, where), where)
-    except ValueError as error:
-        remedy = f'Write the rules in it, or take "{lang}" out of game.languages.'
-        missing = not (design.folder / where).exists()
-        return None, [
-            Finding("error", where, f"this translation is missing. {remedy}" if missing else str(error))
-        ]
-    findings: list[Finding] = []
+        source, where, findings = booklet_source(design, lang)
+    except CheckFailed as failure:
+        return None, list(failure.findings)
     if booklet_paper(paper) != paper:
         message = f"{paper.name} paper is too small for a booklet, so it is set for A4. Print it on A4."
-        findings.append(Finding("warning", "rules", message))
+        findings.append(Finding("warning", "rules", message, "booklet-paper"))
         paper = booklet_paper(paper)
     scale = _page_scale(paper) if _page_scale(paper) >= _ENLARGED_FROM else 1.0
     width, height = paper.height / 2, paper.width
@@ -89,7 +83,7 @@ def set_booklet(
         values = {"engine": _engine_values(design)} if "engine" in source else {}
         document = make_booklet(source, where, edition, (width / scale, height / scale), values)
     except InputError as error:
-        return None, [*findings, Finding("error", error.where, error.message)]
+        return None, [*findings, Finding("error", error.where, error.message, "booklet-fault")]
     except CheckFailed as failure:
         return None, [*findings, *failure.findings]
     findings += [finding for finding in edition.findings if finding not in earlier]

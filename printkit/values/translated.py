@@ -4,6 +4,8 @@ import functools
 from collections.abc import Callable
 from typing import Any, Self
 
+from printkit.values.fields import plain
+
 
 class Translated(str):
     """Equal to its `original` and to what is `shown`, and a look-up finds it under the original.
@@ -31,7 +33,7 @@ class Translated(str):
         return hash(self.original)
 
     def __bool__(self) -> bool:
-        return bool(self.original or self.shown) if self.original == "" else bool(self.original)
+        return bool(self.original)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Translated):
@@ -49,6 +51,10 @@ class Translated(str):
 
     def endswith(self, *args: Any) -> bool:
         return self.original.endswith(*args) or self.shown.endswith(*args)
+
+
+def original_text(value: object) -> str:
+    return plain(_side(value, "original"))
 
 
 def bilingual(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -1,0 +1,97 @@
+"""A language that a PO file supplies: its phrases, and how it is written."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import pyphen
+from babel import Locale, UnknownLocaleError
+from msgspec.structs import replace
+
+from printkit.language.catalogues import Language, load_language
+from printkit.language.messages.book import MessageBook
+from printkit.language.messages.entries import NUMBER, Message
+from printkit.language.messages.parts import Count
+from printkit.language.messages.plural_forms import PluralForms
+from printkit.language.messages.sentences import Sentences, as_template
+from printkit.language.phrases import PHRASE_PART
+from printkit.templating.templates import is_template, template
+
+# The catalogue's tables that no game prints.
+_UNPRINTED = ("cells", "plurals", "preview")
+# Babel names a locale's numbering system, but does not give its digits.
+_ZEROS = {"arab": "٠", "arabext": "۰", "beng": "০", "deva": "०", "mymr": "၀", "tibt": "༠"}
+
+
+def usual_plurals(code: str, folder: Path) -> PluralForms:
+    return PluralForms.of(code, load_language(code, folder).phrases.get("plurals"))
+
+
+def translated_language(code: str, folder: Path, source: Language | None, book: MessageBook) -> Language:
+    """Each phrase that its catalogues lack comes from the book, or else as `source` or English has it."""
+    language = load_language(code, folder, _conventions(code, book) if book.po else {})
+    english = load_language("en").phrases
+    tables = {name: dict(table) for name, table in language.phrases.items()}
+    for name, key, phrase in _phrases(english, source.phrases if source else {}):
+        if key in language.phrases.get(name, {}):
+            book.given += 1
+        # Without a PO file, a booklet names just those of its phrases that it needs.
+        elif book.po or name != "booklet":
+            counts = isinstance(english.get(name, {}).get(key), dict)
+            tables.setdefault(name, {})[key] = _translated(phrase, counts, book, name, key, code)
+    book.phrases = set(book.places)
+    return replace(language, phrases=tables, functions=book.functions) if book.po else language
+
+
+def _conventions(code: str, book: MessageBook) -> dict[str, str]:
+    """From locale data. A language that is not in it runs the way that most of its translations do."""
+    try:
+        locale = Locale.parse(code.replace("-", "_"))
+    except (UnknownLocaleError, ValueError):
+        words = (book.marks.words(entry.forms[0]) for entry in book.entries.values())
+        ways = Counter(unicodedata.bidirectional(letter) for text in words for letter in text)
+        return {"direction": "rtl" if ways["R"] + ways["AL"] > ways["L"] else "ltr"}
+    found = {"hyphenation": pyphen.language_fallback(str(locale)) or ""}
+    if zero := _ZEROS.get(system := locale.default_numbering_system):
+        found["digits"] = "".join(chr(ord(zero) + digit) for digit in range(10))
+        found["decimal"] = locale.number_symbols[system]["decimal"]
+        found["percent"] = locale.number_symbols[system]["percentSign"].strip("\u061c\u200e\u200f")
+    return found
+
+
+def _phrases(english: Mapping[str, Any], own: Mapping[str, Any]) -> Iterator[tuple[str, str, Any]]:
+    for name in {**english, **own}:
+        for key, phrase in {**english.get(name, {}), **own.get(name, {})}.items():
+            forms = phrase.values() if isinstance(phrase, dict) and "other" in phrase else [phrase]
+            if name not in _UNPRINTED and all(isinstance(form, str) for form in forms):
+                yield name, key, phrase
+
+
+def _translated(phrase: Any, counts: bool, book: MessageBook, table: str, key: str, code: str) -> str:
+    context = f"{table}.{key}"
+    place = f"{table}.toml, {key}" if book.po else f"languages/{code}.toml, {context}"
+    forms: dict[str, str] = phrase if isinstance(phrase, dict) else {"other": phrase}
+    other = forms["other"]
+    one = forms.get("1", forms.get("one", other))
+    # Some languages use the singular for 21 too.
+    one = re.sub(r"\b1\b", f"{{{NUMBER}}}", one, count=1) if f"{{{NUMBER}}}" not in one else one
+    if other != other.strip() and not book.marks.has_words(other):
+        # The spaces of a separator are the translator's to choose.
+        found = book.forms(Message(other, context=context), place)
+        return as_template(found[0]) if found else other
+    one, other = (
+        PHRASE_PART.sub(lambda found: f"{{{found[0]}}}" if found["name"] else found[0], text)
+        for text in (one, other)
+    )
+    try:
+        if is_template(other):
+            template(other)
+    except ValueError:
+        return other
+    sentences = Sentences(other, book, place, context)
+    if counts or one != other or re.search(r"\{\{n\}\} \w", other):
+        return sentences.finish(sentences.counted([Count(NUMBER, sentences.tags.hide(one), sentences.text)]))
+    return sentences.finish(sentences.translate(sentences.text))

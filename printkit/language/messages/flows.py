@@ -1,0 +1,110 @@
+"""Which values and quoted words a template prints, as against those that it only tests or counts."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+import jinja2
+from jinja2 import nodes
+
+from printkit.templating.templates import template
+
+# A value's name and the keys below it that are written out: `values.kinds[kind].label` has three.
+KeyPath = tuple[str, ...]
+
+_MEASURES = frozenset("abs contrast count float int length mix round sum wordcount".split())
+# The arguments that come out again in what a filter, a method or a function gives.
+_PASSED = {
+    **dict.fromkeys(("d", "default", "join", "listed", "markdown"), slice(1)),
+    **dict.fromkeys(("count", "get", "plural", "replace"), slice(1, None)),
+    "format": slice(None),
+}
+_DEEPEST = 8
+
+
+class Flow(NamedTuple):
+    paths: frozenset[KeyPath] = frozenset()
+    literals: frozenset[str] = frozenset()
+
+
+@lru_cache(maxsize=4096)
+def flow(source: str) -> Flow:
+    """Empty for a faulty template, whose fault is named when it is run."""
+    try:
+        template(source)
+        tracer = _Tracer(jinja2.Environment().parse(source))
+    except (ValueError, RecursionError):
+        return Flow()
+    return Flow(frozenset(tracer.paths), frozenset(tracer.literals))
+
+
+def reaches(flowing: KeyPath, path: KeyPath) -> bool:
+    """May the value at `path` be among what flows? Keys that are picked as it runs match any."""
+    keys = iter(path[1:])
+    return flowing[0] == path[0] and all(key in keys for key in flowing[1:])
+
+
+class _Tracer:
+    def __init__(self, tree: nodes.Template) -> None:
+        self.paths: set[KeyPath] = set()
+        self.literals: set[str] = set()
+        self._seen: set[tuple[int, KeyPath]] = set()
+        self._bound: dict[str, list[nodes.Node]] = {}
+        self._macros = {macro.name for macro in tree.find_all(nodes.Macro)}
+        for node in tree.find_all((nodes.Assign, nodes.For, nodes.With)):
+            match node:
+                case nodes.Assign(target=target, node=value) | nodes.For(target=target, iter=value):
+                    self._bind([target], [value])
+                case nodes.With():
+                    self._bind(node.targets, node.values)
+        for output in tree.find_all(nodes.Output):
+            self._follow(output.nodes, ())
+        # The label of a mark in a picture.
+        self._follow((each.value for each in tree.find_all(nodes.Keyword) if each.key == "text"), ())
+
+    def _bind(self, targets: Iterable[nodes.Node], values: Iterable[nodes.Node]) -> None:
+        for target, value in zip(targets, values, strict=False):
+            for name in (target, *target.find_all(nodes.Name)):
+                if isinstance(name, nodes.Name):
+                    self._bound.setdefault(name.name, []).append(value)
+
+    def _follow(self, parts: Iterable[nodes.Node | None], keys: KeyPath) -> None:
+        for node in parts:
+            if node is not None and (id(node), keys) not in self._seen and len(keys) < _DEEPEST:
+                self._seen.add((id(node), keys))
+                self._step(node, keys)
+
+    def _step(self, node: nodes.Node, keys: KeyPath) -> None:
+        match node:
+            case nodes.Const(value=str(text)):
+                self.literals.add(text)
+            case nodes.Name(name=name):
+                self.paths.add((name, *keys))
+                self._follow(self._bound.get(name, ()), keys)
+            case nodes.Getattr(attr=key) | nodes.Getitem(arg=nodes.Const(value=str(key))):
+                self._follow([node.node], (key, *keys))
+            case nodes.Getitem():
+                self._follow([node.node], keys)
+            case nodes.CondExpr():
+                self._follow([node.expr1, node.expr2], keys)
+            case nodes.And():
+                self._follow([node.right], keys)
+            case nodes.Or() | nodes.Add() | nodes.Mod() | nodes.Concat() | nodes.List() | nodes.Tuple():
+                self._follow(node.iter_child_nodes(), keys)
+            case nodes.Dict():
+                self._follow((pair.value for pair in node.items), ())
+            case nodes.Filter(name=name) if name not in _MEASURES:
+                picked = [
+                    str(each.value.value)
+                    for each in node.kwargs
+                    if name in ("map", "join") and each.key == "attribute"
+                    if isinstance(each.value, nodes.Const)
+                ]
+                self._follow([node.node], (*picked, *keys))
+                self._follow(node.args[_PASSED.get(name, slice(0))], keys)
+            case nodes.Call(node=nodes.Getattr(node=holder, attr=name)):
+                self._follow([holder, *(node.args[1:] if name == "get" else ())], keys)
+            case nodes.Call(node=nodes.Name(name=name)):
+                self._follow(
+                    node.args if name in self._macros else node.args[_PASSED.get(name, slice(0))], keys
+                )

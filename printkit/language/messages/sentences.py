@@ -1,0 +1,204 @@
+"""Translates a template sentence by sentence. A translator gets words and placeholders, and no logic.
+
+A sentence with a condition becomes a message for each outcome, and one with a count a plural message.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from printkit.errors import shorten
+from printkit.language.counting import NO_BREAK
+from printkit.language.messages.book import MessageBook
+from printkit.language.messages.entries import NUMBER, PLACEHOLDER, Message
+from printkit.language.messages.flows import flow
+from printkit.language.messages.parts import (
+    COUNTING,
+    Choice,
+    Count,
+    Loop,
+    Part,
+    Unbalanced,
+    counted_words,
+    read_parts,
+    spelt,
+    variants,
+)
+from printkit.language.messages.tags import ALONE, STAND_IN, Code, Tag, Tags, call_at, literal, solid
+from printkit.templating.templates import is_template, template
+
+# A sentence with more outcomes than this has its conditions as placeholders.
+_MOST_VARIANTS = 4
+_METHODS = ("get", "lower", "strip", "upper")
+_DOTTED = re.compile(r"[^\W\d]\w*(?: \. [^\W\d]\w*)*")
+
+
+class Sentences:
+    """One template. `text` is its source with the tags hidden, and `finish` makes a template of that again.
+
+    `place` is where the sentences that follow are printed.
+    """
+
+    def __init__(self, source: str, book: MessageBook, place: str, context: str = "") -> None:
+        self.tags, self.place = Tags(), place
+        self.text = self.tags.hide(source)
+        # Makes a translation fit where it is put, given its source.
+        self.escape: Callable[[str, str], str] = lambda translation, _: translation
+        self._book, self._context, self._where = book, context, place
+        self._literals = flow(source).literals
+
+    def translate(self, text: str) -> str:
+        try:
+            return self._variants(read_parts(text, self.tags))
+        except Unbalanced:
+            statements = "".join(
+                each for each in STAND_IN.findall(text) if self.tags[each].kind == "statement"
+            )
+            pieces = re.split(f"([{statements}])", text)
+            return "".join(piece if at % 2 else self.translate(piece) for at, piece in enumerate(pieces))
+
+    def whole(self, text: str, name: str) -> str:
+        """A stand-in for finished text, which a sentence round it shows as the placeholder `name`."""
+        return self.tags.add(Tag("whole", [text], name=name))
+
+    def finish(self, text: str, *, by_line: bool = False) -> str:
+        def spell(tag: Tag) -> str:
+            place = f"{self._where}, line {tag.line}" if by_line else self._where
+            return " ".join(self._words_in([token for token in tag.code if token.strip(" ")], place))
+
+        return self.tags.reveal(text, spell)
+
+    def _words_in(self, code: Code, place: str) -> Iterator[str]:
+        """The code, with the quoted words that it prints translated."""
+        at = 0
+        while at < len(code):
+            token, call = code[at], call_at(code, at) if code[at] in COUNTING else None
+            if call and len(call[0]) > 1:
+                (number, *forms), at = [spelt(argument) for argument in call[0]], call[1]
+                words = counted_words(call[0])
+                found = words and self._book.forms(Message(*words, "counted"), place)
+                if found:
+                    form = f"{json.dumps(found, ensure_ascii=False)}[_plural_form({number})]"
+                else:
+                    one, other = (re.sub(r"^\w+ = ", "", each) for each in (forms[0], forms[-1]))
+                    form = f"({one}) if ({number}) == 1 else ({other})"
+                yield f"{token}({number}, {form})"
+                continue
+            text = literal([token])
+            is_printed = text is not None and text in self._literals and self._book.word(text, place)
+            yield f"_translated({token})" if is_printed else token
+            at += 1
+
+    def _variants(self, parts: Sequence[Part]) -> str:
+        parts = [self._loop(part) if isinstance(part, Loop) else part for part in parts]
+        for at, part in enumerate(parts):
+            if isinstance(part, Choice):
+                before, after = parts[:at], parts[at + 1 :]
+                if variants(parts) <= _MOST_VARIANTS:
+                    outcomes = [(test, [*before, *body, *after]) for test, body in part.branches]
+                    return self._branches([(test, self._variants(each)) for test, each in outcomes])
+                inner = self._branches([(test, self._variants(body)) for test, body in part.branches])
+                parts[at] = self.whole(inner, "words")
+        return self.counted([part for part in parts if isinstance(part, str | Count)])
+
+    def _loop(self, loop: Loop) -> str:
+        bodies = [*map(self._variants, loop.bodies), ""]
+        return self.whole("".join(tag + body for tag, body in zip(loop.tags, bodies, strict=True)), "list")
+
+    def _branches(self, branches: Sequence[tuple[str, str]]) -> str:
+        """The last branch's condition is not read."""
+        if len(branches) == 1:
+            return branches[0][1]
+        words = ["if", *["elif"] * (len(branches) - 2)]
+        tests = [f"{word} {test}" for word, (test, _) in zip(words, branches, strict=False)]
+        tags = (self.tags.add(Tag("statement", [code])) for code in (*tests, "else", "endif"))
+        return "".join(tag + text for tag, (_, text) in zip(tags, [*branches, ("", "")], strict=True))
+
+    def counted(self, parts: Sequence[str | Count]) -> str:
+        """A sentence that counts one thing is a plural message. Of several, each is one by itself."""
+        numbers = {part.number for part in parts if isinstance(part, Count)}
+        one = "".join(part if isinstance(part, str) else part.one for part in parts)
+        other = "".join(part if isinstance(part, str) else part.other for part in parts)
+        if len(numbers) < 2:
+            return self._message(one, other, numbers.pop() if numbers else "", self._context)
+        # The same word may take another ending in another sentence.
+        context = "in: " + shorten(STAND_IN.sub("…", other), 50)
+        text = "".join(
+            part
+            if isinstance(part, str)
+            else self.whole(self._message(*part[1:], part.number, context), _name_in(part.other))
+            for part in parts
+        )
+        return self._message(text, text, "", self._context)
+
+    def _message(self, one: str, other: str, number: str, context: str) -> str:
+        names = self._names(one + other, number)
+        shown = [STAND_IN.sub(lambda found: f"{{{names[found[0]]}}}", text).strip() for text in (one, other)]
+        forms = None
+        if shown[1] and (self._context or self._book.marks.has_words(shown[1])):
+            message = Message(shown[0], shown[1] if number else "", context or "counted" * bool(number))
+            forms = self._book.forms(message, self.place, dict.fromkeys(self._hints(names)))
+        if forms:
+            stand_ins = {name: each for each, name in names.items()}
+            before, after = other[: len(other) - len(other.lstrip())], other[len(other.rstrip()) :]
+            texts = [self.escape(STAND_IN.sub("", form).strip(), shown[1]) for form in forms]
+            texts = [PLACEHOLDER.sub(lambda found: stand_ins.get(found[1], found[0]), each) for each in texts]
+            branches = [
+                (f"_plural_form({number}) == {at}", before + each + after) for at, each in enumerate(texts)
+            ]
+        else:
+            texts = [self.escape(text, text) for text in dict.fromkeys((one, other))]
+            branches = [(f"({number}) == 1", text) for text in texts]
+        for each in (each for each, name in names.items() if number and name == NUMBER and not self._context):
+            branches = [(test, text.replace(each + " ", each + NO_BREAK)) for test, text in branches]
+        return self._branches(branches)
+
+    def _hints(self, names: dict[str, str]) -> Iterator[str]:
+        for each, name in names.items():
+            tag = self.tags[each]
+            if tag.name and tag.name != "picture":
+                yield f"{{{name}}} is made of the entries just before this one"
+            elif _DOTTED.fullmatch(code := spelt(tag.code)) and code != name:
+                yield f"{{{name}}} is {code.replace(' ', '')}"
+
+    def _names(self, text: str, number: str) -> dict[str, str]:
+        """Each stand-in's placeholder. The same value has the same name, and no other has it."""
+        taken = dict.fromkeys(PLACEHOLDER.findall(text), "") | ({NUMBER: number} if number else {})
+        names = {}
+        for each in STAND_IN.findall(text):
+            tag = self.tags[each]
+            code = spelt(tag.code)
+            dotted = _DOTTED.search(" ".join(token for token in solid(tag.code) if token[0] not in "'\""))
+            keys = [tag.name] if tag.name else dotted[0].split(" . ") if dotted else ["value"]
+            keys = [key for key in keys if key not in _METHODS] or keys
+            offers = [keys[-1], "_".join(keys[-2:]), *(f"{keys[-1]}{at}" for at in range(2, len(taken) + 3))]
+            name = (
+                NUMBER if code == number else next(name for name in offers if taken.get(name, code) == code)
+            )
+            taken[name], names[each] = code, name
+        return names
+
+
+def _name_in(words: str) -> str:
+    return "_".join(re.findall("[a-z]+", words.lower())) or "amount"
+
+
+def translate_text(source: str, book: MessageBook, place: str) -> str:
+    """A text of the design, which may be a template, as a template in the book's language."""
+    if not is_template(source):
+        translation = book.text(source, place)
+        return source if translation is None else as_template(translation)
+    try:
+        template(source)
+        sentences = Sentences(source, book, place)
+        pieces = re.split(f"({ALONE.pattern}\n)", sentences.text)
+        text = "".join(piece if at % 2 else sentences.translate(piece) for at, piece in enumerate(pieces))
+        return sentences.finish(text)
+    except (ValueError, RecursionError):
+        # Its fault is named when it is run.
+        return source
+
+
+def as_template(text: str) -> str:
+    """A text that stays text where a template is expected."""
+    return Tags().reveal(STAND_IN.sub("", text))

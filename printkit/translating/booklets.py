@@ -1,0 +1,156 @@
+"""Compares a booklet with its source: the same sections, lists and tables, and the same values."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import jinja2
+from jinja2 import nodes
+
+from printkit.booklet.source import BookletSource
+from printkit.errors import Finding, counted, shorten
+from printkit.language.messages.book import MessageBook
+from printkit.language.messages.entries import Marks
+from printkit.language.messages.markdown_blocks import read_blocks
+from printkit.language.messages.sentences import Sentences
+from printkit.language.messages.tags import STAND_IN
+from printkit.templating.templates import template
+
+# What the game's own numbers and words are reached through.
+_ROOTS = frozenset(["components", "engine", "game", "players", "rules", "values"])
+_ICON = re.compile(r":[^\W\d][\w-]*:")
+_KINDS = {"item": "list item", "row": "table row", "callout": "call-out", "picture": "picture"}
+
+
+class Section(NamedTuple):
+    """`parts` has the kind of each list item, row, call-out and picture. `level` is 0 before any heading."""
+
+    title: str
+    level: int
+    line: int
+    parts: list[str]
+    values: set[str]
+    paragraphs: list[tuple[int, str]]
+
+
+class Comparison(NamedTuple):
+    findings: list[Finding]
+    # The share of the source's sections that the translation lacks.
+    lost_share: float
+
+
+def compare_booklets(source: BookletSource, translation: BookletSource) -> Comparison:
+    """Raises `ValueError` for a faulty template."""
+    findings, lost, wanted = [], 0, _sections(source.text)
+    for theirs, ours in _aligned(wanted, _sections(translation.text)):
+        where = f"{translation.where}, line {ours.line}" if ours else translation.where
+        named = f'"{theirs.title}" ({source.where}, line {theirs.line})' if theirs else ""
+        if theirs and ours:
+            if differences := list(_differences(theirs, ours)):
+                message = (
+                    f"beside {named}, this section {' and '.join(differences)}. Bring the two into step."
+                )
+                findings.append(Finding("warning", where, message, "booklet-differs"))
+            copied = {text for _, text in theirs.paragraphs if len(text.split()) > 4}
+            for line, text in (each for each in ours.paragraphs if each[1] in copied):
+                message = f'"{shorten(text, 40)}" is in another language, as in {source.where}. Translate it.'
+                findings.append(
+                    Finding("warning", f"{translation.where}, line {line}", message, "translation-missing")
+                )
+        elif ours:
+            message = f'the section "{ours.title}" is not in {source.where}. Add it there, or take it out.'
+            findings.append(Finding("warning", where, message, "booklet-differs"))
+        else:
+            lost += 1
+            message = f"the section {named} is missing. Translate it."
+            findings.append(Finding("warning", where, message, "booklet-differs"))
+    return Comparison(findings, lost / max(1, len(wanted) - 1))
+
+
+def _differences(theirs: Section, ours: Section) -> Iterator[str]:
+    if lacking := _without(theirs.values, ours.values):
+        yield f"does not use {', '.join(sorted(lacking))}"
+    if extra := _without(ours.values, theirs.values):
+        yield f"also uses {', '.join(sorted(extra))}"
+    for kind, name in _KINDS.items():
+        if ours.parts.count(kind) != theirs.parts.count(kind):
+            yield f"has {counted(ours.parts.count(kind), name)} in place of {theirs.parts.count(kind)}"
+
+
+def _without(values: set[str], others: set[str]) -> set[str]:
+    """A value and a part of it count as the same."""
+    pairs = ((value, sorted((f"{value}.", f"{other}."), key=len)) for value in values for other in others)
+    return values - {value for value, (short, long) in pairs if long.startswith(short)}
+
+
+def _sections(source: str) -> list[Section]:
+    template(source)
+    sentences = Sentences(source, MessageBook(None, Marks()), "")
+    sections = [Section("the opening", 0, 1, [], set(), [])]
+    for block in read_blocks(sentences):
+        words = " ".join(STAND_IN.sub("…", block.text).split())
+        if block.level:
+            sections.append(Section(shorten(words, 40), block.level, block.line, [], set(), []))
+        parts = sections[-1].parts
+        parts += ["row"] * (block.kind == "row") + ["callout"] * ("[!" in block.opening)
+        parts += ["item"] * bool(not block.level and re.search(r"[-*+•.)]\s", block.opening))
+        parts += ["picture"] * block.text.count("![")
+        sections[-1].values.update(_ICON.findall(words))
+        sections[-1].paragraphs.extend([(block.line, words)] if block.kind == "words" else [])
+    for line, value in _values(source):
+        next(section for section in reversed(sections) if section.line <= line).values.add(value)
+    return sections
+
+
+def _values(source: str) -> Iterator[tuple[int, str]]:
+    """Each value of the game that is read, and its line. A name that `set` gives stands for its values."""
+    tree = jinja2.Environment().parse(source)
+    named: dict[str, list[str]] = {}
+
+    def read(node: nodes.Node, keys: tuple[str, ...] = ()) -> Iterator[tuple[int, str]]:
+        match node:
+            case nodes.Assign(target=nodes.Name(name=name)):
+                named[name] = [value for _, value in read(node.node)]
+            case nodes.Assign(target=nodes.Tuple(items=targets), node=nodes.Tuple(items=values)):
+                for target, value in zip(targets, values, strict=False):
+                    yield from read(nodes.Assign(target, value))
+            case nodes.Getattr(attr=key) | nodes.Getitem(arg=nodes.Const(value=str(key))):
+                yield from read(node.node, (key, *keys))
+            case nodes.Name(name=name):
+                for root in named.get(name, [name] if name in _ROOTS else []):
+                    yield node.lineno, ".".join((root, *keys))
+            case _:
+                for child in node.iter_child_nodes():
+                    yield from read(child)
+
+    return read(tree)
+
+
+def _aligned(theirs: list[Section], ours: list[Section]) -> list[tuple[Section | None, Section | None]]:
+    """Pairs sections in order, so that the pairs are as alike as they can be."""
+    if len(theirs) * len(ours) > 250_000:
+        raise ValueError("too many sections to compare")
+    best = [[0.0] * (len(ours) + 1) for _ in range(len(theirs) + 1)]
+    for row in reversed(range(len(theirs))):
+        for column in reversed(range(len(ours))):
+            paired = _likeness(theirs[row], ours[column]) + best[row + 1][column + 1]
+            best[row][column] = max(paired, best[row + 1][column], best[row][column + 1])
+    pairs: list[tuple[Section | None, Section | None]] = []
+    row = column = 0
+    while row < len(theirs) or column < len(ours):
+        both = row < len(theirs) and column < len(ours)
+        if both and best[row][column] == _likeness(theirs[row], ours[column]) + best[row + 1][column + 1]:
+            pairs.append((theirs[row], ours[column]))
+        elif row < len(theirs) and best[row][column] == best[row + 1][column]:
+            pairs.append((theirs[row], None))
+        else:
+            pairs.append((None, ours[column]))
+        row, column = row + (pairs[-1][0] is not None), column + (pairs[-1][1] is not None)
+    return pairs
+
+
+def _likeness(one: Section, other: Section) -> float:
+    lengths = sorted(sum(len(text) for _, text in each.paragraphs) + 1 for each in (one, other))
+    shared = len(one.values & other.values) / max(1, len(one.values | other.values))
+    shape = (one.parts == other.parts) + (len(one.paragraphs) == len(other.paragraphs))
+    return 1 + 2 * (one.level == other.level) + 3 * shared + shape + lengths[0] / lengths[1]

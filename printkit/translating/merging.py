@@ -1,0 +1,97 @@
+"""Brings a PO file's entries into step with the messages that the design prints now."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import islice
+from pathlib import PurePath
+
+from msgspec.structs import replace
+
+from printkit.language.messages.book import MessageBook
+from printkit.language.messages.entries import Entry, Message
+from printkit.language.messages.po_file import PoFile
+
+_LISTED_PLACES = 20
+_ALIKE = 0.6
+# With more pairs of old and new texts than this, only their places are compared.
+_COMPARED = 20_000
+
+
+def merged(book: MessageBook) -> PoFile:
+    """Work on a text that has changed goes to its successor, marked fuzzy. None is thrown away."""
+    po = book.po or PoFile(book.plurals)
+    new = [message for message in book.places if not _is_begun(book, message)]
+    heirs = _heirs(book, new, [entry for entry in po.entries if entry.is_begun and _has_left(book, entry)])
+    entries = []
+    for message in sorted(book.places, key=book.phrases.__contains__):
+        forms = book.plurals.forms if message.plural else 1
+        entry = book.entries.get(message) or Entry(message, ("",) * forms)
+        if earlier := heirs.get(message):
+            kept = (*earlier.forms, *earlier.forms[-1:] * forms)[:forms]
+            comments = (*entry.comments, *earlier.comments, *earlier.forms[forms:])
+            previous = earlier.previous if earlier.fuzzy and earlier.previous else earlier.message.text
+            entry = Entry(message, kept, True, previous, comments=comments, line=earlier.line)
+        padded = (*entry.forms, *[""] * (forms - len(entry.forms)))
+        entries.append(replace(entry, forms=padded, notes=_notes(book, message)))
+    passed_on = {entry.message for entry in heirs.values()}
+    retired = [
+        entry
+        for message, entry in book.entries.items()
+        if message not in book.places and message not in passed_on and (entry.is_begun or entry.comments)
+    ]
+    # gettext tells entries apart without their plurals.
+    keys = {(message.text, message.context) for message in book.places}
+    retired = [
+        replace(entry, message=entry.message._replace(context=f"{entry.message.context}, earlier"))
+        if (entry.message.text, entry.message.context) in keys
+        else entry
+        for entry in retired
+    ]
+    return po._replace(entries=entries, retired=retired)
+
+
+def _is_begun(book: MessageBook, message: Message) -> bool:
+    return message in book.entries and book.entries[message].is_begun
+
+
+def _has_left(book: MessageBook, entry: Entry) -> bool:
+    """Is its text printed in fewer places than before?"""
+    return entry.message not in book.places or len(_notes(book, entry.message)) < len(entry.notes)
+
+
+def _notes(book: MessageBook, message: Message) -> tuple[str, ...]:
+    """They do not depend on the folder that the command was run from."""
+    places = islice(book.places[message], _LISTED_PLACES)
+    name = PurePath(book.file).name
+    return (*(place.replace(book.file, name, 1) for place in places), *book.hints[message])
+
+
+def _heirs(book: MessageBook, new: Sequence[Message], old: Sequence[Entry]) -> dict[Message, Entry]:
+    """Pairs texts that are alike or in the same place, the most alike first."""
+    by_place = defaultdict(list)
+    for at, entry in enumerate(old):
+        for place in entry.notes:
+            by_place[place, entry.message.context].append(at)
+    pairs = []
+    for number, message in enumerate(new):
+        here = Counter(
+            at
+            for place in _notes(book, message)
+            if place[0] != "{"
+            for at in by_place[place, message.context]
+        )
+        matcher = SequenceMatcher(b=message.text)
+        for at in range(len(old)) if len(new) * len(old) <= _COMPARED else here:
+            matcher.set_seq1(old[at].message.text)
+            is_near = matcher.real_quick_ratio() >= _ALIKE and matcher.quick_ratio() >= _ALIKE
+            likeness = matcher.ratio() if is_near else 0.0
+            if likeness >= _ALIKE or at in here:
+                pairs.append((-max(likeness, _ALIKE) - 0.1 * (at in here), number, at))
+    heirs: dict[Message, Entry] = {}
+    taken = set()
+    for _, number, at in sorted(pairs):
+        if new[number] not in heirs and at not in taken:
+            heirs[new[number]] = old[at]
+            taken.add(at)
+    return heirs

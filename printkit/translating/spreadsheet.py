@@ -1,0 +1,136 @@
+"""A PO file's entries as a spreadsheet, and what was typed there back again."""
+
+import hashlib
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+from openpyxl import Workbook
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+from openpyxl.styles import Alignment, Font, PatternFill
+
+from printkit import limits
+from printkit.errors import InputError
+from printkit.files.reading import read_bytes
+from printkit.language.catalogues import Language
+from printkit.language.messages.book import MessageBook
+from printkit.language.messages.entries import Entry, Message
+from printkit.language.messages.po_file import PoFile
+from printkit.tables.grid import Source
+from printkit.tables.options import TableOptions
+from printkit.tables.workbook import read_workbook
+from printkit.translating.report import state_of
+from printkit.values.fields import plain
+
+_WIDTHS = {"Source": 60, "Translation": 60, "Status": 12, "Where": 50, "Key": 28}
+# The language, the message, its form, and digests of the translation and the status as they were written.
+_KEY = re.compile(r"([\w-]+)\.(\w{12})\.(\d)\.(\w{6})\.(\w+)")
+_TO_DO = PatternFill("solid", fgColor="FFF3C4")
+
+
+def format_sheet(po: PoFile, book: MessageBook, language: Language) -> bytes:
+    workbook = Workbook()
+    sheet = workbook.worksheets[0]
+    sheet.title, sheet.freeze_panes = language.code, "A2"
+    for number, row in enumerate([list(_WIDTHS), *_rows(po, book, language.code)], 1):
+        for column, (name, text) in enumerate(zip(_WIDTHS, row, strict=True), 1):
+            cell = sheet.cell(number, column, ILLEGAL_CHARACTERS_RE.sub("", text) or None)
+            # Neither this text nor one that is typed over it may become a formula, a number or a date.
+            cell.data_type, cell.number_format = "s", "@"
+            is_target = name == "Translation" and number > 1
+            order = 2 if is_target and language.rtl else 0
+            cell.alignment = Alignment(wrap_text=True, vertical="top", readingOrder=order)
+            if number == 1:
+                cell.font = Font(bold=True)
+                sheet.column_dimensions[cell.column_letter].width = _WIDTHS[name]
+            elif is_target and row[2] != "translated":
+                cell.fill = _TO_DO
+    sheet.auto_filter.ref = sheet.dimensions
+    file = io.BytesIO()
+    workbook.save(file)
+    return file.getvalue()
+
+
+def _rows(po: PoFile, book: MessageBook, code: str) -> Iterator[list[str]]:
+    for entry in po.entries:
+        message, state = entry.message, state_of(entry, book)
+        notes = [*entry.notes, *entry.comments]
+        notes += [f"Was: {entry.previous}"] if entry.fuzzy and entry.previous else []
+        notes += [f"This {fault.cause}." for fault in book.faults(entry)] if entry.is_begun else []
+        for form, translation in enumerate(entry.forms):
+            source, numbers = message.text, []
+            if message.plural:
+                source = message.text if po.plurals.examples(form)[:1] == (1,) else message.plural
+                numbers = [f"The form for {po.plurals.describe(form)}"]
+            key = f"{code}.{_message_key(message)}.{form}.{_digest(translation)[:6]}.{state}"
+            yield [source, translation, state, "\n".join([*numbers, *notes]), key]
+
+
+def take_in(path: Path, po: PoFile, code: str) -> PoFile:
+    """Only what has changed since the sheet was written counts, so later work in the PO file stays."""
+    if path.suffix.lower() != ".xlsx":
+        raise InputError("--sheet", f'"{path}" is not the name of a workbook. End it in .xlsx.')
+    if not path.exists():
+        return po
+    entries, retired = list(po.entries), list(po.retired)
+    current = {_message_key(entry.message): at for at, entry in enumerate(entries)}
+    earlier = {
+        _digest(entry.previous): at for at, entry in enumerate(entries) if entry.fuzzy and entry.previous
+    }
+    for found, row in _read_rows(path, code):
+        text, form = row.pop("translation", ""), int(found[3])
+        source, status = row.pop("source", ""), row.pop("status", "")
+        is_edited = _digest(text)[:6] != found[4]
+        at = current.get(found[2], earlier.get(_digest(source)))
+        if at is None or form >= len(entries[at].forms):
+            if text and is_edited and all(entry.forms != (text,) for entry in retired):
+                retired.append(Entry(Message(source, context=found[2] + found[3]), (text,)))
+            continue
+        entry = entries[at]
+        comments = [*entry.comments, *(cell for name, cell in row.items() if cell and name != "where")]
+        if is_edited or not entry.forms[form]:
+            # Both were changed: the sheet wins, and the other stays in sight.
+            if entry.forms[form] not in ("", text) and _digest(entry.forms[form])[:6] != found[4]:
+                comments.append(entry.forms[form])
+            entry = replace(entry, forms=(*entry.forms[:form], text, *entry.forms[form + 1 :]))
+        is_confirmed = is_edited or (found[5] == "stale" and status.strip().lower() != "stale")
+        is_stale = entry.fuzzy or (found[5] == "stale" and not po.entries[at].is_begun)
+        is_stale = is_stale and not (is_confirmed and found[2] in current)
+        entries[at] = replace(entry, fuzzy=is_stale, comments=tuple(dict.fromkeys(comments)))
+    return po._replace(entries=entries, retired=retired)
+
+
+def _read_rows(path: Path, code: str) -> Iterator[tuple[re.Match[str], dict[str, str]]]:
+    source = Source(str(path), TableOptions(), code)
+    lines = read_workbook(read_bytes(path, source.name, limits.TABLE_BYTES), source).lines
+    titles = [[plain(cell).strip().lower() for cell in cells] for _, cells in lines[:20]]
+    header = next((at for at, names in enumerate(titles) if {"key", "translation"} <= set(names)), None)
+    if header is None:
+        raise source.fault(
+            'it has no "Translation" and "Key" columns, so it was not written by translate. Give a new name.'
+        )
+    for number, cells in lines[header + 1 :]:
+        names = [*titles[header], *[""] * len(cells)]
+        row = {
+            name or str(at): plain(cell) for at, (name, cell) in enumerate(zip(names, cells, strict=False))
+        }
+        found = _KEY.fullmatch(row.pop("key", "").strip())
+        if found and found[1] != code:
+            raise source.fault(
+                f'this sheet is for "{found[1]}". Give that language, or another name.', number
+            )
+        if found:
+            yield found, row
+        elif row.get("translation") and row["translation"].lower() != "translation":
+            raise source.fault("this row's Key was changed. Put it back, or delete the row.", number)
+
+
+def _message_key(message: Message) -> str:
+    return _digest("\0".join(message))
+
+
+def _digest(text: str) -> str:
+    """The same for a text that a spreadsheet has saved again."""
+    return hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:12]
