@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from printkit import workers
 from printkit.errors import Finding, InputError, fail_on_errors
 from printkit.job import manifest
 from printkit.job.folder import clear_folder, output_folder
@@ -55,9 +56,10 @@ def build(
     with lines_named(design):
         kit = Kit(design, Settings(design, options), lang, progress)
         writers = writers_for(kit.settings)
-        kit.check_design()
-        fail_on_errors(kit.findings)
-        return _build(kit, writers, Path(output) / design.name)
+        with workers.pool(cache=kit.settings.cache):
+            kit.check_design()
+            fail_on_errors(kit.findings)
+            return _build(kit, writers, Path(output) / design.name)
 
 
 def _build(kit: Kit, writers: Sequence[Writer], home: Path) -> Build:
@@ -112,13 +114,14 @@ def rules(
         raise InputError(design.file, f"this design has no rules text. Write it in {wanted}.")
     with lines_named(design):
         kit = Kit(design, Settings(design, {"paper": paper, "ink": ink}), lang)
-        kit.check_design()
-        fail_on_errors(kit.findings)
-        kit.set_booklets()
-        fail_on_errors(kit.findings)
-    with output_folder(Path(output) / design.name) as folder:
-        write_booklets(kit, folder)
-        folder.publish(prune=False)
+        with workers.pool(cache=kit.settings.cache):
+            kit.check_design()
+            fail_on_errors(kit.findings)
+            kit.set_booklets()
+            fail_on_errors(kit.findings)
+            with output_folder(Path(output) / design.name) as folder:
+                write_booklets(kit, folder)
+                folder.publish(prune=False)
     return Build(
         folder.path, tuple(folder.names), tuple(booklet_printouts(kit.booklets)), (), tuple(kit.findings)
     )

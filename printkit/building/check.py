@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict
 
+from printkit import workers
 from printkit.analysis.color_blindness import color_findings
 from printkit.design.model import Design
 from printkit.errors import Finding, InputError, Level, fail_on_missing_files
@@ -58,7 +59,8 @@ def check(
         if design.rules.get("engine"):
             kit.note(*playability_findings(design))
         kit.note(*color_findings(design))
-        _rehearse(kit)
+        with workers.pool(cache=settings.cache):
+            _rehearse(kit)
     findings = sorted(kit.findings, key=lambda finding: finding.level != "error")
     fail_on_missing_files(findings)
     records: list[Any] = [finding._asdict() for finding in findings]

@@ -40,10 +40,15 @@ class Booklet(NamedTuple):
     def folded(self) -> list[Page]:
         return impose(self.pages, rtl=self.rtl)
 
-    def files(self) -> dict[str, bytes]:
+    def files(self, image_dpi: int | None = None) -> dict[str, bytes]:
 
         reading, folding = io.BytesIO(), io.BytesIO()
-        about: dict[str, Any] = {"title": self.title, "lang": self.lang, "rtl": self.rtl}
+        about: dict[str, Any] = {
+            "title": self.title,
+            "lang": self.lang,
+            "rtl": self.rtl,
+            "image_dpi": image_dpi,
+        }
         write_pdf(self.pages, reading, bookmarks=self.bookmarks, **about)
         write_pdf(self.folded(), folding, duplex="short", **about)
         return {

@@ -15,5 +15,5 @@ def write_pdfs(kit: Kit, folder: OutputFolder) -> None:
 
 def write_booklets(kit: Kit, folder: OutputFolder) -> None:
     for booklet in kit.booklets:
-        for name, data in booklet.files().items():
+        for name, data in booklet.files(kit.settings.image_dpi).items():
             folder.write(name, data)

@@ -63,9 +63,6 @@ def loops_of(path: Path) -> list[list[Point]]:
             loops[-1].append(loops[-1][0])
         else:
             x0, y0 = loops[-1][-1]
-            if verb == "Q":
-                x1, y1, x3, y3 = numbers
-                numbers = [(x0 + 2 * x1) / 3, (y0 + 2 * y1) / 3, (x3 + 2 * x1) / 3, (y3 + 2 * y1) / 3, x3, y3]
             x1, y1, x2, y2, x3, y3 = numbers
             loops[-1] += [
                 (a * x0 + b * x1 + c * x2 + d * x3, a * y0 + b * y1 + c * y2 + d * y3)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from printkit import geometry
 from printkit.geometry import Matrix, Point
 from printkit.proofing.areas import Area, Bounds, loops_of, moved_bounds
-from printkit.text.face import EM, Font
+from printkit.text.face import Font
 from printkit.text.lines import Run
 from printkit.values.colors import Color
 
@@ -29,7 +29,7 @@ class GlyphInk(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def glyph_ink(font: Font, glyph: int) -> GlyphInk:
-    area = Area(loops_of(tuple(font.outline(glyph))))
+    area = Area(loops_of(font.path(glyph)))
     _, low, _, high = area.bounds
     spots = []
     for y in (low + (high - low) * level for level in _LEVELS if area.edges):
@@ -74,10 +74,7 @@ class Letter(NamedTuple):
 
 
 def letters_of(run: Run, matrix: Matrix) -> Iterator[Letter]:
-    scale, x = run.size / EM, 0
-    for glyph in run.font.decode(run.glyphs):
-        ink = glyph_ink(run.font, glyph.id)
-        if ink.spots:
-            place = (scale, 0, 0, -scale, run.x + (x + glyph.dx) * scale, run.y - glyph.dy * scale)
+    """An emoji has colours of its own, and is left out."""
+    for glyph, (_, place) in zip(run.font.decode(run.glyphs), run.placed(), strict=True):
+        if not run.font.in_color(glyph.id) and (ink := glyph_ink(run.font, glyph.id)).spots:
             yield Letter(glyph.text, run.color, ink, geometry.chain(place, matrix))
-        x += glyph.advance

@@ -8,18 +8,17 @@ from printkit.design.model import Design
 from printkit.errors import Finding, counted
 from printkit.files.toml_lines import line_in
 from printkit.proofing.places import design_path, key_of, split_place, tables_along
+from printkit.text import missing
 
 _LISTED = 12
-# A text that overflows is drawn all the same, and whatever else is wrong with it follows from that.
+# A text that fails is drawn all the same, and whatever else is wrong with it follows from that.
 _FOLLOWS_OVERFLOW = ("text-at-cut", "text-collides", "text-hidden", "text-unreadable", "text-tiny")
-# Each of these names things that are lacking, and all of them are wanted at once.
-_LACKING = {"missing-file": r'"[^"]*"|:[\w-]+:'}
-_LACKING |= dict.fromkeys(("missing-character", "borrowed-letters"), r'".{1,16}?" \(U\+[0-9A-F]+\)')
+_FILE_NAME = re.compile(r'"[^"]*"|:[\w-]+:')
 
 
 def summarised(design: Design, findings: Iterable[Finding]) -> list[Finding]:
     found = [_on_its_side(design, finding) for finding in dict.fromkeys(findings)]
-    overflowing = {each.where for each in found if each.code == "text-overflow"}
+    overflowing = {each.where for each in found if each.code in ("text-overflow", "missing-character")}
     failing = {
         split_place(design, each.where)[1]
         for each in found
@@ -71,14 +70,11 @@ def _is_allowed(design: Design, finding: Finding) -> bool:
 def _merged(design: Design, same: Sequence[Finding]) -> Finding:
     first, message = same[0], same[0].message
     pieces = list(dict.fromkeys(piece for each in same for piece in each.pieces or _pieces(design, each)))
-    if pattern := _LACKING.get(first.code):
-        names = (
-            re.findall(pattern, each.message)[: 1 if first.code == "missing-file" else None] for each in same
-        )
-        if more := [
-            name for name in dict.fromkeys(name for each in names for name in each) if name not in message
-        ]:
-            message += f" Also lacking: {', '.join(more)}."
+    if first.code in ("missing-character", "borrowed-letters"):
+        message = missing.merged([each.message for each in same])
+    elif first.code == "missing-file":
+        names = dict.fromkeys(name for each in same for name in _FILE_NAME.findall(each.message)[:1])
+        message += f" Also missing: {', '.join(list(names)[1:])}." if len(names) > 1 else ""
     if len(pieces) > 1 and len(same) > 1:
         message += f" This concerns {counted(len(pieces), 'piece')}: {_listed(design, pieces)}."
     return first._replace(message=message, pieces=pieces, line=first.line or _line(design, first))
