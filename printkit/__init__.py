@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from printkit.design.model import Design
     from printkit.loading.loader import load
     from printkit.simulation.runner import simulate
+    from printkit.translating.update import translate
 
 __all__ = [
     "CheckFailed",
@@ -27,6 +28,7 @@ __all__ = [
     "rules",
     "simulate",
     "stats",
+    "translate",
 ]
 
 # Imported on first use, so that a command loads only the libraries it needs.
@@ -37,6 +39,7 @@ _HOMES = {
     "odds": "printkit.analysis.odds",
     "simulate": "printkit.simulation.runner",
     "stats": "printkit.analysis.stats",
+    "translate": "printkit.translating.update",
     "load": "printkit.loading.loader",
     "rules": "printkit.building.build",
 }

@@ -1,3 +1,5 @@
+import os
+import shutil
 import textwrap
 from typing import NamedTuple
 
@@ -81,3 +83,21 @@ def config(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("PRINTKIT_CONFIG_DIR", str(tmp_path / "config"))
     monkeypatch.setenv("PRINTKIT_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
     return tmp_path / "config"
+
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = os.environ.get("PRINTKIT_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)), None)
+    if not path:
+        reason = "no Chromium or Chrome on PATH: install one, or set PRINTKIT_BROWSER to its program"
+        if os.environ.get("PRINTKIT_REQUIRE_BROWSER"):
+            pytest.fail(reason)
+        pytest.skip(f"a test that needs a browser did not run, as there is {reason}")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)

@@ -18,6 +18,7 @@ from printkit.outputs.pdf_files import write_pdfs
 from printkit.outputs.registry import writers_for
 from printkit.proofing.places import lines_named
 from printkit.simulation.trials import playability_findings
+from printkit.translating.report import language_report
 
 _WHOLE_SET = {"only": (), "changed": False}
 
@@ -35,6 +36,7 @@ class Verdict(TypedDict):
     design: str
     ok: bool
     findings: list[FindingRecord]
+    languages: Mapping[str, Any]
 
 
 def check(
@@ -58,14 +60,15 @@ def check(
         kit.check_design()
         if design.rules.get("engine"):
             kit.note(*playability_findings(design))
-        kit.note(*color_findings(design))
+        report = language_report(design, kit.languages)
+        kit.note(*color_findings(design), *report.findings)
         with workers.pool(cache=settings.cache):
             _rehearse(kit)
     findings = sorted(kit.findings, key=lambda finding: finding.level != "error")
     fail_on_missing_files(findings)
     records: list[Any] = [finding._asdict() for finding in findings]
     ok = not any(strict or finding.level == "error" for finding in findings)
-    return {"design": design.name, "ok": ok, "findings": records}
+    return {"design": design.name, "ok": ok, "findings": records, "languages": report.figures}
 
 
 def _settings(design: Design, options: Mapping[str, Any]) -> tuple[Settings, list[Finding]]:

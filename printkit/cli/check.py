@@ -8,6 +8,7 @@ from printkit.cli.console import describe, print_json
 from printkit.cli.progress import progress_bar
 from printkit.errors import CheckFailed, Finding, counted
 from printkit.loading.loader import load
+from printkit.translating import report
 
 
 @click.command("check")
@@ -36,6 +37,8 @@ def command(
         findings = [Finding(**record) for record in verdict["findings"]]
         for finding in findings:
             click.echo(describe(finding))
+        for code, figures in verdict["languages"].items():
+            click.echo(report.describe(code, figures))
         levels = Counter(finding.level for finding in findings)
         summary = " and ".join(counted(count, level) for level, count in levels.items()) or "no findings"
         click.echo(f"{verdict['design']} {'passes' if verdict['ok'] else 'fails'}, with {summary}.")

@@ -14,6 +14,7 @@ from printkit.job.stacks import Stack, component_stacks
 from printkit.proofing.idle_layers import idle_layers
 from printkit.proofing.proofreader import Proofreader
 from printkit.proofing.summary import summarised
+from printkit.translating.report import language_report
 
 # Takes the work done and the total.
 Progress = Callable[[int, int], None]
@@ -31,7 +32,7 @@ class Job:
     ) -> None:
         self.design = design
         self.settings = settings
-        self.languages = design.pick_languages(lang)
+        self.languages = design.pick_languages(lang or design.game.languages)
         self.piece_languages = self.languages if lang else self.languages[:1]
         self.stacks: list[Stack] = []
         # By a stack's name, once it has been drawn: each piece's fingerprint, in the order of the sheets.
@@ -100,6 +101,9 @@ class Job:
         for lang in self.languages:
             printed = lang in self.piece_languages
             self.note(*(found for found in design.notices.get(lang, ()) if printed or found.level == "error"))
+        self.note(
+            *language_report(design, [lang for lang in self.languages if lang in design.po_files]).findings
+        )
         if "engine" in design.rules:
             self.note(*reasoned_findings(design))
 
