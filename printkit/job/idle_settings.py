@@ -6,7 +6,8 @@ from printkit.errors import Finding
 from printkit.job.settings import Settings
 from printkit.job.stacks import Stack
 
-_SHEET_FLAGS = ("margin", "layout", "duplex", "back_offset", "printer", "marks", "skip")
+_PAPER_FLAGS = ("back_offset", "printer", "marks", "skip")
+_SHEET_FLAGS = ("margin", "layout", "duplex", *_PAPER_FLAGS)
 
 
 def setting_findings(settings: Settings, stacks: Sequence[Stack]) -> Iterator[Finding]:
@@ -29,6 +30,10 @@ def _idle(settings: Settings, stacks: Sequence[Stack]) -> Iterator[tuple[str, st
         yield "thickness", "no box is made. Leave out --no-box."
     if formats <= {"png", "tts"} and options.marks != "cricut":
         yield from ((key, "no sheets are made. Add pdf to --format.") for key in _SHEET_FLAGS)
+    elif stacks and all(stack.options.layout == "single" for stack in stacks):
+        yield from (
+            (key, "--layout single puts each face on a page of its own size.") for key in _PAPER_FLAGS
+        )
     elif stacks and not any(stack.duplex in ("long", "short") for stack in stacks):
         yield "back_offset", "no sheet is printed on both sides. Leave it out, or check --duplex."
         if options.duplex != "none" and all(stack.duplex == "none" for stack in stacks):

@@ -83,6 +83,9 @@ class Settings:
         layout = self._read("layout", _one_of(LAYOUTS), usual, component)
         bleed = self._read("bleed", _bleed, _DEFAULTS.bleed, component)
         duplex = self._read("duplex", _one_of(DUPLEX_MODES), _DEFAULTS.duplex, component)
+        if layout == "single" and marks in MACHINES:
+            cause = "a print shop's pages have no marks for a cutter. Leave out one of the two."
+            raise InputError(self.place("layout", component), cause)
         if marks == "cricut":
             if layout != "machine" and "layout" in self._flags:
                 raise InputError("--layout", "Cricut would cut pieces that touch as one. Leave --layout out.")

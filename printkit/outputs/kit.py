@@ -25,6 +25,15 @@ class Kit(Job):
 
 def booklet_printouts(booklets: Sequence[Booklet]) -> list[Printout]:
     return [
-        Printout(f"rules-{each.lang}-booklet.pdf", "booklet", each.lang, "paper", each.sheets, 1, "short")
+        Printout(
+            f"rules-{each.lang}-booklet.pdf",
+            "booklet",
+            each.lang,
+            "paper",
+            each.sheets,
+            1,
+            "short",
+            paper=each.paper.name,
+        )
         for each in booklets
     ]
