@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
 from printkit import limits
+from printkit.art.silhouette import read_silhouette
 from printkit.design import schema
 from printkit.design.items import Item, read_items
-from printkit.errors import InputError
+from printkit.design.sources import read_records
+from printkit.errors import Finding, InputError
 from printkit.language.translations import Translator
 from printkit.shapes import PieceShape, read_shape
 from printkit.templating.templates import evaluate
 from printkit.values import units
 from printkit.values.keys import Text
 
-STOCKS = ("card", "board", "sticker", "paper")
 # A component's name becomes a file's, on any system.
 _COMPONENT_NAME = re.compile(r"\w[\w -]{0,79}(?<! )")
 DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.I)
@@ -39,12 +41,15 @@ class Component(Struct, frozen=True, eq=False):
     print: schema.ComponentPrint
     stock: str
     title: Text | None
+    # What was noticed in reading its items.
+    notices: tuple[Finding, ...] = ()
 
     def item_scope(self, item: Item, lang: str) -> dict[str, Any]:
         """What a template can read of one item."""
         return {
             "id": item.position,
             "position": item.position,
+            "row": item.row,
             "total": len(self.items),
             **item.fields_in(lang),
         }
@@ -68,23 +73,23 @@ def read_component(
             raise InputError(f"{where}.{key}", str(error)) from None
 
     try:
-        shape = read_shape(read)
+        shape = read_shape(read, partial(read_silhouette, folder))
     except ValueError as error:
         raise InputError(where, str(error)) from None
     if isinstance(raw.back, str) and raw.back != "front":
         raise InputError(f"{where}.back", 'give a list of layers, or "front" to repeat the front.')
     back = raw.front if isinstance(raw.back, str) else raw.back
-    if shape.kind == "die" and back:
+    if back and not shape.takes_back:
         raise InputError(f"{where}.back", 'a die has no back: "front" draws each face. Remove it.')
     if max(len(raw.front), len(back)) > limits.LAYERS:
         raise InputError(
             where, f"a side is past the limit of {limits.LAYERS:,} layers. Use `each` or an image."
         )
     count = read("count", units.whole)
-    items = read_items(raw, read, count, folder, where, translator)
-    stock = read("stock", lambda value: units.choice(value, STOCKS)) or (
-        "sticker" if shape.kind == "die" else "card"
-    )
+    findings: list[Finding] = []
+    records = read_records(raw, read, folder, where, translator, findings)
+    items = read_items(raw, records, count, where, translator, findings)
+    stock = read("stock", lambda value: units.choice(value, schema.STOCKS)) or shape.stock
     pieces = sum(item.copies for item in items)
     return Component(
         name,
@@ -99,4 +104,5 @@ def read_component(
         raw.print,
         stock,
         raw.name,
+        tuple(findings),
     )

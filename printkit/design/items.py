@@ -1,27 +1,23 @@
-"""A component's source (a table, a list, a range or arrangements) → its items."""
+"""A component's records → its items: picked by `where`, with their fields and their copies."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
 from printkit import limits
 from printkit.design import schema
-from printkit.design.arrangements import arrangements, count_arrangements
-from printkit.errors import InputError
-from printkit.files.reading import find_file
+from printkit.design.columns import COUNT_FIELDS, interpret_columns, unused_counts
+from printkit.design.sources import Record, names_read
+from printkit.errors import Finding, InputError, shorten
 from printkit.language.translations import Translator
-from printkit.shapes import KeyReader
-from printkit.tables import read_table
+from printkit.templating import doubts
+from printkit.templating.templates import Scope, expression, holds
 from printkit.values import units
 from printkit.values.fields import BLANK, plain, split_edges
 
-COUNT_FIELDS = ("count", "qty", "quantity", "copies")
-_SOURCES = ("table", "items", "range", "arrangements")
-
-# Where a record is written, and its fields.
-Record = tuple[str, dict[str, Any]]
+# These say that a row prints, which `where` or a count of 0 may prevent.
+_ONLY_IF_PRINTED = ("hidden-row", "doubtful-row")
 
 
 class Item(Struct, frozen=True, eq=False):
@@ -33,29 +29,46 @@ class Item(Struct, frozen=True, eq=False):
     fields: Mapping[str, Any]
     where: str
     translations: Mapping[str, Mapping[str, Any]] | None = None
+    row: int = 0
 
     def fields_in(self, lang: str) -> Mapping[str, Any]:
         return self.translations.get(lang, self.fields) if self.translations else self.fields
 
 
 def read_items(
-    raw: schema.ComponentTable, read: KeyReader, count: int, folder: Path, where: str, translator: Translator
+    raw: schema.ComponentTable,
+    records: list[Record],
+    count: int,
+    where: str,
+    translator: Translator,
+    findings: list[Finding],
 ) -> tuple[Item, ...]:
-    records = _records(raw, read, folder, where, translator)
+    key, sample = where.rpartition(", ")[2], records[0].cells if records else {}
     if raw.items is None:
-        translator.reserve(
-            len(records) * (len(records[0][1]) + len(raw.fields)) * len(translator.scopes), where
-        )
-    translator.learn(records[0][1] if records else {}, raw.fields, typed=raw.items is not None, where=where)
+        translator.reserve(len(records) * (len(sample) + len(raw.fields)) * len(translator.scopes), where)
+    if raw.table is not None or raw.items is not None:
+        findings += interpret_columns(records, key)
+        findings += unused_counts(records, names_read(raw) | raw.fields.keys(), where)
+    translator.learn(sample, raw.fields, typed=raw.items is not None, where=where)
+    for record in records if "edges" in sample and raw.items is None else ():
+        record.cells["edges"] = split_edges(record.cells["edges"])
+    if raw.where is not None:
+        picked = _picked(raw, records, f"{where}.where", translator)
+        if records and not picked:
+            message = (
+                f"{shorten(raw.where)} holds for no item, so nothing prints. Check its spelling and case."
+            )
+            findings.append(Finding("warning", f"{where}.where", message, "no-items"))
+        records = picked
     items: dict[str, Item] = {}
     pieces = 0
-    for place, record in records:
-        if "edges" in record and raw.items is None:
-            record["edges"] = split_edges(record["edges"])
-        position = len(items) + 1
-        if record.get("id") is BLANK:
-            record["id"] = position
-        fields, translations = translator.fields(record, position, place)
+    for record in records:
+        place, position = record.where, len(items) + 1
+        if record.cells.get("id") is BLANK:
+            record.cells["id"] = position
+        with doubts.collected() as found:
+            fields, translations = _fields(raw, record, position, translator)
+        findings += (Finding("warning", place, message, code, key=key) for code, message in found)
         copies = count * _own_count(fields, place)
         if not copies:
             continue
@@ -66,8 +79,49 @@ def read_items(
             raise InputError(
                 place, f'the id "{name}" is also that of {items[name].where}. Give each its own.'
             )
-        items[name] = Item(name, position, copies, fields, place, translations)
+        items[name] = Item(name, position, copies, fields, place, translations, record.row)
+    printed = {item.where for item in items.values()}
+    findings[:] = (
+        found for found in findings if found.code not in _ONLY_IF_PRINTED or found.where in printed
+    )
     return tuple(items.values())
+
+
+def _fields(
+    raw: schema.ComponentTable, record: Record, position: int, translator: Translator
+) -> tuple[dict[str, Any], dict[str, dict[str, Any]] | None]:
+    if "row" in record.cells or "row" in raw.fields or not (raw.fields or raw.items):
+        return translator.fields(record.cells, position, record.where)
+    # Templates read `row`, but it is no field: an item that only moves has not changed.
+    fields, translations = translator.fields(record.cells | {"row": record.row}, position, record.where)
+    for each in (fields, *(translations or {}).values()):
+        each.pop("row", None)
+    return fields, translations
+
+
+def _picked(
+    raw: schema.ComponentTable, records: list[Record], where: str, translator: Translator
+) -> list[Record]:
+    """The fields of the rows that are left to other components are worked out only if `where` reads them."""
+    scope: Scope = next(iter(translator.scopes.values()))
+    picked, place = [], where
+    try:
+        test = expression(raw.where or "true")
+        for position, record in enumerate(records, 1):
+            place = f"{where} (for {record.where})"
+            own = {"id": position, "position": position, "row": record.row, "total": len(records)}
+            known = {**scope, **own, **record.cells}
+            if (
+                raw.items
+                or test.names & raw.fields.keys()
+                or any(f"{name}_{scope['lang']}" in known for name in test.names)
+            ):
+                known |= _fields(raw, record, position, translator)[0]
+            if holds(test, known):
+                picked.append(record)
+    except ValueError as error:
+        raise InputError(place, str(error)) from None
+    return picked
 
 
 def _own_count(fields: Mapping[str, Any], where: str) -> int:
@@ -84,53 +138,3 @@ def _own_count(fields: Mapping[str, Any], where: str) -> int:
                 )
             found = name, copies
     return found[1] if found else 1
-
-
-def _records(
-    raw: schema.ComponentTable, read: KeyReader, folder: Path, where: str, translator: Translator
-) -> list[Record]:
-    sources = [key for key in _SOURCES if getattr(raw, key) is not None]
-    if len(sources) > 1:
-        raise InputError(where, f'items cannot come from both "{sources[0]}" and "{sources[1]}". Keep one.')
-    if raw.table is not None:
-        name = read("table", str)
-        path = read("table", lambda value: find_file(folder, str(value)))
-        rows = read_table(path, name, raw, where.rpartition(", ")[2], tuple(translator.scopes))
-        return [(f"{name}, row {row.number}", row.cells) for row in rows]
-    if raw.items is not None:
-        # As in a table, a field that only some items have is empty in the others.
-        blanks = {key: BLANK for item in raw.items for key in item}
-        translator.reserve(len(raw.items) * (len(blanks) + len(raw.fields)) * len(translator.scopes), where)
-        return [(f"{where}.items[{index}]", blanks | item) for index, item in enumerate(raw.items)]
-    if raw.range is not None:
-        return [(f"{where}, number {number}", {"number": number}) for number in read("range", _numbers)]
-    if raw.arrangements is not None:
-        orders = enumerate(arrangements(read("arrangements", _colors)), 1)
-        return [(f"{where}, number {number}", {"edges": edges, "number": number}) for number, edges in orders]
-    return [(where, {})]
-
-
-def _numbers(value: Any) -> range:
-    if not isinstance(value, tuple) or len(value) != 2:
-        raise ValueError("give the first and the last number, such as [21, 36].")
-    first, last = (units.whole(end, -(10**15)) for end in value)
-    if first > last:
-        raise ValueError(f"the range runs backwards. Write [{last}, {first}].")
-    if last - first >= limits.PIECES:
-        raise ValueError(f"the range goes past the limit of {limits.PIECES:,} pieces. Shorten it.")
-    return range(first, last + 1)
-
-
-def _colors(value: Any) -> tuple[str, ...]:
-    colors = split_edges(value)
-    if not colors:
-        raise ValueError("the list is empty. Give a colour for each edge.")
-    if len(colors) > limits.EDGES:
-        raise ValueError(
-            f"arrangements of {len(colors)} colours are past the limit of {limits.EDGES}. List fewer."
-        )
-    if (count := count_arrangements(colors)) > limits.PIECES:
-        raise ValueError(
-            f"{count:,} arrangements are past the limit of {limits.PIECES:,} pieces. List fewer colours."
-        )
-    return colors

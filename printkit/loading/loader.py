@@ -1,13 +1,21 @@
 """A name, a folder or a TOML file → a `Design`."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
 
 from printkit import resources
 from printkit.design.components import DEVICES
+from printkit.design.inheritance import resolve_components
 from printkit.design.model import Design, assemble, read_player_range
-from printkit.errors import InputError, shorten, suggest
-from printkit.files.reading import find_file, read_toml
+from printkit.design.schema import DesignFile
+from printkit.errors import Finding, InputError, shorten, suggest
+from printkit.files.reading import find_file, parse_toml, read_decoded
+from printkit.files.toml_lines import naming_lines
+from printkit.loading.idle_overrides import idle_overrides
 from printkit.loading.overrides import Overrides, apply_overrides, parse_overrides
 from printkit.loading.validation import validate
 
@@ -18,10 +26,39 @@ def load(design: str | os.PathLike[str], *, players: int | None = None, override
     """Read a bundled design by name, a folder that holds `design.toml`, or a TOML file.
 
     `overrides` are `KEY=VALUE` texts as `--set` takes them, or a mapping from dotted keys to values.
+    A value of None removes its key.
     """
-    path, file = locate(design)
-    raw = apply_overrides(read_toml(path, file), parse_overrides(overrides))
-    document = validate(raw, file)
+    return _read(*locate(design), players, parse_overrides(overrides))
+
+
+def _read(path: Path, file: str, players: int | None, settings: list[tuple[str, Any]]) -> Design:
+    with naming_lines(path, file):
+        text, guess = read_decoded(path, file)
+        raw = parse_toml(text, file)
+        if guess and isinstance(game := raw.get("game"), dict) and isinstance(game.get("languages"), list):
+            # Which code page is meant depends on the languages, which the file itself names.
+            text, guess = read_decoded(path, file, languages=list(map(str, game["languages"])))
+            raw = parse_toml(text, file)
+        changes = apply_overrides(raw, settings, file)
+        if "components" in raw:
+            raw["components"] = resolve_components(raw["components"], file)
+        loaded = _assembled(validate(raw, file), path, file, players)
+    general = [*_component_notices(loaded), *idle_overrides(loaded, changes)]
+    if guess:
+        general.append(Finding("warning", file, f"{guess}. Save it as UTF-8 to be sure.", "code-page"))
+    notices = {code: (*general, *loaded.notices.get(code, ())) for code in loaded.languages}
+    return replace(loaded, notices={**loaded.notices, **notices}) if general else loaded
+
+
+def _component_notices(design: Design) -> Iterator[Finding]:
+    """What a component shares with the one that it extends is said once."""
+    for name, component in design.components.items():
+        base = design.written.components[name].extends
+        said = {(notice.where, notice.code) for notice in design.components[base].notices} if base else set()
+        yield from (notice for notice in component.notices if (notice.where, notice.code) not in said)
+
+
+def _assembled(document: DesignFile, path: Path, file: str, players: int | None) -> Design:
     least, most = read_player_range(document.game, file)
     where = "--players" if players is not None else f"{file}, game.default_players"
     if players is None:

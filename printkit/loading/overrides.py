@@ -3,13 +3,31 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, NamedTuple
 
+from printkit.design.inheritance import resolve_component
+from printkit.design.sources import SOURCES
 from printkit.errors import InputError, shorten, suggest
 from printkit.files.reading import check_nesting
+from printkit.tables.options import TableOptions
 
 Overrides = Mapping[str, Any] | Iterable[str]
+
+# `KEY=` removes a key, but makes these empty if they hold text, since templates still read them.
+_TEXT_KEY = re.compile(r"(rules|values|markup|components\.[^.]+\.(fields|items\.\d+))\..+|.*\.text(\.[^.]+)?")
+# Deleted, these would come back by `extends`.
+_INHERITED_KEY = re.compile(r"components\.[^.]+(\.fields|\.print)?\.[^.]+")
+
+
+class Change(NamedTuple):
+    """What one `--set` did. `beside` are the keys that stood where a new one was put."""
+
+    key: str
+    is_removal: bool
+    existed: bool
+    beside: list[str]
 
 
 def parse_overrides(overrides: Overrides) -> list[tuple[str, Any]]:
@@ -39,18 +57,33 @@ def _parse(text: str) -> tuple[str, Any]:
         return key, value
 
 
-def apply_overrides(raw: dict[str, Any], changes: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Changes `raw` itself, and returns it."""
-    for key, value in changes:
-        _assign(raw, key, value)
+def apply_overrides(raw: dict[str, Any], settings: list[tuple[str, Any]], file: str) -> list[Change]:
+    """Changes `raw` itself."""
+    changes = []
+    for key, value in settings:
+        steps = re.sub(r"\[(\d+)\]", r".\1", key).split(".")
+        if steps[0] == "components" and len(steps) > 2:
+            _make_room(raw.get("components"), steps, value, file)
+        changes.append(_assign(raw, steps, value, f"--set {key}"))
         check_nesting(raw, f"--set {shorten(key)}")
-    return raw
+    return changes
 
 
-def _assign(raw: dict[str, Any], key: str, value: Any) -> None:
-    where = f"--set {key}"
-    steps = re.sub(r"\[(\d+)\]", r".\1", key).split(".")
+def _make_room(components: Any, steps: list[str], value: Any, file: str) -> None:
+    """A new source of items replaces the old. A key that comes by `extends` is changed in a copy."""
+    _, name, key, *deeper = steps
+    if not isinstance(components, dict) or not isinstance(own := components.get(name), dict):
+        return
+    if key in SOURCES and not deeper and value not in (None, ""):
+        for other in (*SOURCES, *(() if key == "table" else TableOptions.__struct_fields__)):
+            own.pop(other, None)
+    elif key != "extends" and key in (resolved := resolve_component(components, name, file)):
+        own[key] = deepcopy(resolved[key])
+
+
+def _assign(raw: dict[str, Any], steps: list[str], value: Any, where: str) -> Change:
     holder: Any = raw
+    existed, beside = True, list[str]()
     for depth, step in enumerate(steps):
         parent, last = ".".join(steps[:depth]), depth == len(steps) - 1
         slot: int | str = step
@@ -66,7 +99,20 @@ def _assign(raw: dict[str, Any], key: str, value: Any) -> None:
             # These tables take any key, so the schema would not notice a slip.
             if parent in ("rules", "palette", "values") and get_close_matches(step, holder, cutoff=0.8):
                 raise InputError(where, f"the design has no {parent}.{step}. {suggest(step, holder)}")
+            if existed:
+                existed, beside = False, list(holder)
+            if value is None or (value == "" and not _TEXT_KEY.fullmatch(".".join(steps))):
+                return Change(".".join(steps), True, False, beside)
             holder[step] = {}
-        if last:
-            holder[slot] = value
-        holder = holder[slot]
+        if not last:
+            holder = holder[slot]
+    key = ".".join(steps)
+    is_text = _TEXT_KEY.fullmatch(key) and (isinstance(holder[slot], str) or not existed)
+    is_removal = value is None or (value == "" and not is_text)
+    if not is_removal:
+        holder[slot] = deepcopy(value)
+    elif _INHERITED_KEY.fullmatch(key):
+        holder[slot] = None
+    else:
+        del holder[slot]
+    return Change(key, is_removal, existed, beside)

@@ -1,73 +1,76 @@
 """Table files → rows of named, typed cells."""
 
-from collections.abc import Collection
+from bisect import bisect_left
 from itertools import repeat, zip_longest
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from printkit import limits
 from printkit.files.reading import read_bytes
 from printkit.tables.cells import typed_columns
 from printkit.tables.delimited import read_delimited
-from printkit.tables.grid import CellGrid, Source
+from printkit.tables.grid import CellGrid, Line, Row, Source
 from printkit.tables.headers import column_names, find_header
-from printkit.tables.options import TableOptions
-from printkit.tables.totals import ends_in_totals
+from printkit.tables.quoting import check_quoting
+from printkit.tables.stray_rows import pieces_among, without_repeated_headers
 from printkit.tables.workbook import read_workbook
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
-class Row(NamedTuple):
-    """`number` is the one a spreadsheet shows. Every row has every column; an empty cell is `BLANK`."""
-
-    number: int
-    cells: dict[str, Any]
-
-
-def read_table(
-    path: Path, name: str, options: TableOptions, key: str, languages: Collection[str] = ()
-) -> list[Row]:
-    """`name` is the file as the design wrote it; `key` is the component's, such as `components.cards`."""
-    source = Source(name, options, key)
-    grid = _read_grid(path, source, languages)
-    at = find_header(grid, source)
-    names = column_names(grid.lines[at], source)
-    if at + 1 == len(grid.lines):
+def read_table(path: Path, source: Source) -> list[Row]:
+    """The rows that are pieces. Whatever is left out or in doubt is added to the source's findings."""
+    grid = _read_grid(path, source)
+    header, *body = _from_header(grid, source)
+    names = column_names(header, source)
+    body = without_repeated_headers(header, body, source)
+    if not body:
         raise source.fault("there are no rows below the header. Add a row for each piece.")
-    numbers, records = zip(*grid.lines[at + 1 :], strict=True)
-    width = len(grid.lines[at][1])
-    source.check_size(len(records), len(records) * width)
-    if max(map(len, records)) > width:
-        for number, record in grid.lines[at + 1 :]:
-            if grid.delimiter and "".join(record[width:]).strip():
-                raise source.fault(
-                    f"this row has more cells than the header in row {grid.lines[at][0]}. Put quotes round "
-                    f'text that holds "{grid.delimiter}", or set {key}.delimiter or {key}.header_row.',
-                    number,
-                )
-        records = tuple(record[:width] for record in records)
+    width = len(header[1])
+    source.check_size(len(body), len(body) * width)
+    if grid.delimiter:
+        check_quoting(header, body, grid.delimiter, source)
+    numbers = [number for number, _ in body]
     # The header comes along so that a column that is empty in every row is still there.
-    everything = list(zip_longest(grid.lines[at][1], *records, fillvalue=""))
+    everything = list(zip_longest(header[1], *(cells[:width] for _, cells in body), fillvalue=""))
     texts = {name: everything[index][1:] for index, name in names.items()}
-    columns = typed_columns(texts, numbers, grid.delimiter, source)
-    if ends_in_totals(columns, numbers[-1], source):
-        numbers = numbers[:-1]
-    values = zip(*columns, strict=True)
-    rows = list(map(Row, numbers, map(dict, map(zip, repeat(list(texts)), values))))
-    # A row that holds only a note in a column without a header is no piece.
-    return rows if len(names) == width and grid.delimiter else [row for row in rows if _is_filled(row)]
+    values = zip(*typed_columns(texts, numbers, grid.delimiter, source), strict=True)
+    rows = pieces_among(list(map(Row, numbers, map(dict, map(zip, repeat(list(texts)), values)))), source)
+    for row in rows:
+        if row.number in grid.hidden_rows and not source.keeps(row.number):
+            source.warn(
+                "hidden-row",
+                "this row is hidden in the workbook, but it prints. To leave it out, give it a count of 0 "
+                f"or set {source.key}.where. To keep it, show it or list it in {source.key}.keep_rows.",
+                row.number,
+            )
+    return rows
 
 
-def _is_filled(row: Row) -> bool:
-    return any(cell != "" for cell in row.cells.values())
+def _from_header(grid: CellGrid, source: Source) -> list[Line]:
+    """The header and the lines below it, with each merged cell's value in all of its rows."""
+    at = find_header(grid, source)
+    lines = grid.lines
+    ids = [index for index, title in enumerate(lines[at][1]) if str(title).strip().lower() == "id"]
+    numbers = [number for number, _ in lines]
+    for column, top, bottom in grid.merges:
+        first, last = bisect_left(numbers, top), bisect_left(numbers, bottom + 1)
+        if first < last and numbers[first] == top and column < len(lines[first][1]) and column not in ids:
+            source.check_size(cells=(last - first) * column)
+            # A header may reach down to the row that is named as the header, but not into the pieces.
+            for _, cells in lines[first + 1 : last if first > at else min(last, at + 1)]:
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = lines[first][1][column]
+    return lines[at:]
 
 
-def _read_grid(path: Path, source: Source, languages: Collection[str]) -> CellGrid:
+def _read_grid(path: Path, source: Source) -> CellGrid:
     data = read_bytes(path, source.name, limits.TABLE_BYTES)
     if data.startswith(_OLD_OFFICE):
         raise source.fault("this is an old .xls workbook, or has a password. Save it as XLSX, with none.")
-    if data.startswith(_ZIP):
-        return read_workbook(data, source)
-    return read_delimited(data, source, languages)
+    is_workbook = data.startswith(_ZIP)
+    for option in ("encoding", "delimiter") if is_workbook else ("sheet",):
+        if getattr(source.options, option) is not None:
+            kind = "a workbook" if is_workbook else "a text file"
+            source.warn("no-effect", f"this is {kind}, so {source.key}.{option} has no effect. Remove it.")
+    return read_workbook(data, source) if is_workbook else read_delimited(data, source)

@@ -53,7 +53,7 @@ class _Column:
             if text.isdecimal() and text[0] != "0" and len(text) < 16 and text.isascii():
                 self._known[text] = int(text)
             elif folded(text) in words("true", "false"):
-                self._known[text] = Truth.of(text, folded(text) in words("true"))
+                self._known[text] = Truth.of(text, name, holds=folded(text) in words("true"))
             elif found := _SPECIAL.fullmatch(text):
                 self._sort(text, found["error"] is not None)
         if not source.options.decimal and any(

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection
 from itertools import islice
 
 from printkit import limits
@@ -17,8 +16,8 @@ _NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";"}
 _SAMPLE = 20_000
 
 
-def read_delimited(data: bytes, source: Source, languages: Collection[str]) -> CellGrid:
-    text = _text(data, source, languages)
+def read_delimited(data: bytes, source: Source) -> CellGrid:
+    text = _text(data, source)
     if re.match(r"\s*<(\?xml|!doctype|html|table)", text[:200], re.I):
         raise source.fault("this is a web page or XML, not a table. Save it as CSV, XLSX or ODS.")
     if text.startswith("```"):
@@ -38,7 +37,7 @@ def read_delimited(data: bytes, source: Source, languages: Collection[str]) -> C
     return CellGrid(lines, delimiter)
 
 
-def _text(data: bytes, source: Source, languages: Collection[str]) -> str:
+def _text(data: bytes, source: Source) -> str:
     encoding = source.options.encoding
     try:
         if encoding is not None and not (encoding.isascii() and "a".encode(encoding).decode(encoding) == "a"):
@@ -54,9 +53,15 @@ def _text(data: bytes, source: Source, languages: Collection[str]) -> str:
             f'"{shorten(encoding)}" is not an encoding. Write one such as "utf-8" or "windows-1251".',
         ) from None
     try:
-        return decode(data, encoding, languages).text
+        text, guess = decode(data, encoding, source.languages)
     except Undecodable as error:
         raise source.fault(f"{error}. Save it as CSV UTF-8, or set {source.key}.encoding.") from None
+    if guess:
+        source.warn(
+            "code-page",
+            f"{guess}. Set {source.key}.encoding to confirm or correct that, or save the file as CSV UTF-8.",
+        )
+    return text
 
 
 def _chosen(source: Source) -> str:

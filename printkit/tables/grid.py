@@ -1,13 +1,22 @@
 """What every kind of table file is first read into."""
 
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from printkit import limits
-from printkit.errors import InputError
+from printkit.errors import Finding, InputError
 from printkit.tables.options import TableOptions
 
 # The row's number as a spreadsheet shows it, and its cells: text, or a workbook's numbers.
 Line = tuple[int, list[Any]]
+
+
+class Merge(NamedTuple):
+    """A cell that reaches down from row `top` to row `bottom`. Columns count from 0."""
+
+    column: int
+    top: int
+    bottom: int
 
 
 class CellGrid(NamedTuple):
@@ -15,14 +24,32 @@ class CellGrid(NamedTuple):
 
     lines: list[Line]
     delimiter: str = ""
+    merges: Sequence[Merge] = ()
+    hidden_rows: Collection[int] = ()
 
 
 class Source(NamedTuple):
-    """The table as the design names it."""
+    """The table as the design names it, what the design says of it, and what is found in reading it.
+
+    `key` is the component's, such as `components.cards`. `wanted` are the fields that it reads, and
+    `extends` names the component that it takes keys from.
+    """
 
     name: str
     options: TableOptions
     key: str
+    findings: list[Finding]
+    languages: Collection[str] = ()
+    wanted: frozenset[str] = frozenset()
+    extends: str = ""
+
+    def warn(self, code: str, message: str, row: int | None = None) -> None:
+        where = f"{self.name}, row {row}" if row else self.name
+        self.findings.append(Finding("warning", where, message, code, key=self.key))
+
+    def keeps(self, row: int) -> bool:
+        kept = self.options.keep_rows
+        return row in kept if isinstance(kept, list) else bool(kept)
 
     def fault(self, message: str, row: int | None = None) -> InputError:
         return InputError(f"{self.name}, row {row}" if row else self.name, message)
@@ -46,6 +73,13 @@ class Source(NamedTuple):
                 "columns. Delete the cells that far to the right.",
                 row,
             )
+
+
+class Row(NamedTuple):
+    """`number` is the one a spreadsheet shows. Every row has every column; an empty cell is `BLANK`."""
+
+    number: int
+    cells: dict[str, Any]
 
 
 def column_letters(index: int) -> str:

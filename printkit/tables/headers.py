@@ -44,6 +44,14 @@ def find_header(grid: CellGrid, source: Source) -> int:
         if words[index] and is_apart and len(filled[index]) >= 2 * widest and len(filled[index + 1]) > 1:
             at = index
             break
+    # Notes beside a narrow table make it look like a title, but only the header has the design's fields.
+    named = [
+        index
+        for index, (_, cells) in enumerate(top[: at + 2])
+        if words[index] and not source.wanted.isdisjoint(map(field_name, cells))
+    ]
+    if len(named) == 1 and named[0] <= at:
+        return named[0]
     if at + 2 < len(top) and words[at + 1]:
         has_gap = top[at + 1][0] > top[at][0] + 1 and top[at + 2][0] == top[at + 1][0] + 1
         is_wider = len(filled[at + 1]) > len(filled[at])

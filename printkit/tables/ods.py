@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import repeat
 from typing import Any
 
 from printkit import limits
 from printkit.tables.cells import as_error
 from printkit.tables.formats import formatted
-from printkit.tables.grid import Line
+from printkit.tables.grid import CellGrid, Line, Merge
 from printkit.tables.numerals import read_number
 from printkit.tables.package import Event, Package, Worksheet
 from printkit.tables.vocabulary import folded, words
@@ -28,12 +29,15 @@ def read_sheets(package: Package) -> list[Worksheet]:
             hidden_styles.add(style)
         elif tag == "table" and values is not None:
             hidden = values.get("table:style-name") in hidden_styles
-            sheets.append(Worksheet(values.get("table:name", ""), hidden, _lines(events, package).copy))
+            sheets.append(
+                Worksheet(values.get("table:name", ""), hidden, repeat(_grid(events, package)).__next__)
+            )
     return sheets
 
 
-def _lines(events: Iterator[Event], package: Package) -> list[Line]:
+def _grid(events: Iterator[Event], package: Package) -> CellGrid:
     lines: list[Line] = []
+    merges, hidden_rows, is_hidden = [], set[int](), False
     cells: list[Any] = []
     row, column, rows = 1, 0, 1
     for tag, values in events:
@@ -43,17 +47,25 @@ def _lines(events: Iterator[Event], package: Package) -> list[Line]:
             repeats = max(1, int(values.get("table:number-columns-repeated", 1)))
             value = _value(values, _text(events, package))
             package.put(cells, row, column, value if tag == "table-cell" else "", repeats)
+            if (
+                tag == "table-cell"
+                and value != ""
+                and (span := int(values.get("table:number-rows-spanned", 1))) > 1
+            ):
+                merges += [Merge(column + copy, row, row + span - 1) for copy in range(repeats)]
             column += repeats
         elif tag == "table-row" and values is not None:
             column, cells, rows = 0, [], max(1, int(values.get("table:number-rows-repeated", 1)))
+            is_hidden = values.get("table:visibility", "visible") != "visible"
         elif tag == "table-row":
             if cells:
                 package.spend(
                     rows, (rows - 1) * len(cells), (rows - 1) * sum(len(str(cell)) for cell in cells)
                 )
                 lines += [(row + copy, cells) for copy in range(rows)]
+                hidden_rows.update(range(row, row + rows) if is_hidden else ())
             row += rows
-    return lines
+    return CellGrid(lines, "", merges, hidden_rows)
 
 
 def _text(events: Iterator[Event], package: Package) -> str:

@@ -6,7 +6,7 @@ from xml.parsers import expat
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from printkit import limits
-from printkit.tables.grid import Line, Source
+from printkit.tables.grid import CellGrid, Source
 
 # An element's name without its prefix, then its attributes as it opens, or None as it closes.
 # Text has no name.
@@ -21,7 +21,7 @@ _DEEPEST = 1000
 class Worksheet(NamedTuple):
     name: str
     hidden: bool
-    lines: Callable[[], list[Line]]
+    grid: Callable[[], CellGrid]
 
 
 class Package:

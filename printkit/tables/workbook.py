@@ -40,7 +40,7 @@ def read_workbook(data: bytes, source: Source) -> CellGrid:
                 sheets = read_xlsx(data, package)
             else:
                 raise source.fault("this is not an XLSX or ODS workbook. Export it as XLSX, ODS or CSV.")
-            return CellGrid(_pick(sheets, source).lines())
+            return _pick(sheets, source).grid()
     except _DAMAGE:
         raise source.fault("the workbook is damaged, or has a password. Open it and save it again.") from None
 
@@ -57,10 +57,11 @@ def _pick(sheets: list[Worksheet], source: Source) -> Worksheet:
             return found
         remedy = suggest(asked, [sheet.name for sheet in sheets], listed=30)
         raise source.wrong_option("sheet", f'there is no sheet "{shorten(asked)}". {remedy}')
-    if found := by_name.get(source.key.rpartition(".")[2].casefold()):
-        return found
+    for name in (source.key.rpartition(".")[2], source.extends):
+        if found := by_name.get(name.casefold()):
+            return found
     shown = [sheet for sheet in sheets if not sheet.hidden] or sheets
-    filled = [sheet for sheet in shown if sheet.lines()]
+    filled = [sheet for sheet in shown if sheet.grid().lines]
     # A sheet of notes has one column.
     tables = [sheet for sheet in filled if _is_table(sheet)] or filled or shown[:1]
     if len(tables) > 1:
@@ -70,4 +71,4 @@ def _pick(sheets: list[Worksheet], source: Source) -> Worksheet:
 
 
 def _is_table(sheet: Worksheet) -> bool:
-    return sum(len(cells) - cells.count("") > 1 for _, cells in sheet.lines()) > 1
+    return sum(len(cells) - cells.count("") > 1 for _, cells in sheet.grid().lines) > 1

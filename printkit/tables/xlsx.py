@@ -22,10 +22,12 @@ from openpyxl.xml.functions import fromstring, iterparse
 from printkit.errors import InputError
 from printkit.tables.cells import as_error
 from printkit.tables.formats import BUILT_IN, formatted
-from printkit.tables.grid import Line, column_letters
+from printkit.tables.grid import CellGrid, Line, Merge, column_letters
 from printkit.tables.package import Package, Worksheet
 
 _MAIN = f"{{{SHEET_MAIN_NS}}}"
+# How Google Sheets and WPS put a picture in a cell. Excel saves an error there, and a `vm` beside it.
+_PICTURE = re.compile(r"(_xlfn\.)?(IMAGE|DISPIMG)\(")
 # Strict Open XML has the same elements under other names, which openpyxl does not know.
 _STRICT = {
     b"http://purl.oclc.org/ooxml/spreadsheetml/main": SHEET_MAIN_NS.encode(),
@@ -69,13 +71,14 @@ class _Workbook:
         styles = [link.target for link in reader.parser.rels.values() if link.Type.endswith("/styles")]
         self._formats = _number_formats(fromstring(self._archive.read(styles[0]))) if styles else []
         self.sheets = [
-            Worksheet(sheet.name, sheet.state != "visible", cache(partial(self._lines, link.target)))
+            Worksheet(sheet.name, sheet.state != "visible", cache(partial(self._grid, link.target)))
             for sheet, link in reader.parser.find_sheets()
             if link.Type.endswith("/worksheet")
         ]
 
-    def _lines(self, part: str) -> list[Line]:
+    def _grid(self, part: str) -> CellGrid:
         lines: list[Line] = []
+        merges, hidden_rows = [], set()
         # Each result that the sheet's formulas have, and where it first stands.
         results: dict[Any, tuple[int, int]] = {}
         parser: Any = WorkSheetParser(io.BytesIO(), self._strings, data_only=True)
@@ -85,7 +88,10 @@ class _Workbook:
                 cells: list[Any] = []
                 for cell, written in zip(parsed, element, strict=True):
                     column = cell["column"] - 1
-                    if written.find(FORMULA_TAG) is not None:
+                    formula = written.findtext(FORMULA_TAG)
+                    if (cell["data_type"] == "e" and written.get("vm")) or _PICTURE.match(formula or ""):
+                        raise self._picture(row, column)
+                    if formula is not None:
                         if cell["value"] is None and written.get("t") != "str":
                             raise self._uncalculated(row, column)
                         results.setdefault(cell["value"], (row, column))
@@ -93,15 +99,18 @@ class _Workbook:
                 if cells:
                     self._package.spend(1, 0, 0)
                     lines.append((row, cells))
+                if element.get("hidden") in ("1", "true"):
+                    hidden_rows.add(row)
                 element.clear()
             elif element.tag == f"{_MAIN}mergeCell":
-                self._clear_covered(lines, element.attrib["ref"])
+                merges.append(self._merged(lines, element.attrib["ref"]))
         # Libraries that cannot calculate save 0 for every formula, and ask for a calculation on opening.
         if self._is_stale and [repr(result) for result in results] == ["0"]:
             raise self._uncalculated(*results[0])
-        return [line for line in lines if line[1].count("") < len(line[1])]
+        lines = [line for line in lines if line[1].count("") < len(line[1])]
+        return CellGrid(lines, "", merges, hidden_rows)
 
-    def _clear_covered(self, lines: list[Line], area: str) -> None:
+    def _merged(self, lines: list[Line], area: str) -> Merge:
         """Merging may keep the values of the cells that it hides."""
         left, top, right, bottom = (edge or 1 for edge in range_boundaries(area))
         first, last = (bisect_left(lines, row, key=lambda line: line[0]) for row in (top, bottom + 1))
@@ -109,6 +118,14 @@ class _Workbook:
             covered = slice(left - (row != top), right)
             self._package.spend(0, max(1, count := len(cells[covered])), 0)
             cells[covered] = [""] * count
+        return Merge(left - 1, top, bottom)
+
+    def _picture(self, row: int, column: int) -> InputError:
+        return self._package.source.fault(
+            f"the cell in column {column_letters(column)} holds a picture, which printkit cannot take from "
+            "a workbook. Save it in the design's folder, and write its name in the cell: art/fox.png.",
+            row,
+        )
 
     def _uncalculated(self, row: int, column: int) -> InputError:
         return self._package.source.fault(

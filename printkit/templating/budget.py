@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from printkit import limits
 from printkit.errors import shorten
+from printkit.values.fields import Numeral
 
 T = TypeVar("T")
 
@@ -180,6 +181,7 @@ def check_format(pattern: str, values: Any) -> None:
 
 def check_operation(operator: str, left: Any, right: Any) -> None:
     """Refuse before the result is made, since making it is what would hurt."""
+    left, right = (int(side) if isinstance(side, Numeral) else side for side in (left, right))
     if operator == "**" and isinstance(left, int) and isinstance(right, int):
         if (abs(left).bit_length() - 1) * right > _LARGEST.bit_length():
             raise _too_many_digits()

@@ -10,15 +10,15 @@ import jinja2
 from jinja2.filters import make_attrgetter
 from jinja2.runtime import Context
 
-from printkit.templating import budget
+from printkit.templating import budget, doubts
 from printkit.values.colors import WHITE, Color, parse_color
-from printkit.values.fields import plain
+from printkit.values.fields import Truth, Word, plain
 
 Filter = Callable[..., Any]
 
 # Jinja's own filters whose work is bounded by the size of their input.
 _BOUNDED = (
-    "abs capitalize count d default dictsort first float groupby int items last length list lower map "
+    "abs capitalize count d default dictsort first groupby items last length list lower map "
     "max min reject rejectattr reverse select selectattr sort title trim truncate unique upper wordcount"
 ).split()
 _CONSTANT_TIME = ("count", "length", "first", "last", "default", "d")
@@ -32,6 +32,7 @@ def safe_filters(builtin: Mapping[str, Filter]) -> dict[str, Filter]:
             name: builtin[name] if name in _CONSTANT_TIME else _metered(name, builtin[name])
             for name in _BOUNDED
         },
+        **{name: _converter(_metered(name, builtin[name])) for name in ("int", "float")},
         "sum": _sum,
         "join": _join,
         "replace": _replace,
@@ -62,6 +63,19 @@ def _metered(name: str, original: Filter) -> Filter:
         return budget.sized(result) if isinstance(result, int) else result
 
     return metered
+
+
+def _converter(convert: Filter) -> Filter:
+    """Jinja makes 0 of any word. That is meant only if the template names the default."""
+
+    def converted(value: Any, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(value, Truth):
+            return convert(bool(value))
+        if isinstance(value, Word) and not args and not kwargs and convert(value, None) is None:
+            doubts.not_a_number(value, "it counts as 0")
+        return convert(value, *args, **kwargs)
+
+    return converted
 
 
 @jinja2.pass_environment

@@ -14,7 +14,7 @@ from jinja2.utils import Namespace
 
 from printkit import limits
 from printkit.errors import suggest
-from printkit.templating import budget, filters
+from printkit.templating import budget, doubts, filters
 from printkit.templating.faults import TemplateFault, undefined
 from printkit.templating.guard import Guard
 from printkit.values.fields import plain
@@ -136,7 +136,8 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         budget.check_operation(operator, left, right)
-        return budget.sized(super().call_binop(context, operator, left, right))
+        unworked = doubts.unworked(operator, left, right)
+        return budget.sized(unworked or super().call_binop(context, operator, left, right))
 
 
 _SANDBOX = _Sandbox()

@@ -11,7 +11,7 @@ from jinja2.runtime import Context
 from printkit.templating import budget, sandbox
 from printkit.templating.faults import explained
 from printkit.templating.guard import is_literal
-from printkit.values.fields import plain
+from printkit.values.fields import Numeral, Truth, plain
 
 Scope = Mapping[str, Any]
 
@@ -80,7 +80,7 @@ def expression(source: str) -> Template:
 
 def holds(condition: Template, scope: Scope) -> bool:
     result = condition.value(scope)
-    if isinstance(result, str):
+    if isinstance(result, str) and not isinstance(result, Truth | Numeral):
         return result.strip().lower() not in ("", "false", "no")
     return bool(result)
 

@@ -1,49 +1,60 @@
 """Field values that behave as a person filling in a table expects."""
 
-from typing import Any
+from typing import Any, Self
 
 
-class Blank(str):
-    """An empty cell: prints as nothing, and counts as 0 beside a number."""
+class Numeral(str):
+    """Text that prints as typed, and is a whole number beside one: `03` is 3, and a dash is 0."""
 
     __slots__ = ()
     __hash__ = str.__hash__
 
     def __eq__(self, other: object) -> bool:
-        return other == 0 if isinstance(other, int | float) else str.__eq__(self, other) is True
+        return other == int(self) if isinstance(other, int | float) else str.__eq__(self, other) is True
 
     def __ne__(self, other: object) -> bool:
         return not self == other
 
-    def __int__(self) -> int:
-        return 0
+    def __bool__(self) -> bool:
+        return self.isdecimal()
 
-    __index__ = __int__
+    def __int__(self) -> int:
+        return int(str(self)) if self else 0
+
+    __index__ = __pos__ = __abs__ = __int__
 
     def __float__(self) -> float:
-        return 0.0
+        return float(int(self))
 
-    __neg__ = __pos__ = __abs__ = __int__
+    def __neg__(self) -> int:
+        return -int(self)
 
 
-def _act_as_zero(name: str) -> None:
-    def operate(self: Blank, other: Any) -> Any:
-        if isinstance(other, Blank):
-            return self if name == "__add__" else getattr(0, name)(0)
+class Blank(Numeral):
+    """An empty cell: prints as nothing, and counts as 0 beside a number."""
+
+    __slots__ = ()
+
+
+def _act_as_number(name: str) -> None:
+    def operate(self: Numeral, other: Any) -> Any:
+        if isinstance(other, Numeral):
+            is_empty = name == "__add__" and self == other == ""
+            return self if is_empty else getattr(int(self), name)(int(other))
         if isinstance(other, int | float):
-            return getattr(0.0 if isinstance(other, float) else 0, name)(other)
+            return getattr(float(self) if isinstance(other, float) else int(self), name)(other)
         if name in ("__mul__", "__rmul__"):
-            return other * 0
-        return getattr(str, name)("", other) if hasattr(str, name) else NotImplemented
+            return other * int(self)
+        return getattr(str, name)(str(self), other) if hasattr(str, name) else NotImplemented
 
-    setattr(Blank, name, operate)
+    setattr(Numeral, name, operate)
 
 
 for _name in ("lt", "le", "gt", "ge"):
-    _act_as_zero(f"__{_name}__")
+    _act_as_number(f"__{_name}__")
 for _name in ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow"):
-    _act_as_zero(f"__{_name}__")
-    _act_as_zero(f"__r{_name}__")
+    _act_as_number(f"__{_name}__")
+    _act_as_number(f"__r{_name}__")
 
 BLANK = Blank()
 
@@ -62,17 +73,23 @@ class Phrase(str):
         return phrase
 
 
-class Truth(str):
-    """A cell that says TRUE or FALSE: prints as typed, and tests as it says."""
+class Word(str):
+    """Text in a `column` that also holds numbers, such as a cost of X."""
+
+    column: str
+
+    @classmethod
+    def of(cls, text: str, column: str, **more: Any) -> Self:
+        cell = cls(text)
+        vars(cell).update(more, column=column)
+        return cell
+
+
+class Truth(Word):
+    """A cell that says yes or no: prints as typed, and tests as it says."""
 
     __hash__ = str.__hash__
     holds: bool
-
-    @classmethod
-    def of(cls, text: str, holds: bool) -> "Truth":
-        cell = cls(text)
-        cell.holds = holds
-        return cell
 
     def __bool__(self) -> bool:
         return self.holds

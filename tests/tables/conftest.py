@@ -4,6 +4,7 @@ from printkit.design.schema import TableOptions
 from printkit.errors import InputError
 from printkit.language.catalogues import load_language
 from printkit.tables import read_table
+from printkit.tables.grid import Source
 
 
 @pytest.fixture
@@ -11,7 +12,7 @@ def rows(tmp_path):
     def rows(content, name="cards.csv", languages=(), **options):
         path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_table(path, name, TableOptions(**options), "components.deck", languages)
+        return read_table(path, Source(name, TableOptions(**options), "components.deck", [], languages))
 
     return rows
 

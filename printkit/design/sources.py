@@ -1,0 +1,139 @@
+"""A component's source of items (a table, a list, pictures, a range or arrangements) → its records."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from printkit import limits
+from printkit.design import schema
+from printkit.design.arrangements import arrangements, count_arrangements
+from printkit.design.picture_names import PICTURE_SUFFIXES, named_pictures
+from printkit.errors import Finding, InputError, shorten
+from printkit.files.reading import find_file
+from printkit.language.translations import Translator
+from printkit.shapes import KeyReader
+from printkit.tables import read_table
+from printkit.tables.grid import Source
+from printkit.tables.options import TableOptions
+from printkit.templating.templates import expression, is_template
+from printkit.values import units
+from printkit.values.fields import BLANK, split_edges
+
+SOURCES = ("table", "items", "images", "range", "arrangements")
+
+
+class Record(NamedTuple):
+    """`row` is a table's, as its spreadsheet numbers it. Other sources count from 1."""
+
+    where: str
+    row: int
+    cells: dict[str, Any]
+
+
+def read_records(
+    raw: schema.ComponentTable,
+    read: KeyReader,
+    folder: Path,
+    where: str,
+    translator: Translator,
+    findings: list[Finding],
+) -> list[Record]:
+    sources = [key for key in SOURCES if getattr(raw, key) is not None]
+    if len(sources) > 1:
+        raise InputError(where, f'items cannot come from both "{sources[0]}" and "{sources[1]}". Keep one.')
+    if raw.table is not None:
+        name = read("table", str)
+        path = read("table", lambda value: find_file(folder, str(value)))
+        wanted = names_read(raw).difference(*translator.scopes.values())
+        key, languages = where.rpartition(", ")[2], tuple(translator.scopes)
+        source = Source(name, raw, key, findings, languages, wanted, raw.extends or "")
+        return [Record(f"{name}, row {number}", number, cells) for number, cells in read_table(path, source)]
+    for option in TableOptions.__struct_fields__:
+        if getattr(raw, option) is not None:
+            message = "the items do not come from a table, so this has no effect. Remove it."
+            findings.append(Finding("warning", f"{where}.{option}", message, "no-effect"))
+    if raw.items is not None:
+        # As in a table, a field that only some items have is empty in the others.
+        blanks = {key: BLANK for item in raw.items for key in item}
+        translator.reserve(len(raw.items) * (len(blanks) + len(raw.fields)) * len(translator.scopes), where)
+        return [Record(f"{where}.items[{at}]", at + 1, blanks | item) for at, item in enumerate(raw.items)]
+    if raw.images is not None:
+        pictures = enumerate(named_pictures(read("images", lambda value: _pictures(folder, str(value)))), 1)
+        return [Record(one.file, row, one._asdict() | {"back": one.back or BLANK}) for row, one in pictures]
+    if raw.range is not None:
+        numbers = enumerate(read("range", _numbers), 1)
+        return [Record(f"{where}, number {number}", row, {"number": number}) for row, number in numbers]
+    if raw.arrangements is not None:
+        orders = enumerate(arrangements(read("arrangements", _colors)), 1)
+        return [Record(f"{where}, number {n}", n, {"edges": edges, "number": n}) for n, edges in orders]
+    return [Record(where, 1, {})]
+
+
+def names_read(raw: schema.ComponentTable) -> frozenset[str]:
+    """The names in a component's own templates and expressions."""
+    return _names([raw.front, raw.back, raw.fields, {"where": raw.where}])
+
+
+def _names(value: Any, key: str = "") -> frozenset[str]:
+    if isinstance(value, dict):
+        return frozenset().union(*(_names(inner, name) for name, inner in value.items()))
+    if isinstance(value, list):
+        return frozenset().union(*map(_names, value))
+    if is_template(value) or (isinstance(value, str) and key in ("when", "each", "where")):
+        # A fault is reported where the template runs.
+        with suppress(ValueError):
+            return expression(value).names
+    return frozenset()
+
+
+def _pictures(folder: Path, given: str) -> list[str]:
+    pattern = given.strip().replace("\\", "/").rstrip("/")
+    if not pattern or pattern.startswith("/") or re.search(r":|\0|(^|/)\.\.(/|$)", pattern):
+        raise ValueError(f'"{shorten(given)}" is not inside the design\'s folder. Write such as "art/*.png".')
+    # Case is overlooked, as on Windows and macOS, and brackets are part of a name.
+    pattern = re.sub(r"[\w[]", _either_case, pattern)
+    try:
+        found = [*folder.glob(pattern), *([] if "*" in pattern else folder.glob(f"{pattern}/*"))]
+    except (OSError, IndexError, ValueError):
+        found = []
+    names = [
+        path.relative_to(folder).as_posix()
+        for path in found
+        if path.suffix.lower() in PICTURE_SUFFIXES and not path.name.startswith(".") and path.is_file()
+    ]
+    if not names:
+        raise ValueError(f'no picture matches "{shorten(given)}". Check the folder\'s name and the ending.')
+    for name in names:
+        find_file(folder, name)
+    return names
+
+
+def _either_case(letter: re.Match[str]) -> str:
+    return f"[{letter[0].lower()}{letter[0].upper()}]"
+
+
+def _numbers(value: Any) -> range:
+    if not isinstance(value, tuple) or len(value) != 2:
+        raise ValueError("give the first and the last number, such as [21, 36].")
+    first, last = (units.whole(end, -(10**15)) for end in value)
+    if first > last:
+        raise ValueError(f"the range runs backwards. Write [{last}, {first}].")
+    if last - first >= limits.PIECES:
+        raise ValueError(f"the range goes past the limit of {limits.PIECES:,} pieces. Shorten it.")
+    return range(first, last + 1)
+
+
+def _colors(value: Any) -> tuple[str, ...]:
+    colors = split_edges(value)
+    if not colors:
+        raise ValueError("the list is empty. Give a colour for each edge.")
+    if len(colors) > limits.EDGES:
+        raise ValueError(
+            f"arrangements of {len(colors)} colours are past the limit of {limits.EDGES}. List fewer."
+        )
+    if (count := count_arrangements(colors)) > limits.PIECES:
+        raise ValueError(
+            f"{count:,} arrangements are past the limit of {limits.PIECES:,} pieces. List fewer colours."
+        )
+    return colors

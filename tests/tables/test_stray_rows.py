@@ -1,0 +1,180 @@
+"""No row is dropped or added unannounced."""
+
+import pytest
+
+from tests.tables.workbooks import ods, ods_cell, ods_row, raw_ods, unzipped, xlsx, zipped
+
+FRONT = 'front = [{ type = "text", text = "{{ title }}" }]\n'
+DECK = "title,count\nImp,2\nOrc,5\n"
+RICH = "title,kind,cost,count\nImp,foe,1,2\nOrc,foe,4,5\n"
+
+
+@pytest.fixture
+def read(load):
+    """The titles that print, and the code and row of each warning."""
+
+    def read(table, keys="", head=""):
+        design = load(f'table = "t"\n{FRONT}{keys}', head, {"t": table})
+        titles = " ".join(str(item.fields["title"]) for item in design.components["cards"].items)
+        notices = design.notices.get("en", ())
+        return titles, [f"{found.code} {found.where.rpartition(' ')[2]}" for found in notices]
+
+    return read
+
+
+LEFT_OUT = {
+    "total": (DECK + "Total,7\n", [4]),
+    "longer label": (DECK + "Cards in total:,7\n", [4]),
+    "Bulgarian": (DECK + "Общо карти,7\n", [4]),
+    "Persian": (DECK + "جمع كل,۷\n", [4]),
+    "notes below": (DECK + "TOTAL,7\n,\nSecond draft,\nAsk Sam,\n", [4, 6, 7]),
+    "total on top": ("title,count\nTotal,7\nImp,2\nOrc,5\n", [2]),
+    "subtotals": ("title,count\nImp,2\nSubtotal,2\nOrc,5\nSubtotal,5\nGrand total,7\n", [3, 5, 6]),
+    "beside an average": (RICH + "Total,,2.5,7\n", [4]),
+    "label in another column": (RICH + ",Total,,7\n", [4]),
+    "empty counts": ("title,count\nImp,\nOrc,5\nTotal,6\n", [4]),
+    "note": (DECK + "\nNote: print twice\n", [5]),
+    "checkboxes": ("title,rare\nImp,TRUE\nOrc,FALSE\n,FALSE\n,FALSE\n", [4, 5]),
+    "checkbox amid": ("title,rare\nImp,TRUE\n,FALSE\nOrc,FALSE\n", [3]),
+    "formulas": ("title,worth,rare\nImp,2,no\nOrc,0,yes\n,0,no\n", [4]),
+    "total below filler": ("title,count,rare\nImp,2,TRUE\nOrc,5,TRUE\n,,FALSE\nTotal,7,\n", [4, 5]),
+    "header": ("title,kind\nImp,a\n\nTitle, KIND\nOrc,b\n", [4]),
+    "header, turned": ("title,kind\nImp,a\nkind,title\nOrc,b\n", [3]),
+    "XLSX": (xlsx(A=[["title", "count"], ["Imp", 2], ["Orc", 5], ["Sum", 7], [None, None, "hm"]]), [5, 4]),
+    "ODS": (ods(A=[["title", "count"], ["Imp", 2], ["title", "count"], ["Orc", 5], ["Total", 7]]), [3, 5]),
+}
+
+
+@pytest.mark.parametrize("name", LEFT_OUT)
+def test_a_row_that_is_left_out_is_named(read, name):
+    table, rows = LEFT_OUT[name]
+    assert read(table) == ("Imp Orc", [f"row-left-out {row}" for row in rows])
+
+
+@pytest.mark.parametrize("kept", ["[4]", "true"])
+def test_a_key_keeps_it(read, kept):
+    table = "title,count\nAdd,1\nNegate,1\nSum,2\n"
+    assert read(table) == ("Add Negate", ["row-left-out 4"])
+    assert read(table, f"keep_rows = {kept}") == ("Add Negate Sum", [])
+    assert read("title,rare\nA,TRUE\nB,TRUE\n,FALSE\n", f"keep_rows = {kept}") == ("A B ", [])
+    assert read("title,kind\nA,a\nB,b\ntitle,kind\n", f"keep_rows = {kept}") == ("A B title", [])
+    assert read(DECK + ",7\n", f"keep_rows = {kept}") == ("Imp Orc ", [])
+
+
+@pytest.mark.parametrize(
+    ("table", "titles"),
+    [
+        (DECK + "Total,9\n", "Imp Orc Total"),
+        (DECK + "Total War,7\nElf,1\n", "Imp Orc Total War Elf"),
+        (DECK + "Deck size:,7\n", "Imp Orc Deck size:"),
+        (RICH + "Gesamt,,,7\n", "Imp Orc Gesamt"),
+        (RICH + "SPELLS,,,\nZap,spell,1,1\n", "Imp Orc SPELLS Zap"),
+    ],
+)
+def test_a_doubtful_row_prints_with_a_warning(read, table, titles):
+    assert read(table) == (titles, ["doubtful-row 4"])
+    assert read(table, "keep_rows = [4]") == (titles, [])
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        DECK + "Elf,7\n",
+        DECK + "Total Eclipse,1\n",
+        DECK + "Elf,\n",
+        "title,rare\nImp,TRUE\n,TRUE\n,FALSE\n",
+        "title,worth\nImp,1\n,0\nOrc,2\n",
+        'title,text\nImp,"Draw, then\nstop, or pass\nand pay 1,000"\nOrc,"a\nb"\n',
+        'title,text,cost\n"Big\nImp",Hide,1\n',
+        "title, text, more\nBig Imp, run away, now\n",
+        "Deck,,\ntitle,kind,text\nImp,a,b\nOrc,c,d\n",
+    ],
+)
+def test_ordinary_rows_raise_no_alarm(read, table):
+    assert read(table)[1] == []
+
+
+@pytest.mark.parametrize(
+    ("table", "titles", "warning"),
+    [
+        ('title,text\nImp,"Hide\nOrc,Hit\nElf,Jump 2"\nBat,Fly\n', "Imp Bat", "swallowed-rows 2"),
+        ('title;a;b\nImp;1;2\nOrc;"x;2\nElf;y";3\n', "Imp Orc", "swallowed-rows 3"),
+        ("title,text,\nImp,Hide,\nOrc,Hit hard, then run\n", "Imp Orc", "lost-text 3"),
+        ("title,text,lore\nImp,Hide,Shy\nOrc,Hit hard, then run\n", "Imp Orc", "split-text 3"),
+    ],
+)
+def test_quotes_that_are_astray_or_missing(read, table, titles, warning):
+    assert read(table) == (titles, [warning])
+
+
+def test_notes_beside_a_narrow_table_are_not_its_header(read):
+    assert read(xlsx(A=[["Title"], ["Imp", "old", "art"], ["Orc", "new", "ok"], ["Elf", "a", "b"]])) == (
+        "Imp Orc Elf",
+        [],
+    )
+    assert read("Title,,\nImp,old,art\nOrc,new,ok\nElf,a,b\n")[0] == "Imp Orc Elf"
+
+
+def test_a_merged_cell_belongs_to_all_its_rows(load, printed):
+    def merge(book):
+        for area in ("A2:A3", "B2:B4", "D3:D4"):
+            book["A"].merge_cells(area)
+
+    rows = [
+        ["id", "kind", "title", "count"],
+        ["a", "foe", "Imp", 1],
+        [None, None, "Orc", 3],
+        ["c", None, "Elf"],
+    ]
+    cards = load('table = "t"', files={"t": xlsx(merge, A=rows)}).components["cards"]
+    assert [(item.id, item.fields["kind"], item.copies) for item in cards.items] == [
+        ("a", "foe", 1),
+        ("2", "foe", 3),
+        ("c", "foe", 3),
+    ]
+    spanned = ods_row(ods_cell("a") + ods_cell("foe", 'table:number-rows-spanned="2"'))
+    book = raw_ods(spanned, ods_row(ods_cell("b") + "<table:covered-table-cell/>"), ods_row(ods_cell("c")))
+    content = unzipped(book)["content.xml"].decode().replace(ods_cell("v"), ods_cell("v") + ods_cell("w"))
+    assert [row["w"] for row in printed(zipped({"content.xml": content}))] == ["foe", "foe", ""]
+
+
+def test_hidden_rows_print_with_a_warning(read):
+    book = xlsx(
+        lambda book: setattr(book["A"].row_dimensions[3], "hidden", True), A=[["title"], ["A"], ["B"]]
+    )
+    assert read(book) == ("A B", ["hidden-row 3"])
+    assert read(book, "keep_rows = [3]") == ("A B", [])
+    assert read(book, 'where = "row != 3"') == ("A", [])
+    filtered = ods_row(ods_cell("B")).replace(
+        "<table:table-row ", '<table:table-row table:visibility="filter" '
+    )
+    assert read(raw_ods(ods_row(ods_cell("A")), filtered), 'fields.title = "{{ v }}"')[1] == ["hidden-row 3"]
+
+
+def test_a_picture_in_a_cell_is_not_blamed_on_a_formula(refusal):
+    parts = unzipped(xlsx(A=[["title", "art"], ["Imp", "#VALUE!"]]))
+    sheet = "xl/worksheets/sheet1.xml"
+    placed = zipped(parts | {sheet: parts[sheet].replace(b't="e"', b't="e" vm="1"')})
+    for book in (placed, xlsx(A=[["title", "art"], ["Imp", '=IMAGE("imp.png")']])):
+        assert "row 2: the cell in column B holds a picture" in refusal(book)
+        assert "formula" not in refusal(book)
+
+
+def test_a_code_page_that_could_be_wrong_is_named(read, load):
+    table = "title\nKılıç\n".encode("cp1254")
+    (notice,) = load('table = "t"', files={"t": table}).notices["en"]
+    assert notice.code == "code-page" and "components.cards.encoding" in notice.message
+    assert "read as windows-125" in notice.message
+    assert read(table, 'encoding = "windows-1254"') == ("Kılıç", [])
+    assert read("title\nDon’t – stop\n".encode("cp1252")) == ("Don’t – stop", [])
+    long = ("title\n" + "Стар вълк\n" * 9).encode("cp1251")
+    assert read(long, head='game.languages = ["en", "bg"]')[1] == []
+
+
+def test_a_table_s_key_with_no_effect_is_named(read, load):
+    assert (
+        read(DECK, 'sheet = "A"')[1]
+        == read(xlsx(A=[["title"], ["A"]]), 'delimiter = ";"')[1]
+        == ["no-effect t"]
+    )
+    assert load("header_row = 2").notices["en"][0].where.endswith("cards.header_row")
