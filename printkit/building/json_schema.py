@@ -6,21 +6,22 @@ from typing import Any, Union
 import msgspec
 
 from printkit.design import schema
+from printkit.layers.checking import GroupTable
 from printkit.layers.registry import LAYER_TYPES
 
 _TEMPLATE = {"type": "string", "pattern": r"\{[{%]"}
+# A layer whose style gives its type.
+_UNTYPED = {"$ref": "#/$defs/Style", "required": ["style"], "not": {"required": ["type"]}}
 
 
 def json_schema() -> dict[str, Any]:
     any_layer: Any = Union[*LAYER_TYPES.values()]
-    (_, layer), tables = msgspec.json.schema_components([schema.DesignFile, any_layer])
-    sides = tables["ComponentTable"]["properties"]
-    sides["front"]["items"] = sides["back"]["anyOf"][0]["items"] = layer
+    (_, layer, _), tables = msgspec.json.schema_components([schema.DesignFile, any_layer, GroupTable])
     for table in tables.values():
         if "type" in table["properties"]:
             table["properties"]["type"]["description"] = table["description"]
-        for key, node in table["properties"].items():
-            table["properties"][key] = _explained(node)
+        table["properties"] = {key: _explained(node) for key, node in table["properties"].items()}
+    _add_layers(tables, [form["$ref"].rpartition("/")[2] for form in layer["anyOf"]])
     _require_unless(tables["ComponentTable"], "extends")
     tables["DesignFile"]["properties"]["format"]["const"] = schema.FORMAT
     return {
@@ -34,6 +35,32 @@ def json_schema() -> dict[str, Any]:
 
 def schema_text() -> str:
     return json.dumps(json_schema(), indent=1) + "\n"
+
+
+def _add_layers(tables: dict[str, Any], types: list[str]) -> None:
+    """The structs hold layers and styles as plain tables, since a style may complete a layer."""
+    for table in tables.values():
+        for key in table["properties"].keys() & {"front", "back", "layers"}:
+            node = table["properties"][key]
+            node.get("anyOf", [node])[0]["items"] = _ref("Layer")
+    forms: dict[str, list[Any]] = {}
+    for name in types:
+        for key, node in tables[name]["properties"].items():
+            forms.setdefault(key, [])
+            forms[key] += [node] if node not in forms[key] else []
+        if len(tables[name]["required"]) > 1:
+            _require_unless(tables[name], "style")
+            tables[name]["required"] = ["type"]
+    keys = {key: {"description": nodes[0]["description"], "anyOf": nodes} for key, nodes in forms.items()}
+    keys["type"] = {"description": "The kind of layer.", "enum": list(LAYER_TYPES)}
+    tables["Style"] = {"type": "object", "properties": keys, "additionalProperties": False}
+    tables["Layer"] = {"anyOf": [*map(_ref, types), _UNTYPED]}
+    for key, name in (("styles", "Style"), ("groups", "GroupTable")):
+        tables["DesignFile"]["properties"][key]["additionalProperties"] = _ref(name)
+
+
+def _ref(name: str) -> dict[str, str]:
+    return {"$ref": f"#/$defs/{name}"}
 
 
 def _require_unless(table: dict[str, Any], key: str) -> None:

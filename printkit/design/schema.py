@@ -43,7 +43,7 @@ class ComponentPrint(Keys, frozen=True, kw_only=True):
     layout: Annotated[
         str | None,
         about(
-            "straight for a ruler and knife (default), tight for scissors, machine for a cutter, single for one face a page.",
+            "straight for a knife (default), tight for scissors, machine for a cutter, or single.",
             ("straight", "tight", "machine", "single"),
         ),
     ] = None

@@ -2,11 +2,13 @@
 
 from itertools import accumulate
 from typing import Any
+from weakref import WeakSet
 
 from printkit.design.components import Component
 from printkit.design.items import Item
 from printkit.drawing.low_ink import lightened
 from printkit.layers.assets import Assets
+from printkit.layers.easel import Easel
 from printkit.layers.frames import Frame
 from printkit.layers.painter import LayerPainter
 from printkit.scene import Node
@@ -23,13 +25,14 @@ class Faces:
         self._assets = assets
         self._shown = component.shape.sides(bool(component.back))
         fields = component.items[0].fields_in(assets.lang) if component.items else {}
-        varying = {"id", "position", "copy", "serial", "face", *fields}
+        varying = {"id", "position", "row", "copy", "serial", "face", *fields}
+        self._easel = easel = Easel(assets, component)
         self._frames = {"front": Frame.of(component.shape), "back": Frame.of(component.shape.turned_over())}
         self.back_outline = self._frames["back"].shape.outline
         self._sides = {
             side: [
-                LayerPainter(assets, self._frames[side], layer, f"{component.where}.{side}[{index}]", varying)
-                for index, layer in enumerate(layers)
+                LayerPainter(easel, layer, varying)
+                for layer in easel.book.read_all(layers, f"{component.where}.{side}")
             ]
             for side, layers in (("front", component.front), ("back", component.back))
         }
@@ -37,7 +40,8 @@ class Faces:
         self.differ_by_copy = any(name in names and name not in fields for name in ("copy", "serial"))
         self._earlier = [0, *accumulate(item.copies for item in component.items)]
         # A design that never asks about ink gets a general treatment.
-        self._lighten = assets.ink == "low" and "ink" not in names
+        if assets.ink == "low" and "ink" not in names:
+            easel.lettering = WeakSet()
 
     def distinct_copies(self, item: Item) -> range:
         """The copies that may look different: all of them, or just the first."""
@@ -57,14 +61,11 @@ class Faces:
         frame, row = self._frames[side], "" if item.where == self.component.where else item.where
         if frame.shape.counts_edges and (edges := scope.get("edges")):
             frame = Frame.of(frame.shape, len(split_edges(edges)) or frame.edges)
-        if self._lighten:
-            return lightened(
-                [(each.is_text, each.paint(scope, row, frame)) for each in self._sides[side]],
-                self.back_outline if side == "back" else self.outline,
-            )
         nodes: list[Node] = []
         for painter in self._sides[side]:
             nodes += painter.paint(scope, row, frame)
+        if self._easel.lettering is not None:
+            return lightened(nodes, self._easel.lettering, frame.shape.outline)
         return tuple(nodes)
 
     def draw_all(self, item: Item, copy: int = 1) -> list[Face]:

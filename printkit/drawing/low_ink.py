@@ -1,6 +1,6 @@
 """`--ink low` for a component whose layers do not use `ink`: pale art under dark text."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from msgspec.structs import replace
 
@@ -13,12 +13,29 @@ _VEIL = 0.72
 _LIGHTEST_TEXT = 0.3
 
 
-def lightened(layers: Sequence[tuple[bool, list[Node]]], outline: Outline) -> tuple[Node, ...]:
-    """`layers` pairs each layer's nodes with whether it is text."""
-    art = [node for is_text, nodes in layers if not is_text for node in nodes]
-    text = [_darkened(node) for is_text, nodes in layers if is_text for node in nodes]
+def lightened(nodes: Sequence[Node], lettering: Container[Node], outline: Outline) -> tuple[Node, ...]:
+    """Each text layer's nodes lie in a group that is in `lettering`."""
+    art, text = _parted(nodes, lettering)
     veil = [Shape(outline.grown(limits.BLEED_MM), WHITE, fill_opacity=_VEIL)] if art else []
     return (*art, *veil, *text)
+
+
+def _parted(nodes: Sequence[Node], lettering: Container[Node]) -> tuple[list[Node], list[Node]]:
+    art: list[Node] = []
+    text: list[Node] = []
+    for node in nodes:
+        if not isinstance(node, Group) or node.shared:
+            art.append(node)
+        elif node in lettering:
+            text += map(_darkened, node.children)
+        else:
+            inner_art, inner_text = _parted(node.children, lettering)
+            if inner_text:
+                art += [replace(node, children=tuple(inner_art))] if inner_art else []
+                text.append(replace(node, children=tuple(inner_text)))
+            else:
+                art.append(node)
+    return art, text
 
 
 def _darkened(node: Node) -> Node:

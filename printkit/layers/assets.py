@@ -2,18 +2,22 @@
 
 from collections.abc import Callable, Sequence
 
-from printkit.art.loading import load_art
+from printkit.art.library import ArtLibrary
 from printkit.art.model import Art
+from printkit.art.silhouette import read_silhouette
 from printkit.design.model import Design
 from printkit.errors import Finding, suggest
-from printkit.geometry import Box, rect_path
+from printkit.files.reading import MissingFile
+from printkit.geometry import Box, Matrix, Path, Point, rect_path
+from printkit.layers.styles import Styles
+from printkit.layers.tally import Tally
 from printkit.scene import Group, Node
 from printkit.text.fonts import FontLibrary
 from printkit.text.typesetter import Typesetter
 from printkit.values.colors import Color, parse_color
 
 _LEAST_DPI = 150
-_ICON_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg")
+_ICON_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif", ".tif", ".tiff")
 
 
 class Assets:
@@ -28,13 +32,18 @@ class Assets:
         self.ink = ink
         self.language = design.language(lang)
         self.fonts: FontLibrary = beside.fonts if beside else FontLibrary(design.folder)
+        self.library: ArtLibrary = beside.library if beside else ArtLibrary(design.folder)
         self.typesetter = Typesetter(self.fonts, self.language)
         self.scope = design.scope(lang) | {"ink": ink}
         # Told each layer's place and nodes whenever it draws anew, also if it draws nothing.
         self.witness: Callable[[str, Sequence[Node]], None] = lambda where, nodes: None
+        self.styles = Styles(design.written.styles, design.file)
+        self.tally = Tally()
+        # How many findings about a piece its layers have made, with those that repeat.
+        self.noted_for_pieces = 0
         self._found: dict[Finding, None] = {}
-        self._art: dict[tuple[str, Color | None], Art] = beside._art if beside else {}
         self._colors: dict[str, Color] = {}
+        self._silhouettes: dict[str, Path] = {}
         self._icons: dict[str, str] | None = None
 
     @property
@@ -51,28 +60,40 @@ class Assets:
         return self._colors[name]
 
     def art(self, file: str, color: Color | None = None) -> Art:
-        if (file, color) not in self._art:
-            self._art[file, color] = load_art(self.design.folder, file, color)
-        art = self._art[file, color]
+        art = self.library.load(file, color, self.lang)
         for warning in art.warnings:
-            self.note(Finding("warning", file, warning))
+            self.note(Finding("warning", file, warning, "art-left-out"))
         return art
 
-    def picture(self, file: str, box: Box, fit: str = "contain", color: Color | None = None) -> Node:
-        """Art centred in a box: whole (`contain`), filling it (`cover`) or distorted to it (`stretch`)."""
+    def silhouette(self, file: str) -> Path:
+        if file not in self._silhouettes:
+            self._silhouettes[file] = read_silhouette(self.design.folder, file)
+        return self._silhouettes[file]
+
+    def picture(
+        self,
+        file: str,
+        box: Box,
+        fit: str = "contain",
+        color: Color | None = None,
+        focus: Point | None = None,
+        scale: float = 1.0,
+    ) -> Node:
+        """Art in a box: whole (`contain`), filling it (`cover`) or distorted to it (`stretch`).
+
+        `cover` keeps the point `focus` as near the middle as it can. The box prints `scale` times as large.
+        """
         art = self.art(file, color)
-        x, y, width, height = box
-        across, down = width / art.width, height / art.height
-        if fit != "stretch":
-            across = down = max(across, down) if fit == "cover" else min(across, down)
-        if art.pixels:
-            dpi = 25.4 * min(art.pixels[0] / (art.width * across), art.pixels[1] / (art.height * down))
-            if round(dpi) < _LEAST_DPI:
-                size = f"{art.width * across:.0f} × {art.height * down:.0f} mm"
-                message = f"at {size} this prints at {dpi:.0f} dpi, below {_LEAST_DPI}. Use a larger image."
-                self.note(Finding("warning", file, message))
-        left, top = x + (width - art.width * across) / 2, y + (height - art.height * down) / 2
-        placed = Group((art.node,), (across, 0, 0, down, left, top))
+        matrix = art_matrix(art, box, fit, focus)
+        width, height = art.width * matrix[0] * scale, art.height * matrix[3] * scale
+        if (
+            art.pixels
+            and round(dpi := 25.4 * min(art.pixels[0] / width, art.pixels[1] / height)) < _LEAST_DPI
+        ):
+            size = f"{width:.0f} × {height:.0f} mm"
+            message = f"at {size} this prints at {dpi:.0f} dpi, below {_LEAST_DPI}. Use a larger image."
+            self.note(Finding("warning", file, message, "low-resolution"))
+        placed = Group((self.library.placed(art, max(matrix[0], matrix[3]) * scale),), matrix)
         return Group((placed,), clip=rect_path(box)) if fit == "cover" else placed
 
     def icon_aspect(self, name: str) -> float | None:
@@ -95,5 +116,17 @@ class Assets:
         if name.lower() not in self._icons:
             hint = suggest(name, self._icons, listed=0)
             remedy = hint if hint.startswith("Did") else f"Add it, or write \\:{name}: to print the colons."
-            raise ValueError(f"the icon :{name}: needs the file art/{name}.svg. {remedy}")
+            raise MissingFile(f"the icon :{name}: needs the file art/{name}.svg. {remedy}")
         return self._icons[name.lower()]
+
+
+def art_matrix(art: Art, box: Box, fit: str, focus: Point | None = None) -> Matrix:
+    x, y, width, height = box
+    across, down = width / art.width, height / art.height
+    if fit != "stretch":
+        across = down = max(across, down) if fit == "cover" else min(across, down)
+    left, top = (width - art.width * across) / 2, (height - art.height * down) / 2
+    if focus and fit == "cover":
+        left = min(max(width / 2 - focus[0] * art.width * across, 2 * left), 0)
+        top = min(max(height / 2 - focus[1] * art.height * down, 2 * top), 0)
+    return across, 0, 0, down, x + left, y + top

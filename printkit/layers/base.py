@@ -1,9 +1,17 @@
 """What a type of layer is: a class whose fields are its keys, and whose methods draw it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import Annotated, Any, ClassVar
 
+from msgspec.structs import fields
+
+from printkit.design.schema import LayerTable
 from printkit.geometry import Point
+from printkit.layers import places
+from printkit.layers.extent import extent
+from printkit.layers.paint.gradients import GradientTable
+from printkit.layers.paint.shadows import ShadowTable
 from printkit.layers.reader import LayerReader
 from printkit.scene import Node
 from printkit.values.keys import Flag, Keys, Length, Lengths, Number, about
@@ -12,9 +20,17 @@ Size = Annotated[Lengths | float | None, about("[width, height] or one length, c
 Radius = Annotated[Length | None, about("Rounds the corners.")]
 
 
+@cache
+def _required_keys(kind: "type[Layer]") -> list[str]:
+    return [each.encode_name for each in fields(kind) if each.required]
+
+
 class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
     """The keys that every type takes. Validation, the JSON Schema and key help follow from the fields."""
 
+    style: Annotated[
+        str | list[str] | None, about("A name in [styles], or several. The layer's own keys win over theirs.")
+    ] = None
     each: Annotated[
         str | int | list[Any] | None,
         about(
@@ -23,7 +39,9 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
         ),
     ] = None
     when: Annotated[Flag | None, about("An expression. The layer is drawn only where it holds.")] = None
-    box: Annotated[Lengths | None, about("[x, y, width, height], from the top left of the piece.")] = None
+    box: Annotated[Lengths | None, about("[x, y, width, height], from the top left of what encloses it.")] = (
+        None
+    )
     at: Annotated[
         Lengths | None,
         about(
@@ -37,10 +55,14 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
     offset: Annotated[Lengths | None, about("[right, down]: shifts the layer.")] = None
     rotate: Annotated[Number | None, about("Degrees clockwise about the layer's place.")] = None
     opacity: Annotated[Number | None, about("From 0 (clear) to 1 (solid).")] = None
-    fill: Annotated[str | None, about("The colour inside: a palette name, a CSS name, #rrggbb or none.")] = (
+    fill: Annotated[
+        str | GradientTable | None,
+        about("The paint inside: a palette name, a CSS name, #rrggbb, none, or { gradient = […] }."),
+    ] = None
+    stroke: Annotated[str | GradientTable | None, about("The paint of the line round it.")] = None
+    shadow: Annotated[ShadowTable | None, about("A shadow under it: { offset, blur, color, opacity }.")] = (
         None
     )
-    stroke: Annotated[str | None, about("The colour of the line round it.")] = None
     stroke_width: Annotated[Length | None, about("The line's width. Default: 0.25mm.")] = None
     dash: Annotated[Lengths | None, about("Lengths of dashes and gaps, in turn.")] = None
     allow: Annotated[
@@ -49,6 +71,19 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
 
     # Low ink keeps text dark, and pales all else.
     is_text: ClassVar[bool] = False
+    # Does it hold layers, and pass the keys of texts on to them?
+    holds: ClassVar[bool] = False
+    # The names that it gives to the layers inside it, and the layers that it has of itself.
+    binds: ClassVar[frozenset[str]] = frozenset()
+    parts: ClassVar[Sequence[LayerTable]] = ()
+    # Does it get a black line if it has no colour at all?
+    is_figure: ClassVar[bool] = False
+    # Does it draw lines whatever its colours?
+    has_lines: ClassVar[bool] = False
+
+    @classmethod
+    def required_keys(cls) -> list[str]:
+        return _required_keys(cls)
 
     @classmethod
     def draw(cls, layer: LayerReader) -> list[Node]:
@@ -57,10 +92,23 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
 
     @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
-        """The size of the content in a stack that is `width` wide; None if it takes no room."""
-        raise NotImplementedError
+        """The size that it takes in a stack `width` wide: None if it draws nothing, (0, 0) if it has none."""
+        if not (box := extent(cls.draw(layer))):
+            return None
+        keys = layer.raw.keys() & {"at", "from", "to", "points", "d"}
+        is_placed = keys and not any(places.is_named(layer, key) for key in keys - {"d"})
+        return (box[0] + box[2], box[1] + box[3]) if is_placed else box[2:]
 
     @classmethod
     def idle_keys(cls, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         """Each key that has no effect beside the others, with the cause and a remedy."""
-        return iter(())
+        has_line = keys.keys() & {"stroke", "stroke_width"} or (cls.is_figure and "fill" not in keys)
+        if "dash" in keys and not has_line and not cls.has_lines:
+            yield "dash", 'there is no line to dash. Add "stroke", or remove this.'
+        if "radius" in keys and "mask" in keys:
+            yield "radius", 'the mask gives the outline, so this does nothing. Remove it, or "mask".'
+        if "inset" in keys and "box" not in keys and keys.get("at") in ("center", "centre"):
+            yield (
+                "inset",
+                'with "at", this moves the layer towards the centre, where it is already. Remove it.',
+            )

@@ -1,109 +1,189 @@
 """Draws one layer on piece after piece, reusing the nodes whenever the values that it reads repeat."""
 
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
+from typing import Any, TypeVar
 
-from printkit import limits
-from printkit.design.schema import LayerTable
-from printkit.geometry import rotation
-from printkit.layers import places
-from printkit.layers.assets import Assets
+from printkit.errors import Finding, InputError
+from printkit.geometry import Point, rotation
+from printkit.layers import places, repeats
+from printkit.layers.easel import Easel, Kept, Memory
 from printkit.layers.frames import Frame
-from printkit.layers.reader import REMEMBERED, LayerReader, fingerprint, token
-from printkit.layers.registry import LAYER_TYPES
+from printkit.layers.paint.shadows import cast_shadow
+from printkit.layers.reader import LayerReader, fingerprint
+from printkit.layers.styles import style_names
+from printkit.layers.written import WrittenLayer, has_template
 from printkit.scene import Group, Node
-from printkit.templating.templates import Scope, evaluate, expression, holds
+from printkit.templating.templates import Scope, expression, holds
 from printkit.values import units
-from printkit.values.fields import split_edges
+from printkit.values.fields import plain
+
+T = TypeVar("T")
+_LOOP_NAMES = frozenset(["index", "value"])
 
 
 class LayerPainter:
-    def __init__(
-        self, assets: Assets, frame: Frame, layer: LayerTable, where: str, varying: Collection[str]
-    ) -> None:
-        """`varying` are the names whose values may differ between two faces."""
-        self._kind = LAYER_TYPES[layer["type"]]
-        self._repeats = "each" in layer
-        inside = {*varying, "index", "value"} if self._repeats else varying
-        self._layer = reader = LayerReader(assets, frame, layer, where, inside)
-        self.is_text = self._kind.is_text
-        self.names = frozenset().union(*reader.names.values())
-        read = frozenset().union(*(names for key, names in reader.names.items() if key != "each"))
-        self._keys = sorted(read.intersection(varying))
-        self._placed = "rotate" in reader.raw or "opacity" in reader.raw
-        self._drawn: dict[Any, list[Node]] = {}
+    def __init__(self, easel: Easel, written: WrittenLayer, varying: Collection[str]) -> None:
+        """`varying` are the names whose values may differ between two calls."""
+        self.where, self.is_text = written.where, written.kind.is_text
+        self._easel, self._written, self._kind = easel, written, written.kind
+        self._repeats = "each" in written.keys
+        self._varying = inside = {*varying, *_LOOP_NAMES} if self._repeats else set(varying)
+        frame = Frame.of(easel.component.shape)
+        self._layer = layer = LayerReader(easel.assets, frame, written.keys, written.where, inside)
+        self._tally = easel.assets.tally
+        self._choices = written.choices
+        self._chosen: dict[Any, LayerPainter] = {}
+        if "markup" in layer.raw and "text" in layer.raw:
+            layer.names["text"] |= easel.style_words
+        read = frozenset().union(*(names for key, names in layer.names.items() if key != "each"))
+        self._inner: list[LayerPainter] = []
+        if self._choices:
+            read |= easel.any_words | easel.names_in(
+                [
+                    {
+                        key: entry.value
+                        for key, entry in (written.passed | written.keys).items()
+                        if key != "each"
+                    }
+                ]
+            )
+        else:
+            self._note_idle_keys()
+            within = {*inside, *self._kind.binds}
+            layer.inner = self._inner = [
+                LayerPainter(easel, each, within) for each in easel.book.inner(written)
+            ]
+            read |= frozenset().union(*(each.names for each in self._inner)) - self._kind.binds
+        self._reads_value = "value" in read
+        self.names: frozenset[str] = (read - _LOOP_NAMES) | layer.names["each"] if self._repeats else read
+        self._keys = sorted(self.names.intersection(varying))
+        # A cell moves the layer, whether or not a template reads it.
+        self._repeat_keys = sorted(read & inside | {"value"}) if self._repeats else self._keys
+        self._known: Memory = {}
+        if not layer.names.get("file", frozenset()).isdisjoint(varying):
+            easel.expect(layer.raw["file"])
+
+    def _note_idle_keys(self) -> None:
+        layer = self._layer
+        for key, cause in self._kind.idle_keys(layer.raw):
+            if layer.gives(key):
+                layer.assets.note(Finding("warning", f"{self.where}.{key}", cause, "no-effect"))
 
     def paint(self, scope: Scope, row: str, frame: Frame) -> list[Node]:
-        layer, key = self._layer, (fingerprint(scope, self._keys), frame)
+        """The layer with all its repeats."""
+        if not self._written.outer:
+            self._tally.count, self._tally.where = 0, self.where
         if not self._repeats:
-            nodes = self._drawn.get(key)
-            if nodes is None:
-                layer.move_to(scope, row, frame)
-                nodes = self._paint_once(key)
-            return nodes
+            return self.paint_one(scope, row, frame)
+        return self._recall(
+            (fingerprint(scope, self._keys), frame, "all"),
+            lambda: [
+                node for each in self.repeats(scope, row, frame) for node in self.paint_one(each, row, frame)
+            ],
+        )
+
+    def repeats(self, scope: Scope, row: str, frame: Frame) -> Iterator[Scope]:
+        if not self._repeats:
+            yield scope
+            return
+        self._layer.move_to(scope, row, frame)
+        elements = repeats.elements(self._layer, self._reads_value, lambda: self._holds_counts)
+        if not elements:
+            self._layer.assets.witness(self.where, [])
+        for index, value in enumerate(elements):
+            yield {**scope, "index": index, "value": value}
+
+    @cached_property
+    def _holds_counts(self) -> bool:
+        layer = self._layer
+        return repeats.holds_counts(
+            self._easel.component, layer.names["each"], layer.assets.lang, self._reads_value
+        )
+
+    def paint_one(self, scope: Scope, row: str, frame: Frame) -> list[Node]:
+        return self._recall((fingerprint(scope, self._repeat_keys), frame), self._draw, scope, row, frame)
+
+    def measure(self, scope: Scope, row: str, frame: Frame) -> Point | None:
+        """One repeat's size, in a frame whose width is all that it may take."""
+        key = (fingerprint(scope, self._repeat_keys), frame, "size")
+        return self._recall(key, self._measure, scope, row, frame)
+
+    def _recall(self, key: Any, make: Callable[..., T], *args: Any) -> T:
+        assets, tally = self._easel.assets, self._tally
+        if known := self._known.get(key):
+            result: T = known.result
+            tally.add(known.layers)
+            assets.library.handed += known.weight
+            return result
+        count, noted, handed = tally.count, assets.noted_for_pieces, assets.library.handed
+        tally.add()
+        result = make(*args)
+        # What gave a finding is drawn again, so that every piece that shows it is named.
+        if noted == assets.noted_for_pieces or not self._keys:
+            self._easel.keep(
+                self._known, key, Kept(result, tally.count - count, assets.library.handed - handed)
+            )
+        return result
+
+    def _draw(self, scope: Scope, row: str, frame: Frame) -> list[Node]:
+        layer = self._layer
         layer.move_to(scope, row, frame)
-        nodes = []
-        for index, value in enumerate(self._elements()):
-            drawn = self._drawn.get(element := (key, index, token(value)))
-            if drawn is None:
-                layer.move_to({**scope, "index": index, "value": value}, row, frame)
-                drawn = self._paint_once(element)
-            nodes += drawn
-        return nodes
-
-    def _elements(self) -> Sequence[Any]:
-        layer = self._layer
-        source = layer.raw["each"]
-        try:
-            if source == "cells" and layer.shape.cells:
-                return layer.shape.cells
-            value = (
-                expression(source).value(layer.scope)
-                if isinstance(source, str)
-                else evaluate(source, layer.scope)
-            )
-            if isinstance(value, str):
-                value = split_edges(value)
-            elements = (
-                value if isinstance(value, tuple | list) else range(1, min(units.whole(value), 10**9) + 1)
-            )
-            if len(elements) > limits.LAYER_REPEATS:
-                raise ValueError(
-                    f"this repeats past the limit of {limits.LAYER_REPEATS:,} times. Repeat less."
-                )
-        except ValueError as error:
-            raise layer.fault("each", error) from None
-        return elements
-
-    def _paint_once(self, key: Any) -> list[Node]:
-        layer = self._layer
-        if "when" in layer.raw and not self._wanted():
-            nodes = []
-        else:
-            nodes = self._kind.draw(layer)
-            if nodes and self._placed:
-                turn, opacity = layer.get("rotate", units.number), layer.get("opacity", _opacity, 1.0)
-                nodes = [
-                    Group(
-                        tuple(nodes), rotation(turn, *places.anchor(layer)) if turn else None, opacity=opacity
-                    )
-                ]
+        is_wanted = self._wanted()
+        if is_wanted and self._choices:
+            chosen = self._choose()
+            return (chosen.paint_one if self._repeats else chosen.paint)(scope, row, frame)
+        nodes = self._kind.draw(layer) if is_wanted else []
+        if nodes:
+            if self.is_text and self._easel.lettering is not None:
+                self._easel.lettering.add(marked := Group(tuple(nodes)))
+                nodes = [marked]
+            if "rotate" in layer.raw or "opacity" in layer.raw:
+                turn, opacity = layer.get("rotate", units.number), layer.get("opacity", units.opacity, 1.0)
+                matrix = rotation(turn, *places.anchor(layer)) if turn else None
+                nodes = [Group(tuple(nodes), matrix, opacity=opacity)]
+            if "shadow" in layer.raw:
+                nodes = [*cast_shadow(layer, nodes), *nodes]
         layer.assets.witness(layer.where, nodes)
-        if len(self._drawn) < REMEMBERED:
-            self._drawn[key] = nodes
         return nodes
+
+    def _measure(self, scope: Scope, row: str, frame: Frame) -> Point | None:
+        layer = self._layer
+        layer.move_to(scope, row, frame)
+        if not self._wanted():
+            return None
+        if self._choices:
+            return self._choose().measure(scope, row, frame)
+        box = places.given_box(layer)
+        # Round content that takes the size which it needs, `inset` is a margin.
+        inset = 0.0 if box or "at" in layer.raw else layer.length("inset", units.length, 0.0)
+        size = self._kind.measure(layer, max(frame.shape.width - 2 * inset, 0.01))
+        if size and box:
+            x, y, width, height = layer.get("box", lambda value: places.parse_box(layer, value), box)
+            return x + width, y + height
+        return (size[0] + 2 * inset, size[1] + 2 * inset) if size and max(size) else size
+
+    def _choose(self) -> "LayerPainter":
+        layer, key = self._layer, self._choices[0]
+        if key == "style":
+            choice: Any = layer.get(key, style_names) or []
+        else:
+            choice = layer.get(key, plain, "")
+        if has_template(choice):
+            raise layer.fault(key, "this gives a template, and not a name. Correct the cell.")
+        if (known := repr(choice)) not in self._chosen:
+            try:
+                written = self._easel.book.chosen(self._written, {key: choice})
+            except InputError as error:
+                raise InputError(layer.for_row(error.where), error.message) from None
+            self._chosen[known] = LayerPainter(self._easel, written, self._varying)
+        return self._chosen[known]
 
     def _wanted(self) -> bool:
-        condition = self._layer.raw["when"]
+        condition = self._layer.raw.get("when", True)
         try:
             return (
                 condition if isinstance(condition, bool) else holds(expression(condition), self._layer.scope)
             )
         except ValueError as error:
             raise self._layer.fault("when", error) from None
-
-
-def _opacity(value: Any) -> float:
-    if not 0 <= (opacity := units.number(value)) <= 1:
-        raise ValueError(f"{opacity:g} is not an opacity. Give one from 0 (clear) to 1 (solid).")
-    return opacity

@@ -12,6 +12,7 @@ from printkit.layers.reader import LayerReader
 from printkit.shapes.base import place_on
 from printkit.values import units
 
+IDLE_INSET = 'this shrinks a "box" or moves an "at", and the layer has neither. Remove it.'
 _NAMED_PLACE = re.compile(r"(edge|corner|cell)\s*(-?\d{1,9})")
 
 
@@ -26,7 +27,8 @@ def middle(layer: LayerReader) -> Point:
     return layer.shape.cell_centre(cell) if cell else layer.shape.centre
 
 
-def point(layer: LayerReader, value: Any) -> Point:
+def point(layer: LayerReader, value: Any, *, is_step: bool = False) -> Point:
+    """One that `is_step` counts from another place, so its shares have no corner to count from."""
     if isinstance(value, Cell):
         return layer.shape.cell_centre(value)
     word = value.strip().lower() if isinstance(value, str) else ""
@@ -38,7 +40,7 @@ def point(layer: LayerReader, value: Any) -> Point:
         raise ValueError(
             f'"{shorten(value)}" is not a place. Write [x, y], center, edge N, corner N or cell N.'
         )
-    x, y = units.lengths(value, "x, y")
+    x, y = layer.lengths(value, "x, y", placed=not is_step)
     return x, y
 
 
@@ -49,14 +51,14 @@ def _named_point(layer: LayerReader, kind: str, number: int) -> Point:
 
 
 def offset(layer: LayerReader) -> Point:
-    right, down = layer.get("offset", lambda value: units.lengths(value, "right, down")) or [0.0, 0.0]
+    right, down = layer.get("offset", lambda value: layer.lengths(value, "right, down")) or [0.0, 0.0]
     return right, down
 
 
 def given_box(layer: LayerReader) -> Box | None:
     if "box" in layer.raw and "at" in layer.raw:
         raise layer.fault("", 'a layer is placed by "box" or by "at", not both. Remove one.')
-    box = layer.get("box", _box)
+    box = layer.get("box", lambda value: parse_box(layer, value))
     return box and _adjusted(layer, box)
 
 
@@ -74,15 +76,15 @@ def text_box(layer: LayerReader) -> Box:
 
 
 def _adjusted(layer: LayerReader, box: Box) -> Box:
-    inset, (right, down) = layer.get("inset", units.length, 0.0), offset(layer)
+    inset, (right, down) = layer.length("inset", units.length, 0.0), offset(layer)
     x, y, width, height = box
     if min(width, height) <= 2 * inset:
         raise layer.fault("inset", "this leaves no room. Make it smaller.")
     return x + inset + right, y + inset + down, width - 2 * inset, height - 2 * inset
 
 
-def _box(value: Any) -> Box:
-    x, y, width, height = units.lengths(value, "x, y, width, height")
+def parse_box(layer: LayerReader, value: Any) -> Box:
+    x, y, width, height = layer.lengths(value, "x, y, width, height", placed=True)
     if width < 0 or height < 0:
         raise ValueError("a box is [x, y, width, height]. Give a width and a height above zero.")
     return x, y, max(width, 1e-6), max(height, 1e-6)
@@ -95,18 +97,18 @@ def anchor(layer: LayerReader) -> Point:
     centre = middle(layer)
     x, y = layer.get("at", lambda value: point(layer, value)) or centre
     away, (right, down) = math.dist((x, y), centre), offset(layer)
-    share = layer.get("inset", units.length, 0.0) / away if away > 1e-9 else 0
+    share = layer.length("inset", units.length, 0.0) / away if away > 1e-9 else 0
     return x + (centre[0] - x) * share + right, y + (centre[1] - y) * share + down
 
 
 def sized_box(layer: LayerReader) -> Box:
     """`box`; or `size`, centred on the anchor; or else the whole piece."""
-    box, size = given_box(layer), layer.get("size", _size)
-    if box and size:
+    box, given = given_box(layer), size(layer)
+    if box and given:
         raise layer.fault("size", '"box" already gives the size. Remove one of them.')
-    if size:
+    if given:
         x, y = anchor(layer)
-        return x - size[0] / 2, y - size[1] / 2, size[0], size[1]
+        return x - given[0] / 2, y - given[1] / 2, *given
     if not box and "at" in layer.raw:
         raise layer.fault("", '"at" gives only the centre. Add size = [width, height], or use "box".')
     return box or whole_box(layer)
@@ -123,12 +125,36 @@ def points(layer: LayerReader, least: int) -> list[Point]:
     def parse(value: Any) -> list[Point]:
         if not isinstance(value, tuple) or len(value) < least:
             raise ValueError(f"list {least} or more points, such as [[0, 0], [10, 0], [5, 8]].")
-        return [point(layer, entry) for entry in value]
+        return [point(layer, entry, is_step=bool(layer.raw.keys() & {"at", "box"})) for entry in value]
 
     return geometry.moved(layer.get("points", parse) or [], geometry.translation(*origin(layer)))
 
 
-def _size(value: Any) -> Point:
-    pair = value if isinstance(value, tuple) or "," in str(value) else (value, value)
-    width, height = map(units.positive_length, units.lengths(pair, "width, height"))
-    return width, height
+def size(layer: LayerReader) -> Point | None:
+    def parse(value: Any) -> Point:
+        width, height = map(units.positive_length, pair(layer, value, "width, height"))
+        return width, height
+
+    return layer.get("size", parse)
+
+
+def pair(layer: LayerReader, value: Any, names: str) -> tuple[float, ...]:
+    """Two lengths, or one for both."""
+    if isinstance(value, tuple) or "," in str(value):
+        return layer.lengths(value, names)
+    return (units.length(units.share_of(value, min(layer.room[2:]))),) * 2
+
+
+def own_size(layer: LayerReader) -> Point | None:
+    """What a layer with `box` or `size` takes in a stack, where positions count from its slot's corner."""
+    if box := given_box(layer):
+        return box[0] + box[2], box[1] + box[3]
+    if (given := size(layer)) and "at" in layer.raw and not is_named(layer, "at"):
+        x, y = anchor(layer)
+        return x + given[0] / 2, y + given[1] / 2
+    return given
+
+
+def is_named(layer: LayerReader, key: str) -> bool:
+    """Is this place a word, such as center?"""
+    return isinstance(layer.raw[key], str) and layer.raw[key].strip()[:1].isalpha()

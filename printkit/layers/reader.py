@@ -1,16 +1,19 @@
 """A layer's keys, worked out for one piece."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any, TypeVar, overload
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import Any, Protocol, TypeVar, overload
 
 from printkit import geometry
-from printkit.design.schema import LayerTable
+from printkit.art.svg.outlines import path_bounds
 from printkit.errors import Finding, InputError, Level
-from printkit.geometry import Box, Path, Polygon, hexgrid
+from printkit.files.reading import MissingFile
+from printkit.geometry import Box, Path, Point, Polygon, hexgrid
 from printkit.geometry.hexgrid import Cell
 from printkit.language.catalogues import in_language
 from printkit.layers.assets import Assets
 from printkit.layers.frames import Frame
+from printkit.layers.paint.gradients import Blend, parse_gradient
+from printkit.layers.styles import GivenKeys
 from printkit.scene import Node, Paint, Shape, Stroke
 from printkit.shapes.base import PieceShape
 from printkit.shapes.outline import Outline
@@ -22,13 +25,27 @@ T = TypeVar("T")
 REMEMBERED = 2048
 _DEFAULT_STROKE = 0.25
 _FINEST_DASH = 0.1
+# Any other key that is a table is given by language.
+_TABLES = ("fill", "stroke", "shadow")
+
+
+class InnerLayer(Protocol):
+    """A layer inside another, as `LayerPainter` draws it."""
+
+    where: str
+    is_text: bool
+
+    def paint(self, scope: Scope, row: str, frame: Frame) -> list[Node]: ...
+    def repeats(self, scope: Scope, row: str, frame: Frame) -> Iterator[Scope]: ...
+    def paint_one(self, scope: Scope, row: str, frame: Frame) -> list[Node]: ...
+    def measure(self, scope: Scope, row: str, frame: Frame) -> Point | None: ...
 
 
 class LayerReader:
     """`scope`, `row` and `frame` change from piece to piece; a key without a template is parsed once."""
 
     def __init__(
-        self, assets: Assets, frame: Frame, layer: LayerTable, where: str, varying: Collection[str]
+        self, assets: Assets, frame: Frame, keys: GivenKeys, where: str, varying: Collection[str]
     ) -> None:
         """`varying` are the names whose values may differ between two faces."""
         self.varying = varying
@@ -43,23 +60,25 @@ class LayerReader:
         self.raw: dict[str, Any] = {}
         # The names in each key's templates.
         self.names: dict[str, frozenset[str]] = {}
+        self.inner: Sequence[InnerLayer] = ()
+        self._given = keys
         self._parsed: dict[str, Any] = {}
         self._settled: dict[Any, Any] = {}
         self._settled_by: list[str] | None = None
         self._styles: dict[str, LayerReader] = {}
-        for key, written in layer.items():
-            if key not in ("type", "allow"):
+        for key, (written, table) in keys.items():
+            if key not in ("type", "allow", "layers"):
                 try:
-                    self.raw[key] = value = in_language(written, assets.lang)
+                    self.raw[key] = value = written if key in _TABLES else in_language(written, assets.lang)
                     is_expression = key in ("when", "each") and isinstance(value, str)
                     self.names[key] = expression(value).names if is_expression else names_in(value)
                 except ValueError as error:
-                    raise InputError(f"{where}.{key}", str(error)) from None
+                    raise InputError(f"{table}.{key}", str(error)) from None
 
     def move_to(self, scope: Scope, row: str, frame: Frame) -> None:
         value = scope.get("value") if "each" in self.raw else None
         cell = value if isinstance(value, Cell) else None
-        if cell != self.cell or (frame is not self.frame and frame != self.frame):
+        if cell != self.cell or (frame is not self.frame and _measures(frame) != _measures(self.frame)):
             self._parsed.clear()
         self.scope, self.row, self.frame, self.cell = scope, row, frame, cell
 
@@ -95,7 +114,9 @@ class LayerReader:
         if key not in self._parsed:
             try:
                 value = evaluate(self.raw[key], self.scope)
-                parsed = None if value is None or (isinstance(value, str) and not value) else parse(value)
+                parsed = (
+                    None if value is None or (isinstance(value, str) and not len(value)) else parse(value)
+                )
             except ValueError as error:
                 raise self.fault(key, error) from None
             if self.names[key]:
@@ -113,6 +134,15 @@ class LayerReader:
         """As `get`, for a length that may be a share of the enclosing box's shorter side."""
         found = self.get(key, lambda value: parse(units.share_of(value, min(self.room[2:]))))
         return default if found is None else found
+
+    def lengths(self, value: Any, names: str, *, placed: bool = False) -> tuple[float, ...]:
+        """Lengths across and down in turn. If they are `placed`, the first two are a position."""
+        room = self.room
+        return units.lengths(
+            value,
+            names,
+            lambda part, at: units.share_of(part, room[2 + at % 2], room[at] if placed and at < 2 else 0),
+        )
 
     def settled(self, make: Callable[["LayerReader"], T], but: str) -> T:
         """`make(self)`, which is made anew only when the frame or a key other than `but` has changed."""
@@ -136,49 +166,91 @@ class LayerReader:
         if name not in self._styles:
             where = f"{design.file}, styles.{name}"
             self._styles[name] = LayerReader(
-                self.assets, self.frame, design.written.styles[name], where, self.varying
+                self.assets, self.frame, self.assets.styles.keys(name, where), where, self.varying
             )
         self._styles[name].move_to(self.scope, self.row, self.frame)
         return self._styles[name]
 
     def fault(self, key: str, cause: object) -> InputError:
-        where = f"{self.where}.{key}" if key else self.where
-        return InputError(self._for_row(where) if self.names.get(key) else where, str(cause))
+        where = self._place(key)
+        return InputError(self.for_row(where) if self.names.get(key) else where, str(cause))
 
-    def fail_check(self, message: str, code: str) -> None:
-        self._note("error", message, code)
+    def fail_check(self, message: str, code: str, key: str = "") -> None:
+        self._note("error", message, code, key)
 
     def warn(self, message: str, code: str, key: str = "") -> None:
         self._note("warning", message, code, key)
 
-    def _note(self, level: Level, message: str, code: str, key: str = "") -> None:
+    def _note(self, level: Level, message: str, code: str, key: str) -> None:
+        # The finding is the layer's, so that its `allow` holds, even where a style gives the key.
+        self.assets.noted_for_pieces += 1
         self.assets.note(
-            Finding(level, self._for_row(f"{self.where}.{key}" if key else self.where), message, code)
+            Finding(level, self.for_row(self._place(key if self.gives(key) else "")), message, code)
         )
 
-    def _for_row(self, where: str) -> str:
+    def gives(self, key: str) -> bool:
+        """Is the key the layer's own? A style may well hold more than one layer needs."""
+        return key in self._given and self._given[key].table == self.where
+
+    def _place(self, key: str) -> str:
+        table = self._given[key].table if key in self._given else self.where
+        return f"{table}.{key}" if key else table
+
+    def for_row(self, where: str) -> str:
         return f"{self.row.removeprefix(f'{self.assets.design.file}, ')}: {where}" if self.row else where
 
-    def color(self, key: str) -> Color | None:
-        return self.get(key, self._color_or_none)
+    def icon_aspect(self, name: str) -> float | None:
+        """As `Assets.icon_aspect`; but a missing icon fails the check, and prints as typed."""
+        try:
+            return self.assets.icon_aspect(name)
+        except MissingFile as error:
+            self.fail_check(str(error), "missing-file", "text")
+            return None
 
-    def _color_or_none(self, value: object) -> Color | None:
+    def color(self, key: str) -> Color | None:
+        """Of a gradient, its first."""
+        paint = self.get(key, self._paint)
+        return paint.stops[0][1] if isinstance(paint, Blend) else paint
+
+    def paint(self, key: str, box: Box | None) -> Paint | None:
+        """A gradient runs over `box`."""
+        paint = self.get(key, self._paint)
+        return paint.over(box or self.room) if isinstance(paint, Blend) else paint
+
+    def _paint(self, value: object) -> Color | Blend | None:
+        return (
+            parse_gradient(value, self.color_or_none)
+            if isinstance(value, dict)
+            else self.color_or_none(value)
+        )
+
+    def color_or_none(self, value: object) -> Color | None:
         return None if value in ("none", "transparent") else self.assets.color(value)
 
-    def paint(self, key: str, box: Box) -> Paint | None:
-        return self.color(key)
-
-    def stroke(self, *, implied: bool = False) -> Stroke | None:
+    def stroke(self, *, implied: bool = False, box: Box | None = None) -> Stroke | None:
         """A shape with neither fill nor stroke would be invisible, so then a black line is `implied`."""
-        color = self.color("stroke")
+        paint = self.paint("stroke", box)
         if "stroke" not in self.raw and (implied or "stroke_width" in self.raw):
-            color = BLACK
+            paint = BLACK
         width = self.length("stroke_width", units.distance, _DEFAULT_STROKE)
-        return Stroke(color, width, dash=self.get("dash", _dashes, ())) if color and width else None
+        return Stroke(paint, width, dash=self.dashes()) if paint and width else None
+
+    def dashes(self) -> tuple[float, ...]:
+        return self.get("dash", lambda value: _dashes(value, min(self.room[2:])), ())
 
     def painted(self, path: Path) -> list[Node]:
-        fill, stroke = self.color("fill"), self.stroke(implied="fill" not in self.raw)
+        box = (
+            path_bounds([path])
+            if any(isinstance(self.raw.get(key), dict) for key in ("fill", "stroke"))
+            else None
+        )
+        fill, stroke = self.paint("fill", box), self.stroke(implied="fill" not in self.raw, box=box)
         return [Shape(path, fill, stroke)] if fill or stroke else []
+
+
+def _measures(frame: Frame) -> tuple[Any, ...]:
+    """All of a frame that a key's value can depend on."""
+    return frame.shape, frame.room, frame.edges
 
 
 def fingerprint(scope: Scope, names: Iterable[str]) -> tuple[Any, ...]:
@@ -192,8 +264,9 @@ def token(value: Any) -> Any:
     return value if kind is str or kind is int else (kind, repr(value), str(value))
 
 
-def _dashes(value: Any) -> tuple[float, ...]:
-    dashes = tuple(map(units.positive_length, value if isinstance(value, tuple) else str(value).split(",")))
+def _dashes(value: Any, side: float) -> tuple[float, ...]:
+    parts = value if isinstance(value, tuple) else str(value).split(",")
+    dashes = tuple(units.positive_length(units.share_of(part, side)) for part in parts)
     if min(dashes, default=_FINEST_DASH) < _FINEST_DASH:
         raise ValueError(f"no printer shows a dash or gap below {_FINEST_DASH} mm. Make it longer.")
     return dashes

@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from printkit import limits
 from printkit.errors import shorten, suggest
+from printkit.values.fields import Truth
 
 POINT = 25.4 / 72
 _MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4, '"': 25.4, "pt": POINT}
@@ -29,9 +30,13 @@ def length(value: object, unit: str = "mm") -> float:
 
 def share_of(value: object, whole: float, start: float = 0.0) -> object:
     """A share such as "40%" as a length, counted from `start`. Any other value is left as it is."""
-    if type(value) in (int, float) or not (found := _SHARE.fullmatch(str(value).replace("−", "-"))):
-        return value
-    return f"{start + float(re.sub('[,٫]', '.', found[1])) * whole / 100}mm"
+    share = None if type(value) in (int, float) else _share(value)
+    return value if share is None else f"{start + share * whole}mm"
+
+
+def _share(value: object) -> float | None:
+    found = _SHARE.fullmatch(str(value).replace("−", "-"))
+    return float(re.sub("[,٫]", ".", found[1])) / 100 if found else None
 
 
 def positive_length(value: object, unit: str = "mm") -> float:
@@ -49,12 +54,14 @@ def distance(value: object) -> float:
     return result
 
 
-def lengths(value: object, names: str) -> tuple[float, ...]:
-    """A list of lengths, one for each of the comma-separated `names`."""
+def lengths(
+    value: object, names: str, read: Callable[[object, int], object] = lambda part, _: part
+) -> tuple[float, ...]:
+    """A list of lengths, one for each of the comma-separated `names`. `read` is given each with its index."""
     parts = value.strip("[]() ").split(",") if isinstance(value, str) else value
     if not isinstance(parts, list | tuple) or len(parts) != names.count(",") + 1:
         raise ValueError(f'"{shorten(value)}" is not [{names}]. Give one length for each.')
-    return tuple(length(part) for part in parts)
+    return tuple(length(read(part, index)) for index, part in enumerate(parts))
 
 
 def dimensions(text: str) -> tuple[float, float] | None:
@@ -75,6 +82,28 @@ def number(value: object) -> float:
     return result
 
 
+def fraction(value: object) -> float:
+    """From 0 to 1, or a share."""
+    result = ratio(value)
+    if not 0 <= result <= 1:
+        raise ValueError(
+            f"{shorten(value)} is out of range. Give a number from 0 to 1, or a share such as 40%."
+        )
+    return result
+
+
+def opacity(value: object) -> float:
+    if not 0 <= (result := ratio(value)) <= 1:
+        raise ValueError(f"{result:g} is not an opacity. Give one from 0 (clear) to 1 (solid).")
+    return result
+
+
+def ratio(value: object) -> float:
+    """A number, or a share: 40% is 0.4."""
+    share = _share(value) if isinstance(value, str) else None
+    return number(value) if share is None else share
+
+
 def whole(value: object, least: int = 0) -> int:
     try:
         result = number(value)
@@ -88,7 +117,7 @@ def whole(value: object, least: int = 0) -> int:
 
 
 def flag(value: object) -> bool:
-    if not isinstance(value, str):
+    if not isinstance(value, str) or isinstance(value, Truth):
         return bool(value)
     word = value.strip().lower()
     if word not in ("true", "yes", "1", "false", "no", "0", ""):

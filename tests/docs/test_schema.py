@@ -31,7 +31,7 @@ def test_every_key_has_a_description():
     found = {
         f"{name}.{key}": node.get("description")
         for name, table in tables.items()
-        for key, node in table["properties"].items()
+        for key, node in table.get("properties", {}).items()
     }
     assert [key for key in found if not found[key]] == [], "Describe each with about()"
 

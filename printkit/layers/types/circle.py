@@ -1,6 +1,7 @@
 """The `circle` layer."""
 
-from typing import Annotated
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, ClassVar
 
 from printkit import geometry
 from printkit.layers import places
@@ -18,6 +19,8 @@ class CircleLayer(Layer, tag="circle", frozen=True, kw_only=True):
         Length | None, about("From the centre to the rim. Without it, the circle fills `box`.")
     ] = None
 
+    is_figure: ClassVar[bool] = True
+
     @classmethod
     def draw(cls, layer: LayerReader) -> list[Node]:
         radius = layer.length("radius", units.distance)
@@ -26,3 +29,9 @@ class CircleLayer(Layer, tag="circle", frozen=True, kw_only=True):
         if "radius" not in layer.raw:
             raise layer.fault("", 'a circle needs its size. Add "radius" or "box".')
         return layer.painted(geometry.circle_path(*places.anchor(layer), radius)) if radius else []
+
+    @classmethod
+    def idle_keys(cls, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+        yield from super().idle_keys(keys)
+        if "inset" in keys and not keys.keys() & {"at", "box"}:
+            yield "inset", places.IDLE_INSET

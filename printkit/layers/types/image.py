@@ -1,46 +1,155 @@
 """The `image` layer."""
 
-from typing import Annotated
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
 
 from printkit import geometry
+from printkit.art.model import Art
+from printkit.files.reading import MissingFile
+from printkit.geometry import Box, Point
 from printkit.layers import places
-from printkit.layers.base import Layer, Size
+from printkit.layers.assets import art_matrix
+from printkit.layers.base import Layer, Radius, Size
+from printkit.layers.paint.bleed import BLEED_MODES, with_bleed
+from printkit.layers.paint.masks import Mask, mask_in, rounded
+from printkit.layers.paint.placeholders import placeholder
+from printkit.layers.paint.tints import tinted
 from printkit.layers.reader import LayerReader
-from printkit.scene import Node, Shape
+from printkit.scene import Group, Image, Node, Shape
 from printkit.values import units
 from printkit.values.fields import plain
-from printkit.values.keys import Text, about
+from printkit.values.keys import Flag, Number, Text, about
 
 _FITS = ("contain", "cover", "stretch")
+# In a stack, a picture with no size gives way with the texts, down to this share.
+_LEAST_SHRINK = 0.5
 
 
 class ImageLayer(Layer, tag="image", frozen=True, kw_only=True):
     """A picture from a file."""
 
-    file: Annotated[Text, about("An SVG, PNG or JPEG file in the design's folder.")]
+    file: Annotated[Text, about("An SVG, PNG, JPEG, WebP, GIF or TIFF file in the design's folder.")]
     size: Size = None
     fit: Annotated[
         str | None,
         about("contain shows it whole (default), cover fills the box, stretch distorts it.", _FITS),
     ] = None
+    focus: Annotated[
+        list[Number] | str | None, about('The point that fit = "cover" keeps, as [across, down] from 0 to 1.')
+    ] = None
     color: Annotated[str | None, about("The colour of whatever an SVG paints with currentColor.")] = None
+    tint: Annotated[str | None, about("Prints it all in this colour, keeping its transparency.")] = None
+    radius: Radius = None
+    mask: Mask = None
+    bleed: Annotated[
+        str | None, about("Fills the bleed from the edge of a picture that ends at the cut.", BLEED_MODES)
+    ] = None
+    placeholder: Annotated[
+        Flag | None, about("Prints a labelled box, with a warning, if the file is missing.")
+    ] = None
 
     @classmethod
     def draw(cls, layer: LayerReader) -> list[Node]:
-        file = layer.get("file", plain)
-        # "art/{{ picture }}" with an empty cell: this piece has no picture.
-        if not file or (layer.names["file"] and file.endswith("/")):
+        if not (file := _file(layer)):
             return []
-        box, fit = (
-            places.sized_box(layer),
-            layer.get("fit", lambda value: units.choice(value, _FITS), "contain"),
-        )
+        box = places.sized_box(layer)
+        clip = mask_in(layer, box) or (rounded(layer, box) if "radius" in layer.raw else None)
         try:
-            nodes = [layer.assets.picture(file, box, fit, layer.color("color"))]
+            nodes = _picture(layer, file, box, is_clipped=bool(clip))
+        except MissingFile as error:
+            if layer.get("placeholder", units.flag, False):
+                layer.warn(f"a placeholder is printed, because {error}", "placeholder", "file")
+            else:
+                layer.fail_check(str(error), "missing-file", "file")
+            nodes = placeholder(layer.assets, file, box)
         except ValueError as error:
             raise layer.fault("file", error) from None
-        if fill := layer.color("fill"):
-            nodes.insert(0, Shape(geometry.rect_path(box), fill))
-        if stroke := layer.stroke():
-            nodes.append(Shape(geometry.rect_path(box), None, stroke))
+        if clip:
+            nodes = [Group(tuple(nodes), clip=clip)]
+        outline = clip or geometry.rect_path(box)
+        if fill := layer.paint("fill", box):
+            nodes.insert(0, Shape(outline, fill))
+        if stroke := layer.stroke(box=box):
+            nodes.append(Shape(outline, None, stroke))
         return nodes
+
+    @classmethod
+    def measure(cls, layer: LayerReader, width: float) -> Point | None:
+        if not (file := _file(layer)):
+            return None
+        if size := places.own_size(layer):
+            return size
+        try:
+            art = layer.assets.art(file, layer.color("color"))
+            aspect = art.width / art.height
+        except ValueError:
+            # Drawing it names the fault.
+            aspect = 1.5
+        height = min(width / aspect, layer.frame.room[1]) * max(layer.frame.shrink, _LEAST_SHRINK)
+        return height * aspect, height
+
+    @classmethod
+    def idle_keys(cls, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+        yield from super().idle_keys(keys)
+        if "focus" in keys and keys.get("fit", "cover" if "mask" in keys else "contain") in (
+            "contain",
+            "stretch",
+        ):
+            yield "focus", 'nothing is cropped, so this does nothing. Add fit = "cover", or remove it.'
+        if "bleed" in keys and keys.keys() & {"mask", "radius"}:
+            yield "bleed", 'a clipped picture has no bleed. Remove this, or "mask" and "radius".'
+
+
+def _file(layer: LayerReader) -> str | None:
+    file = layer.get("file", plain)
+    # "art/{{ picture }}" with an empty cell: this piece has no picture.
+    return None if file and layer.names["file"] and file.endswith("/") else file
+
+
+def _picture(layer: LayerReader, file: str, box: Box, is_clipped: bool) -> list[Node]:
+    fit = layer.get(
+        "fit", lambda value: units.choice(value, _FITS), "cover" if "mask" in layer.raw else "contain"
+    )
+    color, tint = layer.color("color"), layer.color("tint")
+    picture = layer.assets.picture(file, box, fit, color, layer.get("focus", _focus), layer.frame.scale)
+    art = layer.assets.art(file, color)
+    if color and (tint or not art.uses_color) and layer.gives("color"):
+        cause = (
+            '"tint" covers this colour. Remove one'
+            if tint
+            else f'"{file}" paints nothing with currentColor. Use "tint"'
+        )
+        layer.warn(f"this does nothing, since {cause}.", "no-effect", "color")
+    is_solid = isinstance(art.node, Image) and "A" not in art.node.bitmap.mode
+    if tint:
+        picture = tinted(picture, tint)
+        if is_solid:
+            message = (
+                f'"{file}" has no transparent part, so it prints as a plain block. Remove its background.'
+            )
+            layer.warn(message, "solid-tint", "tint")
+    mode = layer.get("bleed", lambda value: units.choice(value, BLEED_MODES))
+    if not mode or is_clipped:
+        return [picture]
+    if fit == "contain":
+        box = geometry.moved_box((0, 0, art.width, art.height), art_matrix(art, box, fit))
+    return _bled(layer, picture, art, box, mode, is_solid)
+
+
+def _bled(layer: LayerReader, picture: Node, art: Art, box: Box, mode: str, is_solid: bool) -> list[Node]:
+    back = geometry.rotation(-layer.get("rotate", units.number, 0.0), *places.anchor(layer))
+    cut = [geometry.moved(loop, back) for loop in layer.cut]
+    if nodes := with_bleed(
+        picture, box, cut, mode, is_bitmap=bool(art.pixels or art.effects), is_solid=is_solid
+    ):
+        return nodes
+    message = "the picture does not reach the cut, so this does nothing. Make it larger, or remove this."
+    layer.warn(message, "no-effect", "bleed")
+    return [picture]
+
+
+def _focus(value: Any) -> Point:
+    parts = value if isinstance(value, tuple) else str(value).strip("[]() ").split(",")
+    if len(parts) != 2:
+        raise ValueError("give [across, down], each from 0 to 1, such as [0.5, 0.2].")
+    return units.fraction(parts[0]), units.fraction(parts[1])

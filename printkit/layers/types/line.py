@@ -1,6 +1,7 @@
 """The `line` layer."""
 
-from typing import Annotated
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, ClassVar
 
 from msgspec import field
 from msgspec.structs import replace
@@ -24,6 +25,8 @@ class LineLayer(Layer, tag="line", frozen=True, kw_only=True):
     )
     to: Annotated[Lengths | None, about("Where the line ends.")] = None
 
+    has_lines: ClassVar[bool] = True
+
     @classmethod
     def draw(cls, layer: LayerReader) -> list[Node]:
         if "points" in layer.raw:
@@ -40,9 +43,36 @@ class LineLayer(Layer, tag="line", frozen=True, kw_only=True):
             )
         elif box := places.given_box(layer):
             points = geometry.box_corners(box)[::2]
+        elif layer.frame.flows:
+            x, y, width, height = places.whole_box(layer)
+            points = [(x, y + height / 2), (x + width, y + height / 2)]
         else:
             raise layer.fault("", 'a line needs its ends. Add "from" and "to", or "points".')
-        stroke = layer.stroke(implied=True)
+        box = geometry.bounds(points) if points else None
+        stroke = layer.stroke(implied=True, box=box)
         if stroke and "stroke" not in layer.raw:
-            stroke = replace(stroke, paint=layer.color("fill") or stroke.paint)
+            stroke = replace(stroke, paint=layer.paint("fill", box) or stroke.paint)
         return [Shape(geometry.line_path(points), None, stroke)] if stroke else []
+
+    @classmethod
+    def idle_keys(cls, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+        yield from super().idle_keys(keys)
+        if "inset" in keys and not keys.keys() & {"at", "box"}:
+            yield "inset", places.IDLE_INSET
+        for key in ("from", "to") if "points" in keys else () if "to" in keys else ("from",):
+            if key in keys:
+                yield (
+                    key,
+                    'a line follows "points", or runs "from" a place "to" another. Give one or the other.',
+                )
+        if keys.keys() >= {"from", "to"} and "rotate" not in keys:
+            yield from (
+                (key, '"from" and "to" already place the line. Remove this.')
+                for key in ("at", "box")
+                if key in keys
+            )
+        if keys.keys() >= {"fill", "stroke"}:
+            yield (
+                "fill",
+                'a line has no inside, and "stroke" already colours it. Remove this, or use a polygon.',
+            )

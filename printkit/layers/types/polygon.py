@@ -1,7 +1,8 @@
 """The `polygon` layer."""
 
 import math
-from typing import Annotated, Any
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, ClassVar
 
 from printkit import geometry, limits
 from printkit.layers import places
@@ -26,6 +27,8 @@ class PolygonLayer(Layer, tag="polygon", frozen=True, kw_only=True):
         Length | None, about("Makes a star, with its inner corners this far from the centre.")
     ] = None
 
+    is_figure: ClassVar[bool] = True
+
     @classmethod
     def draw(cls, layer: LayerReader) -> list[Node]:
         if "points" in layer.raw:
@@ -46,6 +49,15 @@ class PolygonLayer(Layer, tag="polygon", frozen=True, kw_only=True):
             for far, turn in zip(radii, turns, strict=True)
         ]
         return layer.painted(geometry.polygon_path(corners))
+
+    @classmethod
+    def idle_keys(cls, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+        yield from super().idle_keys(keys)
+        if "inset" in keys and not keys.keys() & {"at", "box"}:
+            yield "inset", places.IDLE_INSET
+        for key in ("sides", "radius", "inner_radius") if "points" in keys else ():
+            if key in keys:
+                yield key, '"points" already gives the corners. Remove one of them.'
 
 
 def _sides(value: Any) -> int:

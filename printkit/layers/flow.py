@@ -1,0 +1,141 @@
+"""What a stack and a table share: content sets their layout, and their texts shrink together."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, NamedTuple
+
+from msgspec.structs import replace
+
+from printkit import geometry
+from printkit.geometry import Box, Point
+from printkit.layers import places
+from printkit.layers.frames import Frame
+from printkit.layers.holder import rect_shape, to_piece
+from printkit.layers.reader import InnerLayer, LayerReader
+from printkit.scene import Group, Node
+from printkit.templating.templates import Scope
+from printkit.values import units
+from printkit.values.keys import Lengths, about
+
+_VALIGNS = {"top": 0.0, "center": 0.5, "bottom": 1.0, "start": 0.0, "centre": 0.5, "middle": 0.5, "end": 1.0}
+_SHRINK_STEPS = 100
+_SLACK = 1e-6
+# A width at which every word has a line of its own.
+_NARROWEST = 0.01
+
+Valign = Annotated[str | None, about("Where the panel lies in the box. Default: top.", _VALIGNS)]
+Padding = Lengths | float | None
+
+
+class Content(NamedTuple):
+    """One repeat of an inner layer."""
+
+    layer: InnerLayer
+    scope: Scope
+
+
+class Slot(NamedTuple):
+    content: Content
+    box: Box
+
+
+class Arrangement(NamedTuple):
+    """Slots from the corner of a panel that is `width` × `height`. `needs` is the width of its content."""
+
+    slots: list[Slot]
+    width: float
+    height: float
+    needs: float
+    # The heights at which a table's rows meet.
+    rules: Sequence[float] = ()
+
+
+class Flow:
+    """Measures and draws content at one `shrink`. Shares refer to `room`."""
+
+    def __init__(self, layer: LayerReader, room: Point, shrink: float) -> None:
+        self.layer = layer
+        self.room = room
+        self.frame = replace(layer.frame, room=room, bleeds=False, flows=True, shrink=shrink)
+
+    def size(self, content: Content, width: float) -> Point | None:
+        frame = replace(self.frame, shape=rect_shape(max(width, _NARROWEST), self.room[1]))
+        return content.layer.measure(content.scope, self.layer.row, frame)
+
+    def share_out(self, columns: Sequence[Sequence[Content]], width: float) -> list[float]:
+        """The width that each column needs; or, if that is too much in all, its part of `width`."""
+        most = [self._widest(column, width) for column in columns]
+        if sum(most) <= width:
+            return most
+        least = [self._widest(column, _NARROWEST) for column in columns]
+        share = max(width - sum(least), 0) / max(sum(most) - sum(least), _SLACK)
+        return [low + max(high - low, 0) * min(share, 1) for low, high in zip(least, most, strict=True)]
+
+    def _widest(self, column: Sequence[Content], width: float) -> float:
+        return max((size[0] for content in column if (size := self.size(content, width))), default=0.0)
+
+    def draw(self, slots: Sequence[Slot], corner: Point) -> list[Node]:
+        nodes: list[Node] = []
+        outer = to_piece(self.layer)
+        for (inner, scope), (x, y, width, height) in slots:
+            matrix = geometry.translation(corner[0] + x, corner[1] + y)
+            frame: Frame = replace(
+                self.frame, shape=rect_shape(width, height), matrix=geometry.chain(matrix, outer)
+            )
+            if drawn := inner.paint_one(scope, self.layer.row, frame):
+                nodes.append(Group(tuple(drawn), matrix))
+        return nodes
+
+
+# Lays a layer out in a box of that size, at that shrink.
+Arranger = Callable[[LayerReader, Point, float], tuple[Flow, Arrangement]]
+
+
+def fitted(layer: LayerReader, arrange: Arranger, what: str) -> tuple[Flow, Arrangement, Box]:
+    """The layout with the largest type that fits, and the layer's box."""
+    box = places.sized_box(layer)
+    if layer.frame.flows and not places.own_size(layer):
+        # The outer stack has chosen the type's size.
+        return *arrange(layer, (box[2], layer.frame.room[1]), layer.frame.shrink), box
+
+    def at(step: int) -> tuple[Flow, Arrangement]:
+        return arrange(layer, box[2:], 1 - step / _SHRINK_STEPS)
+
+    def fits(found: Arrangement) -> bool:
+        return found.needs <= box[2] + _SLACK and found.height <= box[3] + _SLACK
+
+    tally, before = layer.assets.tally, layer.assets.tally.count
+    flow, found = at(0)
+    if not fits(found):
+
+        def fits_at(step: int) -> bool:
+            # A search is no repeat, so each of its trials has the same allowance.
+            tally.count = before
+            return fits(at(step)[1])
+
+        flow, found = at(bisect_left(range(_SHRINK_STEPS), True, lo=1, key=fits_at))
+    if not fits(found):
+        layer.fail_check(
+            f"this {what} does not fit its {box[2]:.4g} × {box[3]:.4g} mm box, even with its smallest type. "
+            "Shorten its texts, give it more room, or lower their min_size.",
+            "text-overflow",
+        )
+    return flow, found, box
+
+
+def measured(layer: LayerReader, arrange: Arranger, width: float) -> Point | None:
+    """The size of a stack or a table inside another."""
+    found = arrange(layer, (width, layer.frame.room[1]), layer.frame.shrink)[1]
+    return (places.own_size(layer) or (found.needs, found.height)) if found.height else None
+
+
+def down_share(layer: LayerReader, default: float = 0.0) -> float:
+    return layer.get("valign", lambda value: _VALIGNS[units.choice(value, _VALIGNS)], default)
+
+
+def padding(layer: LayerReader, default: Point) -> Point:
+    def parse(value: Any) -> Point:
+        across, down = map(units.distance, places.pair(layer, value, "across, down"))
+        return across, down
+
+    return layer.get("padding", parse, default)

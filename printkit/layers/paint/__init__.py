@@ -1,0 +1,1 @@
+"""What any layer may be painted with: gradients, tints, shadows, masks, and bleed from a picture."""

@@ -1,0 +1,60 @@
+"""The shadow under a layer: vectors if it is sharp, and a bitmap if it is soft."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, NamedTuple
+
+from PIL import ImageFilter
+
+from printkit.geometry import Point, translation
+from printkit.layers.extent import extent, grown
+from printkit.layers.paint.pixels import pixels_of, placed
+from printkit.layers.paint.tints import stencil, tinted
+from printkit.layers.reader import LayerReader
+from printkit.scene import Group, Node
+from printkit.values import units
+from printkit.values.colors import Color
+from printkit.values.keys import Keys, Length, Lengths, Number, about
+
+# A blur is twice the bell curve's deviation, as in CSS, and shows this many times as far.
+_REACH = 1.5
+_PIXELS_IN_A_BLUR = 6
+_DPI = (75, 300)
+
+
+class ShadowTable(Keys, frozen=True, kw_only=True):
+    offset: Annotated[Lengths | None, about("[right, down]. Default: [1, 1].")] = None
+    blur: Annotated[
+        Length | None, about("How far its edge fades to each side. Default: 0, for a sharp one.")
+    ] = None
+    color: Annotated[str | None, about("Its colour. Default: black.")] = None
+    opacity: Annotated[Number | None, about("From 0 (clear) to 1 (solid).")] = None
+
+
+class _Shadow(NamedTuple):
+    offset: Point
+    blur: float
+    color: Color
+    opacity: float
+
+
+def cast_shadow(layer: LayerReader, nodes: Sequence[Node]) -> list[Node]:
+    shadow = layer.get("shadow", lambda table: _parse(layer, table))
+    if shadow is None or (box := extent(nodes)) is None:
+        return []
+    cast = tuple(tinted(node, shadow.color) for node in nodes)
+    if shadow.blur >= 0.01:
+        box = grown(box, _REACH * shadow.blur)
+        dpi = min(max(25.4 * _PIXELS_IN_A_BLUR / shadow.blur, _DPI[0]), _DPI[1])
+        alpha = pixels_of(cast, box, dpi).getchannel("A")
+        alpha = alpha.filter(ImageFilter.GaussianBlur(shadow.blur / 2 * alpha.width / box[2]))
+        cast = (placed(stencil(alpha, shadow.color), box),)
+    return [Group(cast, translation(*shadow.offset), opacity=shadow.opacity)]
+
+
+def _parse(layer: LayerReader, table: Any) -> _Shadow | None:
+    keys = {"offset": (1, 1), "blur": 0, "color": "black", "opacity": 1}
+    keys |= {key: value for key, value in table.items() if value is not None and str(value)}
+    right, down = layer.lengths(keys["offset"], "right, down")
+    blur = units.distance(units.share_of(keys["blur"], min(layer.room[2:])))
+    color = layer.color_or_none(keys["color"])
+    return color and _Shadow((right, down), blur, color, units.opacity(keys["opacity"]))

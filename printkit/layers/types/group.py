@@ -1,0 +1,81 @@
+"""The `group` layer."""
+
+from typing import Annotated, Any
+
+from msgspec.structs import replace
+
+from printkit import geometry
+from printkit.design.schema import LayerTable
+from printkit.geometry import Point
+from printkit.layers import places
+from printkit.layers.base import Size
+from printkit.layers.holder import Holder, drawn_in, frame_in, on_panel, rect_shape
+from printkit.layers.reader import LayerReader
+from printkit.scene import Node
+from printkit.shapes.base import PieceShape
+from printkit.shapes.hex import HexShape
+from printkit.values import units
+from printkit.values.keys import Number, about
+
+_SCALES = (0.01, 100)
+
+
+class GroupLayer(Holder, tag="group", frozen=True, kw_only=True):
+    """Several layers as one."""
+
+    layers: Annotated[list[LayerTable] | None, about("The layers inside it, bottom first.")] = None
+    use: Annotated[str | None, about("The name of a group in [groups], whose layers it draws.")] = None
+    size: Size = None
+    scale: Annotated[Number | None, about("Multiplies every length inside it, type sizes too.")] = None
+
+    @classmethod
+    def draw(cls, layer: LayerReader) -> list[Node]:
+        if len(layer.raw.keys() & {"layers", "use"}) != 1:
+            raise layer.fault("", 'a group needs "layers" or "use", and not both. Give one.')
+        box, scale = places.sized_box(layer), layer.get("scale", _scale, 1.0)
+        is_whole = not layer.raw.keys() & {"box", "size", "inset"}
+        if not is_whole:
+            shape = rect_shape(*box[2:])
+        else:
+            shape = HexShape(*box[2:], layer.shape.size) if layer.cell else layer.shape
+        corner = geometry.translation(*box[:2])
+        matrix = geometry.chain(geometry.scaling(scale), corner)
+        frame = frame_in(layer, _smaller(shape, scale), matrix)
+        if is_whole and not layer.cell:
+            frame = replace(frame, bleeds=layer.frame.bleeds)
+        if layer.frame.flows and not places.own_size(layer):
+            room = (box[2] / scale, layer.frame.room[1] / scale)
+            frame = replace(frame, room=room, flows=True, shrink=layer.frame.shrink)
+        outline = geometry.moved_path(shape.outline.path, corner) if "radius" not in layer.raw else None
+        return on_panel(layer, box, drawn_in(layer, frame, matrix, layer.scope), outline)
+
+    @classmethod
+    def measure(cls, layer: LayerReader, width: float) -> Point | None:
+        if size := places.own_size(layer):
+            return size
+        scale = layer.get("scale", _scale, 1.0)
+        room = (width / scale, layer.frame.room[1] / scale)
+        frame = replace(layer.frame, shape=rect_shape(*room), room=room)
+        sizes = [
+            size
+            for inner in layer.inner
+            for scope in inner.repeats(layer.scope, layer.row, frame)
+            if (size := inner.measure(scope, layer.row, frame))
+        ]
+        across, down = (scale * max((size[axis] for size in sizes), default=0) for axis in (0, 1))
+        return (across, down) if down else None
+
+
+def _smaller(shape: PieceShape, scale: float) -> PieceShape:
+    """The shape in the units of what is scaled, so that it still covers the group's box."""
+    sizes = {key: getattr(shape, key) / scale for key in ("width", "height", "size", "radius")}
+    return shape if scale == 1 else replace(shape, **sizes)
+
+
+def _scale(value: Any) -> float:
+    scale = units.ratio(value)
+    if not _SCALES[0] <= scale <= _SCALES[1]:
+        raise ValueError(
+            f"{scale:g} is not a scale. Give one from {_SCALES[0]} to {_SCALES[1]}, such as 0.65."
+        )
+    return scale

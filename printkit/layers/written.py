@@ -1,0 +1,176 @@
+"""A layer's table → its type and all its keys, with styles merged and groups looked up."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from printkit import limits
+from printkit.design.schema import DesignFile
+from printkit.errors import InputError, shorten, suggest
+from printkit.layers.base import Layer
+from printkit.layers.registry import LAYER_TYPES
+from printkit.layers.styles import Given, GivenKeys, Styles, given, over, style_names
+from printkit.layers.types.text import Lettering
+from printkit.templating.templates import is_template
+from printkit.values.conversion import convert
+
+LETTERING = frozenset(Lettering.__struct_encode_fields__) - frozenset(Layer.__struct_encode_fields__)
+
+
+class WrittenLayer(Struct, frozen=True, eq=False):
+    """`passed` are the keys that it hands on to the texts inside it. `groups` are those that it lies in."""
+
+    kind: type[Layer]
+    where: str
+    table: GivenKeys
+    keys: GivenKeys
+    passed: GivenKeys
+    outer: "WrittenLayer | None"
+    depth: int
+    groups: tuple[str, ...]
+
+    @property
+    def choices(self) -> list[str]:
+        """The keys whose templates choose a style or a group for each piece."""
+        return [key for key in ("style", "use") if key in self.keys and has_template(self.keys[key].value)]
+
+
+class LayerBook:
+    """A design's styles and groups. A mistake raises `InputError`, at the key that holds it."""
+
+    def __init__(self, styles: Mapping[str, Any], groups: Mapping[str, Any], file: str) -> None:
+        self.styles = Styles(styles, file)
+        self.groups = groups
+        self.file = file
+
+    @classmethod
+    def of(cls, document: DesignFile, file: str) -> "LayerBook":
+        return cls(document.styles, document.groups, file)
+
+    def read_all(
+        self, tables: Sequence[Any], where: str, outer: WrittenLayer | None = None
+    ) -> list[WrittenLayer]:
+        check_tables(tables, where)
+        places = (f"{where}[{index}]" for index in range(len(tables)))
+        return [
+            self.read(given(table, place), place, outer) for table, place in zip(tables, places, strict=True)
+        ]
+
+    def read(self, table: GivenKeys, where: str, outer: WrittenLayer | None) -> WrittenLayer:
+        styled: GivenKeys = {}
+        if "style" in table:
+            convert({"style": table["style"].value}, Layer, where)
+            for name in style_names(table["style"].value):
+                styled = over(self.styles.keys(name, f"{where}.style"), styled)
+        kind = _kind(over(table, styled), where)
+        keys, passed = _sorted_out(kind, table, styled, outer.passed if outer else {})
+        depth, groups = (outer.depth + 1, outer.groups) if outer else (1, ())
+        if depth > limits.LAYER_DEPTH:
+            raise InputError(where, f"layers nest past the limit of {limits.LAYER_DEPTH} deep. Nest less.")
+        if "use" in kind.__struct_encode_fields__ and (used := _used(keys)):
+            self._check_group(used, groups, f"{keys['use'].table}.use")
+            groups += (used,)
+        layer = WrittenLayer(kind, where, table, keys, passed, outer, depth, groups)
+        _check_keys(layer)
+        return layer
+
+    def chosen(self, layer: WrittenLayer, choices: Mapping[str, Any]) -> WrittenLayer:
+        """The layer with the style or the group that its templates gave."""
+        picked = {key: Given(value, layer.keys[key].table) for key, value in choices.items()}
+        return self.read(layer.table | picked, layer.where, layer.outer)
+
+    def inner(self, layer: WrittenLayer) -> list[WrittenLayer]:
+        """The layers that a layer holds."""
+        if name := _used(layer.keys):
+            return self.read_all(self.groups[name]["layers"], f"{self.file}, groups.{name}.layers", layer)
+        if "layers" in layer.keys:
+            tables, place = layer.keys["layers"]
+            return self.read_all(tables, f"{place}.layers", layer)
+        return [self.read(given(table, layer.where), layer.where, layer) for table in layer.kind.parts]
+
+    def walk(self, layers: Iterable[WrittenLayer]) -> Iterator[WrittenLayer]:
+        """Each layer and all inside it, outermost first."""
+        for layer in layers:
+            yield layer
+            yield from self.walk(self.inner(layer))
+
+    def _check_group(self, name: str, within: tuple[str, ...], where: str) -> None:
+        if name not in self.groups:
+            remedy = suggest(name, self.groups) if self.groups else f"Add [groups.{shorten(name)}]."
+            raise InputError(where, f'there is no group "{shorten(name)}". {remedy}')
+        if name in within:
+            circle = " → ".join([*within[within.index(name) :], name])
+            raise InputError(where, f'the group "{name}" uses itself ({circle}). Break the circle.')
+
+
+def check_tables(tables: Sequence[Any], where: str) -> None:
+    for index, table in enumerate(tables):
+        if not isinstance(table, dict):
+            example = '{ type = "fill", fill = "red" }'
+            raise InputError(f"{where}[{index}]", f"a layer is a table, such as {example}.")
+
+
+def has_template(value: Any) -> bool:
+    return any(map(is_template, value if isinstance(value, list) else [value]))
+
+
+def _used(keys: GivenKeys) -> str:
+    name = keys["use"].value if "use" in keys else ""
+    return name if isinstance(name, str) and not is_template(name) else ""
+
+
+def _kind(keys: GivenKeys, where: str) -> type[Layer]:
+    if "type" not in keys:
+        for key in keys.keys() - {"style"}:
+            if suggest(key, ["type"], listed=0).startswith("Did"):
+                raise InputError(where, f'unknown key "{key}". Did you mean "type"?')
+        raise InputError(where, f'the key "type" is missing. Choose from: {", ".join(LAYER_TYPES)}.')
+    return named_type(*keys["type"])
+
+
+def named_type(name: object, where: str) -> type[Layer]:
+    if not isinstance(name, str) or name not in LAYER_TYPES:
+        remedy = suggest(name, LAYER_TYPES, listed=len(LAYER_TYPES))
+        raise InputError(f"{where}.type", f'unknown layer type "{shorten(name)}". {remedy}')
+    return LAYER_TYPES[name]
+
+
+def _sorted_out(
+    kind: type[Layer], own: GivenKeys, styled: GivenKeys, inherited: GivenKeys
+) -> tuple[GivenKeys, GivenKeys]:
+    """A layer's keys, and those that it passes on. A style's keys that suit neither are left out."""
+    fields = kind.__struct_encode_fields__
+    keys = over(own, {key: entry for key, entry in styled.items() if key in fields and key != "style"})
+    if kind.is_text:
+        if "size" not in own and "size" in keys and isinstance(keys["size"].value, list):
+            del keys["size"]
+        return inherited | keys, {}
+    # `size` is a type size in one style, and a layer's own size in another.
+    size = keys.get("size")
+    is_own_size = size is not None and (
+        (isinstance(size.value, list) and ("size" in own or "box" not in keys))
+        or ("size" in own and not issubclass(kind, Lettering))
+        or "at" in keys
+        or "size" in kind.required_keys()
+        or not (kind.holds or "box" in keys)
+    )
+    if not is_own_size:
+        keys.pop("size", None)
+    if not kind.holds:
+        return keys, {}
+    passed = dict(inherited)
+    for table in (styled, own):
+        for key in LETTERING & table.keys():
+            if key != "size" or not (
+                (is_own_size and table[key] is size) or isinstance(table[key].value, list)
+            ):
+                passed[key] = table[key]
+    return keys, passed
+
+
+def _check_keys(layer: WrittenLayer) -> None:
+    # A style that is yet to be chosen may supply what is missing.
+    raw: dict[str, Any] = dict.fromkeys(layer.kind.required_keys() if "style" in layer.choices else (), "")
+    raw |= {key: entry.value for key, entry in layer.keys.items() if key != "type"}
+    convert(raw, layer.kind, layer.where, {key: entry.table for key, entry in layer.keys.items()})

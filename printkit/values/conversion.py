@@ -1,0 +1,83 @@
+"""A raw table → the struct that declares its keys, or one message that names the key."""
+
+import re
+from collections.abc import Collection, Mapping
+from typing import TypeVar
+
+import msgspec
+import msgspec.inspect
+
+from printkit.errors import InputError, shorten, suggest
+
+T = TypeVar("T", bound=msgspec.Struct)
+
+# What other tools call our keys, where the spelling alone would suggest a wrong one or none.
+_OTHER_NAMES = {
+    **dict.fromkeys(["font_size", "fontsize"], ("size",)),
+    **dict.fromkeys(["color", "colour", "background"], ("color", "fill")),
+    **dict.fromkeys(["src", "source", "path", "image", "url"], ("file", "table", "d")),
+    **dict.fromkeys(["csv", "data", "file"], ("table",)),
+    **dict.fromkeys(["qty", "quantity", "copies"], ("count",)),
+    **dict.fromkeys(["x", "y", "position"], ("at",)),
+    "offset": ("at",),
+    **dict.fromkeys(["width", "height"], ("box", "size")),
+    **dict.fromkeys(["if", "condition"], ("when", "where")),
+    "title": ("name",),
+    "angle": ("rotate",),
+    **dict.fromkeys(["children", "items"], ("layers",)),
+    "spacing": ("gap",),
+    "cols": ("columns",),
+}
+_TYPE_WORDS = {
+    "str": "text in quotes",
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+    "array": "a list in [ ]",
+    "object": "a table",
+}
+
+
+def convert(raw: object, kind: type[T], where: str, origins: Mapping[str, str] | None = None) -> T:
+    """`where` is the table's place, or the file's name and a comma. `origins` place keys from elsewhere."""
+    try:
+        return msgspec.convert(raw, kind)
+    except msgspec.ValidationError as error:
+        cause, _, inner = str(error).partition(" - at `$")
+    path = inner.rstrip("`").replace("[...]", "")
+    keys = re.findall(r"\.(\w+)", path)
+    table = (origins or {}).get(keys[0], where) if keys else where
+    where = (table + path).replace(",.", ", ").removesuffix(",")
+    if found := re.match(r"Object contains unknown field `(.*)`", cause, re.S):
+        raise InputError(where, unknown_key(found[1], _keys_at(msgspec.inspect.type_info(kind), keys)))
+    if found := re.match(r"Object missing required field `(.*)`", cause):
+        raise InputError(where, f'the key "{found[1]}" is missing. Add it.')
+    if found := re.match(r"Expected `(.*)`, got `(.*)`", cause):
+        wanted = " or ".join(_TYPE_WORDS.get(name, name) for name in found[1].split(" | ") if name != "null")
+        raise InputError(where, f"found {_TYPE_WORDS.get(found[2], 'a ' + found[2])}. Write {wanted}.")
+    raise InputError(where, f"{cause}. Correct this value.")
+
+
+def unknown_key(key: str, known: Collection[str]) -> str:
+    meant = [name for name in _OTHER_NAMES.get(key.lower().replace("-", "_"), ()) if name in known]
+    return f'unknown key "{shorten(key)}". {suggest(meant[0] if meant else key, known, listed=40)}'
+
+
+def _keys_at(kind: msgspec.inspect.Type, path: list[str]) -> list[str]:
+    """The keys of the table that lies down a path of keys."""
+    match kind:
+        case msgspec.inspect.StructType(fields=fields) if path:
+            return [
+                key for each in fields if each.encode_name == path[0] for key in _keys_at(each.type, path[1:])
+            ]
+        case msgspec.inspect.StructType(fields=fields):
+            return [each.encode_name for each in fields]
+        case msgspec.inspect.UnionType(types=types):
+            return [key for each in types for key in _keys_at(each, path)]
+        case (
+            msgspec.inspect.Metadata(type=inner)
+            | msgspec.inspect.ListType(item_type=inner)
+            | msgspec.inspect.DictType(value_type=inner)
+        ):
+            return _keys_at(inner, path)
+    return []
