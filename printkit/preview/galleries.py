@@ -4,14 +4,14 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from printkit.design.components import Component
-from printkit.drawing.edition import Edition
-from printkit.errors import counted, fail_on_errors
-from printkit.job.job import Job
-from printkit.job.settings import Settings
+from printkit.design.items import Item
+from printkit.drawing.faces import Faces
 from printkit.job.stacks import Stack
-from printkit.outputs.booklets import set_booklet
-from printkit.outputs.box import add_box
+from printkit.language.phrases import Phrases
+from printkit.outputs.box import component_title
+from printkit.outputs.pack.plan import PackFile
 from printkit.preview import trim_lines
+from printkit.preview.planning import PlannedCopy
 from printkit.scene import Page
 from printkit.values.fields import plain
 
@@ -19,102 +19,134 @@ from printkit.values.fields import plain
 class GalleryTile(NamedTuple):
     """A piece or a sheet from every side, or a page. `sides` names each of the `pages`."""
 
-    caption: str
     sides: Sequence[str]
     pages: Sequence[Page]
 
 
 class Gallery(NamedTuple):
-    """`length` tiles, each of `across` pictures no larger than `size`. `draw` takes a place and the lines."""
+    """`length` tiles, each of `across` pictures no larger than `size`. `draw` takes a place and the lines.
+
+    `name` is a component's, whose tiles have `ids`, or else a file's.
+    """
 
     name: str
+    title: str
     note: str
     length: int
     across: int
     size: tuple[float, float]
+    caption: Callable[[int], str]
     draw: Callable[[int, Collection[str]], GalleryTile]
     rtl: bool = False
+    ids: Sequence[str] = ()
 
 
-def piece_galleries(edition: Edition, settings: Settings) -> list[Gallery]:
-    return [
-        _pieces(edition, component, settings.sheet_options(component).bleed)
-        for component in edition.design.components.values()
-    ]
+def shown_pieces(faces: Faces) -> list[tuple[Item, int]]:
+    """The item and the copy at each place of a component's gallery."""
+    return [(item, copy) for item in faces.component.items for copy in faces.distinct_copies(item)]
 
 
-def _pieces(edition: Edition, component: Component, bleed: float) -> Gallery:
+def piece_galleries(copy: PlannedCopy, say: Phrases) -> list[Gallery]:
+    return [_pieces(copy, component, say) for component in copy.edition.design.components.values()]
+
+
+def _pieces(planned: PlannedCopy, component: Component, say: Phrases) -> Gallery:
+    edition, bleed = planned.edition, planned.settings.sheet_options(component).bleed
     faces, shape = edition.faces(component.name), component.shape
-    shown = [
-        (item, copy + 1)
-        for item in component.items
-        for copy in range(item.copies if faces.differ_by_copy else 1)
-    ]
-    if shape.kind == "die":
-        sides = [f"face {plain(face)}" for face in shape.faces]
-        outlines = [faces.outline] * len(sides)
-    else:
-        sides = ["front", "back"][: 2 if component.back else 1]
-        outlines = [faces.outline, faces.back_outline]
+    shown, sides = shown_pieces(faces), shape.sides(bool(component.back))
+    names = [say(side.name) if side.face is None else say("face", face=plain(side.face)) for side in sides]
 
-    def draw(index: int, lines: Collection[str]) -> GalleryTile:
-        item, copy = shown[index]
-        copies = f", copy {copy}" if faces.differ_by_copy else f" × {item.copies}"
-        pages = [
-            trim_lines.face_page(face, outline, bleed, lines)
-            for face, outline in zip(faces.draw_all(item, copy), outlines, strict=False)
-        ]
-        return GalleryTile(f"#{item.id}{copies if item.copies > 1 else ''}", sides, pages)
+    def caption(place: int) -> str:
+        item, copy = shown[place]
+        name = f"#{item.id}"
+        if item.copies == 1:
+            return name
+        return (
+            say("copy", name=say.apart(name), n=copy) if faces.differ_by_copy else f"{name} × {item.copies}"
+        )
 
-    note = f"{counted(component.pieces, 'piece')} · {shape.width:.4g} × {shape.height:.4g} mm"
+    def draw(place: int, lines: Collection[str]) -> GalleryTile:
+        drawn = zip(faces.draw_all(*shown[place]), sides, strict=True)
+        return GalleryTile(
+            names, [trim_lines.face_page(face, at.outline, bleed, lines) for face, at in drawn]
+        )
+
+    width, height = (float(f"{side:.4g}") for side in (shape.width, shape.height))
     return Gallery(
-        component.name, note, len(shown), len(sides), trim_lines.face_size(faces.outline, bleed), draw
+        component.name,
+        component_title(edition.design, component, edition.lang),
+        f"{say('piece_count', n=component.pieces)} · {say('size', width=width, height=height)}",
+        len(shown),
+        len(sides),
+        trim_lines.face_size(faces.outline, bleed),
+        caption,
+        draw,
+        ids=[item.id for item, _ in shown],
     )
 
 
-def sheet_galleries(edition: Edition, settings: Settings) -> list[Gallery]:
-    return [
-        _sheets(stack, f"{edition.design.name} · {stack.name}") for stack in planned(edition, settings).stacks
-    ]
+def sheet_galleries(copy: PlannedCopy, say: Phrases) -> list[Gallery]:
+    return [_sheets(stack, f"{copy.job.design.name} · {stack.name}", say) for stack in copy.job.stacks]
 
 
-def planned(edition: Edition, settings: Settings) -> Job:
-    """The sheets of a build in one language, its box included."""
-    job = Job.of(edition, settings)
-    job.stacks = [stack.planned() for stack in job.full_set()]
-    add_box(job)
-    return job
+def _sheets(stack: Stack, label: str, say: Phrases) -> Gallery:
+    sheets, name = stack.sheets, f"{stack.name}.pdf"
+    return Gallery(
+        name,
+        name,
+        say("sheets_of", n=len(sheets), paper=say.apart(stack.options.paper.name)),
+        len(sheets),
+        max(sheet.page_count for sheet in sheets),
+        (max(sheet.form.width for sheet in sheets), max(sheet.form.height for sheet in sheets)),
+        lambda place: say("sheet", n=place + 1),
+        lambda place, lines: _leaf(trim_lines.sheet_pages(sheets[place], label, lines), say),
+    )
 
 
-def _sheets(stack: Stack, label: str) -> Gallery:
-    sheets = stack.sheets
-
-    def draw(index: int, lines: Collection[str]) -> GalleryTile:
-        pages = trim_lines.sheet_pages(sheets[index], label, lines)
-        return GalleryTile(f"Sheet {index + 1}", ["front", "back"][: len(pages)], pages)
-
-    size = max(sheet.form.width for sheet in sheets), max(sheet.form.height for sheet in sheets)
-    note = f"{counted(len(sheets), 'sheet')} of {stack.options.paper.name}"
-    across = max(sheet.page_count for sheet in sheets)
-    return Gallery(f"{stack.name}.pdf", note, len(sheets), across, size, draw)
+def _leaf(pages: Sequence[Page], say: Phrases) -> GalleryTile:
+    return GalleryTile([say("front"), say("back")][: len(pages)], pages)
 
 
-def booklet_galleries(edition: Edition, settings: Settings) -> list[Gallery]:
+def pack_galleries(copy: PlannedCopy, say: Phrases) -> list[Gallery]:
+    return [_pack_file(file, say) for file in copy.pack.files]
 
-    # An edition of its own, since one that has met a fault already would not report it again.
-    fresh = Edition(edition.design, edition.lang, edition.ink, beside=edition)
-    booklet, findings = set_booklet(edition.design, edition.lang, settings.paper, edition=fresh)
-    fail_on_errors(findings)
-    if booklet is None:
+
+def _pack_file(file: PackFile, say: Phrases) -> Gallery:
+    (paper, stock, sides), leaves = file.feed, file.leaves
+    notes = say("sheets_of", n=file.sheets, paper=say.apart(paper.name)), say(f"sides_{sides}")
+    return Gallery(
+        file.path,
+        say(f"stock_{stock}"),
+        " · ".join(notes),
+        len(leaves),
+        max(leaf.page_count for leaf in leaves) if sides == "none" else 2,
+        (paper.width, paper.height) if file.turned else leaves[0].size,
+        lambda place: say("sheet", n=place + 1),
+        lambda place, _: _leaf(file.pages(leaves[place]), say),
+    )
+
+
+def booklet_galleries(copy: PlannedCopy, say: Phrases) -> list[Gallery]:
+    if (booklet := copy.booklet) is None:
         return []
-    pages = booklet.pages
+    pages, name = booklet.pages, f"rules-{booklet.lang}.pdf"
+    gallery = Gallery(
+        name,
+        name,
+        say("pages_on", pages=say("page_count", n=len(pages)), n=booklet.sheets),
+        len(pages),
+        1,
+        (pages[0].width, pages[0].height),
+        lambda place: say("page", n=place + 1),
+        lambda place, _: GalleryTile([""], [pages[place]]),
+        booklet.rtl,
+    )
+    return [gallery]
 
-    def draw(index: int, _: Collection[str]) -> GalleryTile:
-        return GalleryTile(f"Page {index + 1}", [""], [pages[index]])
 
-    note = f"{counted(len(pages), 'page')} on {counted(booklet.sheets, 'folded sheet')}"
-    size = pages[0].width, pages[0].height
-    return [Gallery(f"rules-{edition.lang}.pdf", note, len(pages), 1, size, draw, booklet.rtl)]
-
-
-TABS = {"pieces": piece_galleries, "sheets": sheet_galleries, "booklet": booklet_galleries}
+TABS = {
+    "make": pack_galleries,
+    "pieces": piece_galleries,
+    "sheets": sheet_galleries,
+    "booklet": booklet_galleries,
+}

@@ -10,8 +10,7 @@ import msgspec
 from printkit.analysis.stats import stats
 from printkit.building.check import check
 from printkit.drawing.edition import Edition
-from printkit.job.settings import Settings
-from printkit.preview.galleries import planned
+from printkit.preview.planning import PlannedCopy
 from printkit.preview.subject import Subject, findings_of
 from printkit.reports.sections import stats_sections
 
@@ -25,11 +24,14 @@ def review(subject: Subject) -> dict[str, Any]:
             statistics[lang] = [section._asdict() for section in stats_sections(stats(design, lang=lang))]
         findings += check(design, lang=subject.lang)["findings"]
         # Only planning the sheets finds a piece or a box that is too large for the paper.
-        settings = Settings(design, {"paper": subject.paper})
-        job = planned(Edition(design, design.pick_languages(subject.lang)[0], settings.ink), settings)
-        findings += [found._asdict() for found in job.findings if found._asdict() not in findings]
+        settings = subject.settings(design)
+        edition = Edition(design, design.pick_languages(subject.lang)[0], settings.ink)
+        known = {finding["message"] for finding in findings}
+        planned = PlannedCopy(edition, settings, subject.home(design)).job.findings
+        findings += [found._asdict() for found in planned if found.message not in known]
     except Exception as error:
-        findings = [found._asdict() for found in findings_of(error)] + findings
+        known = {finding["message"] for finding in findings}
+        findings = [found._asdict() for found in findings_of(error) if found.message not in known] + findings
     return {"findings": findings, "statistics": statistics}
 
 

@@ -19,13 +19,19 @@ def run_preview(
     stop: threading.Event | None = None,
 ) -> None:
     """Until Ctrl-C or `stop`. `ready` is given the page's address; `report`, each new set of errors."""
-    folder = locate(subject.source)[0].parent
-    session = Session(subject)
+    folder = None if subject.source is None else locate(subject.source)[0].parent
+    session, stop = Session(subject), stop or threading.Event()
     with open_server(session, port) as server:
         serving = threading.Thread(target=server.serve_forever, args=(0.1,), daemon=True)
         serving.start()
         try:
-            for count, changed in enumerate(changes(folder, stop or threading.Event())):
+            if folder is None:
+                ready(server.url)
+                # Windows sees Ctrl-C only between waits.
+                while not stop.wait(0.2):
+                    pass
+                return
+            for count, changed in enumerate(changes(folder, stop)):
                 earlier = session.errors
                 session.reload(changed)
                 if not count:

@@ -1,26 +1,28 @@
-"""The HTTP side: this computer only, and no path ever names a file."""
+"""The HTTP side: this computer only, orders from its own page only, and no path ever names a file."""
 
 import errno
 import json
 import os
 import re
+import secrets
+import shutil
 import socketserver
 import sys
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from typing import Any
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, quote
 
 from printkit import resources
 from printkit.errors import InputError
-from printkit.preview.galleries import TABS
+from printkit.preview import routes
+from printkit.preview.downloads import Download
 from printkit.preview.session import Session
 
 ADDRESS = "127.0.0.1"
 _USUAL_PORT = 8765
 # Any port, since a tunnel may forward another. A hostile site's name never matches.
 _LOCAL_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:[0-9]{1,5})?", re.I)
-_PLACES = re.compile(r"[0-9]{1,9}(,[0-9]{1,9}){0,499}")
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
@@ -28,8 +30,11 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
 }
 _HEARTBEAT = 15.0
+# Under ten megabytes, which is room for every piece that a design may have.
+_ORDER_LENGTH = re.compile("[0-9]{1,7}")
 
 
 class Server(socketserver.ThreadingTCPServer):
@@ -80,33 +85,67 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         super().end_headers()
 
+    def _is_local(self, path: str) -> bool:
+        """Another site may link to the page, and do nothing more."""
+        hosts, site = self.headers.get_all("Host", []), self.headers.get("Sec-Fetch-Site")
+        if len(hosts) != 1 or not _LOCAL_HOST.fullmatch(host := hosts[0].strip()):
+            return False
+        own = f"http://{host}".lower()
+        is_own = all(origin.lower() == own for origin in self.headers.get_all("Origin", []))
+        return is_own and (path == "/" or site not in ("cross-site", "same-site"))
+
+    def _forbid(self) -> None:
+        self.close_connection = True
+        self._send(f"The preview answers only its own page, {self.server.url}", HTTPStatus.FORBIDDEN)
+
     def do_GET(self) -> None:
         path, _, query = self.path.partition("?")
-        hosts, session = self.headers.get_all("Host", []), self.server.session
-        foreign = path != "/" and self.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
-        if foreign or len(hosts) != 1 or not _LOCAL_HOST.fullmatch(hosts[0].strip()):
-            self._send(f"The preview answers only its own page, {self.server.url}", HTTPStatus.FORBIDDEN)
+        session = self.server.session
+        if not self._is_local(path):
+            self._forbid()
         elif file := self.server.files.get(path):
             self._send(file.read_text("utf-8"), kind=_TYPES[file.suffix])
         elif path == "/events":
             self._stream()
         elif path.startswith("/pictures/") and (svg := session.picture(path.removeprefix("/pictures/"))):
             self._send(svg, kind=_TYPES[".svg"], cache="private, max-age=3600, immutable")
-        elif (document := self._document(path, dict(parse_qsl(query)))) is not None:
-            self._send(json.dumps(document), kind="application/json")
+        elif session.shelf and (cover := session.shelf.covers.get(path)):
+            self._send(cover, kind=_TYPES[".svg"])
+        elif download := session.downloads.ready.get(path):
+            self._send_file(download)
         else:
-            self._send("The preview has no such page.", HTTPStatus.NOT_FOUND)
+            self._send_json(routes.answer(session, path, dict(parse_qsl(query))))
 
-    def _document(self, path: str, asked: dict[str, str]) -> object:
-        session, tab, lang = self.server.session, asked.get("tab", ""), asked.get("lang", "")
-        if path == "/review":
-            return session.review()
-        if path == "/galleries" and tab in TABS:
-            return session.galleries(tab, lang)
-        if path == "/tiles" and tab in TABS and _PLACES.fullmatch(asked.get("places", "")):
-            places = map(int, asked["places"].split(","))
-            return session.tiles(tab, lang, asked.get("name", ""), places, asked.get("lines", "").split(","))
-        return None
+    def do_POST(self) -> None:
+        session, length = self.server.session, self.headers.get("Content-Length", "")
+        token = self.headers.get("X-Printkit-Token", "").encode()
+        if not self._is_local(self.path) or not secrets.compare_digest(token, session.token.encode()):
+            self._forbid()
+            return
+        try:
+            if not _ORDER_LENGTH.fullmatch(length):
+                raise ValueError("its length is missing, or too great")
+            self._send_json(routes.obey(session, self.path, self.rfile.read(int(length))))
+        except ValueError as error:
+            self.close_connection = True
+            self._send(f"The preview cannot read this request: {error}.", HTTPStatus.BAD_REQUEST)
+
+    def _send_json(self, document: object) -> None:
+        if document is None:
+            self._send("The preview has no such page.", HTTPStatus.NOT_FOUND)
+        else:
+            self._send(json.dumps(document), kind="application/json")
+
+    def _send_file(self, download: Download) -> None:
+        with download.path.open("rb") as file:
+            self.send_response(HTTPStatus.OK)
+            self.send_header("Content-Type", f"application/{download.path.suffix[1:]}")
+            self.send_header("Content-Length", str(os.fstat(file.fileno()).st_size))
+            name = quote(download.name, errors="replace")
+            self.send_header("Content-Disposition", f"attachment; filename*=UTF-8''{name}")
+            self.send_header("Cache-Control", "no-store")
+            self.end_headers()
+            shutil.copyfileobj(file, self.wfile)
 
     def _send(
         self, text: str, status: int = HTTPStatus.OK, kind: str = "text/plain", cache: str = "no-store"

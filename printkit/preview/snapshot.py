@@ -1,65 +1,111 @@
 """One reading of a design, and the pictures drawn from it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 from printkit.drawing.edition import Edition
 from printkit.drawing.fingerprints import Fingerprints
-from printkit.errors import Finding
-from printkit.job.settings import Settings
+from printkit.job.manifest import read_manifest
+from printkit.job.reprint import parse_only
 from printkit.preview.galleries import TABS, Gallery
-from printkit.preview.subject import Subject, findings_of
+from printkit.preview.planning import PlannedCopy
+from printkit.preview.search import PieceFinder
+from printkit.preview.subject import Subject, errors_of
+from printkit.preview.targets import Targets
 from printkit.preview.thumbnails import Thumbnails
+from printkit.preview.words import page_language, page_phrases
 from printkit.scene import Page
 
 _PICTURES_KEPT = 2_000
 
 
 class Snapshot:
-    """Raises if the design cannot be read, or the first piece of a component cannot be drawn."""
+    """Raises if the design cannot be read, or a component cannot be drawn at all.
+
+    `lang` is the game's language and `words` the page's.
+    """
 
     def __init__(self, subject: Subject, earlier: "Snapshot | None") -> None:
         """The fonts and art of the `earlier` one are still good, and are not read again."""
+        self.subject = subject
         self.design = subject.load()
         self.languages = self.design.pick_languages(subject.lang)
         self.pictures: dict[str, Page] = {}
-        self._settings = Settings(self.design, {"paper": subject.paper})
+        self._settings = subject.settings(self.design)
+        # Read here, so that a wrong flag is refused at the start.
+        if self._settings.only:
+            parse_only(self.design, self._settings.only)
+        if self._settings.changed:
+            read_manifest(subject.home(self.design))
         beside = earlier._first if earlier else None
         self._first: Edition = Edition(self.design, self.languages[0], self._settings.ink, beside=beside)
         self._thumbnails: Thumbnails = Thumbnails(earlier._thumbnails if earlier else None)
-        self._editions = {self.languages[0]: self._first}
-        self._galleries: dict[tuple[str, str], list[Gallery]] = {}
+        self._copies: dict[str, PlannedCopy] = {}
+        self._finders: dict[str, PieceFinder] = {}
+        self._galleries: dict[tuple[str, str, str], list[Gallery]] = {}
         self._looks = Fingerprints()
-        self.title = self.design.title(self.languages[0])
+        self.titles = {code: self.design.title(code) for code in self.languages}
         self.names = {code: self.design.language(code).name or code for code in self.languages}
         for gallery in self.galleries("pieces", self.languages[0]):
-            if gallery.length:
-                gallery.draw(0, ())
+            _try_drawing(gallery)
 
-    def galleries(self, tab: str, lang: str) -> list[Gallery]:
-        if (tab, lang) not in self._galleries:
-            if lang not in self._editions:
-                self._editions[lang] = Edition(self.design, lang, self._settings.ink, beside=self._first)
-            self._galleries[tab, lang] = TABS[tab](self._editions[lang], self._settings)
-        return self._galleries[tab, lang]
+    def known(self, lang: str) -> str:
+        """An edit may take away the language that the page is showing."""
+        return lang if lang in self.languages else self.languages[0]
+
+    def _copy(self, lang: str) -> PlannedCopy:
+        if (lang := self.known(lang)) not in self._copies:
+            first = self._first
+            edition = first if lang == first.lang else Edition(self.design, lang, first.ink, beside=first)
+            self._copies[lang] = PlannedCopy(edition, self._settings, self.subject.home(self.design))
+        return self._copies[lang]
+
+    def galleries(self, tab: str, lang: str, words: str = "") -> list[Gallery]:
+        key = tab, self.known(lang), page_language(words).code
+        if key not in self._galleries:
+            self._galleries[key] = TABS[tab](self._copy(lang), page_phrases(words))
+        return self._galleries[key]
+
+    def overview(self, tab: str, lang: str, words: str, query: str) -> dict[str, Any]:
+        """With a `query`, `found` holds the places of the pieces that match it."""
+        keys = ("name", "title", "note", "length", "across", "size", "rtl")
+        galleries = [{key: getattr(each, key) for key in keys} for each in self.galleries(tab, lang, words)]
+        overview: dict[str, Any] = {"galleries": galleries, "errors": []}
+        copy = self._copy(lang)
+        if tab == "make":
+            overview |= {"shopping": copy.shopping(page_language(words)), "companions": copy.companions()}
+        elif tab == "pieces" and query.strip():
+            if copy.edition.lang not in self._finders:
+                self._finders[copy.edition.lang] = PieceFinder(copy.edition)
+            overview["found"] = self._finders[copy.edition.lang].find(query)
+        return overview
 
     def tiles(
-        self, tab: str, lang: str, name: str, places: Iterable[int], lines: Collection[str]
+        self, tab: str, lang: str, words: str, name: str, places: Iterable[int], lines: Collection[str]
     ) -> dict[str, Any]:
-        """The tiles that can be drawn, and the errors met so far in drawing this language."""
-        tiles, errors = {}, list[Finding]()
-        gallery = next((each for each in self.galleries(tab, lang) if each.name == name), None)
+        """The tiles that can be drawn, those that `failed`, and the errors met so far in this language."""
+        tiles: dict[int, dict[str, Any]] = {}
+        failed, errors = {}, []
+        gallery = next((each for each in self.galleries(tab, lang, words) if each.name == name), None)
         for place in places:
             if gallery and 0 <= place < gallery.length:
+                tile = {"caption": gallery.caption(place), "id": gallery.ids[place] if gallery.ids else None}
                 try:
-                    caption, sides, pages = gallery.draw(place, lines)
+                    sides, pages = gallery.draw(place, lines)
+                    tiles[place] = {**tile, "pictures": list(map(self._picture, sides, pages))}
                 except Exception as error:
-                    errors += findings_of(error)
-                    continue
-                pictures = [self._picture(side, page) for side, page in zip(sides, pages, strict=True)]
-                tiles[place] = {"caption": caption, "pictures": pictures}
-        errors += [found for found in self._editions[lang].findings if found.level == "error"]
-        return {"tiles": tiles, "errors": [error._asdict() for error in errors]}
+                    failed[place] = tile
+                    errors += errors_of(error)
+        errors += [found._asdict() for found in self._copy(lang).edition.findings if found.level == "error"]
+        return {"tiles": tiles, "failed": failed, "errors": errors}
+
+    def with_targets(self, findings: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
+        return [{**finding, "targets": self._targets.of(finding)} for finding in findings]
+
+    @cached_property
+    def _targets(self) -> Targets:
+        return Targets(self._first)
 
     def _picture(self, side: str, page: Page) -> dict[str, Any]:
         """Named by its look, so that the browser fetches only what an edit has changed."""
@@ -69,4 +115,16 @@ class Snapshot:
         self.pictures[name] = page
         if len(self.pictures) > _PICTURES_KEPT:
             del self.pictures[next(iter(self.pictures))]
-        return {"side": side, "src": f"/pictures/{name}", "width": page.width}
+        return {"side": side, "src": f"/pictures/{name}", "width": page.width, "height": page.height}
+
+
+def _try_drawing(gallery: Gallery) -> None:
+    """A fault that both ends of a component show is its layers', and not just one row's."""
+    if gallery.length:
+        try:
+            gallery.draw(0, ())
+        except Exception as first:
+            try:
+                gallery.draw(gallery.length - 1, ())
+            except Exception:
+                raise first from None

@@ -1,21 +1,45 @@
 """What is being previewed: a design's place, and the options that it is read with."""
 
+from pathlib import Path
+from typing import Any
+
 from msgspec import Struct
 
 from printkit.design.model import Design
 from printkit.errors import CheckFailed, Finding, InputError, shorten
+from printkit.job.settings import Settings
 from printkit.loading.loader import load
 
 
 class Subject(Struct, frozen=True):
-    source: str
+    """With no `source`, the bundled games are offered. `flags` are keys of `[print]`.
+
+    `output` is where `--changed` finds the last full build.
+    """
+
+    source: str | None
     lang: str | None = None
     players: int | None = None
     overrides: tuple[str, ...] = ()
     paper: str | None = None
+    flags: dict[str, Any] = {}
+    output: str = "output"
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """JSON makes a list of `--only`'s tuple."""
+        flags = {key: tuple(value) if isinstance(value, list) else value for key, value in self.flags.items()}
+        return {"paper": self.paper, **flags}
 
     def load(self) -> Design:
+        assert self.source is not None
         return load(self.source, players=self.players, overrides=self.overrides)
+
+    def settings(self, design: Design) -> Settings:
+        return Settings(design, self.options)
+
+    def home(self, design: Design) -> Path:
+        return Path(self.output, design.name)
 
 
 def findings_of(error: Exception) -> list[Finding]:
@@ -23,6 +47,11 @@ def findings_of(error: Exception) -> list[Finding]:
     if isinstance(error, CheckFailed):
         return list(error.findings)
     if isinstance(error, InputError):
-        return [Finding("error", error.where, error.message)]
+        return [Finding("error", error.where, error.message, "unreadable")]
     cause = f"{type(error).__name__}: {shorten(error, 200)}"
-    return [Finding("error", "", f"printkit failed on this design ({cause}). Undo the last edit.")]
+    message = f"printkit failed on this design ({cause}). Undo the last edit."
+    return [Finding("error", "", message, "preview-failed")]
+
+
+def errors_of(error: Exception) -> list[dict[str, Any]]:
+    return [found._asdict() for found in findings_of(error) if found.level == "error"]

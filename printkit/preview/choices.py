@@ -1,0 +1,51 @@
+"""What a person may choose for their copy, and the print flags that each choice stands for."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from printkit.design.model import Design
+from printkit.job.settings import INKS, Settings
+from printkit.preview.subject import Subject
+from printkit.sheets.machines import MACHINES
+from printkit.sheets.options import DUPLEX_MODES
+
+_PAPERS = ("A4", "Letter", "A3", "Legal")
+_TOOLS = {
+    "knife": {"layout": "straight", "marks": "cut"},
+    "guillotine": {"layout": "straight", "marks": "guillotine"},
+    "scissors": {"layout": "tight", "marks": "cut"},
+    **{machine: {"layout": "machine", "marks": machine} for machine in MACHINES},
+}
+
+
+class Choice(NamedTuple):
+    """`usual` is what the design and the flags say. It is empty for a layout that suits no one tool."""
+
+    usual: str
+    options: tuple[str, ...]
+
+
+def offered(design: Design, settings: Settings) -> dict[str, Choice]:
+    sheets, paper = settings.sheet_options(), settings.paper.name
+    least, most = design.player_range
+    flags = {"layout": sheets.layout, "marks": sheets.marks}
+    has_backs = any(component.back for component in design.components.values())
+    choices = {
+        "players": Choice(str(design.players), tuple(map(str, range(least, most + 1)))),
+        "paper": Choice(paper, tuple(dict.fromkeys((*_PAPERS, paper)))),
+        "ink": Choice(settings.ink, INKS),
+        "duplex": Choice(sheets.duplex, DUPLEX_MODES if has_backs else ()),
+        "tool": Choice(next((tool for tool in _TOOLS if _TOOLS[tool] == flags), ""), tuple(_TOOLS)),
+    }
+    return {key: choice for key, choice in choices.items() if len(choice.options) > 1}
+
+
+def with_choices(subject: Subject, chosen: Mapping[str, str]) -> Subject:
+    flags = {key: chosen[key] for key in ("paper", "ink", "duplex") if key in chosen}
+    return replace(
+        subject,
+        players=int(chosen["players"]) if "players" in chosen else subject.players,
+        flags={**subject.flags, **flags, **_TOOLS.get(chosen.get("tool", ""), {})},
+    )

@@ -1,0 +1,31 @@
+"""A build for download, as a program: a `Subject` and a folder in, its files or errors out, as JSON."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from printkit.building.build import build
+from printkit.job import manifest
+from printkit.preview.subject import Subject, errors_of
+
+
+def make(subject: Subject, folder: str) -> dict[str, Any]:
+    try:
+        design = subject.load()
+        if subject.settings(design).changed:
+            manifest.read_manifest(subject.home(design))
+            (home := Path(folder, design.name)).mkdir()
+            shutil.copy(subject.home(design) / manifest.NAME, home)
+        options = subject.options | {"pack": True, "format": "pdf", "preset": None}
+        built = build(design, folder, lang=subject.lang, **options)
+    except Exception as error:
+        return {"files": {}, "errors": errors_of(error)}
+    return {"files": {name: str(built.folder / name) for name in built.files}, "errors": []}
+
+
+if __name__ == "__main__":
+    json.dump(make(*msgspec.convert(json.load(sys.stdin), tuple[Subject, str])), sys.stdout)

@@ -1,0 +1,68 @@
+"""Finds pieces by their id, their fields, or the words printed on them."""
+
+import contextlib
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from printkit.design.items import Item
+from printkit.drawing.edition import Edition
+from printkit.drawing.faces import Faces
+from printkit.errors import PrintkitError
+from printkit.preview.galleries import shown_pieces
+from printkit.scene import Group, Node, Text
+
+# Arabic keyboards type these for the Persian letters; a half-space is often typed as a whole one.
+_ALIKE = str.maketrans({"ي": "ی", "ى": "ی", "ك": "ک", "\u200c": " ", "’": "'", "\xad": None})
+
+
+class PieceFinder:
+    def __init__(self, edition: Edition) -> None:
+        self._entries: dict[str, list[tuple[str, str]]] = {}
+        for name in edition.design.components:
+            faces = edition.faces(name)
+            self._entries[name] = [
+                (_folded(item.id), _folded(" ".join(_words(edition, faces, item, copy))))
+                for item, copy in shown_pieces(faces)
+            ]
+
+    def find(self, query: str) -> dict[str, list[int]]:
+        """The places, by component, that have every word. `#7` is the piece with just that id."""
+        query = _folded(query).strip()
+
+        def matches(name: str, text: str) -> bool:
+            if query.startswith("#") and query[1:] in ids:
+                return name == query[1:]
+            return all(word in text for word in query.split())
+
+        ids = {name for entries in self._entries.values() for name, _ in entries}
+        return {
+            component: [place for place, entry in enumerate(entries) if matches(*entry)]
+            for component, entries in self._entries.items()
+        }
+
+
+def _words(edition: Edition, faces: Faces, item: Item, copy: int) -> Iterator[str]:
+    yield f"#{item.id}"
+    for fields in (item.fields, item.fields_in(edition.lang)):
+        yield from map(edition.language.show, fields.values())
+    # A piece that cannot be drawn is the very one that a designer looks for.
+    with contextlib.suppress(PrintkitError):
+        for face in faces.draw_all(item, copy):
+            yield from _printed(face)
+
+
+def _printed(nodes: Iterable[Node]) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, Group):
+            yield from _printed(node.children)
+        elif isinstance(node, Text):
+            for run in node.runs:
+                letters = [glyph.text for glyph in run.font.decode(run.glyphs)]
+                backwards = any(unicodedata.bidirectional(each) in ("R", "AL") for each in "".join(letters))
+                yield "".join(reversed(letters) if backwards else letters)
+
+
+def _folded(text: str) -> str:
+    """Without case or accents, and with Western digits."""
+    letters = unicodedata.normalize("NFKD", text).casefold().translate(_ALIKE)
+    return "".join(str(unicodedata.digit(each, each)) for each in letters if not unicodedata.combining(each))

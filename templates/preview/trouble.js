@@ -1,0 +1,91 @@
+// What is wrong with the design. An error stands until a newer check has been made without it.
+
+import { byId, element, fill, notice } from "./elements.js";
+import { findingList, statisticsReport } from "./reports.js";
+import { announce, ask, keep, kept, live, reading } from "./state.js";
+import { number, say } from "./words.js";
+
+const IN_THE_BOX = 3;
+let review;
+// Errors that drawing has met, each with the reading that it was met in.
+let drawn;
+
+export function forgetFindings() {
+  review = { findings: [], statistics: {} };
+  drawn = new Map();
+}
+
+export function met(errors, edition) {
+  for (const error of errors) drawn.set(error.where + error.message, { error, edition });
+}
+
+const isChecked = () => review.reading === reading() && !live.state.errors.length;
+
+export async function updateReview() {
+  if (!live.state.reviewed || review.reading === reading()) return;
+  const asked = reading();
+  const answer = await ask("/review");
+  if (asked !== reading()) return;
+  review = { reading: asked, ...answer };
+  drawn = new Map([...drawn].filter(([, { edition }]) => edition.startsWith(`${asked} `)));
+}
+
+const samePiece = (one, other) => one.name === other.name && one.id === other.id;
+// The check tells as one finding what drawing meets piece by piece.
+const covers = (told, error) => told.message === error.message && told.where === error.where ||
+  (told.code === error.code || told.message === error.message) &&
+  error.targets.some((target) => told.targets?.some((each) => samePiece(each, target)));
+
+export function findings() {
+  const unlisted = [...drawn.values()].map(({ error }) => error)
+    .filter((error) => !review.findings.some((told) => covers(told, error)));
+  const all = [...live.state.errors, ...unlisted, ...review.findings];
+  const distinct = [...new Map(all.map((each) => [each.where + each.message, each])).values()];
+  return ["error", "warning"].flatMap((level) => distinct.filter((each) => each.level === level));
+}
+
+// Gives the worst level among a piece's findings.
+export function levels(found) {
+  const worst = new Map(found.toReversed().flatMap(({ level, targets = [] }) =>
+    targets.map(({ name, id }) => [`${name}:${id}`, level])));
+  return (name, id) => worst.get(`${name}:${id}`);
+}
+
+export function showFindings(found) {
+  const { errors: unread, version } = live.state;
+  const checked = isChecked();
+  const known = checked || found.length > 0;
+  Object.assign(byId("badge"), {
+    textContent: known ? number(found.length) : "…",
+    className: known ? found[0]?.level ?? "good" : "",
+  });
+  const waiting = !checked && !unread.length && !live.stopped;
+  // A finding can list thousands of pieces, and this runs as the page scrolls.
+  const digest = found.map(({ where, message, line, targets = [] }) => [where, message, line, targets.length, targets.slice(0, 20)]);
+  fill(byId("findings"), [digest, waiting, checked], () => !found.length
+    ? [notice(say(checked ? "empty_findings" : "checking"))]
+    : [...(waiting ? [element("p", { className: "hint" }, say("rechecking"))] : []), findingList(found, 500)]);
+  fill(byId("statistics"), [review.reading, kept.lang], () => statisticsReport(review.statistics[kept.lang]));
+  byId("statistics").classList.toggle("stale", Boolean(review.reading) && (!checked || live.stopped));
+
+  const errors = found.filter(({ level }) => level === "error");
+  const [summary, body] = byId("trouble").firstChild.children;
+  byId("trouble").hidden = !errors.length || kept.tab === "findings" || kept.atShelf;
+  const headline = say(!unread.length ? "will_not_print" : version ? "last_good_view" : "unreadable");
+  fill(summary, [headline, errors.length, waiting], () => [
+    element("strong", {}, headline),
+    element("span", { className: "count" }, number(errors.length)),
+    element("small", {}, waiting ? say("rechecking") : ""),
+  ]);
+  const toAll = () => element("button", { className: "quiet", onclick: () => announce("show-tab", "findings") }, say("all_findings"));
+  fill(body, digest.slice(0, IN_THE_BOX + 1), () =>
+    [findingList(errors.slice(0, IN_THE_BOX), IN_THE_BOX), ...(errors.length > IN_THE_BOX ? [toAll()] : [])]);
+}
+
+Object.assign(byId("trouble").firstChild, {
+  open: !kept.folded,
+  ontoggle: ({ target }) => {
+    kept.folded = !target.open;
+    keep();
+  },
+});
