@@ -1,6 +1,6 @@
 """A design → galleries: rows of tiles that are counted at once, but drawn only when asked for."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from printkit.design.components import Component
@@ -108,20 +108,26 @@ def _leaf(pages: Sequence[Page], say: Phrases) -> GalleryTile:
 
 
 def pack_galleries(copy: PlannedCopy, say: Phrases) -> list[Gallery]:
-    return [_pack_file(file, say) for file in copy.pack.files]
+    titles = {f"rules-{copy.edition.lang}-booklet.pdf": say("holds_booklet")}
+    for stack in copy.job.stacks:
+        name = component_title(copy.job.design, stack.component, stack.lang) if stack.component else ""
+        titles[f"{stack.name}.pdf"] = say(f"holds_{stack.kind}", name=say.apart(name))
+    return [_pack_file(file, titles, say) for file in copy.pack.files]
 
 
-def _pack_file(file: PackFile, say: Phrases) -> Gallery:
+def _pack_file(file: PackFile, titles: Mapping[str, str], say: Phrases) -> Gallery:
     (paper, stock, sides), leaves = file.feed, file.leaves
-    notes = say("sheets_of", n=file.sheets, paper=say.apart(paper.name)), say(f"sides_{sides}")
+    sheets = say("sheets_of", n=file.sheets, paper=say.apart(paper.name))
     return Gallery(
         file.path,
-        say(f"stock_{stock}"),
-        " · ".join(notes),
+        say.listed(dict.fromkeys(titles[name] for name in file.holds)),
+        " · ".join((say(f"stock_{stock}"), sheets, say(f"sides_{sides}"))),
         len(leaves),
         max(leaf.page_count for leaf in leaves) if sides == "none" else 2,
         (paper.width, paper.height) if file.turned else leaves[0].size,
-        lambda place: say("sheet", n=place + 1),
+        lambda place: (
+            f"{say('sheet', n=place + 1)} · {say.listed(map(titles.__getitem__, leaves[place].holds))}"
+        ),
         lambda place, _: _leaf(file.pages(leaves[place]), say),
     )
 

@@ -20,8 +20,7 @@ def make(subject: Subject, folder: str) -> dict[str, Any]:
             manifest.read_manifest(subject.home(design))
             (home := Path(folder, design.name)).mkdir()
             shutil.copy(subject.home(design) / manifest.NAME, home)
-        options = subject.options | {"pack": True, "format": "pdf", "preset": None}
-        built = build(design, folder, lang=subject.lang, **options)
+        built = build(design, folder, lang=subject.lang, **{**subject.pdf_options, "pack": True})
     except Exception as error:
         return {"files": {}, "errors": errors_of(error)}
     return {"files": {name: str(built.folder / name) for name in built.files}, "errors": []}

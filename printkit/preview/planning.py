@@ -3,16 +3,17 @@
 from functools import cached_property
 from pathlib import Path
 
-from printkit.building.build import booklet_printouts, plan_stacks
 from printkit.drawing.edition import Edition
 from printkit.errors import fail_on_errors
 from printkit.job.job import Job
+from printkit.job.planning import plan_stacks
 from printkit.job.settings import Settings
 from printkit.language.catalogues import Language
 from printkit.language.phrases import Phrases
 from printkit.outputs.booklets import Booklet, set_booklet
 from printkit.outputs.box import add_box
 from printkit.outputs.guide.shopping import shopping_list
+from printkit.outputs.kit import booklet_printouts
 from printkit.outputs.pack.plan import Pack, plan_packs
 
 
@@ -50,7 +51,7 @@ class PlannedCopy:
         """The files to read, not to print."""
         lang = self.edition.lang
         guide = {} if self.settings.is_reprint else {"guide": f"guide-{lang}.pdf"}
-        return guide | {"rules": f"rules-{lang}.pdf" for _ in self._printed_booklets()}
+        return guide | ({"rules": f"rules-{lang}.pdf"} if self._printed_booklets() else {})
 
     def _printed_booklets(self) -> list[Booklet]:
         return [self.booklet] if not self.settings.is_reprint and self.booklet else []

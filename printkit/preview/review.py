@@ -9,29 +9,20 @@ import msgspec
 
 from printkit.analysis.stats import stats
 from printkit.building.check import check
-from printkit.drawing.edition import Edition
-from printkit.preview.planning import PlannedCopy
 from printkit.preview.subject import Subject, findings_of
 from printkit.reports.sections import stats_sections
 
 
 def review(subject: Subject) -> dict[str, Any]:
-    findings: list[Any] = []
+    findings: list[Any]
     statistics = {}
     try:
         design = subject.load()
         for lang in design.pick_languages(subject.lang):
             statistics[lang] = [section._asdict() for section in stats_sections(stats(design, lang=lang))]
-        findings += check(design, lang=subject.lang)["findings"]
-        # Only planning the sheets finds a piece or a box that is too large for the paper.
-        settings = subject.settings(design)
-        edition = Edition(design, design.pick_languages(subject.lang)[0], settings.ink)
-        known = {finding["message"] for finding in findings}
-        planned = PlannedCopy(edition, settings, subject.home(design)).job.findings
-        findings += [found._asdict() for found in planned if found.message not in known]
+        findings = check(design, lang=subject.lang, **subject.pdf_options)["findings"]
     except Exception as error:
-        known = {finding["message"] for finding in findings}
-        findings = [found._asdict() for found in findings_of(error) if found.message not in known] + findings
+        findings = [found._asdict() for found in findings_of(error)]
     return {"findings": findings, "statistics": statistics}
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from printkit.design.model import Design
-from printkit.errors import CheckFailed, Finding, InputError, shorten
+from printkit.errors import CheckFailed, Finding, InputError, MissingFiles, shorten
 from printkit.job.settings import Settings
 from printkit.loading.loader import load
 
@@ -31,6 +31,11 @@ class Subject(Struct, frozen=True):
         flags = {key: tuple(value) if isinstance(value, list) else value for key, value in self.flags.items()}
         return {"paper": self.paper, **flags}
 
+    @property
+    def pdf_options(self) -> dict[str, Any]:
+        """The page makes nothing else."""
+        return {**self.options, "format": "pdf", "preset": None}
+
     def load(self) -> Design:
         assert self.source is not None
         return load(self.source, players=self.players, overrides=self.overrides)
@@ -44,10 +49,10 @@ class Subject(Struct, frozen=True):
 
 def findings_of(error: Exception) -> list[Finding]:
     """Whatever a half-typed design raises belongs on the page, and must not end the preview."""
-    if isinstance(error, CheckFailed):
+    if isinstance(error, CheckFailed | MissingFiles):
         return list(error.findings)
     if isinstance(error, InputError):
-        return [Finding("error", error.where, error.message, "unreadable")]
+        return [Finding("error", error.where, error.message, "unreadable", error.line)]
     cause = f"{type(error).__name__}: {shorten(error, 200)}"
     message = f"printkit failed on this design ({cause}). Undo the last edit."
     return [Finding("error", "", message, "preview-failed")]

@@ -7,9 +7,13 @@ import { number, say } from "./words.js";
 
 let making = false;
 
+export function dismissDownload() {
+  if (!making) byId("progress").hidden = true;
+}
+
 function tell(kind, ...parts) {
   const bar = byId("progress");
-  const close = element("button", { className: "quiet", onclick: () => { bar.hidden = true; } }, say("close"));
+  const close = element("button", { className: "quiet", onclick: dismissDownload }, say("close"));
   bar.replaceChildren(element("div", {}, ...parts), ...(making ? [] : [close]));
   Object.assign(bar, { hidden: false, className: `bar ${kind}` });
   showDownloads();
@@ -28,8 +32,8 @@ async function download(wanted) {
 
 const unable = () => making || live.stopped || live.state.errors.length > 0;
 
-export const downloadButton = ({ name, title }) => element("button", {
-  className: "download", ariaLabel: `${say("download")}: ${title}`, title: name, disabled: unable(),
+export const downloadButton = ({ name, title, note }) => element("button", {
+  className: "download", ariaLabel: `${say("download")}: ${title}, ${note}`, title: name, disabled: unable(),
   onclick: () => download({ file: name }),
 }, say("download"));
 

@@ -1,6 +1,6 @@
 // Keeps the page in step with the design, and with what the person does.
 
-import { showDownloads } from "./downloads.js";
+import { dismissDownload, showDownloads } from "./downloads.js";
 import { byId, fill } from "./elements.js";
 import { showLarge, updateLarge } from "./large.js";
 import { isChoosing, showChoices, showSummary, updateShelf } from "./make.js";
@@ -76,7 +76,7 @@ function showFrame() {
     "tools": atShelf || tab === "make" || tab === "findings",
     "find": tab !== "pieces",
     "for-zoom": !(tab in SCALES),
-    "language": live.state.languages.length < 2,
+    "for-language": live.state.languages.length < 2,
     "stopped": !live.stopped,
   };
   for (const [id, is] of Object.entries(hidden)) byId(id).hidden = is;
@@ -90,6 +90,7 @@ function showFrame() {
 }
 
 function change(settings = {}) {
+  if ("words" in settings || "tab" in settings) dismissDownload();
   keepingPlace(() => {
     Object.assign(kept, settings);
     showFrame();
@@ -135,7 +136,10 @@ function listen() {
 const showTab = (tab) => change({ tab, large: null });
 const actions = {
   "show-tab": showTab,
-  "chosen": show,
+  "chosen": () => {
+    dismissDownload();
+    show();
+  },
   "choose-language": (lang) => change({ lang }),
   "enlarge": (large) => change({ large }),
   "open-game": async (game) => await order("/open", { game }) && change({ atShelf: false, tab: "make" }),

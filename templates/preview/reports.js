@@ -16,7 +16,8 @@ export function findingList(findings, most) {
     const leads = targets.slice(0, PIECES_NAMED).map((target) =>
       element("button", { dir: "ltr", onclick: () => announce("seek", target) }, `${target.name} #${target.id}`));
     return element("li", { className: level },
-      element("b", {}, say(level)), element("code", ENGLISH, where), element("small", {}, line ? `${say("line")} ${number(line)}` : ""),
+      element("b", {}, say(level)), element("code", ENGLISH, where),
+      element("small", {}, line && !where.includes(`row ${line}`) ? `${say("line")} ${number(line)}` : ""),
       element("p", ENGLISH, message),
       element("div", { className: "leads" }, ...leads, ...rest("small", targets, PIECES_NAMED)));
   });

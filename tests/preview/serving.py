@@ -83,7 +83,7 @@ class Client:
 @contextlib.contextmanager
 def previewing(folder, port=0, **options):
     stop, urls = threading.Event(), queue.Queue()
-    arguments = Subject(str(folder), **options), port, urls.put, lambda errors: None, stop
+    arguments = Subject(folder and str(folder), **options), port, urls.put, lambda errors: None, stop
     thread = threading.Thread(target=run_preview, args=arguments)
     thread.start()
     try:

@@ -143,10 +143,10 @@ def shared_pages(panels: Sequence[Panel], drawn: Sequence[Sequence[Page]]) -> li
         # Through the panel to its front, onto the sheet, and through the sheet to its back.
         backs += [Group(back.nodes, geometry.chain(sheet.form.grid.flip, place, flip)) for back in behind]
     correction = options.correction
-    pages = [Page(width, height, (Group(tuple(fronts), correction and correction.front),))]
+    pages = [Page(width, height, (Group(tuple(fronts), correction.front if correction else None),))]
     if backs:
         moved = Group(tuple(backs), geometry.translation(*options.back_offset))
-        pages.append(Page(width, height, (Group((moved,), correction and correction.back),)))
+        pages.append(Page(width, height, (Group((moved,), correction.back if correction else None),)))
     return pages
 
 
