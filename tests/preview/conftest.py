@@ -31,14 +31,15 @@ def browser():
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=PATIENCE * 1000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path) as launched:
+        yield launched
 
 
 @pytest.fixture
 def visit(browser, serve):
     """Open a design's preview. A script error, a blocked resource or an outside request fails the test."""
-    page, faults = browser.new_page(viewport={"width": 1200, "height": 800}), []
+    page, faults = browser.new_page(viewport={"width": 1200, "height": 800}, locale="en-GB"), []
+    page.set_default_timeout(PATIENCE * 1000)
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("console", lambda note: "Content Security Policy" in note.text and faults.append(note.text))
     page.on("request", lambda asked: asked.url.startswith("http://127.0.0.1:") or faults.append(asked.url))

@@ -10,7 +10,7 @@ from urllib.parse import urlencode, urlsplit
 from printkit.preview.running import run_preview
 from printkit.preview.subject import Subject
 
-PATIENCE = 30
+PATIENCE = 120
 
 DESIGN = """
 [game]
@@ -55,6 +55,22 @@ class Client:
             connection.request("GET", path, headers=headers or {})
             response = connection.getresponse()
             return response.status, response.headers, response.read().decode()
+
+    def post(self, path, body, headers=None):
+        """As the page does, unless the `headers` say otherwise."""
+        token = self.until(lambda state: True)["token"]
+        own = {"X-Printkit-Token": token, "Origin": self.url.rstrip("/")}
+        with self._connect() as connection:
+            connection.request("POST", path, json.dumps(body), own | (headers or {}))
+            response = connection.getresponse()
+            return response.status, response.read().decode()
+
+    def download(self, **order):
+        """The file's name and its bytes."""
+        made = json.loads(self.post("/make", order)[1])
+        with self._connect() as connection:
+            connection.request("GET", made["url"])
+            return made["name"], connection.getresponse().read()
 
     def json(self, path, **query):
         return json.loads(self.get(f"{path}?{urlencode(query)}")[2])

@@ -5,6 +5,7 @@ import io
 from PIL import Image
 from playwright.sync_api import expect
 
+from printkit.preview.reviewer import Reviewer
 from tests.preview.serving import DESIGN, previewing, save, table
 
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
@@ -102,6 +103,7 @@ def test_an_error_shows_over_the_last_good_view_until_it_is_mended(visit, orchar
         save(orchard / "design.toml", fault)
         expect(alert).to_contain_text(message)
         assert colour(face(page, 1)) == RED
+        expect(page.locator("figure.stale")).to_have_count(0 if "expect" in fault else 3)
     save(orchard / "design.toml", DESIGN)
     expect(page.get_by_role("tab", name="Findings 0")).to_be_visible()
     expect(alert).to_be_hidden()
@@ -138,7 +140,61 @@ def test_the_page_says_when_the_preview_stops_and_carries_on_when_it_is_back(vis
         page.goto(client.url)
         expect(face(page, 1)).to_be_visible()
     expect(page.get_by_role("status")).to_have_text("Stopped")
+    expect(page.get_by_text("printkit has stopped")).to_be_visible()
+    expect(page.locator("figure.stale")).to_have_count(3)
     save(orchard / "cards.csv", table(4, row4="Pear,گلابی,#00FF00"))
     with previewing(orchard, port=client.port):
         assert colour(face(page, 4)) == GREEN
         expect(page.get_by_role("status")).to_have_text("Live")
+        expect(page.locator("figure.stale")).to_have_count(0)
+
+
+def test_a_faulty_piece_is_marked_and_its_error_stands_until_a_new_check(visit, write_design, monkeypatch):
+    faults = {"row2": "Pear,گلابی,#00FF00", "row90": f"{'Quince ' * 40},به,#FF0000"}
+    folder = write_design(DESIGN, {"cards.csv": table(100, **faults)})
+    page = visit(folder, lang="en")
+    alert = page.get_by_role("alert")
+    alert.get_by_role("button", name="cards #90").click()
+    expect(face(page, 90)).to_be_in_viewport()
+    expect(page.locator("figure.error")).to_have_text("#90")
+    alert.locator("summary").click()
+    expect(alert.get_by_role("listitem")).to_be_hidden()
+
+    # With the check held back, the pictures follow the edit and the error stays.
+    with monkeypatch.context() as patch:
+        patch.setattr(Reviewer, "start", lambda *_: None)
+        after(lambda: save(folder / "cards.csv", table(100)), face(page, 90))
+        expect(alert).to_contain_text("Checking the latest change")
+    save(folder / "cards.csv", table(100, row90="Quince,به,gren"))
+    expect(alert).to_contain_text('Did you mean "green"?')
+    expect(page.locator("figure.failed")).to_have_text("#90")
+    expect(face(page, 90)).to_have_count(0)
+    save(folder / "cards.csv", table(100))
+    expect(alert).to_be_hidden()
+    expect(page.locator("figure.error, figure.failed")).to_have_count(0)
+
+
+def test_a_piece_is_found_and_opened_and_the_place_outlasts_a_zoom_and_a_reload(visit, write_design):
+    page = visit(write_design(DESIGN, {"cards.csv": table(300, row250="Quince,به,#00FF00")}))
+    page.get_by_role("searchbox").fill("quin")
+    expect(page.locator("figcaption")).to_have_text(["#250"])
+    small = face(page, 250).bounding_box()["width"]
+    face(page, 250).click()
+    large = face(page.get_by_role("dialog"), 250)
+    assert (colour(large), large.bounding_box()["width"] > 2 * small) == (GREEN, True)
+    page.keyboard.press("Escape")
+    page.get_by_role("searchbox").fill("")
+    expect(face(page, 1)).to_be_visible()
+
+    page.evaluate("scrollTo(0, 20000)")
+    expect(face(page, 1)).to_have_count(0)
+    third_down = (
+        "[...document.querySelectorAll('figure')].find(tile => tile.getBoundingClientRect().bottom > 260)"
+    )
+    number = int(page.wait_for_function(f"() => {third_down}?.innerText").json_value().strip("#\n"))
+    page.get_by_label("Size").fill("1")
+    expect(face(page, number)).to_be_in_viewport()
+    height = page.evaluate("scrollY")
+    page.reload()
+    expect(face(page, number)).to_be_in_viewport()
+    assert page.evaluate("scrollY") == height > 40000

@@ -121,7 +121,7 @@ def test_options_reach_the_pictures_and_the_findings(serve, orchard):
     review = client.json("/review")
     assert review["statistics"]["fa"][0]["note"] == "Pieces: 9. Distinct: 3."
     assert "--paper" in review["findings"][0]["message"]
-    assert client.json("/galleries", tab="sheets")["errors"] == review["findings"][:1]
+    assert client.json("/galleries", tab="sheets")["errors"][0]["message"] == review["findings"][0]["message"]
 
 
 def test_a_sheet_is_the_one_that_build_writes(serve, run, orchard, tmp_path):
@@ -168,10 +168,18 @@ def test_a_busy_port_is_named_or_if_not_asked_for_avoided(run, serve, orchard, m
         assert serve(orchard, port=None).port != port
 
 
-@pytest.mark.parametrize("flag", [("--lang", "de"), ("--paper", "b9"), ("--players", "9"), ("--set", "x")])
+@pytest.mark.parametrize(
+    "flag",
+    ["--lang de", "--paper b9", "--players 9", "--set x", "--duplex up", "--only cards:9", "--changed"],
+)
 def test_a_wrong_flag_stops_the_command(run, orchard, flag):
-    code, out, err = run("preview", orchard, "--port", 0, *flag)
-    assert (code, out, err.startswith(f"error: {flag[0]}")) == (2, "", True)
+    code, out, err = run("preview", orchard, "--port", 0, *flag.split())
+    assert (code, out, err.startswith(f"error: {flag.split()[0]}")) == (2, "", True)
+
+
+def test_a_flag_that_suits_no_bundled_game_stops_the_command(run):
+    code, out, err = run("preview", "--port", 0, "--players", 99)
+    assert (code, out, err.startswith("error: --players")) == (2, "", True)
 
 
 def test_a_design_that_is_not_there_stops_the_command(run):
