@@ -49,7 +49,7 @@ def test_a_builder_picks_a_game_chooses_and_downloads_its_pack(visit):
     packed = {name: data for name, data in files.items() if name.startswith("pack/")}
     expect(listed).to_have_count(len(packed))
     for name, data in packed.items():
-        assert [sorted(size) for size in page_sizes(data)][0] == pytest.approx([215.9, 279.4], abs=0.01)
+        assert sorted(page_sizes(data)[0]) == pytest.approx([215.9, 279.4], abs=0.01)
         sheets = len(page_sizes(data)) // (1 if "one-side" in name else 2)
         expect(listed.filter(has=page.get_by_title(name))).to_contain_text(f" {sheets} sheet")
 

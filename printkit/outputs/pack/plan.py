@@ -101,7 +101,9 @@ def plan_packs(job: Job, booklets: Sequence[Booklet]) -> dict[str, Pack]:
     packs: dict[str, Pack] = {}
     known: dict[tuple[object, ...], PackFile] = {}
     for lang in job.languages:
-        leaves, saved = _stack_leaves(job, _stacks_in(job, lang))
+        # Nets come last, where someone with blank dice can leave them out.
+        stacks = sorted(stacks_in(job, lang), key=lambda stack: stack.kind == "nets")
+        leaves, saved = _stack_leaves(job, stacks)
         leaves += [each for booklet in booklets if booklet.lang == lang for each in _booklet_leaves(booklet)]
         by_file: dict[str, list[tuple[Feed, Leaf]]] = {}
         for feed, leaf in leaves:
@@ -115,18 +117,19 @@ def plan_packs(job: Job, booklets: Sequence[Booklet]) -> dict[str, Pack]:
     return packs
 
 
-def _stacks_in(job: Job, lang: str) -> list[Stack]:
-    """Nets come last, where someone with blank dice can leave them out."""
-    own = {stack.component for stack in job.stacks if stack.lang == lang}
+def stacks_in(job: Job, lang: str) -> list[Stack]:
+    """In that language where there are such, and otherwise in the first."""
+    own = {(stack.component, stack.kind) for stack in job.stacks if stack.lang == lang}
     first = job.piece_languages[0]
-    stacks = [stack for stack in job.stacks if stack.lang == (lang if stack.component in own else first)]
-    return sorted(stacks, key=lambda stack: stack.kind == "nets")
+    return [
+        each for each in job.stacks if each.lang == (lang if (each.component, each.kind) in own else first)
+    ]
 
 
 def _feed(stack: Stack, sheet: Sheet) -> Feed:
     printout, paper = stack_printout(stack), stack.options.paper
-    short, long = sorted((sheet.form.width, sheet.form.height))
-    if abs(short - paper.width) + abs(long - paper.height) > 0.01:
+    if stack.is_single:
+        short, long = sorted((sheet.form.width, sheet.form.height))
         paper = Paper(f"{short:.5g} × {long:.5g} mm", short, long)
     if printout.duplex == "fold":
         return Feed(paper, "light" if stack.stock == "card" else stack.stock, "none")

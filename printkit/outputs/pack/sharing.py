@@ -70,7 +70,7 @@ class Remnant:
 def remnants(stack: Stack) -> list[Remnant]:
     """Cut files and a part-used sheet fix where pieces lie; and nets are printed only by some."""
     options = stack.options
-    if options.marks in MACHINES or options.skip or options.layout == "single" or stack.kind == "nets":
+    if options.marks in MACHINES or options.skip or stack.is_single or stack.kind == "nets":
         return []
     last_of_form = {sheet.form: sheet for sheet in stack.sheets}
     return [

@@ -17,26 +17,26 @@ _FLIPS: dict[str, Literal["long", "short"]] = {"long": "long", "short": "short"}
 
 def write_pack(job: Job, folder: OutputFolder, packs: Mapping[str, Pack]) -> None:
     """Once the build's other files are in `folder`."""
-    written: list[str] = []
+    files: dict[str, tuple[PackFile, str]] = {}
     for lang, pack in packs.items():
         for file in pack.files:
-            if file.path not in written:
-                _write_file(job, folder, file, lang)
-                written.append(file.path)
-    if written:
-        companions = (
-            "guide-",
-            "rules-",
-            *(["cut/"] if job.settings.sheet_options().marks in MACHINES else []),
-        )
-        others = sorted(name for name in folder.names if name.startswith(companions))
-        _write_zip(folder, f"{FOLDER}/{job.design.name}.zip", [*others, *written])
+            files.setdefault(file.path, (file, lang))
+    job.expect(sum(len(file.leaves) for file, _ in files.values()))
+    for file, lang in files.values():
+        _write_file(job, folder, file, lang)
+    wanted: tuple[str, ...] = ("guide-", "rules-", f"{FOLDER}/")
+    if job.settings.sheet_options().marks in MACHINES:
+        wanted += ("cut/",)
+    if files:
+        names = sorted(name for name in folder.names if name.startswith(wanted))
+        _write_zip(folder, f"{FOLDER}/{job.design.name}.zip", names)
 
 
 def _write_file(job: Job, folder: OutputFolder, file: PackFile, lang: str) -> None:
     def pages() -> Iterator[Page]:
         for leaf in file.leaves:
             yield from file.pages(leaf)
+            job.advance()
 
     marks = [(name.removesuffix(".pdf"), numbers[0] - 1, 0) for name, numbers in file.holds.items()]
     title = f"{job.design.title(lang)}: {file.feed.file.removesuffix('.pdf')}"
