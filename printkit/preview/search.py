@@ -58,8 +58,10 @@ def _printed(nodes: Iterable[Node]) -> Iterator[str]:
         elif isinstance(node, Text):
             for run in node.runs:
                 letters = [glyph.text for glyph in run.font.decode(run.glyphs)]
-                backwards = any(unicodedata.bidirectional(each) in ("R", "AL") for each in "".join(letters))
-                yield "".join(reversed(letters) if backwards else letters)
+                yield (seen := "".join(letters))
+                # Glyphs lie from left to right, whichever way they are read.
+                if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in seen):
+                    yield "".join(reversed(letters))
 
 
 def _folded(text: str) -> str:

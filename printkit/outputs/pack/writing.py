@@ -41,7 +41,15 @@ def _write_file(job: Job, folder: OutputFolder, file: PackFile, lang: str) -> No
     marks = [(name.removesuffix(".pdf"), numbers[0] - 1, 0) for name, numbers in file.holds.items()]
     title = f"{job.design.title(lang)}: {file.feed.file.removesuffix('.pdf')}"
     with folder.open(file.path) as pdf:
-        write_pdf(pages(), pdf, title=title, lang=lang, bookmarks=marks, duplex=_FLIPS.get(file.feed.sides))
+        write_pdf(
+            pages(),
+            pdf,
+            title=title,
+            lang=lang,
+            bookmarks=marks,
+            image_dpi=job.settings.image_dpi,
+            duplex=_FLIPS.get(file.feed.sides),
+        )
 
 
 def _write_zip(folder: OutputFolder, path: str, names: Sequence[str]) -> None:
