@@ -79,7 +79,7 @@ def _write_cricut(stack: Stack, folder: OutputFolder, dpi: int) -> Iterator[str]
         for ending, shown in _sides(sheet.form)
     ]
     pages = (_cut_out(sheet, shown) for _, sheet, shown in sides)
-    files = png.encode_each(png.render(pages, dpi, transparent=True), dpi)
+    files = png.files(pages, dpi, transparent=True)
     for (name, sheet, shown), data in zip(sides, files, strict=True):
         folder.write(f"cut/{name}", data)
         _, _, width, height = _extent(sheet.form, shown)

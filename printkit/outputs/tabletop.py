@@ -108,7 +108,7 @@ class _Layout:
         shape, distinct = lot.component.shape, lot.distinct()
         is_token = shape.tabletop == "token"
         pages = (self._tile_page(lot, kind, side) for kind, side in distinct.values())
-        files = png.encode_each(png.render(pages, _ONE_TO_ONE, transparent=is_token), 72)
+        files = png.files(pages, _ONE_TO_ONE, transparent=is_token, stated_dpi=72)
         urls = {
             look: self._write(lot.stem(*first), data)
             for (look, first), data in zip(distinct.items(), files, strict=True)

@@ -164,3 +164,58 @@ def test_a_bundled_game_is_whole_and_at_one_scale(tmp_path, game, kinds):
         assert millimetres_wide(pieces[0]) == pytest.approx(component.shape.width, rel=0.005)
         if kind != "Card":
             assert f"ratio = {component.shape.width * 3.06 / 88.9:.4f} /" in pieces[0]["LuaScript"]
+
+
+def test_a_cube_has_a_gutter_and_its_first_and_last_face_upside_down(write_design, tmp_path):
+    toml = '[components.dice]\nshape = "die"\nsize = 16\nfront = [{ type = "rect", box = [0, 0, 8, 8], fill = "black" }]'
+    (die,) = export(write_design(toml), tmp_path)
+    for index, number in enumerate((2, 4, 5, 1, 3, 6), 3):
+        face = cell(die["CustomImage"]["ImageURL"], index, 3, 3)
+        inked = [edge / face.width for edge in face.point(lambda value: 255 * (value < 128)).getbbox()]
+        wanted = [0.5, 0.5, 0.96, 0.96] if number in (1, 6) else [0.04, 0.04, 0.5, 0.5]
+        assert inked == pytest.approx(wanted, abs=0.006)
+
+
+@pytest.mark.parametrize("count", [4, 8, 10, 12, 20])
+def test_a_model_die_shows_the_face_that_it_reports(write_design, tmp_path, count):
+    toml = f'[components.dice]\nshape = "die"\nsize = 29.05\nfaces = {list(range(1, count + 1))}\n'
+    toml += """front = [{ type = "fill", fill = "#{{ '%02X' | format(face) }}0000" }]"""
+    (die,) = export(write_design(toml), tmp_path)
+    assert (die["CustomMesh"]["TypeIndex"], die["Transform"]["scaleY"]) == (2, pytest.approx(1, abs=0.001))
+    rows = [line.split() for line in (tmp_path / "game/tts/dice.obj").read_text().splitlines()]
+    points, pictured = (
+        numpy.array([row[1:] for row in rows if row[0] == verb], float) for verb in ("v", "vt")
+    )
+    image, facing = picture(die["CustomMesh"]["DiffuseURL"]), {}
+    for triangle in (
+        numpy.array([at.split("/") for at in row[1:]], int) - 1 for row in rows if row[0] == "f"
+    ):
+        (a, b, c), (u, v, w) = points[triangle[:, 0]], pictured[triangle[:, 1]]
+        normal = numpy.cross(b - a, c - a)
+        assert normal @ a > 0 and numpy.linalg.det([v - u, w - u]) > 0, "inside out, or mirrored"
+        across, up = (u + v + w) / 3
+        facing[image.getpixel((across * image.width, (1 - up) * image.height))[0]] = (
+            normal / numpy.linalg.norm(normal)
+        )
+    assert len(facing) == len(die["RotationValues"]) == count
+    for value in die["RotationValues"]:
+        # The game mirrors x, and turns about z and then x.
+        x, y, z = facing[int(value["Value"])] * (-1, 1, 1)
+        about_x, about_z = (numpy.radians(value["Rotation"][axis]) for axis in "xz")
+        height = (x * numpy.sin(about_z) + y * numpy.cos(about_z)) * numpy.cos(about_x) - z * numpy.sin(
+            about_x
+        )
+        assert height == pytest.approx(-1 if count == 4 else 1, abs=1e-4)
+
+
+def test_a_standee_is_a_figurine_and_a_path_a_token(write_design, tmp_path):
+    (figure,) = export(write_design(deck('shape = "standee"\nsize = [25, 40]', 1)), tmp_path / "figure")
+    colors = [
+        picture(figure["CustomImage"][key]).getpixel((50, 50)) for key in ("ImageURL", "ImageSecondaryURL")
+    ]
+    assert (figure["Name"], colors) == ("Figurine_Custom", [color_of(1, "front"), color_of(1, "back")])
+    (token,) = export(
+        write_design(deck('shape = "path"\nsize = 40\noutline = "M0 0V9H9Z"', 1)), tmp_path / "path"
+    )
+    front = picture(token["CustomImage"]["ImageURL"])
+    assert [front.getpixel(at)[3] for at in ((50, 200), (200, 50))] == [255, 0]

@@ -83,7 +83,7 @@ def test_a_piece_of_too_many_parts_names_the_paper_that_it_needs(write_design, r
     code, _, err = run(*command)
     assert code == 2
     assert "components.cards" in err
-    assert run(*command, "--paper", err.split("--paper ")[1].strip(".\n")).code == 0
+    assert run(*command, "--paper", err.split("--paper ")[1].split(".")[0]).code == 0
 
 
 @pytest.mark.parametrize("duplex", ["long", "fold"])
