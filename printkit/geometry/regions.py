@@ -5,8 +5,10 @@ An area is its loops: the outer ones run clockwise and the holes the other way, 
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import groupby, pairwise
 from typing import Any
 
+from printkit import limits
 from printkit.geometry import Box, Path, Point, Polygon, bounds, polygons
 from printkit.geometry.polygons import Edge
 
@@ -51,7 +53,10 @@ def filled(lines: Iterable[Polygon], even_odd: bool = False) -> Region:
     import shapely
 
     lines = [[*line, line[0]] for line in lines if len(line) > 2]
-    crossed = shapely.union_all([shapely.LineString(line) for line in lines])
+    strokes = [shapely.LineString(line) for line in lines]
+    if not shapely.MultiLineString(strokes).is_simple:
+        _refuse_tangle(lines)
+    crossed = shapely.union_all(strokes)
     kept = []
     for face in shapely.get_parts(shapely.polygonize(shapely.get_parts(crossed))):
         (point,) = face.representative_point().coords
@@ -59,6 +64,20 @@ def filled(lines: Iterable[Polygon], even_odd: bool = False) -> Region:
         if turns % 2 if even_odd else turns:
             kept.append(face)
     return _loops(shapely.union_all(kept))
+
+
+def _refuse_tangle(lines: Sequence[Polygon]) -> None:
+    """Crossings grow with the square of the points, and the work with them."""
+    import shapely
+
+    edges: Any = shapely.linestrings([edge for line in lines for edge in pairwise(line)])
+    tree, crossings = shapely.STRtree(edges), 0
+    for start in range(0, len(edges), 64):
+        crossings += tree.query(edges[start : start + 64], "crosses").shape[1]
+        if crossings > 2 * limits.OUTLINE_CROSSINGS:
+            raise ValueError(
+                f"this outline crosses itself past the limit of {limits.OUTLINE_CROSSINGS:,} times. Simplify it."
+            )
 
 
 def enclosed(lines: Iterable[Polygon]) -> Region:
@@ -123,9 +142,11 @@ def _area(region: Region) -> Any:
 
     area: Any = shapely.Polygon()
     # Largest first, so that an island in a hole comes after that hole.
-    for loop in sorted(region, key=lambda loop: -abs(polygons.area(loop))):
-        inside = shapely.make_valid(shapely.Polygon(loop), method="structure", keep_collapsed=False)
-        area = area.union(inside) if polygons.area(loop) > 0 else area.difference(inside)
+    ordered = sorted(((polygons.area(loop), loop) for loop in region), key=lambda entry: -abs(entry[0]))
+    for is_outer, alike in groupby(ordered, key=lambda entry: entry[0] > 0):
+        shapes = [shapely.Polygon(loop) for _, loop in alike]
+        inside = shapely.union_all(shapely.make_valid(shapes, method="structure", keep_collapsed=False))
+        area = area.union(inside) if is_outer else area.difference(inside)
     return area
 
 

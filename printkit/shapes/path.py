@@ -17,6 +17,7 @@ from printkit.shapes.outline import Outline, traced_outline
 from printkit.shapes.rect import parse_rect_size
 
 _FILE_NAME = re.compile(r".*\.[a-z]{3,4}", re.I | re.S)
+_PATH_DATA = re.compile(r"[Mm][\s,]*[-+.\d]")
 _NARROWEST = 1.0
 # A bend of less than this many radians is part of a curve, and not a corner.
 _CORNER = math.radians(20)
@@ -60,7 +61,7 @@ def _outline(size: tuple[float, float], trace: Tracer, value: Any) -> Outline:
     text = str(value).strip()
     if _FILE_NAME.fullmatch(text):
         lines = regions.flattened(trace(text))
-    elif text[:1] in ("M", "m"):
+    elif _PATH_DATA.match(text):
         lines = regions.finely_flattened(_within_limit(parse_path(text)))
     else:
         raise ValueError(

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cache, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from printkit import geometry
@@ -86,7 +87,9 @@ def _footer(footer: Footer, name: str, place: SheetPlace, language: Language, ve
     label = typesetter.block(detail, _STYLE, None)
     version = shorten(f"v{version}" if version[:1].isdigit() else version, 24)
     names = (name, name[:24] + "…", name[:10] + "…")
-    for words in (*((kept, version) for kept in names), (version,), *((kept,) for kept in names)):
+    wordings = (*((kept, version) for kept in names), (version,), *((kept,) for kept in names))
+    # On a narrow strip the ruler gives way to the name.
+    for most, words in product((room, footer.length), filter(any, wordings)):
         # Isolated, so that a Persian name does not pull the sheet number into it.
         isolated = [
             word if word.replace("·", "").isascii() and not language.rtl else f"\u2068{word}\u2069"
@@ -94,7 +97,7 @@ def _footer(footer: Footer, name: str, place: SheetPlace, language: Language, ve
         ]
         with suppress(MissingGlyph):
             longer = typesetter.block(between.join([*isolated, detail]), _STYLE, None)
-            if longer.width <= room and len(longer.lines) == 1:
+            if longer.width <= most and len(longer.lines) == 1:
                 label = longer
                 break
     nodes: list[Node] = (

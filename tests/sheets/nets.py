@@ -59,12 +59,13 @@ def fold(pdf, degrees):
     panels = sorted(
         (each.simplify(0.01) for each in get_parts(polygonize(get_parts(lines)))), key=lambda p: -p.area
     )
+    rims = [panel.exterior.buffer(CLOSE) for panel in panels]
+    folds = [{line for line in scores if rim.contains(line)} for rim in rims]
     places, waiting = {0: np.eye(4)}, [0]
     for held in waiting:
         for index, panel in enumerate(panels):
-            hinge = next((line for line in scores if _between(line, panels[held], panel)), None)
-            if index not in places and hinge:
-                places[index] = places[held] @ _crease(hinge, panel, degrees(panels[held], panel))
+            if index not in places and (shared := folds[held] & folds[index]):
+                places[index] = places[held] @ _crease(shared.pop(), panel, degrees(panels[held], panel))
                 waiting.append(index)
     assert len(places) == len(panels)
     found = []
@@ -73,10 +74,6 @@ def fold(pdf, degrees):
         up = own[0][1][2:4] / np.linalg.norm(own[0][1][2:4]) if own else np.zeros(2)
         found.append(Folded(panel, "".join(text for text, _ in own), up, places[index]))
     return found
-
-
-def _between(line, *panels):
-    return all(panel.exterior.buffer(CLOSE).contains(line) for panel in panels)
 
 
 def _crease(hinge, panel, degrees):

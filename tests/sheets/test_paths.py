@@ -100,6 +100,7 @@ def test_an_svg_file_gives_the_outline_of_what_it_draws(write_design, drawing, a
         (path("M0 0"), "encloses nothing"),
         (path("M0 0H9V9Z M20 0H29V9Z"), "falls into 2 pieces"),
         (path("M0 0H900V1H0Z"), "too thin to cut"),
+        (path("M0 0" + "".join(f"L{n * 37 % 101} {n * n % 103}" for n in range(900))), "crosses itself"),
         (path("M0 0" + "l1 1l1-1" * 3000), "past the limit"),
         ('shape = "die"\nsize = 20\nfaces = [1, 2, 3, 4, 5]', "4, 6, 8, 10, 12 or 20"),
         ('shape = "die"\nsize = 20\nfaces = [1, 2, 3, 4]\nradius = 1', "only a die of six"),

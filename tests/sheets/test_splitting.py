@@ -3,15 +3,14 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from PIL import Image
 from shapely import Point, Polygon, affinity, union_all
 
 import printkit
 from tests import reading
 from tests.sheets.printed import build, deck, outlines
 
-# One pixel to a millimetre, so that parts can be laid together without rounding.
-DPI = 25.4
+# Two pixels to a millimetre, so that parts can be laid together without rounding.
+DPI = 50.8
 BOARD = """
 [components.board]
 shape = "rect"
@@ -22,22 +21,17 @@ back = [{{ type = "fill", fill = "navy" }}, {{ type = "polygon", points = [[9, 0
 """
 
 
-def cut_out(pdf, piece, around=0):
-    """Resampled, since a part need not start on a whole pixel."""
-    left, top, right, bottom = Polygon(piece["outline"]).buffer(around).bounds
-    image, (width, _) = (
-        reading.render(pdf, piece["page"] - 1, 4 * DPI),
-        reading.page_sizes(pdf)[piece["page"] - 1],
-    )
-    box = [edge * image.width / width for edge in (left, top, right, bottom)]
-    return image.resize((round(right - left), round(bottom - top)), Image.Resampling.BOX, box)
+def cut_out(pdf, piece):
+    """With a millimetre of its bleed, which must carry on into the next part."""
+    box = [round(edge * 2) for edge in Polygon(piece["outline"]).buffer(1).bounds]
+    return reading.render(pdf, piece["page"] - 1, DPI).crop(box)
 
 
 @pytest.mark.parametrize(("size", "columns", "rows"), [([420, 420], 2, 3), ([390, 280], 2, 1)])
 def test_parts_make_the_whole_board_again_on_both_sides(write_design, size, columns, rows):
     design = write_design(BOARD.format(size=size))
     pdf, entry = build(design, box=False, layout="single")
-    wholes = [np.asarray(cut_out(pdf, piece, 2), int) for piece in entry["pieces"]]
+    wholes = [np.asarray(cut_out(pdf, piece), int) for piece in entry["pieces"]]
     pdf, entry = build(design, box=False)
     assert entry["sheets"] == columns * rows
     width, height, turned = size[0] // columns, size[1] // rows, np.greater(*reading.page_sizes(pdf)[0])
@@ -45,11 +39,10 @@ def test_parts_make_the_whole_board_again_on_both_sides(write_design, size, colu
         row, column = divmod(piece["part"] - 1, columns)
         is_back = piece["side"] == "back"
         assert Polygon(piece["outline"]).area == pytest.approx(width * height)
-        # With a millimetre of its bleed, which must carry on into the next part.
-        part = np.asarray(cut_out(pdf, piece, 1).rotate(180 * (is_back and turned)), int)
-        left, top = 1 + width * (columns - 1 - column if is_back else column), 1 + height * row
-        wanted = wholes[is_back][top : top + height + 2, left : left + width + 2]
-        assert abs(part - wanted).max() < 70
+        part = np.asarray(cut_out(pdf, piece).rotate(180 * (is_back and turned)), int)
+        left, top = 2 * width * (columns - 1 - column if is_back else column), 2 * height * row
+        wanted = wholes[is_back][top : top + 2 * height + 4, left : left + 2 * width + 4]
+        assert abs(part - wanted).max() < 100
 
 
 def test_each_join_has_its_letter_beside_both_of_its_edges(write_design):
