@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from printkit import limits
 from printkit.design.components import Component
+from printkit.design.model import Design
 from printkit.drawing.edition import Edition
 from printkit.errors import InputError
 from printkit.sheets.folded import net_pieces, sticker_pieces
@@ -39,6 +41,14 @@ class Stack(NamedTuple):
         if self.is_single:
             return "short" if self.sheets[0].form.width > self.sheets[0].form.height else "long"
         return self.options.duplex
+
+    def label(self, design: Design) -> str:
+        """For its footers. A translated sheet has the game's and the component's names in its language."""
+        if self.lang == design.languages[0]:
+            return f"{design.name} · {self.name}"
+        is_main = self.kind in ("pieces", "stickers")
+        name = design.name_of(self.component.name, self.lang) if self.component and is_main else ""
+        return f"{design.title(self.lang)} | {name or f'{self.name}.pdf'}"
 
     @property
     def is_single(self) -> bool:
@@ -102,6 +112,9 @@ def component_stacks(
     two_sided = pieces[0].two_sided and options.duplex != "none"
     room = room_for_parts(options, two_sided)
     if not pack(pieces[0].outline, options, two_sided, 1) and (parts := shape.split(room)):
+        if (total := len(pieces) * len(parts)) > limits.PIECES:
+            message = f"{total:,} parts are past the limit of {limits.PIECES:,} pieces. Use larger paper."
+            raise InputError(component.where, message)
         pieces = split_pieces(pieces, parts, edition, options.bleed)
     if shape.sticker:
         stickers = stack("stickers", component.stock, sticker_pieces(faces, shape.sticker))

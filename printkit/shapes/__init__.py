@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from printkit.geometry.path_data import parse_path
 from printkit.shapes.base import KeyReader, PieceShape, Tracer
 from printkit.shapes.circle import CircleShape
 from printkit.shapes.die import DieShape
@@ -22,7 +21,7 @@ _SHAPES: dict[str, type[PieceShape]] = {
 KINDS = tuple(_SHAPES)
 
 
-def read_shape(read: KeyReader, trace: Tracer = parse_path) -> PieceShape:
+def read_shape(read: KeyReader, trace: Tracer) -> PieceShape:
     shape = _SHAPES[read("shape", lambda value: units.choice(value, KINDS))]
 
     def refuse(_: Any) -> None:

@@ -40,7 +40,6 @@ class CircleShape(PieceShape, frozen=True):
 
 
 class _CircleOutline(Outline, frozen=True, eq=False):
-    kind = "circle"
     convex = True
 
     def _inset(self, by: float) -> Path:

@@ -29,7 +29,6 @@ class HexShape(PieceShape, frozen=True):
 
 
 class _HexOutline(Outline, frozen=True, eq=False):
-    kind = "hex"
     convex = True
     mitre = 1.16
 

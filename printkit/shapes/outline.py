@@ -37,7 +37,6 @@ class Outline(Struct, frozen=True, eq=False):
     scores: tuple[Edge, ...] = ()
     apron: float = 0.0
 
-    kind: ClassVar[str] = "free"
     convex: ClassVar[bool] = False
     # How far the bleed reaches out of the bounding box, as a multiple of its width.
     mitre: ClassVar[float] = 1.0

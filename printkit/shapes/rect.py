@@ -49,7 +49,6 @@ class RectShape(PieceShape, frozen=True):
 class _RectOutline(Outline, frozen=True, eq=False):
     radius: float = 0.0
 
-    kind = "rect"
     convex = True
 
     def _inset(self, by: float) -> Path:

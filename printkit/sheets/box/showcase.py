@@ -25,7 +25,7 @@ def showcase(edition: Edition, box: Box) -> Node:
     width, height = main.shape.width, main.shape.height
     fan = sample_tableau(edition.design, main.name, _FANNED).pieces
     # Cards overlap as in a hand; other shapes would hide each other's middle.
-    pitch = width * (0.5 if main.shape.kind == "rect" and width > 40 else 0.86)
+    pitch = width * (0.5 if main.shape.outline.fills_box(1) and width > 40 else 0.86)
     radius = pitch / math.sin(math.radians(_FAN_STEP))
     placed = []
     for step, piece in sorted(enumerate(fan), key=lambda entry: -abs(entry[0] - (len(fan) - 1) / 2)):
