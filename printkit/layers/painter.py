@@ -14,6 +14,7 @@ from printkit.layers.reader import LayerReader, fingerprint
 from printkit.layers.styles import style_names
 from printkit.layers.written import WrittenLayer, has_template
 from printkit.scene import Group, Node
+from printkit.templating import doubts
 from printkit.templating.templates import Scope, expression, holds
 from printkit.values import units
 from printkit.values.fields import plain
@@ -97,9 +98,7 @@ class LayerPainter:
     @cached_property
     def _holds_counts(self) -> bool:
         layer = self._layer
-        return repeats.holds_counts(
-            self._easel.component, layer.names["each"], layer.assets.lang, self._reads_value
-        )
+        return repeats.holds_counts(self._easel.component, layer.names["each"], layer.assets.lang)
 
     def paint_one(self, scope: Scope, row: str, frame: Frame) -> list[Node]:
         return self._recall((fingerprint(scope, self._repeat_keys), frame), self._draw, scope, row, frame)
@@ -118,7 +117,10 @@ class LayerPainter:
             return result
         count, noted, handed = tally.count, assets.noted_for_pieces, assets.library.handed
         tally.add()
-        result = make(*args)
+        with doubts.collected() as found:
+            result = make(*args)
+        for code, message in found:
+            self._layer.warn(message, code)
         # What gave a finding is drawn again, so that every piece that shows it is named.
         if noted == assets.noted_for_pieces or not self._keys:
             self._easel.keep(

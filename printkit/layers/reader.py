@@ -61,7 +61,7 @@ class LayerReader:
         # The names in each key's templates.
         self.names: dict[str, frozenset[str]] = {}
         self.inner: Sequence[InnerLayer] = ()
-        self._given = keys
+        self.given = keys
         self._parsed: dict[str, Any] = {}
         self._settled: dict[Any, Any] = {}
         self._settled_by: list[str] | None = None
@@ -190,10 +190,10 @@ class LayerReader:
 
     def gives(self, key: str) -> bool:
         """Is the key the layer's own? A style may well hold more than one layer needs."""
-        return key in self._given and self._given[key].table == self.where
+        return key in self.given and self.given[key].table == self.where
 
     def _place(self, key: str) -> str:
-        table = self._given[key].table if key in self._given else self.where
+        table = self.given[key].table if key in self.given else self.where
         return f"{table}.{key}" if key else table
 
     def for_row(self, where: str) -> str:

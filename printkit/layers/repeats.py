@@ -9,7 +9,7 @@ from printkit.errors import shorten
 from printkit.layers.reader import LayerReader
 from printkit.templating.templates import evaluate, expression
 from printkit.values import units
-from printkit.values.fields import Truth, split_edges
+from printkit.values.fields import Numeral, Truth, Word, split_edges
 
 
 def elements(layer: LayerReader, reads_value: bool, counts: Callable[[], bool]) -> Sequence[Any]:
@@ -26,7 +26,11 @@ def elements(layer: LayerReader, reads_value: bool, counts: Callable[[], bool]) 
         if isinstance(value, Truth):
             value = int(bool(value))
         elif isinstance(value, str):
-            value = int(value) if value.strip().isdecimal() else _words(value, layer, reads_value, counts)
+            value = (
+                int(value)
+                if isinstance(value, Numeral) or value.strip().isdecimal()
+                else _words(value, layer, reads_value, counts)
+            )
         found = value if isinstance(value, tuple | list) else range(1, min(units.whole(value), 10**9) + 1)
         if len(found) > limits.LAYER_REPEATS:
             raise ValueError(f"this repeats past the limit of {limits.LAYER_REPEATS:,} times. Repeat less.")
@@ -37,20 +41,16 @@ def elements(layer: LayerReader, reads_value: bool, counts: Callable[[], bool]) 
 
 def _words(text: str, layer: LayerReader, reads_value: bool, counts: Callable[[], bool]) -> Sequence[str]:
     words = split_edges(text)
-    if not words or not counts():
+    if not words or not (isinstance(text, Word) or (not reads_value and counts())):
         return words
-    message = (
-        f'"{shorten(layer.raw["each"], 30)}" is "{shorten(text, 30)}" here, which is no number of repeats.'
-    )
-    layer.warn(f"{message} Write the cell in digits.", "each-of-text", "each")
+    column = text.column if isinstance(text, Word) else ", ".join(sorted(layer.names["each"]))
+    message = f'"{column}" is "{shorten(text, 30)}", which is not a number of repeats. Write it in digits.'
+    layer.warn(message, "each-of-text", "each")
     return words if reads_value else ()
 
 
-def holds_counts(component: Component, names: frozenset[str], lang: str, reads_value: bool) -> bool:
-    """So if some of the cells are numbers; or if none is a list, and the layer could only count its words."""
+def holds_counts(component: Component, names: frozenset[str], lang: str) -> bool:
+    """Does `each` read one column, in which no cell lists several words?"""
     rows = (item.fields_in(lang) for item in component.items)
     cells = [fields[name] for fields in rows for name in names & fields.keys()]
-    if len(names) > 1 or not cells:
-        return False
-    has_numbers = any(isinstance(cell, int | float) for cell in cells)
-    return has_numbers or not (reads_value or any(len(split_edges(cell)) > 1 for cell in cells))
+    return len(names) == 1 and bool(cells) and all(len(split_edges(cell)) < 2 for cell in cells)

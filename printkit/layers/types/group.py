@@ -30,7 +30,7 @@ class GroupLayer(Holder, tag="group", frozen=True, kw_only=True):
 
     @classmethod
     def draw(cls, layer: LayerReader) -> list[Node]:
-        if len(layer.raw.keys() & {"layers", "use"}) != 1:
+        if len(layer.given.keys() & {"layers", "use"}) != 1:
             raise layer.fault("", 'a group needs "layers" or "use", and not both. Give one.')
         box, scale = places.sized_box(layer), layer.get("scale", _scale, 1.0)
         is_whole = not layer.raw.keys() & {"box", "size", "inset"}
