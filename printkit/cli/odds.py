@@ -6,21 +6,31 @@ import click
 from printkit.analysis.odds import odds
 from printkit.cli import options
 from printkit.cli.tables import print_result, report_option, save_report
+from printkit.games.registry import odds_options
 from printkit.loading.loader import load
-from printkit.reports.sections import odds_sections
+from printkit.reports.chances import odds_sections
+
+
+def _once(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> str | None:
+    if len(given) > 1:
+        raise click.BadParameter("it is given twice. Ask one thing at a time.")
+    return given[0] if given else None
 
 
 @click.command("odds")
 @options.design
-@click.option("--draw", type=int, metavar="N", help="Draw this many pieces from a shuffled deck.")
-@click.option("--where", metavar="EXPR", help="The pieces to count, such as \"kind == 'food'\".")
-@click.option("--component", metavar="NAME", help="The deck. By default, the one with the fields named.")
+@click.option("--draw", multiple=True, metavar="N", help="Draw this many pieces, or each of 7-12.")
+@click.option("--roll", multiple=True, metavar="NAME[:N],…", help="Throw these dice.")
+@click.option("--need", multiple=True, metavar='"COUNT: EXPR"', help='Such as "2+: cost < 3". Repeatable.')
+@click.option("--sum", multiple=True, callback=_once, metavar="EXPR", help="What to add up, such as cost.")
+@click.option("--where", multiple=True, metavar="EXPR", help="The pieces to count. Repeatable.")
 @click.option(
-    "--grill", metavar="TILES", help="Face-up tiles, such as 21,22,30-36. By default, all the rest."
+    "--component",
+    multiple=True,
+    callback=_once,
+    metavar="NAME",
+    help="The deck. By default, the one with the fields named.",
 )
-@click.option("--steal", metavar="TILES", help="The top tiles of rivals' stacks.")
-@click.option("--own", metavar="TILE", help="The top tile of your own stack.")
-@click.option("--kept", metavar="FACES", help="Dice put aside so far this turn, such as worm,5,5.")
 @options.players
 @options.overrides
 @report_option
@@ -33,9 +43,17 @@ def command(
     as_json: bool,
     **question: Any,
 ) -> None:
-    """Work out exact probabilities: of a draw from any deck, or of a turn in a dice game."""
+    """Work out exact probabilities: of a draw, of a throw, or of a position that the engine solves."""
     loaded = load(design, players=players, overrides=overrides)
-    result = odds(loaded, **question)
+    result = odds(loaded, **{name: given for name, given in question.items() if given})
     sections = odds_sections(result)
     save_report(report, f"{loaded.title(loaded.languages[0])}: odds", sections)
     print_result(result, sections, as_json)
+
+
+_own = {flag for option in command.params for flag in option.opts}
+command.params += [
+    click.Option([flag, option.name], multiple=True, metavar=option.metavar, help=option.help)
+    for option in odds_options()
+    if (flag := f"--{option.name.replace('_', '-')}") not in _own
+]

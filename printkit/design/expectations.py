@@ -1,15 +1,18 @@
 """A component's `expect` rules: what the designer says its composition is."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from itertools import compress
 from typing import Any
 
 from printkit.design import schema
 from printkit.design.arrangements import least_rotation
+from printkit.design.chances import Drawing, Experiment, Throwing, for_each, read_needs
 from printkit.design.components import Component
 from printkit.design.items import Item
 from printkit.design.model import Design
 from printkit.errors import Finding, InputError, shorten, suggest
-from printkit.templating.templates import evaluate, expression, holds
+from printkit.templating.templates import evaluate, holds
 from printkit.values import units
 from printkit.values.color_spelling import color_names
 from printkit.values.colors import Color
@@ -23,7 +26,10 @@ def check_expectations(design: Design) -> list[Finding]:
     for component in design.components.values():
         for index, rule in enumerate(component.expect):
             where = f"{component.where}.expect[{index}]"
-            findings += [Finding("error", where, fault) for fault in _faults(design, component, rule, where)]
+            findings += [
+                Finding("error", where, fault, "unmet-expectation")
+                for fault in _faults(design, component, rule, where)
+            ]
     return findings
 
 
@@ -31,23 +37,15 @@ def select_items(
     design: Design, component: Component, condition: str, where: str, among: list[Item] | None = None
 ) -> list[Item]:
     """The items for which an expression holds."""
-    scope, lang, chosen = design.scope(), design.languages[0], []
-    try:
-        test = expression(condition)
-    except ValueError as error:
-        raise InputError(where, str(error)) from None
-    for item in component.items if among is None else among:
-        try:
-            if holds(test, scope | component.item_scope(item, lang)):
-                chosen.append(item)
-        except ValueError as error:
-            raise InputError(f"{where} (for {item.where})", str(error)) from None
-    return chosen
+    items, lang = component.items if among is None else among, design.languages[0]
+    pieces = ((item.where, component.item_scope(item, lang)) for item in items)
+    return list(compress(items, for_each(design, pieces, condition, where, holds)))
 
 
 def _faults(design: Design, component: Component, rule: schema.Expectation, where: str) -> Iterator[str]:
-    if rule.count is None and rule.unique is None and rule.every is None:
-        raise InputError(where, 'this expects nothing. Add "count", "unique" or "every".')
+    is_chance = any(key is not None for key in (rule.draw, rule.roll, rule.need, rule.chance))
+    if rule.count is None and rule.unique is None and rule.every is None and not is_chance:
+        raise InputError(where, 'this expects nothing. Add "count", "unique", "every" or "chance".')
     items = list(component.items)
     narrowed = ""
     if rule.where is not None:
@@ -67,6 +65,50 @@ def _faults(design: Design, component: Component, rule: schema.Expectation, wher
         passing = set(select_items(design, component, rule.every, f"{where}.every", items))
         if failing := [item for item in items if item not in passing]:
             yield f'"{rule.every}" does not hold for {_named(failing)}. Change them or this rule.'
+    if is_chance:
+        yield from _wrong_chances(design, component, items, rule, where)
+
+
+def _wrong_chances(
+    design: Design, component: Component, items: list[Item], rule: schema.Expectation, where: str
+) -> Iterator[str]:
+    def read(key: str, parse: Callable[[Any], Any] = lambda value: value) -> Any:
+        try:
+            return parse(evaluate(getattr(rule, key), design.scope()))
+        except ValueError as error:
+            raise InputError(f"{where}.{key}", str(error)) from None
+
+    if not rule.need or rule.chance is None or (rule.draw is None) == (rule.roll is None):
+        raise InputError(where, 'a chance takes "need", "chance", and one of "draw" and "roll". Give those.')
+    if rule.roll is not None and rule.where is not None:
+        raise InputError(f"{where}.where", 'a throw takes the dice that "roll" names. Remove this key.')
+    least, most = read("chance", _chance_bounds)
+    trial: Experiment = (
+        Drawing(design, component, items, read("draw", plain), f"{where}.draw")
+        if rule.roll is None
+        else Throwing(design, read("roll", plain), f"{where}.roll")
+    )
+    needs = read_needs(read("need"), f"{where}.need")
+    for size, chance in trial.chances(needs, f"{where}.need").items():
+        if not least <= chance <= most:
+            wanted = " and ".join(f'"{need.text}"' for need in needs)
+            yield (
+                f"{'drawing' if rule.roll is None else 'throwing'} {size} gives {wanted} with a chance of "
+                f"{float(chance):.6g}, but {float(least):g} to {float(most):g} is expected. "
+                "Change the pieces or this rule."
+            )
+            return
+
+
+def _chance_bounds(value: Any) -> tuple[Fraction, Fraction]:
+    ends = [
+        Fraction(units.number(plain(end).removesuffix("%"))).limit_denominator(10**9)
+        / (100 if plain(end).endswith("%") else 1)
+        for end in (value if isinstance(value, tuple) else (value, 1))
+    ]
+    if len(ends) != 2 or not 0 <= ends[0] <= ends[1] <= 1:
+        raise ValueError("give the least chance, or [least, most], from 0 to 1: 0.8 is 80 %.")
+    return ends[0], ends[1]
 
 
 def _bounds(raw: Any, design: Design, where: str) -> tuple[int, int]:

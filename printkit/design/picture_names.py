@@ -25,7 +25,7 @@ class NamedPicture(NamedTuple):
 
     file: str
     name: str
-    count: int
+    copies: int
     back: str
 
 
@@ -33,7 +33,7 @@ class _Parts(NamedTuple):
     path: PurePosixPath
     whole: str
     name: str
-    count: int
+    copies: int
     side: str
 
 
@@ -65,7 +65,7 @@ def named_pictures(files: Iterable[str]) -> list[NamedPicture]:
         else:
             # It backs nothing, so it is a card such as Strike Back.
             faces.append(picture._replace(name=picture.whole))
-    return [NamedPicture(str(face.path), face.name, face.count, _back_of(face, backs)) for face in faces]
+    return [NamedPicture(str(face.path), face.name, face.copies, _back_of(face, backs)) for face in faces]
 
 
 def _order(file: str) -> tuple[list[list[str | int]], str]:

@@ -46,7 +46,7 @@ def read_records(
         name = read("table", str)
         path = read("table", lambda value: find_file(folder, str(value)))
         wanted = names_read(raw).difference(*translator.scopes.values())
-        key, languages = where.rpartition(", ")[2], tuple(translator.scopes)
+        key, languages = where.rpartition(", ")[2], translator.declared
         source = Source(name, raw, key, findings, languages, wanted, raw.extends or "")
         return [Record(f"{name}, row {number}", number, cells) for number, cells in read_table(path, source)]
     for option in TableOptions.__struct_fields__:
@@ -60,7 +60,10 @@ def read_records(
         return [Record(f"{where}.items[{at}]", at + 1, blanks | item) for at, item in enumerate(raw.items)]
     if raw.images is not None:
         pictures = enumerate(named_pictures(read("images", lambda value: _pictures(folder, str(value)))), 1)
-        return [Record(one.file, row, one._asdict() | {"back": one.back or BLANK}) for row, one in pictures]
+        return [
+            Record(file, row, {"file": file, "name": name, "count": copies, "back": back or BLANK})
+            for row, (file, name, copies, back) in pictures
+        ]
     if raw.range is not None:
         numbers = enumerate(read("range", _numbers), 1)
         return [Record(f"{where}, number {number}", row, {"number": number}) for row, number in numbers]

@@ -43,7 +43,7 @@ def idle_overrides(design: Design, changes: Sequence[Change]) -> Iterator[Findin
 
 def _words(design: Design) -> set[str]:
     """Every word in the design's values, its items, its booklets and its program."""
-    texts = list(_texts(msgspec.to_builtins(design.written, enc_hook=str)))
+    texts = list(_texts(msgspec.to_builtins(design.source, enc_hook=str)))
     texts += (
         str(cell)
         for part in design.components.values()

@@ -31,6 +31,12 @@ def load(design: str | os.PathLike[str], *, players: int | None = None, override
     return _read(*locate(design), players, parse_overrides(overrides))
 
 
+def varied(design: Design, overrides: Overrides) -> Design:
+    """The same design read again, with these changes after its own."""
+    path = design.folder / Path(design.file).name
+    return _read(path, design.file, None, [*design.overrides, *parse_overrides(overrides)])
+
+
 def _read(path: Path, file: str, players: int | None, settings: list[tuple[str, Any]]) -> Design:
     with naming_lines(path, file):
         text, guess = read_decoded(path, file)
@@ -46,8 +52,8 @@ def _read(path: Path, file: str, players: int | None, settings: list[tuple[str, 
     general = [*_component_notices(loaded), *idle_overrides(loaded, changes)]
     if guess:
         general.append(Finding("warning", file, f"{guess}. Save it as UTF-8 to be sure.", "code-page"))
-    notices = {code: (*general, *loaded.notices.get(code, ())) for code in loaded.languages}
-    return replace(loaded, notices={**loaded.notices, **notices}) if general else loaded
+    notices = {code: (*general, *loaded.notices.get(code, ())) for code in loaded.languages if general}
+    return replace(loaded, notices={**loaded.notices, **notices}, overrides=tuple(settings))
 
 
 def _component_notices(design: Design) -> Iterator[Finding]:

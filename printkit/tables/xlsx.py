@@ -146,7 +146,8 @@ class _Workbook:
         if not isinstance(value, date | time | timedelta):
             return formatted(float(value), code, self._epoch == MAC_EPOCH)
         # Strict workbooks store dates in ISO's form, where others count days.
-        shown = formatted(to_excel(value, self._epoch), code, self._epoch == MAC_EPOCH)
+        serial = to_excel(value, self._epoch)  # type: ignore[no-untyped-call]
+        shown = formatted(serial, code, self._epoch == MAC_EPOCH)
         return shown if isinstance(shown, str) else str(value).removesuffix(" 00:00:00")
 
 

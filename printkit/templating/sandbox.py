@@ -170,10 +170,3 @@ def _refuse_unknown(parts: list[nodes.Node]) -> None:
         if isinstance(part, nodes.Filter) and (part.name not in _SANDBOX.filters or part.name[0] == "_"):
             known = [name for name in _SANDBOX.filters if not name.startswith("_")]
             raise TemplateFault(f'unknown filter "{part.name}". {suggest(part.name, known)}', part.lineno)
-
-
-def SandboxedTemplate(source: str) -> Any:
-    """The former name of `templates.Template`, until the booklet uses that."""
-    from printkit.templating.templates import Template
-
-    return Template(source)

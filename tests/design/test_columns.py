@@ -24,8 +24,8 @@ def warnings(design):
 
 @pytest.mark.parametrize(
     ("yes", "no"),
-    [("yes", "no"), ("Y", "N"), ("x", "-"), ("✓", "✗"), ("✔️", "x"), ("Да", "НЕ"), ("بله", "خير"), ("TRUE", "No"),
-     ("yes", ""), ("1", "no"), ("Flying", "—")],
+    [("yes", "no"), ("Y", "N"), ("x", "-"), ("✓", "✗"), ("✔️", "x"), ("Да", "НЕ"), ("بله", "خير"),
+     ("TRUE", "No"), ("yes", ""), ("1", "no"), ("Flying", "—")],
 )  # fmt: skip
 def test_yes_and_no_mean_the_same_everywhere_and_print_as_typed(deck, yes, no):
     design = deck([yes, no])

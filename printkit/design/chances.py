@@ -1,0 +1,212 @@
+"""Exact chances of a draw from a deck or a throw of dice, for `odds` and for `expect`."""
+
+import math
+import re
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeVar
+
+from printkit import limits
+from printkit.design.components import Component
+from printkit.design.items import Item
+from printkit.design.model import Design
+from printkit.design.ways import Counting, Span, Tally
+from printkit.errors import InputError, shorten
+from printkit.templating.templates import Scope, Template, expression, holds
+from printkit.values import units
+from printkit.values.fields import Truth
+from printkit.values.typed_lists import Words, split_words
+
+T = TypeVar("T")
+
+_NEED = re.compile(r"\s*(\d{1,9})\s*(?:(\+)|[-–]\s*(\d{1,9}))?\s*:\s*(\S.*)", re.S)
+
+
+class Need(NamedTuple):
+    """So many pieces must meet the `condition`."""
+
+    text: str
+    span: Span
+    condition: str
+
+
+def read_needs(texts: str | Iterable[str], where: str) -> list[Need]:
+    needs = []
+    for text in [texts] if isinstance(texts, str) else texts:
+        if not (found := _NEED.fullmatch(str(text))):
+            raise InputError(
+                where,
+                f'"{shorten(text)}" is not COUNT: EXPRESSION. Write 2, 2+ or 2-4, as in "2+: cost < 3".',
+            )
+        least, most = int(found[1]), None if found[2] else int(found[3] or found[1])
+        if most is not None and most < least:
+            raise InputError(where, f"{least}-{most} runs backwards. Write {most}-{least}.")
+        needs.append(Need(text.strip(), Span(least, most), found[4]))
+    if len(needs) > limits.ODDS_NEEDS:
+        raise InputError(where, f"{len(needs)} needs are past the limit of {limits.ODDS_NEEDS}. Give fewer.")
+    return needs
+
+
+def for_each(
+    design: Design,
+    pieces: Iterable[tuple[str, Scope]],
+    source: str,
+    where: str,
+    work_out: Callable[[Template, Scope], T],
+) -> list[T]:
+    """An expression's result for each piece, which is given by its place and its own names."""
+    scope, place = design.scope(), where
+    try:
+        compiled, results = expression(source), []
+        for name, own in pieces:
+            place = f"{where} (for {name})"
+            results.append(work_out(compiled, {**scope, **own}))
+    except ValueError as error:
+        raise InputError(place, str(error)) from None
+    return results
+
+
+class Experiment(ABC):
+    """Results are by the number of pieces that are drawn or thrown."""
+
+    # Were several sizes of hand asked for?
+    is_range = False
+
+    def __init__(self, design: Design, outcomes: list[tuple[str, Scope]]) -> None:
+        """`outcomes` are the items that may be drawn, or the faces that may come up."""
+        self._design, self._outcomes = design, outcomes
+
+    def matches(self, condition: str, where: str) -> list[bool]:
+        return for_each(self._design, self._outcomes, condition, where, holds)
+
+    def amounts(self, source: str, where: str) -> list[Fraction]:
+        return for_each(self._design, self._outcomes, source, where, _amount)
+
+    def chances(self, needs: Sequence[Need], where: str) -> dict[int, Fraction]:
+        """That all the needs hold. One piece may serve several."""
+        tallies = list(zip(*(self.matches(need.condition, where) for need in needs), strict=True))
+        shares = self._shares([need.span for need in needs], tallies, where)
+        return {size: Fraction(ways.total(), every) for size, (ways, every) in shares.items()}
+
+    def totals(
+        self, amounts: Sequence[Fraction | bool], where: str
+    ) -> dict[int, tuple[dict[Fraction, int], int]]:
+        """The ways to each total, in order, and the number of all ways."""
+        scale = math.lcm(*(amount.denominator for amount in amounts))
+        shares = self._shares([Span()], [(int(amount * scale),) for amount in amounts], where)
+        return {
+            size: ({Fraction(total, scale): count for (total,), count in sorted(ways.items())}, every)
+            for size, (ways, every) in shares.items()
+        }
+
+    def _shares(
+        self, spans: Sequence[Span], tallies: Sequence[Tally], where: str
+    ) -> dict[int, tuple[Counter[Tally], int]]:
+        try:
+            return self._count(Counting(spans), tallies)
+        except ValueError as error:
+            raise InputError(where, str(error)) from None
+
+    @abstractmethod
+    def matching(self, matches: Sequence[bool]) -> int:
+        """How many of the deck's pieces, or of the dice's faces, these are."""
+
+    @abstractmethod
+    def _count(self, counting: Counting, tallies: Sequence[Tally]) -> dict[int, tuple[Counter[Tally], int]]:
+        """The ways to each tally, given each outcome's own, and the number of all ways."""
+
+
+class Drawing(Experiment):
+    def __init__(
+        self, design: Design, deck: Component, items: Sequence[Item], draw: Words, where: str
+    ) -> None:
+        lang = design.languages[0]
+        super().__init__(design, [(item.where, deck.item_scope(item, lang)) for item in items])
+        self._copies = [item.copies for item in items]
+        self.pieces = sum(self._copies)
+        self.draws = _read_draws(draw, where)
+        self.is_range = len(self.draws) > 1 or "-" in str(draw)
+        if wrong := [size for size in self.draws if not 1 <= size <= self.pieces]:
+            raise InputError(
+                where, f"{wrong[-1]:,} cannot be drawn from {self.pieces:,} {deck.name}. Draw 1 to that many."
+            )
+
+    def matching(self, matches: Sequence[bool]) -> int:
+        return sum(copies for copies, is_match in zip(self._copies, matches, strict=True) if is_match)
+
+    def _count(self, counting: Counting, tallies: Sequence[Tally]) -> dict[int, tuple[Counter[Tally], int]]:
+        pieces = Counter[Tally]()
+        for tally, copies in zip(tallies, self._copies, strict=True):
+            pieces[tally] += copies
+        hands = counting.hands(pieces, self.draws)
+        return {draw: (ways, math.comb(self.pieces, draw)) for draw, ways in hands.items()}
+
+
+class Throwing(Experiment):
+    def __init__(self, design: Design, roll: Words, where: str) -> None:
+        self.dice = _read_dice(design, roll, where)
+        outcomes: list[tuple[str, Scope]] = []
+        # For each component, each item's copies and the places of its faces among the outcomes.
+        self._faces: dict[str, list[tuple[int, slice]]] = {name: [] for name in self.dice}
+        for name in self.dice:
+            part = design.components[name]
+            for item in part.items:
+                own = {"die": name, **part.item_scope(item, design.languages[0])}
+                start = len(outcomes)
+                outcomes += [(f'"{face}" on {name}', own | {"face": face}) for face in part.shape.faces]
+                self._faces[name].append((item.copies, slice(start, len(outcomes))))
+        super().__init__(design, outcomes)
+
+    def matching(self, matches: Sequence[bool]) -> int:
+        return sum(matches)
+
+    def _count(self, counting: Counting, tallies: Sequence[Tally]) -> dict[int, tuple[Counter[Tally], int]]:
+        dice: list[Counter[Tally]] = []
+        for name, thrown in self.dice.items():
+            owned = [die for copies, faces in self._faces[name] for die in [Counter(tallies[faces])] * copies]
+            if thrown != len(owned) and any(die != owned[0] for die in owned):
+                raise ValueError(
+                    f"the {len(owned)} {name} differ, so it matters which {thrown} are thrown. "
+                    "Throw them all, or make each kind a component."
+                )
+            dice += owned if thrown == len(owned) else owned[:1] * thrown
+        return {len(dice): (counting.throws(dice), math.prod(die.total() for die in dice))}
+
+
+def _amount(compiled: Template, scope: Scope) -> Fraction:
+    value: Any = compiled.value(scope)
+    number = units.number(bool(value) if isinstance(value, Truth) else value)
+    return Fraction(value if isinstance(value, int) else number).limit_denominator(10**9)
+
+
+def _read_draws(draw: Words, where: str) -> list[int]:
+    draws: set[int] = set()
+    for word in split_words(draw if isinstance(draw, Iterable) else str(draw)) or [""]:
+        if not (found := re.fullmatch(r"(\d{1,9})(?:(?:-|\.\.)(\d{1,9}))?", word)):
+            raise InputError(where, f'"{shorten(word)}" is not a number to draw. Write such as 7, or 7-12.')
+        first, last = int(found[1]), int(found[2] or found[1])
+        if first > last:
+            raise InputError(where, f"{word} runs backwards. Write {last}-{first}.")
+        if last > limits.DRAW:
+            raise InputError(where, f"{last:,} is past the limit of {limits.DRAW:,}. Draw fewer.")
+        draws.update(range(first, last + 1))
+    return sorted(draws)
+
+
+def _read_dice(design: Design, roll: Words, where: str) -> dict[str, int]:
+    dice = Counter[str]()
+    for word in split_words(roll, spaces=False) or [""]:
+        name, colon, number = (part.strip() for part in word.partition(":"))
+        part = design.component(name, where)
+        if not part.shape.faces or not part.pieces:
+            raise InputError(where, f'"{name}" has no dice. Name a component with shape = "die".')
+        if colon and not (re.fullmatch(r"\d{1,9}", number) and int(number)):
+            raise InputError(where, f'"{shorten(number)}" is not a number of dice. Write such as {name}:3.')
+        dice[name] += int(number) if colon else part.pieces
+    if dice.total() > limits.ODDS_DICE:
+        raise InputError(
+            where, f"{dice.total():,} dice are past the limit of {limits.ODDS_DICE}. Throw fewer."
+        )
+    return dict(dice)
