@@ -32,9 +32,13 @@ def answer(session: Session, path: str, asked: Mapping[str, str]) -> object:
         return {"games": session.shelf.games(words)}
     if path == "/galleries" and tab in TABS:
         return session.ask(lambda snapshot: snapshot.overview(tab, lang, words, find), {"galleries": []})
-    if path == "/tiles" and tab in TABS and _PLACES.fullmatch(asked.get("places", "")):
-        places, lines = map(int, asked["places"].split(",")), asked.get("lines", "").split(",")
+    if not _PLACES.fullmatch(asked.get("places", "")):
+        return None
+    places, lines = list(map(int, asked["places"].split(","))), asked.get("lines", "").split(",")
+    if path == "/tiles" and tab in TABS:
         return session.ask(lambda snapshot: snapshot.tiles(tab, lang, words, name, places, lines), {})
+    if path == "/fault":
+        return session.ask(lambda snapshot: {"lang": snapshot.language_of_fault(lang, name, places[0])}, {})
     return None
 
 

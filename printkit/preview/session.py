@@ -163,7 +163,7 @@ class Session:
                 answer = question(self._snapshot)
             except Exception as error:
                 answer = {"errors": errors_of(error)}
-            return {**answer, "errors": self._snapshot.with_targets(answer["errors"])}
+            return {**answer, "errors": self._snapshot.with_targets(answer.get("errors", ()))}
 
     def picture(self, name: str) -> str | None:
         with self._drawing:

@@ -12,7 +12,7 @@ from printkit.preview.galleries import TABS, Gallery
 from printkit.preview.planning import PlannedCopy
 from printkit.preview.search import PieceFinder
 from printkit.preview.subject import Subject, errors_of
-from printkit.preview.targets import Targets
+from printkit.preview.targets import Targets, is_faulty
 from printkit.preview.thumbnails import Thumbnails
 from printkit.preview.words import page_language, page_phrases
 from printkit.scene import Page
@@ -99,6 +99,11 @@ class Snapshot:
                     errors += errors_of(error)
         errors += [found._asdict() for found in self._copy(lang).edition.findings if found.level == "error"]
         return {"tiles": tiles, "failed": failed, "errors": errors}
+
+    def language_of_fault(self, lang: str, name: str, place: int) -> str:
+        """`lang`, unless the piece is sound in it and faulty in another."""
+        codes = (self.known(lang), *self.languages)
+        return next((code for code in codes if is_faulty(self._copy(code).edition, name, place)), codes[0])
 
     def with_targets(self, findings: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
         return [{**finding, "targets": self._targets.of(finding)} for finding in findings]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, TypedDict
 
 from printkit.drawing.edition import Edition
+from printkit.errors import PrintkitError
 from printkit.preview.galleries import shown_pieces
 
 _COMPONENT = re.compile(r"components\.([\w -]+)")
@@ -34,6 +35,18 @@ class Targets:
         found = [each for row in rows for each in self._by_row.get(row.removeprefix(self._file), ())]
         # Two components may be made from one table.
         return [target for target in found if target["name"] in named] or found
+
+
+def is_faulty(edition: Edition, name: str, place: int) -> bool:
+    """Does drawing just this piece, in that edition's language, meet an error?"""
+    fresh = Edition(edition.design, edition.lang, edition.ink, beside=edition)
+    try:
+        faces = fresh.faces(name)
+        for item, copy in shown_pieces(faces)[place : place + 1]:
+            faces.draw_all(item, copy)
+    except PrintkitError:
+        return True
+    return any(finding.level == "error" for finding in fresh.findings)
 
 
 def _leading_parts(where: str) -> Iterator[str]:

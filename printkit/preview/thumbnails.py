@@ -3,7 +3,6 @@
 import io
 
 from msgspec.structs import replace
-from PIL import Image as Pillow
 
 from printkit.scene import Bitmap, Group, Image, Node, Page
 
@@ -37,13 +36,10 @@ class Thumbnails:
 
 
 def _reduced(bitmap: Bitmap) -> Bitmap:
-
-    file = io.BytesIO()
-    with Pillow.open(io.BytesIO(bitmap.data)) as image:
-        image.thumbnail((_PIXELS, _PIXELS), reducing_gap=1)
-        # Only transparency needs PNG, which is several times larger for a photograph.
-        if bitmap.mode.endswith("A"):
-            image.save(file, "PNG", compress_level=1)
-            return Bitmap("png", file.getvalue(), *image.size, bitmap.mode)
-        image.save(file, "JPEG", quality=88)
-        return Bitmap("jpeg", file.getvalue(), *image.size, bitmap.mode)
+    image = bitmap.pixels((_PIXELS, _PIXELS))
+    image.thumbnail((_PIXELS, _PIXELS), reducing_gap=1)
+    # Only transparency needs PNG, which is several times larger for a photograph.
+    if bitmap.mode.endswith("A"):
+        return Bitmap.of(image)
+    image.save(file := io.BytesIO(), "JPEG", quality=88)
+    return Bitmap("jpeg", file.getvalue(), *image.size, bitmap.mode)

@@ -4,7 +4,7 @@ import { dismissDownload, showDownloads } from "./downloads.js";
 import { byId, fill } from "./elements.js";
 import { showLarge, updateLarge } from "./large.js";
 import { isChoosing, showChoices, showSummary, updateShelf } from "./make.js";
-import { Unreachable, forOneGame, keep, kept, live, order } from "./state.js";
+import { Unreachable, ask, forOneGame, keep, kept, live, order } from "./state.js";
 import { findings, forgetFindings, levels, met, showFindings, updateReview } from "./trouble.js";
 import { SCALES, edition, forgetViews, galleries, keepingPlace, notePlace, seek, updateGalleries, views } from "./views.js";
 import { loadWords, say } from "./words.js";
@@ -112,6 +112,7 @@ function hear(state) {
     forgetFindings();
   }
   if (codes.length && !codes.includes(settings.lang ?? kept.lang)) settings.lang = codes[0];
+  if (state.version !== live.state.version) sought = null;
   live.state = state;
   change(settings);
 }
@@ -143,9 +144,10 @@ const actions = {
   "choose-language": (lang) => change({ lang }),
   "enlarge": (large) => change({ large }),
   "open-game": async (game) => await order("/open", { game }) && change({ atShelf: false, tab: "make" }),
-  "seek": (target) => {
+  "seek": async (target) => {
+    const { lang = kept.lang } = await ask("/fault", { lang: kept.lang, name: target.name, places: target.place }).catch(() => ({}));
     seek(sought = target);
-    change({ tab: "pieces", find: "", large: null });
+    change({ tab: "pieces", find: "", large: null, lang });
   },
 };
 for (const [name, action] of Object.entries(actions)) addEventListener(name, ({ detail }) => action(detail));

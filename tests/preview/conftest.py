@@ -1,12 +1,8 @@
 import contextlib
-import os
-import shutil
 
 import pytest
 
 from tests.preview.serving import DESIGN, PATIENCE, previewing, table
-
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 
 
 @pytest.fixture
@@ -18,21 +14,6 @@ def orchard(write_design):
 def serve():
     with contextlib.ExitStack() as running:
         yield lambda folder, **options: running.enter_context(previewing(folder, **options))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = os.environ.get("PRINTKIT_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)), None)
-    if not path:
-        reason = "no Chromium or Chrome on PATH: install one, or set PRINTKIT_BROWSER to its program"
-        if os.environ.get("PRINTKIT_REQUIRE_BROWSER"):
-            pytest.fail(reason)
-        pytest.skip(f"the preview's browser tests did not run, as there is {reason}")
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=PATIENCE * 1000)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path) as launched:
-        yield launched
 
 
 @pytest.fixture

@@ -111,7 +111,7 @@ def test_pieces_are_found_by_id_by_field_and_by_what_is_printed(serve, write_des
 
 def test_a_finding_leads_to_its_own_component_though_two_share_a_table(serve, write_design):
     toml = DESIGN + '[components.chips]\nshape = "hex"\nsize = 40\ntable = "cards.csv"'
-    rows = {f"row{row}": f"{'Quince ' * 40},به,red" for row in (1, 3)}
+    rows = {f"row{row}": f"{'Quince ' * 40 * row},به,red" for row in (1, 3)}
     client = serve(write_design(toml, {"cards.csv": table(**rows)}))
     client.until(lambda state: state["reviewed"])
     (error,) = (found for found in client.json("/review")["findings"] if found["level"] == "error")

@@ -150,13 +150,14 @@ def test_the_page_says_when_the_preview_stops_and_carries_on_when_it_is_back(vis
 
 
 def test_a_faulty_piece_is_marked_and_its_error_stands_until_a_new_check(visit, write_design, monkeypatch):
-    faults = {"row2": "Pear,گلابی,#00FF00", "row90": f"{'Quince ' * 40},به,#FF0000"}
+    faults = {"row2": "Pear,گلابی,#00FF00", "row90": f"Quince,{'میوهٔ به ' * 40},#FF0000"}
     folder = write_design(DESIGN, {"cards.csv": table(100, **faults)})
-    page = visit(folder, lang="en")
+    page = visit(folder)
     alert = page.get_by_role("alert")
     alert.get_by_role("button", name="cards #90").click()
     expect(face(page, 90)).to_be_in_viewport()
-    expect(page.locator("figure.error")).to_have_text("#90")
+    expect(page.locator("figure.error:not(.stale)")).to_have_text("#90")
+    expect(page.get_by_label("Language")).to_have_value("fa")
     alert.locator("summary").click()
     expect(alert.get_by_role("listitem")).to_be_hidden()
 

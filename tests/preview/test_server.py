@@ -114,17 +114,13 @@ def test_a_row_that_cannot_be_drawn_leaves_the_others(serve, write_design):
 
 
 def test_options_reach_the_pictures_and_the_findings(serve, orchard):
-    changes = (
-        "components.cards.count={{ players }}",
-        "components.cards.shape=hex",
-        "components.cards.size=160",
-    )
-    client = serve(orchard, lang="fa", players=3, overrides=changes, paper="a5")
+    changes = ("components.cards.count={{ players }}", "components.cards.size=[50, 70]")
+    client = serve(orchard, lang="fa", players=3, overrides=changes, paper="a5", flags={"skip": 5})
     assert client.until(lambda state: state["reviewed"])["languages"] == [["fa", "فارسی"]]
-    assert client.json("/galleries", tab="pieces")["galleries"][0]["note"] == "9 pieces · 184.8 × 160 mm"
+    assert client.json("/galleries", tab="pieces")["galleries"][0]["note"] == "9 pieces · 50 × 70 mm"
     review = client.json("/review")
     assert review["statistics"]["fa"][0]["note"] == "Pieces: 9. Distinct: 3."
-    assert "--paper" in review["findings"][0]["message"]
+    assert "a sheet has 4 places, so --skip 5" in review["findings"][0]["message"]
     assert client.json("/galleries", tab="sheets")["errors"][0]["message"] == review["findings"][0]["message"]
 
 
