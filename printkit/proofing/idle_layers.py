@@ -35,7 +35,7 @@ class LayerUse:
 
     def look(self, coats: Sequence[Coat], cut: Area) -> None:
         for at, coat in enumerate(coats):
-            if waiting := [where for where in coat.setting.layers if where in self.unseen]:
+            if waiting := self.unseen.keys() & coat.setting.layers:
                 fate = _fate(coats, at, cut)
                 for where in waiting:
                     if fate:
