@@ -86,7 +86,7 @@ def _pieces(planned: PlannedCopy, component: Component, say: Phrases) -> Gallery
 
 
 def sheet_galleries(copy: PlannedCopy, say: Phrases) -> list[Gallery]:
-    return [_sheets(stack, f"{copy.job.design.name} · {stack.name}", say) for stack in copy.job.stacks]
+    return [_sheets(stack, stack.label(copy.job.design), say) for stack in copy.job.stacks]
 
 
 def _sheets(stack: Stack, label: str, say: Phrases) -> Gallery:

@@ -177,7 +177,7 @@ def _booklet_leaves(booklet: Booklet) -> Iterator[tuple[Feed, Leaf]]:
 
 
 def _draw(job: Job, stack: Stack, sheet: Sheet) -> list[Page]:
-    return list(sheet.pages(f"{job.design.name} · {stack.name}"))
+    return list(sheet.pages(stack.label(job.design)))
 
 
 def _draw_shared(job: Job, panels: Sequence[Panel]) -> list[Page]:

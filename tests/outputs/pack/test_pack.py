@@ -109,10 +109,10 @@ def test_small_components_share_a_sheet_with_their_backs_behind(pack, duplex, pa
     shared = files.pop(f"card-{paper}-{duplex}-edge.pdf")
     assert (list(files), len(page_sizes(shared))) == (["game.zip"], 2)
     assert_backs_behind(shared, [(RED, BLUE), (GREEN, YELLOW)])
-    assert "game · cards" in page_texts(shared)[0]
     for name, color in (("cards", RED), ("coins", GREEN), ("tiles", CYAN)):
         alone = ink(shared.parents[1] / f"{name}.pdf", 0, color).sum()
         assert ink(shared, 0, color).sum() == pytest.approx(alone, rel=0.03)
+        assert name in page_texts(shared)[0]
 
 
 def test_one_straight_cut_parts_any_two_components_of_a_shared_sheet(pack):
