@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
+from printkit.design.inheritance import origin
 from printkit.design.model import Design
 from printkit.files.toml_lines import naming_lines, steps_of
+from printkit.layers.checking import outermost
+from printkit.layers.written import LayerBook, WrittenLayer
 
 
 def split_place(design: Design, where: str) -> tuple[str, str]:
@@ -31,27 +33,51 @@ def key_of(design: Design, where: str) -> str:
     return "" if key == place else re.split(r", | \(", key)[0]
 
 
-def tables_along(design: Design, key: str) -> Iterator[dict[str, Any]]:
-    """Each table on the way to a key, with the keys of its styles."""
-    holder: Any = design.written
-    for step in steps_of(key):
-        try:
-            holder = getattr(holder, str(step)) if isinstance(holder, msgspec.Struct) else holder[step]
-        except (AttributeError, LookupError, TypeError):
-            return
-        if holder == "front" and step == "back":
-            yield from tables_along(design, key.replace(".back", ".front", 1))
-        elif isinstance(holder, msgspec.Struct):
-            yield msgspec.structs.asdict(holder)
-        elif isinstance(holder, dict):
-            named = holder.get("style") if "type" in holder else None
-            styles = [named] if isinstance(named, str) else named if isinstance(named, list) else []
-            taken = (design.written.styles.get(str(name), {}) for name in styles)
-            yield {name: value for table in (*taken, holder) for name, value in table.items()}
+def written_key(design: Design, key: str) -> str:
+    """Where a key stands in the file, if its component takes it from another."""
+    match steps_of(key):
+        case ("components", str(name), str(inner), *_) if name in design.components:
+            components = design.written.components
+            if hasattr(components[name], inner):
+                return key.replace(f"components.{name}", f"components.{origin(components, name, inner)}", 1)
+    return key
+
+
+@lru_cache(maxsize=1)
+def _layers(design: Design) -> dict[str, list[WrittenLayer]]:
+    """By key. A layer in a group is there once for each use."""
+    book, found = LayerBook.of(design.written, design.file), dict[str, list[WrittenLayer]]()
+    for layer in book.walk(outermost(design.written, book)):
+        found.setdefault(key_of(design, layer.where), []).append(layer)
+    return found
+
+
+def _layers_at(design: Design, key: str) -> list[WrittenLayer]:
+    """The innermost layer that holds a key. A back that repeats the front has the front's."""
+    known, holder = _layers(design), key[: key.rfind("]") + 1]
+    return known.get(holder) or known.get(holder.replace(".back[", ".front[", 1), [])
 
 
 def table_at(design: Design, where: str) -> dict[str, Any]:
-    return [{}, *tables_along(design, key_of(design, where))][-1]
+    """A layer's keys, with those of its styles."""
+    layers = _layers_at(design, key_of(design, where))
+    return {key: given.value for key, given in layers[0].keys.items()} if layers else {}
+
+
+def allowed_at(design: Design, key: str) -> Iterator[str]:
+    """The codes that are accepted by a key's layer, by those that hold it, and by its component."""
+    keys = [key]
+    for layer in _layers_at(design, key):
+        if "clip" in layer.keys and layer.keys["clip"].value:
+            yield "text-at-cut"
+        holder: WrittenLayer | None = layer
+        while holder:
+            yield from holder.keys["allow"].value if "allow" in holder.keys else ()
+            keys.append(key_of(design, holder.where))
+            holder = holder.outer
+    for name, component in design.written.components.items():
+        if any(f"{each}.".startswith(f"components.{name}.") for each in keys):
+            yield from component.allow
 
 
 def design_path(design: Design) -> Path:

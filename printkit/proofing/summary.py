@@ -7,7 +7,7 @@ from itertools import groupby
 from printkit.design.model import Design
 from printkit.errors import Finding, counted
 from printkit.files.toml_lines import line_in
-from printkit.proofing.places import design_path, key_of, split_place, tables_along
+from printkit.proofing.places import allowed_at, design_path, key_of, split_place, written_key
 from printkit.text import missing
 
 _LISTED = 12
@@ -59,12 +59,7 @@ def _is_allowed(design: Design, finding: Finding) -> bool:
     if finding.level == "error" or not finding.code:
         return False
     keys = filter(None, (finding.key, key_of(design, finding.where)))
-    return any(
-        finding.code in allowed or (finding.code == "text-at-cut" and table.get("clip") not in (None, False))
-        for key in keys
-        for table in tables_along(design, key)
-        if isinstance(allowed := table.get("allow") or [], list)
-    )
+    return any(finding.code in allowed_at(design, key) for key in keys)
 
 
 def _merged(design: Design, same: Sequence[Finding]) -> Finding:
@@ -107,6 +102,6 @@ def _listed(design: Design, pieces: Sequence[str]) -> str:
 def _line(design: Design, finding: Finding) -> int | None:
     """In the last file that the finding names."""
     if key := key_of(design, finding.where):
-        return line_in(design_path(design), key, finding.message)
+        return line_in(design_path(design), written_key(design, key), finding.message)
     found = re.search(r", (?:line|row) (\d+)", finding.where)
     return int(found[1]) if found else None

@@ -48,6 +48,14 @@ def test_allow_accepts_a_warning_on_its_own_layer_or_component(codes):
     assert codes(PALE, keys='allow = ["text-at-cut"]') == ["text-unreadable"]
 
 
+def test_allow_comes_from_a_style_or_from_what_holds_a_layer(codes):
+    head, allow = f"[groups.name]\nlayers = [{{ {PALE} }}]", 'allow = ["text-unreadable"]'
+    group = 'type = "group", use = "name"'
+    assert codes(group, head=head) == ["text-unreadable"]
+    assert codes(f"{group}, {allow}", head=head) == codes(group, head=head, keys=allow) == []
+    assert codes(f'{PALE}, style = "pale"', head=f"[styles.pale]\n{allow}") == []
+
+
 def test_allow_does_not_hide_an_error(codes):
     assert codes('type = "text", text = "Overflow", box = [9, 9, 2, 2], allow = ["text-overflow"]') == [
         "text-overflow"
