@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec.structs import fields
 
+from printkit.art.svg.outlines import path_bounds
 from printkit.design.schema import LayerTable
 from printkit.geometry import Point
 from printkit.layers import places
@@ -13,7 +14,7 @@ from printkit.layers.extent import extent
 from printkit.layers.paint.gradients import GradientTable
 from printkit.layers.paint.shadows import ShadowTable
 from printkit.layers.reader import LayerReader
-from printkit.scene import Node
+from printkit.scene import Node, Shape
 from printkit.values.keys import Flag, Keys, Length, Lengths, Number, about
 
 Size = Annotated[Lengths | float | None, about("[width, height] or one length, centred on `at`.")]
@@ -93,8 +94,13 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
     @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
         """The size that it takes in a stack `width` wide: None if it draws nothing, (0, 0) if it has none."""
-        if not (box := extent(cls.draw(layer))):
+        nodes = cls.draw(layer)
+        # The half of a line that lies outside its path may pass the stack's sides.
+        paths, whole = path_bounds(node.path for node in nodes if isinstance(node, Shape)), extent(nodes)
+        if not whole:
             return None
+        across = paths or whole
+        box = (across[0], whole[1], across[2], whole[3])
         keys = layer.raw.keys() & {"at", "from", "to", "points", "d"}
         is_placed = keys and not any(places.is_named(layer, key) for key in keys - {"d"})
         return (box[0] + box[2], box[1] + box[3]) if is_placed else box[2:]

@@ -13,10 +13,11 @@ from printkit.layers.paint.shadows import cast_shadow
 from printkit.layers.reader import LayerReader, fingerprint
 from printkit.layers.styles import style_names
 from printkit.layers.written import WrittenLayer, has_template
-from printkit.scene import Group, Node
+from printkit.scene import Group, Node, Shape
 from printkit.templating import doubts
 from printkit.templating.templates import Scope, expression, holds
 from printkit.values import units
+from printkit.values.colors import Color
 from printkit.values.fields import plain
 
 T = TypeVar("T")
@@ -137,16 +138,18 @@ class LayerPainter:
             return (chosen.paint_one if self._repeats else chosen.paint)(scope, row, frame)
         nodes = self._kind.draw(layer) if is_wanted else []
         if nodes:
+            shadow = cast_shadow(layer, _placed(layer, self._casting(nodes))) if "shadow" in layer.raw else []
             if self.is_text and self._easel.lettering is not None:
                 self._easel.lettering.add(marked := Group(tuple(nodes)))
                 nodes = [marked]
-            if "rotate" in layer.raw or "opacity" in layer.raw:
-                turn, opacity = layer.get("rotate", units.number), layer.get("opacity", units.opacity, 1.0)
-                matrix = rotation(turn, *places.anchor(layer)) if turn else None
-                nodes = [Group(tuple(nodes), matrix, opacity=opacity)]
-            if "shadow" in layer.raw:
-                nodes = [*cast_shadow(layer, nodes), *nodes]
+            nodes = [*shadow, *_placed(layer, nodes)]
         layer.assets.witness(layer.where, nodes)
+        return nodes
+
+    def _casting(self, nodes: list[Node]) -> list[Node]:
+        """A solid panel alone casts the shadow of what it holds."""
+        if self._kind.holds and isinstance(nodes[0], Shape) and isinstance(nodes[0].fill, Color):
+            return [node for node in nodes if isinstance(node, Shape)]
         return nodes
 
     def _measure(self, scope: Scope, row: str, frame: Frame) -> Point | None:
@@ -189,3 +192,10 @@ class LayerPainter:
             )
         except ValueError as error:
             raise self._layer.fault("when", error) from None
+
+
+def _placed(layer: LayerReader, nodes: list[Node]) -> list[Node]:
+    if "rotate" not in layer.raw and "opacity" not in layer.raw:
+        return nodes
+    turn, opacity = layer.get("rotate", units.number), layer.get("opacity", units.opacity, 1.0)
+    return [Group(tuple(nodes), rotation(turn, *places.anchor(layer)) if turn else None, opacity=opacity)]

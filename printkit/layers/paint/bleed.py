@@ -101,7 +101,10 @@ def _extended(pixels: Pillow.Image, box: Box, across: _Reach, down: _Reach) -> l
 def _outside(loop: Polygon, box: Box, size: tuple[int, int]) -> Pillow.Image:
     mask = Pillow.new("L", size, 255)
     corners = [((x - box[0]) * size[0] / box[2], (y - box[1]) * size[1] / box[3]) for x, y in loop]
-    ImageDraw.Draw(mask).polygon(corners, fill=0)
+    pen = ImageDraw.Draw(mask)
+    pen.polygon(corners, fill=0)
+    # Where a curve leaves a straight side, less than a pixel is outside it.
+    pen.line([*corners, corners[0]], fill=255, width=3)
     return mask
 
 

@@ -1,8 +1,10 @@
 """The shadow under a layer: vectors if it is sharp, and a bitmap if it is soft."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
+from msgspec.structs import astuple
 from PIL import ImageFilter
 
 from printkit.geometry import Point, translation
@@ -10,7 +12,7 @@ from printkit.layers.extent import extent, grown
 from printkit.layers.paint.pixels import pixels_of, placed
 from printkit.layers.paint.tints import stencil, tinted
 from printkit.layers.reader import LayerReader
-from printkit.scene import Group, Node
+from printkit.scene import Group, Node, Shape
 from printkit.values import units
 from printkit.values.colors import Color
 from printkit.values.keys import Keys, Length, Lengths, Number, about
@@ -38,17 +40,46 @@ class _Shadow(NamedTuple):
 
 
 def cast_shadow(layer: LayerReader, nodes: Sequence[Node]) -> list[Node]:
-    shadow = layer.get("shadow", lambda table: _parse(layer, table))
-    if shadow is None or (box := extent(nodes)) is None:
+    if (shadow := layer.get("shadow", lambda table: _parse(layer, table))) is None:
         return []
     cast = tuple(tinted(node, shadow.color) for node in nodes)
     if shadow.blur >= 0.01:
-        box = grown(box, _REACH * shadow.blur)
-        dpi = min(max(25.4 * _PIXELS_IN_A_BLUR / shadow.blur, _DPI[0]), _DPI[1])
-        alpha = pixels_of(cast, box, dpi).getchannel("A")
-        alpha = alpha.filter(ImageFilter.GaussianBlur(shadow.blur / 2 * alpha.width / box[2]))
-        cast = (placed(stencil(alpha, shadow.color), box),)
-    return [Group(cast, translation(*shadow.offset), opacity=shadow.opacity)]
+        cast = _blurred(_Form(cast), shadow.blur, shadow.color)
+    return [Group(cast, translation(*shadow.offset), opacity=shadow.opacity)] if cast else []
+
+
+class _Form:
+    """Nodes that compare by what they draw, since many panels and photos cast the same shadow."""
+
+    def __init__(self, nodes: tuple[Node, ...]) -> None:
+        self.nodes = nodes
+        self._key = tuple(map(_described, nodes))
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Form) and self._key == other._key
+
+
+def _described(node: Node) -> object:
+    if isinstance(node, Shape):
+        return astuple(node)
+    if isinstance(node, Group) and not node.shared:
+        return tuple(map(_described, node.children)), astuple(node)[1:]
+    return node
+
+
+@lru_cache(maxsize=128)
+def _blurred(form: _Form, blur: float, color: Color) -> tuple[Node, ...]:
+    if (box := extent(form.nodes)) is None:
+        return ()
+    box = grown(box, _REACH * blur)
+    dpi = min(max(25.4 * _PIXELS_IN_A_BLUR / blur, _DPI[0]), _DPI[1])
+    alpha = pixels_of(form.nodes, box, dpi).getchannel("A")
+    return (
+        placed(stencil(alpha.filter(ImageFilter.GaussianBlur(blur / 2 * alpha.width / box[2])), color), box),
+    )
 
 
 def _parse(layer: LayerReader, table: Any) -> _Shadow | None:
