@@ -4,8 +4,6 @@ import csv
 import random
 from pathlib import Path
 
-import pymupdf_fonts
-
 _COLORS = ["#d62728", "#1f77b4", "#2ca02c", "#ffbf00", "#9467bd", "#8c564b"]
 _WORDS = (
     "take return buy sell one four goods tokens into their supply pile every rival must show that last "
@@ -82,11 +80,10 @@ _TYPST_CARDS = {
 
 
 def write_job(folder: Path, job: str, cards: int) -> None:
-    """`design.toml`, `cards.typ`, and the `cards.csv` that both read. Typst's font goes beside the folder."""
+    """`design.toml`, `cards.typ`, and the `cards.csv` that both read."""
     folder.mkdir(parents=True)
     (folder / "design.toml").write_text(_DESIGN_HEAD + _DESIGNS[job])
     (folder / "cards.typ").write_text(_TYPST_CARDS[job] + _TYPST_PAGES)
-    (folder.parent / "FiraGO.ttf").write_bytes(pymupdf_fonts.myfont("figo"))
     chance = random.Random(7)
     with (folder / "cards.csv").open("w", newline="") as file:
         table = csv.writer(file)

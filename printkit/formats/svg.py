@@ -5,8 +5,6 @@ import hashlib
 import re
 from typing import Any
 
-import svgwrite
-
 from printkit.formats.color_glyphs import color_glyphs
 from printkit.formats.numbers import number, numbers
 from printkit.geometry import Matrix, Path
@@ -19,6 +17,8 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 def svg_page(page: Page, *, title: str = "") -> str:
     """The page as a self-contained SVG document."""
+    import svgwrite
+
     size = f"{number(page.width)}mm", f"{number(page.height)}mm"
     drawing = svgwrite.Drawing(size=size, viewBox=f"0 0 {numbers((page.width, page.height))}", debug=False)
     if title:

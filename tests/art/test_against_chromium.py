@@ -6,13 +6,17 @@ import pytest
 from PIL import Image, ImageChops, ImageFilter
 from playwright.sync_api import Error, sync_playwright
 
-from tests.art.samples import SAMPLES, SIDE, printed
+from tests.art.browser_samples import EFFECTS, TRIGGER, VECTORS
+from tests.art.samples import SAMPLES, SIDE, printed, svg
+
+SOURCES = {name: source for name, (source, _) in SAMPLES.items()}
+SOURCES |= {name: svg(body) for name, (body, _) in (VECTORS | EFFECTS).items()}
 
 
 @pytest.fixture(scope="module")
 def seen():
     """Each sample as Chromium draws it."""
-    links = (base64.b64encode(source.encode()).decode() for source, _ in SAMPLES.values())
+    links = (base64.b64encode(source.encode()).decode() for source in SOURCES.values())
     images = "".join(
         f'<img width={SIDE} height={SIDE} src="data:image/svg+xml;base64,{link}">' for link in links
     )
@@ -21,15 +25,27 @@ def seen():
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         except Error:
             pytest.skip("Chromium is not installed")
-        page = browser.new_page(viewport={"width": SIDE * len(SAMPLES), "height": SIDE})
+        page = browser.new_page(viewport={"width": SIDE * len(SOURCES), "height": SIDE})
         page.set_content(f'<body style="margin:0;display:flex">{images}')
         strip = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
         browser.close()
-    return {name: strip.crop((n * SIDE, 0, (n + 1) * SIDE, SIDE)) for n, name in enumerate(SAMPLES)}
+    return {name: strip.crop((n * SIDE, 0, (n + 1) * SIDE, SIDE)) for n, name in enumerate(SOURCES)}
 
 
-@pytest.mark.parametrize("name", SAMPLES)
-def test_the_pdf_shows_what_a_browser_shows(art, seen, name):
-    difference = ImageChops.difference(printed(art(SAMPLES[name][0])), seen[name])
+def most_difference(ours, theirs):
     # The two smooth edges differently, so differences under three pixels wide do not count.
-    assert max(most for _, most in difference.filter(ImageFilter.MinFilter(3)).getextrema()) < 24
+    difference = ImageChops.difference(ours, theirs).filter(ImageFilter.MinFilter(3))
+    return max(most for _, most in difference.getextrema())
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_the_pdf_shows_what_a_browser_shows(placed, seen, name):
+    assert most_difference(printed(placed(SOURCES[name])), seen[name]) < 24
+
+
+@pytest.mark.parametrize("name", [*SAMPLES, *VECTORS])
+def test_and_still_does_when_one_effect_sends_the_file_to_resvg(placed, seen, name):
+    start, _, _ = SOURCES[name].rpartition("</svg>")
+    found = placed(f"{start}{TRIGGER}</svg>", width=12)
+    assert found.effects
+    assert most_difference(printed(found), seen[name]) < 32

@@ -16,7 +16,7 @@ from printkit.errors import shorten
 from printkit.geometry import IDENTITY, Box, Matrix, Point, is_flat
 
 _AS_PNG = "Remove it, or export the art as PNG."
-_FINISHES = frozenset("clip-path opacity transform filter mask mix-blend-mode".split())
+_FINISHES = frozenset("clip-path opacity transform translate rotate scale filter mask mix-blend-mode".split())
 # These draw nothing where they stand.
 _DEFINITIONS = frozenset(
     "defs symbol style title desc metadata clipPath mask filter marker pattern linearGradient radialGradient "
@@ -136,9 +136,13 @@ class Builder:
             document.leave_out(
                 "a vector effect, such as a non-scaling stroke,", "Convert the stroke to a path."
             )
-        stated = values.length(element.get("pathLength") or "0") if "stroke-dasharray" in style else 0
-        stretch = outlines.length_of(path) / stated if stated > 0 else 1
-        return self._painter.shapes(path, style, view, stretch) if len(path) > 1 else []
+        # PDF gives a square cap no direction there, and draws nothing.
+        document.has_effects |= style.get("stroke-linecap") == "square" and outlines.has_dot(path)
+        return (
+            self._painter.shapes(path, style | document.dashes(element, style, view), view)
+            if len(path) > 1
+            else []
+        )
 
     def _children(self, children: list[Element], style: Style, view: Point, depth: int) -> list[scene.Node]:
         return [node for child in children for node in self._draw(child, style, view, depth + 1)]

@@ -8,7 +8,7 @@ from printkit.art.svg.document import Document, offset
 from printkit.art.svg.styles import Style
 from printkit.art.svg.tree import Element, check_depth
 from printkit.geometry import IDENTITY, Box, Matrix, Path, Point, chain
-from printkit.scene import Group, Node
+from printkit.scene import Group, Node, Shape
 
 
 def clipped(
@@ -33,7 +33,10 @@ def clipped(
     if plain := [path for path, even_odd in areas if not even_odd]:
         regions.append((tuple(part for path in plain for part in outlines.clockwise(path)), False))
     if len(regions) > 1:
-        document.spend(len(regions) * sum(1 for node in nodes for _ in outlines.leaves(node, IDENTITY)))
+        leaves = [leaf for node in nodes for leaf, _ in outlines.leaves(node, IDENTITY)]
+        document.spend(len(regions) * len(leaves))
+        # Where the copies overlap, paint that can be seen through would be laid on twice.
+        document.has_effects |= any(isinstance(leaf, Shape) and leaf.fill_opacity < 1 for leaf in leaves)
     copies: list[Node] = [
         Group(tuple(nodes), clip=path, clip_even_odd=even_odd) for path, even_odd in regions
     ]

@@ -9,6 +9,9 @@ from printkit.art.svg.tree import Element, Tree, check_size
 from printkit.geometry import IDENTITY, Box, Matrix, Path, Point, chain, translation
 from printkit.values.colors import Color
 
+# CSS properties that come before `transform`.
+_STEPS = ("translate", "rotate", "scale")
+
 
 class Document:
     def __init__(self, tree: Tree, size: Point, color: Color | None, lang: str) -> None:
@@ -51,12 +54,25 @@ class Document:
         except ValueError as error:
             raise ValueError(f"line {element.line}, <{element.tag}>: {error}") from None
 
+    def dashes(self, shape: Element, style: Style, view: Point) -> Style:
+        """The true lengths, for a shape that gives its dashes as parts of its `pathLength`."""
+        if "stroke-dasharray" not in style or (stated := values.length(shape.get("pathLength") or "0")) <= 0:
+            return {}
+        stretch, whole = outlines.length_of(self.outline(shape, view)) / stated, outlines.span("r", view)
+        dash = values.dashes(style["stroke-dasharray"], whole)
+        return {
+            "stroke-dasharray": " ".join(repr(part * stretch) for part in dash) or "none",
+            "stroke-dashoffset": repr(values.length(style.get("stroke-dashoffset", "0"), whole) * stretch),
+        }
+
     def transform(
         self, element: Element, style: Style, view: Point, bounds: Callable[[], Box | None] = lambda: None
     ) -> Matrix:
-        if "transform" not in style:
+        steps = [f"{name}({style[name]})" for name in _STEPS if style.get(name, "none") != "none"]
+        if not steps and "transform" not in style:
             return IDENTITY
-        matrix = values.transform(style["transform"])
+        matrix = values.transform(style.get("transform", ""))
+        matrix = chain(matrix, values.transform("".join(steps))) if steps else matrix
         box = bounds() if style.get("transform-box", "view-box") != "view-box" else None
         if box or "transform-origin" in style:
             x, y = values.origin(style.get("transform-origin", "0 0"), box or (0, 0, *view))

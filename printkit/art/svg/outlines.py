@@ -37,8 +37,9 @@ def outline(element: Element, view: Point) -> Path:
         numbers = lengths(element.get("points"))
         points = list(zip(numbers[::2], numbers[1::2], strict=False))
         return geometry.polygon_path(points) if element.tag == "polygon" else geometry.line_path(points)
-    across = measure(element, "rx", view, measure(element, "ry", view))
-    down = measure(element, "ry", view, across)
+    # A radius that is absent or negative is the same as the other.
+    across, down = (measure(element, name, view, -1) for name in ("rx", "ry"))
+    across, down = down if across < 0 else across, across if down < 0 else down
     if element.tag == "rect":
         x, y, width, height = get("x", "y", "width", "height")
         across, down = min(across, width / 2), min(down, height / 2)
@@ -73,6 +74,16 @@ def length_of(path: Path) -> float:
             total += calcCubicArcLength(here, *handles, end) if handles else math.dist(here, end)
         here = end
     return total
+
+
+def has_dot(path: Path) -> bool:
+    """Is one of its parts a stroke of no length?"""
+    points: list[list[Point]] = []
+    for verb, *numbers in path:
+        if verb == "M":
+            points.append([])
+        points[-1] += list(zip(numbers[::2], numbers[1::2], strict=True)) or points[-1][:1]
+    return any(len(part) > 1 and len(set(part)) == 1 for part in points)
 
 
 def leaves(node: scene.Node, matrix: Matrix) -> Iterator[tuple[scene.Node, Matrix]]:

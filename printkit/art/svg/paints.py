@@ -29,30 +29,28 @@ class ShapePainter:
         self._gradients: dict[Element, tuple[dict[str, str], _Stops]] = {}
         self._spare_stops = limits.SVG_REPEATED_STOPS
 
-    def shapes(self, path: Path, style: Style, view: Point, stretch: float = 1) -> list[scene.Node]:
-        """`stretch` is the true length of one unit of its dashes."""
+    def shapes(self, path: Path, style: Style, view: Point) -> list[scene.Node]:
         fill, alpha = self._paint("fill", style.get("fill", "black"), style, path, view)
-        stroke = self._stroke(style, path, view, stretch)
+        stroke = self._stroke(style, path, view)
         even_odd = style.get("fill-rule") == "evenodd"
         order = style.get("paint-order", "").replace("markers", "").split()
         if fill and stroke and order[:1] == ["stroke"]:
             return [scene.Shape(path, None, stroke), scene.Shape(path, fill, None, even_odd, alpha)]
         return [scene.Shape(path, fill, stroke, even_odd, alpha)] if fill or stroke else []
 
-    def _stroke(self, style: Style, path: Path, view: Point, stretch: float) -> scene.Stroke | None:
+    def _stroke(self, style: Style, path: Path, view: Point) -> scene.Stroke | None:
         paint, alpha = self._paint("stroke", style.get("stroke", "none"), style, path, view)
         whole = span("r", view)
         if not paint or (width := values.length(style.get("stroke-width", "1"), whole)) <= 0:
             return None
         dash = values.dashes(style.get("stroke-dasharray", "none"), whole)
-        dash = tuple(part * stretch for part in dash) if dash and stretch else ()
         return scene.Stroke(
             paint,
             width,
             _CAPS.get(style.get("stroke-linecap", ""), "butt"),
             _JOINS.get(style.get("stroke-linejoin", ""), "miter"),
             dash,
-            values.length(style.get("stroke-dashoffset", "0"), whole) * stretch % sum(dash) if dash else 0.0,
+            values.length(style.get("stroke-dashoffset", "0"), whole) % sum(dash) if dash else 0.0,
             max(1.0, values.length(style.get("stroke-miterlimit", "4"))),
             alpha,
         )
@@ -98,6 +96,10 @@ class ShapePainter:
         if all(stop[1:] == stops[0][1:] for stop in stops):
             return stops[0][1:]
         own = self._document.styles.declared(element)
+        if "linearRGB" in (attributes.get("color-interpolation"), own.get("color-interpolation")):
+            self._document.leave_out(
+                "a gradient's blending in linear light", "Add stops between its colours."
+            )
         turn = {"transform": attributes.get("gradientTransform", "").strip()}
         matrix = self._document.transform(
             element, turn | {key: own[key] for key in own.keys() & {"transform-origin"}}, view
@@ -119,8 +121,10 @@ class ShapePainter:
         focus = get("fx", attributes.get("cx", "50%")), get("fy", attributes.get("cy", "50%"))
         if radius <= 0:
             return stops[-1][1:]
-        self._document.has_effects |= get("fr", "0") > 0
-        if (reach := math.dist(focus, centre) / radius / 0.999) > 1:
+        reach = math.dist(focus, centre) / radius / 0.999
+        # From a focus outside the circle, browsers draw a cone.
+        self._document.has_effects |= get("fr", "0") > 0 or reach > 1.01
+        if reach > 1:
             focus = centre[0] + (focus[0] - centre[0]) / reach, centre[1] + (focus[1] - centre[1]) / reach
         return scene.Gradient(stops, focus, centre, radius, matrix), 1.0
 

@@ -1,6 +1,7 @@
 """An SVG as resvg is given it: styles written into each element, and no link to any other file."""
 
 import contextlib
+import re
 from collections.abc import Callable
 from xml.etree import ElementTree
 
@@ -8,11 +9,13 @@ from printkit.art.model import Effects
 from printkit.art.svg import values
 from printkit.art.svg.builder import paper_of
 from printkit.art.svg.document import Document
+from printkit.art.svg.outlines import SHAPES
 from printkit.art.svg.styles import GEOMETRY, Style
 from printkit.art.svg.tree import SVG, XML_SPACE, Element
 
 _LEFT_OUT = frozenset("style script metadata title desc foreignObject flowRoot".split())
 _SETTLED = frozenset("style class href systemLanguage requiredFeatures".split())
+_EMS = re.compile(r"[-0-9.]+e[mx]")
 _COLORS = ("fill", "stroke", "color", "stop-color", "flood-color", "lighting-color")
 
 
@@ -26,8 +29,11 @@ def standalone(document: Document, embed: Callable[[str], str]) -> Effects:
         style = styles.computed(element, parent)
         shown = shown and style.get("display") != "none"
         own = _properties(document, element, style)
+        if shown and element.tag in SHAPES:
+            own |= document.dashes(styles.resolved(element, style), style, size)
         attributes = {
-            name: value
+            # resvg knows these units, and a clone's font may have another size.
+            name: element.get(name) if _EMS.fullmatch(element.get(name)) and name not in style else value
             for name, value in styles.resolved(element, style).attributes.items()
             if " " not in name
             and name not in _SETTLED

@@ -150,7 +150,9 @@ def _declarations(text: str) -> tuple[Style, Style]:
         elif (name := name.lower()) == "marker":
             style |= dict.fromkeys(MARKERS, value)
         elif name and name[0] != "-":
-            style[name] = value
+            style[name] = (
+                value.lower() if value.isalpha() and value.isupper() and name != "font-family" else value
+            )
             if name == "font" and (found := _FONT.search(value[:1000])):
                 style["font-size"], style["font-family"] = found.groups()
     return styles

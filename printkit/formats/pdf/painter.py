@@ -115,7 +115,8 @@ class Painter:
         if not shape.path:
             return ""
         path, source = self._path(shape.path), ""
-        if shape.fill is not None:
+        # Viewers fill a straight line with a hairline, which shows between its dashes.
+        if shape.fill is not None and not (len(shape.path) == 2 and shape.path[1][0] == "L"):
             source += self._fill(shape, _paint(shape.fill), path)
         if shape.stroke and shape.stroke.width > 0:
             source += self._stroke(shape, shape.stroke, path)
