@@ -75,9 +75,8 @@ def _refuse_tangle(lines: Sequence[Polygon]) -> None:
     for start in range(0, len(edges), 64):
         crossings += tree.query(edges[start : start + 64], "crosses").shape[1]
         if crossings > 2 * limits.OUTLINE_CROSSINGS:
-            raise ValueError(
-                f"this outline crosses itself past the limit of {limits.OUTLINE_CROSSINGS:,} times. Simplify it."
-            )
+            most = limits.OUTLINE_CROSSINGS
+            raise ValueError(f"this outline crosses itself past the limit of {most:,} times. Simplify it.")
 
 
 def enclosed(lines: Iterable[Polygon]) -> Region:

@@ -82,8 +82,11 @@ class Stack(NamedTuple):
             return self._replace(pieces=pieces, sheets=plan_sheets(pieces, self.options, self.pieces))
         except ValueError as error:
             where = self.component.where if self.component else self.name
+            message = str(error)
+            if self.component and self.component.print.paper:
+                message = message.replace("use --paper", "change its own paper to")
             raise InputError(
-                f"{where}, as a net to fold" if self.kind == "nets" else where, str(error)
+                f"{where}, as a net to fold" if self.kind == "nets" else where, message
             ) from None
 
 

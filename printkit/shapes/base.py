@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from printkit.geometry import Box, Path, Point, Polygon, hexgrid, polygons
 from printkit.geometry.hexgrid import Cell
@@ -64,6 +65,11 @@ class PieceShape(Struct, frozen=True, dict=True):
     def shown_outline(self) -> Outline:
         """In a picture of the piece on a table."""
         return self.outline
+
+    def scaled(self, by: float) -> Self:
+        return replace(
+            self, width=self.width * by, height=self.height * by, size=self.size * by, radius=self.radius * by
+        )
 
     def turned_over(self) -> Self:
         """As seen from the back."""

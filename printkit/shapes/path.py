@@ -47,6 +47,10 @@ class PathShape(PieceShape, frozen=True):
         sharp = [at for at, normal in enumerate(normals) if math.dist(normal, normals[at - 1]) > _CORNER]
         return [loop[at] for at in sharp] if len(sharp) > 2 else self.outline.parts[0]
 
+    def scaled(self, by: float) -> Self:
+        loops = tuple(tuple(geometry.moved(loop, geometry.scaling(by))) for loop in self.loops)
+        return replace(super().scaled(by), loops=loops)
+
     def turned_over(self) -> Self:
         return self._mirrored
 

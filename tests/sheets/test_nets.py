@@ -24,7 +24,10 @@ DIE = """
 shape = "die"
 size = 22
 faces = {faces}
-front = [{{ type = "fill", fill = "gold", when = "face == 1" }}, {{ type = "text", text = "{{{{ face }}}}", size = 12 }}]
+front = [
+  {{ type = "fill", fill = "gold", when = "face == 1" }},
+  {{ type = "text", text = "{{{{ face }}}}", size = 12 }},
+]
 """
 
 
@@ -39,7 +42,7 @@ def built(write_design, tmp_path):
 
 
 def kite_turn(first, second):
-    """A d10 whose poles are as far out as its waist: more of a turn over a short edge than over a long one."""
+    """Of a d10 whose poles are as far out as its waist. A short edge turns more than a long one."""
     rise = math.tan(math.pi / 10) ** 2
     slope = math.atan2(1 - rise, math.cos(math.pi / 5))
     level, upward = math.sin(slope) ** 2, math.cos(slope) ** 2

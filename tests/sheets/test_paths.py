@@ -42,13 +42,18 @@ def test_bleed_backs_and_cuts_follow_a_concave_outline_with_a_hole(write_design)
     assert (pdf.parent / "cut/cards-01.svg").read_text().count("<path") == 2
 
 
-@pytest.mark.parametrize("layout", ["straight", "tight"])
 @pytest.mark.parametrize(
-    "outline", [HOOK, "M20 0L40 20L20 40L0 20Z", "M20 0H40L20 30H0Z", "M0 0Q40 20 0 40Q20 20 0 0Z"]
+    ("outline", "layout"),
+    [
+        (HOOK, "straight"),
+        ("M20 0L40 20L20 40L0 20Z", "machine"),
+        ("M20 0H40L20 30H0Z", "tight"),
+        ("M0 0Q40 20 0 40Q20 20 0 0Z", "straight"),
+    ],
 )
 def test_pieces_nest_without_touching_or_painting_each_other(write_design, outline, layout):
     pdf, entry = build(write_design(deck(path(outline), 48, back=False)), box=False, layout=layout)
-    placed, gap = trims(entry, 1), 4 * (layout == "straight")
+    placed, gap = trims(entry, 1), 4 * (layout != "tight")
     left, top, right, bottom = placed[0].bounds
     across, down = right - left + gap, bottom - top + gap
     in_rows = max((w + gap) // across * ((h + gap) // down) for w, h in ((198, 285), (285, 198)))

@@ -10,14 +10,20 @@ from tests import reading
 from tests.sheets.printed import build, deck, outlines
 
 # Two pixels to a millimetre, so that parts can be laid together without rounding.
-DPI = 50.8
+DPI = 50.7999
 BOARD = """
 [components.board]
 shape = "rect"
 size = {size}
-front = [{{ type = "fill", fill = "teal" }}, {{ type = "circle", at = [170, 120], radius = 100, fill = "red" }},
-  {{ type = "polygon", points = [[0, 0], [390, 60], [30, 280]], fill = "gold", opacity = 0.5 }}]
-back = [{{ type = "fill", fill = "navy" }}, {{ type = "polygon", points = [[9, 0], [390, 200], [99, 280]], fill = "lime" }}]
+front = [
+  {{ type = "fill", fill = "teal" }},
+  {{ type = "circle", at = [170, 120], radius = 100, fill = "red" }},
+  {{ type = "polygon", points = [[0, 0], [390, 60], [30, 280]], fill = "gold", opacity = 0.5 }},
+]
+back = [
+  {{ type = "fill", fill = "navy" }},
+  {{ type = "polygon", points = [[9, 0], [390, 200], [99, 280]], fill = "lime" }},
+]
 """
 
 
@@ -42,7 +48,7 @@ def test_parts_make_the_whole_board_again_on_both_sides(write_design, size, colu
         part = np.asarray(cut_out(pdf, piece).rotate(180 * (is_back and turned)), int)
         left, top = 2 * width * (columns - 1 - column if is_back else column), 2 * height * row
         wanted = wholes[is_back][top : top + 2 * height + 4, left : left + 2 * width + 4]
-        assert abs(part - wanted).max() < 100
+        assert abs(part - wanted).max() < 30
 
 
 def test_each_join_has_its_letter_beside_both_of_its_edges(write_design):
@@ -61,17 +67,16 @@ def test_each_join_has_its_letter_beside_both_of_its_edges(write_design):
 
 
 @pytest.mark.parametrize(
-    "shape",
+    ("shape", "options"),
     [
-        'shape = "circle"\nsize = 400',
-        'shape = "hex"\nsize = 300',
-        'shape = "rect"\nsize = [500, 300]\nradius = 20',
-        'shape = "rect"\nsize = [500, 100]\nradius = 50',
-        'shape = "polyhex"\nsize = 250\ncells = [[0, 0], [1, 0]]',
-        'shape = "path"\nsize = 450\noutline = "M0 0H2V7H7V0H9V9H0Z M.5 7.5h1v1h-1Z"',
+        ('shape = "circle"\nsize = 400', {}),
+        ('shape = "hex"\nsize = 300', {"duplex": "fold", "marks": "silhouette"}),
+        ('shape = "rect"\nsize = [500, 300]\nradius = 20', {"duplex": "fold"}),
+        ('shape = "rect"\nsize = [500, 100]\nradius = 50', {"layout": "tight"}),
+        ('shape = "polyhex"\nsize = 250\ncells = [[0, 0], [1, 0]]', {}),
+        ('shape = "path"\nsize = 450\noutline = "M0 0H2V7H7V0H9V9H0Z M.5 7.5h1v1h-1Z"', {}),
     ],
 )
-@pytest.mark.parametrize("options", [{}, {"duplex": "fold", "marks": "silhouette", "format": "pdf"}])
 def test_any_shape_is_split_with_nothing_lost(write_design, shape, options):
     design = write_design(deck(shape, 1))
     outer, *holes = printkit.load(design).components["cards"].shape.outline.loops

@@ -8,6 +8,7 @@ from printkit.job.job import Job
 from printkit.job.printouts import Printout, stack_printout
 from printkit.job.stacks import Stack
 from printkit.outputs.booklets import booklet_paper
+from printkit.outputs.pack.plan import stacks_in
 
 
 class GuideFile(NamedTuple):
@@ -65,12 +66,8 @@ class GuideFile(NamedTuple):
 
 def guide_files(job: Job, lang: str, booklets: Sequence[Printout]) -> list[GuideFile]:
     """In that language where there are such, and otherwise in the first."""
-    own = {(each.component, each.kind) for each in job.stacks if each.lang == lang}
-    first, rules_paper = job.piece_languages[0], booklet_paper(job.settings.paper).name
-    stacks = (
-        each for each in job.stacks if each.lang == (lang if (each.component, each.kind) in own else first)
-    )
+    rules_paper = booklet_paper(job.settings.paper).name
     return [
-        *(GuideFile(stack_printout(each), each.paper, each) for each in stacks),
+        *(GuideFile(stack_printout(each), each.paper, each) for each in stacks_in(job, lang)),
         *(GuideFile(each, rules_paper) for each in booklets if each.lang == lang),
     ]
