@@ -1,5 +1,6 @@
 """A text as a list of blocks. Each `line` counts from 0 in the Markdown that the template produced."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -85,3 +86,9 @@ class Divider(Struct, frozen=True):
 
 
 Block = Paragraph | Heading | Figures | Listing | Table | Callout | Divider
+
+
+def back_cover_at(blocks: Sequence[Block]) -> int:
+    """Past the end, if there is none."""
+    marks = (at for at, block in enumerate(blocks) if isinstance(block, Divider) and block.kind == "back")
+    return next(marks, len(blocks))

@@ -13,6 +13,7 @@ from printkit.errors import InputError
 from printkit.geometry import Box, rect_path
 from printkit.language.phrases import Phrases
 from printkit.scene import Group, Node, Page, Shape, Stroke
+from printkit.templating.templates import Scope
 from printkit.text.spans import Span
 from printkit.values.colors import WHITE, Color
 
@@ -42,8 +43,12 @@ def back_cover(column: Column, size: Size, slices: Sequence[Slice]) -> Page:
 class Cover:
     """Made of the `[game]` table alone, so that any design has one."""
 
-    def __init__(self, edition: Edition, theme: Theme, phrases: Phrases, size: Size) -> None:
-        self._edition, self._theme, self._phrases, self._size = edition, theme, phrases, size
+    def __init__(self, edition: Edition, theme: Theme, values: Scope, size: Size) -> None:
+        self._edition, self._theme, self._size = edition, theme, size
+        scope = {**edition.scope, **values}
+        # A set that is printed for fewer players must not promise more.
+        scope["game"] = {**scope["game"], "max_players": edition.design.served_players()[1]}
+        self._phrases = Phrases(edition.language, "booklet", "`", scope)
         self._column = framed_column(edition, theme, size)
         self._ink = theme.accent if theme.low_ink else WHITE
         self._soft = theme.colors["quiet"] if theme.low_ink else WHITE.mixed(theme.accent, 0.15)

@@ -52,11 +52,12 @@ def _cost_between(before: Block | None, block: Block) -> float:
         return cost.KEEP
     if isinstance(block, Heading):
         return cost.CHAPTER if block.level == 1 else cost.SECTION
-    if isinstance(before, Paragraph) and before.text.endswith(":"):
+    # A picture that opens a page has nothing above it to say what it shows.
+    if isinstance(block, Figures) or (isinstance(before, Paragraph) and before.text.endswith(":")):
         return cost.RELUCTANT
     if isinstance(block, Callout) and block.kind == "example":
         return cost.SECTION
-    return cost.WITHIN if isinstance(block, Figures | Callout) else cost.BETWEEN
+    return cost.WITHIN if isinstance(block, Callout) else cost.BETWEEN
 
 
 def _slices(column: Column, block: Block, depth: int) -> list[Slice]:

@@ -15,7 +15,7 @@ from printkit.booklet.pictures import Pictures
 from printkit.design.tableau import Tableau
 from printkit.drawing.edition import Edition
 from printkit.drawing.tableau import Figure
-from printkit.errors import InputError
+from printkit.errors import Finding, InputError, shorten
 from printkit.language.phrases import Phrases
 from printkit.templating.faults import TemplateFault
 from printkit.templating.templates import template
@@ -40,6 +40,9 @@ class Manuscript:
         self._check_length(markdown)
         with self.located():
             self.blocks: tuple[Block, ...] = reader.read(markdown)
+        for cause, (markup, line) in reader.unset.items():
+            message = f'"{shorten(markup, 40)}" {cause}'
+            edition.note(Finding("warning", self._place(self._source_line(line)), message, "booklet-markup"))
 
     @contextmanager
     def located(self) -> Iterator[None]:

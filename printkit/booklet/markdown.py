@@ -3,13 +3,16 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
 from msgspec.structs import replace
 
 from printkit.booklet import blocks
 from printkit.booklet.blocks import Block, Divider, Figures, LineFault, Paragraph, Picture
+from printkit.booklet.dialects import plain_markdown, unset_markup
 from printkit.booklet.inserts import STAND_INS, Inserts, protect, restore
 from printkit.booklet.pictures import Pictures
 from printkit.errors import suggest
@@ -23,12 +26,10 @@ _NAME = rf"[\w{STAND_INS}-]"
 _ICON = re.compile(rf":((?={_NAME}{{0,99}}?[^\W\d_]){_NAME}{{1,100}}|(?<!{_NAME}:)\d+(?!:{_NAME})):")
 # Digits that belong to a Latin word, as in A4, stay as they are.
 _TYPED_NUMBER = re.compile(r"(?<![A-Za-z0-9])[0-9]+(?![A-Za-z0-9])")
-# The marks that open a line, as word processors and right-to-left editors leave them.
-_OPENING = re.compile(r"^[\u200e\u200f]*((?:[ \t\xa0>]|(?:\d{1,9}[.)]|[-*+•]|#{1,6})[ \t\xa0])+)", re.M)
-_COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.S)
 _LINE_BREAK = re.compile(r"<br ?/?>", re.I)
 _ARROWS = ("->", "→", "←")
 _ALIGNS = {"text-align:center": "center", "text-align:right": "end"}
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _DEEPEST = 40
 
 
@@ -46,11 +47,8 @@ class _Parser(MarkdownIt):
 def _parser(quotes: str) -> MarkdownIt:
     """Escaped characters stay tokens of their own, so that an escaped colon starts no icon."""
     options = {"html": False, "typographer": True, "quotes": quotes, "maxNesting": _DEEPEST + 10}
-    return _Parser("commonmark", options).enable(["table", "smartquotes"]).disable("text_join")
-
-
-def _as_markup(mark: str) -> str:
-    return str(int(mark)) if mark.isdecimal() else {"\xa0": " ", "•": "-"}.get(mark, mark)
+    parser = _Parser("commonmark", options).use(footnote_plugin)
+    return parser.enable(["table", "smartquotes"]).disable("text_join")
 
 
 class Reader:
@@ -61,17 +59,29 @@ class Reader:
     ) -> None:
         self._language, self._inserts, self._pictures, self._phrase = language, inserts, pictures, phrase
         self._line = 0
+        # For each message about markup that is not set, the first such markup and its line.
+        self.unset: dict[str, tuple[str, int]] = {}
 
     def read(self, text: str) -> tuple[Block, ...]:
-        text = _COMMENT.sub(lambda found: "\n" * found[0].count("\n") if found[1] else found[0], text)
-        text = _OPENING.sub(lambda found: "".join(map(_as_markup, found[1])), text)
+        text = plain_markdown(text)
         self._lines = text.split("\n")
         # Reversed, so that the next token is popped from the end.
-        self._tokens = _parser(self._language.quotes).parse(text)[::-1]
+        found: dict[str, Any] = {}
+        tokens = _parser(self._language.quotes).parse(text, found)
+        for label, number in found.get("footnotes", {}).get("refs", {}).items():
+            if number < 0:
+                mark = f"[^{label[1:]}]"
+                line = text.count("\n", 0, text.find(f"{mark}:"))
+                self.unset.setdefault("is left out, since no text refers to it.", (mark, line))
+        self._tokens = [token for token in reversed(tokens) if token.type != "footnote_anchor"]
+        self._notes: tuple[Block, ...] = ()
         try:
-            return self._blocks()
+            read = self._blocks()
         except ValueError as error:
             raise LineFault(str(error), self._line) from None
+        # Footnotes close the text, before any back cover.
+        end = blocks.back_cover_at(read)
+        return (*read[:end], *self._notes, *read[end:])
 
     def _next(self) -> Token | None:
         """The next token, or None where the open element closes."""
@@ -104,6 +114,9 @@ class Reader:
                 yield self._callout()
             case "table_open":
                 yield self._table()
+            case "footnote_block_open":
+                notes = tuple(self._blocks() for _ in iter(self._next, None))
+                self._notes = (Divider(line, "rule"), blocks.Listing(line, 1, notes))
             case "hr":
                 yield Divider(line, "rule")
             case _:
@@ -173,7 +186,7 @@ class Reader:
 
     def _caption(self, image: Token) -> Paragraph:
         """Parsed again, since the parser curls no quotes inside an image."""
-        (inline,) = _parser(self._language.quotes).parseInline(image.content)
+        inline = _parser(self._language.quotes).parseInline(image.content)[0]
         return self._paragraph(inline.children or [])
 
     def _image(self, word: Token) -> Picture:
@@ -200,6 +213,9 @@ class Reader:
     def _parts(self, words: list[Token], depth: dict[str, int]) -> Iterator[str | Picture | Divider]:
         """`depth` follows the emphasis that is open at each part."""
         address = ""
+        typed = "".join(word.content if word.type == "text" else "\0" for word in words)
+        for markup, message in unset_markup(typed):
+            self.unset.setdefault(message, (restore(markup.replace("\0", "")), self._line))
         for word in words:
             if word.tag in depth:
                 depth[word.tag] += word.nesting
@@ -208,6 +224,9 @@ class Reader:
                 yield " " if word.type == "softbreak" else "\n"
             elif word.type == "image":
                 yield self._image(word)
+            elif word.type == "footnote_ref":
+                number = self._language.show(word.meta["id"] + 1)
+                yield number.translate(_RAISED) if number.isascii() else f"\xa0({number})"
             elif word.type == "link_open":
                 address = "" if word.markup == "autolink" else str(word.attrs["href"])
             elif word.type == "link_close":

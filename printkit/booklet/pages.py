@@ -15,6 +15,8 @@ from printkit.text.spans import Span
 Size = tuple[float, float]
 # A title, the index of its page and its depth from 0.
 Bookmark = tuple[str, int, int]
+# Keeps the last line of a full page away from the rule below it.
+_CLEARANCE = 2.5
 
 
 class BookletPages(NamedTuple):
@@ -26,13 +28,14 @@ class BookletPages(NamedTuple):
 def text_column(edition: Edition, theme: Theme, size: Size) -> Column:
     margins, grown = theme.margins, max(1.0, theme.zoom)
     side = margins.side * grown
-    return Column(edition, theme, side, size[0] - 2 * side, size[1] - (margins.top + margins.bottom) * grown)
+    height = size[1] - (margins.top + margins.bottom) * grown - _CLEARANCE
+    return Column(edition, theme, side, size[0] - 2 * side, height)
 
 
 def numbered_page(column: Column, size: Size, slices: Sequence[Slice], title: str, number: int) -> Page:
     theme = column.theme
     top = theme.margins.top * max(1.0, theme.zoom)
-    foot = top + column.page_height + 3.5
+    foot = top + column.page_height + _CLEARANCE + 3.5
     # An odd page lies on the side where lines end, whichever way the language runs.
     outer, inner = ("end", "start") if number % 2 else ("start", "end")
     folio = Paragraph(0, (Span(column.edition.language.show(number)),))

@@ -15,10 +15,11 @@ from printkit.drawing.edition import Edition
 from printkit.drawing.tableau import Figure, draw_tableau, sample_tableau
 from printkit.errors import InputError, shorten, suggest
 from printkit.geometry import bounds, box_corners, chain, circle_path, moved, rotation, translation
-from printkit.scene import Shape, Stroke
+from printkit.scene import Group, Shape, Stroke
 from printkit.values import units
 from printkit.values.colors import BLACK
 from printkit.values.fields import plain
+from printkit.values.translated import Translated
 
 _FUNCTIONS = ("piece", "pieces", "sample", "row", "arrange", "reading_order", "mark", "swatch", "picture")
 _MARK_POINTS = {"ring": 1, "badge": 1, "label": 1, "line": 2, "arrow": 2, "frame": 3}
@@ -131,8 +132,9 @@ class Pictures:
         kind, tone = units.choice(kind, tuple(_MARK_POINTS)), units.choice(tone, get_args(Tone))
         if len(points) < _MARK_POINTS[kind] or any(len(point) != 2 for point in points):
             raise ValueError(f"this mark needs {_MARK_POINTS[kind]} or more points. Write each as [x, y].")
+        words = text.shown if isinstance(text, Translated) else plain(text)
         places = tuple((units.length(x), units.length(y)) for x, y in points)
-        return Tableau((), (Mark(kind, places, tone, units.length(size), plain(text)),))
+        return Tableau((), (Mark(kind, places, tone, units.length(size), words),))
 
     def picture(self, subject: Any, *, width: Any = None, height: Any = None, scale: Any = None) -> Picture:
         """Pieces, a figure or an art file, at the smallest of the sizes given."""
@@ -146,10 +148,17 @@ class Pictures:
             raise ValueError("a picture's size must be above 0. Make it larger.")
         return replace(drawn, scale=min(scales)) if scales else drawn
 
-    def swatch(self, color: str) -> Picture:
-        """A disc of one colour, to stand among words."""
-        disc = Shape(circle_path(5, 5, 4.6), self._edition.color(color), Stroke(BLACK, 0.5))
-        return Picture(disc, 10, 10)
+    def swatch(self, color: str, symbol: str = "") -> Picture:
+        """A disc of one colour, to stand among words. `symbol` is an art file to show on it."""
+        fill = self._edition.color(color)
+        disc = Shape(circle_path(5, 5, 4.6), fill, Stroke(BLACK, 0.5))
+        if not symbol:
+            return Picture(disc, 10, 10)
+        return Picture(
+            Group((disc, self._edition.picture(symbol, (2.2, 2.2, 5.6, 5.6), color=fill.contrasting()))),
+            10,
+            10,
+        )
 
     def icon(self, name: str) -> Picture:
         aspect = self._edition.icon_aspect(name) or 1.0

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from printkit import resources
-from printkit.booklet.blocks import Block, Divider, LineFault
+from printkit.booklet.blocks import Block, LineFault, back_cover_at
 from printkit.booklet.column import Column
 from printkit.booklet.covers import Cover, back_cover, framed_column
 from printkit.booklet.flow import flow
@@ -36,10 +36,8 @@ def make_booklet(
     """The pages in reading order, with no blank ones. Raises `InputError`."""
     manuscript, theme = Manuscript(source, where, edition, values), load_theme(edition)
     blocks, name = manuscript.blocks, edition.design.title(edition.language.code)
-    cut = next(
-        (at for at, b in enumerate(blocks) if isinstance(b, Divider) and b.kind == "back"), len(blocks)
-    )
-    cover, column = Cover(edition, theme, manuscript.phrases, size), text_column(edition, theme, size)
+    cut = back_cover_at(blocks)
+    cover, column = Cover(edition, theme, values, size), text_column(edition, theme, size)
     front = cover.front()
     with manuscript.located():
         sheets = _inside(column, blocks[:cut])
@@ -51,7 +49,7 @@ def make_booklet(
             backs = [back_cover(framed, size, summary)]
         else:
             # A plain back cover never costs a sheet of its own.
-            unfilled = Cover(edition, replace(theme, low_ink=True), manuscript.phrases, size)
+            unfilled = Cover(edition, replace(theme, low_ink=True), values, size)
             backs = [unfilled.back()] if (len(sheets) + 1) % 4 else []
         if (len(sheets) + 1 + len(backs)) % 4 and not manuscript.pictures.shows_box:
             sheets = [*_box_page(column), *sheets]

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from printkit.booklet.rules import make_booklet
 from printkit.booklet.source import booklet_source
 from printkit.design.model import Design
 from printkit.drawing.edition import Edition
@@ -71,6 +70,8 @@ def set_booklet(
     """The booklet is None if the design has none, or if a finding is an error."""
     if not has_booklet(design):
         return None, []
+
+    from printkit.booklet.rules import make_booklet  # Markdown is slow to load.
 
     try:
         source, where, findings = booklet_source(design, lang)

@@ -22,7 +22,9 @@ def merged(book: MessageBook) -> PoFile:
     """Work on a text that has changed goes to its successor, marked fuzzy. None is thrown away."""
     po = book.po or PoFile(book.plurals)
     new = [message for message in book.places if not _is_begun(book, message)]
-    heirs = _heirs(book, new, [entry for entry in po.entries if entry.is_begun and _has_left(book, entry)])
+    put_away = {entry.message for entry in po.retired} - {entry.message for entry in po.entries}
+    old = (entry for message, entry in book.entries.items() if message not in put_away and entry.is_begun)
+    heirs = _heirs(book, new, [entry for entry in old if _has_left(book, entry)])
     entries = []
     for message in sorted(book.places, key=book.phrases.__contains__):
         forms = book.plurals.forms if message.plural else 1

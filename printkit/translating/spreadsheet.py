@@ -25,8 +25,8 @@ from printkit.translating.report import state_of
 from printkit.values.fields import plain
 
 _WIDTHS = {"Source": 60, "Translation": 60, "Status": 12, "Where": 50, "Key": 28}
-# The language, the message, its form, and digests of the translation and the status as they were written.
-_KEY = re.compile(r"([\w-]+)\.(\w{12})\.(\d)\.(\w{6})\.(\w+)")
+# The language, the message and its form; its translation and status as written; + for a plural.
+_KEY = re.compile(r"([\w-]+)\.(\w{12})\.(\d)\.(\w{6})\.(\w+)\+?")
 _TO_DO = PatternFill("solid", fgColor="FFF3C4")
 
 
@@ -64,46 +64,44 @@ def _rows(po: PoFile, book: MessageBook, code: str) -> Iterator[list[str]]:
             if message.plural:
                 source = message.text if po.plurals.examples(form)[:1] == (1,) else message.plural
                 numbers = [f"The form for {po.plurals.describe(form)}"]
-            key = f"{code}.{_message_key(message)}.{form}.{_digest(translation)[:6]}.{state}"
+            key = f"{code}.{_message_key(message)}.{form}.{_digest(translation)[:6]}.{state}" + "+" * bool(
+                message.plural
+            )
             yield [source, translation, state, "\n".join([*numbers, *notes]), key]
 
 
-def take_in(path: Path, po: PoFile, code: str) -> PoFile:
+def take_in(path: Path, book: MessageBook, code: str) -> None:
     """Only what has changed since the sheet was written counts, so later work in the PO file stays."""
     if path.suffix.lower() != ".xlsx":
         raise InputError("--sheet", f'"{path}" is not the name of a workbook. End it in .xlsx.')
-    if not path.exists():
-        return po
-    entries, retired = list(po.entries), list(po.retired)
-    current = {_message_key(entry.message): at for at, entry in enumerate(entries)}
-    earlier = {
-        _digest(entry.previous): at for at, entry in enumerate(entries) if entry.fuzzy and entry.previous
-    }
-    for found, row in _read_rows(path, code):
+    known = {_message_key(message): message for message in (*book.entries, *book.places)}
+    for found, row in _read_rows(path, code) if path.exists() else ():
         text, form = row.pop("translation", ""), int(found[3])
-        source, status = row.pop("source", ""), row.pop("status", "")
+        source, status = row.pop("source", ""), row.pop("status", "").strip().lower()
         is_edited = _digest(text)[:6] != found[4]
-        at = current.get(found[2], earlier.get(_digest(source)))
-        if at is None or form >= len(entries[at].forms):
-            if text and is_edited and all(entry.forms != (text,) for entry in retired):
-                retired.append(Entry(Message(source, context=found[2] + found[3]), (text,)))
+        if found[2] not in known and not (text and is_edited):
             continue
-        entry = entries[at]
+        # A text that has left the PO file since is put back, to be handed on like any other.
+        message = known.setdefault(found[2], Message(source or found[2], source * found[0].endswith("+")))
+        entry = book.entries.get(message) or Entry(
+            message, ("",) * (book.plurals.forms if message.plural else 1)
+        )
+        forms = [*entry.forms, *[""] * (form + 1 - len(entry.forms))]
         comments = [*entry.comments, *(cell for name, cell in row.items() if cell and name != "where")]
-        if is_edited or not entry.forms[form]:
+        is_stale = entry.fuzzy or (found[5] == "stale" and not forms[form])
+        if is_edited or not forms[form]:
             # Both were changed: the sheet wins, and the other stays in sight.
-            if entry.forms[form] not in ("", text) and _digest(entry.forms[form])[:6] != found[4]:
-                comments.append(entry.forms[form])
-            entry = replace(entry, forms=(*entry.forms[:form], text, *entry.forms[form + 1 :]))
-        is_confirmed = is_edited or (found[5] == "stale" and status.strip().lower() != "stale")
-        is_stale = entry.fuzzy or (found[5] == "stale" and not po.entries[at].is_begun)
-        is_stale = is_stale and not (is_confirmed and found[2] in current)
-        entries[at] = replace(entry, fuzzy=is_stale, comments=tuple(dict.fromkeys(comments)))
-    return po._replace(entries=entries, retired=retired)
+            if forms[form] not in ("", text) and _digest(forms[form])[:6] != found[4]:
+                comments.append(forms[form])
+            forms[form] = text
+        is_stale = is_stale and not (is_edited or (found[5] == "stale" and status != "stale"))
+        book.entries[message] = replace(
+            entry, forms=tuple(forms), fuzzy=is_stale, comments=tuple(dict.fromkeys(comments))
+        )
 
 
 def _read_rows(path: Path, code: str) -> Iterator[tuple[re.Match[str], dict[str, str]]]:
-    source = Source(str(path), TableOptions(), code)
+    source = Source(str(path), TableOptions(), code, [])
     lines = read_workbook(read_bytes(path, source.name, limits.TABLE_BYTES), source).lines
     titles = [[plain(cell).strip().lower() for cell in cells] for _, cells in lines[:20]]
     header = next((at for at, names in enumerate(titles) if {"key", "translation"} <= set(names)), None)

@@ -16,6 +16,7 @@ from printkit.language.messages.po_file import PoFile, format_po, po_name, read_
 from printkit.loading.loader import DesignSource, as_design
 from printkit.translating.merging import merged
 from printkit.translating.report import Progress, entry_findings, progress, record_booklet
+from printkit.translating.spreadsheet import format_sheet, take_in
 
 
 class Translation(NamedTuple):
@@ -50,13 +51,12 @@ def translate(design: DesignSource, lang: str, *, sheet: str | os.PathLike[str] 
         # If it cannot be read, its translations must not be put away as unused.
         booklet_source(design, lang)
     findings, book = record_booklet(design, lang), design.books[lang]
-    po, files = merged(book), {path: b""}
     if sheet is not None:
-        from printkit.translating import spreadsheet
-
-        po = spreadsheet.take_in(Path(sheet), po, lang)
-        files[Path(sheet)] = spreadsheet.format_sheet(po, book, design.language(lang))
-    files[path] = format_po(po, lang, design.title(design.languages[0])).encode()
+        take_in(Path(sheet), book, lang)
+    po = merged(book)
+    files = {path: format_po(po, lang, design.title(design.languages[0])).encode()}
+    if sheet is not None:
+        files[Path(sheet)] = format_sheet(po, book, design.language(lang))
     for file, data in files.items():
         write_file(file, data)
     entries = read_po(design.folder, lang, plurals).entries

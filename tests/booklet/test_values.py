@@ -40,7 +40,7 @@ def test_persian_digits(booklet):
         ("bg", '{{ count(1, "зар", "зара") }}, {{ count(21, "зар", "зара") }}', "1 зар, 21 зара"),
         ("bg", '"Ход" {{ percent(0.1234, 1) }} {{ listed([1, 2, 3]) }}', "„Ход“ 12,3% 1, 2 и 3"),
         ("en", "{{ percent(0.9996) }} {{ percent(0.002) }} {{ percent(1) }}", "99.96% 0.2% 100%"),
-        ("en", r"at 12:30:45 write \:coin: <!-- not this --> <i>", "at 12:30:45 write :coin: <i>"),
+        ("en", r"at 12:30:45 write \:coin: <!-- not this --> <3", "at 12:30:45 write :coin: <3"),
     ],
 )
 def test_wording(booklet, lang, text, expected):

@@ -10,7 +10,7 @@ from printkit.language.messages.tags import ALONE, Tag
 from printkit.templating.templates import template
 
 FRONT_MATTER = re.compile(
-    r"\A---[ \t]*\n(?=[\w-]+:)(?:(?:[\w-]+:|[ \t#-]).*\n|\n)*?(?:---|\.\.\.)[ \t]*$", re.M
+    r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=])(?:(?:[\w-]+ ?[:=]|[ \t#-]).*\n|\n)*?(?:\1|\.\.\.)[ \t]*$", re.M
 )
 _COMMENT = re.compile(r"<!--.*?-->", re.S)
 _OPENING = re.compile(

@@ -16,6 +16,14 @@ from printkit.language.messages.plural_forms import PluralForms
 
 # Babel takes the first and the last character of a line for its quotes, whatever they are.
 _LINE = re.compile(r'(?:(msgctxt|msgid|msgid_plural|msgstr(?:\[\d\])?)\s*)?("(?:[^"\\]|\\.)*+")')
+# What may come before each keyword.
+_AFTER = {
+    "msgctxt": "(msgstr.*)?",
+    "msgid": "(msgstr.*|msgctxt)?",
+    "msgid_p": "msgid",
+    "msgstr": "msgid",
+    "msgstr[": r"msgid_plural|msgstr\[.*",
+}
 _PREVIOUS = re.compile(r'\bmsgid((?:\s*"(?:[^"\\]|\\.)*+")+)')
 _PLACE = re.compile(r"(.+?), (?:(?:row|line) (\d+)|[^ ]+$)")
 _HOW_TO = """\
@@ -41,13 +49,19 @@ class _Catalog(Catalog):
 
     @property
     def mime_headers(self) -> list[tuple[str, str]]:
-        # The empty field ends the last line.
         *fields, (name, value) = self.written.items()
         return [*fields, (name, value + "\n")]
 
     @mime_headers.setter
     def mime_headers(self, value: Iterable[tuple[str, str]]) -> None:
         self.written = {name: str(text) for name, text in value}
+
+    def __setitem__(self, id: Any, message: BabelEntry) -> None:
+        """Babel would drop the second translation."""
+        if id and (first := self.get(id, message.context)):
+            cause = f'"{shorten(id, 40)}" is there twice: also on line {first.lineno}. Delete one.'
+            raise InputError(f"{self.domain}, line {message.lineno}", cause)
+        super().__setitem__(id, message)
 
     @property
     def num_plurals(self) -> int:
@@ -67,7 +81,7 @@ def po_codes(folder: Path) -> list[str]:
 
 def read_po(folder: Path, code: str, usual: PluralForms) -> PoFile:
     """`usual` serves a file whose header gives no plural forms."""
-    where, catalog = po_name(code), _Catalog(header_comment=_HOW_TO)
+    where, catalog = po_name(code), _Catalog(domain=po_name(code), header_comment=_HOW_TO)
     catalog.written = {}
     try:
         lines = read_text(find_file(folder, where), where).split("\n")
@@ -95,7 +109,7 @@ def _checked(lines: list[str], where: str) -> Iterable[str]:
             yield "" if retired else text
             continue
         found = _LINE.fullmatch(text)
-        if not found or not (last or found[1] in ("msgctxt", "msgid")):
+        if not found or (found[1] and not re.fullmatch(_AFTER[found[1][:7]], last)) or not (last or found[1]):
             raise InputError(
                 f"{where}, line {number}",
                 f"{shorten(line, 40)} cannot be read. Write each text after its msgid or msgstr, "

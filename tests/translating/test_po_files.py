@@ -1,0 +1,121 @@
+import json
+
+import pytest
+
+import printkit
+from printkit.errors import CheckFailed, InputError
+from printkit.translating.update import translate
+from tests.translating.translator import edit, entries, fill, printed, report
+
+
+def by_text(folder):
+    return {entry.id: entry for entry in entries(folder, "de")}
+
+
+def test_each_text_has_its_places_wherever_the_command_is_run(run, starter, monkeypatch):
+    outcome = run("translate", starter, "--lang", "DE", "--json")
+    written, found = (starter / "languages/de.po").read_bytes(), by_text(starter)
+    assert json.loads(outcome.out)["missing"] == len(entries(starter, "de"))
+    assert found["Old Oak"].locations == [("cards.csv", 3)]
+    assert found["Scoring"].locations == [("rules/en.md", 15)]
+    assert found["Postcards"].auto_comments == ["design.toml, game.name"]
+    assert "forest" not in found
+    monkeypatch.chdir(starter)
+    assert (
+        run("translate", "--lang", "de").code == 0 and (starter / "languages/de.po").read_bytes() == written
+    )
+
+
+def test_new_rows_make_nothing_stale_and_removed_ones_come_back(starter):
+    translate(starter, "de")
+    fill(starter, "de", {"Old Oak": "Alte Eiche"})
+    table = (starter / "cards.csv").read_text()
+    edit(starter / "cards.csv", "Pine Trail,", "Swamp,forest,1,,1\nPine Trail,")
+    progress = translate(starter, "de").progress
+    assert (progress["missing"], progress["stale"]) == (1, 0)
+    (starter / "cards.csv").write_text(
+        "".join(line for line in table.splitlines(True) if "Old Oak" not in line)
+    )
+    translate(starter, "de")
+    assert "Old Oak" not in by_text(starter)
+    (starter / "cards.csv").write_text(table)
+    assert (
+        translate(starter, "de").progress["done"] == 1 and by_text(starter)["Old Oak"].string == "Alte Eiche"
+    )
+
+
+def test_a_stale_translation_is_not_printed(starter):
+    translate(starter, "de")
+    fill(starter, "de", {"Old Oak": "Alte Eiche"})
+    edit(starter / "cards.csv", "Old Oak", "Swamp")
+    translate(starter, "de")
+    assert (by_text(starter)["Swamp"].string, by_text(starter)["Swamp"].fuzzy) == ("Alte Eiche", True)
+    assert "Swamp" in printed(starter, "de") and "Eiche" not in printed(starter, "de")
+
+
+def test_a_file_as_poedit_saves_it_keeps_its_header_and_comments(starter):
+    path = starter / "languages/de.po"
+    translate(starter, "de")
+    edit(
+        path,
+        '"Language: de\\n"',
+        '"Language: de_DE\\n"\n"X-Generator: Poedit 3.4\\n"\n"POT-Creation-Date: \\n"',
+    )
+    edit(path, "#. cards.csv, row 3\n", "# Ask the author\n#. cards.csv, row 3\n")
+    edit(path, 'msgid "Old Oak"\nmsgstr ""', 'msgid "Old Oak"\nmsgstr ""\n"Größte "\n"\\"Eiche\\""')
+    gone = '\n#, fuzzy\n#~| msgid "Was"\n#~ msgid "Gone"\n#~ msgstr "Weg"\n'
+    path.write_text(path.read_text("utf-8") + gone, "utf-8-sig", newline="\r\n")
+    assert 'Größte "Eiche"' in printed(starter, "de")
+    translate(starter, "de")
+    assert all(
+        kept in path.read_text("utf-8") for kept in ("X-Generator: Poedit", "# Ask the author", '"Weg"')
+    )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ('msgid "Old Oak"\nmsgstr ""', 'msgid "Old Oak"\nmsgstr "Eiche', "line"),
+        ('msgid "Old Oak"\nmsgstr ""', 'msgid "Old Oak"\nmsgstr "Die "Eiche""', "line"),
+        ('msgid "Old Oak"\nmsgstr ""', 'msgid "Old Oak"\nmsgstr „Eiche“', "straight quotes"),
+        ('msgid "Old Oak"\nmsgstr ""', 'msgid "Old Oak"', "msgstr"),
+        ('msgid "Old Oak"\nmsgstr ""', 'msgstr "Eiche"', "line"),
+        ('msgid "Old Oak"\nmsgstr ""', 'msgid "Old Oak"\nmsgstr "A"\nmsgstr "B"', "line"),
+        ('msgid "Old Oak"\nmsgstr ""', 'msgid "Oasis"\nmsgstr "Oase"', "twice"),
+        ("(n != 1)", "n + 5", "Plural-Forms"),
+    ],
+)
+def test_a_broken_file_is_named_and_kept_and_stops_only_its_language(starter, old, new, told):
+    path = starter / "languages/de.po"
+    translate(starter, "de")
+    edit(path, old, new)
+    broken = path.read_bytes()
+    with pytest.raises(InputError, match=f"languages/de.po.*{told}"):
+        translate(starter, "de")
+    with pytest.raises(CheckFailed, match=r"languages/de\.po"):
+        printkit.rules(starter, starter / "out", lang="de")
+    assert path.read_bytes() == broken and printkit.rules(starter, starter / "out", lang="en").files
+
+
+def test_a_faulty_booklet_does_not_retire_its_translations(run, starter):
+    translate(starter, "de")
+    before = (starter / "languages/de.po").read_bytes()
+    edit(starter / "rules/en.md", "{{ rules.hand }}", "{{ rules.hand }")
+    outcome = run("translate", starter, "--lang", "de")
+    assert outcome.code and "rules/en.md, line" in outcome.err
+    assert (starter / "languages/de.po").read_bytes() == before
+
+
+def test_an_unfilled_file_prints_the_source_with_any_plural_rules(starter):
+    translate(starter, "pl")
+    assert "3 journeys" in printed(starter, "pl", "rules")
+    findings, figures = report(starter, "pl")
+    assert figures["done"] == 0 and {finding.code for finding in findings} == {"translation-missing"}
+
+
+@pytest.mark.parametrize(
+    ("design", "lang", "told"), [("heckmeck", "de", "printkit new"), (None, "../x", "code")]
+)
+def test_nothing_is_written_outside_a_users_design(run, starter, design, lang, told):
+    outcome = run("translate", design or starter, "--lang", lang)
+    assert outcome.code == 2 and told in outcome.err

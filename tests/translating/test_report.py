@@ -1,0 +1,65 @@
+import pytest
+
+from tests.translating.translator import CARDS, report
+
+DESIGN = f'game.languages = ["en", "bg"]\nrules = {{ hand = 4, rounds = 3 }}\n{CARDS}'
+ENGLISH = """\
+# Setting up
+
+Deal {{ rules.hand }} cards to each of the players.
+
+# A turn
+
+1. Draw.
+2. Play.
+
+# The end
+
+Stop after {{ rules.rounds }} rounds.
+"""
+BULGARIAN = "# Начало\n\nРаздайте {{ rules.hand }}.\n\n# Ход\n\n1. Теглете.\n2. Играйте.\n\n"
+BULGARIAN += "# Край\n\nСлед {{ rules.rounds }}.\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ("# Ход\n\n1. Теглете.\n2. Играйте.\n", "", 'the section "A turn" (rules/en.md, line 5) is missing'),
+        ("{{ rules.hand }}", "4", "does not use rules.hand"),
+        ("{{ rules.rounds }}", "{{ rules.hand }}", "does not use rules.rounds and also uses rules.hand"),
+        ("2. Играйте.\n", "", "has 1 list item in place of 2"),
+        ("# Край", "# Съвети\n\nБез.\n\n# Край", '"Съвети" is not in rules/en.md'),
+        (
+            "Раздайте {{ rules.hand }}.",
+            "Deal {{ rules.hand }} cards to each of the players.",
+            "another language",
+        ),
+    ],
+)
+def test_booklets_are_compared_by_sections_and_values(write_design, old, new, told):
+    folder = write_design(DESIGN, {"rules/en.md": ENGLISH, "rules/bg.md": BULGARIAN.replace(old, new)})
+    (finding,), figures = report(folder, "bg")
+    assert told in finding.message and finding.where.startswith("rules/bg.md")
+    assert (figures["done"] < 1) == ("missing" in told)
+
+
+def test_a_value_may_be_reached_by_another_name(write_design):
+    own = "{% set n = rules.hand %}\n" + BULGARIAN.replace("rules.hand", "n")
+    assert report(write_design(DESIGN, {"rules/en.md": ENGLISH, "rules/bg.md": own}), "bg")[0] == []
+
+
+def test_texts_that_print_in_another_language_are_named_without_a_po_file(write_design):
+    layers = [
+        "{{ title }}",
+        "{{ text }}",
+        "Cost: {{ cost }}",
+        "+{{ cost }}",
+        "{{ 'Да' if lang == 'bg' else 'Yes' }}",
+    ]
+    front = ", ".join(f'{{ type = "text", text = "{text}" }}' for text in layers)
+    table = "title,title_bg,text,cost,note\nOak,Дъб,Draw one.,1,Redraw\n"
+    findings, figures = report(
+        write_design(f'{DESIGN}table = "t.csv"\nfront = [{front}]', {"t.csv": table}), "bg"
+    )
+    assert sorted(finding.message.split('"')[1] for finding in findings) == ["Cost: {cost}", "Draw one."]
+    assert "t.csv, row 2" in {finding.where for finding in findings} and figures["missing"] == 2
