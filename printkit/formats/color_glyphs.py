@@ -75,10 +75,7 @@ def _rendered(font: Font, glyph: int, color: Color) -> Image:
 
 
 def _stretched(pixels: Pillow.Image, ink: Ink) -> Image:
-    file = io.BytesIO()
-    pixels.save(file, "PNG", icc_profile=None)
-    bitmap = Bitmap("png", file.getvalue(), *pixels.size, "RGBA")
-    return Image(bitmap, (ink.right - ink.left, 0, 0, ink.bottom - ink.top, ink.left, ink.top))
+    return Image(Bitmap.of(pixels), (ink.right - ink.left, 0, 0, ink.bottom - ink.top, ink.left, ink.top))
 
 
 class _Vectors:
@@ -107,7 +104,7 @@ class _Vectors:
         calls.set_linear_gradient_func(lambda line, *values: self._fill(self._linear(line, *values[:6])))
         calls.set_radial_gradient_func(lambda line, *values: self._fill(self._radial(line, *values[:6])))
         calls.set_sweep_gradient_func(lambda *_: self._fill(None))
-        calls.set_pop_group_func(lambda mode, _: mode == hb.PaintCompositeMode.SRC_OVER or self._fill(None))
+        calls.set_pop_group_func(lambda mode, _: self._blend(mode))
         self._font.shaper.paint_glyph(glyph, calls, None, 0, hb.Color(*color, 255))
         return [] if self._needs_pixels else self._clips[0][1]
 
@@ -126,6 +123,9 @@ class _Vectors:
         path, nodes = self._clips[-1]
         nodes.append(Shape(path, paint, fill_opacity=opacity))
         self._needs_pixels |= paint is None
+
+    def _blend(self, mode: Any) -> None:
+        self._needs_pixels |= mode != hb.PaintCompositeMode.SRC_OVER
 
     def _linear(
         self, line: Any, x0: float, y0: float, x1: float, y1: float, x2: float, y2: float

@@ -29,7 +29,7 @@ class LetterPaints:
     def __init__(self, layer: LayerReader) -> None:
         self._layer = layer
         self._halo = layer.stroke()
-        paint = layer.color("color") or layer.paint("fill", (0, 0, 1, 1)) or BLACK
+        paint = layer.color("color") or layer.paint("fill", None) or BLACK
         self._is_gradient = isinstance(paint, Gradient)
         self.color = self._under(paint) if isinstance(paint, Gradient) else paint
 

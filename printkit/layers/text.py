@@ -114,7 +114,7 @@ class TextFrame:
         if block and self._arc:
             across = 2 * (abs(self._arc) + block.height * (self._down if self._arc > 0 else 1 - self._down))
             return across, across
-        return block and (block.width, block.height)
+        return (block.width, block.height) if block else None
 
     def _set(self, setter: Callable[[Sequence[Span]], Block]) -> Block | None:
         layer = self._layer

@@ -22,7 +22,7 @@ def read_markup(layer: LayerReader, words: str, size: float) -> list[Span]:
     if assets.design.written.markup:
         replacements = _replacements(assets.design, assets.lang, assets.typesetter)
         words = replacements.apply(assets.typesetter.clean(words))
-    return parse_markup(words, assets.icon_aspect, lambda name: _word_style(layer, name, size))
+    return parse_markup(words, layer.icon_aspect, lambda name: _word_style(layer, name, size))
 
 
 def read_font(layer: LayerReader) -> str | None:

@@ -42,19 +42,17 @@ def _is_letter(character: str) -> bool:
 
 def check_direction(layer: LayerReader, block: Block) -> None:
     """A lone word, or a quotation in a sentence, reads the same in either direction."""
-    if layer.assets.language.rtl or not any(RIGHT_TO_LEFT.search(line.text) for line in block.lines):
+    design, text = layer.assets.design, " ".join([line.text for line in block.lines])
+    # With a right-to-left language in the design, such a text is a missing translation.
+    if not RIGHT_TO_LEFT.search(text) or any(design.language(code).rtl for code in design.languages):
         return
-    text = " ".join(line.text for line in block.lines)
     kinds = [unicodedata.bidirectional(character) for character in text if character.isalpha()]
     is_lone_word = len(text.split()) == 1 and unicodedata.category(text.strip()[-1])[0] != "P"
     if 2 * kinds.count("L") < len(kinds) and not is_lone_word:
         code = "he" if kinds.count("R") > kinds.count("AL") else "fa"
-        if any(layer.assets.design.language(other).rtl for other in layer.assets.design.languages):
-            remedy = f'Give this text by language, with a translation for "{layer.assets.lang}".'
-        else:
-            remedy = f'Set the language under [game], such as languages = ["{code}"].'
         layer.warn(
             f'this text runs right to left, but the language is "{layer.assets.lang}", so it starts at the '
-            f"left and its punctuation and numbers may be misplaced. {remedy}",
+            "left and its punctuation and numbers may be misplaced. "
+            f'Set the language under [game], such as languages = ["{code}"].',
             "wrong-language",
         )

@@ -18,6 +18,8 @@ _FAKE_SLANT = 0.2
 _BLANK_BRAILLE = "\u2800"
 # No sound glyph reaches this far from its origin, and TrueType could not hold it.
 _FARTHEST = 16 * EM
+# An area that no printer shows, in square thousandths.
+_SPECK = 10
 # In the OS/2 table: where fsType is, its bits on embedding, and their value for "restricted licence".
 _FS_TYPE, _EMBEDDING, _RESTRICTED = slice(8, 10), 0x000E, 0x0002
 _LOCK = threading.Lock()
@@ -60,6 +62,7 @@ class Font:
         axes: Mapping[str, float] | None = None,
         *,
         file: str = "",
+        verified: bool = True,
         embolden: bool = False,
         slant: bool = False,
     ) -> None:
@@ -72,8 +75,10 @@ class Font:
         if slant:
             self.shaper.synthetic_slant = _FAKE_SLANT
         self.name: str = face.get_name(hb.OTNameIdPredefined.POSTSCRIPT_NAME) or "Font"
-        self.is_plain_truetype = "glyf" in face.table_tags and not (face.has_var_data or embolden or slant)
         self.has_color = has_color(face)
+        # Readers leave out glyphs that HarfBuzz makes the best of, so only verified ones are copied to a PDF.
+        is_altered = face.has_var_data or embolden or slant or self.has_color
+        self.is_plain_truetype = verified and "glyf" in face.table_tags and not is_altered
         style = self.shaper.get_style_value
         self.is_bold: bool = style(hb.StyleTag.WEIGHT) >= SEMIBOLD
         self.is_italic = bool(style(hb.StyleTag.ITALIC) or style(hb.StyleTag.SLANT_ANGLE))
@@ -107,11 +112,22 @@ class Font:
         return self._codes[glyph]
 
     def _is_damaged(self, glyph: int) -> bool:
-        """A glyph's stated size is read apart from its outline, which HarfBuzz drops if it is unsound."""
-        ink, outline = self.ink(glyph), self.outline(glyph)
-        if not outline:
-            return ink.left < ink.right and ink.bottom < ink.top and not self.in_color(glyph)
-        return any(abs(value) > _FARTHEST for segment in outline for value in segment[1:])
+        """A glyph states its size apart from its outline, which damage leaves empty or scatters."""
+        ink = self.ink(glyph)
+        if (ink.right - ink.left) * (ink.top - ink.bottom) > _SPECK * EM and self._is_blank(glyph):
+            return True
+        measures = [value for segment in self.outline(glyph) for value in segment[1:]]
+        return any(abs(value) > _FARTHEST for value in (self.shaper.get_glyph_h_advance(glyph), *measures))
+
+    def _is_blank(self, glyph: int) -> bool:
+        if self.in_color(glyph):
+            return False
+        points = [(s[at], s[at + 1]) for s in self.outline(glyph) for at in range(1, len(s), 2)]
+        # Some three points of any letter span more than a speck.
+        return not any(
+            abs((x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0)) > _SPECK
+            for (x0, y0), (x1, y1), (x2, y2) in zip(points, points[1:], points[2:], strict=False)
+        )
 
     def decode(self, codes: str) -> list[Glyph]:
         return [self.glyphs[ord(code)] for code in codes]
@@ -140,9 +156,7 @@ class Font:
             return bool(glyph or (character != "\u1680" and self.maps(" ")))
         if glyph:
             # Many free fonts hold blanks for the letters that they lack.
-            if self.has_color or self.face.has_color_svg:
-                return self.in_color(glyph) or bool(self.outline(glyph))
-            return self.reach(glyph) != (0, 0) or character == _BLANK_BRAILLE
+            return not self._is_blank(glyph) or character == _BLANK_BRAILLE
         parts = unicodedata.normalize("NFD", character)
         return parts != character and all(map(self.covers, parts))
 

@@ -14,6 +14,7 @@ from printkit.text.face import SEMIBOLD, Font, has_color
 
 SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 _REGULAR, _BOLD = 400, 700
+_VERSION_1, _UNITS_PER_EM = b"\0\1", slice(18, 20)
 _DRAWING_TABLES = (
     *(b"glyf", b"loca", b"gvar", b"CFF ", b"CFF2", b"hhea", b"hmtx", b"maxp", b"cmap"),
     *(b"COLR", b"CPAL", b"CBDT", b"CBLC"),
@@ -28,7 +29,10 @@ class _Table(NamedTuple):
 
 
 class FontFile(NamedTuple):
-    """One face of a file. `families` holds its wide family name, then its narrow one."""
+    """One face of a file. `families` holds its wide family name, then its narrow one.
+
+    It is `verified` if all that draws has a checksum.
+    """
 
     name: str
     face: Any
@@ -36,6 +40,7 @@ class FontFile(NamedTuple):
     weight: float
     width: float
     italic: bool
+    verified: bool
 
     def distance(self, weight: float, italic: bool, width: float) -> tuple[float, ...]:
         """How far this face is from a wanted style; the least is the best."""
@@ -52,6 +57,7 @@ class FontFile(NamedTuple):
             self.face,
             axes,
             file=self.name,
+            verified=self.verified,
             embolden=bold and axes.get("wght", self.weight) < SEMIBOLD,
             slant=italic and not (self.italic or "ital" in axes or "slnt" in axes),
         )
@@ -102,7 +108,8 @@ def read_font_file(folder: Path, name: str) -> list[FontFile]:
         )
     if not all({"glyf", "CFF ", "CFF2"} & set(face.table_tags) or has_color(face) for face in faces):
         raise ValueError(f'"{name}" holds neither outlines nor colour pictures. Use another font.')
-    return [_describe(name, face) for face in faces]
+    verified = all(table.checksum for table in tables if table.tag in _DRAWING_TABLES)
+    return [_describe(name, face, verified) for face in faces]
 
 
 def _is_sound(face: Any) -> bool:
@@ -111,7 +118,10 @@ def _is_sound(face: Any) -> bool:
     except UnicodeDecodeError:
         return False
     needed = {"head", "hhea", "hmtx", "loca"} if "glyf" in tags else {"head", "hhea", "hmtx"}
-    return bool(face.glyph_count and face.unicodes) and tags >= needed
+    # HarfBuzz carries on with defaults for a header that it cannot read, but PDF readers then print blanks.
+    head, hhea = (face.reference_table(tag).data for tag in ("head", "hhea"))
+    has_headers = head[:2] == hhea[:2] == _VERSION_1 and int.from_bytes(head[_UNITS_PER_EM]) == face.upem
+    return bool(face.glyph_count and face.unicodes) and tags >= needed and has_headers
 
 
 def _tables(data: bytes) -> set[_Table]:
@@ -147,9 +157,11 @@ def _is_intact(data: bytes, table: _Table) -> bool:
     return (table.checksum - sum(words)) % 2**32 in (int.from_bytes(last.ljust(4, b"\0")) for last in endings)
 
 
-def _describe(name: str, face: Any) -> FontFile:
+def _describe(name: str, face: Any, verified: bool) -> FontFile:
     style = hb.Font(face).get_style_value
     ids = (hb.OTNameIdPredefined.TYPOGRAPHIC_FAMILY, hb.OTNameIdPredefined.FONT_FAMILY)
     families = tuple(filter(None, map(face.get_name, ids))) or (Path(name).stem,)
     italic = bool(style(hb.StyleTag.ITALIC) or style(hb.StyleTag.SLANT_ANGLE))
-    return FontFile(name, face, families, style(hb.StyleTag.WEIGHT), style(hb.StyleTag.WIDTH), italic)
+    return FontFile(
+        name, face, families, style(hb.StyleTag.WEIGHT), style(hb.StyleTag.WIDTH), italic, verified
+    )

@@ -61,7 +61,7 @@ class Vocabulary(dict[str, ShapedWord]):
     def __missing__(self, word: str) -> ShapedWord:
         if len(self) > CACHED_WORDS:
             self.clear()
-        self[word] = shaped = ShapedWord.of(self._pieces(word, "", ""))
+        self[word] = shaped = ShapedWord.of(self._pieces(word, "", "") if word else [])
         return shaped
 
     def _pieces(self, text: str, before: str, after: str) -> list[Fragment]:

@@ -1,10 +1,15 @@
 """The quick way to set most cards: left-to-right words in one font, broken only at spaces."""
 
+import re
+
 from printkit.text.direction import RIGHT_TO_LEFT
 from printkit.text.lines import Fragment, Line
 from printkit.text.looks import Vocabulary
 from printkit.text.shaping import CACHED_WORDS, INVISIBLE, shape
 from printkit.text.words import CLINGING, split_words
+
+# Visible ASCII, but for the hyphen and the slash, at which a word may break.
+_SIMPLE = re.compile("[!-,.0-~]+")
 
 
 class NotPlain(Exception):
@@ -16,7 +21,6 @@ class PlainWords(dict[str, tuple[str, float]]):
 
     def __init__(self, vocabulary: Vocabulary, lang: str) -> None:
         self._vocabulary, self._lang, self.pen = vocabulary, lang, vocabulary.pen
-        self._ascii = frozenset(filter(self.pen.font.covers, map(chr, range(33, 127)))) - set("-/")
         self.space = shape(self.pen.font, " ", lang, False)
 
     def __missing__(self, word: str) -> tuple[str, float]:
@@ -24,7 +28,7 @@ class PlainWords(dict[str, tuple[str, float]]):
             self.clear()
         if not word or word in CLINGING:
             raise NotPlain
-        if self._ascii.issuperset(word):
+        if _SIMPLE.fullmatch(word) and all(map(self.pen.font.covers, word)):
             self[word] = shape(self.pen.font, word, self._lang, False)
             return self[word]
         if split_words(word) != [word, ""] or word[-1] in "№§":

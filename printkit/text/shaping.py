@@ -37,7 +37,8 @@ def split_by_font(
             parts.append((font, emoji.qualified(part) if font.has_color else visible))
         elif visible:
             parts += _split_letters(visible, fonts, name, bold, italic)
-    return parts
+    # A control of direction draws nothing, but its level still keeps its neighbours apart.
+    return parts or [(fonts.font(name, bold, italic), "")]
 
 
 def missing_characters(text: str, fonts: FontLibrary, name: str | None, bold: bool, italic: bool) -> str:

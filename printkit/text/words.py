@@ -17,7 +17,7 @@ _IDEOGRAPHS = "\u3041-\u30fb\u3400-\u9fff\U00020000-\U0003ffff"
 _SPACE = " \u1680\u2000-\u2006\u2008-\u200a\u205f\u3000"
 _LETTER = r"[^\W\d_]"
 # "№ 5" is one word.
-_GAP = re.compile(f"([{_SPACE}](?!(?<=[№§] )\\d)[{_SPACE}]*)")
+_GAP = re.compile(f"([{_SPACE}](?!(?<=[№§] )(?<![^{_SPACE}]..)\\d)[{_SPACE}]*)")
 _MAY_PART = re.compile(f"[-‐–/—\u200b「『（{_IDEOGRAPHS}]")
 # Left for `re` to compile if a word ever needs it, since wide ranges take milliseconds.
 _PARTING = (

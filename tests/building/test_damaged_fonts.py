@@ -6,7 +6,7 @@ import pytest
 from fontTools.ttLib import TTFont
 
 from printkit.text.fonts import FontLibrary
-from tests.text.setting import bar_font
+from tests.text.setting import bar_font, block
 
 
 def font_from(write_design, data):
@@ -38,3 +38,23 @@ def test_a_checksum_that_is_absent_or_does_not_matter_is_let_pass(write_design, 
     place = data.index(tag) + 4
     data[place : place + 4] = checksum
     assert font_from(write_design, data).covers("H")
+
+
+def spoilt(write_design, tag, offset):
+    """A design whose font has two wrong bytes, and no checksum to show it."""
+    data = bytearray(bar_font("Bars"))
+    start = TTFont(io.BytesIO(data)).reader.tables[tag].offset + offset
+    checksum = data.index(tag.encode()) + 4
+    data[checksum : checksum + 4], data[start : start + 2] = bytes(4), b"\xff\xff"
+    return write_design("", {"fonts/x.ttf": bytes(data)})
+
+
+@pytest.mark.parametrize(("tag", "offset"), [("head", 0), ("head", 18), ("hhea", 0)])
+def test_a_header_that_would_make_readers_print_blanks_is_named(write_design, tag, offset):
+    with pytest.raises(ValueError, match=r'"fonts/x\.ttf" is damaged'):
+        block("H", folder=spoilt(write_design, tag, offset), font="x")
+
+
+def test_a_letter_whose_outline_is_lost_is_borrowed(write_design):
+    (run,) = block("H", folder=spoilt(write_design, "glyf", 10), font="x").runs(0, 0)
+    assert run.font.name == "FiraGO-Regular"

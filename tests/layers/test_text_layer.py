@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 from shapely import Polygon, box
@@ -13,6 +14,10 @@ EIGHTY_WORDS = " ".join(f"word{number}" for number in range(80))
 def card(layer, source="", shape='shape = "rect"\nsize = "poker"', languages='["en"]'):
     front = f'front = [{{ type = "text", {layer} }}]'
     return f"[game]\nlanguages = {languages}\n[components.cards]\n{shape}\n{source}\n{front}"
+
+
+def found_in(folder):
+    return [SimpleNamespace(**finding) for finding in printkit.check(folder)["findings"]]
 
 
 def words_on(pdf, piece):

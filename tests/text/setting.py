@@ -37,7 +37,7 @@ def printed(*args, **options):
     return pdf_bytes([page_of(block(*args, **options))])
 
 
-def bar_font(family, characters="H", *, kind="ttf", weight=400, stem=200):
+def bar_font(family, characters="H", *, kind="ttf", weight=400, stem=200, **os2):
     """A font that draws each character as a bar, `stem` thousandths wide and 700 tall.
 
     Its "?" is blank. The bar of a "variable" font is 200 wider at weight 700.
@@ -64,7 +64,7 @@ def bar_font(family, characters="H", *, kind="ttf", weight=400, stem=200):
     builder.setupHorizontalMetrics(dict.fromkeys(pens, (1600, 200)))
     builder.setupHorizontalHeader(ascent=1600, descent=-400)
     builder.setupNameTable({"familyName": family, "styleName": "Regular", "psName": f"Bars-{weight}"})
-    builder.setupOS2(usWeightClass=weight)
+    builder.setupOS2(**{"usWeightClass": weight, "fsType": 0, **os2})
     builder.setupPost()
     if kind == "variable":
         builder.setupFvar([("wght", 400, 400, 700, "Weight")], [])

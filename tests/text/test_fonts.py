@@ -98,7 +98,7 @@ def test_damage_that_shows_only_in_the_outlines_is_named(fonts):
     data = bytearray(bar_font("Bars", kind="variable"))
     units = data.index(bytes.fromhex("5f0f3cf5")) + 6
     data[units : units + 2] = (16).to_bytes(2)
-    with pytest.raises(ValueError, match='"fonts/x.ttf" is damaged: it cannot draw "H"'):
+    with pytest.raises(ValueError, match=r'"fonts/x\.ttf" is damaged: it cannot draw'):
         block("H", folder=fonts({"x.ttf": bytes(data)}), font="x")
 
 

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from typing import Any
 
 import uharfbuzz as hb
 
@@ -12,8 +13,8 @@ Placed = tuple[int, int, int]
 
 # Finer than the font's own thousandths, since TrueType rounds every point.
 _SCALE = 2
-# Shaping is done and colour is not drawn. PDF forbids a cmap in a font that is addressed by CID.
-_UNUSED_TABLES = b"GSUB GPOS GDEF BASE MATH STAT COLR CPAL CBDT sbix cmap".split()
+# Shaping is done. PDF forbids a cmap in a font that is addressed by CID.
+_UNUSED_TABLES = b"GSUB GPOS GDEF BASE MATH STAT cmap".split()
 _NEEDED_TABLES = {"head", "hhea", "maxp", "hmtx", "loca", "glyf"}
 
 
@@ -64,7 +65,7 @@ def _with_moved(program: bytes, moved: Sequence[Placed]) -> bytes:
 
 
 def _redrawn(font: Font, glyphs: Sequence[int]) -> tuple[bytes, dict[int, int]]:
-    """For CFF outlines, variable fonts and imitated styles: a new font from the outlines as drawn."""
+    """For any font whose glyphs cannot be copied as they are stored: a new one, from what it draws."""
     from fontTools.fontBuilder import FontBuilder
     from fontTools.pens.cu2quPen import Cu2QuPen
     from fontTools.pens.transformPen import TransformPen
@@ -76,7 +77,7 @@ def _redrawn(font: Font, glyphs: Sequence[int]) -> tuple[bytes, dict[int, int]]:
     for glyph, name in names.items():
         pen = TTGlyphPen(None)
         curves = Cu2QuPen(pen, max_err=1, reverse_direction="glyf" not in font.face.table_tags)
-        font.shaper.draw_glyph_with_pen(glyph, TransformPen(curves, (_SCALE, 0, 0, _SCALE, 0, 0)))
+        _draw(font, glyph, TransformPen(curves, (_SCALE, 0, 0, _SCALE, 0, 0)))
         outlines[name] = outline = pen.glyph()
         if outline.numberOfContours:
             # Without it, macOS may leave a hole where two contours overlap.
@@ -98,3 +99,15 @@ def _redrawn(font: Font, glyphs: Sequence[int]) -> tuple[bytes, dict[int, int]]:
     file = io.BytesIO()
     builder.save(file)
     return file.getvalue(), {glyph: index for index, glyph in enumerate(names)}
+
+
+def _draw(font: Font, glyph: int, pen: Any) -> None:
+    if not font.in_color(glyph):
+        font.shaper.draw_glyph_with_pen(glyph, pen)
+        return
+    # Its text is invisible, but readers cannot select or search for a glyph that has no outline.
+    left, bottom, right, top = font.ink(glyph)
+    pen.moveTo((left, bottom))
+    for corner in ((left, top), (right, top), (right, bottom)):
+        pen.lineTo(corner)
+    pen.closePath()

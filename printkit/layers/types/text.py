@@ -57,12 +57,13 @@ class TextLayer(Lettering, tag="text", frozen=True, kw_only=True):
 
     @classmethod
     def idle_keys(cls, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+        yield from super().idle_keys(keys)
         if "fill" in keys and "color" in keys and "{" not in str(keys["color"]):
             yield (
                 "fill",
                 "`color` already colours the letters. For a panel behind them, put the text in a stack.",
             )
-        if "dash" in keys:
+        if "dash" in keys and keys.keys() & {"stroke", "stroke_width"}:
             yield "dash", "the halo round letters is never dashed. Remove it."
         if keys.get("hyphenate") is True and ("at" in keys or "arc" in keys):
             yield "hyphenate", "text at a point or on an arc breaks only where typed. Give it a `box`."
