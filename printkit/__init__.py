@@ -12,7 +12,10 @@ if TYPE_CHECKING:
     from printkit.building.check import check
     from printkit.design.model import Design
     from printkit.loading.loader import load
+    from printkit.simulation.comparison import compare
+    from printkit.simulation.playing import play
     from printkit.simulation.runner import simulate
+    from printkit.simulation.tuning import tune
     from printkit.translating.update import translate
 
 __all__ = [
@@ -23,12 +26,15 @@ __all__ = [
     "PrintkitError",
     "build",
     "check",
+    "compare",
     "load",
     "odds",
+    "play",
     "rules",
     "simulate",
     "stats",
     "translate",
+    "tune",
 ]
 
 # Imported on first use, so that a command loads only the libraries it needs.
@@ -40,6 +46,9 @@ _HOMES = {
     "simulate": "printkit.simulation.runner",
     "stats": "printkit.analysis.stats",
     "translate": "printkit.translating.update",
+    "play": "printkit.simulation.playing",
+    "compare": "printkit.simulation.comparison",
+    "tune": "printkit.simulation.tuning",
     "load": "printkit.loading.loader",
     "rules": "printkit.building.build",
 }
