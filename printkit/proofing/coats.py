@@ -220,7 +220,9 @@ class BitmapCoat(Coat):
 
 
 class TextCoat(Coat):
-    """`halo` is the colour of the line round its letters."""
+    """`halo` is the colour of the line round its letters. On a curve, `fellows` are all the letters."""
+
+    fellows: Sequence[Text] = ()
 
     def __init__(self, text: Text, setting: Setting, halo: Color | None = None) -> None:
         self.text, self.halo = text, halo

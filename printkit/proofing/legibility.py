@@ -22,6 +22,8 @@ _LOST_LETTERS = 3
 # The same words, no further apart than this share of their size, are a shadow made by hand.
 _SHADOW = 0.25
 _FAINT = 0.5
+# The most glyphs of one letter, where a curved text sets each apart.
+_CLUSTER = 3
 _PAPER = Tones(1, 1, 1)
 
 
@@ -43,6 +45,12 @@ def text_flaws(coats: Sequence[Coat], cut: Area) -> Iterator[Flaw]:
     for at, text in enumerate(coats):
         if not (isinstance(text, TextCoat) and text.text.source):
             continue
+        if text.setting.matrix[1] and len(text.text.runs) == 1 and len(text.text.runs[0].glyphs) <= _CLUSTER:
+            text.fellows = [
+                each.text
+                for each in coats
+                if isinstance(each, TextCoat) and each.text.source == text.text.source
+            ]
         left, top, right, bottom = text.bounds
         under: list[Coat] = []
         over: list[Coat] = []
@@ -61,11 +69,19 @@ def text_flaws(coats: Sequence[Coat], cut: Area) -> Iterator[Flaw]:
 
 
 def _quoted(text: TextCoat) -> str:
-    """Glyphs lie from left to right, so a run of right-to-left letters is turned round."""
-    words = []
-    for run in text.text.runs:
-        glyphs = [glyph.text for glyph in run.font.decode(run.glyphs)]
-        words.append("".join(glyphs[::-1] if any("\u0590" <= each < "\u0900" for each in glyphs) else glyphs))
+    """Glyphs lie from left to right, so right-to-left letters are turned round."""
+    runs = [[glyph.text for glyph in run.font.decode(run.glyphs)] for run in text.text.runs]
+    if text.fellows:
+        runs = [
+            [
+                glyph.text
+                for each in text.fellows
+                for run in each.runs
+                for glyph in run.font.decode(run.glyphs)
+            ]
+        ]
+    backwards = [any("\u0590" <= glyph < "\u0900" for glyph in run) for run in runs]
+    words = ("".join(run[::-1] if back else run) for run, back in zip(runs, backwards, strict=True))
     return f'"{shorten(" ".join(words), 30)}"'
 
 

@@ -53,7 +53,10 @@ class Proofreader:
         row = (
             "" if item.where == component.where else f"{item.where.removeprefix(f'{self._design.file}, ')}: "
         )
-        self.findings += [Finding("warning", row + layer, message, code) for code, layer, message in flaws]
+        once = {(code, layer): message for code, layer, message in reversed(flaws)}
+        self.findings += [
+            Finding("warning", row + layer, once[code, layer], code) for code, layer in reversed(once)
+        ]
 
     def _coats(self, face: Sequence[Node]) -> list[Coat]:
         """Most nodes recur from face to face, and so do their coats, with all that they have worked out."""

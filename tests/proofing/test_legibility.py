@@ -108,3 +108,16 @@ def test_the_cut_of_a_round_piece_is_not_its_box(run, write_design):
 def test_persian_is_quoted_in_reading_order(found):
     (finding,) = found(TOP + WHITE, head='[game]\nlanguages = ["fa"]', table="title\nروباه\n")
     assert '"روباه"' in finding["message"]
+
+
+def test_a_curved_text_is_one_text(found, codes):
+    (finding,) = found('type = "text", text = "Raise the lamp", arc = 20' + WHITE)
+    assert '"Raise' in finding["message"] and 'lamp"' in finding["message"]
+    assert (
+        codes('type = "text", text = "روباه قرمز", arc = 12, size = 20', head='game.languages = ["fa"]') == []
+    )
+
+
+def test_letters_are_not_hidden_by_their_own_gradient(codes):
+    gradient = '{ gradient = ["red", "blue"] }'
+    assert codes(f"{TOP}, fill = {gradient}", f'type = "text", text = "Hm", fill = {gradient}') == []

@@ -1,0 +1,45 @@
+"""The import rules that `lint-imports` cannot hold."""
+
+import ast
+import subprocess
+import sys
+from collections import Counter
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import printkit
+
+ROOT = Path(printkit.__file__).parent
+TREES = {
+    ".".join(path.relative_to(ROOT.parent).with_suffix("").parts).removesuffix(".__init__"): ast.parse(
+        path.read_bytes()
+    )
+    for path in ROOT.rglob("*.py")
+    if "bundled" not in path.parts
+}
+
+
+def imported(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom):
+            names = (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from (name if name in TREES else node.module for name in names)
+
+
+def test_no_module_imports_itself_through_others():
+    """Imports inside functions and for types count, and so does a package's own `__init__`."""
+    graph = {name: set(imported(tree)) & TREES.keys() for name, tree in TREES.items()}
+    assert len(list(TopologicalSorter(graph).static_order())) == len(TREES)
+
+
+def test_each_class_name_has_one_meaning():
+    names = Counter(
+        node.name for tree in TREES.values() for node in tree.body if isinstance(node, ast.ClassDef)
+    )
+    assert [name for name, count in names.items() if count > 1 and name[0] != "_"] == []
+
+
+def test_help_loads_no_library_for_drawing():
+    script = "import atexit, sys, printkit.cli as cli; atexit.register(lambda: print(*sys.modules)); cli.main(['-h'])"
+    shown = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "build" in shown and not {"reportlab", "jinja2", "PIL", "uharfbuzz"} & set(shown)
