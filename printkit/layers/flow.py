@@ -120,6 +120,7 @@ def fitted(layer: LayerReader, arrange: Arranger, what: str) -> tuple[Flow, Arra
             "Shorten its texts, give it more room, or lower their min_size.",
             "text-overflow",
         )
+        flow.frame = replace(flow.frame, overflows=True)
     return flow, found, box
 
 

@@ -12,8 +12,8 @@ class Frame(Struct, frozen=True, cache_hash=True):
     """`shape` stands for the piece, and positions count from its corner. `matrix` moves them to `piece`.
 
     `room` is the width and the height that shares such as "40%" refer to. `edges` is how many a circle has.
-    It `bleeds` if it is the whole piece. In a stack or a table a layer `flows`, and
-    its type is `shrink` times its size.
+    It `bleeds` if it is the whole piece. In a stack or a table a layer `flows`, and its type is `shrink`
+    times its size. If that stack `overflows`, it has said so for all that it holds.
     """
 
     piece: PieceShape
@@ -24,6 +24,7 @@ class Frame(Struct, frozen=True, cache_hash=True):
     bleeds: bool = False
     flows: bool = False
     shrink: float = 1.0
+    overflows: bool = False
 
     @classmethod
     def of(cls, piece: PieceShape, edges: int = 6) -> "Frame":

@@ -44,7 +44,15 @@ def to_piece(layer: LayerReader) -> Matrix:
 def frame_in(layer: LayerReader, shape: PieceShape, matrix: Matrix) -> Frame:
     """`matrix` puts `shape` in its place among the layer's coordinates."""
     room = (shape.width, shape.height)
-    return Frame(layer.frame.piece, shape, room, geometry.chain(matrix, to_piece(layer)), layer.frame.edges)
+    outer = layer.frame
+    return Frame(
+        outer.piece,
+        shape,
+        room,
+        geometry.chain(matrix, to_piece(layer)),
+        outer.edges,
+        overflows=outer.overflows,
+    )
 
 
 def drawn_in(layer: LayerReader, frame: Frame, matrix: Matrix, scope: Scope) -> list[Node]:

@@ -176,7 +176,8 @@ class LayerReader:
         return InputError(self.for_row(where) if self.names.get(key) else where, str(cause))
 
     def fail_check(self, message: str, code: str, key: str = "") -> None:
-        self._note("error", message, code, key)
+        if not (self.frame.overflows and code == "text-overflow"):
+            self._note("error", message, code, key)
 
     def warn(self, message: str, code: str, key: str = "") -> None:
         self._note("warning", message, code, key)

@@ -49,6 +49,10 @@ def test_what_ships_is_valid(path):
         CARD + 'front = [{ type = "text" }]',
         CARD + 'front = [{ type = "text", text = "a", align = "middle" }]',
         CARD + 'front = [{ type = "fill", radius = 2 }]',
+        CARD + 'front = [{ type = "stack", layers = [{ type = "text", txet = "a" }] }]',
+        CARD + 'front = [{ type = "fill", fill = { gradient = ["red", "blue"], angel = 3 } }]',
+        CARD + "[styles.a]\nsiez = 9",
+        CARD + '[groups.a]\nlayers = [{ type = "blob" }]',
         CARD + 'print.layout = "loose"',
         "format = 2\n" + CARD,
         "format = 1",
@@ -56,6 +60,11 @@ def test_what_ships_is_valid(path):
 )
 def test_a_slip_is_marked(slip):
     assert len(faults(slip)) == 1
+
+
+def test_a_style_may_give_what_a_layer_needs():
+    style = '[styles.a]\ntype = "text"\ntext = "a"\nsize = 9\n'
+    assert faults(style + CARD + 'front = [{ type = "text", style = "a" }, { style = "a" }]') == []
 
 
 def test_a_template_may_stand_for_a_choice():

@@ -20,6 +20,9 @@ ODD = [
     *("{{ 1 / 0 }}", "{{ 10 ** 90 }}", "{{ edges }}", "{{ value }}", "{{ blank }}", "{{ range(3) }}"),
     *("{{ true }}", "{{ [none, none] }}", "M0 0", "M0 0A0 0 0 0 0 1e9 1z", "{{ 1e308 * 10 }}"),
     *([], [0], [0, 0], [-1, -1], [4999, 4999], ["", ""], [0, 0, 0, 0], [0, 0, 4999, 0.001], [[0, 0]] * 3),
+    *("-5%", "0%", "1e9%", "circle", "hex", "mirror", "extend", "row", ["100%", "0%"], [[""]], [["a"], []]),
+    *({"gradient": ["red", "none 0%"]}, {"gradient": ["", ""]}, {"gradient": "{{ edges }}", "radial": True}),
+    *({"blur": 4999}, {"blur": 0.02, "offset": "1,1"}, [{"type": "fill", "fill": "red"}]),
     *({}, {"en": ""}, {"fa": "x"}),
 ]
 SHAPES = [
@@ -29,6 +32,7 @@ SHAPES = [
     {"shape": "polyhex", "size": 20, "cells": [[1, 0], [0, 1], [-1, 1], [-1, 0], [0, -1], [1, -1]]},
     {"shape": "die", "size": 16, "faces": [1, 2, 3, 4, 5, "x"]},
 ]
+INNER = [{"type": "text", "text": "a", "min_size": 2}, {"type": "circle", "radius": "10%"}]
 LAYERS = {
     "fill": {"fill": "red"},
     "outline": {"stroke": "red"},
@@ -39,6 +43,11 @@ LAYERS = {
     "path": {"d": "M0 0L9 9H0z"},
     "text": {"text": "Ab", "min_size": 2},
     "image": {"file": "art/a.svg"},
+    "group": {"layers": INNER, "inset": 1},
+    "stack": {"layers": INNER, "fill": "red"},
+    "grid": {"layers": INNER, "columns": 2},
+    "track": {"layers": INNER, "steps": 4, "size": 5},
+    "table": {"rows": [["a", 1], ["b"]]},
 }
 ART = {"art/a.svg": '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"><path d="M0 0h1v1z"/></svg>'}
 

@@ -12,7 +12,6 @@ from printkit.layers.base import Size
 from printkit.layers.holder import Holder, drawn_in, frame_in, on_panel, rect_shape
 from printkit.layers.reader import LayerReader
 from printkit.scene import Node
-from printkit.shapes.base import PieceShape
 from printkit.shapes.hex import HexShape
 from printkit.values import units
 from printkit.values.keys import Number, about
@@ -40,7 +39,8 @@ class GroupLayer(Holder, tag="group", frozen=True, kw_only=True):
             shape = HexShape(*box[2:], layer.shape.size) if layer.cell else layer.shape
         corner = geometry.translation(*box[:2])
         matrix = geometry.chain(geometry.scaling(scale), corner)
-        frame = frame_in(layer, _smaller(shape, scale), matrix)
+        # In the units of what is scaled, the shape still covers the group's box.
+        frame = frame_in(layer, shape if scale == 1 else shape.scaled(1 / scale), matrix)
         if is_whole and not layer.cell:
             frame = replace(frame, bleeds=layer.frame.bleeds)
         if layer.frame.flows and not places.own_size(layer):
@@ -64,12 +64,6 @@ class GroupLayer(Holder, tag="group", frozen=True, kw_only=True):
         ]
         across, down = (scale * max((size[axis] for size in sizes), default=0) for axis in (0, 1))
         return (across, down) if down else None
-
-
-def _smaller(shape: PieceShape, scale: float) -> PieceShape:
-    """The shape in the units of what is scaled, so that it still covers the group's box."""
-    sizes = {key: getattr(shape, key) / scale for key in ("width", "height", "size", "radius")}
-    return shape if scale == 1 else replace(shape, **sizes)
 
 
 def _scale(value: Any) -> float:
