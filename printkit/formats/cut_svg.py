@@ -1,12 +1,12 @@
 """Cut lines → an SVG file of plain paths in millimetres."""
 
-import svgwrite
-
 from printkit.formats.cut_plan import CutPlan
 from printkit.formats.numbers import number, numbers
 
 
 def cut_svg(plan: CutPlan) -> str:
+    import svgwrite
+
     size = f"{number(plan.width)}mm", f"{number(plan.height)}mm"
     drawing = svgwrite.Drawing(size=size, viewBox=f"0 0 {numbers((plan.width, plan.height))}", debug=False)
     for name, color, lines in (("score", "#0000ff", plan.scores), ("cut", "#ff0000", plan.cuts)):

@@ -170,3 +170,18 @@ def test_a_net_larger_than_the_paper_comes_in_parts_that_keep_their_scores(built
     assert [part.area for part in outlines(entry)] == pytest.approx([120 * 280] * 2)
     for sheet in (1, 2):
         assert (folder / f"cut/giant-0{sheet}.svg").read_text().count("<path") == 3
+
+
+@pytest.mark.parametrize("lang", ["en", "bg", "fa"])
+def test_the_guide_says_how_to_finish_each_net(built, lang):
+    toml = tucked([63, 88], 20).replace("[game]", f'[game]\nlanguages = ["{lang}"]')
+    toml += DIE.format(faces=[1, 2, 3, 4]) + '[components.hero]\nshape = "standee"\nsize = 30\n'
+    result = built(toml, box=True, format="pdf")
+    assert result.findings == ()
+    pdf = result.folder / f"guide-{lang}.pdf"
+    pages = range(len(reading.page_sizes(pdf)))
+    text = " ".join(line for page in pages for line in reading.seen_lines(pdf, page))
+    # Once in the table and once to finish it; some also to cut, or to pack.
+    times = {"cards-tuckbox.pdf": 2, "hero.pdf": 4, "die-nets.pdf": 3, "die.pdf": 5}
+    assert {name: text.count(name) for name in times} == times
+    assert ("tuck box" in text) == (lang == "en")

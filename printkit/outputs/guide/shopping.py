@@ -75,7 +75,7 @@ def _tools(job: Job, files: list[GuideFile], say: Phrases) -> Iterator[str]:
         "scissors": not by_machine and any(file.stack and not file.is_straight for file in files),
         "scorer": folds,
         "glue": folds or any(file.stock == "board" for file in files),
-        "tape": any(file.is_split for file in files),
+        "tape": any(file.is_split and (file.is_scored or not file.is_labelled_beside) for file in files),
         "stapler": any(file.is_stapled for file in files),
     }
     if tools := [say(f"tool_{tool}") for tool, needed in needs.items() if needed]:

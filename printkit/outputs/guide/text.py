@@ -151,6 +151,7 @@ class GuideText:
             finish_nets=[file for file in self._having("nets") if not file.component.shape.solid],
             finish_solid_stickers=[file for file in self._having("stickers") if file.component.shape.solid],
             finish_solid_nets=[file for file in self._having("nets") if file.component.shape.solid],
+            finish_four=[file for file in self._having("stickers") if len(file.component.shape.faces) == 4],
             finish_tuckbox=self._having("tuckbox"),
             finish_booklet=[file for file in self._files if file.is_stapled],
             finish_leaflet=[file for file in self._having("booklet") if not file.is_stapled],
@@ -182,7 +183,7 @@ class GuideText:
 
     def _packing(self, plan: BoxPlan) -> Iterator[str]:
         """Each name opens a line, since only its author knows whether it may lose its capital."""
-        say = self._say
+        say, tucked = self._say, {file.component.name for file in self._having("tuckbox")}
         levels: dict[float, Counter[tuple[str, bool, int]]] = {}
         for block in plan.contents.blocks:
             levels.setdefault(block.level, Counter())[
@@ -190,7 +191,8 @@ class GuideText:
             ] += block.piles
         for height, level in enumerate(levels.values()):
             for place, ((name, loose, folds), piles) in enumerate(level.items()):
-                line = say("box_loose" if loose else "box_piles", name=self._title(name), n=piles)
+                how = "box_tucked" if name in tucked else "box_loose" if loose else "box_piles"
+                line = say(how, name=self._title(name), n=piles)
                 line = say("box_folded", line=line, n=folds) if folds else line
                 yield say("box_beside" if place else "box_above", line=line) if height or place else line
 
