@@ -90,16 +90,12 @@ def _flap(start: Point, end: Point, reach: float, corner: float = 0) -> list[Poi
 
 def _face(net: _TuckNet, art: BoxArt, name: str, pictures: tuple[Figure, Figure], bleed: float) -> Face:
     left, front, right, back, lid, bottom = net.seen
-    nodes: list[Node] = []
-    if not art.low_ink:
-        wrapped = [polygons.grown(geometry.box_corners(panel), WRAP) for panel in net.seen]
-        bare = regions.without(
-            regions.union([tab] for tab in net.glued), regions.union([at] for at in wrapped)
-        )
-        nodes += [
-            Shape(net.outline.grown(bleed + WRAP), art.ground),
-            Shape(geometry.polygon_path(*bare), TAB_COLOR),
-        ]
+    wrapped = regions.union([polygons.grown(geometry.box_corners(panel), WRAP)] for panel in net.seen)
+    bare = regions.without(regions.union([tab] for tab in net.glued), wrapped)
+    nodes: list[Node] = [
+        Shape(net.outline.grown(bleed + WRAP), art.ground),
+        Shape(geometry.polygon_path(*bare), TAB_COLOR),
+    ]
     for panel, picture in zip((front, back), pictures, strict=True):
         nodes.append(Group(tuple(_cover(art, name, picture, *panel[2:])), geometry.translation(*panel[:2])))
     for panel, turn in ((left, -90), (right, 90), (lid, 180), (bottom, 0)):
