@@ -5,9 +5,11 @@ import click
 
 from printkit.analysis.odds import odds
 from printkit.cli import options
+from printkit.cli.console import report_findings
 from printkit.cli.tables import print_result, report_option, save_report
 from printkit.games.registry import odds_options
 from printkit.loading.loader import load
+from printkit.proofing.summary import summarised
 from printkit.reports.chances import odds_sections
 
 
@@ -45,6 +47,8 @@ def command(
 ) -> None:
     """Work out exact probabilities: of a draw, of a throw, or of a position that the engine solves."""
     loaded = load(design, players=players, overrides=overrides)
+    # A row that is left out, or a setting that is not read, changes the odds.
+    report_findings(summarised(loaded, loaded.notices.get(loaded.languages[0], ())))
     result = odds(loaded, **{name: given for name, given in question.items() if given})
     sections = odds_sections(result)
     save_report(report, f"{loaded.title(loaded.languages[0])}: odds", sections)

@@ -1,5 +1,6 @@
 """The columns of a table or a list of items: what their cells mean, and what looks like a slip."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from difflib import get_close_matches
 
@@ -18,13 +19,12 @@ def interpret_columns(records: Sequence[Record], key: str) -> Iterator[Finding]:
     for place, name in enumerate(records[0].cells if records else ()):
         if name in ("id", "edges", *COUNT_FIELDS):
             continue
-        meant = meanings(name, [record.cells[name] for record in records])
-        answers = set()
-        for _, _, cells in records:
-            if type(cells[name]) is str:
-                cells[name] = meant.get(cells[name], cells[name])
-            if isinstance(cells[name], Truth):
-                answers.add(bool(cells[name]))
+        column = [record.cells[name] for record in records]
+        if meant := meanings(name, column):
+            column = [meant.get(cell, cell) if type(cell) is str else cell for cell in column]
+            for record, cell in zip(records, column, strict=True):
+                record.cells[name] = cell
+        answers = {bool(cell) for cell in column if type(cell) is Truth}
         # The first column holds titles, which may be Yes, No and Maybe.
         for where, _, cells in records if len(answers) == 2 and place else ():
             if type(cell := cells[name]) is str and cell and not is_template(cell):
@@ -33,6 +33,26 @@ def interpret_columns(records: Sequence[Record], key: str) -> Iterator[Finding]:
                     "Write yes or no."
                 )
                 yield Finding("warning", where, message, "neither-yes-nor-no", key=key)
+
+
+def mixed_spellings(records: Sequence[Record], compared: Collection[str], key: str) -> Iterator[Finding]:
+    """`Spell` among `spell`, in a column that the design compares with a word."""
+    for name in records[0].cells if records else ():
+        if name not in compared:
+            continue
+        texts = [
+            (where, cell) for where, _, cells in records if type(cell := cells[name]) is str and cell[1:]
+        ]
+        usual: dict[str, str] = {}
+        for text, _ in Counter(text for _, text in texts).most_common():
+            usual.setdefault(folded(text), text)
+        for where, text in texts:
+            if (other := usual[folded(text)]) != text:
+                message = (
+                    f'"{name}" is "{shorten(text, 30)}" here and "{shorten(other, 30)}" in other rows, '
+                    "and the design tells them apart. Spell them alike."
+                )
+                yield Finding("warning", where, message, "mixed-spelling", key=key)
 
 
 def unused_counts(records: Sequence[Record], read: Collection[str], where: str) -> Iterator[Finding]:

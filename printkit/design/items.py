@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from printkit import limits
 from printkit.design import schema
-from printkit.design.columns import COUNT_FIELDS, interpret_columns, unused_counts
-from printkit.design.sources import Record, names_read
+from printkit.design.columns import COUNT_FIELDS, interpret_columns, mixed_spellings, unused_counts
+from printkit.design.sources import Record, names_compared, names_read
 from printkit.errors import Finding, InputError, shorten
 from printkit.language.translations import Translator
 from printkit.templating import doubts
@@ -48,6 +48,7 @@ def read_items(
         translator.reserve(len(records) * (len(sample) + len(raw.fields)) * len(translator.scopes), where)
     if raw.table is not None or raw.items is not None:
         findings += interpret_columns(records, key)
+        findings += mixed_spellings(records, names_compared(raw), key)
         findings += unused_counts(records, names_read(raw) | raw.fields.keys(), where)
     translator.learn(sample, raw.fields, typed=raw.items is not None, where=where)
     for record in records if "edges" in sample and raw.items is None else ():
@@ -68,7 +69,8 @@ def read_items(
             record.cells["id"] = position
         with doubts.collected() as found:
             fields, translations = _fields(raw, record, position, translator)
-        findings += (Finding("warning", place, message, code, key=key) for code, message in found)
+        for code, message in found:
+            findings.append(Finding("warning", place, message, code, key=key))
         copies = count * _own_count(fields, place)
         if not copies:
             continue

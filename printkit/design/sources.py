@@ -1,6 +1,7 @@
 """A component's source of items (a table, a list, pictures, a range or arrangements) → its records."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,6 +22,7 @@ from printkit.values import units
 from printkit.values.fields import BLANK, split_edges
 
 SOURCES = ("table", "items", "images", "range", "arrangements")
+_COMPARED = re.compile(r"""\b(\w+)\s*+(?:[=!]=|(?:not )?\bin\s*[\[(])\s*["']""")
 
 
 class Record(NamedTuple):
@@ -75,19 +77,30 @@ def read_records(
 
 def names_read(raw: schema.ComponentTable) -> frozenset[str]:
     """The names in a component's own templates and expressions."""
-    return _names([raw.front, raw.back, raw.fields, {"where": raw.where}])
-
-
-def _names(value: Any, key: str = "") -> frozenset[str]:
-    if isinstance(value, dict):
-        return frozenset().union(*(_names(inner, name) for name, inner in value.items()))
-    if isinstance(value, list):
-        return frozenset().union(*map(_names, value))
-    if is_template(value) or (isinstance(value, str) and key in ("when", "each", "where")):
+    names: set[str] = set()
+    for source in _expressions(raw):
         # A fault is reported where the template runs.
         with suppress(ValueError):
-            return expression(value).names
-    return frozenset()
+            names |= expression(source).names
+    return frozenset(names)
+
+
+def names_compared(raw: schema.ComponentTable) -> set[str]:
+    """Those that are compared, as they are, with words."""
+    return {name for source in _expressions(raw) for name in _COMPARED.findall(source)}
+
+
+def _expressions(value: Any, key: str = "") -> Iterator[str]:
+    if isinstance(value, schema.ComponentTable):
+        value = [value.front, value.back, value.fields, {"where": value.where}]
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from _expressions(inner, name)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _expressions(inner)
+    elif isinstance(value, str) and (is_template(value) or key in ("when", "each", "where")):
+        yield value
 
 
 def _pictures(folder: Path, given: str) -> list[str]:

@@ -10,8 +10,7 @@ from printkit import limits
 # One number for each thing that is counted. A piece's own tally is what it adds.
 Tally = tuple[int, ...]
 
-# Making a tally takes as long as this many multiplications, and one takes a step for each so many bits.
-_TALLY_STEPS = 12
+# A step is one multiplication of numbers up to this wide.
 _BITS_A_STEP = 200
 
 
@@ -28,6 +27,7 @@ class Counting:
     def __init__(self, spans: Sequence[Span]) -> None:
         self._spans = spans
         self._steps = 0
+        self._tally_steps = 10 + 3 * len(spans)
 
     def hands(self, pieces: Mapping[Tally, int], draws: Collection[int]) -> dict[int, Counter[Tally]]:
         """For each size of hand, from a deck with so many `pieces` of each tally."""
@@ -38,7 +38,7 @@ class Counting:
         ways: dict[Tally, dict[int, int]] = {(0,) * len(self._spans): {0: 1}}
         for own, copies in groups:
             states = sum(map(len, ways.values()))
-            self._spend((min(copies, most) + 1) * (states * weight + len(ways) * _TALLY_STEPS))
+            self._spend((min(copies, most) + 1) * (states * weight + len(ways) * self._tally_steps))
             grown: defaultdict[Tally, Counter[int]] = defaultdict(Counter)
             for taken, choices in enumerate(_choices(copies, most)):
                 for tally, sizes in ways.items():
@@ -49,7 +49,7 @@ class Counting:
                                 counts[size + taken] = counts.get(size + taken, 0) + count * choices
             ways = dict(grown)
         # The largest group only fills each hand up.
-        self._spend(sum(map(len, ways.values())) * len(draws) * (weight + _TALLY_STEPS))
+        self._spend(sum(map(len, ways.values())) * len(draws) * (weight + self._tally_steps))
         fillings, hands = _choices(spare, most), {draw: Counter[Tally]() for draw in draws}
         for draw in draws:
             for tally, sizes in ways.items():
@@ -64,7 +64,7 @@ class Counting:
         """Each die has so many faces of each tally."""
         ways = Counter({(0,) * len(self._spans): 1})
         for faces in dice:
-            self._spend(len(ways) * len(faces) * _TALLY_STEPS)
+            self._spend(len(ways) * len(faces) * self._tally_steps)
             grown = Counter[Tally]()
             for tally, count in ways.items():
                 for own, sides in faces.items():

@@ -8,14 +8,17 @@ from printkit.tables.vocabulary import folded, words
 from printkit.values.fields import Numeral, Truth, Word
 
 _LONGEST_ANSWER = 12
+_DIGITS = re.compile(r"\d{2,15}")
 
 
 def meanings(column: str, cells: Sequence[Any]) -> dict[str, Any]:
     """What to put in place of some of a column's texts. Each still prints as it was typed."""
     texts = [cell for cell in cells if type(cell) is str and cell]
-    found: dict[str, Any] = {text: Numeral(text) for text in texts if re.fullmatch(r"0\d{1,14}", text)}
-    short = {text: folded(text) for text in texts if len(text) <= _LONGEST_ANSWER}
-    if found or any(isinstance(cell, int | float) and not isinstance(cell, bool) for cell in cells):
+    found: dict[str, Any] = {
+        text: Numeral(text) for text in texts if text[0] == "0" and _DIGITS.fullmatch(text)
+    }
+    short = {text: folded(text) for text in set(texts) if len(text) <= _LONGEST_ANSWER}
+    if found or any(issubclass(kind, int | float) and kind is not bool for kind in set(map(type, cells))):
         letters = _letters()
         for text in set(texts) - found.keys():
             word = short.get(text, "")
@@ -32,6 +35,8 @@ def meanings(column: str, cells: Sequence[Any]) -> dict[str, Any]:
     if not known.issuperset(map(short.get, texts)) and words("yes").isdisjoint(short.values()):
         known -= _letters()
     answers = {text: word for text, word in short.items() if word in known}
+    if not answers:
+        return {}
     truths = sum(isinstance(cell, Truth) for cell in cells)
     if 2 * (sum(text in answers for text in texts) + truths) < len(texts) + truths:
         return {}

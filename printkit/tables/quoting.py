@@ -31,7 +31,7 @@ def check_quoting(header: Line, body: Sequence[Line], delimiter: str, source: So
                 'and they do not print. Close the quote, and write "" for a quote inside quotes.',
                 number,
             )
-        lost = [index for index in spills if "".join(cells[index : index + 1]).strip() and cells[index - 1]]
+        lost = [at for at in spills if at < len(cells) and cells[at].strip() and cells[at - 1]]
         if lost:
             source.warn(
                 "lost-text",

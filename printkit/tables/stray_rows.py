@@ -64,7 +64,12 @@ def _says_nothing(cell: Any) -> bool:
 
 
 def _totals(rows: list[Row], filled: Filled, source: Source) -> Reasons:
-    labels = {at: label for at, row in enumerate(rows) if (label := _total_label(filled[row.number]))}
+    may_say = re.compile("|".join(words("total"))).search
+    labels = {
+        at: label
+        for at, row in enumerate(rows)
+        if may_say(str(filled[row.number]).lower()) and (label := _total_label(filled[row.number]))
+    }
     pieces = [row for at, row in enumerate(rows) if at not in labels]
     everything, start, ends = _sums(pieces) if labels else {}, 0, len(rows)
     # Lone cells below the last total are notes on the table.

@@ -11,7 +11,8 @@ _ALIKE = str.maketrans("يك", "یک", "\ufe0f")
 
 def folded(text: str) -> str:
     """A cell as the lists spell it."""
-    return text.strip().lower().translate(_ALIKE)
+    text = text.strip().lower()
+    return text if text.isascii() else text.translate(_ALIKE)
 
 
 @cache

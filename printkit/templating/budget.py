@@ -16,7 +16,7 @@ T = TypeVar("T")
 _CONTAINERS = (list, tuple, dict, set, range, KeysView, ValuesView, ItemsView)
 _LARGEST = 10**limits.NUMBER_DIGITS
 # Searching this many characters takes about as long as one operation.
-_CHARACTERS_AT_ONCE = 16
+_CHARACTERS_AT_ONCE = 4
 
 
 class Run:
@@ -81,7 +81,8 @@ def spend_work(operations: int) -> None:
 def searched(value: T) -> T:
     """Charge for a value that is compared, or looked through."""
     if isinstance(value, str):
-        if len(value) > _CHARACTERS_AT_ONCE:
+        # A short text is paid for with the part of the template that reads it.
+        if len(value) > 100:
             spend_work(len(value) // _CHARACTERS_AT_ONCE)
     elif isinstance(value, list | tuple | ValuesView):
         spend_work(len(value))
@@ -181,7 +182,8 @@ def check_format(pattern: str, values: Any) -> None:
 
 def check_operation(operator: str, left: Any, right: Any) -> None:
     """Refuse before the result is made, since making it is what would hurt."""
-    left, right = (int(side) if isinstance(side, Numeral) else side for side in (left, right))
+    left = int(left) if isinstance(left, Numeral) else left
+    right = int(right) if isinstance(right, Numeral) else right
     if operator == "**" and isinstance(left, int) and isinstance(right, int):
         if (abs(left).bit_length() - 1) * right > _LARGEST.bit_length():
             raise _too_many_digits()

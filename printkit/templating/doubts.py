@@ -38,6 +38,8 @@ def not_a_number(cell: Word, outcome: str) -> None:
 
 def unworked(operator: str, left: Any, right: Any) -> str | None:
     """Sums with a word that stands for a number, left as they are: `X * 2` gives X×2, and never XX."""
+    if not isinstance(left, Word) and not isinstance(right, Word):
+        return None
     words = [side for side in (left, right) if isinstance(side, Word)]
     if operator == "+" and len(words) == 2:
         written = f"{left}+{right}"

@@ -8,7 +8,7 @@ from jinja2.visitor import NodeTransformer
 _BODIES = ("body", "else_")
 # Python does these itself. Any other part calls into Jinja or the sandbox, and takes many times as long.
 _LIGHT = (nodes.Stmt, nodes.Name, nodes.Const, nodes.Div, nodes.FloorDiv, nodes.And, nodes.Or, nodes.Not)
-_HEAVY_WORK = 20
+_HEAVY_WORK = 50
 
 
 class Guard(NodeTransformer):

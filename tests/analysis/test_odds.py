@@ -196,3 +196,9 @@ def test_the_manual_s_examples(run, tmp_path, capsys):
     exec(blocks["python"], {})
     two_lands = 1 - (comb(23, 7) + 17 * comb(23, 6)) / comb(40, 7)
     assert capsys.readouterr().out.split() == [f"{two_lands:.4f}", "0.25"]
+
+
+def test_a_row_that_is_left_out_of_the_odds_is_named(run, write_design):
+    folder = write_design(MARKET, {"cards.csv": CARDS + "Total,,,20\n"})
+    outcome = run("odds", folder, "--draw", 1, "--where", "cost == 1")
+    assert "1 of 20 cards" in outcome.out and "cards.csv, row 6" in outcome.err

@@ -107,3 +107,17 @@ def test_a_column_that_looks_like_a_count_gets_the_line_that_makes_it_one(deck, 
 )
 def test_other_columns_of_numbers_do_not(deck, header, cells, keys):
     assert warnings(deck(cells, keys, header)) == []
+
+
+@pytest.mark.parametrize(
+    ("keys", "rows"),
+    [
+        ("where = \"v == 'base'\"", [3]),
+        ("front = [{ type = 'fill', fill = 'red', when = \"v in ['base', 'promo']\" }]", [3]),
+        ("where = \"v|lower == 'base'\"", []),
+        ("fields.w = '{{ v }}'", []),
+    ],
+)
+def test_a_word_in_another_case_is_named_where_it_matters(deck, keys, rows):
+    design = deck(["base", "Base", "base", "promo"], keys)
+    assert warnings(design) == [("mixed-spelling", f"t.csv, row {row}") for row in rows]
