@@ -2,16 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NotRequired, TypedDict
 
 from printkit import limits
 from printkit.analysis.edges import EdgeStats, edge_stats
 from printkit.design.components import Component
+from printkit.design.model import Design
+from printkit.design.naming import is_clerical
 from printkit.errors import InputError, shorten, suggest
 from printkit.loading.loader import DesignSource, as_design
 from printkit.values.color_spelling import color_names
-from printkit.values.colors import Color
 from printkit.values.fields import Truth, plain
 from printkit.values.typed_lists import Words, split_words
 
@@ -32,6 +33,8 @@ class ComponentStats(TypedDict):
     distinct: int
     fields: dict[str, dict[str, int]]
     numbers: dict[str, Extremes]
+    # Fields that only translate others, or count copies.
+    clerical: NotRequired[list[str]]
     faces: NotRequired[dict[str, int]]
     edges: NotRequired[EdgeStats]
     by: NotRequired[CrossTable]
@@ -50,13 +53,18 @@ def stats(
     design = as_design(design)
     lang = design.pick_languages(lang)[0]
     chosen = [design.component(component, "--component")] if component else list(design.components.values())
-    found = {part.name: _component_stats(part, lang, design.palette) for part in chosen}
+    found = {part.name: _component_stats(design, part, lang) for part in chosen}
     if by is not None:
         fields = _crossed_fields(by, [set(entry["fields"]) for entry in found.values()])
         for part in chosen:
             if all(field in found[part.name]["fields"] for field in fields):
                 found[part.name]["by"] = _cross(part, fields, lang)
     return {"design": design.name, "players": design.players, "components": found}
+
+
+def telling_fields(part: ComponentStats) -> list[str]:
+    """The fields whose spreads say something of the game."""
+    return [field for field in part["fields"] if field not in part.get("clerical", ())]
 
 
 def _is_number(value: Any) -> bool:
@@ -106,7 +114,7 @@ def _span(column: Sequence[tuple[float, int]]) -> Extremes:
     return {"least": min(numbers), "most": max(numbers), "mean": mean}
 
 
-def _component_stats(component: Component, lang: str, palette: Mapping[str, Color]) -> ComponentStats:
+def _component_stats(design: Design, component: Component, lang: str) -> ComponentStats:
     rows = [(item.fields_in(lang), item.copies) for item in component.items]
     found: ComponentStats = {"pieces": component.pieces, "distinct": len(rows), "fields": {}, "numbers": {}}
     for field in dict.fromkeys(field for fields, _ in rows for field in fields):
@@ -115,6 +123,8 @@ def _component_stats(component: Component, lang: str, palette: Mapping[str, Colo
         filled: list[tuple[Any, int]] = [(value, copies) for value, copies in column if plain(value)]
         if filled and all(_is_number(value) for value, _ in filled):
             found["numbers"][field] = _span(filled)
+    if clerical := [field for field in found["fields"] if is_clerical(field, design.languages)]:
+        found["clerical"] = clerical
     if faces := component.shape.faces:
         labels = _labels(faces)
         sides = Counter(labels[plain(face)] for face in faces)
@@ -125,7 +135,7 @@ def _component_stats(component: Component, lang: str, palette: Mapping[str, Colo
         if isinstance(item.fields.get("edges"), tuple) and item.fields["edges"]
     ]
     if edged:
-        names = color_names((str(edge) for item in edged for edge in item.fields["edges"]), palette)
+        names = color_names((str(edge) for item in edged for edge in item.fields["edges"]), design.palette)
         # Past these, the field is more likely a list of something else.
         if len(set(names.values())) <= limits.EDGE_COLOURS and all(
             len(item.fields["edges"]) <= limits.EDGES for item in edged

@@ -4,12 +4,14 @@ import contextlib
 import re
 import shutil
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from printkit import resources
 from printkit.building.json_schema import schema_text
 from printkit.errors import InputError, shorten, suggest
 from printkit.files.writing import write_fault
+from printkit.games.scripted.trust import remember_trust
 
 DESIGN_FILE = "design.toml"
 SCHEMA_FILE = "design.schema.json"
@@ -18,9 +20,17 @@ _SCHEMA_LINE = re.compile(rb"\A#:schema .*\n")
 
 def new_design(folder: Path, bundled: str | None = None) -> list[str]:
     """Fill a new or empty folder with the starter or a bundled design, and name the files written."""
-    files = _read(_original(bundled))
+    names = write_design(folder, _read(_original(bundled)))
+    remember_trust(folder)
+    return names
+
+
+def write_design(folder: Path, files: Mapping[str, bytes]) -> list[str]:
+    """Fill a new or empty folder with a design and its schema: all the files, or none. Names them."""
+    design = f"#:schema ./{SCHEMA_FILE}\n".encode() + _SCHEMA_LINE.sub(b"", files[DESIGN_FILE])
+    files = {DESIGN_FILE: design} | {**files, DESIGN_FILE: design, SCHEMA_FILE: schema_text().encode()}
     try:
-        _refuse_if_used(folder)
+        refuse_if_used(folder)
         _write(folder, files)
     except OSError as error:
         raise write_fault(folder, error) from None
@@ -30,22 +40,23 @@ def new_design(folder: Path, bundled: str | None = None) -> list[str]:
 def _original(bundled: str | None) -> Path:
     if bundled is None:
         return resources.TEMPLATES / "starter"
-    names = resources.bundled_names()
-    if bundled.lower() not in names:
+    known = {name: resources.EXAMPLES / name for name in resources.example_names()}
+    known |= {name: resources.DESIGNS / name for name in resources.bundled_names()}
+    if bundled.lower() not in known:
         raise InputError(
-            "--from", f'there is no bundled design "{shorten(bundled)}". {suggest(bundled, names)}'
+            "--from", f'there is no bundled design "{shorten(bundled)}". {suggest(bundled, known)}'
         )
-    return resources.DESIGNS / bundled.lower()
+    return known[bundled.lower()]
 
 
 def _read(original: Path) -> dict[str, bytes]:
-    names = sorted(path.relative_to(original).as_posix() for path in original.rglob("*") if path.is_file())
-    files = {name: (original / name).read_bytes() for name in names if not name.startswith((".", "output/"))}
-    design = f"#:schema ./{SCHEMA_FILE}\n".encode() + _SCHEMA_LINE.sub(b"", files.pop(DESIGN_FILE))
-    return {DESIGN_FILE: design, **files, SCHEMA_FILE: schema_text().encode()}
+    # Installers compile any game.py that they find.
+    paths = (path for path in original.rglob("*") if path.is_file() and path.suffix != ".pyc")
+    names = sorted(path.relative_to(original).as_posix() for path in paths)
+    return {name: (original / name).read_bytes() for name in names if not name.startswith((".", "output/"))}
 
 
-def _refuse_if_used(folder: Path) -> None:
+def refuse_if_used(folder: Path) -> None:
     """Hidden entries, such as .git, are no obstacle: nothing that is written can clash with them."""
     if folder.is_dir():
         if any(not entry.name.startswith(".") for entry in folder.iterdir()):
@@ -56,7 +67,7 @@ def _refuse_if_used(folder: Path) -> None:
         raise InputError(str(folder), "a file has this name already. Name a new folder.")
 
 
-def _write(folder: Path, files: dict[str, bytes]) -> None:
+def _write(folder: Path, files: Mapping[str, bytes]) -> None:
     """Everything is written out of sight, and then moved into place."""
     folder = folder.resolve()
     home = next(path for path in (folder, *folder.parents) if path.exists())

@@ -2,11 +2,13 @@ from pathlib import Path
 
 import click
 
+from printkit.analysis.provenance import reading_warnings
 from printkit.analysis.stats import stats
 from printkit.cli import options
+from printkit.cli.console import report_findings
 from printkit.cli.tables import print_result, report_option, save_report
 from printkit.loading.loader import load
-from printkit.reports.sections import stats_sections
+from printkit.reports.stats import stats_sections
 
 
 @click.command("stats")
@@ -31,6 +33,9 @@ def command(
     """Show how the cards and other pieces are distributed."""
     loaded = load(design, players=players, overrides=overrides)
     result = stats(loaded, by=by, component=component, lang=lang)
+    report_findings(reading_warnings(loaded))
     sections = stats_sections(result)
-    save_report(report, f"{loaded.title(loaded.pick_languages(lang)[0])}: statistics", sections)
+    save_report(
+        report, f"{loaded.title(loaded.pick_languages(lang)[0])}: statistics", sections, design=loaded
+    )
     print_result(result, sections, as_json)

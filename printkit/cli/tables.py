@@ -9,12 +9,15 @@ from typing import Any
 
 import click
 
+from printkit.analysis.provenance import provenance, provenance_note
 from printkit.cli.console import complain, print_json, printable
+from printkit.design.model import Design
+from printkit.reports.axes import interval_ticks
 from printkit.reports.page import write_report
 from printkit.reports.sections import Section
 
-# A design's text must not steer the terminal.
 _PIPE_WIDTH = 400
+_CHART_WIDTH = 31
 
 
 def _html_file(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
@@ -34,11 +37,35 @@ report_option = click.option(
 
 
 def save_report(
-    path: Path | None, title: str, sections: Sequence[Section], story: Sequence[str] = ()
+    path: Path | None,
+    title: str,
+    sections: Sequence[Section],
+    story: Sequence[str] = (),
+    design: Design | None = None,
 ) -> None:
+    """With a `design`, the page states its version and what `--set` changed."""
     if path is not None:
-        write_report(path, title, sections, story)
+        write_report(
+            path, title, sections, story, f"Design: {provenance_note(provenance(design))}" if design else ""
+        )
         complain(f"Wrote {path}")
+
+
+def _drawn_intervals(section: Section) -> list[str]:
+    """The axis and then each row, in ASCII: `o` is the share, dashes its interval and `|` the mark."""
+    least, *_, most = interval_ticks(section)
+
+    def place(share: float) -> int:
+        return round((share - least) / (most - least) * (_CHART_WIDTH - 1))
+
+    start = f"{least * 100:.6g}%"
+    lines = [start + f"{most * 100:.6g}%".rjust(_CHART_WIDTH - len(start))]
+    for share, low, high in section.values:
+        line = ["-" if place(low) <= at <= place(high) else " " for at in range(_CHART_WIDTH)]
+        line[place(section.mark)] = "|"
+        line[place(share)] = "o"
+        lines.append("".join(line))
+    return lines
 
 
 def print_result(result: Mapping[str, Any], sections: Sequence[Section], as_json: bool) -> None:
@@ -63,11 +90,18 @@ def print_result(result: Mapping[str, Any], sections: Sequence[Section], as_json
             console.print(text(section.title, "bold" if section.columns else "bold underline"))
             if section.note:
                 console.print(text(section.note, "dim"))
+            for line in section.lines:
+                console.print(Padding(text(line), (0, 0, 0, 2), expand=False))
             if section.columns:
                 table = Table(box=rule, show_edge=False, pad_edge=False, header_style="")
                 for index, column in enumerate(section.columns):
                     table.add_column(text(column), justify="right" if index else "left", overflow="fold")
-                for row in section.rows:
+                rows = section.rows
+                if section.chart == "intervals":
+                    axis, *drawn = _drawn_intervals(section)
+                    table.add_column(text(axis), no_wrap=True)
+                    rows = [(*row, line) for row, line in zip(rows, drawn, strict=True)]
+                for row in rows:
                     table.add_row(*map(text, row))
                 console.print(Padding(table, (0, 0, 0, 2), expand=False))
             console.print()

@@ -8,10 +8,12 @@ from typing import Any, ClassVar, NamedTuple
 
 from printkit.design.model import Design
 from printkit.design.tableau import Tableau
-from printkit.errors import Finding
+from printkit.errors import Finding, InputError
 
 # Takes one line of a game's story.
 Log = Callable[[str], None]
+# Puts a question to a person, with the options in words. Gives the index of their choice.
+Ask = Callable[[str, Sequence[str]], int]
 # By name: each makes a bot from the game.
 Bots = Mapping[str, Callable[[Any], Any]]
 
@@ -51,6 +53,8 @@ class Game(ABC):
     bots: ClassVar[Bots]
     # The least and most players, if they are not the design's.
     seats: ClassVar[tuple[int, int] | None] = None
+    # For `--skill`: a strong bot, and the weak one that fills the other seats.
+    skill_bots: ClassVar[tuple[str, str] | None] = None
 
     def __init__(self, design: Design) -> None:
         self.design = design
@@ -69,6 +73,10 @@ class Game(ABC):
         """What a few seeded games show. Each is played when it is asked for."""
         next(outcomes)
         return []
+
+    def person_bot(self, ask: Ask) -> Any:
+        """For `play`: a bot whose choices a person makes. They read the game's log, too."""
+        raise InputError(f"{self.design.file}, rules.engine", "this engine has no seat for a person.")
 
     @abstractmethod
     def play(self, bots: Sequence[Any], rng: Random, log: Log | None = None) -> Outcome:

@@ -1,6 +1,5 @@
 """Sections → one self-contained HTML page with charts."""
 
-import math
 import os
 from collections.abc import Sequence
 from functools import cache
@@ -9,23 +8,23 @@ import jinja2
 
 from printkit import resources
 from printkit.files.writing import write_file
+from printkit.reports.axes import interval_ticks, ticks
 from printkit.reports.sections import Section
 
 
 def write_report(
-    path: str | os.PathLike[str], title: str, sections: Sequence[Section], story: Sequence[str] = ()
+    path: str | os.PathLike[str],
+    title: str,
+    sections: Sequence[Section],
+    story: Sequence[str] = (),
+    about: str = "",
 ) -> None:
     write_file(
-        path, _environment().get_template("page.html").render(title=title, sections=sections, story=story)
+        path,
+        _environment()
+        .get_template("page.html")
+        .render(title=title, sections=sections, story=story, about=about),
     )
-
-
-def _ticks(most: float) -> list[float]:
-    """Round steps from 0 to just past `most`."""
-    rough = (most or 1) / 5
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = next(power * size for size in (1, 2, 5, 10) if power * size >= rough - 1e-12)
-    return [step * count for count in range(math.ceil((most or 1) / step - 1e-9) + 1)]
 
 
 @cache
@@ -37,5 +36,5 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["ticks"] = _ticks
+    environment.globals.update(ticks=ticks, interval_ticks=interval_ticks)
     return environment

@@ -1,12 +1,16 @@
 """Seeded games between bots, and the tally of their outcomes."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from random import Random
 from typing import Any, TypedDict
 
-from printkit.games.engine import Game, Log, Outcome, Rate
+from printkit.errors import InputError, shorten
+from printkit.games.engine import Ask, Game, Log, Outcome, Rate
+from printkit.games.scripted.match import Played
+from printkit.games.scripted.pieces import ItemKey
 
 
 class Estimate(TypedDict):
@@ -23,10 +27,34 @@ class Match:
         self._game = game
         self._bots = [game.bots[name](game) for name in bots]
         self._seed = seed
+        self._checked = False
 
-    def play(self, number: int, log: Log | None = None) -> Outcome:
+    def play(self, number: int, log: Log | None = None, person: tuple[int, Ask] | None = None) -> Outcome:
+        bots = self._bots
+        if person:
+            bots = [*bots[: person[0]], self._game.person_bot(person[1]), *bots[person[0] + 1 :]]
         # `Random` drops the sign of an integer, and takes a text whole.
-        return self._game.play(self._bots, Random(f"{self._seed}/{number}"), log)
+        outcome = self._game.play(bots, Random(f"{self._seed}/{number}"), log)
+        if not self._checked:
+            self._check(outcome)
+        return outcome if type(outcome.winners) is tuple else outcome._replace(winners=tuple(outcome.winners))
+
+    def _check(self, outcome: Any) -> None:
+        """An engine that is being written gets its first outcome wrong, if any."""
+        seats = range(len(self._bots))
+        try:
+            self._checked = all(seat in seats for seat in outcome.winners) and all(
+                isinstance(value, Real | Rate) or hasattr(value, "dtype")
+                for value in outcome.metrics.values()
+            )
+        except (AttributeError, TypeError):
+            self._checked = False
+        if not self._checked:
+            raise InputError(
+                f"{self._game.design.file}, rules.engine",
+                f"a game ended in {shorten(repr(outcome), 120)}. The engine must return an Outcome: "
+                "the winners' seats from 0, and metrics that are numbers.",
+            )
 
 
 class Tally:
@@ -35,27 +63,55 @@ class Tally:
     def __init__(self) -> None:
         self.games = 0
         self.winners: Counter[tuple[int, ...]] = Counter()
-        self.metrics: dict[str, Counter[Any]] = {}
+        self.metrics: dict[str, dict[Any, int]] = defaultdict(dict)
+        # By winners: the games in which an item was chosen by a set of seats.
+        self.choosers: dict[tuple[int, ...], dict[tuple[ItemKey, int], int]] = defaultdict(dict)
+        self.searched: Counter[tuple[str, str]] = Counter()
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, outcome: Outcome | Played) -> None:
         self.games += 1
         self.winners[outcome.winners] += 1
+        metrics = self.metrics
         for name, value in outcome.metrics.items():
-            if name not in self.metrics:
-                self.metrics[name] = Counter()
-            self.metrics[name][value] += 1
+            counts = metrics[name]
+            counts[value] = counts.get(value, 0) + 1
+        if isinstance(outcome, Played):
+            counts = self.choosers[outcome.winners]
+            for choice in outcome.choosers.items():
+                counts[choice] = counts.get(choice, 0) + 1
+            if outcome.searched:
+                self.searched.update(outcome.searched)
 
     def merge(self, other: "Tally") -> None:
         self.games += other.games
         self.winners.update(other.winners)
-        for name, counts in other.metrics.items():
-            self.metrics.setdefault(name, Counter()).update(counts)
+        self.searched.update(other.searched)
+        _add_counts(self.metrics, other.metrics)
+        _add_counts(self.choosers, other.choosers)
 
     def win_share(self, seat: int) -> Estimate:
         shares: Counter[float] = Counter()
         for winners, games in self.winners.items():
             shares[1 / len(winners) if seat in winners else 0.0] += games
         return figure(shares)
+
+    def win_shares(self, players: int) -> list[Estimate]:
+        """Empty for a solitaire."""
+        return [self.win_share(seat) for seat in range(players)] if any(self.winners) else []
+
+    def figures(self) -> dict[str, Estimate]:
+        return {name: figure(counts) for name, counts in self.metrics.items()}
+
+    def truths(self) -> list[str]:
+        """The metrics that are true or false, and whose means are therefore shares of the games."""
+        return [name for name, counts in self.metrics.items() if all(type(value) is bool for value in counts)]
+
+
+def _add_counts(own: dict[Any, dict[Any, int]], others: dict[Any, dict[Any, int]]) -> None:
+    for name, counts in others.items():
+        sums = own[name]
+        for value, count in counts.items():
+            sums[value] = sums.get(value, 0) + count
 
 
 def figure(counts: Mapping[Any, int]) -> Estimate:

@@ -1,41 +1,44 @@
 """Whole games played by bots."""
 
-import contextlib
+import math
 import os
 import time
-from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from typing import NotRequired, TypedDict
+from typing import NotRequired, cast
 
 from printkit import limits
-from printkit.analysis.playability import judged
-from printkit.design.model import Design
-from printkit.errors import InputError, fail_on_errors, shorten, suggest
-from printkit.games.engine import Game
-from printkit.games.registry import engine_of
+from printkit.analysis.provenance import Provenance, provenance
+from printkit.errors import InputError, PrintkitError
 from printkit.loading.loader import DesignSource, as_design
-from printkit.simulation.match import Estimate, Match, Tally, figure
+from printkit.simulation import skill as skills
+from printkit.simulation.chance import Share, with_interval
+from printkit.simulation.crew import Crew, Progress, check_count
+from printkit.simulation.impact import Impact, Shunned, impacts, shunned
+from printkit.simulation.lineup import Lineup, line_up, verdict
+from printkit.simulation.match import Estimate, Tally
 from printkit.simulation.picture import write_picture
-from printkit.simulation.workers import play_in, process_pool
-from printkit.values.typed_lists import Words, split_words
+from printkit.values.typed_lists import Words
 
-_GAMES = 1000
-# With `jobs=0`, workers start only once a run has proved long enough to repay them.
-_TRY_SECONDS = 0.3
-_LONG_SECONDS = 2.0
+GAMES = 1000
+_LINES_BEFORE_A_FAULT = 200
+# Past this share of its choices made blind, `search` is too weak to judge a game by.
+_LOST = 0.05
 
 
-class Simulation(TypedDict):
-    design: str
+class Simulation(Provenance):
     variant: str
     players: int
     bots: list[str]
     seed: int
     games: int
-    wins: list[Estimate]
+    wins: list[Share]
     metrics: dict[str, Estimate]
+    truths: list[str]
     spreads: dict[str, dict[str, int]]
+    impact: dict[str, dict[str, Impact]]
     warnings: list[str]
+    skill: NotRequired[skills.Skill]
+    never_taken: NotRequired[list[Shunned]]
     trace: NotRequired[list[str]]
 
 
@@ -48,134 +51,104 @@ def simulate(
     games: int | None = None,
     seed: int = 1,
     jobs: int = 1,
-    executor: "Executor | None" = None,
-    progress: Callable[[int, int], None] | None = None,
+    executor: Executor | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
     trace: bool = False,
     picture: str | os.PathLike[str] | None = None,
     lang: str | None = None,
+    skill: bool = False,
+    seconds: float | None = None,
+    trust: bool = False,
 ) -> Simulation:
-    """Play `games` games: 1,000, or just one for a `trace` or a `picture`, which show the first.
+    """Play `games` games: 1,000, or all that fit in `seconds`, or one for a `trace` or a `picture`.
 
-    `bots` names one bot for all seats, or one for each. The games run in `executor` if there is one, or
-    else in `jobs` processes; 0 uses every core for a long run. The figures depend on neither.
-    `progress` is told the games done and the games in all. An unplayable design raises `CheckFailed`.
+    `bots` names one bot for all seats, or one for each. The games run in `executor`, on the Dask cluster
+    of `scheduler`, or else in `jobs` processes; 0 uses every core for a long run. The figures depend on
+    none of these. `progress` is told the games done and the games in all. `trust` lets the design's own
+    `game.py` run. An unplayable design raises `CheckFailed`.
     """
-    design = as_design(design)
-    variant, rules = _variant(design, variant)
-    names = _bot_names(rules, bots)
-    design = _seated(design, variant, rules, players, names)
-    names = names * design.players if len(names) == 1 else names
-    games = (1 if trace or picture else _GAMES) if games is None else games
-    for option, value, least, most in (("--games", games, 1, limits.GAMES), ("--jobs", jobs, 0, limits.JOBS)):
-        if not least <= value <= most:
-            cause = "too few" if value < least else "past the limit"
-            raise InputError(option, f"{value:,} is {cause}. Give {least} to {most:,}.")
+    started = time.monotonic()
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise InputError("--seconds", f"{seconds:g} is no time to play for. Give a number above 0.")
+    lineup = line_up(as_design(design), variant, players, bots, seed, trust)
+    design, most = lineup.design, limits.GAMES if seconds else None
     lang = design.pick_languages(lang)[0]
-    findings = judged(rules, design, lambda game: game.findings())
-    fail_on_errors(findings)
+    count = (most or (1 if trace or picture else GAMES)) if games is None else games
+    check_count("--games", count, 1, limits.GAMES)
+    skill_games = 0
+    if skill:
+        lineup.skill_bots()
+        skill_games = -(-(games or most or skills.GAMES) // design.players) * design.players
+    time_given = seconds or math.inf
 
-    match, story, tally = Match(rules(design), names, seed), list[str](), Tally()
-    started = time.perf_counter()
-    first = match.play(0, story.append if trace else None)
-    pace = time.perf_counter() - started
+    with Crew(jobs, executor, scheduler, _timed(progress, started, seconds)) as crew:
+        crew.expected = count + skill_games * (1 + (design.players == 1))
+        tally, story = Tally(), list[str]()
+        if trace or picture is not None:
+            story = _first_game(lineup, tally, trace, picture, lang)
+            crew.count(1)
+        # The games of skill are far slower, and get most of the time.
+        until = started + time_given * (0.25 if skill else 1)
+        tally.merge(*crew.play([(lineup, range(tally.games, count))], until))
+        result = _summary(lineup, tally)
+        if skill:
+            result["skill"], searched = skills.measure_skill(crew, lineup, skill_games, started + time_given)
+            tally.searched.update(searched)
+    if choices := tally.searched["choices", ""]:
+        result["never_taken"] = shunned(tally.searched)
+        if (lost := tally.searched["lost", ""] / choices) > _LOST:
+            result["warnings"].append(
+                f"`search` found no deal that fitted what it saw in {lost:.0%} of its choices, and made "
+                "those at random. Show pieces themselves with table.show, rather than facts about them."
+            )
+    if trace:
+        result["trace"] = story
+    return result
+
+
+def _timed(progress: Progress | None, started: float, seconds: float | None) -> Progress | None:
+    """Against the clock, the games in all are those that the pace so far would reach."""
+    if progress is None or seconds is None:
+        return progress
+    return lambda done, total: progress(
+        done, min(total, max(done, round(done * seconds / max(time.monotonic() - started, 1e-3))))
+    )
+
+
+def _first_game(
+    lineup: Lineup, tally: Tally, trace: bool, picture: str | os.PathLike[str] | None, lang: str
+) -> list[str]:
+    story: list[str] = []
+    try:
+        outcome = lineup.match().play(0, story.append if trace else None)
+    except PrintkitError as error:
+        for line in story[-_LINES_BEFORE_A_FAULT:]:
+            error.add_note(line)
+        raise
     if picture is not None:
-        write_picture(design, first, lang, picture)
-    tally.add(first)
-    report = progress or (lambda done, total: None)
-    report(1, games)
-    if executor is None and jobs <= 1:
-        for _ in _play_here(match, tally, games, may_leave=jobs == 0 and _cores() > 1):
-            report(tally.games, games)
-    if tally.games < games:
-        rest = range(tally.games, games)
-        place = (
-            contextlib.nullcontext(executor) if executor else process_pool(min(jobs or _cores(), len(rest)))
-        )
-        with (
-            place as pool,
-            contextlib.closing(play_in(pool, design, variant, names, seed, rest, pace)) as batches,
-        ):
-            for batch in batches:
-                tally.merge(batch)
-                report(tally.games, games)
+        write_picture(lineup.design, outcome, lang, picture)
+    tally.add(outcome)
+    return story + verdict(outcome.winners)
 
-    result: Simulation = {
-        "design": design.name,
-        "variant": variant,
+
+def _summary(lineup: Lineup, tally: Tally) -> Simulation:
+    design = lineup.design
+    return {
+        **cast(Simulation, provenance(design)),
+        "variant": lineup.variant,
         "players": design.players,
-        "bots": names,
-        "seed": seed,
+        "bots": list(lineup.bots),
+        "seed": lineup.seed,
         "games": tally.games,
-        "wins": [tally.win_share(seat) for seat in range(design.players)] if any(tally.winners) else [],
-        "metrics": {name: figure(counts) for name, counts in tally.metrics.items()},
+        "wins": [with_interval(share, tally.games) for share in tally.win_shares(design.players)],
+        "metrics": tally.figures(),
+        "truths": tally.truths(),
         "spreads": {
             name: {str(value): counts[value] for value in sorted(counts)}
             for name, counts in tally.metrics.items()
             if all(type(value) is int for value in counts)
         },
-        "warnings": [str(finding) for finding in findings],
+        "impact": impacts(design, tally),
+        "warnings": list(lineup.warnings),
     }
-    if trace:
-        result["trace"] = story + _verdict(first.winners)
-    return result
-
-
-def _play_here(match: Match, tally: Tally, games: int, may_leave: bool) -> Iterator[None]:
-    """Pauses after each game. If it `may_leave`, it stops as soon as the run looks long."""
-    started = time.monotonic()
-    while tally.games < games:
-        tally.add(match.play(tally.games))
-        yield
-        if may_leave and (spent := time.monotonic() - started) > _TRY_SECONDS:
-            if spent / tally.games * (games - tally.games) > _LONG_SECONDS:
-                return
-            may_leave = False
-
-
-def _cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, limits.JOBS)
-
-
-def _verdict(winners: tuple[int, ...]) -> list[str]:
-    seats = " and ".join(str(seat + 1) for seat in winners)
-    return (
-        [f"Seat {seats} wins." if len(winners) == 1 else f"Seats {seats} share the win."] if winners else []
-    )
-
-
-def _variant(design: Design, asked: str | int | None) -> tuple[str, type[Game]]:
-    variants = engine_of(design).variants
-    for name, rules in variants.items():
-        if asked is None or name.lower() == str(asked).strip().lower():
-            return name, rules
-    raise InputError(
-        "--variant", f'{design.name} has no variant "{shorten(asked)}". {suggest(asked, variants)}'
-    )
-
-
-def _bot_names(rules: type[Game], asked: Words | None) -> list[str]:
-    known = {name.lower(): name for name in rules.bots}
-    words = split_words(asked or ())
-    for word in words:
-        if word.lower() not in known:
-            raise InputError(
-                "--bots", f'this variant has no bot "{shorten(word)}". {suggest(word, rules.bots)}'
-            )
-    return [known[word.lower()] for word in words] or [next(iter(rules.bots))]
-
-
-def _seated(design: Design, variant: str, rules: type[Game], players: int | None, bots: list[str]) -> Design:
-    if players is None and len(bots) == 1:
-        return rules.seated(design)
-    count, where = (len(bots), "--bots") if players is None else (players, "--players")
-    least, most = rules.seats or design.player_range
-    if not least <= count <= most:
-        wanted = f"{least} to {most} players" if least < most else f"{most} player{'s' * (most > 1)}"
-        game, remedy = (variant, "") if rules.seats else ("this game", ", or game.players")
-        raise InputError(where, f"{game} is for {wanted}, not {count}. Change that{remedy}.")
-    if len(bots) not in (1, count):
-        raise InputError(
-            "--bots", f"{len(bots)} bots cannot fill {count} seats. Name one for all, or one for each seat."
-        )
-    return design.for_players(count)

@@ -76,3 +76,13 @@ def test_one_value_written_two_ways_is_counted_once(run, write_design):
     assert found["by"]["counts"]["2.5"] == {"TRUE": 2, "FALSE": 0}
     assert len(found["fields"]["id"]) == 4
     assert "From 5 to 1,234,567, mean 308,646." in run("stats", folder).out
+
+
+def test_translations_and_counts_are_in_the_json_but_get_no_table(run, write_design):
+    toml = (
+        'game.languages = ["en", "bg"]\n[components.cards]\nshape = "rect"\nsize = "poker"\ntable = "a.csv"'
+    )
+    folder = write_design(toml, {"a.csv": "kind,kind_bg,qty\nland,земя,2\nland,земя,2\nsea,море,1\n"})
+    out = run("stats", folder).out
+    assert "By kind" in out and "kind_bg" not in out and "qty" not in out
+    assert stats(folder)["components"]["cards"]["fields"]["qty"] == {"1": 1, "2": 4}

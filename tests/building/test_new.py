@@ -37,11 +37,21 @@ def test_a_copy_holds_the_whole_design_and_points_at_its_schema(run, tmp_path, n
     assert copy == original
 
 
-def test_a_folder_with_only_hidden_entries_is_filled_in_place(run, tmp_path):
-    (tmp_path / ".gitignore").write_text("output")
+def test_a_folder_with_only_hidden_entries_is_filled_in_place(run, tmp_path, monkeypatch):
+    (tmp_path / "mine").mkdir()
+    monkeypatch.chdir("mine")
+    Path(".gitignore").write_text("output")
     assert run("new", ".").code == 0
     names = sorted(path.name for path in Path().iterdir())
-    assert names == [".gitignore", "art", "cards.csv", "design.schema.json", "design.toml", "rules"]
+    assert names == [
+        ".gitignore",
+        "art",
+        "cards.csv",
+        "design.schema.json",
+        "design.toml",
+        "game.py",
+        "rules",
+    ]
 
 
 @pytest.mark.parametrize(

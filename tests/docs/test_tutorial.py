@@ -44,4 +44,5 @@ def test_links_lead_somewhere(page):
         target = (DOCS / page).parent / file if file else DOCS / page
         assert target.exists()
         headings = re.findall("^#+ (.*)", target.read_text("utf-8"), re.M) if anchor else []
-        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+        slugs = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+        assert not anchor or anchor in slugs

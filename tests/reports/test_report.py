@@ -43,4 +43,4 @@ def test_bars_are_to_scale_and_text_stays_text(run, tmp_path, write_design):
 def test_only_a_metric_that_varies_gets_a_chart(run, tmp_path):
     run("simulate", "hexged", "--variant", "blitz", "--players", 2, "--games", 20, "--report", "out.html")
     page = (tmp_path / "out.html").read_text(encoding="utf-8")
-    assert "Spread of turns" in page and "Spread of top_score" not in page
+    assert "<h3>Turns in a game" in page and "<h3>Highest score" not in page

@@ -147,4 +147,4 @@ def test_what_cannot_be_played_is_refused(run, options, code, words):
 
 def test_a_failed_expectation_does_not_stop_a_simulation(run):
     outcome = run("simulate", "hexged", "--bots", "random", "--games", 2, "--set", "components.cards.count=2")
-    assert (outcome.code, outcome.err) == (0, "") and "reached_target" in outcome.out
+    assert (outcome.code, outcome.err) == (0, "") and "Games that reach the target" in outcome.out

@@ -8,9 +8,10 @@ from typing import ClassVar
 from printkit import limits
 from printkit.design.model import Design
 from printkit.errors import CheckFailed, Finding, counted
-from printkit.games.engine import Bots, Game, Log, Outcome, Rate
+from printkit.games.engine import Ask, Bots, Game, Log, Outcome, Rate
 from printkit.games.heckmeck import pictures, story
 from printkit.games.heckmeck.bots import Optimal, Simple
+from printkit.games.heckmeck.person import DicePlayer
 from printkit.games.heckmeck.pieces import WORM, Dice, read_tiles
 from printkit.games.heckmeck.rules import Bust, HeckmeckBot, TilePosition, play_turn
 from printkit.games.reading import check_limit, misspelt_rules
@@ -25,6 +26,7 @@ class Heckmeck(Game):
         "simple": lambda game: Simple(),
         "optimal": lambda game: Optimal(game.dice),
     }
+    skill_bots = ("optimal", "simple")
 
     def __init__(self, design: Design) -> None:
         super().__init__(design)
@@ -74,6 +76,9 @@ class Heckmeck(Game):
             return []
         message = f"tiles are so hard to win that a game takes about {mean:,.0f} turns. {_SLOW_REMEDY}"
         return [Finding("warning", f"{self.dice.where}.count", message, "slow-game")]
+
+    def person_bot(self, ask: Ask) -> HeckmeckBot:
+        return DicePlayer(self.dice, ask)
 
     def play(self, bots: Sequence[HeckmeckBot], rng: Random, log: Log | None = None) -> Outcome:
         self.check_limits()

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from printkit import limits
 from printkit.design.model import Design
 from printkit.errors import Finding, counted
-from printkit.games.engine import Bots, Game, Log, Outcome, Rate, leaders
+from printkit.games.engine import Ask, Bots, Game, Log, Outcome, Rate, leaders
 from printkit.games.hexged import blitz, pictures, playability, pyramid, story, territory
 from printkit.games.hexged.board import PartShape
 from printkit.games.hexged.bots import (
@@ -19,6 +19,7 @@ from printkit.games.hexged.bots import (
     RandomTerritory,
 )
 from printkit.games.hexged.deck import Deck, Hands, colors_of, read_cards
+from printkit.games.hexged.person import CardPlayer
 from printkit.games.hexged.settings import RuleValues, read_settings
 from printkit.games.reading import check_limit, misspelt_rules, needed_component, rule_place
 
@@ -34,6 +35,9 @@ class _CardGame(Game):
         component = self.design.components["cards"]
         check_limit(component.pieces, limits.PLAYED_CARDS, "cards", component.where)
         return Deck([card for card in self.cards for _ in range(card.item.copies)])
+
+    def person_bot(self, ask: Ask) -> CardPlayer:
+        return CardPlayer(self.deck, ask)
 
 
 class _Race(_CardGame):
@@ -63,6 +67,7 @@ class _Race(_CardGame):
 
 class TerritoryGame(_Race):
     bots: ClassVar[Bots] = {"greedy": lambda _: GreedyTerritory(), "random": lambda _: RandomTerritory()}
+    skill_bots = ("greedy", "random")
 
     def __init__(self, design: Design) -> None:
         super().__init__(design)
@@ -137,6 +142,7 @@ class BlitzGame(_Race):
 class PyramidGame(_CardGame):
     bots: ClassVar[Bots] = {"careful": lambda _: CarefulPyramid(), "plain": lambda _: PlainPyramid()}
     seats = (1, 1)
+    skill_bots = ("careful", "plain")
 
     def findings(self) -> list[Finding]:
         return list(playability.card_findings(self.design, self.cards, 3, "a pyramid of two rows"))

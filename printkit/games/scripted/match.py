@@ -1,0 +1,149 @@
+"""Seeded games of a design's own rules."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
+from itertools import pairwise
+from random import Random
+from typing import Any, NamedTuple
+
+from printkit import limits
+from printkit.design.model import Design
+from printkit.errors import InputError, PrintkitError, shorten
+from printkit.games.engine import Ask, Log, Rate, leaders
+from printkit.games.scripted.faults import FAULTS, fault_in
+from printkit.games.scripted.narration import Narrator, asked, told
+from printkit.games.scripted.pieces import GamePiece, ItemKey
+from printkit.games.scripted.referee import Onlooker, OwnBot, Picker, Referee
+from printkit.games.scripted.script import Program, RulesFile
+from printkit.games.scripted.search.bot import Search
+from printkit.games.scripted.supply import Supply
+from printkit.games.scripted.table import PlayTable, checked_scores
+
+BOTS = ("random", "search")
+PLAYOUTS = 100
+# Game N of a seed is the first game of another seed, so that one number repeats it.
+_SEED_STRIDE = 10 * limits.GAMES
+# `SearchRecord` counts chances in whole parts of this, so that they add up exactly.
+CERTAIN = 1_000_000
+
+
+class Played(NamedTuple):
+    """An `Outcome`, with the seats that chose each item as a bit mask, and what `search` did."""
+
+    winners: tuple[int, ...]
+    metrics: Mapping[str, Any]
+    choosers: Mapping[ItemKey, int]
+    searched: Mapping[tuple[str, str], int]
+
+
+def playouts_of(bot: str) -> int | None:
+    """For `search` or `search:500`. None for any other bot."""
+    name, colon, count = bot.lower().partition(":")
+    if name != "search":
+        return None
+    if colon and not (count.isdecimal() and len(count) < 10 and 1 <= int(count) <= limits.PLAYOUTS):
+        raise InputError(
+            f"--bots {shorten(bot)}", f"give 1 to {limits.PLAYOUTS:,} playouts, as in search:500."
+        )
+    return int(count) if colon else PLAYOUTS
+
+
+class SearchRecord(Onlooker):
+    """By option: how often `search` was "offered" it, had "taken" it, and a random pick is "expected" to."""
+
+    def __init__(self, seats: int) -> None:
+        self.seats = seats
+        self.counts: Counter[tuple[str, str]] = Counter()
+
+    def sees_choice(self, chooser: int, options: list[Any], index: int, secret: bool) -> None:
+        if chooser & self.seats and len(options) > 1:
+            for place, option in enumerate(options):
+                if isinstance(option, str) or (isinstance(option, GamePiece) and option._seen & chooser):
+                    self.counts["offered", name := told(option)] += 1
+                    self.counts["expected", name] += CERTAIN // len(options)
+                    self.counts["taken", name] += place == index
+
+
+class ScriptedMatch:
+    """Each game has a seed of its own, so it is the same game wherever and whenever it is played."""
+
+    def __init__(
+        self, design: Design, rules: RulesFile, bots: Sequence[str], seed: int, quiet: bool = False
+    ) -> None:
+        self._program = Program(rules, quiet)
+        self._supply = Supply(design)
+        self._bots = bots
+        self._seed = seed
+        self._thinkers = {
+            seat: bot for seat, bot in enumerate(bots) if bot != "random" or bot in self._program.bots
+        }
+        self._score_names = [f"score_{seat + 1}" for seat in range(design.players)]
+
+    @cached_property
+    def _imagined(self) -> Program:
+        """Replays run in the midst of a real game, and must not share its globals."""
+        return Program(self._program.rules, quiet=True)
+
+    def play(self, number: int, log: Log | None = None, person: tuple[int, Ask] | None = None) -> Played:
+        """With a `person` in a seat, the log tells only what that seat sees."""
+        seed = self._seed + number * _SEED_STRIDE
+        # `Random` drops the sign of an integer.
+        rng = Random(2 * abs(seed) + (seed < 0))
+        if not (self._thinkers or log or person):
+            return self._run(PlayTable(self._supply, rng.random), seed, log)
+        onlookers: list[Onlooker] = [Narrator(log, 1 << person[0] if person else -1)] if log else []
+        pickers: dict[int, Picker] = {1 << person[0]: partial(asked, person[1], person[0])} if person else {}
+        searches: list[Search] = []
+        for seat, name in self._thinkers.items():
+            if 1 << seat in pickers:
+                continue
+            own = Random(f"{seed}/{seat}")
+            if name in self._program.bots:
+                onlookers.append(bot := OwnBot(self._program, name, self._supply, seat, own))
+                pickers[1 << seat] = bot.pick
+            else:
+                searches.append(Search(self._imagined, self._supply, seat, playouts_of(name) or 1, own))
+                onlookers.append(searches[-1].memory)
+                pickers[1 << seat] = searches[-1].pick
+        record = SearchRecord(sum(search.memory.seats for search in searches))
+        referee = Referee(rng.random, pickers, [*onlookers, record] if searches else onlookers)
+        played = self._run(PlayTable(self._supply, rng.random, referee), seed, log)
+        for search in searches:
+            record.counts.update({("choices", ""): search.choices, ("lost", ""): search.lost})
+        return played._replace(searched=record.counts)
+
+    def _run(self, table: PlayTable, seed: int, log: Log | None) -> Played:
+        self._program.rewind()
+        try:
+            scores = checked_scores(self._program.play(table), table.players, "play() must return")
+            standings = list(map(leaders, table._standings))
+        except (PrintkitError, BrokenPipeError):
+            raise
+        except FAULTS as error:
+            raise self._fault(error, seed) from error
+        if log:
+            log(f"Scores: {told(scores)}")
+        winners = leaders(scores) if len(scores) > 1 else ()
+        metrics: dict[str, Any] = {
+            "decisions": table._decisions,
+            "options": Rate(table._options, table._decisions),
+        }
+        if winners:
+            metrics["tie"] = len(winners) > 1
+        if winners and standings:
+            ahead = [seats for seats in standings if len(seats) == 1]
+            metrics["lead_changes"] = sum([before != after for before, after in pairwise(ahead)])
+            metrics["comeback"] = set(winners).isdisjoint(standings[(len(standings) - 1) // 2])
+        if type(scores[0]) is not tuple:
+            metrics.update(zip(self._score_names, scores, strict=True))
+        metrics.update(table._records)
+        return Played(winners, metrics, table._choosers, {})
+
+    def _fault(self, error: BaseException, seed: int) -> PrintkitError:
+        bots = self._bots if len(set(self._bots)) > 1 else self._bots[:1]
+        again = (
+            f"To repeat it, simulate with --seed {seed} --players {len(self._bots)} --bots {','.join(bots)}"
+        )
+        start = getattr(getattr(self._program.play, "__code__", None), "co_firstlineno", 0)
+        return fault_in(*self._program.rules, error, f"{again} --trace", start)

@@ -1,0 +1,62 @@
+"""The design's pieces as the rules hold them."""
+
+from collections.abc import Mapping, Sequence
+from functools import total_ordering
+from typing import Any, ClassVar
+
+from printkit.design.components import Component
+from printkit.design.naming import item_details, item_name
+
+# A set of seats is a bit mask.
+EVERYONE = -1
+# A piece's component, and its item's id.
+ItemKey = tuple[str, str]
+
+
+@total_ordering
+class GamePiece:
+    """One piece. Its item's fields are its attributes, so all else is named with an underscore.
+
+    Each copy is a class, whose instances are that copy in one game each: making those costs next to nothing.
+    """
+
+    _item: ClassVar[ItemKey]
+    _fields: ClassVar[Mapping[str, Any]]
+    _name: ClassVar[str]
+    _details: ClassVar[str]
+    # Its place among all the pieces of the design.
+    _place: ClassVar[int]
+    # The seats that know which piece this is.
+    _seen = 0
+
+    def __getitem__(self, field: str) -> Any:
+        return getattr(self, field)
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other)
+
+    def __lt__(self, other: "GamePiece") -> bool:
+        return self._place < other._place if isinstance(other, GamePiece) else NotImplemented
+
+    def __hash__(self) -> int:
+        # Not by address, or a set of pieces would come in another order in each run.
+        return self._place
+
+    def __repr__(self) -> str:
+        return self._name
+
+    __iter__ = None
+
+
+def piece_classes(component: Component, languages: Sequence[str], first_place: int) -> list[type[GamePiece]]:
+    classes: list[type[GamePiece]] = []
+    for item in component.items:
+        scope = component.item_scope(item, languages[0])
+        fields = {name: value for name, value in scope.items() if not name.startswith("_")}
+        names = {"_name": item_name(component.name, item), "_details": item_details(item, languages)}
+        kind = type(
+            "piece", (GamePiece,), {**fields, **names, "_item": (component.name, item.id), "_fields": fields}
+        )
+        for _ in range(item.copies):
+            classes.append(type("piece", (kind,), {"_place": first_place + len(classes)}))
+    return classes

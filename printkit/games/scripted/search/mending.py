@@ -1,0 +1,110 @@
+"""Changing a deal that does not fit what was seen into one that may."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from random import Random
+from typing import Any
+
+from printkit.games.scripted.search.deals import open_places, open_spots, redealt, settled
+from printkit.games.scripted.search.replay import Deal, Guess, Replay, within
+from printkit.games.scripted.sight import face, parts
+
+
+def mended(replay: Replay, rng: Random) -> Deal:
+    """By changes aimed at what was wrong or, now and then and failing that, by any change."""
+    replay.deal = settled(replay)
+    if replay.wrong and rng.random() < 0.85:
+        mend = _Mend(replay, rng)
+        mend.aim(*replay.wrong)
+        if (deal := mend.finished()) != replay.deal:
+            return deal
+    return _shaken(replay, rng)
+
+
+class _Mend:
+    def __init__(self, replay: Replay, rng: Random) -> None:
+        self._replay = replay
+        self._rng = rng
+        self._deal = replay.deal.copy()
+        # By the step of a shuffle: the face that each of some places must have.
+        self._wanted: dict[int, dict[int, Hashable]] = defaultdict(dict)
+
+    def aim(self, thing: Any, wanted: Any) -> None:
+        """The thing came of an unseen choice, or from a pile, or else its parts did."""
+        if (face(thing) != wanted and self._choose(thing, wanted)) or self._place(thing, wanted):
+            return
+        inner = parts(thing)
+        if inner is not None and type(wanted) is tuple and len(inner) == len(wanted):
+            # A hand may have been sorted, and then the place of a card in it says nothing.
+            for part, its_face in zip(
+                inner, wanted if self._rng.random() < 0.7 else _matched(inner, wanted), strict=True
+            ):
+                self.aim(part, its_face)
+
+    def _choose(self, thing: Any, wanted: Hashable) -> bool:
+        for step, (options, taken) in reversed(list(enumerate(self._replay.unseen))):
+            unchanged = self._deal[step] is self._replay.deal[step]
+            if taken is not None and unchanged and any(part is thing for part in within(options[taken])):
+                right = [option for option in options if wanted in map(face, within(option))]
+                # Several seats may have chosen the same word or number.
+                if right and self._rng.random() < 0.8:
+                    self._deal[step] = Guess(face(self._rng.choice(right)), self._rng.random())
+                    return True
+        return False
+
+    def _place(self, thing: Any, wanted: Hashable) -> bool:
+        for step, (pile, taken) in reversed(list(enumerate(self._replay.unseen))):
+            if taken is None and id(thing) in map(id, pile):
+                places = open_places(self._replay, step)
+                here = [place for place in places if pile[place] is thing and place not in self._wanted[step]]
+                if here and any(face(pile[place]) == wanted for place in places):
+                    self._wanted[step][self._rng.choice(here)] = wanted
+                    return True
+        return False
+
+    def finished(self) -> Deal:
+        """With the swaps that bring each wanted face to its place."""
+        for step, wanted in self._wanted.items():
+            order, faces = list[Any](self._deal[step]), list(map(face, self._replay.unseen[step].things))
+            free = [
+                at for at in open_places(self._replay, step) if at not in wanted or faces[at] != wanted[at]
+            ]
+            for place, its_face in wanted.items():
+                if place in free and (there := [at for at in free if faces[at] == its_face]):
+                    swaps = [(place, origin := self._rng.choice(there))]
+                    free.remove(place)
+                    # Both may lie in one hand, where one forbids the other, as when a suit must be followed.
+                    if origin != place and self._rng.random() < 0.5:
+                        swaps.append((origin, self._rng.choice(free)))
+                    for one, other in swaps:
+                        order[one], order[other] = order[other], order[one]
+                        faces[one], faces[other] = faces[other], faces[one]
+            self._deal[step] = order
+        return self._deal
+
+
+def _matched(things: Sequence[Any], wanted: Sequence[Hashable]) -> list[Hashable]:
+    """The wanted faces, in the order that leaves the most things as they are."""
+    lacking, kept = list(wanted), {}
+    for place, thing in enumerate(things):
+        if face(thing) in lacking:
+            kept[place] = lacking.pop(lacking.index(face(thing)))
+    return [kept[place] if place in kept else lacking.pop(0) for place in range(len(things))]
+
+
+def _shaken(replay: Replay, rng: Random) -> Deal:
+    spots = open_spots(replay)
+    if rng.random() < 0.2 or not spots:
+        # What has been seen may still have come from the wrong place.
+        spots = [
+            (step, place)
+            for step, (things, taken) in enumerate(replay.unseen)
+            for place in range(len(things) if taken is None else 1)
+        ]
+    if not spots:
+        return replay.deal.copy()
+    # The fault is likeliest in a late step, and smaller changes spoil less.
+    steps = sorted({step for step, _ in spots})
+    step = steps[-1 - int(len(steps) * rng.random() ** 3)]
+    near = spots if rng.random() < 0.2 else [spot for spot in spots if spot[0] == step]
+    return redealt(replay.deal, rng.sample(near, min(len(near), 2 << int(6 * rng.random() ** 2))), rng)

@@ -1,0 +1,207 @@
+"""The `table` that the rules are given."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from numbers import Real
+from typing import Any, NoReturn, Protocol, TypeVar
+
+from printkit import limits
+from printkit.errors import shorten
+from printkit.games.engine import Rate
+from printkit.games.scripted.faults import Endless, Misuse
+from printkit.games.scripted.pieces import EVERYONE, GamePiece, ItemKey
+from printkit.games.scripted.sight import PLAIN, in_order, pieces_in, turn_down, turn_up
+from printkit.games.scripted.supply import Supply
+
+T = TypeVar("T")
+
+_EXACT = frozenset({int, bool})
+
+
+class Host(Protocol):
+    """Decides chance and choices, and hears what is shown. Seats are given as bit masks."""
+
+    def shuffled(self, things: list[T]) -> list[T]: ...
+
+    def shown(self, thing: Any, audience: int) -> None: ...
+
+    def rolled(self, values: Sequence[Any]) -> int: ...
+
+    def chosen(self, chooser: int, options: list[Any], secret: bool, about: Any) -> int: ...
+
+    def stood(self, scores: Sequence[Any]) -> None: ...
+
+
+def shuffled(things: list[T], random: Callable[[], float]) -> list[T]:
+    things.sort(key=lambda _: random())
+    return things
+
+
+class PlayTable:
+    """One game. With no host, all is chosen at random, and nobody keeps track of who saw what."""
+
+    def __init__(self, supply: Supply, random: Callable[[], float], host: Host | None = None) -> None:
+        self.players = supply.players
+        self.rules = supply.rules
+        self._supply = supply
+        self._random = random
+        self._host = host
+        self._steps = limits.GAME_STEPS
+        self._decisions = self._options = 0
+        # The seats that chose each item.
+        self._choosers: dict[ItemKey, int] = {}
+        self._standings: list[Sequence[Any]] = []
+        self._records: dict[str, Any] = {}
+        self._market: object = None
+
+    def deck(self, name: str) -> list[GamePiece]:
+        """That component's pieces, shuffled and face down."""
+        return self._mix([copy() for copy in self._supply.pieces[name]])
+
+    def pieces(self, name: str) -> list[GamePiece]:
+        """That component's pieces, in order and face up."""
+        pieces = [copy() for copy in self._supply.pieces[name]]
+        if self._host:
+            for piece in pieces:
+                piece._seen = EVERYONE
+        return pieces
+
+    def shuffle(self, things: Iterable[T]) -> list[T]:
+        """A new list, face down again."""
+        pile = in_order(things)
+        if self._host:
+            turn_down(pile)
+        return self._mix(pile)
+
+    def _mix(self, pile: list[T]) -> list[T]:
+        self._step()
+        return self._host.shuffled(pile) if self._host else shuffled(pile, self._random)
+
+    def show(self, piece: T, to: int | Iterable[int] | None = None) -> T:
+        """One seat sees it, or several, or all."""
+        self._steps -= 1
+        if self._steps < 0:
+            _stop()
+        try:
+            audience = self._supply.audiences[to] if type(to) is not tuple else self._several(to)
+        except TypeError:
+            audience = self._several(to)
+        if self._host:
+            turn_up(piece, audience)
+            self._host.shown(piece, audience)
+        return piece
+
+    def _several(self, seats: Any) -> int:
+        return sum({self._supply.seats[seat] for seat in seats})
+
+    def say(self, fact: T) -> T:
+        """Everyone learns something that follows from hidden pieces."""
+        return self.show(fact)
+
+    def roll(self, die: str | Iterable[Any]) -> Any:
+        """One die of that component, or one of those values, seen by all."""
+        self._steps -= 1
+        if self._steps < 0:
+            _stop()
+        if isinstance(die, str):
+            values = self._supply.faces[die]
+        elif not (values := die if type(die) is list else _listed(die, "roll", "a die's name or values")):
+            raise Misuse("there is nothing to roll. Give at least one value.")
+        if not self._host:
+            return values[int(self._random() * len(values))]
+        turn_up(value := values[self._host.rolled(values)])
+        return value
+
+    def choose(self, seat: int, options: Iterable[T], secret: bool = False, about: Any = None) -> T:
+        """That seat picks one, and is first shown `about`. With `secret`, the others do not learn which."""
+        self._steps -= 1
+        if self._steps < 0:
+            _stop()
+        chooser = self._supply.seats[seat]
+        if not (listed := options if type(options) is list else _listed(options, "choose", "the options")):
+            raise Misuse(f'seat {seat} has no options. Offer one, such as "pass", or skip the choice.')
+        self._decisions += 1
+        self._options += len(listed)
+        if self._host:
+            option: T = listed[self._ask(self._host, chooser, listed, secret, about)]
+        else:
+            option = listed[int(self._random() * len(listed))]
+        if type(option) not in PLAIN:
+            choosers = self._choosers
+            for piece in (option,) if isinstance(option, GamePiece) else pieces_in(option):
+                choosers[piece._item] = choosers.get(piece._item, 0) | chooser
+        return option
+
+    def _ask(self, host: Host, chooser: int, options: list[Any], secret: bool, about: Any) -> int:
+        # A secret choice hides where each piece went, but a row that lay face up is offered face up again.
+        if options is self._market:
+            turn_up(options)
+        if about is not None:
+            turn_up(about, chooser)
+        index = host.chosen(chooser, options, secret, about)
+        if secret:
+            face_up = all(piece._seen == EVERYONE for piece in pieces_in(options))
+            self._market = options if face_up else None
+            turn_down(options, but_for=chooser)
+        return index
+
+    def standing(self, scores: Sequence[Any]) -> None:
+        """Who leads now. It is for the report, and no seat sees it."""
+        self._step()
+        self._standings.append(checked := checked_scores(scores, self.players, "a standing is"))
+        if self._host:
+            self._host.stood(checked)
+
+    def record(self, name: str, value: float | bool | Rate) -> None:
+        """A metric of the designer's own. The last value in a game counts."""
+        if not isinstance(name, str):
+            raise Misuse('a metric\'s name comes first, as in table.record("turns", turns).')
+        if not isinstance(value, Rate) and (value := _number(value)) is None:  # type: ignore[assignment]
+            raise Misuse(f'"{shorten(name)}" cannot be averaged. Record a number, or True or False.')
+        self._records[name] = value
+
+    def _step(self) -> None:
+        # The three commonest calls spell this out, which is a fifth of a quick game's time.
+        self._steps -= 1
+        if self._steps < 0:
+            _stop()
+
+
+def _stop() -> NoReturn:
+    raise Endless(f"{limits.GAME_STEPS:,} calls of the table")
+
+
+def _listed(things: Any, call: str, wanted: str) -> list[Any]:
+    if isinstance(things, str) or not isinstance(things, Iterable):
+        raise Misuse(f"table.{call} takes {wanted} as a list, not {shorten(repr(things))}.")
+    return in_order(things)
+
+
+def _number(value: Any) -> float | bool | None:
+    """As a plain number. An empty cell is 0."""
+    if type(value) in _EXACT:
+        return value  # type: ignore[no-any-return]
+    if hasattr(value, "__index__"):
+        return int(value)
+    return float(value) if isinstance(value, Real) and math.isfinite(value) else None
+
+
+def checked_scores(scores: Any, players: int, what: str) -> Sequence[Any]:
+    """A copy of the scores: all numbers, or all tuples of numbers."""
+    if type(scores) is list and len(scores) == players and _EXACT.issuperset(map(type, scores)):
+        return tuple(scores)
+    if isinstance(scores, dict):
+        given: list[Any] = [scores.get(seat) for seat in range(len(scores))]
+    else:
+        given = list(scores) if isinstance(scores, Iterable) else [scores]
+    if len(given) == players:
+        if all(isinstance(score, tuple | list) and score for score in given):
+            ranked = [tuple(map(_number, score)) for score in given]
+            if not any(None in score for score in ranked):
+                return ranked
+        elif None not in (numbers := list(map(_number, given))):
+            return numbers
+    raise Misuse(
+        f"{what} a score for each of the {players} seats, not {shorten(repr(scores))}. "
+        "Give a list of numbers, of truth values, or of tuples of these."
+    )

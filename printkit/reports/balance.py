@@ -1,0 +1,108 @@
+"""The balance report: a simulation's verdict, and then the figures behind it."""
+
+from collections.abc import Iterator, Mapping
+
+from printkit.analysis.provenance import provenance_note
+from printkit.reports.figures import amount, ends, is_share, lineup_note, mean, metric_title, span
+from printkit.reports.sections import BINS, ROWS, Section, label, percent
+from printkit.reports.verdict import verdict_lines
+from printkit.simulation.chance import interval
+from printkit.simulation.impact import Impact
+from printkit.simulation.match import Estimate
+from printkit.simulation.runner import Simulation
+
+_INTERVAL = "95% interval"
+
+
+def simulation_sections(result: Simulation, spreads: bool = True) -> list[Section]:
+    about = (
+        f"Design: {provenance_note(result)} {lineup_note(result['variant'], result['bots'])} "
+        f"Games: {result['games']:,}. Seed: {result['seed']}."
+    )
+    sections = [Section("Verdict", about, lines=verdict_lines(result)), *_wins(result)]
+    if result["metrics"]:
+        rows = [_metric(name, figure, result) for name, figure in result["metrics"].items()]
+        sections.append(Section("Averages", "", ("", "mean", _INTERVAL), rows))
+    sections += (_impact(name, items, result["players"]) for name, items in result["impact"].items())
+    if spreads:
+        sections += (
+            _histogram(name, counts) for name, counts in result["spreads"].items() if len(counts) > 1
+        )
+    return sections
+
+
+def _even(players: int) -> str:
+    return f"The line is the even share, {amount(1 / players, None, True)}."
+
+
+def _wins(result: Simulation) -> Iterator[Section]:
+    players, columns = result["players"], ("", "wins", _INTERVAL)
+    if wins := result["wins"]:
+        mixed = len(set(result["bots"])) > 1
+        rows = [
+            (
+                f"Seat {seat}{f', {bot}' * mixed}",
+                mean(share, True),
+                span(share["low"], share["high"], share, True),
+            )
+            for seat, (bot, share) in enumerate(zip(result["bots"], wins, strict=True), 1)
+        ]
+        values = [(share["mean"], share["low"], share["high"]) for share in wins]
+        note = f"{_even(players)} A tie is split between its winners."
+        yield Section("Wins by seat", note, columns, rows, "intervals", values, mark=1 / players)
+    if (skill := result.get("skill")) and "low" in skill:
+        low, high = skill["low"], skill["high"]
+        rows = [(skill["bot"], mean(skill, True), span(low, high, skill, True))]
+        note = f"{_even(players)} The other seats have {skill['among']}, and the bots change seats each game."
+        yield Section(
+            "Skill", note, columns, rows, "intervals", [(skill["mean"], low, high)], mark=1 / players
+        )
+
+
+def _metric(name: str, figure: Estimate, result: Simulation) -> tuple[str, str, str]:
+    share = is_share(name, result["truths"])
+    if name in result["truths"]:
+        doubt = span(*interval(figure["mean"], result["games"]), figure, share)
+    elif figure["se"]:
+        doubt = span(*ends(figure, result["games"]), figure, share)
+    else:
+        doubt = "" if figure["se"] is None else "never varied"
+    return metric_title(name), mean(figure, share), doubt
+
+
+def _impact(component: str, found: Mapping[str, Impact], players: int) -> Section:
+    items, note = list(found.values()), _even(players)
+    if len(items) > ROWS:
+        note += f" The {ROWS} furthest from it, of {len(items):,}; --json has all."
+        items = sorted(items, key=lambda item: (not item["stands_out"], -abs(item["mean"])))[:ROWS]
+    rows, values = [], []
+    for item in sorted(items, key=lambda item: -item["mean"]):
+        share: Estimate = {"mean": min(1, max(0, item["mean"] + 1 / players)), "se": item["se"]}
+        low, high = ends(share, item["games"]) if item["se"] else interval(share["mean"], item["games"])
+        low, high = max(0, low), min(1, high)
+        flag = (" (strong)" if item["mean"] > 0 else " (weak)") * item["stands_out"]
+        rows.append(
+            (
+                label(item["name"]) + flag,
+                mean(share, True),
+                span(low, high, share, True),
+                f"{item['games']:,}",
+            )
+        )
+        values.append((share["mean"], low, high))
+    title, columns = f"Wins of the seats that chose each of the {component}", ("", "wins", _INTERVAL, "games")
+    return Section(title, note, columns, rows, "intervals", values, mark=1 / players)
+
+
+def _histogram(name: str, spread: Mapping[str, int]) -> Section:
+    counts = {int(value): count for value, count in spread.items()}
+    least, most, games = min(counts), max(counts), sum(counts.values())
+    width = (most - least) // BINS + 1
+    bins = [0] * ((most - least) // width + 1)
+    for value, count in counts.items():
+        bins[(value - least) // width] += count
+    starts = range(least, most + 1, width)
+    labels = [str(start) if width == 1 else f"{start}–{start + width - 1}" for start in starts]
+    rows = [(label, percent(count / games)) for label, count in zip(labels, bins, strict=True)]
+    title, shares = metric_title(name), [(count / games,) for count in bins]
+    return Section(title, "", (title.lower(), "share of games"), rows, "columns", shares)

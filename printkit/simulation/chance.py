@@ -1,0 +1,46 @@
+"""How far a figure may be out by chance alone."""
+
+import math
+from statistics import NormalDist
+
+from printkit.simulation.match import Estimate
+
+# Fewer games than this support no claim that two figures differ.
+FEWEST_GAMES = 10
+
+
+class Share(Estimate):
+    """A share of the wins, with its 95% interval."""
+
+    low: float
+    high: float
+
+
+def reach(claims: int = 1, risk: float = 0.05, games: float = math.inf) -> float:
+    """The standard errors that chance passes with only this `risk`, in any of so many `claims`.
+
+    It is Bonferroni's bound, with Fisher's first term towards Student's t where the games are few.
+    """
+    normal = NormalDist().inv_cdf(1 - risk / 2 / max(claims, 1))
+    return normal * (1 + (normal**2 + 1) / (4 * max(games - 1, 1)))
+
+
+def interval(share: float, games: int, claims: int = 1) -> tuple[float, float]:
+    """Wilson's, which does not shrink to nothing at 0 of 5. Split ties only make it too wide."""
+    spread = reach(claims) ** 2 / games
+    middle = (share + spread / 2) / (1 + spread)
+    half = math.sqrt(max(0.0, spread * share * (1 - share)) + spread**2 / 4) / (1 + spread)
+    return max(0.0, min(share, middle - half)), min(1.0, max(share, middle + half))
+
+
+def with_interval(share: Estimate, games: int) -> Share:
+    low, high = interval(share["mean"], games)
+    return {"mean": share["mean"], "se": share["se"], "low": low, "high": high}
+
+
+def differ(one: Estimate, other: Estimate, games: int, claims: int = 1) -> bool:
+    """Is the gap more than chance?"""
+    if games < FEWEST_GAMES or one["se"] is None or other["se"] is None:
+        return False
+    gap = abs(one["mean"] - other["mean"])
+    return gap > reach(claims, games=games) * math.hypot(one["se"], other["se"]) + 1e-9

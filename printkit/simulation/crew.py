@@ -1,0 +1,194 @@
+"""Where games are played: here, in a pool of processes, in a caller's executor or on a cluster.
+
+Games are tallied in the order of their numbers, so figures and faults are the same in all four.
+"""
+
+import contextlib
+import math
+import pickle
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from itertools import islice
+from typing import Any, Self
+
+from printkit import limits
+from printkit.errors import InputError, PrintkitError
+from printkit.simulation.cluster import cluster
+from printkit.simulation.lineup import Lineup
+from printkit.simulation.match import Tally
+from printkit.simulation.workers import cores, interrupts_held, process_pool
+
+# Told the games done, and the games in all.
+Progress = Callable[[int, int], None]
+# A lineup, and the numbers of the games that it is to play.
+Work = tuple[Lineup, range]
+
+# With `jobs=0`, workers start only once a run has proved long enough to repay them.
+_TRY_SECONDS = 0.3
+_LONG_SECONDS = 2.0
+# Batches are short, so that progress moves and a caller's executor is soon free after an interrupt.
+_BATCH_SECONDS = 0.1
+_LEAST_BATCHES = 64
+_WAITING = 256
+_WAKE_SECONDS = 0.2
+
+# The last lineup that this thread played for: making its bots again would lose what they have worked out.
+_recent = threading.local()
+
+
+def check_count(option: str, value: int, least: int, most: int) -> None:
+    if not least <= value <= most:
+        cause = "too few" if value < least else "past the limit"
+        raise InputError(option, f"{value:,} is {cause}. Give {least} to {most:,}.")
+
+
+class Crew:
+    """`expected` is the number of games in all, as far as it is known. Leaving it stops its workers."""
+
+    def __init__(
+        self, jobs: int, executor: Executor | None, scheduler: str | None, progress: Progress | None
+    ) -> None:
+        check_count("--jobs", jobs, 0, limits.JOBS)
+        if executor is not None and scheduler is not None:
+            raise InputError("--scheduler", "games run in an executor or on a cluster. Give only one.")
+        self.done = self.expected = 0
+        self._jobs, self._given, self._scheduler, self._progress = jobs, executor, scheduler, progress
+        self._here = executor is None and scheduler is None and jobs <= 1
+        self._may_leave = jobs == 0 and cores() > 1
+        self._started = time.monotonic()
+        self._executor = executor
+        self._opened = contextlib.ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        self._opened.__exit__(*error)
+
+    def count(self, games: int) -> None:
+        self.done += games
+        if self._progress:
+            self._progress(self.done, self.expected)
+
+    def play(self, work: Sequence[Work], until: float = math.inf) -> list[Tally]:
+        """A tally for each. Past `until`, by `time.monotonic`, it stops with the games that it has."""
+        results = self._results(work, until, past_faults=False)
+        return [result for result in results if isinstance(result, Tally)]
+
+    def attempt(self, work: Sequence[Work]) -> list[Tally | PrintkitError]:
+        """For each, a tally or the fault that stopped it."""
+        return self._results(work, math.inf, past_faults=True)
+
+    def _results(self, work: Sequence[Work], until: float, past_faults: bool) -> list[Tally | PrintkitError]:
+        tallies, faults = [Tally() for _ in work], dict[int, PrintkitError]()
+
+        def fail(index: int, error: PrintkitError) -> None:
+            if not past_faults:
+                raise error
+            faults.setdefault(index, error)
+
+        for index, (lineup, numbers) in enumerate(work):
+            try:
+                if self._here:
+                    self._play_here(lineup, numbers, tallies[index], until)
+            except PrintkitError as error:
+                fail(index, error)
+        if not self._here:
+            rest = [
+                (lineup, numbers[tally.games :])
+                for (lineup, numbers), tally in zip(work, tallies, strict=True)
+            ]
+            with contextlib.closing(self._play_away(rest, faults)) as batches:
+                for index, batch in batches:
+                    if isinstance(batch, PrintkitError):
+                        fail(index, batch)
+                    elif batch:
+                        tallies[index].merge(batch)
+                        self.count(batch.games)
+                    if tallies[0].games and time.monotonic() > until:
+                        break
+        return [faults.get(index, tally) for index, tally in enumerate(tallies)]
+
+    def _play_here(self, lineup: Lineup, numbers: range, tally: Tally, until: float) -> None:
+        play = lineup.match().play
+        for number in numbers:
+            tally.add(play(number))
+            self.count(1)
+            if (now := time.monotonic()) > until:
+                return
+            if self._may_leave and (spent := now - self._started) > _TRY_SECONDS:
+                left = min(spent / self.done * (self.expected - self.done), until - now)
+                if left > _LONG_SECONDS:
+                    self._here = False
+                    return
+
+    def _play_away(
+        self, work: Sequence[Work], failed: dict[int, PrintkitError]
+    ) -> Generator[tuple[int, Tally | PrintkitError | None], None, None]:
+        """Each batch in turn, with the index of its work. While it waits, it gives None now and then."""
+        games, size, room = sum(len(numbers) for _, numbers in work), 1, 16
+
+        def batches() -> Iterator[tuple[int, bytes, range]]:
+            for index, (lineup, numbers) in enumerate(work):
+                packed = pickle.dumps(lineup)
+                while numbers and index not in failed:
+                    batch, numbers = numbers[:size], numbers[size:]
+                    yield index, packed, batch
+
+        unsent, waiting = batches(), deque[tuple[int, Future[tuple[Tally | PrintkitError, float]]]]()
+        try:
+            while True:
+                for index, packed, numbers in islice(unsent, max(0, room - len(waiting))):
+                    executor = self._open(games)
+                    with interrupts_held():
+                        waiting.append((index, executor.submit(_play_batch, packed, numbers)))
+                if not waiting:
+                    return
+                index, future = waiting[0]
+                # On Windows, Ctrl-C cannot break a wait with no time limit.
+                if not (wait([future], _WAKE_SECONDS).done or future.cancelled()):
+                    yield index, None
+                    continue
+                result, pace = future.result()
+                waiting.popleft()
+                size = max(1, min(int(_BATCH_SECONDS / max(pace, 1e-6)), games // _LEAST_BATCHES))
+                room = min(room + 2, _WAITING)
+                yield index, result
+        except BrokenExecutor:
+            raise PrintkitError(
+                "a worker process stopped unexpectedly. Try fewer jobs; in a script, call printkit under "
+                '`if __name__ == "__main__":`.'
+            ) from None
+        except GeneratorExit:
+            # What is still waiting would hold up the next work.
+            self._opened.close()
+            self._executor = self._given
+            raise
+        finally:
+            # The futures of our own pool are failed when its workers go, and a cancelled one would raise.
+            for _, future in waiting if self._given else ():
+                future.cancel()
+
+    def _open(self, games: int) -> Executor:
+        if self._executor is None:
+            jobs = min(self._jobs or cores(), max(games, self.expected - self.done))
+            place = process_pool(jobs) if self._scheduler is None else cluster(self._scheduler)
+            self._executor = self._opened.enter_context(place)
+        return self._executor
+
+
+def _play_batch(packed: bytes, numbers: range) -> tuple[Tally | PrintkitError, float]:
+    """Their tally or the first fault, and the seconds that a game took."""
+    tally = Tally()
+    try:
+        if getattr(_recent, "packed", None) != packed:
+            _recent.match, _recent.packed = pickle.loads(packed).match(), packed
+        started = time.perf_counter()
+        for number in numbers:
+            tally.add(_recent.match.play(number))
+    except PrintkitError as error:
+        return error, _BATCH_SECONDS
+    return tally, (time.perf_counter() - started) / len(numbers)

@@ -1,0 +1,130 @@
+"""Who plays what: a design, its variant, the bots and the seed, checked and ready to send to a worker."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from printkit.analysis.playability import judged
+from printkit.analysis.provenance import reading_warnings
+from printkit.design.model import Design
+from printkit.errors import InputError, fail_on_errors, shorten, suggest
+from printkit.games.engine import Ask, Game, Log, Outcome
+from printkit.games.registry import engine_of
+from printkit.games.scripted.match import BOTS, Played, ScriptedMatch, playouts_of
+from printkit.games.scripted.repeatability import check_repeatable
+from printkit.games.scripted.script import Program, RulesFile, read_rules_file
+from printkit.simulation.match import Match
+from printkit.values.typed_lists import Words, split_words
+
+_OWN_VARIANT = "standard"
+
+
+class Lineup(NamedTuple):
+    """`rules` are the design's own, if it has any. If `rotated`, the bots move on a seat with each game."""
+
+    design: Design
+    variant: str
+    rules: RulesFile | None
+    bots: tuple[str, ...]
+    seed: int
+    warnings: tuple[str, ...] = ()
+    rotated: bool = False
+
+    def match(self) -> "Match | ScriptedMatch | RotatingMatch":
+        if self.rotated:
+            return RotatingMatch(self)
+        if self.rules:
+            return ScriptedMatch(self.design, self.rules, self.bots, self.seed)
+        return Match(engine_of(self.design).variants[self.variant](self.design), self.bots, self.seed)
+
+    def skill_bots(self) -> tuple[str, str]:
+        """A strong bot and a weak one. The strong one is any `search` that has a seat already."""
+        if self.rules:
+            return next(filter(playouts_of, self.bots), "search"), "random"
+        if bots := engine_of(self.design).variants[self.variant].skill_bots:
+            return bots
+        raise InputError(
+            "--skill", "this variant has no strong and weak bot to compare. Leave the option out."
+        )
+
+
+class RotatingMatch:
+    """Winners are told by their bot's place in the lineup, and not by their seat."""
+
+    def __init__(self, lineup: Lineup) -> None:
+        bots = lineup.bots
+        self._matches = [
+            lineup._replace(bots=bots[-shift:] + bots[:-shift], rotated=False).match()
+            for shift in range(len(bots))
+        ]
+
+    def play(
+        self, number: int, log: Log | None = None, person: tuple[int, Ask] | None = None
+    ) -> Outcome | Played:
+        seats = len(self._matches)
+        outcome = self._matches[number % seats].play(number, log, person)
+        return outcome._replace(winners=tuple(sorted((seat - number) % seats for seat in outcome.winners)))
+
+
+def line_up(
+    design: Design, variant: str | int | None, players: int | None, bots: Words | None, seed: int, trust: bool
+) -> Lineup:
+    """Raises `CheckFailed` for a design that cannot be played."""
+    noticed = tuple(map(str, reading_warnings(design)))
+    if rules := read_rules_file(design, trust):
+        name = _variant(design, [_OWN_VARIANT], variant)
+        names = _bot_names([*BOTS, *Program(rules, quiet=True).bots], bots, searching=True)
+        design, seated = _seated(design, name, None, players, names)
+        check_repeatable(design, rules, seated, seed)
+        return Lineup(design, name, rules, seated, seed, noticed)
+    variants = engine_of(design).variants
+    game = variants[name := _variant(design, variants, variant)]
+    design, seated = _seated(design, name, game, players, _bot_names(game.bots, bots))
+    fail_on_errors(findings := judged(game, design, lambda game: game.findings()))
+    return Lineup(design, name, None, seated, seed, (*noticed, *map(str, findings)))
+
+
+def _variant(design: Design, variants: Collection[str], asked: str | int | None) -> str:
+    for name in variants:
+        if asked is None or name.lower() == str(asked).strip().lower():
+            return name
+    raise InputError(
+        "--variant", f'{design.name} has no variant "{shorten(asked)}". {suggest(asked, variants)}'
+    )
+
+
+def _bot_names(bots: Collection[str], asked: Words | None, searching: bool = False) -> list[str]:
+    known = {name.lower(): name for name in bots}
+    words = split_words(asked or ())
+    for word in words:
+        if word.lower() not in known and not (searching and playouts_of(word)):
+            raise InputError("--bots", f'this variant has no bot "{shorten(word)}". {suggest(word, bots)}')
+    return [known.get(word.lower(), word.lower()) for word in words] or [next(iter(bots))]
+
+
+def _seated(
+    design: Design, variant: str, game: type[Game] | None, players: int | None, bots: list[str]
+) -> tuple[Design, tuple[str, ...]]:
+    """The design for its number of players, and a bot for each."""
+    if players is None and len(bots) == 1:
+        design = game.seated(design) if game else design
+        return design, tuple(bots * design.players)
+    count, where = (len(bots), "--bots") if players is None else (players, "--players")
+    seats = game.seats if game else None
+    least, most = seats or design.player_range
+    if not least <= count <= most:
+        wanted = f"{least} to {most} players" if least < most else f"{most} player{'s' * (most > 1)}"
+        name, remedy = (variant, "") if seats else ("this game", ", or game.players")
+        raise InputError(where, f"{name} is for {wanted}, not {count}. Change that{remedy}.")
+    if len(bots) not in (1, count):
+        raise InputError(
+            "--bots", f"{len(bots)} bots cannot fill {count} seats. Name one for all, or one for each seat."
+        )
+    return design.for_players(count), tuple(bots * (count // len(bots)))
+
+
+def verdict(winners: tuple[int, ...]) -> list[str]:
+    """The last line of a game's story. A solitaire has none."""
+    seats = " and ".join(str(seat + 1) for seat in winners)
+    return (
+        [f"Seat {seats} wins." if len(winners) == 1 else f"Seats {seats} share the win."] if winners else []
+    )

@@ -1,0 +1,70 @@
+"""`play`: a person takes a seat against bots."""
+
+import secrets
+from collections.abc import Sequence
+from typing import Any, TypedDict
+
+from printkit.errors import InputError, counted
+from printkit.games.engine import Ask, Log, Rate
+from printkit.games.registry import script_name
+from printkit.loading.loader import DesignSource, as_design
+from printkit.simulation.lineup import line_up, verdict
+from printkit.values.typed_lists import Words, split_words
+
+
+class Ending(TypedDict):
+    """Seats are numbered from 1."""
+
+    seed: int
+    seat: int
+    winners: list[int]
+    metrics: dict[str, Any]
+
+
+def play(
+    design: DesignSource,
+    *,
+    ask: Ask,
+    tell: Log = print,
+    seat: int = 1,
+    variant: str | int | None = None,
+    players: int | None = None,
+    bots: Words | None = None,
+    seed: int | None = None,
+    trust: bool = False,
+) -> Ending:
+    """One game. `tell` is given each line of what that `seat` sees.
+
+    `ask` is given a question and its options in words, and returns the index of one. `bots` names one bot
+    for all the other seats, or one for each of them. With no `seed`, each game is new.
+    """
+    design = as_design(design)
+    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    rivals = split_words(bots or ()) or (["search"] if script_name(design) else [])
+    if len(rivals) > 1 and len(rivals) != players:
+        rivals.insert(seat - 1, rivals[0])
+    lineup = line_up(design, variant, players, rivals, seed, trust)
+    seats = lineup.design.players
+    if not 1 <= seat <= seats:
+        raise InputError("--seat", f"there is no seat {seat} among {counted(seats, 'player')}. Count from 1.")
+    others = ", ".join(dict.fromkeys(bot for place, bot in enumerate(lineup.bots, 1) if place != seat))
+    tell(f"You have seat {seat} of {seats}{f', against {others}' if others else ''}. Seed: {seed}.")
+
+    def checked(question: str, options: Sequence[str]) -> int:
+        if (index := ask(question, options)) not in range(len(options)):
+            raise InputError("ask", f"{index!r} is no option's index. Return 0 to {len(options) - 1}.")
+        return index
+
+    outcome = lineup.match().play(0, tell, (seat - 1, checked))
+    for line in verdict(outcome.winners):
+        tell(line)
+    metrics = {
+        name: value.events / (value.chances or 1) if isinstance(value, Rate) else value
+        for name, value in outcome.metrics.items()
+    }
+    return {
+        "seed": seed,
+        "seat": seat,
+        "winners": [place + 1 for place in outcome.winners],
+        "metrics": metrics,
+    }

@@ -1,0 +1,211 @@
+"""`tune`: the values that bring a game's figures nearest their goals."""
+
+import math
+import os
+import shlex
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from typing import Any, NotRequired, TypedDict
+
+from printkit import limits
+from printkit.analysis.provenance import Provenance, provenance, setting
+from printkit.errors import CheckFailed, Finding, InputError, PrintkitError, shorten, suggest
+from printkit.games.scripted.script import read_rules_file
+from printkit.loading.loader import DesignSource, as_design, varied
+from printkit.simulation.chance import Share, with_interval
+from printkit.simulation.crew import Crew, Progress, check_count
+from printkit.simulation.lineup import Lineup, line_up
+from printkit.simulation.match import Estimate, Tally
+from printkit.simulation.runner import GAMES
+from printkit.simulation.targets import FAIR, Goals, Miss, Ranges, candidates, miss, read_goals
+from printkit.values.typed_lists import Words
+
+_FIRST_GAMES = 32
+# A candidate stays while it could be the best, were its figures and the leader's out by this many errors.
+_DOUBT = 2.0
+# Of more candidates than this, only the better half go on to each next round.
+_CROWD = 16
+
+
+class Tried(TypedDict):
+    """`miss` is how far it was from the goals. One that could not be played says why, in `skipped`."""
+
+    values: dict[str, Any]
+    games: int
+    metrics: dict[str, Estimate]
+    wins: list[Share]
+    miss: float | None
+    skipped: NotRequired[str]
+
+
+class Tuning(Provenance):
+    """The figures of `best` come from the games of `fresh_seed`. `tried` has the nearest first."""
+
+    variant: str
+    players: int
+    bots: list[str]
+    seed: int
+    fresh_seed: int
+    goals: dict[str, float]
+    best: Tried
+    line: str
+    close: int
+    tried: list[Tried]
+    truths: list[str]
+    warnings: list[str]
+
+
+@dataclass(eq=False)
+class _Candidate:
+    values: dict[str, Any]
+    lineup: Lineup
+    tally: Tally = field(default_factory=Tally)
+
+    def miss(self, goals: Mapping[str, float]) -> Miss:
+        return miss(self.tally, len(self.lineup.bots), goals, _DOUBT)
+
+    def summary(self, goals: Mapping[str, float]) -> Tried:
+        tally, size = self.tally, self.miss(goals).size
+        return {
+            "values": self.values,
+            "games": tally.games,
+            "metrics": tally.figures(),
+            "wins": [with_interval(share, tally.games) for share in tally.win_shares(len(self.lineup.bots))],
+            "miss": size if math.isfinite(size) else None,
+        }
+
+
+_Skipped = list[tuple[dict[str, Any], PrintkitError]]
+
+
+def tune(
+    design: DesignSource,
+    *,
+    vary: Ranges,
+    goal: Goals,
+    variant: str | int | None = None,
+    players: int | None = None,
+    bots: Words | None = None,
+    games: int | None = None,
+    seed: int = 1,
+    jobs: int = 1,
+    executor: Executor | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+    trust: bool = False,
+) -> Tuning:
+    """Try each combination of the values in `vary`. No file is changed.
+
+    The closest candidates get `games` games each, and the winner as many again on a fresh seed. The rest
+    is as for `simulate`.
+    """
+    design, goals, combinations = as_design(design), read_goals(goal), candidates(vary)
+    check_count("--games", games := GAMES if games is None else games, 1, limits.GAMES)
+    read_rules_file(design, trust)
+    entered: list[_Candidate] = []
+    skipped: _Skipped = []
+    with Crew(jobs, executor, scheduler, progress) as crew:
+        crew.expected = len(combinations) * min(_FIRST_GAMES, games) + games
+        for values in combinations:
+            crew.count(0)
+            try:
+                lineup = line_up(varied(design, values), variant, players, bots, seed, trust)
+                entered.append(_Candidate(values, lineup))
+            except PrintkitError as error:
+                skipped.append((values, error))
+        close = _race(crew, entered, skipped, goals, games)
+        # The winner's own figures flatter it, as it was picked for them.
+        ranked = close + sorted(
+            (other for other in entered if other not in close), key=lambda other: other.miss(goals).size
+        )
+        while ranked:
+            best = _Candidate(ranked[0].values, ranked[0].lineup._replace(seed=seed + 1))
+            crew.expected = crew.done + games
+            if _play(crew, [best], games, skipped):
+                break
+            del ranked[0]
+        else:
+            raise _nothing_playable(skipped)
+    return {
+        **provenance(design),
+        "variant": best.lineup.variant,
+        "players": len(best.lineup.bots),
+        "bots": list(best.lineup.bots),
+        "seed": seed,
+        "fresh_seed": seed + 1,
+        "goals": goals,
+        "best": best.summary(goals),
+        "line": " ".join(f"--set {_quoted(setting(*pair))}" for pair in best.values.items()),
+        "close": sum(other in close for other in ranked[1:]),
+        "tried": [candidate.summary(goals) for candidate in ranked] + [_unplayed(*pair) for pair in skipped],
+        "truths": best.tally.truths(),
+        "warnings": list(best.lineup.warnings),
+    }
+
+
+def _race(
+    crew: Crew, entered: list[_Candidate], skipped: _Skipped, goals: Mapping[str, float], most: int
+) -> list[_Candidate]:
+    """Doubles the games of those that could still be the best, and gives the last of these, best first.
+
+    Those that fail leave `entered`.
+    """
+    running, games = list(entered), min(_FIRST_GAMES, most)
+    while running:
+        crew.expected = crew.done + sum(games - candidate.tally.games for candidate in running) + most
+        played = _play(crew, running, games, skipped)
+        entered[:] = [candidate for candidate in entered if candidate in played or candidate not in running]
+        if not played:
+            break
+        _check_goals(played, goals)
+        misses = {candidate: candidate.miss(goals) for candidate in played}
+        played.sort(key=misses.__getitem__)
+        running = [candidate for candidate in played if misses[candidate].least <= misses[played[0]].most]
+        if len(running) == 1 or games == most:
+            return running
+        running, games = running[: max(_CROWD, len(running) // 2)], min(2 * games, most)
+    return []
+
+
+def _play(crew: Crew, running: list[_Candidate], games: int, skipped: _Skipped) -> list[_Candidate]:
+    """Brings each up to that many games, and gives those that could play them."""
+    results = crew.attempt([(each.lineup, range(each.tally.games, games)) for each in running])
+    played = []
+    for candidate, result in zip(running, results, strict=True):
+        if isinstance(result, Tally):
+            candidate.tally.merge(result)
+            played.append(candidate)
+        else:
+            skipped.append((candidate.values, result))
+    return played
+
+
+def _check_goals(played: list[_Candidate], goals: Mapping[str, float]) -> None:
+    known = {name for candidate in played for name in candidate.tally.metrics}
+    known |= {FAIR for candidate in played if any(candidate.tally.winners)}
+    for name in goals:
+        if name not in known:
+            remedy = suggest(name, known, listed=40)
+            raise InputError(f"--goal {shorten(name)}", f"this game has no such figure. {remedy}")
+
+
+def _unplayed(values: dict[str, Any], error: PrintkitError) -> Tried:
+    return {"values": values, "games": 0, "metrics": {}, "wins": [], "miss": None, "skipped": str(error)}
+
+
+def _nothing_playable(skipped: _Skipped) -> PrintkitError:
+    values, error = skipped[0]
+    if isinstance(error, InputError) and all(str(other) == str(error) for _, other in skipped):
+        return error
+    first = ", ".join(setting(*pair) for pair in values.items())
+    message = f"no candidate can be played. With {first}: {error}"
+    if isinstance(error, CheckFailed):
+        return CheckFailed([Finding("error", "--vary", message, "nothing-playable")])
+    return InputError("--vary", message)
+
+
+def _quoted(text: str) -> str:
+    if os.name == "nt" and shlex.quote(text) != text:
+        return '"{}"'.format(text.replace('"', '\\"'))
+    return shlex.quote(text)

@@ -1,0 +1,70 @@
+import pytest
+
+from printkit import compare
+from tests.analysis.decks import answer
+from tests.games.scripted import rulebooks
+from tests.games.scripted.rulebooks import write_game
+
+TOML = '[components.cards]\nshape = "rect"\nsize = "poker"\ntable = "cards.csv"\n'
+
+
+def listed(entries):
+    return [(entry["id"], entry["name"], entry.get("fields")) for entry in entries]
+
+
+@pytest.fixture
+def tables(write_design):
+    return lambda *texts: [write_design(TOML, {"cards.csv": text}, f"v{n}") for n, text in enumerate(texts)]
+
+
+def test_a_row_added_at_the_top_changes_no_other(run, tables):
+    old = "name,cost,qty\nAnt,1,2\nBee,2.50,1\nCat,3,1\nDog,4,1\n"
+    new = "name,cost,qty\nElk,9,3\nAnt,1,2\nBee,2.5,1\nCat,5,2\n"
+    result = answer(run("compare", *tables(old, new), "--json"))
+    assert (listed(result["added"]), listed(result["removed"])) == (
+        [("1", "Elk", None)],
+        [("4", "Dog", None)],
+    )
+    assert listed(result["changed"]) == [("4", "Cat", {"cost": [3, 5], "qty": [1, 2]})]
+    assert result["spreads"]["cards"]["cost"]["9"] == [0, 3] and result["games"] == 0
+
+
+@pytest.mark.parametrize("head", ["id", "kind"])
+def test_a_renamed_card_is_the_same_card(tables, head):
+    result = compare(
+        *tables(f"{head},name,cost\na,Ant,1\nb,Bee,2\n", f"{head},name,cost\na,Ant,1\nb,Wasp,2\n")
+    )
+    assert [entry["fields"] for entry in result["changed"]] == [{"name": ["Bee", "Wasp"]}]
+    assert result["added"] == result["removed"] == []
+
+
+def test_only_a_real_gap_is_more_than_chance(tmp_path):
+    result = compare(
+        write_game(tmp_path, rulebooks.HIGH_CARD, keys="rounds = 2"), overrides="rules.rounds=3", trust=True
+    )
+    assert result["keys"] == {"rules.rounds": [2, 3]} and result["new"]["set"] == {"rules.rounds": 3}
+    assert result["metrics"]["decisions"]["gap"] == 2 and result["metrics"]["score_1"]["beyond_chance"]
+    assert [gap["beyond_chance"] for gap in result["wins"]] == [False, False]
+
+
+def test_a_bundled_engine(run, tmp_path):
+    out = run(
+        "compare", "heckmeck", "--set", "components.dice.count=9", "--games", 150, "--report", "a.html"
+    ).out
+    assert "Turns that bust: down from" in out and "components.dice.count=9" in (
+        tmp_path / "a.html"
+    ).read_text("utf-8")
+    assert "No figure moved" in run("compare", "heckmeck", "heckmeck", "--games", 20).out
+
+
+@pytest.mark.parametrize(
+    ("options", "code", "words"),
+    [
+        ("", 2, "nothing to compare"),
+        ("--set components.dice.count=4", 1, "never ends"),
+        ("heckmeck --games 0", 2, "too few"),
+    ],
+)
+def test_what_cannot_be_compared_is_refused(run, options, code, words):
+    outcome = run("compare", "heckmeck", *options.split())
+    assert outcome.code == code and words in outcome.err
