@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from printkit.geometry import Path
-
 
 class _Spellings(dict[float, str]):
     def __missing__(self, value: float) -> str:
@@ -22,9 +20,3 @@ number = _Spellings().__getitem__
 
 def numbers(values: Iterable[float]) -> str:
     return " ".join(map(number, values))
-
-
-def coordinates(path: Path) -> tuple[str, ...]:
-    """Art has so many, and so few twice, that trimming and remembering the large ones does not pay."""
-    values = [value for step in path for value in step[1:]]
-    return tuple([number(value) if -10 < value < 10 else "%.3f" % value for value in values])  # noqa: UP031

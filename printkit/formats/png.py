@@ -53,10 +53,6 @@ def encode(image: Image, dpi: float) -> bytes:
     return png_file(image, dpi)
 
 
-def encode_each(images: Iterable[Image], dpi: float) -> Iterator[bytes]:
-    return (png_file(image, dpi) for image in images)
-
-
 def _rendered(
     pages: Iterable[Page], dpi: float, transparent: bool, finish: Callable[[Image], T]
 ) -> Iterator[T]:

@@ -1,4 +1,8 @@
-"""SVG path data, such as `M 0 0 h 10 a 5 5 0 0 1 0 10 z` → a path of lines and cubic curves."""
+"""SVG path data, such as `M 0 0 h 10 a 5 5 0 0 1 0 10 z` → a path of lines and cubic curves.
+
+fontTools' parser is no quicker, passes over stray characters, and adds a line to close each loop,
+which would make stored manifests ask for a reprint.
+"""
 
 import math
 import re
@@ -9,95 +13,93 @@ from printkit.errors import shorten
 from printkit.geometry import Path, Point, Segment
 
 NUMBER = r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+"
-_ONE = f"({NUMBER})"
-_NUMBERS = re.compile(_ONE)
+_NEXT = rf"[\s,]*+({NUMBER})"
 # An arc's two flags may be written with nothing after them: `a5 5 0 0110 0`.
-_ARCS = re.compile(
-    "(?!(?<=[0-9])[0-9])" + r"[\s,]*+".join([_ONE, _ONE, _ONE, "([01])", "([01])", _ONE, _ONE])
-)
-_COUNTS = {"M": 2, "L": 2, "H": 1, "V": 1, "C": 6, "S": 4, "Q": 4, "T": 2, "A": 7, "Z": 0}
-_VERBS = re.compile("([MLHVCSQTAZmlhvcsqtaz])")
+_FLAG = r"[\s,]*+([01])"
+_COUNTS = {"M": 2, "L": 2, "H": 1, "V": 1, "C": 6, "S": 4, "Q": 4, "T": 2, "A": 7}
+_ARGUMENTS = {
+    verb: re.compile(_NEXT * 3 + _FLAG * 2 + _NEXT * 2 if verb == "A" else _NEXT * count)
+    for verb, count in _COUNTS.items()
+}
+_AFTER = {"M": "L", "m": "l"}
+_VERB = re.compile(r"[\s,]*+([MLHVCSQTAZmlhvcsqtaz]?)")
 
 
 def parse_path(d: str) -> Path:
-    """Raises `ValueError` with a remedy. fontTools' parser takes over twice as long, and names no fault."""
+    """Raises `ValueError` with a remedy."""
     if len(d) > limits.PATH_CHARACTERS:
         raise ValueError(f"the path is past the limit of {limits.PATH_CHARACTERS:,} characters. Simplify it.")
     path: list[Segment] = []
     x = y = start_x = start_y = handle_x = handle_y = 0.0
     last = ""
-    for letter, sets in _commands(d):
+    for letter, numbers in _commands(d):
         verb = letter.upper()
-        is_relative = letter != verb
         if not path and verb != "M":
             raise ValueError(f'the path starts with "{letter}". Start it with M and a point.')
         if verb == "Z":
             if last != "Z":
                 path.append(("Z",))
             x, y, last = start_x, start_y, verb
-        elif last == "Z" and verb != "M":
+            continue
+        if last == "Z" and verb != "M":
             path.append(("M", x, y))
-        for numbers in sets:
-            dx, dy = (x, y) if is_relative else (0.0, 0.0)
-            if verb == "H":
-                end_x, end_y = numbers[0] + dx, y
-            elif verb == "V":
-                end_x, end_y = x, numbers[0] + dy
+        dx, dy = (0.0, 0.0) if letter == verb else (x, y)
+        if verb == "H":
+            end = numbers[0] + dx, y
+        elif verb == "V":
+            end = x, numbers[0] + dy
+        else:
+            end = numbers[-2] + dx, numbers[-1] + dy
+        if verb == "M":
+            start_x, start_y = end
+            path.append(("M", *end))
+        elif verb in "LHV":
+            path.append(("L", *end))
+        elif verb == "A":
+            path += _arc((x, y), end, *numbers[:5])
+        else:
+            if verb in "CQ":
+                first = numbers[0] + dx, numbers[1] + dy
+            elif last in ("CS" if verb == "S" else "QT"):
+                first = 2 * x - handle_x, 2 * y - handle_y
             else:
-                end_x, end_y = numbers[-2] + dx, numbers[-1] + dy
-            if verb in "CSQT":
-                if verb in "CQ":
-                    first_x, first_y = numbers[0] + dx, numbers[1] + dy
-                elif last in ("CS" if verb == "S" else "QT"):
-                    first_x, first_y = 2 * x - handle_x, 2 * y - handle_y
-                else:
-                    first_x, first_y = x, y
-                if verb in "CS":
-                    handle_x, handle_y = numbers[-4] + dx, numbers[-3] + dy
-                    path.append(("C", first_x, first_y, handle_x, handle_y, end_x, end_y))
-                else:
-                    handle_x, handle_y = first_x, first_y
-                    near = (x + 2 * handle_x) / 3, (y + 2 * handle_y) / 3
-                    far = (end_x + 2 * handle_x) / 3, (end_y + 2 * handle_y) / 3
-                    path.append(("C", *near, *far, end_x, end_y))
-            elif verb == "M":
-                path.append(("M", end_x, end_y))
-                # Further points draw lines.
-                start_x, start_y, verb = end_x, end_y, "L"
-            elif verb == "A":
-                path += _arc((x, y), (end_x, end_y), *numbers[:5])
+                first = x, y
+            if verb in "CS":
+                handle_x, handle_y = numbers[-4] + dx, numbers[-3] + dy
+                path.append(("C", *first, handle_x, handle_y, *end))
             else:
-                path.append(("L", end_x, end_y))
-            x, y, last = end_x, end_y, verb
+                handle_x, handle_y = first
+                near = (x + 2 * handle_x) / 3, (y + 2 * handle_y) / 3
+                path.append(("C", *near, (end[0] + 2 * handle_x) / 3, (end[1] + 2 * handle_y) / 3, *end))
+        (x, y), last = end, verb
     return tuple(path)
 
 
-def _commands(d: str) -> Iterator[tuple[str, Iterator[tuple[float, ...]]]]:
-    """Each letter, with the sets of numbers that follow it."""
-    before, *parts = _VERBS.split(d)
-    if before.replace(",", "").strip():
-        raise _unreadable(before)
-    for letter, text in zip(parts[::2], parts[1::2], strict=True):
-        count = _COUNTS[letter.upper()]
-        pattern = _ARCS if letter in "Aa" else _NUMBERS
-        words = pattern.split(text)
-        stray = "".join(words[:: pattern.groups + 1]).replace(",", "").strip()
-        del words[:: pattern.groups + 1]
-        numbers = list(map(float, words))
-        if count and (not numbers or len(numbers) % count):
+def _commands(d: str) -> Iterator[tuple[str, list[float]]]:
+    at = 0
+    while (found := _VERB.match(d, at)) and (letter := found[1]):
+        at = found.end()
+        if letter in "Zz":
+            yield letter, []
+            continue
+        arguments = _ARGUMENTS[letter.upper()]
+        if not (given := arguments.match(d, at)):
             raise ValueError(
-                f'"{letter}" in the path needs {count} numbers, '
-                f'at "{shorten(letter + text[:200], 30)}". Correct the path there.'
+                f'"{letter}" in the path needs {_COUNTS[letter.upper()]} numbers, '
+                f'at "{shorten(d[at - 1 : at + 40], 30)}". Correct the path there.'
             )
-        if stray or (numbers and not count):
-            raise _unreadable(stray or text)
-        if numbers and math.hypot(*numbers) > limits.COORDINATE < max(map(abs, numbers)):
-            raise ValueError(f"a number in the path is past the limit of {limits.COORDINATE:,}. Lower it.")
-        yield letter, zip(*[iter(numbers)] * count, strict=True)
-
-
-def _unreadable(text: str) -> ValueError:
-    return ValueError(f'the path cannot be read at "{shorten(text[:200], 30)}". Correct it there.')
+        while given:
+            numbers = list(map(float, given.groups()))
+            if math.hypot(*numbers) > limits.COORDINATE:
+                raise ValueError(
+                    f"a number in the path is past the limit of {limits.COORDINATE:,}. Lower it."
+                )
+            yield letter, numbers
+            letter = _AFTER.get(letter, letter)
+            at = given.end()
+            given = arguments.match(d, at)
+    if found and found.end() < len(d):
+        raise ValueError(f'the path cannot be read at "{shorten(d[at : at + 40], 30)}". Correct it there.')
 
 
 def _arc(

@@ -25,7 +25,7 @@ def stack_pages(job: Job, stack: Stack) -> Iterator[Page]:
         looks += [
             fingerprints.of(drawn, piece.outline) for piece, drawn in zip(sheet.pieces, faces, strict=True)
         ]
-        yield from sheet.pages(_label(job, stack), faces)
+        yield from sheet.pages(stack.label(job.design), faces)
         job.advance(len(faces))
     job.looks[stack.name] = looks
 
@@ -54,9 +54,5 @@ def write_pdf_sheets(job: Job, folder: OutputFolder) -> None:
 def write_svg_sheets(job: Job, folder: OutputFolder) -> None:
     for stack in job.stacks:
         for number, page in enumerate(stack_pages(job, stack), 1):
-            title = f"{_label(job, stack)} · {number}"
+            title = f"{stack.label(job.design)} · {number}"
             folder.write(f"svg/{stack.numbered(number)}.svg", svg_page(page, title=title))
-
-
-def _label(job: Job, stack: Stack) -> str:
-    return f"{job.design.name} · {stack.name}"

@@ -63,10 +63,13 @@ class Builder:
             if style.get("display") == "none" or not document.applies(element):
                 return []
             shape = document.styles.resolved(element, style)
+            nodes = self._content(shape, style, view, depth, user)
+            if shape.tag != "use" and _FINISHES.isdisjoint(style):
+                return nodes
             content = partial(Builder._content, element=shape, style=style, view=view, depth=depth, user=user)
             # A clone's place is a last transform, which moves its clip too.
             place = offset(shape, view) if shape.tag == "use" else IDENTITY
-            return self._finished(element, content(self), style, view, depth, content, place)
+            return self._finished(element, nodes, style, view, depth, content, place)
         except values.Unreadable as error:
             raise ValueError(f"line {element.line}, <{element.tag}>: {error}") from None
 
@@ -74,6 +77,9 @@ class Builder:
         self, element: Element, style: Style, view: Point, depth: int, user: Element | None
     ) -> list[scene.Node]:
         document, tag = self._document, element.tag
+        is_hidden = style.get("visibility") in ("hidden", "collapse") and not self._measures
+        if tag in SHAPES:
+            return [] if is_hidden else self._shape(element, style, view)
         if tag in ("g", "a"):
             return self._children(element.children, style, view, depth)
         if tag == "switch":
@@ -111,10 +117,8 @@ class Builder:
                 document.leave_out("flowed text", "Convert it to text (Inkscape: Text > Convert to Text).")
             document.has_effects |= tag == "text" and _has_words(element)
             return []
-        if style.get("visibility") in ("hidden", "collapse") and not self._measures:
+        if is_hidden:
             return []
-        if tag in SHAPES:
-            return self._shape(element, style, view)
         if tag != "image":
             document.leave_out(f"<{shorten(tag, 30)}>", _AS_PNG)
         elif names_svg(element.get("href")):
@@ -128,7 +132,7 @@ class Builder:
         path = document.outline(element, view)
         if self._measures:
             return [scene.Shape(path)] if len(path) > 1 else []
-        if element.tag in ("path", "line", "polyline", "polygon"):
+        if element.tag in ("path", "line", "polyline", "polygon") and not style.keys().isdisjoint(MARKERS):
             document.has_effects |= any(
                 document.tree.linked(style[name]) for name in MARKERS if name in style
             )
@@ -138,11 +142,9 @@ class Builder:
             )
         # PDF gives a square cap no direction there, and draws nothing.
         document.has_effects |= style.get("stroke-linecap") == "square" and outlines.has_dot(path)
-        return (
-            self._painter.shapes(path, style | document.dashes(element, style, view), view)
-            if len(path) > 1
-            else []
-        )
+        if "pathLength" in element.attributes:
+            style = style | document.dashes(element, style, view)
+        return self._painter.shapes(path, style, view) if len(path) > 1 else []
 
     def _children(self, children: list[Element], style: Style, view: Point, depth: int) -> list[scene.Node]:
         return [node for child in children for node in self._draw(child, style, view, depth + 1)]
@@ -168,8 +170,6 @@ class Builder:
         place: Matrix = IDENTITY,
     ) -> list[scene.Node]:
         """With the element's clip, opacity and transform. `content` makes its nodes again."""
-        if _FINISHES.isdisjoint(style):
-            return _moved(nodes, place)
         document = self._document
         document.has_effects |= style.get("mix-blend-mode", "normal") != "normal" or any(
             document.is_effect(name, style[name]) for name in ("filter", "mask") if name in style

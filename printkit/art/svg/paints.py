@@ -1,6 +1,7 @@
 """An outline and its style → filled and stroked shapes."""
 
 import math
+from functools import lru_cache
 from typing import Literal
 
 from printkit import limits, scene
@@ -21,6 +22,15 @@ _GRADIENTS = {
 }
 _CAPS: dict[str, Literal["round", "square"]] = {"round": "round", "square": "square"}
 _JOINS: dict[str, Literal["round", "bevel"]] = {"round": "round", "bevel": "bevel"}
+# In the order that `_stroke` takes them, with their defaults.
+_PEN = {
+    "stroke-width": "1",
+    "stroke-linecap": "",
+    "stroke-linejoin": "",
+    "stroke-dasharray": "none",
+    "stroke-dashoffset": "0",
+    "stroke-miterlimit": "4",
+}
 
 
 class ShapePainter:
@@ -33,27 +43,19 @@ class ShapePainter:
         fill, alpha = self._paint("fill", style.get("fill", "black"), style, path, view)
         stroke = self._stroke(style, path, view)
         even_odd = style.get("fill-rule") == "evenodd"
-        order = style.get("paint-order", "").replace("markers", "").split()
-        if fill and stroke and order[:1] == ["stroke"]:
+        if (
+            fill
+            and stroke
+            and style.get("paint-order", "").removeprefix("markers").lstrip().startswith("stroke")
+        ):
             return [scene.Shape(path, None, stroke), scene.Shape(path, fill, None, even_odd, alpha)]
         return [scene.Shape(path, fill, stroke, even_odd, alpha)] if fill or stroke else []
 
     def _stroke(self, style: Style, path: Path, view: Point) -> scene.Stroke | None:
         paint, alpha = self._paint("stroke", style.get("stroke", "none"), style, path, view)
-        whole = span("r", view)
-        if not paint or (width := values.length(style.get("stroke-width", "1"), whole)) <= 0:
-            return None
-        dash = values.dashes(style.get("stroke-dasharray", "none"), whole)
-        return scene.Stroke(
-            paint,
-            width,
-            _CAPS.get(style.get("stroke-linecap", ""), "butt"),
-            _JOINS.get(style.get("stroke-linejoin", ""), "miter"),
-            dash,
-            values.length(style.get("stroke-dashoffset", "0"), whole) % sum(dash) if dash else 0.0,
-            max(1.0, values.length(style.get("stroke-miterlimit", "4"))),
-            alpha,
-        )
+        # Equal gradients may spell a zero differently, which stored digests tell apart.
+        make = _stroke if isinstance(paint, Color) else _stroke.__wrapped__
+        return make(paint, alpha, view, *map(style.get, _PEN, _PEN.values())) if paint else None
 
     def _paint(
         self, role: str, text: str, style: Style, path: Path, view: Point
@@ -86,11 +88,13 @@ class ShapePainter:
             text = "none" if paint else fallback or "none"
         if text.lower() != "none":
             paint, alpha = _color(text, style)
-        alpha *= values.share(style.get(f"{role}-opacity", "1"))
+        if opacity := style.get(f"{role}-opacity"):
+            alpha *= values.share(opacity)
         return (paint, alpha) if alpha > 0 else (None, 1.0)
 
     def _gradient(self, element: Element, path: Path, view: Point) -> tuple[scene.Paint | None, float]:
         attributes, stops = self._definition(element, 0)
+        self._document.spend(len(stops) // 50)
         if not stops:
             return None, 1.0
         if all(stop[1:] == stops[0][1:] for stop in stops):
@@ -172,6 +176,25 @@ class ShapePainter:
         if stops and stops[-1][0] < 1:
             stops.append((1.0, *stops[-1][1:]))
         return tuple(stops)
+
+
+@lru_cache(maxsize=256)
+def _stroke(paint: scene.Paint, alpha: float, view: Point, *pen: str) -> scene.Stroke | None:
+    thickness, cap, join, pattern, phase, miter = pen
+    whole = span("r", view)
+    if (width := values.length(thickness, whole)) <= 0:
+        return None
+    dash = values.dashes(pattern, whole)
+    return scene.Stroke(
+        paint,
+        width,
+        _CAPS.get(cap, "butt"),
+        _JOINS.get(join, "miter"),
+        dash,
+        values.length(phase, whole) % sum(dash) if dash else 0.0,
+        max(1.0, values.length(miter)),
+        alpha,
+    )
 
 
 def _stroke_reach(style: Style, view: Point) -> float:

@@ -85,10 +85,8 @@ def _effects(document: Document, pictures: SvgPictures, lang: str, depth: int) -
 
 
 def _uses_color(document: Document) -> bool:
-    styles, tree = document.styles, document.tree
-    return styles.computed(tree.root, {"color": "given"}).get("color") == "given" and any(
-        "currentcolor" in " ".join(styles.declared(element).values()).lower() for element in tree.elements
-    )
+    root = document.styles.computed(document.tree.root, {"color": "given"})
+    return document.tree.names_current_color and root.get("color") == "given"
 
 
 def _stated_size(root: Element) -> geometry.Point | None:
@@ -111,7 +109,7 @@ def _least_density(content: scene.Group) -> float | None:
     """Pixels to a unit in the coarsest bitmap. Also refuses transforms that multiply out of all range."""
     densities = []
     for leaf, matrix in outlines.leaves(content, geometry.IDENTITY):
-        if not all(abs(value) <= limits.COORDINATE for value in matrix):
+        if matrix is not geometry.IDENTITY and not all(abs(value) <= limits.COORDINATE for value in matrix):
             raise ValueError(f"its transforms scale past the limit of {limits.COORDINATE:,}. Apply them.")
         if isinstance(leaf, scene.Image) and not is_flat(placed := geometry.chain(leaf.matrix, matrix)):
             densities += [

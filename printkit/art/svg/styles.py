@@ -30,6 +30,7 @@ _LENGTHS = GEOMETRY | frozenset(
     "stroke-width stroke-dasharray stroke-dashoffset transform transform-origin".split()
 )
 _RELATIVE = re.compile(rf"(?<![0-9.])({NUMBER})(r?em|ex|ch|vw|vh|vmin|vmax|q)\b", re.I)
+_is_relative = lru_cache(maxsize=256)(_RELATIVE.search)
 _VARIABLE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,((?:[^()]|(?<!var)\([^()]*+\))*+))?\)")
 _FONT = re.compile(r"(?<![\w.])([0-9.]++(?:[a-z]++|%))(?:\s*+/\s*+\S++)?\s++(.+)")
 _FONT_SIZE = 16.0
@@ -76,27 +77,32 @@ class Styles:
 
     def resolved(self, element: Element, style: Style) -> Element:
         """With its lengths in user units, and a shape's as its style sets them."""
+        if _LENGTHS.isdisjoint(element.attributes) and GEOMETRY.isdisjoint(style):
+            return element
         changes = {
             name: absolute
             for name in _LENGTHS.intersection(element.attributes)
             if (absolute := self._absolute(element.attributes[name], style)) != element.attributes[name]
         }
-        if element.tag in SHAPES and not GEOMETRY.isdisjoint(style):
+        if element.tag in SHAPES:
             changes |= {name: style[name] for name in GEOMETRY.intersection(style)}
         return element.having(changes) if changes else element
 
     def declared(self, element: Element) -> Style:
         """What the element sets itself. Variables and the font's size come first, as others need them."""
         if element not in self._own:
-            style = {name: value.strip() for name, value in element.attributes.items() if name in _KNOWN}
-            important: Style = {}
-            for text in (*self._rules.get(element, ()), element.get("style")):
+            attributes, important = element.attributes, Style()
+            style = {name: value.strip() for name, value in attributes.items() if name in _KNOWN}
+            for text in (*self._rules.get(element, ()), attributes.get("style", "")):
                 plain, stressed = _declarations(text)
-                style |= plain
-                important |= stressed
-            style |= important
-            first = [name for name in style if name[0] == "-"] + ["font-size"] * ("font-size" in style)
-            self._own[element] = dict.fromkeys(first, "") | style
+                style.update(plain)
+                important.update(stressed)
+            style.update(important)
+            if min(style, default="a") < "a" or "font-size" in style:
+                style = dict(
+                    sorted(style.items(), key=lambda entry: (entry[0][0] != "-", entry[0] != "font-size"))
+                )
+            self._own[element] = style
         return self._own[element]
 
     def _font_size(self, text: str, inherited: float) -> float:
@@ -107,7 +113,7 @@ class Styles:
             return inherited
 
     def _absolute(self, text: str, style: Style) -> str:
-        if not _RELATIVE.search(text):
+        if not _is_relative(text):
             return text
         em, (width, height) = font_size(style), self._page
         units = {"em": em, "ex": em / 2, "ch": em / 2, "rem": self._rem, "q": 96 / 101.6}
@@ -142,17 +148,22 @@ def _declarations(text: str) -> tuple[Style, Style]:
     if "/*" in text:
         text = re.sub(r"/\*.*?(?:\*/|\Z)", "", text, flags=re.S)
     for declaration in text.split(";", 1000):
-        name, _, value = declaration.partition(":")
-        name, (value, mark, _) = name.strip(), value.partition("!")
-        style, value = styles[bool(mark)], value.strip()
-        if name.startswith("--"):
-            style[name] = value
-        elif (name := name.lower()) == "marker":
-            style |= dict.fromkeys(MARKERS, value)
-        elif name and name[0] != "-":
-            style[name] = (
-                value.lower() if value.isalpha() and value.isupper() and name != "font-family" else value
-            )
-            if name == "font" and (found := _FONT.search(value[:1000])):
-                style["font-size"], style["font-family"] = found.groups()
+        is_important, properties = _declaration(declaration)
+        styles[is_important].update(properties)
     return styles
+
+
+@lru_cache(maxsize=1024)
+def _declaration(text: str) -> tuple[bool, Style]:
+    name, _, value = text.partition(":")
+    value, mark, _ = value.partition("!")
+    name, value = name.strip(), value.strip()
+    if name.startswith("--"):
+        return bool(mark), {name: value}
+    name = name.lower()
+    style = dict.fromkeys(MARKERS if name == "marker" else [name], value) if name[:1].isalpha() else {}
+    if name == "font" and (found := _FONT.search(value[:1000])):
+        style["font-size"], style["font-family"] = found.groups()
+    elif value.isupper() and value.isalpha() and name != "font-family":
+        style = dict.fromkeys(style, value.lower())
+    return bool(mark), style

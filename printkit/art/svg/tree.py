@@ -52,7 +52,8 @@ class Tree:
         self.has_linked_styles = False
         self._open: list[Element] = []
         self._declarations = 0
-        self._parse(_unzipped(data))
+        self._parse(data := _unzipped(data))
+        self.names_current_color = b"currentcolor" in data.replace(b"\0", b"").lower()
         self.root = self.elements[0]
         if self.root.tag != "svg":
             raise ValueError("this is not an SVG picture. Save it as SVG, PNG or JPEG.")

@@ -64,6 +64,7 @@ def dashes(text: str, whole: float) -> tuple[float, ...]:
     return dash * (1 + len(dash) % 2) if sum(dash) > 0 and min(dash) >= 0 else ()
 
 
+@lru_cache(maxsize=256)
 def share(text: str) -> float:
     return min(1.0, max(0.0, length(text)))
 

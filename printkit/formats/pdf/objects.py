@@ -13,7 +13,7 @@ from printkit.scene import Streams
 # Values are numbers or PDF source, such as "/Page" or "12 0 R".
 Entries = Mapping[str, str | int]
 # Higher levels take much longer, for files that are hardly smaller.
-_COMPRESSION = 3
+_COMPRESSION = 2
 _REFERENCE = re.compile(r"(\d+) 0 R")
 
 

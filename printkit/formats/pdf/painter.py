@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from weakref import WeakKeyDictionary
 
 from printkit.formats.color_glyphs import color_glyphs
-from printkit.formats.numbers import coordinates, number, numbers
+from printkit.formats.numbers import number, numbers
 from printkit.formats.pdf.colors import fade, rgb, shaded, shading
 from printkit.formats.pdf.extent import extent_of
 from printkit.formats.pdf.images import add_bitmap
@@ -72,7 +72,7 @@ class Painter:
     def _path(self, path: Path) -> str:
         if known := self._paths.get(id(path)):
             return known[1]
-        source = ("".join([_STEPS[step[0]] for step in path]) % coordinates(path)).replace(".000 ", " ")
+        source = _path_source(path)
         self._make_room(source)
         self._paths[id(path)] = path, source
         return source
@@ -156,6 +156,16 @@ def recorded_form(nodes: Sequence[Node], clip: Path) -> Streams:
     clipped = [Group(nodes, clip=clip)]
     painter.resources.form(DEFAULT_STATE + painter.draw(clipped), extent_of(clipped))
     return recording.streams
+
+
+def _path_source(path: Path) -> str:
+    """Art has so many numbers, and so few twice, that it pays to format a path's all at once."""
+    values = [value for step in path for value in step[1:]]
+    pattern = "".join([_STEPS[step[0]] for step in path])
+    if min(map(abs, values), default=0) < 10:
+        # Small numbers get more places.
+        return pattern % tuple(map(number, values))
+    return (pattern.replace("s", ".3f") % tuple(values)).replace(".000 ", " ")
 
 
 def _is_a_form(group: Group) -> bool:
