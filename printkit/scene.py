@@ -12,6 +12,7 @@ from typing import Any, Literal, cast
 from msgspec import Struct
 from PIL import Image as Pillow
 
+from printkit import workers
 from printkit.files.pixels import THUMBNAIL, Mode, planes_of, png_file, thumbnail_of
 from printkit.geometry import IDENTITY, Box, Matrix, Path, Point
 from printkit.text.lines import Run
@@ -83,12 +84,15 @@ class Bitmap(Struct, frozen=True, eq=False, dict=True, weakref=True):
     @cached_property
     def thumbnail(self) -> Pillow.Image:
         """RGBA, of at most `THUMBNAIL` pixels a side. It is shared, so do not draw on it."""
-        return thumbnail_of(self.pixels((THUMBNAIL, THUMBNAIL)))
+        small = workers.remembered(
+            ("thumbnail", self.digest), lambda: thumbnail_of(self.pixels((THUMBNAIL, THUMBNAIL)))
+        )
+        return Pillow.frombytes("RGBA", *small)
 
     @cached_property
-    def planes(self) -> tuple[bytes, bytes]:
+    def planes(self) -> tuple[bytes, ...]:
         """Colour and alpha apart, as a PDF stores a bitmap that has both."""
-        return planes_of(self.pixels())
+        return planes_of(self.data, self.mode, (self.width, self.height))
 
 
 class Image(Struct, frozen=True, eq=False, weakref=True):

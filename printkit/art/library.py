@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError, Future
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
 
 from printkit import scene, workers
@@ -30,6 +31,8 @@ class ArtLibrary:
         self._lock = threading.RLock()
         self._held: OrderedDict[object, Art] = OrderedDict()
         self._weight = 0
+        # If proofing looked into the last pictures, it will look into the next.
+        self._is_looked_into = False
         self._started: dict[object, Future[Art]] = {}
         self._lists: list[Iterable[str]] = []
         # For each expected file, its list and its place there.
@@ -43,6 +46,9 @@ class ArtLibrary:
         """`color` is SVG's `currentColor`, and `lang` its `systemLanguage`."""
         with self._lock:
             if file not in self._held:
+                self._is_looked_into = any(
+                    map(_is_looked_into, islice(reversed(self._held.values()), _AHEAD))
+                )
                 for name in self._following(file):
                     self._start(name, partial(self._read, name, ahead=True))
             art = self._get(file, lambda: self._read(file))
@@ -99,6 +105,8 @@ class ArtLibrary:
 
     def _read(self, file: str, color: Color | None = None, lang: str = "en", *, ahead: bool = False) -> Art:
         art = load_art(self._folder, file, color, lang, ahead=ahead)
+        if ahead and self._is_looked_into and isinstance(art.node, scene.Image):
+            _ = art.node.bitmap.thumbnail
         if not (art.effects and art.effects.letters):
             return art
         return art._replace(
@@ -118,3 +126,7 @@ class ArtLibrary:
     @cached_property
     def _fonts(self) -> SvgFonts:
         return SvgFonts.of(self._folder)
+
+
+def _is_looked_into(art: Art) -> bool:
+    return isinstance(art.node, scene.Image) and "thumbnail" in vars(art.node.bitmap)

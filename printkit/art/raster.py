@@ -6,13 +6,13 @@ import struct
 import threading
 import warnings
 from collections.abc import Iterator
-from typing import Any, Literal, cast
+from typing import Any, Literal, cast, get_args
 
 from PIL import Image, ImageFile
 
 from printkit import limits, workers
 from printkit.art import color_profiles
-from printkit.files.pixels import THUMBNAIL, Mode, planes_of, png_file, thumbnail_of
+from printkit.files.pixels import THUMBNAIL, Mode, ends_with_rows, planes_of, png_file, thumbnail_of
 from printkit.scene import Bitmap
 
 _ORIENTATION = 0x0112
@@ -40,6 +40,9 @@ _OTHER_FORMATS = {
     b"8BPS": "Photoshop",
     b"ftyp": "HEIC or AVIF",
 }
+_NOT_PLAIN = ("interlace", "transparency", "loop")
+# A bitmap, its warnings, and those of its properties that are known by now.
+_Read = tuple[Bitmap, tuple[str, ...], dict[str, Any]]
 _FILTERS = threading.Lock()
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, struct.error)
 
@@ -50,7 +53,9 @@ def read_bitmap(data: bytes, room: int = limits.IMAGE_PIXELS) -> tuple[Bitmap, t
         ("bitmap", data, room), lambda: _prepared(data, room)
     )
     bitmap = Bitmap(kind, changed or data, *rest)
-    vars(bitmap).update(known, thumbnail=Image.frombytes("RGBA", *known["thumbnail"]))
+    vars(bitmap).update(known)
+    if "thumbnail" in known:
+        vars(bitmap)["thumbnail"] = Image.frombytes("RGBA", *known["thumbnail"])
     return bitmap, notes
 
 
@@ -60,7 +65,7 @@ def weight_of(bitmap: Bitmap) -> int:
 
 
 def _prepared(data: bytes, room: int) -> tuple[Any, tuple[str, ...], dict[str, Any]]:
-    """The bitmap's fields, its warnings, and all that is later asked of its pixels, decoded only once."""
+    """As `_Read`, but with the bitmap's fields, and without its data if that is the file's."""
     name = "WEBP" if data[8:12] == b"WEBP" else _FORMATS.get(data[:4]) or _FORMATS.get(data[:2])
     if not name:
         kinds = [f"a {kind} file" for mark, kind in _OTHER_FORMATS.items() if mark in data[:12]]
@@ -69,21 +74,21 @@ def _prepared(data: bytes, room: int) -> tuple[Any, tuple[str, ...], dict[str, A
     try:
         with _quiet():
             source = Image.open(io.BytesIO(data), formats=(name,))
-        fits = source.width * source.height <= room
-        if fits:
-            bitmap, pixels, notes = _normalised(source, data)
+        if source.width * source.height <= room:
+            bitmap, notes, known = _as_it_is(source, data) or _normalised(source, data)
+            fields = (
+                bitmap.kind,
+                None if bitmap.data is data else bitmap.data,
+                bitmap.width,
+                bitmap.height,
+                bitmap.mode,
+            )
+            return fields, notes, known | {"digest": bitmap.digest}
     except Image.DecompressionBombError:
-        fits = False
+        pass
     except _DAMAGE:
         raise ValueError("the picture is damaged or cut short. Save it again.") from None
-    if not fits:
-        raise ValueError(f"the picture is past the limit of {limits.IMAGE_PIXELS:,} pixels. Scale it down.")
-    small = thumbnail_of(pixels)
-    known: dict[str, Any] = {"digest": bitmap.digest, "thumbnail": (small.size, small.tobytes())}
-    if bitmap.mode.endswith("A"):
-        known["planes"] = planes_of(pixels)
-    changed = None if bitmap.data is data else bitmap.data
-    return (bitmap.kind, changed, bitmap.width, bitmap.height, bitmap.mode), notes, known
+    raise ValueError(f"the picture is past the limit of {limits.IMAGE_PIXELS:,} pixels. Scale it down.")
 
 
 @contextlib.contextmanager
@@ -93,16 +98,25 @@ def _quiet() -> Iterator[None]:
         yield
 
 
-def _normalised(source: ImageFile.ImageFile, data: bytes) -> tuple[Bitmap, Image.Image, tuple[str, ...]]:
-    """Also gives its pixels; for a JPEG that stays as it is, only enough of them for a thumbnail."""
-    kind: Literal["png", "jpeg"] = "jpeg" if source.format in ("JPEG", "MPO") else "png"
-    size, is_png = source.size, source.format == "PNG"
-    is_upright_jpeg = kind == "jpeg" and source.mode != "CMYK" and _orientation(source) == 1
-    if is_upright_jpeg and _to_srgb(source, source.mode) == (None, ()):
-        # This still reads all of the data, and so finds damage.
+def _as_it_is(source: ImageFile.ImageFile, data: bytes) -> _Read | None:
+    """For a file that needs no change. All its data is read, to find damage, but not all is decoded."""
+    size, mode = source.size, cast(Mode, source.mode)
+    if mode not in get_args(Mode) or _to_srgb(source, mode.removesuffix("A")) != (None, ()):
+        return None
+    if source.format in ("JPEG", "MPO") and _orientation(source) == 1:
         source.draft(None, (THUMBNAIL, THUMBNAIL))
-        source.load()
-        return Bitmap(kind, data, *size, cast(Mode, source.mode)), source, ()
+        return Bitmap("jpeg", data, *size, mode), (), {"thumbnail": thumbnail_of(source)}
+    # Notes that follow the pixels are found only by decoding them.
+    is_plain = source.format == "PNG" and data[_PNG_DEPTH] == 8 and ends_with_rows(data)
+    if is_plain and source.info.keys().isdisjoint(_NOT_PLAIN) and _orientation(source) == 1:
+        with contextlib.suppress(ValueError):
+            return Bitmap("png", data, *size, mode), (), {"planes": planes_of(data, mode, size)}
+    return None
+
+
+def _normalised(source: ImageFile.ImageFile, data: bytes) -> _Read:
+    kind: Literal["png", "jpeg"] = "jpeg" if source.format in ("JPEG", "MPO") else "png"
+    is_png = source.format == "PNG"
     with _quiet() if source.format == "TIFF" else contextlib.nullcontext():
         is_animated = kind == "png" and getattr(source, "is_animated", False)
         source.load()
@@ -123,13 +137,22 @@ def _normalised(source: ImageFile.ImageFile, data: bytes) -> tuple[Bitmap, Image
         else:
             image.save(file, "JPEG", quality=95, subsampling=0)
         data = file.getvalue()
-    return Bitmap(kind, data, image.width, image.height, cast(Mode, image.mode)), image, notes
+    bitmap = Bitmap(kind, data, image.width, image.height, cast(Mode, image.mode))
+    known: dict[str, Any] = {"thumbnail": thumbnail_of(image)}
+    if bitmap.mode.endswith("A"):
+        try:
+            return bitmap, notes, known | {"planes": bitmap.planes}
+        except ValueError:
+            # Pillow forgives rows that a PDF viewer may not.
+            bitmap = Bitmap.of(image)
+    return bitmap, notes, known
 
 
 def _orientation(image: Image.Image) -> int:
     try:
         with _quiet():
-            found = image.getexif().get(_ORIENTATION)
+            # A PNG's own method would decode its pixels.
+            found = Image.Image.getexif(image).get(_ORIENTATION)
     except _DAMAGE:
         return 1
     return found if isinstance(found, int) and 1 <= found <= 8 else 1

@@ -1,6 +1,7 @@
 """Pixels → compressed rows as PNG and PDF both store them, a PNG file, or a thumbnail."""
 
 import struct
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 import deflate
@@ -12,34 +13,77 @@ _COLOR_TYPES = {"L": 0, "RGB": 2, "LA": 4, "RGBA": 6}
 # Rows to filter at once.
 _BAND = 64
 _UP_FILTER = b"\x02"
+_LAST_FILTER = 4
 
 
-def packed_rows(image: Image.Image) -> bytes:
+def _rows_of(image: Image.Image) -> bytes:
     """Pillow's writer tries every filter on every row, which takes over ten times as long.
 
     Each row's difference from the one above packs nearly as well.
     """
-    width, height = image.size
-    filtered = bytearray()
-    for top in range(0, height, _BAND):
-        rows = min(_BAND, height - top)
-        band, above = (image.crop((0, start, width, start + rows)) for start in (top, top - 1))
-        data = ImageChops.subtract_modulo(band, above).tobytes()
-        stride = len(data) // rows
-        filtered += _UP_FILTER.join([b"", *(data[at : at + stride] for at in range(0, len(data), stride))])
-    return bytes(deflate.zlib_compress(filtered, 1))
+
+    def band(top: int) -> tuple[bytes, bytes]:
+        count = min(_BAND, image.height - top)
+        rows, above = (image.crop((0, start, image.width, start + count)) for start in (top, top - 1))
+        return ImageChops.subtract_modulo(rows, above).tobytes(), _UP_FILTER * count
+
+    return _packed(map(band, range(0, image.height, _BAND)))
 
 
-def planes_of(image: Image.Image) -> tuple[bytes, bytes]:
-    """The packed rows of an LA or RGBA image's colour, and those of its alpha."""
-    return packed_rows(image.convert(image.mode[:-1])), packed_rows(image.getchannel("A"))
+def _chunks(png: bytes) -> Iterator[tuple[bytes, memoryview]]:
+    position = 8
+    while position < len(png):
+        length = int.from_bytes(png[position : position + 4])
+        yield png[position + 4 : position + 8], memoryview(png)[position + 8 : position + 8 + length]
+        position += length + 12
+
+
+def stored_rows(png: bytes) -> bytes:
+    """A PNG file's packed rows."""
+    return b"".join([data for name, data in _chunks(png) if name == b"IDAT"])
+
+
+def ends_with_rows(png: bytes) -> bool:
+    return [name for name, _ in _chunks(png)][-2:] == [b"IDAT", b"IEND"]
+
+
+def planes_of(png: bytes, mode: str, size: tuple[int, int]) -> tuple[bytes, ...]:
+    """The packed rows of a PNG's colour and of its alpha; none if it has no alpha.
+
+    Filters work on each channel alone, so the rows are parted without being decoded, which would take
+    twice as long. Raises `ValueError` if they are not exactly as many as the size calls for.
+    """
+    stride = 1 + size[0] * len(mode)
+    try:
+        rows = deflate.zlib_decompress(stored_rows(png), stride * size[1])
+    except deflate.DeflateError as error:
+        raise ValueError(error) from None
+    if len(rows) != stride * size[1] or max(filters := rows[::stride]) > _LAST_FILTER:
+        raise ValueError("the rows are damaged")
+    if not mode.endswith("A"):
+        return ()
+    image = Image.frombytes(mode, size, memoryview(rows)[1:], "raw", mode, stride)
+    del rows
+    color = image.tobytes("raw", "RGB") if mode == "RGBA" else image.getchannel("L").tobytes()
+    return _packed([(color, filters)]), _packed([(image.getchannel("A").tobytes(), filters)])
+
+
+def _packed(bands: Iterable[tuple[bytes | bytearray, bytes | bytearray]]) -> bytes:
+    """Each band is some filtered rows, and their filters."""
+    lines = bytearray()
+    for data, filters in bands:
+        view, stride = memoryview(data), len(data) // len(filters)
+        for row, kind in enumerate(filters):
+            lines.append(kind)
+            lines += view[row * stride : (row + 1) * stride]
+    return bytes(deflate.zlib_compress(lines, 1))
 
 
 def png_file(image: Image.Image, dpi: float | None = None) -> bytes:
     chunks = (
         b"IHDR" + struct.pack(">IIBB3x", *image.size, 8, _COLOR_TYPES[image.mode]),
         *([b"pHYs" + struct.pack(">IIB", round(dpi / 0.0254), round(dpi / 0.0254), 1)] if dpi else []),
-        b"IDAT" + packed_rows(image),
+        b"IDAT" + _rows_of(image),
         b"IEND",
     )
     return b"\x89PNG\r\n\x1a\n" + b"".join(
@@ -47,8 +91,9 @@ def png_file(image: Image.Image, dpi: float | None = None) -> bytes:
     )
 
 
-def thumbnail_of(image: Image.Image) -> Image.Image:
-    """Each of its pixels averages a grid of samples, which is quicker than reading every pixel."""
+def thumbnail_of(image: Image.Image) -> tuple[tuple[int, int], bytes]:
+    """Its size and RGBA pixels. Each averages a grid of samples, which is quicker than reading all."""
     size = min(image.width, THUMBNAIL), min(image.height, THUMBNAIL)
     samples = min(image.width, 3 * THUMBNAIL), min(image.height, 3 * THUMBNAIL)
-    return image.resize(samples, Image.Resampling.NEAREST).resize(size, Image.Resampling.BOX).convert("RGBA")
+    small = image.resize(samples, Image.Resampling.NEAREST).resize(size, Image.Resampling.BOX)
+    return size, small.convert("RGBA").tobytes()

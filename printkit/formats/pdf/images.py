@@ -1,5 +1,6 @@
 """Bitmaps. JPEG data, and PNG data without alpha, go into the file as they are."""
 
+from printkit.files.pixels import stored_rows
 from printkit.formats.pdf.objects import PdfObjects
 from printkit.scene import Bitmap
 
@@ -8,7 +9,7 @@ def add_bitmap(document: PdfObjects, bitmap: Bitmap) -> str:
     if bitmap.kind == "jpeg":
         return document.add_stream({**_entries(bitmap, bitmap.mode), "Filter": "/DCTDecode"}, bitmap.data)
     if not bitmap.mode.endswith("A"):
-        return _add_rows(document, bitmap, bitmap.mode, _rows(bitmap.data), {})
+        return _add_rows(document, bitmap, bitmap.mode, stored_rows(bitmap.data), {})
     color, alpha = bitmap.planes
     mask = _add_rows(document, bitmap, "L", alpha, {})
     return _add_rows(document, bitmap, bitmap.mode[:-1], color, {"SMask": mask})
@@ -23,16 +24,6 @@ def _entries(bitmap: Bitmap, mode: str) -> dict[str, str | int]:
         "BitsPerComponent": 8,
         "ColorSpace": "/DeviceGray" if mode == "L" else "/DeviceRGB",
     }
-
-
-def _rows(png: bytes) -> bytes:
-    chunks, position = [], 8
-    while position < len(png):
-        length = int.from_bytes(png[position : position + 4])
-        if png[position + 4 : position + 8] == b"IDAT":
-            chunks.append(png[position + 8 : position + 8 + length])
-        position += length + 12
-    return b"".join(chunks)
 
 
 def _add_rows(document: PdfObjects, bitmap: Bitmap, mode: str, rows: bytes, extra: dict[str, str]) -> str:
