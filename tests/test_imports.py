@@ -40,6 +40,6 @@ def test_each_class_name_has_one_meaning():
 
 
 def test_help_loads_no_library_for_drawing():
-    script = "import atexit, sys, printkit.cli as cli; atexit.register(lambda: print(*sys.modules)); cli.main(['-h'])"
-    shown = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    script = "import atexit, sys, printkit.cli as c; atexit.register(lambda: print(*sys.modules)); c.main()"
+    shown = subprocess.check_output([sys.executable, "-c", script, "--help"], text=True).split()
     assert "build" in shown and not {"reportlab", "jinja2", "PIL", "uharfbuzz"} & set(shown)

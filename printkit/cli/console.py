@@ -4,7 +4,9 @@ import contextlib
 import json
 import os
 import re
+import shlex
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -18,6 +20,11 @@ _CONTROLS = "[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 def printable(words: str) -> str:
     """A design's text must not steer the terminal that shows it."""
     return re.sub(_CONTROLS, " ", words)
+
+
+def typed_path(path: Path) -> str:
+    """As it must be typed in a command."""
+    return f'"{path}"' if os.name == "nt" else shlex.quote(str(path))
 
 
 def complain(message: str) -> None:

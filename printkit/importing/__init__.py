@@ -1,0 +1,1 @@
+"""Someone else's print-and-play, as a PDF or a folder of pictures → an ordinary design."""

@@ -1,0 +1,57 @@
+"""Do two pictures show the same card? A wrong yes would lose one, so a doubt is a no."""
+
+import io
+from functools import cached_property
+
+import numpy
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter
+
+from printkit.importing.marks import DENSITY
+
+# The neighbour, a cut line or a rounded corner may show this near the edge.
+_RIM = round(0.8 * DENSITY)
+_PATCH = 2 * DENSITY
+# Of 255: over the whole card, in any patch, and at any point after a shift of one pixel.
+_TINT, _PATCH_GAP, _POINT_GAP = 1.5, 26, 30
+_SOFTEN = ImageFilter.Kernel((3, 3), (1, 2, 1, 2, 4, 2, 1, 2, 1))
+
+Levels = NDArray[numpy.int16]
+
+
+class Likeness:
+    def __init__(self, picture: Image.Image, words: str = "") -> None:
+        """`picture` has `DENSITY` pixels to a millimetre. `words` is any text that the PDF has there."""
+        self._words = words
+        soft = picture.filter(_SOFTEN)
+        soft = soft.crop((_RIM, _RIM, soft.width - _RIM, soft.height - _RIM))
+        self._patches: Levels = numpy.asarray(soft.reduce(_PATCH), numpy.int16)[:-1, :-1]
+        # A deck's worth of pixels would fill the memory, and few are ever compared.
+        self._file = io.BytesIO()
+        soft.save(self._file, "JPEG", quality=97, subsampling=0)
+
+    @cached_property
+    def _tint(self) -> NDArray[numpy.float64]:
+        return numpy.asarray(self._patches.mean(axis=(0, 1)))
+
+    def _levels(self) -> Levels:
+        return numpy.asarray(Image.open(self._file), numpy.int16)
+
+    def matches(self, other: "Likeness") -> bool:
+        if self._words != other._words:
+            return False
+        if self._patches.shape != other._patches.shape or abs(self._tint - other._tint).max() > _TINT:
+            return False
+        if abs(self._patches - other._patches).max() > _PATCH_GAP:
+            return False
+        ours, theirs = self._levels(), other._levels()
+        return ours.shape == theirs.shape and _is_near(ours, theirs) and _is_near(theirs, ours)
+
+
+def _is_near(ours: Levels, theirs: Levels) -> bool:
+    rows, columns, bands = numpy.nonzero(abs(ours - theirs)[1:-1, 1:-1] > _POINT_GAP)
+    around = numpy.array(
+        [theirs[rows + down, columns + right, bands] for down in range(3) for right in range(3)]
+    )
+    own = ours[rows + 1, columns + 1, bands]
+    return bool(((own >= around.min(axis=0) - _POINT_GAP) & (own <= around.max(axis=0) + _POINT_GAP)).all())

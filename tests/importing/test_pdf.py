@@ -1,0 +1,218 @@
+import json
+
+import pypdf
+import pytest
+import typst
+from PIL import Image, ImageChops, ImageStat
+
+import printkit
+from printkit import resources
+from tests import reading
+from tests.importing.sheets import COLORS, Sheets, imported, picture, saved
+
+POKER = pytest.approx((63, 88), abs=0.3)
+DECK = [0, 0, 1, 2, 2, 2, 3]
+COUNTED = [(0, 2), (1, 1), (2, 3), (3, 1)]
+
+
+@pytest.fixture
+def sheets(tmp_path):
+    return lambda **options: Sheets(tmp_path / "Old Town.pdf", **options)
+
+
+@pytest.fixture
+def take(run, tmp_path):
+    def take(source, *flags):
+        take.said = run("import", source, "deck", *flags)
+        assert take.said.code == 0, take.said.err
+        return imported(tmp_path / "deck")
+
+    return take
+
+
+def scanned(pdf):
+    reading.render(pdf, dpi=200).save(pdf, resolution=200, quality=92)
+    return pdf
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        {"marks": True},
+        {"marks": True, "style": "plain"},
+        {"marks": True, "style": "outlined", "gap": 3},
+        {},
+        {"style": "jpeg", "gap": 2, "shift": 2},
+        {"style": "plain"},
+        {"style": "rounded", "gap": 4},
+        {"style": "outlined"},
+    ],
+    ids=str,
+)
+def test_the_grid_is_found_and_repeats_are_counted(sheets, take, layout):
+    assert take(sheets().add(DECK, **layout).save()) == (POKER, COUNTED)
+    assert "7 cards, 4 different" in take.said.out and take.said.err == ""
+
+
+@pytest.mark.parametrize("layout", [{"marks": True}, {"gap": 4}], ids=str)
+def test_a_page_that_is_one_picture(sheets, take, layout):
+    assert take(scanned(sheets().add(DECK, **layout).save())) == (POKER, COUNTED)
+
+
+def test_an_unclear_grid_is_asked_for(sheets, run, take, tmp_path):
+    pdf = scanned(sheets().add(range(9)).save())
+    refused = run("import", pdf, "deck")
+    assert refused.code == 2 and "--grid" in refused.err and not (tmp_path / "deck").exists()
+    assert take(pdf, "--grid", "3x3") == (POKER, [(card, 1) for card in range(9)])
+    assert run("import", pdf, "sized", "--size", "poker").code == 0
+    assert imported(tmp_path / "sized") == ((63, 88), [(card, 1) for card in range(9)])
+
+
+def test_pages_of_rules_are_left_out_and_named(sheets, take):
+    pdf = sheets().rules().add(range(9), marks=True).add([9]).rules(illustrated=True).rules().save()
+    assert take(pdf) == (POKER, [(card, 1) for card in range(10)])
+    assert "pages 1, 4-5" in take.said.err
+
+
+def test_pages_and_backs_overrule(sheets, take):
+    pdf = sheets().add([7] * 9).add([0, 1, 2]).add([3, 4, 5]).save()
+    assert take(pdf, "--pages", "2-", "--backs", "mirrored") == (POKER, [(0, 5, 1), (1, 4, 1), (2, 3, 1)])
+
+
+def test_no_resolution_is_lost_and_a_bleed_is_made(sheets, take, tmp_path):
+    take(sheets().add([0, 1], style="jpeg").save())
+    assert (tmp_path / "deck/art/cards/front-001.jpg").read_bytes() == saved(picture(0), "JPEG")
+    built = printkit.build(tmp_path / "deck", tmp_path, format="png", dpi=100, box=False)
+    assert built.findings == ()
+    face = Image.open(built.folder / "png/cards-1-front.png")
+    assert face.getpixel((1, 1))[:3] == pytest.approx(COLORS[0], abs=4)
+
+
+def test_a_bleed_that_is_there_is_kept(sheets, take, tmp_path):
+    assert take(sheets().add([0, 1, 1], (2, 2), gap=6, bleed=3, marks=True).save()) == (
+        POKER,
+        [(0, 1), (1, 2)],
+    )
+    kept = Image.open(tmp_path / "deck/art/cards/front-001.png")
+    assert kept.tobytes() == picture(0, bleed=35).tobytes()
+
+
+def test_a_size_that_may_hold_a_bleed_is_doubted(sheets, take):
+    assert take(sheets().add([0, 1], (2, 2), gap=6, bleed=3).save())[0] == (69, 94)
+    assert "--size 63x88mm" in take.said.err
+
+
+@pytest.mark.parametrize(
+    ("pages", "rows"),
+    [
+        ([[0, 1, 2, 3], [8, 8, 9, None, None, 9]], [(0, 9, 1), (1, 8, 1), (2, 8, 1), (3, 9, 1)]),
+        ([[0, 1], [None, 5, 4]], [(0, 4, 1), (1, 5, 1)]),
+        ([[0, 1, 2], [3, 4], [9] * 9], [(card, 9, 1) for card in range(5)]),
+        ([[0, 1, 2], [3, 4, 5]], [(card, 1) for card in range(6)]),
+    ],
+)
+def test_backs_are_paired_with_their_own_fronts(sheets, take, pages, rows):
+    pdf = sheets()
+    for cards in pages:
+        pdf.add(cards, marks=cards is pages[0])
+    assert take(pdf.save()) == (POKER, rows)
+    assert "Backs: " in take.said.out
+
+
+def test_backs_for_a_short_edge_flip_are_turned_upright(sheets, take):
+    pdf = sheets().add([0, 1, 2]).add([None] * 6 + [8, 8, 9], turned=(8, 9)).save()
+    assert take(pdf) == (POKER, [(0, 8, 1), (1, 8, 1), (2, 9, 1)])
+
+
+def test_backs_across_a_fold(sheets, take):
+    pdf = sheets(page=(297, 210)).add([0, 1, 2, 3, 9, 9, 9, 8], (4, 2), gap=5, turned=(8, 9)).save()
+    assert take(pdf) == (POKER, [(0, 9, 1), (1, 9, 1), (2, 9, 1), (3, 8, 1)])
+
+
+def test_one_card_a_page(sheets, take):
+    assert take(sheets(page=(63, 88)).add([0], (1, 1)).add([1], (1, 1)).add([2], (1, 1)).save()) == (
+        POKER,
+        [(0, 1), (1, 1), (2, 1)],
+    )
+
+
+def test_a_turned_page_and_a_second_size(sheets, run, tmp_path):
+    pdf = sheets().add(DECK, marks=True)
+    pdf.size = (41, 63)
+    writer = pypdf.PdfWriter(clone_from=pdf.add([4, 5], marks=True).save())
+    writer.pages[1].rotate(90)
+    writer.write(pdf.path)
+    said = json.loads(run("import", pdf.path, "deck", "--json").out)
+    assert [(each["size"], each["pieces"]) for each in said["components"]] == [([63, 88], 7), ([63, 41], 2)]
+
+
+def test_cards_that_differ_in_one_small_digit_stay_apart(run, tmp_path):
+    cards = "".join(f'card("{digit}"),' for digit in "3383.,")
+    source = f"""#set page(paper: "a4", margin: 8mm)
+    #let card(n) = rect(width: 63mm, height: 88mm, fill: aqua, stroke: none, inset: 9mm, text(6pt)[Gain #n])
+    #grid(columns: 3, gutter: 1.37mm, {cards})"""
+    (tmp_path / "typst.pdf").write_bytes(typst.compile(source.encode()))
+    assert run("import", "typst.pdf", "deck").code == 0
+    cards = printkit.load("deck").components["cards"]
+    assert ((cards.shape.width, cards.shape.height), [item.copies for item in cards.items]) == (
+        POKER,
+        [3, 1, 1, 1],
+    )
+    assert Image.open(tmp_path / "deck/art/cards/front-001.png").width >= 63 / 25.4 * 600
+
+
+def test_a_page_that_a_browser_printed(browser, take, tmp_path):
+    cards = "".join(f'<p style="background: rgb{COLORS[card]}"><b></b></p>' for card in DECK)
+    page = browser.new_page()
+    page.set_content(
+        "<style>body { display: grid; grid-template-columns: repeat(3, 63mm); gap: 2mm; margin: 6mm }"
+        "p { height: 88mm; margin: 0; border-radius: 3mm; display: flow-root }"
+        f"b {{ display: block; margin: 5mm; width: 12mm; height: 12mm; background: black }}</style>{cards}"
+    )
+    page.pdf(path=tmp_path / "page.pdf", format="A4", print_background=True)
+    page.close()
+    assert take(tmp_path / "page.pdf") == (POKER, COUNTED)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"duplex": "fold"}, {"layout": "machine", "duplex": "short"}], ids=str
+)
+def test_our_own_sheets_import_to_the_same_cards(run, tmp_path, options):
+    starter = resources.TEMPLATES / "starter"
+    printed = printkit.build(starter, tmp_path, only="cards:1-6", **options).folder / "cards.pdf"
+    assert run("import", printed, "deck").code == 0
+    ours, theirs = (printkit.load(each).components["cards"] for each in (starter, "deck"))
+    assert [item.copies for item in theirs.items] == [item.copies for item in ours.items[:6]]
+    assert (theirs.shape.width, theirs.shape.height) == (63, 88)
+    first, second = (
+        printkit.build(each, tmp_path / "png", only="cards:1,5", format="png", dpi=100, bleed=0).folder
+        / "png"
+        for each in (starter, "deck")
+    )
+    for name in ("cards-1-front.png", "cards-5-front.png", "cards-back.png"):
+        gap = ImageChops.difference(*(Image.open(folder / name).convert("L") for folder in (first, second)))
+        assert ImageStat.Stat(gap).mean[0] < 4
+
+
+@pytest.mark.parametrize(
+    ("flags", "told"),
+    [
+        (["--pages", "4"], "only 1 page"),
+        (["--pages", "3-1"], "not a page"),
+        (["--grid", "nine"], "3x3"),
+        (["--size", "pokr"], '"poker"'),
+        (["--backs", "mirrored"], "pairs"),
+        (["--backs", "mirored"], '"mirrored"'),
+    ],
+)
+def test_a_flag_that_cannot_be_met(sheets, run, flags, told):
+    outcome = run("import", sheets().add([0, 1]).save(), "deck", *flags)
+    assert outcome.code == 2 and flags[0] in outcome.err and told in outcome.err
+
+
+def test_a_password_or_damage_is_named(sheets, run, tmp_path):
+    pdf = sheets(encrypt="secret").add([0], style="plain").save()
+    assert "needs a password" in run("import", pdf, "deck").err
+    pdf.write_bytes(pdf.read_bytes()[:300])
+    outcome = run("import", pdf, "deck")
+    assert outcome.code == 2 and "damaged" in outcome.err and not (tmp_path / "deck").exists()

@@ -1,0 +1,70 @@
+import pytest
+
+import printkit
+from tests.importing.sheets import card_in, picture, saved
+
+
+@pytest.fixture
+def take(run, tmp_path):
+    def take(files, *flags):
+        for name, data in files.items():
+            (tmp_path / "Old {{ Town" / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / "Old {{ Town" / name).write_bytes(data)
+        take.said = run("import", "Old {{ Town", "deck", *flags)
+        return printkit.load("deck").components if take.said.code == 0 else None
+
+    return take
+
+
+def test_names_give_the_order_the_counts_and_the_backs(take, tmp_path):
+    names = ["card 2 x3.png", "card 10.PNG", "more/fox.png", "more/fox back.png", "back.png"]
+    files = {name: saved(picture(card)) for card, name in enumerate(names)} | {
+        "readme.txt": b"",
+        ".DS_Store": b"",
+    }
+    (cards,) = take(files).values()
+    rows = [
+        (*(card_in(tmp_path / "deck" / item.fields[key]) for key in ("file", "back")), item.copies)
+        for item in cards.items
+    ]
+    assert rows == [(0, 4, 3), (1, 4, 1), (2, 3, 1)]
+    assert (cards.shape.width, cards.shape.height) == (63, 88)
+    assert "readme.txt" in take.said.out and take.said.err == ""
+    assert printkit.check("deck")["findings"] == []
+
+
+@pytest.mark.parametrize(
+    ("pixels", "dpi", "flags", "size", "said"),
+    [
+        ((825, 1125), 72, [], (63.5, 88.9), "the pictures' own"),
+        ((1050, 750), 72, [], (88.9, 63.5), "mirrored"),
+        ((400, 600), 200, [], (50.8, 76.2), "own 200 dpi"),
+        ((414, 564), 72, ["--size", "poker"], (63, 88), "Bleed: 3 mm"),
+        ((500, 700), 72, [], (63, 88), "is a guess"),
+        ((500, 900), 72, ["--size", "poker"], (63, 88), "cropped"),
+    ],
+)
+def test_the_size_is_found_or_said_to_be_a_guess(take, pixels, dpi, flags, size, said):
+    shape = take({"a.png": saved(picture(0, pixels), dpi=(dpi, dpi))}, *flags)["cards"].shape
+    assert (shape.width, shape.height) == size
+    assert said in take.said.out + take.said.err
+
+
+def test_pictures_of_two_shapes_are_two_components(take):
+    decks = take(
+        {"a.png": saved(picture(0)), "b.png": saved(picture(1)), "c.png": saved(picture(2, (827, 827)))}
+    )
+    assert [(each.pieces, each.shape.width) for each in decks.values()] == [(2, 63), (1, 70)]
+
+
+@pytest.mark.parametrize(
+    ("files", "flags", "told"),
+    [
+        ({"notes.txt": b"x"}, [], "no picture"),
+        ({"a.png": saved(picture(0))[:400]}, [], '"a.png"'),
+        ({"a.png": saved(picture(0))}, ["--grid", "3x3"], "for a PDF"),
+    ],
+)
+def test_a_folder_that_cannot_be_imported_leaves_nothing(take, tmp_path, files, flags, told):
+    assert take(files, *flags) is None
+    assert take.said.code == 2 and told in take.said.err and not (tmp_path / "deck").exists()
