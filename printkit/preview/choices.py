@@ -20,24 +20,24 @@ _TOOLS = {
 }
 
 
-class Choice(NamedTuple):
+class Offer(NamedTuple):
     """`usual` is what the design and the flags say. It is empty for a layout that suits no one tool."""
 
     usual: str
     options: tuple[str, ...]
 
 
-def offered(design: Design, settings: Settings) -> dict[str, Choice]:
+def offered(design: Design, settings: Settings) -> dict[str, Offer]:
     sheets, paper = settings.sheet_options(), settings.paper.name
     least, most = design.player_range
     flags = {"layout": sheets.layout, "marks": sheets.marks}
     has_backs = any(component.back for component in design.components.values())
     choices = {
-        "players": Choice(str(design.players), tuple(map(str, range(least, most + 1)))),
-        "paper": Choice(paper, tuple(dict.fromkeys((*_PAPERS, paper)))),
-        "ink": Choice(settings.ink, INKS),
-        "duplex": Choice(sheets.duplex, DUPLEX_MODES if has_backs else ()),
-        "tool": Choice(next((tool for tool in _TOOLS if _TOOLS[tool] == flags), ""), tuple(_TOOLS)),
+        "players": Offer(str(design.players), tuple(map(str, range(least, most + 1)))),
+        "paper": Offer(paper, tuple(dict.fromkeys((*_PAPERS, paper)))),
+        "ink": Offer(settings.ink, INKS),
+        "duplex": Offer(sheets.duplex, DUPLEX_MODES if has_backs else ()),
+        "tool": Offer(next((tool for tool in _TOOLS if _TOOLS[tool] == flags), ""), tuple(_TOOLS)),
     }
     return {key: choice for key, choice in choices.items() if len(choice.options) > 1}
 

@@ -75,7 +75,9 @@ def _pieces(planned: PlannedCopy, component: Component, say: Phrases) -> Gallery
     return Gallery(
         component.name,
         component_title(edition.design, component, edition.lang),
-        f"{say('piece_count', n=component.pieces)} · {say('size', width=width, height=height)}",
+        say("between").join(
+            (say("piece_count", n=component.pieces), say("size", width=width, height=height))
+        ),
         len(shown),
         len(sides),
         trim_lines.face_size(faces.outline, bleed),
@@ -118,16 +120,19 @@ def pack_galleries(copy: PlannedCopy, say: Phrases) -> list[Gallery]:
 def _pack_file(file: PackFile, titles: Mapping[str, str], say: Phrases) -> Gallery:
     (paper, stock, sides), leaves = file.feed, file.leaves
     sheets = say("sheets_of", n=file.sheets, paper=say.apart(paper.name))
+
+    def caption(place: int) -> str:
+        held = say.listed(dict.fromkeys(titles[name] for name in leaves[place].holds))
+        return say("between").join((say("sheet", n=place + 1), held))
+
     return Gallery(
         file.path,
         say.listed(dict.fromkeys(titles[name] for name in file.holds)),
-        " · ".join((say(f"stock_{stock}"), sheets, say(f"sides_{sides}"))),
+        say("between").join((say(f"stock_{stock}"), sheets, say(f"sides_{sides}"))),
         len(leaves),
         max(leaf.page_count for leaf in leaves) if sides == "none" else 2,
         (paper.width, paper.height) if file.turned else leaves[0].size,
-        lambda place: (
-            f"{say('sheet', n=place + 1)} · {say.listed(map(titles.__getitem__, leaves[place].holds))}"
-        ),
+        caption,
         lambda place, _: _leaf(file.pages(leaves[place]), say),
     )
 

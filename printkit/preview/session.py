@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from printkit.errors import Finding
 from printkit.formats.svg import svg_page
-from printkit.preview.choices import Choice, offered, with_choices
+from printkit.preview.choices import Offer, offered, with_choices
 from printkit.preview.downloads import Downloads
 from printkit.preview.reviewer import Review, Reviewer
 from printkit.preview.shelf import Shelf
@@ -35,7 +35,7 @@ class Session:
         self.shelf = None if subject.source is not None else Shelf(subject)
         self.downloads = Downloads()
         self._subject = subject
-        self._offered: dict[str, Choice] = {}
+        self._offered: dict[str, Offer] = {}
         self._chosen: dict[str, str] = {}
         self._snapshot: Snapshot | None = None
         self._art_is_stale = False

@@ -11,6 +11,7 @@ const CAPTION = 26;
 const BETWEEN_SIDES = 4;
 // Room for a caption under the smallest token.
 const NARROWEST = 88;
+const MOSTLY = 0.76;
 const MOST_AT_ONCE = 500;
 // Few, since an edit waits for the round that is under way.
 const MOST_AHEAD = 6;
@@ -50,9 +51,9 @@ export class Gallery {
     const room = this.#grid.clientWidth;
     const between = (across - 1) * BETWEEN_SIDES;
     const natural = Math.max(NARROWEST, across * size[0] * wanted + between);
-    // Tiles shrink a little, where that fits one more into a row.
-    const fitting = (width) => Math.max(1, Math.floor((room + GAP) / (width + GAP)));
-    this.columns = Math.min(fitting(natural) + 1, fitting(natural * 0.8));
+    const fitting = Math.max(1, Math.floor((room + GAP) / (natural + GAP)));
+    // Tiles shrink to let one more into a row, where much of it would be left empty.
+    this.columns = fitting + (fitting * (natural + GAP) - GAP < MOSTLY * room ? 1 : 0);
     this.width = Math.min(natural, (room + GAP) / this.columns - GAP);
     const scale = Math.min(wanted, (this.width - between) / (across * size[0]));
     this.height = size[1] * scale;

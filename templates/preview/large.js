@@ -34,7 +34,7 @@ export async function updateLarge() {
   const images = pictures.map((each) => picture(each, name, caption));
   if (!await loaded(images) || !gallery()) return;
   shown = { stamp, edition: drawing, name, id, pictures };
-  byId("large-title").replaceChildren(element("bdi", {}, gallery().about.title), " · ", element("bdi", {}, caption));
+  byId("large-title").replaceChildren(element("bdi", {}, gallery().about.title), say("between"), element("bdi", {}, caption));
   holder.replaceChildren(...(images.length ? images : [say("not_drawn")]));
 }
 

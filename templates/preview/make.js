@@ -17,7 +17,7 @@ export async function updateShelf() {
       element("img", { src: cover, alt: "" }),
       element("strong", { dir: "auto" }, title),
       element("span", { dir: "auto" }, tagline),
-      element("small", {}, facts.join(" · ")))));
+      element("small", {}, facts.join(say("between"))))));
 }
 
 // Choices on their way to the server, which the page shows meanwhile.

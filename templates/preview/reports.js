@@ -4,7 +4,6 @@ import { element, heading, notice } from "./elements.js";
 import { announce } from "./state.js";
 import { number, say } from "./words.js";
 
-const WIDE_FROM = 9;
 const PIECES_NAMED = 12;
 // The checks and the statistics speak English, whatever the page does.
 const ENGLISH = { lang: "en", dir: "ltr" };
@@ -46,7 +45,7 @@ function table({ title, note, columns, rows, chart, values }) {
     return element("tr", {}, element("th", { scope: "row" }, element("bdi", {}, label)), ...cells);
   });
   const names = element("tr", {}, ...columns.map((name) => element("th", { scope: "col" }, name)));
-  return element("div", { className: columns.length < WIDE_FROM ? "table" : "table wide" },
+  return element("div", { className: "table" },
     element("table", { className: chart },
       element("caption", {}, title, element("small", {}, note)), element("thead", {}, names), element("tbody", {}, ...body)));
 }

@@ -21,13 +21,15 @@ export function met(errors, edition) {
 
 const isChecked = () => review.reading === reading() && !live.state.errors.length;
 
+// A page that opens while a check is under way starts from the check before.
 export async function updateReview() {
-  if (!live.state.reviewed || review.reading === reading()) return;
+  const { reviewed } = live.state;
   const asked = reading();
+  if (reviewed ? review.reading === asked : "reading" in review) return;
   const answer = await ask("/review");
   if (asked !== reading()) return;
-  review = { reading: asked, ...answer };
-  drawn = new Map([...drawn].filter(([, { edition }]) => edition.startsWith(`${asked} `)));
+  review = { reading: reviewed ? asked : null, ...answer };
+  if (reviewed) drawn = new Map([...drawn].filter(([, { edition }]) => edition.startsWith(`${asked} `)));
 }
 
 const samePiece = (one, other) => one.name === other.name && one.id === other.id;
@@ -65,8 +67,8 @@ export function showFindings(found) {
   fill(byId("findings"), [digest, waiting, checked], () => !found.length
     ? [notice(say(checked ? "empty_findings" : "checking"))]
     : [...(waiting ? [element("p", { className: "hint" }, say("rechecking"))] : []), findingList(found, 500)]);
-  fill(byId("statistics"), [review.reading, kept.lang], () => statisticsReport(review.statistics[kept.lang]));
-  byId("statistics").classList.toggle("stale", Boolean(review.reading) && (!checked || live.stopped));
+  fill(byId("statistics"), [review.reading, Boolean(review.statistics[kept.lang]), kept.lang], () => statisticsReport(review.statistics[kept.lang]));
+  byId("statistics").classList.toggle("stale", kept.lang in review.statistics && (!checked || live.stopped));
 
   const errors = found.filter(({ level }) => level === "error");
   const [summary, body] = byId("trouble").firstChild.children;

@@ -7,6 +7,8 @@ import { say } from "./words.js";
 
 // Pixels to the millimetre at the usual size.
 export const SCALES = { make: 1.05, pieces: 2.9, sheets: 1.9, booklet: 2.7 };
+// In pixels at the usual size, so that a board fits the screen.
+const TALLEST = 620;
 export const views = {};
 
 export function forgetViews() {
@@ -82,7 +84,8 @@ export function keepingPlace(change = () => {}) {
   notePlace();
   change();
   const { tab } = kept;
-  for (const gallery of galleries().values()) gallery.layOut(SCALES[tab] * (tab === "make" ? 1 : 2 ** kept.zoom));
+  const zoom = tab === "make" ? 1 : 2 ** kept.zoom;
+  for (const gallery of galleries().values()) gallery.layOut(zoom * Math.min(SCALES[tab], TALLEST / gallery.about.size[1]));
   const key = kept.atShelf ? "shelf" : `${tab} ${views[tab]?.find ?? ""}`;
   const { y = 0, anchor } = kept.places[key] ?? {};
   const gallery = galleries().get(anchor?.name);

@@ -166,6 +166,8 @@ def test_a_faulty_piece_is_marked_and_its_error_stands_until_a_new_check(visit, 
         patch.setattr(Reviewer, "start", lambda *_: None)
         after(lambda: save(folder / "cards.csv", table(100)), face(page, 90))
         expect(alert).to_contain_text("Checking the latest change")
+        page.reload()
+        expect(alert).to_contain_text("does not fit")
     save(folder / "cards.csv", table(100, row90="Quince,به,gren"))
     expect(alert).to_contain_text('Did you mean "green"?')
     expect(page.locator("figure.failed")).to_have_text("#90")

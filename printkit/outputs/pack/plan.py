@@ -12,7 +12,7 @@ from printkit.job.job import Job
 from printkit.job.printouts import stack_printout
 from printkit.job.stacks import Stack
 from printkit.outputs.booklets import Booklet
-from printkit.outputs.pack.sharing import Panel, Remnant, remnants, share, shared_pages
+from printkit.outputs.pack.sharing import Remnant, SheetPanel, remnants, share, shared_pages
 from printkit.scene import Group, Page
 from printkit.sheets.packing import to_upright
 from printkit.sheets.paper import Paper
@@ -141,8 +141,8 @@ def _stack_leaves(job: Job, stacks: Sequence[Stack]) -> tuple[list[tuple[Feed, L
     moved = {(stack.name, sheet.number) for panels in shared.values() for stack, sheet, _ in panels[1:]}
     leaves = []
     for stack in stacks:
-        feeds = {sheet.form: sheet for sheet in stack.sheets}
-        feed_of = {form: _feed(stack, sheet) for form, sheet in feeds.items()}
+        one_of_each = {sheet.form: sheet for sheet in stack.sheets}
+        feed_of = {form: _feed(stack, sheet) for form, sheet in one_of_each.items()}
         for sheet in stack.sheets:
             feed, form = feed_of[sheet.form], sheet.form
             if panels := shared.get((stack.name, sheet.number)):
@@ -157,7 +157,7 @@ def _stack_leaves(job: Job, stacks: Sequence[Stack]) -> tuple[list[tuple[Feed, L
     return leaves, Counter(name for name, _ in moved)
 
 
-def _shared(job: Job, stacks: Sequence[Stack]) -> Iterator[list[Panel]]:
+def _shared(job: Job, stacks: Sequence[Stack]) -> Iterator[list[SheetPanel]]:
     alike: dict[tuple[Paper, str, float], list[Remnant]] = {}
     for stack in stacks:
         # Boards of two thicknesses cannot be glued under one sheet.
@@ -180,7 +180,7 @@ def _draw(job: Job, stack: Stack, sheet: Sheet) -> list[Page]:
     return list(sheet.pages(stack.label(job.design)))
 
 
-def _draw_shared(job: Job, panels: Sequence[Panel]) -> list[Page]:
+def _draw_shared(job: Job, panels: Sequence[SheetPanel]) -> list[Page]:
     return shared_pages(panels, [_draw(job, stack, sheet) for stack, sheet, _ in panels])
 
 

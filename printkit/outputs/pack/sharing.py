@@ -28,7 +28,7 @@ _LEAST_SIDE = 30
 _PARTING = Stroke(Color(90, 90, 90), 0.3)
 
 
-class Panel(NamedTuple):
+class SheetPanel(NamedTuple):
     """A stack's `sheet`, planned anew to fill `box` on an upright page."""
 
     stack: Stack
@@ -62,9 +62,9 @@ class Remnant:
         paper = Paper("", min(width, height), max(width, height))
         return replace(self.stack.options, paper=paper, back_offset=(0.0, 0.0), correction=None, turned=False)
 
-    def panel(self, box: Box) -> Panel:
+    def panel(self, box: Box) -> SheetPanel:
         (planned,) = plan_sheets(self.sheet.pieces, self._options(*box[2:]))
-        return Panel(self.stack, self.sheet._replace(form=planned.form), box)
+        return SheetPanel(self.stack, self.sheet._replace(form=planned.form), box)
 
 
 def remnants(stack: Stack) -> list[Remnant]:
@@ -80,7 +80,7 @@ def remnants(stack: Stack) -> list[Remnant]:
     ]
 
 
-def share(waiting: Sequence[Remnant], paper: Paper) -> Iterator[list[Panel]]:
+def share(waiting: Sequence[Remnant], paper: Paper) -> Iterator[list[SheetPanel]]:
     """The sheets that hold more than one of these. A two-sided panel comes first."""
     if len(waiting) < 2:
         return
@@ -128,7 +128,7 @@ def _spread(lengths: Sequence[float], room: float) -> Iterator[tuple[float, floa
     return zip(accumulate(grown, initial=0.0), grown, strict=False)
 
 
-def shared_pages(panels: Sequence[Panel], drawn: Sequence[Sequence[Page]]) -> list[Page]:
+def shared_pages(panels: Sequence[SheetPanel], drawn: Sequence[Sequence[Page]]) -> list[Page]:
     """The front, and the back if any panel has one. `drawn` are each panel's own pages."""
     options = panels[0].stack.options
     _, width, height = options.paper
@@ -138,6 +138,7 @@ def shared_pages(panels: Sequence[Panel], drawn: Sequence[Sequence[Page]]) -> li
     for (_, sheet, box), (front, *behind) in zip(panels, drawn, strict=True):
         place = geometry.translation(*box[:2])
         if abs(front.width - box[2]) > 1e-6:
+            # A quarter turn, since its pieces fit better that way.
             place = geometry.chain((0, 1, -1, 0, front.height, 0), place)
         fronts.append(Group(front.nodes, place))
         # Through the panel to its front, onto the sheet, and through the sheet to its back.
