@@ -11,7 +11,7 @@ from printkit.design.schema import LayerTable
 from printkit.geometry import Point
 from printkit.layers import places
 from printkit.layers.extent import extent
-from printkit.layers.paint.gradients import GradientTable
+from printkit.layers.gradients import GradientTable
 from printkit.layers.paint.shadows import ShadowTable
 from printkit.layers.reader import LayerReader
 from printkit.scene import Node, Shape

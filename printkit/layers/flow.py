@@ -9,21 +9,20 @@ from msgspec.structs import replace
 from printkit import geometry
 from printkit.geometry import Box, Point
 from printkit.layers import places
-from printkit.layers.frames import Frame
 from printkit.layers.holder import rect_shape, to_piece
 from printkit.layers.reader import InnerLayer, LayerReader
+from printkit.layers.text import VALIGNS
 from printkit.scene import Group, Node
 from printkit.templating.templates import Scope
 from printkit.values import units
 from printkit.values.keys import Lengths, about
 
-_VALIGNS = {"top": 0.0, "center": 0.5, "bottom": 1.0, "start": 0.0, "centre": 0.5, "middle": 0.5, "end": 1.0}
 _SHRINK_STEPS = 100
 _SLACK = 1e-6
 # A width at which every word has a line of its own.
 _NARROWEST = 0.01
 
-Valign = Annotated[str | None, about("Where the panel lies in the box. Default: top.", _VALIGNS)]
+Valign = Annotated[str | None, about("Where the panel lies in the box. Default: top.", VALIGNS)]
 Padding = Lengths | float | None
 
 
@@ -79,9 +78,7 @@ class Flow:
         outer = to_piece(self.layer)
         for (inner, scope), (x, y, width, height) in slots:
             matrix = geometry.translation(corner[0] + x, corner[1] + y)
-            frame: Frame = replace(
-                self.frame, shape=rect_shape(width, height), matrix=geometry.chain(matrix, outer)
-            )
+            frame = replace(self.frame, shape=rect_shape(width, height), matrix=geometry.chain(matrix, outer))
             if drawn := inner.paint_one(scope, self.layer.row, frame):
                 nodes.append(Group(tuple(drawn), matrix))
         return nodes
@@ -131,7 +128,7 @@ def measured(layer: LayerReader, arrange: Arranger, width: float) -> Point | Non
 
 
 def down_share(layer: LayerReader, default: float = 0.0) -> float:
-    return layer.get("valign", lambda value: _VALIGNS[units.choice(value, _VALIGNS)], default)
+    return layer.get("valign", lambda value: VALIGNS[units.choice(value, VALIGNS)], default)
 
 
 def padding(layer: LayerReader, default: Point) -> Point:

@@ -39,24 +39,14 @@ class LayerPainter:
         if "markup" in layer.raw and "text" in layer.raw:
             layer.names["text"] |= easel.style_words
         read = frozenset().union(*(names for key, names in layer.names.items() if key != "each"))
-        self._inner: list[LayerPainter] = []
         if self._choices:
-            read |= easel.any_words | easel.names_in(
-                [
-                    {
-                        key: entry.value
-                        for key, entry in (written.passed | written.keys).items()
-                        if key != "each"
-                    }
-                ]
-            )
+            table = {key: entry.value for key, entry in (written.passed | written.keys).items()}
+            read |= easel.any_words | easel.names_in([table | {"each": None}])
         else:
             self._note_idle_keys()
             within = {*inside, *self._kind.binds}
-            layer.inner = self._inner = [
-                LayerPainter(easel, each, within) for each in easel.book.inner(written)
-            ]
-            read |= frozenset().union(*(each.names for each in self._inner)) - self._kind.binds
+            layer.inner = inner = [LayerPainter(easel, each, within) for each in easel.book.inner(written)]
+            read |= frozenset().union(*(each.names for each in inner)) - self._kind.binds
         self._reads_value = "value" in read
         self.names: frozenset[str] = (read - _LOOP_NAMES) | layer.names["each"] if self._repeats else read
         self._keys = sorted(self.names.intersection(varying))

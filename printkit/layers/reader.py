@@ -12,7 +12,7 @@ from printkit.geometry.hexgrid import Cell
 from printkit.language.catalogues import in_language
 from printkit.layers.assets import Assets
 from printkit.layers.frames import Frame
-from printkit.layers.paint.gradients import Blend, parse_gradient
+from printkit.layers.gradients import Blend, parse_gradient
 from printkit.layers.styles import GivenKeys
 from printkit.scene import Node, Paint, Shape, Stroke
 from printkit.shapes.base import PieceShape

@@ -1,6 +1,6 @@
 import pytest
 
-from printkit.layers.paint.gradients import GradientTable
+from printkit.layers.gradients import GradientTable
 from printkit.layers.paint.shadows import ShadowTable
 from printkit.layers.registry import LAYER_TYPES
 from tests.docs.pages import names

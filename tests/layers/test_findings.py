@@ -64,3 +64,12 @@ def test_a_key_with_no_effect_is_named(found, layer, key):
 def test_a_style_may_hold_more_than_one_layer_needs(found):
     head = '[styles.ink]\ncolor = "blue"\ndash = [1, 1]\nsize = 9\n'
     assert found('type = "image", file = "art/dot.svg", box = [9, 9, 9, 9], style = "ink"', head=head) == []
+
+
+@pytest.mark.parametrize("allow", ["holder", "component"])
+def test_what_uses_a_group_may_allow_a_warning_inside_it(found, allow):
+    head = '[groups.art]\nlayers = [{ type = "image", file = "art/a.png", size = 30, placeholder = true }]'
+    layer, line = 'type = "group", use = "art"', 'allow = ["placeholder"]'
+    assert [each["code"] for each in found(layer, head=head)] == ["placeholder"]
+    layer, keys = (f"{layer}, {line}", "") if allow == "holder" else (layer, line)
+    assert found(layer, head=head, keys=keys) == []

@@ -95,6 +95,13 @@ def test_a_texts_shadow_is_not_proofed_as_text(found):
     )
 
 
+def test_an_emojis_shadow_has_one_colour(printed):
+    page = printed(
+        'type = "text", text = "🔥", at = [15, 30], size = 50, shadow = { offset = [30, 0], color = "blue" }'
+    )
+    assert page(45, 32) == BLUE
+
+
 def test_a_tint_keeps_a_bitmaps_transparency(printed):
     page = printed('type = "image", file = "art/face.png", tint = "green"', files=png((0, 0, 0, 0), 200))
     assert (page(30, 30), page(2, 2)) == (GREEN, WHITE)
@@ -132,6 +139,11 @@ def test_rounded_corners_are_filled(printed, mode, ground, keys):
 def test_a_mirrored_svg_stays_vectors(printed):
     page = printed('type = "image", file = "art/halves.svg", fit = "stretch", bleed = "mirror"')
     assert (page(-1.5, -1.5), page(61.5, 30), page.bitmaps) == (RED, BLUE, 0)
+
+
+def test_a_tint_that_makes_a_plain_block_is_named(found):
+    findings = found('type = "image", file = "art/face.png", size = 30, tint = "red"', files=png("white"))
+    assert [each["code"] for each in findings] == ["solid-tint"]
 
 
 def test_a_placeholder_is_labelled_and_builds(printed):

@@ -1,1 +1,1 @@
-"""What any layer may be painted with: gradients, tints, shadows, masks, and bleed from a picture."""
+"""Effects on what a layer draws: tints, shadows, masks, placeholders, and bleed from a picture."""

@@ -12,7 +12,7 @@ from printkit.layers.extent import extent, grown
 from printkit.layers.paint.pixels import pixels_of, placed
 from printkit.layers.paint.tints import stencil, tinted
 from printkit.layers.reader import LayerReader
-from printkit.scene import Group, Node, Shape
+from printkit.scene import Group, Node, Shape, Text
 from printkit.values import units
 from printkit.values.colors import Color
 from printkit.values.keys import Keys, Length, Lengths, Number, about
@@ -20,6 +20,7 @@ from printkit.values.keys import Keys, Length, Lengths, Number, about
 # A blur is twice the bell curve's deviation, as in CSS, and shows this many times as far.
 _REACH = 1.5
 _PIXELS_IN_A_BLUR = 6
+_LEAST_BLUR = 0.01
 _DPI = (75, 300)
 
 
@@ -43,9 +44,16 @@ def cast_shadow(layer: LayerReader, nodes: Sequence[Node]) -> list[Node]:
     if (shadow := layer.get("shadow", lambda table: _parse(layer, table))) is None:
         return []
     cast = tuple(tinted(node, shadow.color) for node in nodes)
-    if shadow.blur >= 0.01:
-        cast = _blurred(_Form(cast), shadow.blur, shadow.color)
+    if shadow.blur >= _LEAST_BLUR or any(map(_has_emoji, cast)):
+        cast = _blurred(_Form(cast), max(shadow.blur, _LEAST_BLUR), shadow.color)
     return [Group(cast, translation(*shadow.offset), opacity=shadow.opacity)] if cast else []
+
+
+def _has_emoji(node: Node) -> bool:
+    """They keep their colours, so only their pixels give a shadow."""
+    if isinstance(node, Group) and not node.shared:
+        return any(map(_has_emoji, node.children))
+    return isinstance(node, Text) and any(run.font.has_color for run in node.runs)
 
 
 class _Form:

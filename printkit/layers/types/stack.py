@@ -9,12 +9,12 @@ from printkit.layers.base import Size
 from printkit.layers.flow import Arrangement, Content, Flow, Padding, Slot, Valign
 from printkit.layers.holder import Holder, Layers, on_panel
 from printkit.layers.reader import LayerReader
+from printkit.layers.text import ALIGNS
 from printkit.scene import Node
 from printkit.values import units
 from printkit.values.keys import Length, about
 
 _DIRECTIONS = ("column", "row")
-_ALIGNS = ("start", "center", "end", "justify", "left", "right", "centre")
 
 
 class StackLayer(Holder, tag="stack", frozen=True, kw_only=True):
@@ -29,7 +29,7 @@ class StackLayer(Holder, tag="stack", frozen=True, kw_only=True):
     padding: Annotated[Padding, about("Inside the panel's edge: one length, or [across, down].")] = None
     valign: Valign = None
     align: Annotated[
-        str | None, about("Where a row lies in its box, or each layer across a column.", _ALIGNS)
+        str | None, about("Where a row lies in its box, or each layer across a column.", ALIGNS)
     ] = None
 
     @classmethod
@@ -109,4 +109,4 @@ def _across_share(layer: LayerReader, default: str) -> float:
     """The share of the spare width that lies on the left."""
     start = float(layer.assets.language.rtl)
     shares = {"left": 0.0, "right": 1.0, "start": start, "justify": start, "end": 1 - start}
-    return shares.get(layer.get("align", lambda value: units.choice(value, _ALIGNS), default), 0.5)
+    return shares.get(layer.get("align", lambda value: units.choice(value, ALIGNS), default), 0.5)
