@@ -60,8 +60,12 @@ def _component_notices(design: Design) -> Iterator[Finding]:
     """What a component shares with the one that it extends is said once."""
     for name, component in design.components.items():
         base = design.written.components[name].extends
-        said = {(notice.where, notice.code) for notice in design.components[base].notices} if base else set()
-        yield from (notice for notice in component.notices if (notice.where, notice.code) not in said)
+        said = {_gist(notice, base) for notice in design.components[base].notices} if base else set()
+        yield from (notice for notice in component.notices if _gist(notice, name) not in said)
+
+
+def _gist(notice: Finding, component: str) -> str:
+    return f"{notice.where}: {notice.message}".replace(f"components.{component}", "")
 
 
 def _assembled(document: DesignFile, path: Path, file: str, players: int | None) -> Design:

@@ -48,7 +48,7 @@ def _unused(rows: list[Row], filled: Filled, source: Source) -> Reasons:
     """Checkboxes and formulas that were dragged down past the last piece give FALSE and 0."""
     idle = {row.number for row in rows if all(map(_says_nothing, filled[row.number]))}
     used = [row for row in rows if row.number not in idle]
-    needed = _always_worded(used) if idle else []
+    needed = _worded(used, 0.6) if idle else []
     for row in rows:
         if not filled[row.number]:
             yield row.number, "this row has text only in columns with no header"
@@ -127,7 +127,7 @@ def _check_last_row(above: list[Row], last: Row, source: Source) -> None:
     texts = [cell for cell in last.cells.values() if isinstance(cell, str) and cell != ""]
     if len(texts) > 1 or source.keeps(last.number) or not _adds_up(last, _sums(above), False):
         return
-    lacks_text = any(last.cells[name] == "" for name in _always_worded(above))
+    lacks_text = any(last.cells[name] == "" for name in _worded(above, 1))
     if lacks_text and not texts and _adds_up(last, {n: s[:1] for n, s in _sums(above).items()}, False):
         raise source.fault(
             'this row adds up the rows above. Label it "Total" to leave it out, '
@@ -159,10 +159,12 @@ def _lone_text(cells: Sequence[Any]) -> bool:
     return len(cells) == 1 and isinstance(cells[0], str)
 
 
-def _always_worded(rows: Sequence[Row]) -> list[str]:
-    """The columns that have text in every row, such as the title."""
+def _worded(rows: Sequence[Row], share: float) -> list[str]:
+    """The columns, such as the title, that have text in at least this share of the rows."""
     return [
-        name for name in (rows[0].cells if rows else ()) if all(type(row.cells[name]) is str for row in rows)
+        name
+        for name in (rows[0].cells if rows else ())
+        if sum(type(row.cells[name]) is str for row in rows) >= share * len(rows)
     ]
 
 

@@ -68,8 +68,8 @@ def test_extends(load):
 
 
 def test_a_table_s_warning_is_not_repeated_for_a_component_that_extends(load):
-    files = {"t.csv": "title,count\nA,1\nB,2\nTotal,3"}
-    assert len(load('table = "t.csv"\n[components.b]\nextends = "cards"', files=files).notices["en"]) == 1
+    files = {"t.csv": "title,amount\nA,1\nB,2\nTotal,3"}
+    assert len(load('table = "t.csv"\n[components.b]\nextends = "cards"', files=files).notices["en"]) == 2
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,7 @@ LEFT_OUT = {
     "checkbox amid": ("title,rare\nImp,TRUE\n,FALSE\nOrc,FALSE\n", [3]),
     "formulas": ("title,worth,rare\nImp,2,no\nOrc,0,yes\n,0,no\n", [4]),
     "total below filler": ("title,count,rare\nImp,2,TRUE\nOrc,5,TRUE\n,,FALSE\nTotal,7,\n", [4, 5]),
+    "filler below a total": ("title,set,n,rare\nImp,,2,TRUE\nOrc,b,5,TRUE\n,Total,7,\n,,,FALSE\n", [5, 4]),
     "header": ("title,kind\nImp,a\n\nTitle, KIND\nOrc,b\n", [4]),
     "header, turned": ("title,kind\nImp,a\nkind,title\nOrc,b\n", [3]),
     "XLSX": (xlsx(A=[["title", "count"], ["Imp", 2], ["Orc", 5], ["Sum", 7], [None, None, "hm"]]), [5, 4]),
