@@ -51,7 +51,7 @@ def command(
     report_findings(summarised(loaded, loaded.notices.get(loaded.languages[0], ())))
     result = odds(loaded, **{name: given for name, given in question.items() if given})
     sections = odds_sections(result)
-    save_report(report, f"{loaded.title(loaded.languages[0])}: odds", sections)
+    save_report(report, f"{loaded.title(loaded.languages[0])}: odds", sections, design=loaded)
     print_result(result, sections, as_json)
 
 

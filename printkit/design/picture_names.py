@@ -48,7 +48,7 @@ def named_pictures(files: Iterable[str]) -> list[NamedPicture]:
     pictures = [_parts(file) for file in sorted(files, key=_order)]
     fronts = [picture for picture in pictures if picture.side != "back"]
     own = {(picture.path.parent, picture.name.casefold()) for picture in fronts}
-    own |= {(picture.path.parent, _family(picture.name)) for picture in fronts}
+    families = {(picture.path.parent, _family(picture.name)) for picture in fronts}
     backed = {(each.path.parent, each.name.casefold()) for each in pictures if each.side == "back"}
     backs: dict[tuple[PurePosixPath, str], str] = {}
     faces = []
@@ -58,9 +58,9 @@ def named_pictures(files: Iterable[str]) -> list[NamedPicture]:
             # Set off by a space, as in Cold Front, the word is a mark only if a back answers to it.
             is_title = picture.side and " " in picture.whole and (folder, name) not in backed
             faces.append(picture._replace(name=picture.whole) if is_title else picture)
-        elif (folder, name) in own and (folder, name) not in backs:
+        elif (folder, name) in own or ((folder, name) in families and not _ANY_CARD.fullmatch(name)):
             backs[folder, name] = str(picture.path)
-        elif (_ANY_CARD.fullmatch(name) or name == folder.name.casefold()) and (folder, "") not in backs:
+        elif _ANY_CARD.fullmatch(name) or name == folder.name.casefold():
             backs[folder, ""] = str(picture.path)
         else:
             # It backs nothing, so it is a card such as Strike Back.

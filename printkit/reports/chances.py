@@ -4,9 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from printkit.errors import shorten
-from printkit.reports.sections import Section, percent
-
-_MOST_ROWS = 40
+from printkit.reports.sections import BINS, Section, percent, rounded
 
 
 def odds_sections(result: Mapping[str, Any]) -> list[Section]:
@@ -29,7 +27,7 @@ def _question(result: Mapping[str, Any]) -> Iterator[Section]:
         yield Section(title, "The chance that every need is met.", columns, rows, "bars", bars)
     spreads = result.get("draws") or ({result.get("draw"): result} if "exactly" in result else {})
     for size, spread in spreads.items():
-        mean = f"{round(spread['expected'], 3):,g}"
+        mean = rounded(spread["expected"])
         if "sum" in result:
             name, note = "total", f"The total of {shorten(result['sum'], 200)} is {mean} on average."
         else:
@@ -58,7 +56,7 @@ def _position(result: Mapping[str, Any]) -> Iterator[Section]:
 def _spread(title: str, note: str, name: str, spread: Mapping[str, Any]) -> Iterator[Section]:
     exactly, at_least = spread.get("exactly", {}), spread.get("at_least", {})
     keys = [key for key in exactly if key in at_least]
-    if len(keys) > _MOST_ROWS:
+    if len(keys) > BINS:
         keys = [key for key in keys if exactly[key] >= 1e-6] or keys[:1]
         note += " Those rarer than one in a million are left out."
     values = [(exactly[key], at_least[key]) for key in keys]

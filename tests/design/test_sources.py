@@ -123,12 +123,13 @@ def test_a_name_s_count(stem, name, count):
 
 
 def test_backs_go_with_their_fronts():
-    stems = "front_01 back_01 imp imp-back spell_1 spell_2 spell_back orc CardBack more/elf".split()
+    stems = "front_01 back_01 imp imp-back spell_1 spell_2 spell_back card_7 orc CardBack more/elf".split()
     assert {one.file[:-4]: one.back[:-4] for one in named_pictures(f"{stem}.png" for stem in stems)} == {
         "front_01": "back_01",
         "imp": "imp-back",
         "spell_1": "spell_back",
         "spell_2": "spell_back",
+        "card_7": "CardBack",
         "orc": "CardBack",
         "more/elf": "CardBack",
     }

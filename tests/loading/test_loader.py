@@ -159,7 +159,7 @@ def test_shapes(write_design, keys, size):
         ('shape = "polyhex", size = 10', 'needs "cells"'),
         ('shape = "polyhex", size = 10, cells = [[0, 0], [2, 0]]', "one piece"),
         ('shape = "polyhex", size = 10, cells = [[0, 0], [0, 0]]', "twice"),
-        ('shape = "die", size = 16, faces = [1, 2]', "List six"),
+        ('shape = "die", size = 16, faces = [1, 2]', "List 4, 6, 8"),
     ],
 )
 def test_wrong_shapes(write_design, keys, words):
