@@ -90,12 +90,16 @@ def describe_stack(stack: Stack, looks: Sequence[str], path: str) -> PrintedFile
 
 
 def encode_manifest(
-    design: Design, paper: str, files: list[PrintedFile], discard: Sequence[Discard] | None
+    design: Design,
+    paper: str,
+    files: list[PrintedFile],
+    discard: Sequence[Discard] | None,
+    languages: Sequence[str] = (),
 ) -> bytes:
     # A folder's name may hold bytes that are not text.
     name = design.name.encode(errors="replace").decode()
     manifest: dict[str, Any] = {"format": FORMAT, "design": name, "players": design.players, "paper": paper}
-    manifest |= {"version": design.game.version, "fingerprints": Fingerprints.METHOD}
+    manifest |= {"version": design.game.version, "fingerprints": Fingerprints.METHOD, "languages": languages}
     if discard is not None:
         manifest["discard"] = [entry._asdict() for entry in discard]
     return msgspec.json.encode({**manifest, "files": files}) + b"\n"
@@ -111,6 +115,7 @@ class StoredManifest(msgspec.Struct):
     files: list[PrintedFile]
     version: str | int | float | None = None
     fingerprints: Literal[1, 2] = 1
+    languages: list[str] = []
 
 
 def read_manifest(folder: Path) -> StoredManifest:

@@ -1,0 +1,40 @@
+"""A build with no `--lang` writes a guide in every language, and each guide needs pieces in its own."""
+
+from printkit.drawing.edition import Edition
+from printkit.errors import Finding, InputError
+from printkit.job.job import Job
+from printkit.job.manifest import StoredManifest
+
+
+def add_guided_languages(job: Job, earlier: StoredManifest | None) -> None:
+    """Extend `job.piece_languages`. A language that nobody asked for must not stop the build."""
+    for lang in _wanted(job, earlier):
+        if fault := _first_fault(Edition(job.design, lang, job.settings.ink, beside=job.edition())):
+            message = (
+                f'{fault.message} Until then the "{lang}" pieces and box are left out, '
+                f'and that guide leads to the "{job.languages[0]}" ones.'
+            )
+            job.note(Finding("warning", fault.where, message, "language-left-out"))
+        else:
+            job.piece_languages = [*job.piece_languages, lang]
+            job.note(*job.design.notices.get(lang, ()))
+
+
+def _wanted(job: Job, earlier: StoredManifest | None) -> list[str]:
+    """A reprint has no guide, but `--changed` keeps up with the languages of the build before it."""
+    others = [lang for lang in job.languages if lang not in job.piece_languages]
+    if earlier and earlier.languages[:1] == [job.languages[0]]:
+        return [lang for lang in others if lang in earlier.languages]
+    return others if "pdf" in job.settings.formats and not job.settings.is_reprint else []
+
+
+def _first_fault(edition: Edition) -> Finding | InputError | None:
+    try:
+        for name, component in edition.design.components.items():
+            faces = edition.faces(name)
+            for item in component.items:
+                for copy in faces.distinct_copies(item):
+                    faces.draw_all(item, copy)
+    except InputError as error:
+        return error
+    return next((finding for finding in edition.findings if finding.level == "error"), None)
