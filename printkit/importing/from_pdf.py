@@ -16,7 +16,7 @@ from printkit.importing.cutting import cut_out, is_within, likeness_of
 from printkit.importing.decks import Imported, ImportedDeck, Overrules, deck_name
 from printkit.importing.grids import CardGrid, Survey, same_size
 from printkit.importing.likeness import Likeness
-from printkit.importing.sizes import with_bleed_of
+from printkit.importing.sizes import usual_size, with_bleed_of
 
 _BARE = 0.0005
 # A bleed that is narrower is made anew.
@@ -157,7 +157,7 @@ def _holds(found: CardGrid, cells: Sequence[Box]) -> bool:
 
 
 def _rounded(size: Point) -> Point:
-    return round(size[0], 1), round(size[1], 1)
+    return usual_size(size, 0.25) or (round(size[0], 1), round(size[1], 1))
 
 
 def _notes(page: PdfPage, cells: Sequence[Box]) -> frozenset[str]:

@@ -1,7 +1,9 @@
 """Do two pictures show the same card? A wrong yes would lose one, so a doubt is a no."""
 
 import io
+import math
 from functools import cached_property
+from itertools import product
 
 import numpy
 from numpy.typing import NDArray
@@ -12,8 +14,10 @@ from printkit.importing.marks import DENSITY
 # The neighbour, a cut line or a rounded corner may show this near the edge.
 _RIM = round(0.8 * DENSITY)
 _PATCH = 2 * DENSITY
-# Of 255: over the whole card, in any patch, and at any point after a shift of one pixel.
-_TINT, _PATCH_GAP, _POINT_GAP = 1.5, 26, 30
+# Of 255: over the whole card, in any patch, and at any point after a shift of half a pixel.
+_TINT, _PATCH_GAP, _POINT_GAP = 1.5, 56, 30
+# A browser puts each box on a whole pixel of its own, so parts of a card may be this far out.
+_DRIFT = 2
 _SOFTEN = ImageFilter.Kernel((3, 3), (1, 2, 1, 2, 4, 2, 1, 2, 1))
 
 Levels = NDArray[numpy.int16]
@@ -45,7 +49,26 @@ class Likeness:
         if abs(self._patches - other._patches).max() > _PATCH_GAP:
             return False
         ours, theirs = self._levels(), other._levels()
-        return ours.shape == theirs.shape and _is_near(ours, theirs) and _is_near(theirs, ours)
+        return ours.shape == theirs.shape and _is_alike(ours, theirs)
+
+
+def _is_alike(ours: Levels, theirs: Levels) -> bool:
+    """Patch by patch, each where it fits best."""
+    rows, columns = numpy.nonzero((abs(ours - theirs) > _POINT_GAP).any(axis=2))
+    ours, theirs = (
+        numpy.pad(each, ((_DRIFT + 1, _PATCH + _DRIFT),) * 2 + ((0, 0),), "edge") for each in (ours, theirs)
+    )
+    shifts = sorted(
+        product(range(2 * _DRIFT + 1), repeat=2), key=lambda shift: math.dist(shift, (_DRIFT, _DRIFT))
+    )
+    for top, left in set(
+        zip((rows // _PATCH * _PATCH).tolist(), (columns // _PATCH * _PATCH).tolist(), strict=True)
+    ):
+        own = ours[top + _DRIFT :, left + _DRIFT :][: _PATCH + 2, : _PATCH + 2]
+        others = (theirs[top + down :, left + right :][: _PATCH + 2, : _PATCH + 2] for down, right in shifts)
+        if not any(_is_near(own, other) and _is_near(other, own) for other in others):
+            return False
+    return True
 
 
 def _is_near(ours: Levels, theirs: Levels) -> bool:
@@ -53,5 +76,6 @@ def _is_near(ours: Levels, theirs: Levels) -> bool:
     around = numpy.array(
         [theirs[rows + down, columns + right, bands] for down in range(3) for right in range(3)]
     )
-    own = ours[rows + 1, columns + 1, bands]
-    return bool(((own >= around.min(axis=0) - _POINT_GAP) & (own <= around.max(axis=0) + _POINT_GAP)).all())
+    own, other = (each[rows + 1, columns + 1, bands] for each in (ours, theirs))
+    darkest, lightest = (around.min(axis=0) + other) // 2, (around.max(axis=0) + other) // 2
+    return bool(((own >= darkest - _POINT_GAP) & (own <= lightest + _POINT_GAP)).all())

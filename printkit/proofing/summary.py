@@ -27,7 +27,7 @@ def summarised(design: Design, findings: Iterable[Finding]) -> list[Finding]:
     alike: dict[tuple[object, ...], list[Finding]] = {}
     for finding in found:
         piece, place = split_place(design, finding.where)
-        follows = (finding.code in _FOLLOWS_OVERFLOW and finding.where in overflowing) or (
+        follows = (finding.code in _FOLLOWS_OVERFLOW and _is_within(finding.where, overflowing)) or (
             finding.code in ("layer-unseen", "never-true")
             and any(other.startswith(place.removesuffix(".when")) for other in failing)
         )
@@ -36,6 +36,10 @@ def summarised(design: Design, findings: Iterable[Finding]) -> list[Finding]:
                 finding
             )
     return [_merged(design, same) for same in alike.values()]
+
+
+def _is_within(where: str, layers: set[str]) -> bool:
+    return any(where[: found.end()] in layers for found in re.finditer(r"\]", where))
 
 
 def _on_its_side(design: Design, finding: Finding) -> Finding:

@@ -1,12 +1,14 @@
 import json
+from itertools import combinations
 
 import pypdf
 import pytest
 import typst
-from PIL import Image, ImageChops, ImageStat
+from PIL import Image, ImageChops, ImageDraw, ImageStat
 
 import printkit
 from printkit import resources
+from printkit.importing.likeness import Likeness
 from tests import reading
 from tests.importing.sheets import COLORS, Sheets, imported, picture, saved
 
@@ -158,7 +160,7 @@ def test_cards_that_differ_in_one_small_digit_stay_apart(run, tmp_path):
         POKER,
         [3, 1, 1, 1],
     )
-    assert Image.open(tmp_path / "deck/art/cards/front-001.png").width >= 63 / 25.4 * 600
+    assert Image.open(tmp_path / "deck/art/cards/front-001.png").copy().width >= 63 / 25.4 * 600
 
 
 def test_a_page_that_a_browser_printed(browser, take, tmp_path):
@@ -216,3 +218,13 @@ def test_a_password_or_damage_is_named(sheets, run, tmp_path):
     pdf.write_bytes(pdf.read_bytes()[:300])
     outcome = run("import", pdf, "deck")
     assert outcome.code == 2 and "damaged" in outcome.err and not (tmp_path / "deck").exists()
+
+
+def test_pictures_that_differ_in_one_small_digit_stay_apart():
+    def card(text, left=0):
+        image = Image.new("RGB", (1512, 2112), "white")
+        ImageDraw.Draw(image).text((700 + left, 900), text, "black", font_size=60)
+        return Likeness(image.reduce(3))
+
+    assert card("Gain 3").matches(card("Gain 3", left=7))
+    assert not any(card(f"Gain {a}").matches(card(f"Gain {b}")) for a, b in combinations("0123456789", 2))
