@@ -10,7 +10,7 @@ import msgspec
 from printkit.analysis.stats import stats
 from printkit.building.check import check
 from printkit.preview.subject import Subject, findings_of
-from printkit.reports.sections import stats_sections
+from printkit.reports.stats import stats_sections
 
 
 def review(subject: Subject) -> dict[str, Any]:
