@@ -1,5 +1,6 @@
 """The page's own words, which are data: templates/languages/<code>/preview.toml."""
 
+from functools import lru_cache
 from typing import Any
 
 from printkit import resources
@@ -13,6 +14,7 @@ def _spoken() -> list[str]:
     return sorted(codes, key=lambda code: (code != "en", code))
 
 
+@lru_cache(maxsize=16)
 def page_language(wishes: str) -> Language:
     """The first that the page speaks of a list such as `de-AT,fa-IR,en`."""
     spoken = _spoken()
