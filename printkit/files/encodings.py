@@ -56,7 +56,9 @@ def decode(data: bytes, encoding: str | None = None, languages: Collection[str] 
     if encoding is None or data.startswith(_MARKS):
         words = [found[0] for found in islice(_FOREIGN_WORD.finditer(data), _SAMPLE_WORDS)]
         pages = [*(latin or _USUAL_PAGES[:1]), *other]
-        pages = list(_USUAL_PAGES) if pages == ["windows-1252"] else pages
+        # Stored designs rely on the usual pages. Only in a few words do their languages narrow those down.
+        if pages == ["windows-1252"] or (len(words) >= _ENOUGH_WORDS and set(pages) < set(_USUAL_PAGES)):
+            pages = list(_USUAL_PAGES)
         encoding = chardet.detect(
             _sample(data, words),
             include_encodings=[*_UTFS, *pages],

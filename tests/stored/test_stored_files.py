@@ -67,3 +67,9 @@ def test_tables_in_each_released_encoding_keep_their_letters(stored):
     everything = [title for page in pages.values() for title in page]
     assert len(titles) == 9
     assert titles == {name: pages.get(name, everything) for name in titles}
+
+
+def test_a_table_in_a_released_code_page_opens_whatever_the_designs_languages(load):
+    table = ("title\n" + "جنگل بزرگ و کارت امتياز\n" * 3).encode("cp1256")
+    design = load('table = "cards.csv"', 'game.languages = ["en", "bg"]', {"cards.csv": table})
+    assert design.components["cards"].items[0].fields["title"] == "جنگل بزرگ و کارت امتیاز"
