@@ -3,8 +3,8 @@
 import io
 import math
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import uharfbuzz as hb
 from PIL import Image as Pillow
@@ -19,7 +19,8 @@ from printkit.values.colors import Color
 # Across the font size: 600 dpi for an emoji an inch high.
 _PIXELS = 600
 _MOST_PIXELS = 2_048
-_REMEMBERED = 4_096
+# Kept no longer than their font, which may be tens of megabytes.
+_PICTURES: WeakKeyDictionary[Font, dict[tuple[int, Color], Group]] = WeakKeyDictionary()
 
 
 def color_glyphs(runs: Iterable[Run]) -> list[Node]:
@@ -33,16 +34,18 @@ def color_glyphs(runs: Iterable[Run]) -> list[Node]:
     ]
 
 
-@lru_cache(maxsize=_REMEMBERED)
 def picture(font: Font, glyph: int, color: Color) -> Group:
     """In the font's own measures. `color` is for the parts that take the text's."""
+    known = _PICTURES.setdefault(font, {})
+    if (glyph, color) not in known:
+        known[glyph, color] = Group(tuple(_nodes(font, glyph, color)), shared=True)
+    return known[glyph, color]
+
+
+def _nodes(font: Font, glyph: int, color: Color) -> list[Node]:
     if font.face.glyph_has_color_paint(glyph) or font.face.get_glyph_color_layers(glyph):
-        nodes = _Vectors(font).of(glyph, color) or [_rendered(font, glyph, color)]
-    elif font.in_color(glyph):
-        nodes = [_stored(font, glyph)]
-    else:
-        nodes = [Shape(font.path(glyph), color)]
-    return Group(tuple(nodes), shared=True)
+        return _Vectors(font).of(glyph, color) or [_rendered(font, glyph, color)]
+    return [_stored(font, glyph) if font.in_color(glyph) else Shape(font.path(glyph), color)]
 
 
 def _stored(font: Font, glyph: int) -> Image:

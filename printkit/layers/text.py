@@ -53,10 +53,8 @@ class TextFrame:
         self._min_size = min(layer.length("min_size", type_size, _FLOOR if flows else size), size)
         self._paints = LetterPaints(layer)
         self._style = self._read_style(max(size * layer.frame.shrink, self._min_size), centred)
-        valign = layer.get(
-            "valign", lambda value: units.choice(value, VALIGNS), "center" if centred else "top"
-        )
-        self._down = VALIGNS[valign]
+        self._valign = layer.get("valign", lambda value: VALIGNS[units.choice(value, VALIGNS)])
+        self._down = 0.5 * centred if self._valign is None else self._valign
         self._across = {"center": 0.5, "end": 1.0}.get(self._style.align, 0.0)
         if layer.assets.language.rtl:
             self._across = 1 - self._across
@@ -112,7 +110,7 @@ class TextFrame:
         except ValueError as error:
             raise self._layer.fault("text", error) from None
         if block and self._arc:
-            across = 2 * (abs(self._arc) + block.height * (self._down if self._arc > 0 else 1 - self._down))
+            across = 2 * (abs(self._arc) + block.height)
             return across, across
         return (block.width, block.height) if block else None
 
@@ -165,7 +163,7 @@ class TextFrame:
     def _trouble(self, block: Block) -> str:
         if self._box and (block.overflows or block.height > self._box[3] + TOLERANCE):
             return f"does not fit its {self._box[2]:.4g} × {self._box[3]:.4g} mm box"
-        if self._arc and bend(block, self._arc, self._across, self._down).turns > 1:
+        if self._arc and bend(block, self._arc, self._across, self._valign).turns > 1:
             return f"does not fit round its circle of radius {abs(self._arc):.4g} mm"
         return "" if self._safe or self._stays_on_piece(block) else "runs off the piece"
 
@@ -177,7 +175,7 @@ class TextFrame:
     def _placed(self, block: Block) -> list[PlacedBlock]:
         if self._arc:
             centre = geometry.translation(*self._anchor)
-            letters = bend(block, self._arc, self._across, self._down).letters
+            letters = bend(block, self._arc, self._across, self._valign).letters
             return [PlacedBlock(letter, 0, 0, geometry.chain(onto, centre)) for letter, onto in letters]
         left, top, _, _ = self._extent(block)
         return [PlacedBlock(block, self._box[0] if self._box else left, top)]

@@ -42,9 +42,12 @@ def _is_letter(character: str) -> bool:
 
 def check_direction(layer: LayerReader, block: Block) -> None:
     """A lone word, or a quotation in a sentence, reads the same in either direction."""
-    design, text = layer.assets.design, " ".join([line.text for line in block.lines])
+    design = layer.assets.design
     # With a right-to-left language in the design, such a text is a missing translation.
-    if not RIGHT_TO_LEFT.search(text) or any(design.language(code).rtl for code in design.languages):
+    if any(design.language(code).rtl for code in design.languages):
+        return
+    text = " ".join([line.text for line in block.lines])
+    if text.isascii() or not RIGHT_TO_LEFT.search(text):
         return
     kinds = [unicodedata.bidirectional(character) for character in text if character.isalpha()]
     is_lone_word = len(text.split()) == 1 and unicodedata.category(text.strip()[-1])[0] != "P"

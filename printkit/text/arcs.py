@@ -28,13 +28,20 @@ class Bent(NamedTuple):
     turns: float
 
 
-def bend(block: Block, radius: float, across: float, down: float) -> Bent:
+def bend(block: Block, radius: float, across: float, down: float | None) -> Bent:
     """Over the top, or under if `radius` is negative.
 
-    The circle passes `down` of the way through the block, and its top or bottom `across` of each line.
+    The circle passes `down` of the way through the block, or else along its innermost baseline.
+    Its top or bottom lies `across` of the way along each line.
     """
     side, scale = math.copysign(1, radius), block.size / EM
-    letters, turns, top = [], 0.0, -block.height * down
+    if down is not None:
+        top = -block.height * down
+    elif side > 0:
+        top = (block.pitch - block.baseline) * block.lines[-1].scale - block.height
+    else:
+        top = -block.baseline * block.lines[0].scale
+    letters, turns = [], 0.0
     for line in block.lines:
         joined = has_right_to_left_letters(line.text)
         lift = block.size * (_STROKE_TOP * (side > 0) if joined else _LETTERS_MEET)

@@ -88,6 +88,8 @@ class Font:
         self.glyphs: list[Glyph] = []
         # For each code, its look in words that are the same in every process.
         self.looks: dict[str, str] = {}
+        # The codes of each letter or ligature, as the shaper placed it.
+        self.clusters: dict[tuple[Any, ...], str] = {}
         self._variant = repr((face.index, axes, embolden, slant)) + "color" * self.has_color
         self._codes: dict[Glyph, str] = {}
         self._covered: dict[str, bool] = {}

@@ -18,9 +18,8 @@ class Replacements:
 
     def __init__(self, table: Mapping[str, str], styles: Collection[str]) -> None:
         self._table = table
-        self._keys = sorted(table, key=len, reverse=True)
         names = rf":(?=[\w/-]*?[^\W\d]){ICON_NAME}:|\]\{{(?:{_any_of(styles)})\}}"
-        self._pattern = re.compile(f"(?P<key>{_any_of(self._keys)})|{names}")
+        self._pattern = re.compile(f"(?P<key>{_any_of(sorted(table, key=len, reverse=True))})|{names}")
         self._words = {key for key in table if _in_word(key[0]) and _in_word(key[-1])}
 
     def apply(self, text: str) -> str:
@@ -32,11 +31,8 @@ class Replacements:
                 continue
             # What was just replaced ends a word, as the "%n" of "%nBurn" does.
             follows_letter = start > done and _in_word(text[start - 1])
-            key: str | None = found["key"]
-            if not self._stands(found["key"], text, start, follows_letter):
-                key = next(
-                    (key for key in self._keys if self._stands(key, text, start, follows_letter)), None
-                )
+            starts = (found["key"][:size] for size in range(len(found["key"]), 0, -1))
+            key = next((key for key in starts if self._stands(key, text, start, follows_letter)), None)
             if key is None:
                 position = start + 1
                 continue
@@ -47,7 +43,7 @@ class Replacements:
         return "".join([*parts, text[done:]])
 
     def _stands(self, key: str, text: str, start: int, follows_letter: bool) -> bool:
-        if not text.startswith(key, start):
+        if key not in self._table:
             return False
         after = text[start + len(key) : start + len(key) + 1]
         return key not in self._words or not (follows_letter or (after and _in_word(after)))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache
 from itertools import groupby
 from typing import Any
 
@@ -109,8 +109,13 @@ def shape(font: Font, text: str, lang: str, rtl: bool, before: str = "", after: 
     return "".join(codes), sum(glyph[1] for group in clusters.values() for glyph in group)
 
 
-@lru_cache(maxsize=CACHED_WORDS)
-def _codes(font: Font, text: str, rtl: bool, *placed: Any) -> str:
+def _codes(font: Font, *cluster: Any) -> str:
+    if cluster not in font.clusters:
+        font.clusters[cluster] = _new_codes(font, *cluster)
+    return font.clusters[cluster]
+
+
+def _new_codes(font: Font, text: str, rtl: bool, *placed: Any) -> str:
     """One cluster's glyphs, each with the characters that it stands for."""
     blank = font.shaper.get_nominal_glyph(ord(" "))
     if rtl and blank:

@@ -57,13 +57,26 @@ def face(folder, dpi=300):
 @pytest.mark.parametrize(("arc", "side"), [("20", 1), ('"25%"', 1), ("-20", -1), ('"-25%"', -1)])
 def test_letters_stand_round_the_circle_and_read_from_the_left(disc, arc, side):
     found = letters(disc(f'text = "HHHHHHH", size = 20, arc = {arc}'))
-    half_capital = 0.689 * 20 * reading.MM / 2
     for _, (x, y), _ in found:
-        assert math.hypot(x, y) == pytest.approx(20 - side * half_capital, abs=0.1)
+        assert math.hypot(x, y) == pytest.approx(20, abs=0.05)
         assert y * side < 0
     assert all(first[1][0] < second[1][0] for first, second in pairwise(found))
     turns = [turn for _, _, turn in found]
     assert turns[0] * side < -30 and turns == pytest.approx([-turn for turn in reversed(turns)], abs=0.01)
+
+
+def test_centred_texts_over_and_under_share_a_band(disc):
+    capital = 0.689 * 20 * reading.MM
+    over, under = (
+        letters(disc(f'text = "I", size = 20, valign = "center", arc = {arc}')) for arc in (20, -20)
+    )
+    assert (over[0][1][1], under[0][1][1]) == pytest.approx((capital / 2 - 20, capital / 2 + 20), abs=0.05)
+
+
+def test_typed_lines_ring_outwards(disc):
+    for arc, radii in ((20, [24.23, 20]), (-20, [20, 24.23])):
+        found = letters(disc(f'text = "I\\nI", arc = {arc}'))
+        assert [math.hypot(*place) for _, place, _ in found] == pytest.approx(radii, abs=0.05)
 
 
 def test_pairs_are_kerned(disc):
@@ -92,9 +105,8 @@ def test_a_persian_word_stays_in_one_piece(disc, arc):
 
 
 def test_an_icon_and_a_halo_follow_the_arc(disc):
-    image = face(
-        disc('text = "II:dot:II", markup = true, size = 20, arc = -20, stroke = "blue", stroke_width = 0.5')
-    )
+    keys = 'text = "II:dot:II", markup = true, size = 20, arc = -20, valign = "center"'
+    image = face(disc(f'{keys}, stroke = "blue", stroke_width = 0.5'))
     assert reading.pixel(image, 28, 48, 300) == (255, 0, 0)
     halo = [
         divmod(at, image.width) for at, color in enumerate(image.get_flattened_data()) if color == (0, 0, 255)
