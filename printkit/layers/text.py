@@ -163,7 +163,7 @@ class TextFrame:
     def _trouble(self, block: Block) -> str:
         if self._box and (block.overflows or block.height > self._box[3] + TOLERANCE):
             return f"does not fit its {self._box[2]:.4g} × {self._box[3]:.4g} mm box"
-        if self._arc and bend(block, self._arc, self._across, self._valign).turns > 1:
+        if self._arc and not bend(block, self._arc, self._across, self._valign).fits:
             return f"does not fit round its circle of radius {abs(self._arc):.4g} mm"
         return "" if self._safe or self._stays_on_piece(block) else "runs off the piece"
 

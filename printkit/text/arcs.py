@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import NamedTuple
 
 from msgspec import structs
@@ -21,11 +20,11 @@ _STROKE_TOP = 0.1
 class Bent(NamedTuple):
     """`letters` are blocks drawn at the origin, each with the matrix that puts it on a circle round it.
 
-    `turns` is the share of a full circle that the longest line takes.
+    If `fits` is false, some line ends where it would run into its own start.
     """
 
     letters: list[tuple[Block, Matrix]]
-    turns: float
+    fits: bool
 
 
 def bend(block: Block, radius: float, across: float, down: float | None) -> Bent:
@@ -41,26 +40,29 @@ def bend(block: Block, radius: float, across: float, down: float | None) -> Bent
         top = (block.pitch - block.baseline) * block.lines[-1].scale - block.height
     else:
         top = -block.baseline * block.lines[0].scale
-    letters, turns = [], 0.0
+    letters, fits = [], True
     for line in block.lines:
         joined = has_right_to_left_letters(line.text)
         lift = block.size * (_STROKE_TOP * (side > 0) if joined else _LETTERS_MEET)
         level = block.baseline * line.scale - lift
         reach = abs(radius) - side * (top + level)
-        pieces = [letter for piece in line.pieces for letter in _letters(piece)]
-        if pieces and 2 * reach < max(block.size * line.scale, *(piece.advance * scale for piece in pieces)):
-            turns, reach = math.inf, max(piece.advance * scale for piece in pieces) + block.size
-        halves = [math.asin(piece.advance * scale / 2 / reach) for piece in pieces]
-        turns = max(turns, sum(halves) / math.pi)
-        starts = accumulate((2 * half for half in halves), initial=-2 * sum(halves) * across)
-        for piece, half, start in zip(pieces, halves, starts, strict=False):
+        # Each letter, the angle at which it starts, and half the angle that it takes.
+        spread, angle = [], 0.0
+        for piece in (letter for whole in line.pieces for letter in _letters(whole)):
             width = piece.advance * scale
+            half = math.asin(width / 2 / reach) if width < 2 * reach else math.inf
+            if angle + 2 * half > math.tau:
+                fits = False
+                break
+            spread.append((piece, angle, half))
+            angle += 2 * half
+        for piece, start, half in spread:
             letter = block.holding((Line("", (piece,), piece.advance, line.scale),))
-            onto = translation(-width / 2, -level - side * reach * math.cos(half))
-            turn = rotation(side * math.degrees(start + half))
-            letters.append((structs.replace(letter, measure=width), chain(onto, turn)))
+            onto = translation(-letter.width / 2, -level - side * reach * math.cos(half))
+            turn = rotation(side * math.degrees(start + half - angle * across))
+            letters.append((structs.replace(letter, measure=letter.width), chain(onto, turn)))
         top += block.pitch * line.scale
-    return Bent(letters, turns)
+    return Bent(letters, fits)
 
 
 def _letters(piece: Fragment) -> Iterator[Fragment]:
