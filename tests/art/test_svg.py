@@ -5,6 +5,7 @@ import pytest
 
 from printkit import geometry, limits, scene
 from printkit.art.svg.outlines import leaves
+from printkit.drawing.fingerprints import FirstFingerprints
 from printkit.geometry.path_data import parse_path
 from printkit.values.colors import Color
 from tests.art.samples import (
@@ -161,3 +162,8 @@ def test_an_arc_stays_on_its_circle():
     for before, (_, x1, y1, x2, y2, x, y) in pairwise(path):
         middle = complex(*before[-2:]) + 3 * complex(x1, y1) + 3 * complex(x2, y2) + complex(x, y)
         assert abs(middle / 8) == pytest.approx(100, abs=0.01)
+
+
+def test_art_has_the_digest_that_stored_manifests_hold(art):
+    """Arcs, quadratic curves and closed loops, which other parsers round or spell otherwise."""
+    assert FirstFingerprints().of([[art(SAMPLES["curves"][0]).node]]) == "c4a931269e60535b"

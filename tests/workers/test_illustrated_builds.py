@@ -1,0 +1,175 @@
+"""Whole builds of a deck with art: the cores, the cache and the cap on resolution."""
+
+import os
+import random
+import signal
+import subprocess
+import sys
+
+import psutil
+import pypdf
+import pytest
+from PIL import Image
+
+import printkit
+from printkit import limits, workers
+from printkit.art import library, raster
+from printkit.outputs import sheet_files
+from tests.art.browser_samples import BLUR
+from tests.art.samples import saved, svg
+
+DESIGN = """
+[game]
+name = "Gallery"
+players = 2
+[print]
+box = false
+[components.cards]
+shape = "rect"
+size = [25.4, 25.4]
+table = "cards.csv"
+front = [{ type = "image", file = "art/{{ file }}", box = [0, 0, 25.4, 25.4] }]
+"""
+
+
+def noise(seed, mode):
+    return Image.frombytes(mode, (200, 200), random.Random(seed).randbytes(200 * 200 * len(mode)))
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("PRINTKIT_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def deck(write_design, cache):
+    files = {}
+    for n in range(3):
+        lines = "".join(f'<path d="M{k % 99} {n}l9 {k / 9}h3z" opacity=".5"/>' for k in range(400))
+        files |= {
+            f"{n}.png": saved(noise(n, "RGBA")),
+            f"{n}.jpg": saved(noise(n, "RGB"), "JPEG"),
+            f"{n}.svg": svg(lines),
+            f"{n}.webp": saved(noise(n, "RGB"), "WEBP"),
+        }
+    files["blur.svg"] = svg(f'{BLUR}<circle r="50" filter="url(#f)"/>')
+    table = "\n".join(["file", *files])
+    return write_design(DESIGN, {f"art/{name}": data for name, data in files.items()} | {"cards.csv": table})
+
+
+@pytest.fixture
+def built(deck, tmp_path):
+    def built(**options):
+        result = printkit.build(deck, tmp_path / "out", **options)
+        return {name: (result.folder / name).read_bytes() for name in result.files}
+
+    return built
+
+
+def test_the_same_bytes_on_any_number_of_cores(built, monkeypatch):
+    results = []
+    for cores in 1, 3:
+        monkeypatch.setattr(workers, "_cores", lambda cores=cores: cores)
+        results.append(built(format="pdf,png", dpi=72, image_dpi=150, cache=False))
+    assert results[0] == results[1]
+    assert sum(name.endswith(".png") for name in results[0]) == 13
+
+
+def test_the_cache_changes_no_byte_and_spares_the_work(built, cache, monkeypatch):
+    expected = built(cache=False)
+    assert not cache.exists()
+    assert built() == expected
+    with monkeypatch.context() as patched:
+        patched.setattr(raster, "_prepared", None)
+        patched.setattr(workers, "apart", None)
+        # Nothing stays in memory either.
+        patched.setattr(library, "_HELD_BYTES", 0)
+        assert built() == expected
+    entries = sorted(cache.iterdir())
+    sound = [path.read_bytes() for path in entries]
+    for index, (path, data) in enumerate(zip(entries, sound, strict=True)):
+        flipped = data[:-99] + bytes([data[-99] ^ 1]) + data[-98:]
+        path.write_bytes([flipped, data[:99], b"", sound[index - 1]][index % 4])
+    assert built() == expected
+
+
+def test_a_cache_that_cannot_be_written_is_no_fault(built, cache):
+    cache.write_text("a file")
+    assert "cards.pdf" in built()
+
+
+def test_a_changed_picture_is_not_taken_from_the_cache(built, deck):
+    before, status = built(), (deck / "art/1.svg").stat()
+    (deck / "art/1.svg").write_text((deck / "art/1.svg").read_text().replace("h3z", "h4z"))
+    os.utime(deck / "art/1.svg", ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert built()["cards.pdf"] != before["cards.pdf"]
+
+
+def test_the_cache_drops_its_oldest_entries_and_nothing_else(cache, monkeypatch):
+    monkeypatch.setattr(limits, "CACHE_BYTES", 3_500)
+    cache.mkdir()
+    (cache / "notes.txt").write_bytes(bytes(9_999))
+    with workers.pool():
+        for number in range(9):
+            workers.remembered((number,), lambda: bytes(1000))
+            for path in cache.iterdir():
+                os.utime(path, (0, path.stat().st_mtime - 10))
+        assert len(list(cache.iterdir())) == 4
+        assert workers.remembered((8,), bytes) == bytes(1000)
+        assert workers.remembered((0,), bytes) == b""
+    assert (cache / "notes.txt").exists()
+
+
+def test_an_entry_makes_nothing_but_records(cache):
+    with workers.pool():
+        workers.remembered(("key",), lambda: os.getcwd)
+        assert workers.remembered(("key",), lambda: "made again") == "made again"
+
+
+@pytest.mark.parametrize("name", ["2.png", "2.jpg", "2.svg"])
+def test_a_damaged_picture_is_refused_by_name(built, deck, name):
+    data = (deck / "art" / name).read_bytes()
+    (deck / "art" / name).write_bytes(data[:5000] + data[5900:] if name == "2.png" else data[:-900])
+    with pytest.raises(printkit.PrintkitError, match=f'"art/{name}": .*damaged'):
+        built()
+
+
+def test_image_dpi_caps_each_bitmap_and_enlarges_none(deck, tmp_path):
+    def widths(**options):
+        folder = printkit.build(deck, tmp_path / "out", **options).folder
+        things = pypdf.PdfReader(folder / "cards.pdf").pages[0]["/Resources"]["/XObject"]
+        return sorted(things[name]["/Width"] for name in things if "/Width" in things[name])
+
+    assert widths() == [200] * 9 + [600]
+    assert widths(image_dpi=300) == [200] * 9 + [300]
+    assert widths(image_dpi=100) == [100] * 10
+
+
+def test_a_very_large_pdf_gets_a_hint(deck, tmp_path, monkeypatch):
+    monkeypatch.setattr(sheet_files, "_LARGE_BYTES", 100_000)
+    for options, hints in ({}, 1), ({"image_dpi": 300}, 0):
+        findings = printkit.build(deck, tmp_path / "out", **options).findings
+        assert sum("--image-dpi" in each.message for each in findings if each.where == "cards.pdf") == hints
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_ctrl_c_stops_the_workers_of_a_script_with_no_main_guard(built, deck, tmp_path):
+    before = built()
+    (script := tmp_path / "make.py").write_text(
+        "import sys, time, printkit\n"
+        "def pause(done, total):\n"
+        "    if done:\n"
+        "        print('drawn', flush=True)\n"
+        "        time.sleep(600)\n"
+        "printkit.build(*sys.argv[1:], cache=False, image_dpi=72, progress=pause)\n"
+    )
+    command = [sys.executable, script, deck, tmp_path / "out"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        assert process.stdout.readline() == b"drawn\n"
+        children = psutil.Process(process.pid).children()
+        process.send_signal(signal.SIGINT)
+        assert process.stdout.read() == b""
+    assert children
+    assert not any(child.is_running() for child in children)
+    assert {name: (tmp_path / "out" / deck.name / name).read_bytes() for name in before} == before
