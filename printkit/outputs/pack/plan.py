@@ -89,11 +89,13 @@ class PackFile(NamedTuple):
 class Pack(NamedTuple):
     """All that one copy in one language needs.
 
-    `saved` counts, by a stack's name, its sheets that have moved onto another stack's.
+    `saved` counts, by a stack's name, its sheets that have moved onto another stack's. `panels` holds
+    each sheet that shares its paper, as it is planned anew, by its stack's name and its number.
     """
 
     files: tuple[PackFile, ...]
     saved: Counter[str]
+    panels: dict[tuple[str, int], Sheet]
 
 
 def plan_packs(job: Job, booklets: Sequence[Booklet]) -> dict[str, Pack]:
@@ -103,7 +105,8 @@ def plan_packs(job: Job, booklets: Sequence[Booklet]) -> dict[str, Pack]:
     for lang in job.languages:
         # Nets come last, where someone with blank dice can leave them out.
         stacks = sorted(stacks_in(job, lang), key=lambda stack: stack.kind == "nets")
-        leaves, saved = _stack_leaves(job, stacks)
+        shared = list(_shared(job, stacks))
+        leaves = _stack_leaves(job, stacks, shared)
         leaves += [each for booklet in booklets if booklet.lang == lang for each in _booklet_leaves(booklet)]
         by_file: dict[str, list[tuple[Feed, Leaf]]] = {}
         for feed, leaf in leaves:
@@ -113,16 +116,24 @@ def plan_packs(job: Job, booklets: Sequence[Booklet]) -> dict[str, Pack]:
             path = f"{FOLDER}/{lang}/{name}" if packs else f"{FOLDER}/{name}"
             file = PackFile(path, alike[0][0], tuple(leaf for _, leaf in alike))
             files.append(known.setdefault((name, *(leaf.holds for leaf in file.leaves)), file))
-        packs[lang] = Pack(tuple(files), saved)
+        saved = Counter(panel.stack.name for panels in shared for panel in panels[1:])
+        planned = {(stack.name, sheet.number): sheet for panels in shared for stack, sheet, _ in panels}
+        packs[lang] = Pack(tuple(files), saved, planned)
     return packs
 
 
 def stacks_in(job: Job, lang: str) -> list[Stack]:
-    """In that language where there are such, and otherwise in the first."""
+    """In that language where there are such, and otherwise in the first. A leaflet serves only its own."""
     own = {(stack.component, stack.kind) for stack in job.stacks if stack.lang == lang}
-    first = job.piece_languages[0]
     return [
-        each for each in job.stacks if each.lang == (lang if (each.component, each.kind) in own else first)
+        each
+        for each in job.stacks
+        if each.lang == lang
+        or (
+            each.lang == job.piece_languages[0]
+            and each.kind != "leaflet"
+            and (each.component, each.kind) not in own
+        )
     ]
 
 
@@ -136,16 +147,18 @@ def _feed(stack: Stack, sheet: Sheet) -> Feed:
     return Feed(paper, stack.stock, printout.duplex)
 
 
-def _stack_leaves(job: Job, stacks: Sequence[Stack]) -> tuple[list[tuple[Feed, Leaf]], Counter[str]]:
-    shared = {(panels[0].stack.name, panels[0].sheet.number): panels for panels in _shared(job, stacks)}
-    moved = {(stack.name, sheet.number) for panels in shared.values() for stack, sheet, _ in panels[1:]}
+def _stack_leaves(
+    job: Job, stacks: Sequence[Stack], shared: Sequence[list[SheetPanel]]
+) -> list[tuple[Feed, Leaf]]:
+    led = {(panels[0].stack.name, panels[0].sheet.number): panels for panels in shared}
+    moved = {(stack.name, sheet.number) for panels in shared for stack, sheet, _ in panels[1:]}
     leaves = []
     for stack in stacks:
         one_of_each = {sheet.form: sheet for sheet in stack.sheets}
         feed_of = {form: _feed(stack, sheet) for form, sheet in one_of_each.items()}
         for sheet in stack.sheets:
             feed, form = feed_of[sheet.form], sheet.form
-            if panels := shared.get((stack.name, sheet.number)):
+            if panels := led.get((stack.name, sheet.number)):
                 holds = tuple(f"{panel.stack.name}.pdf" for panel in panels)
                 leaf = Leaf(holds, feed.paper[1:], sheet.page_count, partial(_draw_shared, job, panels))
             elif (stack.name, sheet.number) in moved:
@@ -154,7 +167,7 @@ def _stack_leaves(job: Job, stacks: Sequence[Stack]) -> tuple[list[tuple[Feed, L
                 draw, offset = partial(_draw, job, stack, sheet), stack.options.back_offset
                 leaf = Leaf((f"{stack.name}.pdf",), (form.width, form.height), sheet.page_count, draw, offset)
             leaves.append((feed, leaf))
-    return leaves, Counter(name for name, _ in moved)
+    return leaves
 
 
 def _shared(job: Job, stacks: Sequence[Stack]) -> Iterator[list[SheetPanel]]:

@@ -190,6 +190,8 @@ def test_the_plan_says_what_the_files_hold(write_design):
     design = printkit.load(write_design(component("deck", [63, 88], 9, RED, BLUE) + SMALL))
     kit = Kit(design, Settings(design, {}))
     kit.stacks = [stack.planned() for stack in kit.full_set()]
-    (file,), saved = plan_packs(kit, [])["en"]
+    (file,), saved, panels = plan_packs(kit, [])["en"]
     assert (file.path, file.sheets, saved.total()) == ("pack/card-a4-long-edge.pdf", 2, 2)
+    assert {name for name, _ in panels} == {"cards", "coins", "tiles"}
+    assert all(sheet.form.width * sheet.form.height < 210 * 297 for sheet in panels.values())
     assert file.holds == {"deck.pdf": [1, 2], "cards.pdf": [3, 4], "coins.pdf": [3, 4], "tiles.pdf": [3, 4]}
