@@ -81,7 +81,7 @@ def _build(kit: Kit, writers: Sequence[Writer], home: Path) -> Build:
         if settings.pack:
             write_pack(kit, folder, plan_packs(kit, kit.booklets))
         files = [manifest.describe_stack(stack, _looks(kit, stack), f"{stack.name}.pdf") for stack in listed]
-        folder.write(manifest.NAME, manifest.encode_manifest(kit.design, settings.paper.name, files, discard))
+        folder.write(manifest.NAME, manifest.encode_manifest(kit, files, discard))
         kit.judge_layers()
         fail_on_errors(kit.findings)
         kit.finish()

@@ -34,7 +34,9 @@ class Job:
         self.design = design
         self.settings = settings
         self.languages = design.pick_languages(lang or design.game.languages)
-        self.piece_languages = self.languages if lang else self.languages[:1]
+        self.asked_languages = self.languages if lang else self.languages[:1]
+        # Those, and any whose pieces are printed only because their guide needs them.
+        self.piece_languages: Sequence[str] = self.asked_languages
         self.stacks: list[Stack] = []
         # By a stack's name, once it has been drawn: each piece's fingerprint, in the order of the sheets.
         self.looks: dict[str, list[str]] = {}

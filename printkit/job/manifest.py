@@ -6,10 +6,10 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
-from printkit.design.model import Design
 from printkit.drawing.fingerprints import Fingerprints
 from printkit.errors import InputError
 from printkit.geometry import Point
+from printkit.job.job import Job
 from printkit.job.stacks import Stack
 from printkit.sheets.form import Form
 
@@ -89,20 +89,18 @@ def describe_stack(stack: Stack, looks: Sequence[str], path: str) -> PrintedFile
     )
 
 
-def encode_manifest(
-    design: Design,
-    paper: str,
-    files: list[PrintedFile],
-    discard: Sequence[Discard] | None,
-    languages: Sequence[str] = (),
-) -> bytes:
+def encode_manifest(job: Job, files: list[PrintedFile], discard: Sequence[Discard] | None) -> bytes:
+    """`files` holds one set of pieces for each language asked for, so that a program can count them."""
+    design, paper, languages = job.design, job.settings.paper.name, job.piece_languages
+    asked = [file for file in files if file.lang in job.asked_languages]
+    guided = [file for file in files if file.lang not in job.asked_languages]
     # A folder's name may hold bytes that are not text.
     name = design.name.encode(errors="replace").decode()
     manifest: dict[str, Any] = {"format": FORMAT, "design": name, "players": design.players, "paper": paper}
     manifest |= {"version": design.game.version, "fingerprints": Fingerprints.METHOD, "languages": languages}
     if discard is not None:
         manifest["discard"] = [entry._asdict() for entry in discard]
-    return msgspec.json.encode({**manifest, "files": files}) + b"\n"
+    return msgspec.json.encode({**manifest, "files": asked, "guided_files": guided}) + b"\n"
 
 
 class _Version(msgspec.Struct):
@@ -116,6 +114,7 @@ class StoredManifest(msgspec.Struct):
     version: str | int | float | None = None
     fingerprints: Literal[1, 2] = 1
     languages: list[str] = []
+    guided_files: list[PrintedFile] = []
 
 
 def read_manifest(folder: Path) -> StoredManifest:
@@ -127,7 +126,9 @@ def read_manifest(folder: Path) -> StoredManifest:
             raise InputError(
                 str(path), f"a newer printkit wrote this, in format {version}. Upgrade printkit."
             )
-        return msgspec.json.decode(data, type=StoredManifest)
+        stored = msgspec.json.decode(data, type=StoredManifest)
+        stored.files += stored.guided_files
+        return stored
     except FileNotFoundError:
         raise InputError("--changed", f"{folder} holds no earlier build to compare with. {remedy}") from None
     except (OSError, ValueError, msgspec.MsgspecError, RecursionError) as error:

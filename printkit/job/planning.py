@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from printkit.design.model import assemble
 from printkit.job import reprint
+from printkit.job.guided import add_guided_languages
 from printkit.job.job import Job
 from printkit.job.manifest import Discard, StoredManifest, read_manifest
 from printkit.job.stacks import Stack
@@ -13,12 +14,14 @@ from printkit.job.stacks import Stack
 
 def plan_stacks(job: Job, home: Path) -> list[Discard] | None:
     """Fill `job.stacks`. A reprint gives the pieces to throw away; `home` holds the last full build."""
-    settings, stacks = job.settings, list(job.full_set())
+    settings = job.settings
+    earlier = read_manifest(home) if settings.changed else None
+    add_guided_languages(job, earlier)
+    stacks = list(job.full_set())
     if not settings.is_reprint:
         job.stacks = [stack.planned() for stack in stacks]
         return None
     selection = reprint.parse_only(job.design, settings.only) if settings.only else None
-    earlier = read_manifest(home) if settings.changed else None
     compared = _at_earlier_version(job, earlier) if earlier else {}
     discard: list[Discard] = []
     for stack in stacks:
