@@ -15,7 +15,7 @@ from printkit.files.reading import find_file, read_text
 from printkit.language.catalogues import CODE, Language, load_language
 from printkit.language.messages.book import MessageBook
 from printkit.language.messages.catalogue import translated_language, usual_plurals
-from printkit.language.messages.po_file import PoFile, po_codes, read_po
+from printkit.language.messages.po_file import PoFile, po_codes
 from printkit.language.messages.usage import Usage
 
 # For each language whose messages are recorded, its PO file if it has one.
@@ -84,6 +84,8 @@ class DesignLanguages:
         return frozenset([*self._document.palette, *_keys(self._document.values), *pictures])
 
     def _read(self, code: str) -> PoFile:
+        from printkit.language.messages.po_syntax import read_po  # Babel's messages are slow to load.
+
         plurals = usual_plurals(code, self._folder)
         try:
             return read_po(self._folder, code, plurals)

@@ -27,11 +27,11 @@ class DesignTexts:
     def translated(self, document: schema.DesignFile, name: str) -> schema.DesignFile:
         """`name` is the game's, if it gives none."""
         game = document.game
+        # Many games keep their name in every language, so only a translator is asked for it.
+        title = self._value(game.name or name, "game.name", worded=True) if self._book.po else game.name
         game = replace(
             game,
-            name=self._value(game.name or name, "game.name", worded=True)
-            if game.name or self._book.po
-            else None,
+            name=title,
             tagline=self._value(game.tagline, "game.tagline", worded=True),
             credit=self._value(game.credit, "game.credit", worded=True),
             cover=self._value(game.cover, "game.cover"),

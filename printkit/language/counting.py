@@ -4,9 +4,6 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from babel import Locale, UnknownLocaleError
-from babel.plural import PluralRule, RuleError
-
 from printkit.errors import InputError, shorten
 from printkit.language.catalogues import Language
 from printkit.values.fields import plain
@@ -15,7 +12,7 @@ _CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 NO_BREAK = "\xa0"
 
 
-class Counting:
+class NumberWords:
     def __init__(self, language: Language) -> None:
         self._language = language
         self.functions = {"count": self.count, "plural": self.plural, "percent": self.percent}
@@ -49,6 +46,9 @@ class Counting:
 
     @cached_property
     def _plurals(self) -> tuple[Callable[[float], str], list[str]]:
+        from babel import Locale, UnknownLocaleError
+        from babel.plural import PluralRule, RuleError
+
         code, own = self._language.code, self._language.phrases.get("plurals")
         try:
             base = code.replace("-", "_").split("_")[0]

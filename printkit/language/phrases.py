@@ -7,7 +7,7 @@ from typing import Any
 from printkit import resources
 from printkit.errors import Finding, InputError, suggest
 from printkit.language.catalogues import Language, load_language
-from printkit.language.counting import NO_BREAK, Counting
+from printkit.language.counting import NO_BREAK, NumberWords
 from printkit.templating.templates import Scope, template
 
 # A tag of Jinja's, a value's name in braces, or a command in backticks.
@@ -50,7 +50,7 @@ class Phrases:
     def __init__(self, language: Language, table: str, fence: str = "", scope: Scope | None = None) -> None:
         self._language, self._name, self._fence, self._scope = language, table, fence, scope or {}
         self._table = _table(language, table)
-        self._counting = Counting(language)
+        self._counting = NumberWords(language)
 
     def __call__(self, key: str, /, **values: object) -> str:
         """Raises `MissingPhrase`, or `InputError` for a phrase that is written wrongly."""

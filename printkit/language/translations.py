@@ -89,7 +89,7 @@ class Translator:
             if code == self._codes[0]:
                 fields[name] = original
             elif translated != "":
-                fields[name] = self._paired(original, translated, code, (name,))
+                fields[name] = self._paired(original, translated, code, (name,), where)
                 given.add(name)
             else:
                 fields[name] = original if self._has_po(code) else base
@@ -121,7 +121,7 @@ class Translator:
                 self._note("error", code, where, f'this has no "{code}" translation. Add {code} = "…" to it.')
                 raw = original
             elif path and code != self._codes[0] and self._usage.prints(path):
-                raw, path = self._paired(original, raw[code], code, path), ()
+                raw, path = self._paired(original, raw[code], code, path, where), ()
             else:
                 raw, path = raw[code], ()
         elif isinstance(raw, dict):
@@ -189,13 +189,14 @@ class Translator:
             return Translated(value, found, self._usage.is_data(path))
         return value
 
-    def _paired(self, original: Any, translated: Any, code: str, path: KeyPath) -> Any:
+    def _paired(self, original: Any, translated: Any, code: str, path: KeyPath, where: str) -> Any:
         """A translation that the design gives. One that names a colour or a picture stands for itself."""
         if not (isinstance(original, str) and isinstance(translated, str)):
             return translated
         is_printed, book = self._usage.prints(path), self._books.get(code)
         if book and is_printed and book.marks.has_words(original):
             book.given += 1
+            book.copies |= {where: original} if original == translated else {}
         is_apart = is_template(translated) or bool(original) != bool(translated)
         if is_apart or original == translated or translated in self._design.names:
             return translated

@@ -86,7 +86,7 @@ def set_booklet(
     edition = edition or Edition(design, lang, ink)
     earlier = set(edition.findings)
     try:
-        values = {"engine": _engine_values(design)} if "engine" in source else {}
+        values = source_values(design, source)
         document = make_booklet(source, where, edition, (width / scale, height / scale), values)
     except InputError as error:
         return None, [*findings, Finding("error", error.where, error.message, "booklet-fault")]
@@ -111,6 +111,11 @@ def check_booklets(
         edition = Edition(design, lang, beside=edition)
         findings += set_booklet(design, lang, paper, edition=edition)[1]
     return list(dict.fromkeys(findings))
+
+
+def source_values(design: Design, source: str) -> Mapping[str, Any]:
+    """What a booklet reads beside the design's values. An engine's examples take time to work out."""
+    return {"engine": _engine_values(design)} if "engine" in source else {}
 
 
 def _page_scale(paper: Paper) -> float:

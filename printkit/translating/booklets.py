@@ -22,7 +22,7 @@ _ICON = re.compile(r":[^\W\d][\w-]*:")
 _KINDS = {"item": "list item", "row": "table row", "callout": "call-out", "picture": "picture"}
 
 
-class Section(NamedTuple):
+class BookletSection(NamedTuple):
     """`parts` has the kind of each list item, row, call-out and picture. `level` is 0 before any heading."""
 
     title: str
@@ -33,13 +33,13 @@ class Section(NamedTuple):
     paragraphs: list[tuple[int, str]]
 
 
-class Comparison(NamedTuple):
+class BookletComparison(NamedTuple):
     findings: list[Finding]
     # The share of the source's sections that the translation lacks.
     lost_share: float
 
 
-def compare_booklets(source: BookletSource, translation: BookletSource) -> Comparison:
+def compare_booklets(source: BookletSource, translation: BookletSource) -> BookletComparison:
     """Raises `ValueError` for a faulty template."""
     findings, lost, wanted = [], 0, _sections(source.text)
     for theirs, ours in _aligned(wanted, _sections(translation.text)):
@@ -64,10 +64,10 @@ def compare_booklets(source: BookletSource, translation: BookletSource) -> Compa
             lost += 1
             message = f"the section {named} is missing. Translate it."
             findings.append(Finding("warning", where, message, "booklet-differs"))
-    return Comparison(findings, lost / max(1, len(wanted) - 1))
+    return BookletComparison(findings, lost / max(1, len(wanted) - 1))
 
 
-def _differences(theirs: Section, ours: Section) -> Iterator[str]:
+def _differences(theirs: BookletSection, ours: BookletSection) -> Iterator[str]:
     if lacking := _without(theirs.values, ours.values):
         yield f"does not use {', '.join(sorted(lacking))}"
     if extra := _without(ours.values, theirs.values):
@@ -83,14 +83,14 @@ def _without(values: set[str], others: set[str]) -> set[str]:
     return values - {value for value, (short, long) in pairs if long.startswith(short)}
 
 
-def _sections(source: str) -> list[Section]:
+def _sections(source: str) -> list[BookletSection]:
     template(source)
     sentences = Sentences(source, MessageBook(None, Marks()), "")
-    sections = [Section("the opening", 0, 1, [], set(), [])]
+    sections = [BookletSection("the opening", 0, 1, [], set(), [])]
     for block in read_blocks(sentences):
         words = " ".join(STAND_IN.sub("…", block.text).split())
         if block.level:
-            sections.append(Section(shorten(words, 40), block.level, block.line, [], set(), []))
+            sections.append(BookletSection(shorten(words, 40), block.level, block.line, [], set(), []))
         parts = sections[-1].parts
         parts += ["row"] * (block.kind == "row") + ["callout"] * ("[!" in block.opening)
         parts += ["item"] * bool(not block.level and re.search(r"[-*+•.)]\s", block.opening))
@@ -126,7 +126,9 @@ def _values(source: str) -> Iterator[tuple[int, str]]:
     return read(tree)
 
 
-def _aligned(theirs: list[Section], ours: list[Section]) -> list[tuple[Section | None, Section | None]]:
+def _aligned(
+    theirs: list[BookletSection], ours: list[BookletSection]
+) -> list[tuple[BookletSection | None, BookletSection | None]]:
     """Pairs sections in order, so that the pairs are as alike as they can be."""
     if len(theirs) * len(ours) > 250_000:
         raise ValueError("too many sections to compare")
@@ -135,7 +137,7 @@ def _aligned(theirs: list[Section], ours: list[Section]) -> list[tuple[Section |
         for column in reversed(range(len(ours))):
             paired = _likeness(theirs[row], ours[column]) + best[row + 1][column + 1]
             best[row][column] = max(paired, best[row + 1][column], best[row][column + 1])
-    pairs: list[tuple[Section | None, Section | None]] = []
+    pairs: list[tuple[BookletSection | None, BookletSection | None]] = []
     row = column = 0
     while row < len(theirs) or column < len(ours):
         both = row < len(theirs) and column < len(ours)
@@ -149,7 +151,7 @@ def _aligned(theirs: list[Section], ours: list[Section]) -> list[tuple[Section |
     return pairs
 
 
-def _likeness(one: Section, other: Section) -> float:
+def _likeness(one: BookletSection, other: BookletSection) -> float:
     lengths = sorted(sum(len(text) for _, text in each.paragraphs) + 1 for each in (one, other))
     shared = len(one.values & other.values) / max(1, len(one.values | other.values))
     shape = (one.parts == other.parts) + (len(one.paragraphs) == len(other.paragraphs))

@@ -1,6 +1,7 @@
 """For each language: what is missing, stale or printed in another language, and how much is done."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -18,7 +19,7 @@ from printkit.translating.merging import merged
 
 # More gaps than this in one file are given as one finding.
 _NAMED = 3
-_WORD = re.compile(r"[^\W\d_]{2}")
+_WORD = re.compile(r"[^\W\d_]{2,}")
 
 
 class Progress(TypedDict):
@@ -115,7 +116,7 @@ def entry_findings(design: Design, code: str, entries: Sequence[Entry]) -> Itera
         where = f"{po_name(code)}, line {entry.line}" if entry.line else po_name(code)
         text = f'the translation of "{shorten(entry.message.text, 40)}" ({entry.notes[0]})'
         if entry.fuzzy:
-            cause = f'was made for "{shorten(entry.previous, 40)}"' if entry.previous else "is marked fuzzy"
+            cause = f'was made for "{_changed_part(entry)}"' if entry.previous else "is marked fuzzy"
             remedy = f"Run printkit translate --lang {code}, mend it, and clear its fuzzy mark."
             message = f"{text} is stale: it {cause}, so the source is printed. {remedy}"
             yield Finding("warning", where, message, "translation-stale")
@@ -124,14 +125,43 @@ def entry_findings(design: Design, code: str, entries: Sequence[Entry]) -> Itera
             message = f"{text} {' and '.join(fault.cause for fault in faults)}{result}. Keep each as it is."
             yield Finding("warning", where, message, "translation-altered")
     yield from _missing(design, code, [entry for entry in entries if not entry.is_begun])
+    yield from _copies(design, code, entries)
     for place in book.pictures:
         message = f'this has no picture for {code}, so that for {source} is printed. Add {code} = "…" to it.'
         yield Finding("warning", place, message, "translation-missing")
 
 
+def _changed_part(entry: Entry) -> str:
+    """The earlier text, from just before its first word that has changed."""
+    words = entry.previous.split()
+    pairs = zip(words, entry.message.text.split(), strict=False)
+    start = max(0, next((at for at, (old, new) in enumerate(pairs) if old != new), len(words)) - 3)
+    return "…" * bool(start) + shorten(" ".join(words[start:]), 50)
+
+
+def _copies(design: Design, code: str, entries: Sequence[Entry]) -> Iterator[Finding]:
+    """Several words that repeat the source, in a script that is not the language's."""
+    book, name = design.books[code], design.language(code).name
+    copied = {
+        f"{po_name(code)}, line {entry.line}": entry.forms[0]
+        for entry in entries
+        if entry.forms[0] == entry.message.text and not entry.fuzzy
+    }
+    for place, text in (book.copies | copied).items() if name != code else ():
+        words = book.marks.words(text)
+        if len(_WORD.findall(words)) > 1 and _scripts(words).isdisjoint(_scripts(name)):
+            message = f'"{shorten(text, 40)}" is given for {code}, but is in another language. Translate it.'
+            yield Finding("warning", place, message, "translation-missing")
+
+
+def _scripts(text: str) -> set[str]:
+    return {unicodedata.name(letter, "?").split()[0] for letter in text if letter.isalpha()}
+
+
 def _missing(design: Design, code: str, entries: Sequence[Entry]) -> Iterator[Finding]:
     has_po = code in design.po_files
     places = {message: next(iter(found)) for message, found in design.books[code].places.items()}
+    places |= dict.fromkeys(design.books[code].phrases if has_po else (), po_name(code))
     remedy = f"Run printkit translate --lang {code}, and fill in {po_name(code)}."
     # Columns and booklets that are missing altogether have been named.
     named = "\n".join(f"{notice.where} {notice.message}" for notice in design.notices.get(code, ()))
@@ -142,7 +172,7 @@ def _missing(design: Design, code: str, entries: Sequence[Entry]) -> Iterator[Fi
             by_file[place.partition(", ")[0]].append(entry)
     for file, gaps in by_file.items():
         if len(gaps) > _NAMED:
-            first = f'"{shorten(gaps[0].message.text, 40)}" ({gaps[0].notes[0].partition(", ")[2]})'
+            first = f'"{shorten(gaps[0].message.text, 40)}" ({gaps[0].notes[0].removeprefix(file + ", ")})'
             message = f"{len(gaps):,} texts, such as {first}, are missing in {code}"
             message += f", and would print in another language. {remedy}"
             yield Finding("warning", file, message, "translation-missing")

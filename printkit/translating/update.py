@@ -12,7 +12,8 @@ from printkit.errors import Finding, InputError
 from printkit.files.writing import write_file
 from printkit.language.catalogues import CODE
 from printkit.language.messages.catalogue import usual_plurals
-from printkit.language.messages.po_file import PoFile, format_po, po_name, read_po
+from printkit.language.messages.po_file import PoFile, po_name
+from printkit.language.messages.po_syntax import format_po, read_po
 from printkit.loading.loader import DesignSource, as_design
 from printkit.translating.merging import merged
 from printkit.translating.report import Progress, entry_findings, progress, record_booklet

@@ -63,3 +63,11 @@ def test_texts_that_print_in_another_language_are_named_without_a_po_file(write_
     )
     assert sorted(finding.message.split('"')[1] for finding in findings) == ["Cost: {cost}", "Draw one."]
     assert "t.csv, row 2" in {finding.where for finding in findings} and figures["missing"] == 2
+
+
+def test_a_column_that_repeats_the_source_is_named(write_design):
+    design = f'game.name = "Oaks"\n{DESIGN}table = "t.csv"\n'
+    design += 'front = [{ type = "text", text = "{{ text }}" }]'
+    table = "text,text_bg\nDraw one card.,Draw one card.\nDJ,DJ\n"
+    (finding,), _ = report(write_design(design, {"t.csv": table}), "bg")
+    assert (finding.where, finding.code) == ("t.csv, row 2", "translation-missing")

@@ -1,5 +1,7 @@
 """Which texts a translator is given, and how they print."""
 
+import re
+
 import pytest
 
 import printkit
@@ -175,3 +177,85 @@ def test_a_lost_or_altered_mark_is_named(translated, translation, told, is_print
     assert finding.code == "translation-altered" and told in finding.message
     assert finding.where.startswith("languages/de.po, line ")
     assert ("Nimm" in printed(folder, "de")) == is_printed
+
+
+def test_nested_layers_styles_tables_and_markup_are_translated(translated):
+    design = f"""
+        styles.burn = {{ color = "#FF0000", bold = true, size = 40 }}
+        styles.label = {{ text = "From a style", markup = true }}
+        markup = {{ "Burn" = "[Burn]{{burn}}", "{{T}}" = "Tap", "%n" = "\\n", "Unused" = "[Unused]{{burn}}" }}
+        groups.top.layers = [{{ type = "stack", layers = [{{ type = "text", style = "label" }}] }}]
+        {CARDS}
+        [[components.cards.front]]
+        type = "group"
+        use = "top"
+        box = [4, 4, 55, 10]
+        [[components.cards.front]]
+        type = "stack"
+        box = [4, 16, 55, 68]
+        layers = [
+            {{ type = "table", rows = [["Roll", "1–{{{{ players }}}}"]] }},
+            {{ type = "text", text = "{{T}}:%nBurn it", markup = true }},
+        ]
+    """
+    chosen = {"Burn": "Brenne | brennen", "{T}:%nBurn it": "{T}: es brennen", "Tap": "Drehe"}
+    offered, folder = translated(design, None, chosen)
+    assert sorted(offered) == ["Burn", "From a style", "Roll", "Tap", "{T}:%nBurn it"]
+    assert all(words in printed(folder, "de") for words in ("Фром а стъле", "Ролл", "Drehe: es brennen"))
+    page = render(next(folder.glob("out/*/cards*.pdf")))
+    assert (255, 0, 0) in {color for _, color in page.getcolors(10**6)}
+    assert report(folder, "de")[0] == []
+
+
+def test_the_source_may_be_any_language(translated):
+    files = {"rules/fa.md": '# هدف\n\n{{ count(players, "کارت") }} بکشید.'}
+    draw = ("{n} کارت بکشید.",) * 2
+    chosen = {draw: ["Ziehe {n} Karte.", "Ziehe {n} Karten."], "راهنمای بازی": "Regeln"}
+    offered, folder = translated(f'game.languages = ["fa"]\n{CARDS}', files, chosen | {"هدف": "Ziel"})
+    assert offered == ["هدف", draw]
+    assert all(words in printed(folder, "de", "rules") for words in ("Regeln", "Ziel Ziehe 4 Karten."))
+
+
+BOOKLET = """\
+---
+title: Hidden
+---
+{% macro tip(what) %}Remember {{ what }}{% endmacro %}
+{% set roles = ["Scout", "Chief"] %}
+Setext title
+============
+
+A wrapped
+line[^a] with a break\\
+here. <!-- private --> {{ tip("this") }}
+
+- [ ] First item
+  goes on
+{% for role in roles %}
+- The {{ role | upper }}{% if loop.last %} leads{% endif %}, then {{ listed(roles, "or") }}
+{% endfor %}
+
+Left | Right
+--- | ---
+{% if players > 1 %}Many | Players{% else %}One | Player{% endif %} here
+
+> [!TIP] Own title
+> Quoted {{ values.motto }} by {{ components.cards.items[0].name }}.
+
+```
+Coded words
+```
+
+![A caption]({{ arrange(piece("cards"), mark("label", [9, 9], text="Label")) }})
+
+[^a]: The note
+"""
+
+
+def test_every_kind_of_block_in_a_booklet_is_translated(translated):
+    design = f'values.motto = "Be bold"\n{CARDS}items = [{{ name = "Wolf" }}]'
+    offered, folder = translated(design, {"rules/en.md": BOOKLET})
+    assert {"A wrapped line[^a] with a break\nhere. {tip}", "First item goes on", "Label"} < set(offered)
+    text = printed(folder, "de", "rules")
+    assert re.findall("[A-Za-z]+", text) == [] and "Тхе ЦХИЕФ леадс, тхен Сцоут ор Цхиеф" in text
+    assert "Хидден" not in text and report(folder, "de")[0] == []

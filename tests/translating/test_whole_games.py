@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 
@@ -7,14 +8,37 @@ import printkit
 from printkit.building.starter import new_design
 from printkit.translating.report import language_report
 from printkit.translating.update import translate
-from tests.reading import page_texts
-from tests.translating.translator import edit, entries, fill, report
+from tests.reading import page_texts, reader
+from tests.translating.translator import CYRILLIC, HEBREW, edit, entries, fill, report
+
+# The names of files, commands and papers are the same in every language.
+# Among right-to-left words, pdfium copies their parts backwards.
+NAMES = re.compile(r"pdf\.[a-z-]+|[a-z-]+\.pdf|rules-qaa|qab-rules|printkit|calibrate|marks|guillotine|A4")
 
 
-@pytest.mark.parametrize("name", ["heckmeck", "hexged"])
-def test_a_translation_that_repeats_its_source_prints_the_same_booklet(tmp_path, name):
-    folder = tmp_path / name
-    new_design(folder, name)
+@pytest.mark.parametrize("bundled", [None, "heckmeck"])
+@pytest.mark.parametrize(("lang", "letters"), [("qaa", CYRILLIC), ("qab", HEBREW)], ids=["ltr", "rtl"])
+def test_a_po_file_alone_leaves_no_english_on_any_page(tmp_path, bundled, lang, letters):
+    folder = tmp_path / "game"
+    new_design(folder, bundled)
+    translate(folder, lang)
+    assert not re.search(r"\{\{|\{%", str([entry.id for entry in entries(folder, lang)]))
+    fill(folder, lang, letters=letters)
+    built = printkit.build(folder, tmp_path / "out", lang=lang)
+    pdfs = [file for file in built.files if file.endswith(".pdf")]
+    assert {f"rules-{lang}.pdf", f"guide-{lang}.pdf", "box.pdf"} < set(pdfs) and built.findings == ()
+    for file in pdfs:
+        text = " ".join(page_texts(built.folder / file))
+        assert (file, re.findall("[A-Za-z]{2,}", NAMES.sub("", text))) == (file, [])
+    root = reader(built.folder / f"rules-{lang}.pdf").trailer["/Root"]
+    assert (root.get("/ViewerPreferences", {}).get("/Direction") == "/R2L") == (letters is HEBREW)
+    findings, figures = report(folder, lang)
+    assert (findings, figures["done"]) == ([], 1)
+
+
+def test_a_translation_that_repeats_its_source_prints_the_same_booklet(tmp_path):
+    folder = tmp_path / "game"
+    new_design(folder, "hexged")
     (folder / "languages").mkdir(exist_ok=True)
     (folder / "languages/qaa.toml").write_text('hyphenation = "en_GB"')
     translate(folder, "qaa")

@@ -12,7 +12,7 @@ from tests.reading import page_texts
 CYRILLIC = str.maketrans(string.ascii_letters, "абцдефгхийклмнопярстувшжъзАБЦДЕФГХИЙКЛМНОПЯРСТУВШЖЪЗ")
 HEBREW = str.maketrans(string.ascii_letters, "אבגדהוזחטיכלמנסעפצקרשתךםןף" * 2)
 CARDS = '[components.cards]\nshape = "rect"\nsize = "poker"\n'
-_KEPT = re.compile(r"(\{\w+\}|:[a-z]+:|`[^`]+`|%n)")
+_KEPT = re.compile(r"(\{\w+\}|:[a-z]+:|`[^`]+`|%n|\[\^\w\])")
 
 
 def made_up(text, letters=CYRILLIC):

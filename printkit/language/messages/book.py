@@ -26,6 +26,8 @@ class MessageBook:
         self.lost = 0
         # The places of pictures that the design gives by language, but not in this one.
         self.pictures: list[str] = []
+        # By place, the texts that the design gives in this language just as in the first.
+        self.copies: dict[str, str] = {}
         self.words: dict[str, str] = {}
         self.entries = {entry.message: entry for entry in (*po.retired, *po.entries)} if po else {}
         self._printed: dict[Message, tuple[str, ...] | None] = {}

@@ -7,8 +7,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import pyphen
-from babel import Locale, UnknownLocaleError
 from msgspec.structs import replace
 
 from printkit.language.catalogues import Language, load_language
@@ -48,6 +46,9 @@ def translated_language(code: str, folder: Path, source: Language | None, book: 
 
 def _conventions(code: str, book: MessageBook) -> dict[str, str]:
     """From locale data. A language that is not in it runs the way that most of its translations do."""
+    import pyphen
+    from babel import Locale, UnknownLocaleError
+
     try:
         locale = Locale.parse(code.replace("-", "_"))
     except (UnknownLocaleError, ValueError):

@@ -22,20 +22,20 @@ _PASSED = {
 _DEEPEST = 8
 
 
-class Flow(NamedTuple):
+class Printed(NamedTuple):
     paths: frozenset[KeyPath] = frozenset()
     literals: frozenset[str] = frozenset()
 
 
 @lru_cache(maxsize=4096)
-def flow(source: str) -> Flow:
+def flow(source: str) -> Printed:
     """Empty for a faulty template, whose fault is named when it is run."""
     try:
         template(source)
         tracer = _Tracer(jinja2.Environment().parse(source))
     except (ValueError, RecursionError):
-        return Flow()
-    return Flow(frozenset(tracer.paths), frozenset(tracer.literals))
+        return Printed()
+    return Printed(frozenset(tracer.paths), frozenset(tracer.literals))
 
 
 def reaches(flowing: KeyPath, path: KeyPath) -> bool:

@@ -23,7 +23,7 @@ _LINE_BREAK = re.compile(r"(?:\\|  |<br ?/?>) *\n|<br ?/?>", re.I)
 _MARKER = re.compile(r"^(\d*)((?<=\d)[.)] |(?<!\d)(?:[-*+] |#+ |>))")
 
 
-class Block(NamedTuple):
+class Passage(NamedTuple):
     """`opening` is the Markdown before its words; `level` is a heading's."""
 
     kind: Literal["words", "row", "markup"]
@@ -33,7 +33,7 @@ class Block(NamedTuple):
     level: int = 0
 
 
-def read_blocks(sentences: Sentences) -> Iterator[Block]:
+def read_blocks(sentences: Sentences) -> Iterator[Passage]:
     def hidden(found: re.Match[str]) -> str:
         return "\n" * found[0].count("\n")
 
@@ -55,11 +55,11 @@ def read_blocks(sentences: Sentences) -> Iterator[Block]:
             paragraph = paragraph._replace(text=f"{paragraph.text}\n{text}")
         elif stands_alone:
             level = len(opening["heading"] or "")
-            yield Block(
+            yield Passage(
                 "markup" if is_markup else "row" if in_table else "words", number, opening[0], text, level
             )
         else:
-            paragraph = Block("words", number, opening[0], text)
+            paragraph = Passage("words", number, opening[0], text)
         number += 1 + sentences.tags.reveal(line).count("\n")
     if paragraph:
         yield paragraph
@@ -80,7 +80,7 @@ def translate_markdown(source: str, book: MessageBook, where: str) -> str:
         return sentences.whole(shown, "picture")
 
     def words(text: str) -> str:
-        lines = (re.sub(r" *\n", " ", part) for part in _LINE_BREAK.split(text.replace("&nbsp;", "\xa0")))
+        lines = (re.sub(r"[ \n]+", " ", part) for part in _LINE_BREAK.split(text.replace("&nbsp;", "\xa0")))
         return sentences.translate(_IMAGE.sub(picture, "\n".join(lines)))
 
     lines = []

@@ -46,7 +46,10 @@ def read_parts(text: str, tags: Tags) -> list[Part]:
     if stop:
         raise Unbalanced
     printed = {spelt(tags[each].code) for each in STAND_IN.findall(text)}
-    return [_as_count(part, printed) if isinstance(part, Choice) else part for part in parts]
+    return [
+        _as_count(part, before, printed) if isinstance(part, Choice) else part
+        for before, part in zip(["", *parts], parts, strict=False)
+    ]
 
 
 def variants(parts: Sequence[Part]) -> int:
@@ -125,15 +128,13 @@ def _has_text(parts: Sequence[Part]) -> bool:
     return any(not isinstance(part, str) or any(map(str.isalpha, part)) for part in parts)
 
 
-def _as_count(choice: Choice, printed: set[str]) -> Part:
-    """`card{{ 's' if n != 1 }}` is a plural, if the sentence prints `n` and only one word changes."""
+def _as_count(choice: Choice, before: Part, printed: set[str]) -> Part:
+    """`card{{ 's' if n != 1 }}` is a plural, if the sentence prints `n` and one word changes its form."""
     found = re.fullmatch("(.+) (==|!=|>) 1", choice.branches[0][0])
     words = ["".join(map(str, body)) for _, body in choice.branches]
-    if (
-        found
-        and found[1] in printed
-        and len(words) == 2
-        and all(re.fullmatch(r"\w*", each) for each in words)
-    ):
+    if not found or found[1] not in printed or len(words) != 2:
+        return choice
+    is_ending = isinstance(before, str) and before[-1:].isalpha()
+    if all(word.isalpha() or (is_ending and not word) for word in words):
         return Count(found[1], *(words if found[2] == "==" else words[::-1]))
     return choice

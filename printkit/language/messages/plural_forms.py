@@ -5,10 +5,6 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from babel import Locale, UnknownLocaleError
-from babel.messages.plurals import PLURALS, get_plural
-from babel.plural import PluralRule, RuleError, to_gettext
-
 _HEADER = re.compile(r"\s*nplurals\s*=\s*([1-6])\s*;\s*plural\s*=([^;]+);?\s*")
 _compiled = lru_cache(maxsize=32)(gettext.c2py)
 
@@ -32,6 +28,10 @@ class PluralForms(NamedTuple):
     @classmethod
     def of(cls, code: str, own_rules: Any = None) -> "PluralForms":
         """gettext's customary forms, or else CLDR's. `own_rules` is a catalogue's `[plurals]`."""
+        from babel import Locale, UnknownLocaleError
+        from babel.messages.plurals import PLURALS, get_plural
+        from babel.plural import PluralRule, RuleError, to_gettext
+
         try:
             if own_rules:
                 return cls.parse(to_gettext(PluralRule(own_rules)))
