@@ -1,1 +1,1 @@
-"""Markdown and Jinja → pages. `document.typeset` sets any text; `rules.make_booklet` adds the covers."""
+"""Markdown and Jinja → pages. `rules.make_booklet` adds the covers."""

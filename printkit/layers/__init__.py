@@ -1,1 +1,1 @@
-"""A design's layers → scene nodes. Each layer type is one function of a `LayerReader`."""
+"""A design's layers → scene nodes. Each layer type is one class in `types`."""
