@@ -65,10 +65,10 @@ def check_name(name: str, earlier: dict[str, Component], where: str) -> None:
 def read_component(
     name: str, raw: schema.ComponentTable, folder: Path, where: str, translator: Translator, scope: Any
 ) -> Component:
-    def read(key: str, parse: Callable[[Any], Any]) -> Any:
+    def read(key: str, parse: Callable[[Any], Any], **names: Any) -> Any:
         value = getattr(raw, key)
         try:
-            return None if value is None else parse(evaluate(value, scope))
+            return None if value is None else parse(evaluate(value, {**scope, **names}))
         except ValueError as error:
             raise InputError(f"{where}.{key}", str(error)) from None
 
@@ -85,9 +85,9 @@ def read_component(
         raise InputError(
             where, f"a side is past the limit of {limits.LAYERS:,} layers. Use `each` or an image."
         )
-    count = read("count", units.whole)
     findings: list[Finding] = []
     records = read_records(raw, read, folder, where, translator, findings)
+    count = read("count", units.whole, total=len(records))
     items = read_items(raw, records, count, where, translator, findings)
     stock = read("stock", lambda value: units.choice(value, schema.STOCKS)) or shape.stock
     pieces = sum(item.copies for item in items)

@@ -68,7 +68,7 @@ def read_items(
         if record.cells.get("id") is BLANK:
             record.cells["id"] = position
         with doubts.collected() as found:
-            fields, translations = _fields(raw, record, position, translator)
+            fields, translations = _fields(raw, record, position, len(records), translator)
         for code, message in found:
             findings.append(Finding("warning", place, message, code, key=key))
         copies = count * _own_count(fields, place)
@@ -90,14 +90,17 @@ def read_items(
 
 
 def _fields(
-    raw: schema.ComponentTable, record: Record, position: int, translator: Translator
+    raw: schema.ComponentTable, record: Record, position: int, total: int, translator: Translator
 ) -> tuple[dict[str, Any], dict[str, dict[str, Any]] | None]:
-    if "row" in record.cells or "row" in raw.fields or not (raw.fields or raw.items):
+    if not (raw.fields or raw.items):
         return translator.fields(record.cells, position, record.where)
-    # Templates read `row`, but it is no field: an item that only moves has not changed.
-    fields, translations = translator.fields(record.cells | {"row": record.row}, position, record.where)
+    # Templates read these, but they are no fields: an item that only moves has not changed.
+    names = {"row": record.row, "total": total}
+    lent = {name: names[name] for name in names if name not in record.cells and name not in raw.fields}
+    fields, translations = translator.fields(record.cells | lent, position, record.where)
     for each in (fields, *(translations or {}).values()):
-        each.pop("row", None)
+        for name in lent:
+            each.pop(name, None)
     return fields, translations
 
 
@@ -118,7 +121,7 @@ def _picked(
                 or test.names & raw.fields.keys()
                 or any(f"{name}_{scope['lang']}" in known for name in test.names)
             ):
-                known |= _fields(raw, record, position, translator)[0]
+                known |= _fields(raw, record, position, len(records), translator)[0]
             if holds(test, known):
                 picked.append(record)
     except ValueError as error:

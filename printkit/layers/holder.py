@@ -57,7 +57,8 @@ def frame_in(layer: LayerReader, shape: PieceShape, matrix: Matrix) -> Frame:
 
 def drawn_in(layer: LayerReader, frame: Frame, matrix: Matrix, scope: Scope) -> list[Node]:
     nodes = [node for inner in layer.inner for node in inner.paint(scope, layer.row, frame)]
-    return [Group(tuple(nodes), matrix)] if nodes else []
+    # Layers that are only gathered keep their nodes, so `--changed` reprints nothing for it.
+    return [Group(tuple(nodes), matrix)] if nodes and matrix != geometry.IDENTITY else nodes
 
 
 def in_cells(layer: LayerReader, shape: PieceShape, cells: Iterable[tuple[Point, Scope]]) -> list[Node]:
