@@ -8,6 +8,7 @@ from typing import Any
 from printkit.design.components import Component
 from printkit.design.model import Design
 from printkit.errors import Finding
+from printkit.layers.written import LayerBook
 from printkit.templating.templates import names_in
 from printkit.values.color_spelling import color_names, printed
 from printkit.values.colors import Color
@@ -39,6 +40,8 @@ def color_findings(design: Design) -> list[Finding]:
                         f'the colours "{name}" and "{other_name}" ({field} of {component.name}) look alike '
                         f"to {VISIONS[worst]}: they are {int(apart[worst] * 10) / 10} apart, and "
                         f"{CONFUSABLE:g} is needed. Make one lighter or darker, or give each a symbol.",
+                        "colours-alike",
+                        key=f"components.{component.name}",
                     )
     return list(findings.values())
 
@@ -58,19 +61,22 @@ def _seen(color: Color, vision: str) -> Any:
 def _color_codes(design: Design, component: Component) -> Iterator[tuple[str, dict[str, Color]]]:
     """Fields whose values are colours: edges, palette names, and whatever a layer paints with."""
     painted = {"edges"}
-    for layer in component.front + component.back:
+    book, pictured = LayerBook.of(design.written, design.file), set[str]()
+    for layer in book.walk(book.read_all([*component.front, *component.back], component.where)):
+        keys = {key: given.value for key, given in layer.keys.items()}
         try:
-            paints = names_in([layer.get(key) for key in ("fill", "stroke", "color")])
+            paints = names_in([keys.get(key) for key in ("fill", "stroke", "color", "tint")])
+            pictured |= names_in(keys.get("file"))
         except ValueError:
             # Drawing the faces reports a broken template.
             continue
-        painted |= paints | ({str(layer.get("each"))} if "value" in paints else set())
+        painted |= paints | ({str(keys.get("each"))} if "value" in paints else set())
     for field in component.items[0].fields if component.items else ():
         cells = (item.fields.get(field) for item in component.items)
         values = (value for cell in cells for value in (cell if isinstance(cell, tuple) else (cell,)))
         words = dict.fromkeys(value.strip() for value in values if isinstance(value, str) and value.strip())
         if 1 < len(words) <= _MOST_CODES and (
-            field in painted or all(word in design.palette for word in words)
+            field in painted or (field not in pictured and all(word in design.palette for word in words))
         ):
             yield field, _parsed(design, list(words))
 

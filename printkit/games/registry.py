@@ -1,8 +1,8 @@
 """`rules.engine` → an `Engine`: a package beside this file, or another project's entry point."""
 
 import contextlib
-from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
+from pkgutil import resolve_name
 
 from printkit.design.model import Design
 from printkit.errors import InputError, shorten, suggest
@@ -49,19 +49,23 @@ def odds_options() -> list[OddsOption]:
     return list(options.values())
 
 
-def _engines() -> dict[str, EntryPoint]:
-    installed = {point.name.lower(): point for point in entry_points(group=GROUP)}
-    bundled = sorted(path.parent.name for path in Path(__file__).parent.glob("*/engine.py"))
-    return installed | {
-        name: EntryPoint(name, f"{__package__}.{name}.engine:ENGINE", GROUP) for name in bundled
+def _engines() -> dict[str, str]:
+    """Where each is, as `module:name`."""
+    from importlib.metadata import entry_points
+
+    installed = {
+        point.name.lower(): point.value.partition("[")[0].replace(" ", "")
+        for point in entry_points(group=GROUP)
     }
+    bundled = sorted(path.parent.name for path in Path(__file__).parent.glob("*/engine.py"))
+    return installed | {name: f"{__package__}.{name}.engine:ENGINE" for name in bundled}
 
 
-def _load(point: EntryPoint, where: str) -> Engine:
+def _load(point: str, where: str) -> Engine:
     try:
-        engine = point.load()
+        engine = resolve_name(point)
     except Exception as error:
-        raise InputError(where, f"{point.value} cannot be loaded: {error}. Reinstall its package.") from error
+        raise InputError(where, f"{point} cannot be loaded: {error}. Reinstall its package.") from error
     if not isinstance(engine, Engine) or not engine.variants:
-        raise InputError(where, f"{point.value} is not an Engine with variants. Update its package.")
+        raise InputError(where, f"{point} is not an Engine with variants. Update its package.")
     return engine

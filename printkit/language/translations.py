@@ -80,7 +80,8 @@ class Translator:
         return first, dict(zip(self._codes[1:], others, strict=True)) or None
 
     def _fields_in(self, code: str, record: Fields, position: int, where: str) -> Fields:
-        fields, given = dict(record), set[str]()
+        fields = dict(record)
+        given: set[str] = set()
         for name, columns in self._columns.items():
             base = record.get(name, record[next(iter(columns.values()))])
             original = record[columns[self._codes[0]]] if self._codes[0] in columns else ""

@@ -1,6 +1,6 @@
 """Draws one layer on piece after piece, reusing the nodes whenever the values that it reads repeat."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -10,7 +10,7 @@ from printkit.layers import places, repeats
 from printkit.layers.easel import Easel, Kept, Memory
 from printkit.layers.frames import Frame
 from printkit.layers.paint.shadows import cast_shadow
-from printkit.layers.reader import LayerReader, fingerprint
+from printkit.layers.reader import LayerReader, fingerprint, token
 from printkit.layers.styles import style_names
 from printkit.layers.written import WrittenLayer, has_template
 from printkit.scene import Group, Node, Shape
@@ -52,6 +52,7 @@ class LayerPainter:
         self._keys = sorted(self.names.intersection(varying))
         # A cell moves the layer, whether or not a template reads it.
         self._repeat_keys = sorted(read & inside | {"value"}) if self._repeats else self._keys
+        self._shared_keys, self._reads_index = sorted({*self._repeat_keys} - _LOOP_NAMES), "index" in read
         self._known: Memory = {}
         if not layer.names.get("file", frozenset()).isdisjoint(varying):
             easel.expect(layer.raw["file"])
@@ -68,23 +69,31 @@ class LayerPainter:
             self._tally.count, self._tally.where = 0, self.where
         if not self._repeats:
             return self.paint_one(scope, row, frame)
-        return self._recall(
-            (fingerprint(scope, self._keys), frame, "all"),
-            lambda: [
-                node for each in self.repeats(scope, row, frame) for node in self.paint_one(each, row, frame)
-            ],
-        )
+        return self._recall((fingerprint(scope, self._keys), frame, "all"), self._draw_all, scope, row, frame)
+
+    def _draw_all(self, scope: Scope, row: str, frame: Frame) -> list[Node]:
+        shared, nodes = fingerprint(scope, self._shared_keys), []
+        for index, value in enumerate(self._elements(scope, row, frame)):
+            key = (shared, index if self._reads_index else 0, token(value), frame)
+            nodes += self._recall(key, self._draw_repeat, scope, row, frame, index, value)
+        return nodes
+
+    def _draw_repeat(self, scope: Scope, row: str, frame: Frame, index: int, value: Any) -> list[Node]:
+        return self._draw({**scope, "index": index, "value": value}, row, frame)
 
     def repeats(self, scope: Scope, row: str, frame: Frame) -> Iterator[Scope]:
         if not self._repeats:
             yield scope
             return
+        for index, value in enumerate(self._elements(scope, row, frame)):
+            yield {**scope, "index": index, "value": value}
+
+    def _elements(self, scope: Scope, row: str, frame: Frame) -> Sequence[Any]:
         self._layer.move_to(scope, row, frame)
         elements = repeats.elements(self._layer, self._reads_value, lambda: self._holds_counts)
         if not elements:
             self._layer.assets.witness(self.where, [])
-        for index, value in enumerate(elements):
-            yield {**scope, "index": index, "value": value}
+        return elements
 
     @cached_property
     def _holds_counts(self) -> bool:

@@ -262,7 +262,9 @@ def fingerprint(scope: Scope, names: Iterable[str]) -> tuple[Any, ...]:
 def token(value: Any) -> Any:
     """Values that are equal may still print differently: 0 and an empty cell, 2.5 and 2.50."""
     kind = type(value)
-    return value if kind is str or kind is int else (kind, repr(value), str(value))
+    if kind is str or kind is int:
+        return value
+    return tuple(map(token, value)) if kind is tuple else (kind, repr(value), str(value))
 
 
 def _dashes(value: Any, side: float) -> tuple[float, ...]:

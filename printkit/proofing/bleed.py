@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from weakref import WeakKeyDictionary
 
 from printkit.geometry import Point
 from printkit.proofing.areas import Area, Bounds, widened
@@ -24,7 +23,6 @@ class Rim:
     def __init__(self, cut: Area) -> None:
         self._whole = widened(cut.bounds, -_DEPTHS[-1])
         self._stations: list[list[Point]] = []
-        self._verdicts: WeakKeyDictionary[Coat, str] = WeakKeyDictionary()
         pitch = sum(math.dist(edge[:2], edge[2:]) for edge in cut.edges) / _STATIONS
         along = pitch / 2
         for x0, y0, x1, y1 in cut.edges:
@@ -43,11 +41,11 @@ class Rim:
         ending = []
         for coat in coats:
             if not isinstance(coat, TextCoat):
-                if coat not in self._verdicts:
-                    self._verdicts[coat] = self._judge(coat)
-                if (verdict := self._verdicts[coat]) == "fills":
+                verdict = coat.at_rim.get(self) or coat.at_rim.setdefault(self, self._judge(coat))
+                if verdict == "fills":
                     return None
-                ending += [coat] * (verdict == "ends")
+                if verdict == "ends":
+                    ending.append(coat)
         if not ending:
             return None
         bare = [

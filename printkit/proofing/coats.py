@@ -51,6 +51,8 @@ class Coat:
         for clip in setting.clips:
             bounds = common(bounds, clip.bounds)
         self.bounds = bounds
+        # By a piece's rim: how it meets that.
+        self.at_rim: dict[object, str] = {}
         self._known: dict[Bounds, Tones | None] = {}
 
     def ink_at(self, x: float, y: float) -> Ink | None:

@@ -1,8 +1,8 @@
 """Can each text on a face be read: on its ground, under what follows it, and after the cut?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import combinations, groupby, pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from printkit import geometry
@@ -40,32 +40,32 @@ def contrast(first: Color, second: Color) -> float:
     return (light + 0.05) / (dark + 0.05)
 
 
-def text_flaws(coats: Sequence[Coat], cut: Area) -> Iterator[Flaw]:
-    texts = []
-    for at, text in enumerate(coats):
-        if not (isinstance(text, TextCoat) and text.text.source):
+def text_flaws(coats: Sequence[Coat], cut: Area) -> list[Flaw]:
+    flaws: list[Flaw | None] = []
+    texts: list[TextCoat] = []
+    for text in coats:
+        if type(text) is not TextCoat or not text.text.source:
             continue
         if text.setting.matrix[1] and len(text.text.runs) == 1 and len(text.text.runs[0].glyphs) <= _CLUSTER:
-            text.fellows = [
-                each.text
-                for each in coats
-                if isinstance(each, TextCoat) and each.text.source == text.text.source
-            ]
+            others = (each.text for each in coats if isinstance(each, TextCoat))
+            text.fellows = [each for each in others if each.source == text.text.source]
         left, top, right, bottom = text.bounds
-        under: list[Coat] = []
-        over: list[Coat] = []
-        for other, coat in enumerate(coats):
-            box = coat.bounds
-            if box[0] <= right and left <= box[2] and box[1] <= bottom and top <= box[3] and other != at:
-                (under if other < at else over).append(coat)
+        near = [
+            coat
+            for coat in coats
+            if (box := coat.bounds)[1] <= bottom and top <= box[3] and box[0] <= right and left <= box[2]
+        ]
+        place = near.index(text) if text in near else len(near)
+        under, over = near[:place], near[place + 1 :]
         if (over or text.setting.clips) and (flaw := _hidden(text, over)):
-            yield flaw
+            flaws.append(flaw)
             continue
-        yield from filter(None, (_faint(text, under), _tiny(text), _at_the_cut(text, cut), _crowded(text)))
+        flaws += (_faint(text, under), _tiny(text), _at_the_cut(text, cut), _crowded(text))
+        for lower in texts:
+            if lower in under:
+                flaws.append(_colliding(lower, text))
         texts.append(text)
-    for lower, upper in combinations(texts, 2):
-        if meet(lower.bounds, upper.bounds) and (flaw := _colliding(lower, upper)):
-            yield flaw
+    return list(filter(None, flaws))
 
 
 def _quoted(text: TextCoat) -> str:
@@ -90,8 +90,11 @@ def _named(place: str) -> str:
 
 
 def _faint(text: TextCoat, under: Sequence[Coat]) -> Flaw | None:
-    opacity, runs = text.setting.opacity, text.text.runs
-    if all(_stands_out(color, opacity, _ground(under, text.bounds)) for color in {run.color for run in runs}):
+    opacity, whole = text.setting.opacity, _ground(under, text.bounds)
+    for run in text.text.runs:
+        if not _stands_out(run.color, opacity, whole):
+            break
+    else:
         return None
     for run, bounds in text.lines():
         if _stands_out(run.color, opacity, _ground(under, bounds)):
@@ -121,8 +124,8 @@ def _ground(under: Sequence[Coat], box: Bounds) -> Tones:
         if found := coat.tones_in(box):
             if found.cover >= 1:
                 return found
-            break
-    return stacked([*(coat.tones_in(box) for coat in reversed(under)), _PAPER]) or _PAPER
+            return stacked([*(coat.tones_in(box) for coat in reversed(under)), _PAPER]) or _PAPER
+    return _PAPER
 
 
 @lru_cache(maxsize=4096)

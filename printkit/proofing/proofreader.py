@@ -8,17 +8,17 @@ from printkit.design.components import Component
 from printkit.design.items import Item
 from printkit.design.model import Design
 from printkit.errors import Finding
+from printkit.geometry import IDENTITY
 from printkit.proofing.areas import Area
 from printkit.proofing.bleed import Rim
-from printkit.proofing.coats import Coat, Setting
+from printkit.proofing.coats import Coat, Setting, TextCoat
 from printkit.proofing.flattening import flatten, halo_of
 from printkit.proofing.idle_layers import LayerUse
-from printkit.proofing.legibility import text_flaws
+from printkit.proofing.legibility import Flaw, text_flaws
 from printkit.scene import Group, Node, Shape, Text
 from printkit.shapes.outline import Outline
 
 _REMEMBERED = 4096
-_PLAIN = Setting()
 
 
 class Proofreader:
@@ -40,41 +40,47 @@ class Proofreader:
 
     def proof(self, component: Component, item: Item, face: Sequence[Node], outline: Outline) -> None:
         coats, (cut, rim) = self._coats(face), _cut(outline)
-        flaws = list(text_flaws(coats, cut))
+        flaws = text_flaws(coats, cut)
         if component.name in self._bleeding and (flaw := rim.flaw(coats, for_shop=self._for_shop)):
             flaws.append(flaw)
         if self.layers.unseen:
             self.layers.look(coats, cut)
         # A node of a layer that has not shown yet may come again, within another.
-        waiting = set(self.layers.unseen) if len(self._painters) < _REMEMBERED else set()
-        self._painters = (
-            {node: by for node, by in self._painters.items() if waiting.intersection(by)} if waiting else {}
-        )
-        row = (
-            "" if item.where == component.where else f"{item.where.removeprefix(f'{self._design.file}, ')}: "
-        )
-        once = {(code, layer): message for code, layer, message in reversed(flaws)}
-        self.findings += [
-            Finding("warning", row + layer, once[code, layer], code) for code, layer in reversed(once)
-        ]
+        waiting = self.layers.unseen.keys()
+        kept = self._painters.items() if waiting and len(self._painters) < _REMEMBERED else ()
+        self._painters = {node: by for node, by in kept if not waiting.isdisjoint(by)} if kept else {}
+        if flaws:
+            self._note(flaws, "" if item.where == component.where else item.where)
+
+    def _note(self, flaws: Sequence[Flaw], piece: str) -> None:
+        row = f"{piece.removeprefix(f'{self._design.file}, ')}: " if piece else ""
+        once: dict[tuple[str, str], Finding] = {}
+        for code, layer, message in flaws:
+            once.setdefault((code, layer), Finding("warning", row + layer, message, code))
+        self.findings += once.values()
 
     def _coats(self, face: Sequence[Node]) -> list[Coat]:
         """Most nodes recur from face to face, and so do their coats, with all that they have worked out."""
         coats: list[Coat] = []
-        waiting: tuple[Node, ...] = ()
-        for node, following in zip(face, (*face[1:], None), strict=False):
-            if waiting or not isinstance(node, Shape | Group):
-                coats += flatten((*waiting, node), _PLAIN, self._painters)
-                waiting = ()
-            elif isinstance(following, Text) and halo_of(node, following):
-                waiting = (node,)
-            else:
-                known = self._groups if isinstance(node, Group) else self._shapes
-                if (own := known.get(node)) is None:
-                    if len(known) > _REMEMBERED:
-                        known.clear()
-                    own = known[node] = list(flatten((node,), _PLAIN, self._painters))
+        halo = None
+        for after, node in enumerate(face, 1):
+            if (own := self._shapes.get(node)) is not None:
                 coats += own
+            elif isinstance(node, Text):
+                setting = Setting(IDENTITY, 1.0, (), self._painters.get(node, ()))
+                coats += [TextCoat(node, setting, halo)] if node.runs else ()
+                halo = None
+            elif not (halo := halo_of(node, face[after] if after < len(face) else None)):
+                coats += self._flattened(node)
+        return coats
+
+    def _flattened(self, node: Node) -> list[Coat]:
+        # A group may hold a picture, which must not be kept alive.
+        known = self._groups if isinstance(node, Group) else self._shapes if isinstance(node, Shape) else {}
+        if (coats := known.get(node)) is None:
+            if len(known) > _REMEMBERED:
+                known.clear()
+            coats = known[node] = list(flatten((node,), Setting(), self._painters))
         return coats
 
 

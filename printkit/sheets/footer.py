@@ -84,7 +84,6 @@ def _footer(footer: Footer, name: str, place: SheetPlace, language: Language, ve
     ruler, taken = _ruler(50 if footer.length > 120 else 20, footer.length, language)
     room, between = footer.length - taken - _GAP, say("between")
     detail = say(place.side, number=place.number, total=place.total)
-    label = typesetter.block(detail, _STYLE, None)
     version = shorten(f"v{version}" if version[:1].isdigit() else version, 24)
     names = (name, name[:24] + "…", name[:10] + "…")
     wordings = (*((kept, version) for kept in names), (version,), *((kept,) for kept in names))
@@ -100,6 +99,8 @@ def _footer(footer: Footer, name: str, place: SheetPlace, language: Language, ve
             if longer.width <= most and len(longer.lines) == 1:
                 label = longer
                 break
+    else:
+        label = typesetter.block(detail, _STYLE, None)
     nodes: list[Node] = (
         [Text(label.runs(0, (_HEIGHT - label.height) / 2))] if label.width <= footer.length else []
     )

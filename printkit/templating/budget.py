@@ -90,8 +90,10 @@ def searched(value: T) -> T:
 
 
 def spend_characters(characters: int) -> None:
-    spend_reading(characters)
-    check_length(characters)
+    left = _left.get()
+    left.characters -= characters
+    if left.characters < 0 or characters > limits.TEMPLATE_CHARACTERS:
+        raise _too_large()
 
 
 def spend_reading(characters: int) -> None:
@@ -140,7 +142,9 @@ def bounded_range(*bounds: int) -> range:
 
 def sized(value: T) -> T:
     """Charge for a value. A list that holds another twice costs twice, as it would when printed."""
-    if isinstance(value, int | float):
+    if isinstance(value, str):
+        spend_characters(len(value))
+    elif isinstance(value, (int, float)):
         if isinstance(value, int) and abs(value) > _LARGEST:
             raise _too_many_digits()
     else:

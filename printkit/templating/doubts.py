@@ -19,7 +19,8 @@ class collected:
     """`with collected() as found` lists the doubts of every template that runs inside."""
 
     def __enter__(self) -> list[Doubt]:
-        self._token = _found.set(found := list[Doubt]())
+        found: list[Doubt] = []
+        self._token = _found.set(found)
         return found
 
     def __exit__(self, *_: object) -> None:

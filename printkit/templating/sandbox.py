@@ -64,15 +64,15 @@ def settled(value: Any) -> Any:
     """A result with nothing lazy left in it, which could fail or run on after the template has ended."""
     if isinstance(value, (str, int, float)):
         return budget.sized(value)
+    if type(value) in (list, tuple):
+        budget.spend_reading(len(value))
+        return type(value)(map(settled, value))
     if isinstance(value, jinja2.Undefined):
         return str(value)
     if callable(value):
         raise ValueError("this prints a function, not a value. Call it with (), or use another name.")
     if isinstance(value, Iterator | range | KeysView | ValuesView | ItemsView):
-        value = list(value)
-    if type(value) in (list, tuple):
-        budget.spend_reading(len(value))
-        return type(value)(map(settled, value))
+        return settled(list(value))
     if type(value) is dict:
         return dict(settled(value.items()))
     return value

@@ -73,6 +73,7 @@ def _context(compiled: jinja2.Template, scope: Scope) -> Context:
 template = lru_cache(maxsize=4096)(Template)
 
 
+@lru_cache(maxsize=4096)
 def expression(source: str) -> Template:
     """An expression, which may be written bare or in `{{ }}`."""
     return template(source if is_template(source) else "{{ " + source + " }}")

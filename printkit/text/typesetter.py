@@ -195,7 +195,8 @@ def _look(span: Span, base: Look) -> Look:
 def _rows(parts: list[tuple[str, Look]]) -> list[tuple[str, list[tuple[int, Look]]]]:
     """The text between newlines, with where each of its looks ends. Blank rows at the end are dropped."""
     rows: list[tuple[str, list[tuple[int, Look]]]] = []
-    row, looks = "", list[tuple[int, Look]]()
+    row = ""
+    looks: list[tuple[int, Look]] = []
     left = len("".join([text for text, _ in parts]).rstrip(" \n"))
     for text, look in parts:
         for index, stretch in enumerate(text[: max(left, 0)].split("\n")):

@@ -145,6 +145,8 @@ def as_typed(value: float, text: str) -> int | float:
 
 def plain(value: object) -> str:
     """A value as text, with ASCII digits and no needless `.0`."""
+    if type(value) is str or type(value) is int:
+        return str(value)
     if value is None:
         return ""
     if type(value) is float:
@@ -158,6 +160,6 @@ def plain(value: object) -> str:
 
 def split_edges(value: object) -> tuple[str, ...]:
     """Colours listed with spaces or commas, or already as a list."""
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return tuple(map(plain, value))
     return tuple(plain(value).replace(",", " ").replace(";", " ").replace("،", " ").split())
