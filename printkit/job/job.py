@@ -12,6 +12,7 @@ from printkit.errors import Finding
 from printkit.job.settings import Settings
 from printkit.job.stacks import Stack, component_stacks
 from printkit.layers.unused import unused_names
+from printkit.proofing.codes import unknown_codes
 from printkit.proofing.idle_layers import idle_layers
 from printkit.proofing.proofreader import Proofreader
 from printkit.proofing.summary import summarised
@@ -100,7 +101,7 @@ class Job:
     def check_design(self) -> None:
         """Note what can be found without drawing or simulating."""
         design = self.design
-        self.note(*check_expectations(design), *unused_names(design))
+        self.note(*check_expectations(design), *unused_names(design), *unknown_codes(design))
         for lang in self.languages:
             printed = lang in self.piece_languages
             self.note(*(found for found in design.notices.get(lang, ()) if printed or found.level == "error"))

@@ -80,6 +80,15 @@ def allowed_at(design: Design, key: str) -> Iterator[str]:
             yield from component.allow
 
 
+def allow_lists(design: Design) -> Iterator[tuple[str, list[str]]]:
+    """Each with the place of the table that holds it."""
+    for name, component in design.written.components.items():
+        yield f"{design.file}, components.{name}", component.allow
+    for layer, *_ in _layers(design).values():
+        if given := layer.keys.get("allow"):
+            yield given.table, given.value
+
+
 def design_path(design: Design) -> Path:
     return design.folder / Path(design.file).name
 

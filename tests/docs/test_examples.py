@@ -12,7 +12,7 @@ from tests.docs.pages import examples
 
 DESIGNS = [
     pytest.param(example, id=f"{page}, line {example.line}")
-    for page in ("format.md", "layers.md", "pieces.md", "text.md")
+    for page in ("findings.md", "format.md", "layers.md", "pieces.md", "text.md")
     for example in examples(page)
     if example.kind == "toml" and "[components." in example.text
 ]

@@ -56,6 +56,11 @@ def test_allow_comes_from_a_style_or_from_what_holds_a_layer(codes):
     assert codes(f'{PALE}, style = "pale"', head=f"[styles.pale]\n{allow}") == []
 
 
+def test_a_misspelt_code_is_named(found):
+    (finding,) = found('type = "text", text = "Fox", allow = ["text-at-the-cut"]')
+    assert finding["where"].endswith("front[0].allow") and '"text-at-cut"?' in finding["message"]
+
+
 def test_allow_does_not_hide_an_error(codes):
     assert codes('type = "text", text = "Overflow", box = [9, 9, 2, 2], allow = ["text-overflow"]') == [
         "text-overflow"

@@ -1,0 +1,27 @@
+"""The kinds of finding, as docs/findings.md explains them, and the `allow` lists that name them."""
+
+from collections.abc import Iterator
+
+from printkit.design.model import Design
+from printkit.errors import Finding, shorten, suggest
+from printkit.proofing.places import allow_lists
+
+CODES = """
+art-left-out backs-off-paper bare-bleed booklet-differs booklet-fault booklet-markup booklet-paper
+borrowed-letters box-left-out card-larger-than-cell card-never-fits cells-overlap code-page colours-alike
+cricut-sizes does-not-fit doubtful-row each-of-text endless-game engine-cannot-read font-forbids-embedding
+guide-left-out hidden-row idle-rule import-guess impossible-rule language-left-out large-pdf layer-unseen
+lost-text low-resolution missing-character missing-file mixed-spelling neither-yes-nor-no never-true
+no-effect no-items no-trial-game nothing-playable placeholder preview-failed print-option row-left-out
+slow-game solid-tint split-text swallowed-rows target-never-reached target-out-of-reach text-as-number
+text-at-cut text-collides text-hidden text-overflow text-tiny text-unreadable tile-out-of-reach
+too-few-pieces translation-altered translation-missing translation-stale translation-unreadable
+unknown-style unmet-expectation unreadable unused unused-count wrong-language
+""".split()
+
+
+def unknown_codes(design: Design) -> Iterator[Finding]:
+    for where, codes in allow_lists(design):
+        for code in (code for code in codes if code not in CODES):
+            message = f'no finding has the code "{shorten(code)}". {suggest(code, CODES, listed=0)}'
+            yield Finding("warning", f"{where}.allow", message, "no-effect")
