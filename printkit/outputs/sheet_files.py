@@ -32,7 +32,7 @@ def stack_pages(job: Job, stack: Stack) -> Iterator[Page]:
 
 def write_pdf_sheets(job: Job, folder: OutputFolder) -> None:
     for stack in job.stacks:
-        name = f"{stack.name}.pdf"
+        name, pictures = f"{stack.name}.pdf", list[int]()
         with folder.open(name) as file:
             write_pdf(
                 stack_pages(job, stack),
@@ -41,9 +41,10 @@ def write_pdf_sheets(job: Job, folder: OutputFolder) -> None:
                 lang=stack.lang,
                 duplex=_FLIPS.get(stack_printout(stack).duplex),
                 image_dpi=job.settings.image_dpi,
+                on_bitmap=pictures.append,
             )
             size = file.tell()
-        if size > _LARGE_BYTES and not job.settings.image_dpi:
+        if size > _LARGE_BYTES and sum(pictures) > size / 2 and not job.settings.image_dpi:
             message = (
                 f"at {size / 1e6:,.0f} MB this file is hard to send, and slow to print. "
                 "--image-dpi 300 caps the resolution of its pictures."

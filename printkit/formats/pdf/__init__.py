@@ -1,6 +1,6 @@
 """Pages → a vector PDF with searchable text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import BinaryIO, Literal
 
 from printkit.formats.numbers import numbers
@@ -25,13 +25,15 @@ def write_pdf(
     bookmarks: Sequence[tuple[str, int, int]] = (),
     duplex: Literal["long", "short"] | None = None,
     image_dpi: float | None = None,
+    on_bitmap: Callable[[int], None] = lambda size: None,
 ) -> int:
     """Write the pages, taking one at a time, and return how many there were.
 
-    A bookmark is a title, a page's index and a depth. `image_dpi` caps the resolution of bitmaps.
+    A bookmark is a title, a page's index and a depth. `image_dpi` caps the resolution of bitmaps, and
+    `on_bitmap` is told the bytes of each one that is stored.
     """
     document = PdfObjects(file)
-    painter = Painter(document)
+    painter = Painter(document, on_bitmap)
     tree, resources = document.reserve(), document.reserve()
     written = []
     for page in pages:

@@ -4,7 +4,7 @@ A node's commands set all the state that they use and leave no more than colours
 behind, so they can be remembered and reused anywhere.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from weakref import WeakKeyDictionary
 
 from printkit.formats.color_glyphs import color_glyphs
@@ -28,7 +28,8 @@ _ENTRY_COST = 400
 
 
 class Painter:
-    def __init__(self, document: PdfObjects) -> None:
+    def __init__(self, document: PdfObjects, on_bitmap: Callable[[int], None] = lambda size: None) -> None:
+        self._on_bitmap = on_bitmap
         self.resources = Resources(document)
         self.lettering = Lettering(self.resources)
         self._shapes: dict[Node, str] = {}
@@ -104,6 +105,7 @@ class Painter:
         if is_flat(image.matrix):
             return ""
         if bitmap.digest not in self._stored:
+            self._on_bitmap(len(bitmap.data))
             reference = add_bitmap(self.resources.document, bitmap)
             self._stored[bitmap.digest] = self.resources.name("XObject", reference)
             self.resources.translucent |= bitmap.mode.endswith("A")
