@@ -1,5 +1,7 @@
 """The parts of a piece that is too large for the paper."""
 
+import math
+from collections import Counter
 from collections.abc import Callable
 from itertools import count, product
 from typing import NamedTuple
@@ -17,6 +19,8 @@ Room = Callable[[float, float], int]
 APRON = 3.5
 # Along a join. Its middle is left to the sheet's footer and the ticks of other parts.
 _LABEL_SHARE = 0.3
+# Every part adds seams, so saving paper may take this many times the fewest parts, and no more.
+_MOST_PARTS = 2
 
 
 class Join(NamedTuple):
@@ -36,17 +40,26 @@ class Part(NamedTuple):
 
 
 def equal_parts(whole: Outline, room: Room) -> list[Part]:
-    """The fewest that fit, in reading order. Of those, the ones that share sheets best, and the squarest."""
+    """In reading order, on the fewest sheets. Of such ways, the fewest parts, and then the squarest."""
+    best: list[Part] = []
+    fewest_sheets, most_parts = math.inf, limits.SPLIT_PARTS
     for total in range(2, limits.SPLIT_PARTS + 1):
+        if total > most_parts:
+            break
         grids = [(columns, total // columns) for columns in range(1, total + 1) if not total % columns]
-        ranked = [
-            (-(-total // places), width + height, columns, rows)
-            for columns, rows in grids
-            if (places := room(width := whole.width / columns, height := whole.height / rows))
-        ]
-        if ranked:
-            return _cut_up(whole, *min(ranked)[2:])
-    return []
+        for columns, rows in sorted(grids, key=lambda grid: whole.width / grid[0] + whole.height / grid[1]):
+            places = room(whole.width / columns, whole.height / rows)
+            if places and math.ceil(total / places) < fewest_sheets:
+                most_parts = min(most_parts, _MOST_PARTS * total)
+                parts = _cut_up(whole, columns, rows)
+                if (sheets := _sheets(parts, room)) < fewest_sheets:
+                    best, fewest_sheets = parts, sheets
+    return best
+
+
+def _sheets(parts: list[Part], room: Room) -> int:
+    alike = Counter(part.outline for part in parts)
+    return sum(math.ceil(count / max(1, room(each.width, each.height))) for each, count in alike.items())
 
 
 def _cut_up(whole: Outline, columns: int, rows: int) -> list[Part]:

@@ -33,13 +33,15 @@ def cut_out(pdf, piece):
     return reading.render(pdf, piece["page"] - 1, DPI).crop(box)
 
 
-@pytest.mark.parametrize(("size", "columns", "rows"), [([420, 420], 2, 3), ([390, 280], 2, 1)])
-def test_parts_make_the_whole_board_again_on_both_sides(write_design, size, columns, rows):
+@pytest.mark.parametrize(
+    ("size", "columns", "rows", "sheets"), [([420, 420], 2, 5, 5), ([390, 280], 2, 1, 2)]
+)
+def test_parts_make_the_whole_board_again_on_both_sides(write_design, size, columns, rows, sheets):
     design = write_design(BOARD.format(size=size))
     pdf, entry = build(design, box=False, layout="single")
     wholes = [np.asarray(cut_out(pdf, piece), int) for piece in entry["pieces"]]
     pdf, entry = build(design, box=False)
-    assert entry["sheets"] == columns * rows
+    assert entry["sheets"] == sheets
     width, height, turned = size[0] // columns, size[1] // rows, np.greater(*reading.page_sizes(pdf)[0])
     for piece in entry["pieces"]:
         row, column = divmod(piece["part"] - 1, columns)
@@ -51,18 +53,27 @@ def test_parts_make_the_whole_board_again_on_both_sides(write_design, size, colu
         assert abs(part - wanted).max() < 30
 
 
+@pytest.mark.parametrize(
+    ("shape", "parts", "sheets"),
+    [('shape = "rect"\nsize = [300, 300]', 6, 3), ('shape = "circle"\nsize = 420', 6, 6)],
+)
+def test_more_parts_are_made_only_to_save_a_sheet(write_design, shape, parts, sheets):
+    _, entry = build(write_design(deck(shape, 1, back=False)), box=False)
+    assert (len(entry["pieces"]), entry["sheets"]) == (parts, sheets)
+
+
 def test_each_join_has_its_letter_beside_both_of_its_edges(write_design):
     pdf, entry = build(write_design(deck('shape = "rect"\nsize = [420, 420]', 1, back=False)), box=False)
     places = {}
     for piece in entry["pieces"]:
         trim, (row, column) = Polygon(piece["outline"]), divmod(piece["part"] - 1, 2)
         for word in reading.words(pdf, piece["page"] - 1):
-            if len(word.text) == 1 and word.text.isupper():
-                at = Point((word.left + word.right) / 2, (word.top + word.bottom) / 2)
-                assert 2 < trim.distance(at) < 5
-                whole = affinity.translate(at, 210 * column - trim.bounds[0], 140 * row - trim.bounds[1])
+            at = Point((word.left + word.right) / 2, (word.top + word.bottom) / 2)
+            if len(word.text) == 1 and word.text.isupper() and trim.distance(at) < 5:
+                assert trim.distance(at) > 2
+                whole = affinity.translate(at, 210 * column - trim.bounds[0], 84 * row - trim.bounds[1])
                 places.setdefault(word.text, []).append(whole)
-    assert sorted(places) == list("ABCDEFG")
+    assert sorted(places) == list("ABCDEFGHIJKLM")
     assert all(first.distance(second) == pytest.approx(7.5, abs=1) for first, second in places.values())
 
 
