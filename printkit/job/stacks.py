@@ -22,7 +22,7 @@ _CARD_SIDES = (30.0, 300.0)
 
 
 class Stack(NamedTuple):
-    """`name` is the file's stem. `kind` is `pieces`, `stickers`, `nets`, `box` or `tuckbox`."""
+    """`name` is the file's stem. `kind` is `pieces`, `stickers`, `nets`, `box`, `tuckbox` or `leaflet`."""
 
     name: str
     kind: str

@@ -17,6 +17,8 @@ from printkit.errors import Finding, InputError
 from printkit.job.job import Job
 from printkit.job.stacks import Stack, imprinted, is_deck
 from printkit.language.phrases import MissingPhrase, Phrases
+from printkit.outputs.booklets import has_booklet
+from printkit.outputs.leaflet import holds_booklet, leaflet_stack
 from printkit.sheets.box.art import BoxArt, BoxWords
 from printkit.sheets.box.contents import Goods
 from printkit.sheets.box.parts import box_pieces
@@ -28,7 +30,6 @@ from printkit.sheets.packing import pack, paper_to_hold
 # The warning names the game's own age if that is lower, but never one under three.
 _WARNING_AGES = (3, 6)
 _LISTED_CHARACTERS = 110
-_FILE = "box.pdf"
 _MOST_FOLDS = 3
 # What a tuck box's own card adds to it, in millimetres.
 _WALLS = 1.0
@@ -42,24 +43,45 @@ class Boxing(NamedTuple):
 
 
 def add_box(job: Job) -> Boxing:
-    """Append tuck boxes and the box to `job.stacks`. One that cannot be made is a warning."""
+    """Append tuck boxes, each language's box and its rules to `job.stacks`. One that fails is a warning."""
     tucked = _add_tuck_boxes(job)
     goods = _goods(job, tucked) if job.settings.box else []
     if not goods:
         return Boxing()
-    edition = job.edition()
-    options = _for_folding(job.settings.sheet_options(), edition)
-    with _or_left_out(job, _FILE):
-        try:
-            plan = _plan(goods, options, _oversized(job, options))
-        except NoBox as refusal:
-            message = f"left out, since {refusal}. --no-box hides this warning."
-            job.note(Finding("warning", _FILE, message, "box-left-out"))
-            return Boxing(reason=refusal.reason)
+    options, with_rules = _for_folding(job.settings.sheet_options(), job.edition()), has_booklet(job.design)
+    try:
+        plan = _plan(goods, options, _oversized(job, options), with_rules)
+    except NoBox as refusal:
+        message = f"left out, since {refusal}. --no-box hides this warning."
+        job.note(Finding("warning", "box.pdf", message, "box-left-out"))
+        return Boxing(reason=refusal.reason)
+    first, *later = job.piece_languages
+    # A language that has no guide has been told so, and leads nobody to a box.
+    for lang in (
+        first,
+        *(each for each in later if {"box", "guide"} & job.edition(each).language.phrases.keys()),
+    ):
+        _add_box_in(job, plan, job.edition(lang), "box" if lang == first else f"box-{lang}")
+    if not any(stack.kind == "box" for stack in job.stacks):
+        return Boxing()
+    if with_rules and "pdf" in job.settings.formats and not holds_booklet(plan.tray, job.settings.paper):
+        for edition in map(job.edition, job.languages):
+            if stack := leaflet_stack(edition, plan.tray, _for_folding(options, edition)):
+                job.stacks.append(stack)
+    return Boxing(plan)
+
+
+def _add_box_in(job: Job, plan: BoxPlan, edition: Edition, name: str) -> None:
+    with _or_left_out(job, f"{name}.pdf"):
+        _refuse_if_taken(job, name)
+        options = _for_folding(job.settings.sheet_options(), edition)
         pieces = box_pieces(plan, _art(edition), options)
-        job.stacks.append(Stack("box", "box", None, edition.lang, "card", options, pieces).planned())
-        return Boxing(plan)
-    return Boxing()
+        job.stacks.append(Stack(name, "box", None, edition.lang, "card", options, pieces).planned())
+
+
+def _refuse_if_taken(job: Job, name: str) -> None:
+    if any(other.name.casefold() == name.casefold() for other in job.stacks):
+        raise ValueError("a component has that name. Rename the component.")
 
 
 def component_title(design: Design, component: Component, lang: str) -> str:
@@ -99,8 +121,7 @@ def _add_tuck_boxes(job: Job) -> dict[Component, TuckBox]:
                 raise ValueError(
                     "these pieces do not make a flat pile. Remove tuckbox from their print table."
                 )
-            if any(other.name.casefold() == name.casefold() for other in job.stacks):
-                raise ValueError("a component has that name. Rename the component.")
+            _refuse_if_taken(job, name)
             box = tuck_box(shape.width, shape.height, component.pieces * job.settings.thickness(component))
             job.stacks.append(_tuck_stack(job.edition(stack.lang), component, name, box, stack.options))
             made[component] = box
@@ -132,11 +153,11 @@ def _oversized(job: Job, options: SheetOptions) -> set[str]:
     return {each.name for each in flat if not pack(each.shape.outline, options, False, 1)}
 
 
-def _plan(goods: list[Goods], options: SheetOptions, oversized: set[str]) -> BoxPlan:
+def _plan(goods: list[Goods], options: SheetOptions, oversized: set[str], with_rules: bool) -> BoxPlan:
     """Oversized pieces are folded in half, the largest first, until their box fits the paper."""
     while True:
         try:
-            return plan_box(goods, options)
+            return plan_box(goods, options, with_rules)
         except NoBox as refusal:
             foldable = [each for each in goods if each.name in oversized and each.folds < _MOST_FOLDS]
             if refusal.reason != "paper" or not foldable:

@@ -36,8 +36,9 @@ Cut a sheet of backs like any other, and glue each back to its front.
 def write_cut_files(job: Job, folder: OutputFolder) -> None:
     marks, paper = job.settings.sheet_options().marks, job.settings.paper.name
     with_dxf = "dxf" in job.settings.formats or marks in MACHINES
-    positions = []
-    for stack in job.stacks:
+    # The rules have no marks for a machine.
+    stacks, positions = [stack for stack in job.stacks if stack.kind != "leaflet"], []
+    for stack in stacks:
         form = None
         for sheet in stack.sheets:
             # All the full sheets of a stack have one form.
@@ -52,7 +53,7 @@ def write_cut_files(job: Job, folder: OutputFolder) -> None:
     if marks == "silhouette" and positions:
         _write_notes(folder, _SILHOUETTE.format(paper=paper), positions)
     elif marks == "cricut" and positions:
-        sizes = [size for stack in job.stacks for size in _write_cricut(stack, folder, job.settings.dpi)]
+        sizes = [size for stack in stacks for size in _write_cricut(stack, folder, job.settings.dpi)]
         _write_notes(folder, _CRICUT.format(paper=paper), sizes)
         message = f"Design Space ignores a PNG's size. Set each to the one in {folder.path / _NOTES}."
         job.note(Finding("warning", "--marks cricut", message, "cricut-sizes"))

@@ -46,7 +46,7 @@ def reprinted(run, *args):
 
 
 def test_only_packs_the_named_pieces_with_their_backs_and_leaves_the_full_set(run, tmp_path):
-    assert run("build", "hexged", "--lang", "en").code == 0
+    assert run("build", "hexged", "--lang", "en", "--no-box").code == 0
     home = tmp_path / "output/hexged"
     before = {path: path.read_bytes() for path in home.iterdir()}
     fronts, _ = reprinted(run, "hexged", "--only", "cards:17,40-42")

@@ -181,7 +181,7 @@ def test_the_guide_says_how_to_finish_each_net(built, lang):
     pdf = result.folder / f"guide-{lang}.pdf"
     pages = range(len(reading.page_sizes(pdf)))
     text = " ".join(line for page in pages for line in reading.seen_lines(pdf, page))
-    # Once in the table and once to finish it; some also to cut, or to pack.
-    times = {"cards-tuckbox.pdf": 2, "hero.pdf": 4, "die-nets.pdf": 3, "die.pdf": 5}
+    # Once in each table and once to finish it; some also to cut, or to pack.
+    times = {"cards-tuckbox.pdf": 3, "hero.pdf": 6, "die-nets.pdf": 4, "die.pdf": 6}
     assert {name: text.count(name) for name in times} == times
     assert ("tuck box" in text) == (lang == "en")

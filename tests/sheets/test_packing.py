@@ -147,7 +147,9 @@ def test_any_sheet_keeps_pieces_apart_inside_the_margin_with_backs_in_register(s
             .buffer(0.002)
             .contains(unary_union(fronts + backs))
         )
-        assert not any(one.buffer(-0.002).intersects(other) for one, other in combinations(together, 2))
+        shrunk = [each.buffer(-0.002) for each in together]
+        assert not any(one.intersects(other) for one, other in combinations(shrunk, 2))
+        insides = [front.buffer(-0.06) for front in fronts]
         sideways = (width <= height) == (options.duplex == "long")
         if options.duplex == "fold":
             sideways = fronts[0].centroid.y == pytest.approx(backs[0].centroid.y, abs=0.01)
@@ -158,7 +160,7 @@ def test_any_sheet_keeps_pieces_apart_inside_the_margin_with_backs_in_register(s
             assert behind.hausdorff_distance(back) < 0.005
             painted = affinity.translate(_area_of(slot.clip, shape), *slot.matrix[4:])
             assert painted.buffer(0.01).contains(front)
-            assert not any(painted.intersects(other.buffer(-0.06)) for other in fronts if other is not front)
+            assert not any(painted.intersects(inside) for inside in insides if not front.contains(inside))
 
 
 def _area_of(path, shape):

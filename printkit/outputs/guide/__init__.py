@@ -1,1 +1,1 @@
-"""The guide to making a copy: `text` words it, `diagrams` draws it and `pages` sets it."""
+"""The guide to making a copy: `text` gathers its sections, `diagrams` draws and `pages` sets it."""

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from itertools import cycle, groupby
+from itertools import count
 
 from printkit import geometry
 from printkit.booklet.blocks import Picture
 from printkit.booklet.column import Column
 from printkit.geometry import Point, polygons
 from printkit.geometry.polygons import Edge
+from printkit.outputs.guide.handwork import by_direction, row_middles
 from printkit.scene import Group, Node, Shape, Stroke, Text
 from printkit.sheets.box.net import TAB, Half
 from printkit.sheets.box.parts import join_number
@@ -17,11 +18,12 @@ from printkit.sheets.form import Form
 from printkit.text.typesetter import TextStyle
 from printkit.values.colors import BLACK, WHITE, Color
 
-_SHEET = 66.0
-_NET = 46.0
+_SHEET = 60.0
+_NET = 42.0
 _DISC = 1.75
 # One for each direction of cut, apart in grey too.
 _CUT_COLORS = (Color(190, 50, 35), Color(25, 60, 150), Color(0, 125, 90))
+_TAPE, _TAPE_COLOR = 12.0, Color(250, 205, 90)
 _PIECE = Color(226, 226, 230)
 _EDGE = Stroke(Color(90, 90, 95), 0.2, join="round")
 
@@ -30,19 +32,29 @@ class Diagrams:
     def __init__(self, column: Column) -> None:
         self._edition, self._theme = column.edition, column.theme
 
-    def cuts(self, form: Form) -> Picture:
-        """The used part of a sheet, with each cut numbered at one end unless the numbers would collide."""
+    def cuts(self, form: Form, method: str) -> Picture:
+        """The used part of a sheet, with each cut numbered at one end unless the numbers would collide.
+
+        A guillotine makes only the first direction's cuts right across.
+        """
         _, top, _, down = geometry.bounds(point for slot in form.fronts for point in slot.outline)
         height = min(form.height, 2 * top + down)
         scale = _SHEET / max(form.width, height)
         to_picture, size = geometry.scaling(scale), (form.width * scale, height * scale)
         pieces = geometry.polygon_path(*(geometry.moved(slot.outline, to_picture) for slot in form.fronts))
         nodes: list[Node] = [Shape(geometry.rect_path((0, 0, *size)), None, _EDGE), Shape(pieces, _PIECE)]
+        if method == "taped":
+            tape = Stroke(_TAPE_COLOR, scale * min(_TAPE, form.grid.outline.height / 2))
+            strips = ([(x, min(y, height)) for x, y in row] for row in row_middles(form))
+            nodes += [
+                Shape(geometry.line_path(geometry.moved(each, to_picture)), None, tape) for each in strips
+            ]
         cuts = [_lengthened(geometry.moved(cut, to_picture), 1.2) for cut in form.cuts]
-        wanted = []
-        directions = groupby(enumerate(cuts, 1), key=lambda entry: _direction(entry[1]))
-        for color, (_, alike) in zip(cycle(_CUT_COLORS), directions):
-            numbered = list(alike)
+        wanted, order = [], count(1)
+        for color, alike in zip(
+            _CUT_COLORS, by_direction(cuts)[: 1 if method == "guillotine" else None], strict=False
+        ):
+            numbered = [(next(order), cut) for cut in alike]
             path = tuple(segment for _, cut in numbered for segment in geometry.line_path(cut))
             nodes.append(Shape(path, None, Stroke(color, 0.22)))
             # Each direction's first and last cut get the first choice of places.
@@ -125,11 +137,6 @@ class Diagrams:
         block = self._edition.typesetter.block(self._edition.language.show(number), style, None)
         text = Text(block.runs(at[0] - block.width / 2, at[1] - block.height / 2))
         return [Shape(geometry.circle_path(*at, _DISC), color), text]
-
-
-def _direction(cut: Edge) -> int:
-    (x0, y0), (x1, y1) = cut
-    return round(math.degrees(math.atan2(y1 - y0, x1 - x0))) % 180
 
 
 def _lengthened(line: Sequence[Point], by: float) -> Edge:

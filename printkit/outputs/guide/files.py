@@ -8,7 +8,8 @@ from printkit.job.job import Job
 from printkit.job.printouts import Printout, stack_printout
 from printkit.job.stacks import Stack
 from printkit.outputs.booklets import booklet_paper
-from printkit.outputs.pack.plan import stacks_in
+from printkit.outputs.guide.handwork import Effort, Method, effort, method_for
+from printkit.outputs.pack.plan import Pack, stacks_in
 
 
 class GuideFile(NamedTuple):
@@ -43,8 +44,17 @@ class GuideFile(NamedTuple):
         return self.stack is not None and self.stack.is_single
 
     @property
-    def is_straight(self) -> bool:
-        return self.stack is not None and all(sheet.form.grid.straight for sheet in self.stack.sheets)
+    def methods(self) -> list[Method]:
+        """Of cutting it by hand, the first sheet's first."""
+        forms = dict.fromkeys(sheet.form for sheet in self.stack.sheets) if self.stack else {}
+        return list(dict.fromkeys(method_for(form, self.printout.stock) for form in forms))
+
+    def effort(self, stock: str | None = None) -> Effort:
+        """Of cutting it, with any backs that are cut apart; or as it would be on another `stock`."""
+        assert self.stack is not None
+        fronts = effort(self.stack, stock or self.printout.stock)
+        backs = effort(self.stack, "paper") if self.mounted else Effort(0, 0)
+        return Effort(fronts.cuts + backs.cuts, fronts.seconds + backs.seconds)
 
     @property
     def is_split(self) -> bool:
@@ -61,13 +71,20 @@ class GuideFile(NamedTuple):
 
     @property
     def is_stapled(self) -> bool:
-        return self.kind == "booklet" and self.printout.sheets > 1
+        folded = {"booklet": self.printout.sheets, "leaflet": self.printout.pieces}
+        return folded.get(self.kind, 0) > 1
 
 
-def guide_files(job: Job, lang: str, booklets: Sequence[Printout]) -> list[GuideFile]:
-    """In that language where there are such, and otherwise in the first."""
-    rules_paper = booklet_paper(job.settings.paper).name
-    return [
-        *(GuideFile(stack_printout(each), each.paper, each) for each in stacks_in(job, lang)),
-        *(GuideFile(each, rules_paper) for each in booklets if each.lang == lang),
+def guide_files(
+    job: Job, lang: str, booklets: Sequence[Printout], pack: Pack | None = None
+) -> list[GuideFile]:
+    """In that language where there are such, and otherwise in the first. Sheets are as a `pack` has them."""
+    panels = pack.panels if pack else {}
+    stacks = [
+        each._replace(sheets=[panels.get((each.name, sheet.number), sheet) for sheet in each.sheets])
+        for each in stacks_in(job, lang)
     ]
+    rules_paper = booklet_paper(job.settings.paper).name
+    files = [GuideFile(stack_printout(each), each.paper, each) for each in stacks]
+    files += [GuideFile(each, rules_paper) for each in booklets if each.lang == lang]
+    return sorted(files, key=lambda file: file.kind == "leaflet")

@@ -38,7 +38,7 @@ def _materials(job: Job, files: list[GuideFile], say: Phrases, saved: Mapping[st
     rules = [file for file in files if file.kind == "booklet" and file.paper != usual]
     papers, boards = Counter[tuple[str, str]](), Counter[tuple[float, str]]()
     for file in files:
-        if file.kind not in ("stickers", "nets") and file not in rules:
+        if file.kind not in ("stickers", "nets", "leaflet") and file not in rules:
             papers["paper" if file.stock == "board" else file.stock, file.paper] += needed(file)
         if file.stock == "board":
             thickness = job.settings.thickness(file.component)
@@ -48,6 +48,9 @@ def _materials(job: Job, files: list[GuideFile], say: Phrases, saved: Mapping[st
         yield say(f"buy_{stock}", sheets=sheets(count, paper))
     for file in rules:
         yield say("buy_rules", sheets=say("sheets", n=file.printout.sheets), paper=say.apart(file.paper))
+    for file in files:
+        if file.kind == "leaflet" and needed(file):
+            yield say("buy_leaflet", sheets=sheets(needed(file), file.paper))
     for (thickness, paper), count in (+boards).items():
         yield say("buy_board", sheets=sheets(count, paper), thickness=thickness)
     dice = ([file for file in files if file.kind == kind] for kind in ("stickers", "nets"))
@@ -60,19 +63,22 @@ def _materials(job: Job, files: list[GuideFile], say: Phrases, saved: Mapping[st
             faces=len(shape.faces),
         )
         yield say(
-            "buy_dice",
+            "buy_dice" if needed(stickers) else "buy_dice_shared",
             dice=blanks,
-            stickers=sheets(stickers.printout.sheets, stickers.paper),
+            stickers=sheets(needed(stickers), stickers.paper),
             nets=sheets(nets.printout.sheets, nets.paper),
         )
 
 
 def _tools(job: Job, files: list[GuideFile], say: Phrases) -> Iterator[str]:
     by_machine = job.settings.sheet_options().marks in MACHINES
+    methods = {method for file in files for method in file.methods}
     folds = any(file.is_scored or file.printout.duplex == "fold" for file in files)
     needs = {
-        "machine" if by_machine else "knife": any(file.stack for file in files),
-        "scissors": not by_machine and any(file.stack and not file.is_straight for file in files),
+        "machine": by_machine and bool(methods),
+        "knife": any(file.kind == "leaflet" for file in files) if by_machine else bool(methods),
+        "scissors": not by_machine and "scissors" in methods,
+        "removable": not by_machine and "taped" in methods,
         "scorer": folds,
         "glue": folds or any(file.stock == "board" for file in files),
         "tape": any(file.is_split and (file.is_scored or not file.is_labelled_beside) for file in files),

@@ -14,6 +14,7 @@ from printkit.text.typesetter import TextStyle
 from printkit.values.colors import BLACK, WHITE, Color
 
 _SMALLEST_TYPE = 1.8
+_NARROWING = 0.93
 _CROPPED_ABOVE = 0.12
 _WARNING_INK = Color(179, 38, 30)
 
@@ -77,20 +78,18 @@ class BoxArt:
             (words.tagline, 4 * unit, 0.13, False),
             # Not a dot between them, which would read as a Persian zero.
             ("   |   ".join(words.facts), 3.6 * unit, 0.1, True),
-            (words.contents, 3.4 * unit, 0.16, False),
-            (words.credit, 2.9 * unit, 0.17, False),
+            (words.contents, 3.4 * unit, 0.22, False),
+            (words.credit, 2.9 * unit, 0.14, False),
         ]
         height = depth - 2 * pad
         blocks = [
-            self._fitted(text, room, share * height, size, bold, self._ink if bold else self._soft, "center")
-            for text, size, share, bold in rows
-            if text
+            self._balanced(text, room, share * height, size, bold) for text, size, share, bold in rows if text
         ]
         warning = (pad, depth - pad - min(0.2 * height, 15 * unit), room, min(0.2 * height, 15 * unit))
         gap = (warning[1] - pad - sum(block.height for block in blocks)) / (len(blocks) + 1)
         nodes, y = self._warning(warning, unit), pad + gap / 2
         for block in blocks:
-            nodes.append(Text(block.runs(pad, y)))
+            nodes.append(Text(block.runs((width - block.measure) / 2, y)))
             y += block.height + gap
         return nodes
 
@@ -170,6 +169,19 @@ class BoxArt:
         x, y, width, height = box
         block = self._fitted(text, width, height, size, bold, color or self._ink, align)
         return [Text(block.runs(x, y + (height - block.height) / 2))]
+
+    def _balanced(self, text: str, width: float, height: float, size: float, bold: bool) -> Block:
+        """Centred, and narrowed while that adds no line, so that no word is stranded."""
+        color = self._ink if bold else self._soft
+        block = self._fitted(text, width, height, size, bold, color, "center")
+        lines = len(block.lines)
+        style = TextStyle(block.size, color, bold, font=self.words.font, align="center")
+        while lines > text.count("\n") + 1:
+            narrower = self.edition.typesetter.block(text, style, block.measure * _NARROWING)
+            if narrower.overflows or len(narrower.lines) > lines:
+                break
+            block = narrower
+        return block
 
     def _fitted(
         self, text: str, width: float, height: float, size: float, bold: bool, color: Color, align: str

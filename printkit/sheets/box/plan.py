@@ -14,6 +14,8 @@ from printkit.sheets.paper import paper_needed
 
 # All in millimetres. Round the pieces, on each side and on top:
 _CLEARANCE = 2.0
+# The rules, which lie on top.
+_RULES = 2.0
 # The lid's extra width and depth, for the card of both walls and their tabs.
 _LID_PLAY = 2.0
 # The tray shows below the lid by this much at least, to take hold of.
@@ -51,7 +53,7 @@ class BoxPlan(NamedTuple):
     nets: tuple[Net, ...]
 
 
-def plan_box(goods: Sequence[Goods], options: SheetOptions) -> BoxPlan:
+def plan_box(goods: Sequence[Goods], options: SheetOptions, with_rules: bool = False) -> BoxPlan:
     """Raises `NoBox`."""
     litres = sum(each.volume for each in goods) / 1e6
     if litres > limits.BOX_LITRES:
@@ -72,7 +74,7 @@ def plan_box(goods: Sequence[Goods], options: SheetOptions) -> BoxPlan:
 
     trays: dict[Half, Arrangement] = {}
     for contents in arrangements(goods, _LEAST_FLOOR, _WIDEST):
-        trays.setdefault(_tray(contents), contents)
+        trays.setdefault(_tray(contents, _RULES * with_rules), contents)
     ranked = sorted(trays, key=_cost)
     for tray in _cheapest(ranked, within)[:_TRIES]:
         # A cutting machine's marks take the sheet's corners, which only packing knows.
@@ -90,9 +92,9 @@ def plan_box(goods: Sequence[Goods], options: SheetOptions) -> BoxPlan:
     )
 
 
-def _tray(contents: Arrangement) -> Half:
+def _tray(contents: Arrangement, on_top: float) -> Half:
     depth, width = sorted(math.ceil(side + 2 * _CLEARANCE) for side in (contents.width, contents.depth))
-    return Half("tray", width, depth, max(math.ceil(contents.height + _CLEARANCE), _LEAST_HEIGHT))
+    return Half("tray", width, depth, max(math.ceil(contents.height + on_top + _CLEARANCE), _LEAST_HEIGHT))
 
 
 def _cost(tray: Half) -> float:

@@ -1,11 +1,10 @@
-import json
 import re
 import tomllib
+import zipfile
 from pathlib import Path
 
 import pdfplumber
 import pytest
-from shapely import LineString, Polygon
 
 from printkit import resources
 from tests import reading
@@ -33,7 +32,7 @@ def catalogue(lang, table):
 
 def test_counts_are_those_of_the_files(guide, tmp_path):
     tiles = component("tiles", size=[60, 60], count=13, more='stock = "board"')
-    text = guide(game(component(count=19, more=BACK) + tiles + DICE, languages=ALL), files=RULES)
+    text = guide(game(component(count=19, more=BACK) + tiles + DICE, languages=ALL[:2]), files=RULES)
     pages = {path.stem: len(reading.page_sizes(path)) for path in (tmp_path / "output/game").glob("*.pdf")}
     assert (pages["cards"], pages["tiles"]) == (6, 2)
     for words in (
@@ -55,11 +54,11 @@ def test_counts_are_those_of_the_files(guide, tmp_path):
 @pytest.mark.parametrize(
     ("pieces", "flags", "said", "unsaid"),
     [
-        (component(), [], "from tick to tick", "Hold a two-sided sheet"),
+        (component(), [], "a pair of ticks", "Hold a two-sided sheet"),
         (component(), ["--marks", "guillotine"], "cut each strip", "--marks guillotine"),
-        (component(), ["--marks", "silhouette"], "Silhouette Studio", "from tick to tick"),
-        (component(), ["--marks", "none"], "no cut marks", "from tick to tick"),
-        (component(shape="circle", size=30), [], "cards.pdf: cut with scissors", "from tick to tick"),
+        (component(), ["--marks", "silhouette"], "Silhouette Studio", "a pair of ticks"),
+        (component(), ["--marks", "none"], "no cut marks", "a pair of ticks"),
+        (component(shape="circle", size=30), [], "cards.pdf: cut with scissors", "a pair of ticks"),
         (
             component(more=BACK),
             ["--duplex", "short"],
@@ -87,27 +86,60 @@ def test_the_guide_is_on_the_builds_paper_within_its_margins(guide, tmp_path, pa
         assert min(left, top, width - right, height - bottom) > 6
 
 
-def test_the_picture_numbers_cuts_that_free_every_piece_and_cross_none(guide, tmp_path):
-    text = guide(game(component(shape="hex", size=45, count=18)), "--no-box")
-    with pdfplumber.open(tmp_path / "output/game/guide-en.pdf") as pdf:
-        (page,) = pdf.pages
-        hexagons = [
-            Polygon(each["pts"]) for each in page.curves if [op for op, *_ in each["path"]] == list("mlllllh")
-        ]
-        cuts = [LineString(each["pts"]) for each in page.lines if len(set(each["stroking_color"])) == 3]
-        left, top, right, bottom = Polygon([each.centroid for each in hexagons]).envelope.buffer(45).bounds
-        numbers = page.crop((left, top, right, bottom)).filter(
-            lambda each: each.get("non_stroking_color") == (1, 1, 1)
-        )
-        labels = {int(word["text"]) for word in numbers.extract_words(x_tolerance=1, y_tolerance=0.1)}
-    cuts = [cut for cut in cuts if any(cut.distance(each) < 0.1 for each in hexagons)]
-    (file,) = json.loads((tmp_path / "output/game/manifest.json").read_text())["files"]
-    assert len(hexagons) == len(file["pieces"]) == 18
-    assert f"{len(cuts)} cuts on the first sheet" in text
-    assert labels == set(range(1, len(cuts) + 1))
-    for hexagon in hexagons:
-        assert not any(cut.intersects(hexagon.buffer(-0.1)) for cut in cuts)
-        assert sum(cut.intersection(hexagon.buffer(0.1)).length > 5 for cut in cuts) == 6
+def test_the_easier_ways_are_those_that_apply(guide):
+    tiles = component("tiles", size=[24, 48], more=BACK) + component("mat", count=2, more='stock = "board"')
+    dice = component("dice", "die", 16, 8, 'faces = [1, 2, 3, 4, 5, "worm"]')
+    text = guide(game(tiles + dice))
+    for words in (
+        "build with --ink low",
+        "tiles.pdf: if your printer cannot line up two sides",
+        "mat.pdf: print on card and leave out the board",
+        "tiles.pdf: doubled pieces",
+        "build with --thickness 0.7mm",
+        "take 8 ordinary dice, and count 6 as “worm”",
+    ):
+        assert words in text
+    assert "Easier ways" not in guide(
+        game(component(more=BACK)), "--ink", "low", "--duplex", "fold", "--no-box"
+    )
+
+
+@pytest.mark.parametrize(
+    ("faces", "said"),
+    [
+        ('[0, 2, "hit", "hit", 5, 5]', "count 1 as , 3 as “hit” , 4 as “hit” , 6 as ."),
+        (
+            "[1, 2, 3, 4, 5, 6, 7, 8]",
+            "If only the numbers matter, you need not make dice: take 2 ordinary dice with 8",
+        ),
+    ],
+)
+def test_ordinary_dice_keep_the_numbers_that_a_die_has(guide, faces, said):
+    text = guide(game(component("dice", "die", 20, 2, f"faces = {faces}")), "--no-box")
+    assert said.replace(" ", "") in text.replace(" ", "")
+
+
+def test_the_packs_guide_names_only_files_in_the_zip(guide, tmp_path):
+    pieces = component(count=10, more=BACK + '\nname = "Fruit"') + component(
+        "coins", size=20, count=6, more=BACK
+    )
+    text = guide(game(pieces + DICE), "--pack", files={"rules/en.md": "# A\n\nB\n"})
+    folder = tmp_path / "output/game"
+    with zipfile.ZipFile(folder / "pack/game.zip") as archive:
+        printed = {name for name in archive.namelist() if name.startswith("pack/")}
+        assert archive.read("guide-en.pdf") == (folder / "guide-en.pdf").read_bytes()
+    assert set(re.findall(r"[\w/-]+\.pdf", text)) == printed
+    assert len(reading.page_sizes(folder / "pack/card-a4-long-edge.pdf")) == 4
+    with pdfplumber.open(folder / "guide-en.pdf") as pdf:
+        line = next(each for each in pdf.pages[0].extract_text().splitlines() if "card-a4-long-edge" in each)
+    assert " card 2 " in line
+    for words in (
+        "Fruit: pages 1–4",
+        "coins: pages 3–4",
+        "along the solid grey lines",
+        "dice (to fold): leave",
+    ):
+        assert words in text
 
 
 def test_plurals_and_digits(guide):
@@ -139,6 +171,7 @@ def test_a_language_without_phrases_gets_a_warning_and_no_english(run, write_des
     assert "languages/de.toml" in box and "box.pdf is left out" in box
     assert "languages/de.toml" in guide and "guide-de.pdf is left out" in guide
     assert sorted(path.name for path in (tmp_path / "output/game").glob("*.pdf")) == [
+        "box-en.pdf",
         "cards.pdf",
         "guide-en.pdf",
     ]

@@ -1,0 +1,68 @@
+"""The rules once more, on pages that fit in the box. Each folded sheet is a piece to cut out."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from msgspec.structs import replace
+
+from printkit.booklet.source import booklet_source
+from printkit.drawing.edition import Edition
+from printkit.errors import CheckFailed, InputError
+from printkit.job.stacks import Stack
+from printkit.outputs.booklets import booklet_paper, source_values
+from printkit.scene import Page
+from printkit.shapes.rect import rect_outline
+from printkit.sheets.box.net import Half
+from printkit.sheets.imposition import impose
+from printkit.sheets.machines import MACHINES, work_area
+from printkit.sheets.options import SheetOptions
+from printkit.sheets.paper import Paper
+from printkit.sheets.pieces import Piece
+
+# Between the closed rules and each wall, in millimetres.
+_PLAY = 2.0
+# Twelve sheets are the most that fold flat and take a staple.
+_MOST_PAGES = 48
+_NARROWEST = 60.0
+
+
+def holds_booklet(tray: Half, paper: Paper) -> bool:
+    """Does the full-sized booklet lie flat in it?"""
+    paper = booklet_paper(paper)
+    return paper.height / 2 + _PLAY <= tray.depth and paper.width + _PLAY <= tray.width
+
+
+def leaflet_stack(beside: Edition, tray: Half, options: SheetOptions) -> Stack | None:
+    """None if the rules cannot be set so small, or at all. The booklet itself reports their faults."""
+    from printkit.outputs.small_booklet import small_pages  # Markdown is slow to load.
+
+    design, lang = beside.design, beside.lang
+    # An edition of its own, so that the booklet's findings are not made twice.
+    edition = Edition(design, lang, beside.ink, beside=beside)
+    marks = "cut" if options.marks in MACHINES else options.marks
+    options = replace(options, duplex="long", layout="tight", bleed=0.0, marks=marks)
+    with suppress(InputError, CheckFailed):
+        source, where, _ = booklet_source(design, lang)
+        pages = small_pages(source, where, edition, _page_sizes(tray, options), source_values(design, source))
+        if 0 < len(pages) <= _MOST_PAGES:
+            pieces = _folded_sheets(impose(pages, rtl=edition.language.rtl))
+            return Stack(f"rules-{lang}-box", "leaflet", None, lang, "paper", options, pieces).planned()
+    return None
+
+
+def _page_sizes(tray: Half, options: SheetOptions) -> list[tuple[float, float]]:
+    """Upright, and then on its side for a wide table. Two pages must fit the paper side by side."""
+    short, long = sorted(work_area(options).box[2:])
+    floor = (tray.depth - 2 * _PLAY, tray.width - 2 * _PLAY)
+    sizes = ((min(width, long // 2), min(height, short // 1)) for width, height in (floor, floor[::-1]))
+    return [size for size in dict.fromkeys(sizes) if min(size) >= _NARROWEST]
+
+
+def _folded_sheets(sides: Sequence[Page]) -> list[Piece]:
+    """The outermost first."""
+    outline = rect_outline(sides[0].width, sides[0].height)
+    return [
+        Piece(str(number), 1, outline, True, partial(list, (front.nodes, back.nodes)))
+        for number, (front, back) in enumerate(zip(sides[::2], sides[1::2], strict=True), 1)
+    ]

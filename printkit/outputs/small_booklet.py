@@ -1,0 +1,51 @@
+"""Sets a booklet's text on small pages: in smaller type and narrower margins, and with no page to spare."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from msgspec.structs import replace
+
+from printkit.booklet.blocks import Block, Divider, LineFault
+from printkit.booklet.covers import Cover
+from printkit.booklet.flow import flow
+from printkit.booklet.manuscript import Manuscript
+from printkit.booklet.pages import Size, numbered_page, text_column
+from printkit.booklet.pagination import paginate
+from printkit.booklet.theme import Margins, load_theme
+from printkit.drawing.edition import Edition
+from printkit.geometry import scaling
+from printkit.scene import Group, Page
+
+# Pages are set larger and then reduced by this, which turns type of 9.5 pt into 8 pt.
+_SCALE = 0.85
+# These still allow for backs that print 4 mm astray.
+_MARGINS = Margins(top=7, bottom=13, side=7.5, cover=5)
+# A lower cover has no room for its picture.
+_PICTURED_FROM = 100.0
+
+
+def small_pages(
+    source: str, where: str, edition: Edition, sizes: Sequence[Size], values: Mapping[str, Any]
+) -> list[Page]:
+    """In reading order, in the first of the `sizes` that holds every block; none if no size does."""
+    # Page breaks were chosen for larger pages, and the back cover's text may need more than one of these.
+    written = Manuscript(source, where, edition, values).blocks
+    blocks = [block for block in written if not isinstance(block, Divider) or block.kind == "rule"]
+    for width, height in sizes:
+        with suppress(LineFault):
+            pages = _pages(blocks, edition, (width / _SCALE, height / _SCALE), values)
+            return [Page(width, height, (Group(page.nodes, scaling(_SCALE)),)) for page in pages]
+    return []
+
+
+def _pages(blocks: Sequence[Block], edition: Edition, size: Size, values: Mapping[str, Any]) -> list[Page]:
+    theme, title = replace(load_theme(edition), margins=_MARGINS), edition.design.title(edition.lang)
+    cover, column = Cover(edition, theme, values, size), text_column(edition, theme, size)
+    filled = paginate(flow(column, blocks), column.page_height, covers=1).pages
+    pages = [
+        cover.front() if size[1] >= _PICTURED_FROM else cover.back(),
+        *(numbered_page(column, size, slices, title, number) for number, slices in enumerate(filled, 2)),
+    ]
+    # Blanks come last, and not before the last page of text.
+    return pages + [Page(*size, ())] * (-len(pages) % 4)
