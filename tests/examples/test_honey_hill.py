@@ -1,0 +1,37 @@
+"""The example game, copied as a user would copy it."""
+
+import pytest
+
+import printkit
+from tests.reading import page_texts
+
+
+@pytest.fixture
+def game(run, tmp_path):
+    assert run("new", "game", "--from", "honey-hill").code == 0
+    return tmp_path / "game"
+
+
+def test_it_builds_in_three_languages_with_no_finding(game):
+    assert "allow" not in (game / "design.toml").read_text("utf-8")
+    assert printkit.check(game)["findings"] == []
+    built = printkit.build(game, lang="en,bg,fa")
+    assert built.findings == ()
+    sheets = {printout.path: printout.sheets for printout in built.printouts}
+    assert sheets["board.pdf"] == 2
+    assert [sheets[f"rules-{lang}-booklet.pdf"] for lang in ("en", "bg", "fa")] == [1, 1, 1]
+    assert {"cards-tuckbox.pdf", "die-nets.pdf", "box.pdf"} <= set(sheets)
+    for file, title in [("cards.pdf", "Bear"), ("cards-bg.pdf", "мечка"), ("cards-fa.pdf", "خرس")]:
+        assert title in "".join(page_texts(built.folder / file))
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_seats_are_fair(game, players):
+    report = printkit.simulate(game, players=players, bots="greedy", games=300)
+    assert report["metrics"]["decisions"]["mean"] == players * (1 + printkit.load(game).rules["rounds"])
+    for seat in report["wins"]:
+        assert seat["mean"] == pytest.approx(1 / players, abs=3 * seat["se"])
+
+
+def test_thought_beats_chance(game):
+    assert printkit.simulate(game, bots="greedy,random", games=50)["wins"][0]["low"] > 0.8
