@@ -59,9 +59,12 @@ def lay(table: Image.Image, face: Image.Image, x: float, y: float, turn: float =
 
 
 def save(table: Image.Image, path: Path) -> None:
-    """Halve the picture, which smooths its edges, and keep it small with a palette."""
+    """Halve the picture, which smooths its edges, and keep it small with a dithered palette."""
     path.parent.mkdir(exist_ok=True)
-    table.reduce(2).quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1000).save(path, optimize=True)
+    half = table.reduce(2)
+    half.quantize(palette=half.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1000)).save(
+        path, optimize=True
+    )
 
 
 def draw_example(scratch: Path, dpi: int = 134) -> None:
