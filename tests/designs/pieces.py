@@ -98,6 +98,13 @@ def difference(one, other):
     return max(ImageStat.Stat(ImageChops.difference(one, other)).mean)
 
 
+def unlikeness(piece, usual, area, scale):
+    """How the middle of a piece differs from that of the usual one, enlarged by `scale`."""
+    width, height = area
+    patches = piece.patch(width * scale, height * scale), usual.patch(width, height)
+    return difference(*(patch.resize(area, Image.Resampling.BOX) for patch in patches))
+
+
 def marks(patch, is_mark):
     """The area, in square millimetres, of each connected mark."""
     pixels = patch.load()

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.designs.pieces import PERSIAN_DIGITS, Printed, difference, marks
+from tests.designs.pieces import PERSIAN_DIGITS, Printed, difference, marks, unlikeness
 
 
 def is_pink(red, green, blue):
@@ -29,14 +29,41 @@ def test_persian_tiles_have_persian_digits(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("first", "worms"), [(8, [1, 1, 1]), (23, [1, 1, 2]), (36, [4, 4, 4]), (99, [4, 4, 4])]
+    ("first", "last", "runs"),
+    [(11, 22, [3, 3, 3, 3]), (26, 45, [5, 5, 5, 5]), (21, 30, [3, 2, 3, 2]), (99, 100, [1, 0, 1, 0])],
 )
-def test_another_range_of_tiles_prints(tmp_path, first, worms):
-    changes = {"components.tiles.range": [first, first + 2], "components.dice.count": 30}
+def test_each_quarter_of_any_range_has_one_more_worm(tmp_path, first, last, runs):
+    changes = {"components.tiles.range": [first, last], "components.dice.count": 30}
     tiles = Printed("heckmeck", tmp_path, overrides=changes, only="tiles").pieces("tiles")
-    assert [(tile.text(), worms_on(tile)) for tile in tiles] == [
-        (str(number), count) for number, count in enumerate(worms, first)
-    ]
+    assert [tile.text() for tile in tiles] == [str(number) for number in range(first, last + 1)]
+    assert [worms_on(tile) for tile in tiles] == [n for n, run in enumerate(runs, 1) for _ in range(run)]
+
+
+@pytest.mark.parametrize("scale", [0.75, 1.5])
+def test_tiles_and_dice_grow_and_shrink_whole(bundled, tmp_path, scale):
+    changes = {"components.tiles.size": [24 * scale, 48 * scale], "components.dice.size": 16 * scale}
+    printed, usual = (
+        Printed("heckmeck", tmp_path, overrides=changes, only="tiles,dice"),
+        bundled("heckmeck", "full"),
+    )
+    assert printed.build.findings == ()
+    for name, side, area in [
+        ("tiles", "front", (22, 46)),
+        ("tiles", "back", (22, 46)),
+        ("dice", "front", (11, 11)),
+    ]:
+        for piece, model in zip(printed.pieces(name, side)[:6], usual.pieces(name, side)[:6], strict=True):
+            assert unlikeness(piece, model, area, scale) < 10
+
+
+@pytest.mark.parametrize("size", [(48, 48), (24, 64)])
+def test_the_grill_fills_a_tile_of_other_proportions(tmp_path, size):
+    printed = Printed("heckmeck", tmp_path, overrides={"components.tiles.size": size}, only="tiles:36")
+    tile, (width, height) = printed.pieces("tiles")[0], size
+    assert (tile.text(), worms_on(tile)) == ("36", 4)
+    for side in (-1, 1):
+        corner = tile.patch(3, at=(side * (width / 2 - 2), height / 2 - 2))
+        assert corner.convert("L").resize((1, 1)).getpixel((0, 0)) < 110
 
 
 def test_tiles_show_as_many_worms_as_their_field_says(tmp_path):
@@ -58,6 +85,20 @@ def test_dice_show_pips_and_the_worm(bundled, ink):
     stickers = {sticker.face: sticker for sticker in bundled("heckmeck", ink).pieces("dice")}
     assert [pips_on(stickers[face]) for face in range(1, 6)] == [1, 2, 3, 4, 5]
     assert [face for face, each in stickers.items() if sum(marks(each.patch(9), is_pink)) > 8] == ["worm"]
+
+
+@pytest.mark.parametrize("ink", ["full", "low"])
+def test_a_turned_tile_glows_and_shows_no_worm_to_score(bundled, ink):
+    middle = bundled("heckmeck", ink).pieces("tiles", "back")[0].patch(12, 20)
+    assert len(marks(middle, lambda red, green, blue: red > 200 and blue < 80)) > 4
+    assert sum(marks(middle, is_pink)) < 2
+
+
+def test_a_die_that_is_no_cube_has_numerals(tmp_path):
+    changes = {"components.dice.faces": [1, 2, 3, 4, 5, 6, 7, "Worm"]}
+    stickers = Printed("heckmeck", tmp_path, overrides=changes, only="dice").pieces("dice")[:8]
+    assert [sticker.text() for sticker in stickers] == [*"1234567", ""]
+    assert sum(marks(stickers[7].patch(6), is_pink)) > 2
 
 
 def test_changed_dice_print_six_pips_and_write_out_the_rest(tmp_path):

@@ -7,7 +7,7 @@ from coloraide import Color
 from shapely import affinity
 
 import printkit
-from tests.designs.pieces import PERSIAN_DIGITS, WHITE, Printed, difference, marks, silhouette
+from tests.designs.pieces import PERSIAN_DIGITS, WHITE, Printed, difference, marks, silhouette, unlikeness
 
 COLORS = {
     "white": WHITE,
@@ -22,9 +22,9 @@ DECK = [("white", *rest) for rest in permutations(list(COLORS)[1:])]
 both_inks = pytest.mark.parametrize("ink", GROUNDS)
 
 
-def by_edge(edge, inwards, along=0.0):
+def by_edge(edge, inwards, along=0.0, size=45):
     """A place on a card, measured from the middle of an edge."""
-    sin, cos, out = math.sin(math.radians(60 * edge)), math.cos(math.radians(60 * edge)), 22.5 - inwards
+    sin, cos, out = math.sin(math.radians(60 * edge)), math.cos(math.radians(60 * edge)), size / 2 - inwards
     return out * sin + along * cos, -out * cos + along * sin
 
 
@@ -56,6 +56,53 @@ def test_halves_are_centred_and_8_mm_so_that_they_meet_as_discs(bundled, ink):
     assert edges_of(card, -7.6)[1:] == edges_of(card, 7.6)[1:] == DECK[0][1:]
     for edge in range(1, 6):
         assert {card.color(by_edge(edge, 1, along)) for along in (-8.45, 8.45)} == {GROUNDS[ink]}
+
+
+@pytest.mark.parametrize("size", [30, 70])
+def test_both_sides_grow_and_shrink_with_the_card(bundled, tmp_path, size):
+    changes = {"components.cards.size": size, "components.parts.size": size + 1}
+    printed, scale = Printed("hexged", tmp_path, overrides=changes, only="cards:1"), size / 45
+    card = printed.pieces("cards")[0]
+    assert printed.build.findings == ()
+    for edge, name in enumerate(DECK[0]):
+        inside, outside = (by_edge(edge, scale, along * scale, size) for along in (7.4, 8.7))
+        assert (card.color(inside), card.color(outside)) == (COLORS[name], GROUNDS["full"])
+    for side in ("front", "back"):
+        usual = bundled("hexged", "full").pieces("cards", side)[0]
+        assert unlikeness(printed.pieces("cards", side)[0], usual, (32, 32), scale) < 8
+
+
+def test_stones_grow_with_their_size(bundled, tmp_path):
+    stone = Printed("hexged", tmp_path, overrides={"components.stones.size": 24}, only="stones:1")
+    usual = bundled("hexged", "full").pieces("stones")[0]
+    assert unlikeness(stone.pieces("stones")[0], usual, (11, 11), 2) < 8
+
+
+@pytest.mark.parametrize(
+    ("changes", "place"),
+    [
+        ({"palette.white": "#202020"}, by_edge(0, 3.8)),
+        ({"values.ground": "#202020", "components.cards.arrangements.0": "green"}, (0, 0)),
+    ],
+)
+def test_the_number_turns_white_on_a_dark_colour(tmp_path, changes, place):
+    card = Printed("hexged", tmp_path, overrides=changes, only="cards:1").pieces("cards")[0]
+    assert card.patch(4, at=place).convert("L").getextrema() == pytest.approx((32, 255), abs=5)
+
+
+@pytest.mark.parametrize(
+    ("players", "changes", "cards"),
+    [
+        (5, {}, 120),
+        (6, {}, 240),
+        (6, {"rules.target": 15}, 120),
+        (6, {"rules.target": 18}, 120),
+        (6, {"rules.target": 19}, 240),
+        (6, {"components.cards.items": [{"edges": edges} for edges in DECK * 2]}, 240),
+    ],
+)
+def test_the_deck_is_doubled_only_if_six_players_need_it(players, changes, cards):
+    assert printkit.load("hexged", players=players, overrides=changes).components["cards"].pieces == cards
 
 
 @both_inks
@@ -117,6 +164,15 @@ def test_a_deck_from_a_table_prints_with_repeats_other_colours_or_no_white(tmp_p
     assert [bool(symbol_on(others, edge).getbbox()) for edge in (1, 2, 3)] == [True, True, False]
 
 
+def test_the_booklets_figures_are_those_of_simulated_games():
+    def simulated(players, variant):
+        return printkit.simulate("hexged", players=players, variant=variant, games=300)
+
+    assert simulated(2, "blitz")["wins"][0]["mean"] == pytest.approx(0.7, abs=0.05)
+    rows = simulated(1, "pyramid")["spreads"]["rows"]
+    assert rows["4"] > rows["3"] > 2 * rows["5"] > 0
+
+
 @both_inks
 def test_parts_show_seven_cells(bundled, ink):
     parts = bundled("hexged", ink).pieces("parts")
@@ -126,12 +182,12 @@ def test_parts_show_seven_cells(bundled, ink):
     assert sum(350 < area < 420 for area in cells) == 7
 
 
-def test_seven_stones_fit_on_a_card(bundled):
+def test_a_stone_fits_on_each_disc_and_in_the_centre(bundled):
     card, stone = (bundled("hexged", "full").pieces(name)[0].outline for name in ("cards", "stones"))
     stone = affinity.translate(stone, card.centroid.x - stone.centroid.x, card.centroid.y - stone.centroid.y)
-    stones = [stone, *(affinity.translate(stone, *by_edge(edge, 22.5 - 13.1)) for edge in range(6))]
-    assert all(card.contains(each) for each in stones)
-    assert not any(one.intersects(other) for one, other in combinations(stones, 2))
+    stones = [stone, *(affinity.translate(stone, *by_edge(edge, 0)) for edge in range(6))]
+    assert card.contains(stone)
+    assert min(one.distance(other) for one, other in combinations(stones, 2)) > 5
 
 
 @both_inks
@@ -142,7 +198,7 @@ def test_six_seats_differ_by_symbol_and_by_colour_for_every_eye(tmp_path, ink):
     assert list(fronts) == list("123456")
     symbols = [silhouette(stone.patch(6.4)) for stone in fronts.values()]
     assert min(difference(*pair) for pair in combinations(symbols, 2)) > 25
-    inks = [*(stone.color((4.2, 0)) for stone in fronts.values()), GROUNDS["full"]]
+    inks = [*(stone.color((3.4, 0)) for stone in fronts.values()), GROUNDS["full"]]
     colors = [Color("srgb", [channel / 255 for channel in color]) for color in inks]
     for eye in (None, "protan", "deutan", "tritan"):
         seen = [color.filter(eye, method="machado") if eye else color for color in colors]
