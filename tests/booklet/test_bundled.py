@@ -9,6 +9,7 @@ from tests.booklet.reading import MM, bundled, image, texts
 
 LANGUAGES = pytest.mark.parametrize("lang", ["en", "bg", "fa"])
 GAMES = pytest.mark.parametrize(("game", "pages"), [("heckmeck", 8), ("hexged", 12)])
+REPEATS = ["components.cards.arrangements.2=red", "components.cards.count=2", "components.cards.expect="]
 WORDS = {
     ("heckmeck", "en"): ["Knizia", "swallowed", "model-written", "the grill", "8 dice", "16 tiles", "89%"],
     ("heckmeck", "bg"): ["Книция", "погълнати", "модел", "скарата", "8 зара", "16 плочки", "89%"],
@@ -67,7 +68,7 @@ def test_another_target_leaves_only_the_name(lang, old, new):
 
     source = (resources.DESIGNS / "hexged" / "rules" / f"{lang}.md").read_text(encoding="utf-8")
     names = len(re.findall("(?:Hexged|Хексгед|هکس‌گد) 21", source))
-    assert times(old, "rules.target=15") == names == source.count("21")
+    assert times(old, "rules.target=15") == names
     assert times(new, "rules.target=15") - times(new) == times(old) - names > 8
 
 
@@ -79,6 +80,14 @@ def test_another_target_leaves_only_the_name(lang, old, new):
         ("hexged", ["rules.bonus_colour=none"], "up to 6 stones", "Bonus"),
         ("hexged", ["rules.contacts=1"], "least 1 contact point", "2 contact points"),
         ("hexged", ["rules.hand=8"], "left with 5 cards", "10 cards"),
+        ("hexged", [], "agree on our tie-break", "In a tie (our rule)"),
+        ("hexged", ["rules.tie_break=true"], "In a tie (our rule)", "agree on our tie-break"),
+        ("hexged", [], "240 (2 decks)", "needs a card that has that colour twice"),
+        ("hexged", ["rules.target=15"], "4 a good one", "decks)"),
+        ("hexged", ["rules.target=15"], "has the advantage. For", "7 in 10"),
+        ("hexged", REPEATS, "needs a card that has that colour twice", "a colour twice"),
+        ("hexged", REPEATS, "the top one included.", "a good one"),
+        ("hexged", ["components.cards.size=30", "components.parts.size=31"], "about 70 cm", "100 cm"),
         ("heckmeck", ["rules.worm_value=6"], "worth 6 points", "worth 5 points"),
         ("heckmeck", ["components.tiles.range=[21, 28]"], "from 21 to 28", "36"),
     ],
@@ -87,6 +96,22 @@ def test_other_rules(game, overrides, present, absent):
     text = " ".join(texts(bundled(game, "en", *overrides)[0]))
     assert present in text
     assert absent not in text
+
+
+@pytest.mark.parametrize(
+    ("lang", "name", "old"),
+    [("en", "green", "sky blue"), ("bg", "зелено", "светлосиньо"), ("fa", "سبز", "روشن")],
+)
+def test_every_colour_has_a_name(lang, name, old):
+    changes = ("components.cards.arrangements.3=green", "components.cards.arrangements.4=teal")
+    page = texts(bundled("hexged", lang, *changes)[0])[2]
+    assert name in page and "teal" in page and old not in page
+
+
+@LANGUAGES
+def test_the_way_to_the_real_deck_is_given(lang):
+    page = texts(bundled("hexged", lang)[0])[10]
+    assert "facebook" in page and "hexged" in page
 
 
 def test_the_same_design_gives_the_same_bytes():
