@@ -16,7 +16,8 @@ no-effect no-items no-trial-game nothing-playable placeholder preview-failed pri
 row-not-chosen slow-game solid-tint split-text swallowed-rows target-never-reached target-out-of-reach
 text-as-number text-at-cut text-collides text-hidden text-overflow text-tiny text-unreadable
 tile-out-of-reach too-few-pieces translation-altered translation-missing translation-stale
-translation-unreadable unknown-style unmet-expectation unreadable unused unused-count wrong-language
+translation-unreadable unclosed-markup unknown-style unmet-expectation unreadable unused unused-count
+wrong-language
 """.split()
 
 
