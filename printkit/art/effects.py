@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pymupdf_fonts
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from printkit import limits, scene, workers
 from printkit.art.model import Art, Effects
@@ -18,8 +18,11 @@ from printkit.files.pixels import png_file
 from printkit.text.fontfiles import font_names, read_font_file
 from printkit.workers.processes import WorkerLost
 
-# Up to this many pixels, art gets the finer resolution; a board gets no less than the coarser.
-_FINE_DPI, _COARSE_DPI, _FINE_PIXELS = 600, 300, 4_000_000
+# Up to so many pixels, art gets the finer resolution; larger art gets no less than the coarser.
+# resvg takes about a second for a million, and only small letters are worth more.
+_FINE_DPI, _COARSE_DPI = 600, 300
+_FINE_PIXELS, _FINE_PIXELS_WITH_TEXT = 1_000_000, 4_000_000
+_FRINGE_PIXELS = 8
 _BUILT_IN = "FiraGO"
 _BUILT_IN_FILES = ("figo", "figbo", "figit", "figbi")
 _GENERIC = ("serif", "sans-serif", "cursive", "fantasy", "monospace")
@@ -68,9 +71,8 @@ def pixel_size(art: Art, scale: float) -> tuple[int, int]:
     """For printing at `scale` millimetres to a unit."""
     width, height = art.width * scale / 25.4, art.height * scale / 25.4
     area = max(width * height, 1e-9)
-    dpi = min(
-        max(math.sqrt(_FINE_PIXELS / area), _COARSE_DPI), _FINE_DPI, math.sqrt(limits.IMAGE_PIXELS / area) - 1
-    )
+    fine = _FINE_PIXELS_WITH_TEXT if art.effects and art.effects.letters else _FINE_PIXELS
+    dpi = min(max(math.sqrt(fine / area), _COARSE_DPI), _FINE_DPI, math.sqrt(limits.IMAGE_PIXELS / area) - 1)
     return max(1, math.ceil(width * dpi)), max(1, math.ceil(height * dpi))
 
 
@@ -120,4 +122,16 @@ def _render(source: str, fonts: tuple[bytes, ...]) -> bytes:
             # A panic in Rust is no `Exception`.
             raise ValueError(f"its effects cannot be drawn ({shorten(error)}). Export it as PNG.") from None
     with Image.open(io.BytesIO(png)) as image:
-        return png_file(image.convert("RGB")) if image.getchannel("A").getextrema()[0] == 255 else png
+        return png_file(_without_black_fringe(image))
+
+
+def _without_black_fringe(image: Image.Image) -> Image.Image:
+    """Clear pixels are black, and some viewers mix them into edges. They get their neighbours' colour."""
+    alpha = image.getchannel("A")
+    if alpha.getextrema()[0] == 255:
+        return image.convert("RGB")
+    near = image.convert("RGBa").reduce(_FRINGE_PIXELS).filter(ImageFilter.BoxBlur(1)).convert("RGBA")
+    ground = near.resize(image.size, Image.Resampling.NEAREST)
+    ground.paste(image, alpha.point(lambda level: 255 if level else 0))
+    ground.putalpha(alpha)
+    return ground

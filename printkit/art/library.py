@@ -69,7 +69,8 @@ class ArtLibrary:
             return self._get((art.effects, size), lambda: self._render(art, size)).node
 
     def _render_ahead(self, art: Art, like: Art, size: tuple[int, int]) -> None:
-        if art.effects and (art.width, art.height) == (like.width, like.height):
+        varies = art.uses_color or art.uses_lang
+        if art.effects and not varies and (art.width, art.height) == (like.width, like.height):
             self._start((art.effects, size), lambda: self._render(art, size))
 
     def _following(self, file: str) -> list[str]:

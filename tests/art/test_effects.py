@@ -45,6 +45,11 @@ def test_the_resolution_follows_the_printed_size(placed, width, pixels):
     assert (bitmap.width, bitmap.height) == pytest.approx(pixels, abs=1)
 
 
+def test_clear_pixels_beside_paint_have_its_colour(placed):
+    pixels = placed(svg(f'<rect width="50" height="100" fill="red"/>{TRIGGER}')).node.bitmap.pixels()
+    assert pixels.getpixel((303, 300)) == (*RED, 0)
+
+
 def test_the_background_of_the_root(placed):
     found = placed(svg(TRIGGER, 'viewBox="0 0 9 9" style="background:green"'))
     assert color_at(printed(found), 50, 50) == GREEN
