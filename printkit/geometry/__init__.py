@@ -65,17 +65,15 @@ def moved(points: Iterable[Point], matrix: Matrix) -> list[Point]:
 
 
 def moved_path(path: Path, matrix: Matrix) -> Path:
-    return tuple(
-        (
-            verb,
-            *(
-                value
-                for point in moved(zip(numbers[::2], numbers[1::2], strict=True), matrix)
-                for value in point
-            ),
-        )
-        for verb, *numbers in path
-    )
+    a, b, c, d, e, f = matrix
+    segments: list[Segment] = []
+    for segment in path:
+        new = [segment[0]]
+        for at in range(1, len(segment), 2):
+            x, y = segment[at], segment[at + 1]
+            new += a * x + c * y + e, b * x + d * y + f
+        segments.append(tuple(new))
+    return tuple(segments)
 
 
 def bounds(points: Iterable[Point]) -> Box:
