@@ -4,6 +4,8 @@ from itertools import accumulate
 from typing import Any
 from weakref import WeakSet
 
+from msgspec.structs import replace
+
 from printkit.design.components import Component
 from printkit.design.items import Item
 from printkit.drawing.low_ink import lightened
@@ -42,6 +44,7 @@ class Faces:
         # A design that never asks about ink gets a general treatment.
         if assets.ink == "low" and "ink" not in names:
             easel.lettering = WeakSet()
+            self._frames = {side: replace(frame, paled=True) for side, frame in self._frames.items()}
 
     def distinct_copies(self, item: Item) -> range:
         """The copies that may look different: all of them, or just the first."""
@@ -60,7 +63,8 @@ class Faces:
             scope["face"] = face
         frame, row = self._frames[side], "" if item.where == self.component.where else item.where
         if frame.shape.counts_edges and (edges := scope.get("edges")):
-            frame = Frame.of(frame.shape, len(split_edges(edges)) or frame.edges)
+            frame = replace(frame, edges=len(split_edges(edges)) or frame.edges)
+        assets.remarks.clear()
         nodes: list[Node] = []
         for painter in self._sides[side]:
             nodes += painter.paint(scope, row, frame)

@@ -5,12 +5,12 @@ from collections.abc import Container, Sequence
 from msgspec.structs import replace
 
 from printkit import limits
+from printkit.layers.frames import darkened
 from printkit.scene import Group, Node, Shape, Text
 from printkit.shapes.outline import Outline
 from printkit.values.colors import BLACK, WHITE
 
 _VEIL = 0.72
-_LIGHTEST_TEXT = 0.3
 
 
 def lightened(nodes: Sequence[Node], lettering: Container[Node], outline: Outline) -> tuple[Node, ...]:
@@ -40,13 +40,7 @@ def _parted(nodes: Sequence[Node], lettering: Container[Node]) -> tuple[list[Nod
 
 def _darkened(node: Node) -> Node:
     if isinstance(node, Text):
-        return replace(
-            node,
-            runs=tuple(
-                replace(run, color=BLACK) if run.color.luminance > _LIGHTEST_TEXT else run
-                for run in node.runs
-            ),
-        )
+        return replace(node, runs=tuple(replace(run, color=darkened(run.color)) for run in node.runs))
     if isinstance(node, Group) and not node.shared:
         return replace(node, children=tuple(map(_darkened, node.children)))
     if isinstance(node, Shape):

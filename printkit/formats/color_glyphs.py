@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import uharfbuzz as hb
 from PIL import Image as Pillow
 
+from printkit import limits
 from printkit.errors import InputError
 from printkit.geometry import IDENTITY, Matrix, Path, Point, chain, moved_path, rect_path
 from printkit.scene import Bitmap, Gradient, Group, Image, Node, Paint, Shape
@@ -18,7 +19,6 @@ from printkit.values.colors import Color
 
 # Across the font size: 600 dpi for an emoji an inch high.
 _PIXELS = 600
-_MOST_PIXELS = 2_048
 # Kept no longer than their font, which may be tens of megabytes.
 _PICTURES: WeakKeyDictionary[Font, dict[tuple[int, Color], Group]] = WeakKeyDictionary()
 
@@ -52,17 +52,21 @@ def _stored(font: Font, glyph: int) -> Image:
     """From a CBDT or sbix table."""
     try:
         with Pillow.open(io.BytesIO(font.shaper.get_glyph_color_png(glyph).data), formats=("png",)) as png:
-            if max(png.size) <= _MOST_PIXELS:
+            if max(png.size) <= limits.FONT_PICTURE_PIXELS:
                 return _stretched(png.convert("RGBA"), font.ink(glyph))
-    except (OSError, SyntaxError, ValueError, Pillow.DecompressionBombError):
+    except Pillow.DecompressionBombError:
         pass
-    raise InputError(font.file, "a picture in this font is damaged. Get a fresh copy, or use another font.")
+    except (OSError, SyntaxError, ValueError):
+        message = "a picture in this font is damaged. Get a fresh copy, or use another font."
+        raise InputError(font.file, message) from None
+    message = f"a picture in this font is past the limit of {limits.FONT_PICTURE_PIXELS:,} pixels a side."
+    raise InputError(font.file, f"{message} Use another font.")
 
 
 def _rendered(font: Font, glyph: int, color: Color) -> Image:
     ink = font.ink(glyph)
     width, height = max(ink.right - ink.left, 1), max(ink.top - ink.bottom, 1)
-    scale = min(_PIXELS / EM, _MOST_PIXELS / max(width, height))
+    scale = min(_PIXELS / EM, limits.FONT_PICTURE_PIXELS / max(width, height))
     size = math.ceil(width * scale), math.ceil(height * scale)
     across, up = size[0] / width, size[1] / height
     canvas = hb.RasterPaint()

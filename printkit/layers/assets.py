@@ -1,6 +1,7 @@
 """What layers draw with, for one design in one language: type, colours and art, each loaded once."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from printkit.art.library import ArtLibrary
 from printkit.art.model import Art
@@ -31,7 +32,9 @@ class Assets:
         self.lang = lang
         self.ink = ink
         self.language = design.language(lang)
-        self.fonts: FontLibrary = beside.fonts if beside else FontLibrary(design.folder)
+        self.fonts: FontLibrary = (
+            beside.fonts if beside else FontLibrary(design.folder, partial(_wording, design))
+        )
         self.library: ArtLibrary = beside.library if beside else ArtLibrary(design.folder)
         self.typesetter = Typesetter(self.fonts, self.language)
         self.scope = design.scope(lang) | {"ink": ink}
@@ -39,8 +42,8 @@ class Assets:
         self.witness: Callable[[str, Sequence[Node]], None] = lambda where, nodes: None
         self.styles = Styles(design.written.styles, design.file)
         self.tally = Tally()
-        # How many findings about a piece its layers have made, with those that repeat.
-        self.noted_for_pieces = 0
+        # What the layers of the face in hand have found. The places name no row.
+        self.remarks: list[Finding] = []
         self._found: dict[Finding, None] = {}
         self._colors: dict[str, Color] = {}
         self._silhouettes: dict[str, Path] = {}
@@ -118,6 +121,11 @@ class Assets:
             remedy = hint if hint.startswith("Did") else f"Add it, or write \\:{name}: to print the colons."
             raise MissingFile(f"the icon :{name}: needs the file art/{name}.svg. {remedy}")
         return self._icons[name.lower()]
+
+
+def _wording(design: Design) -> str:
+    items = (item for component in design.components.values() for item in component.items)
+    return repr([design.written, [item.fields_in(lang) for item in items for lang in design.languages]])
 
 
 def art_matrix(art: Art, box: Box, fit: str, focus: Point | None = None) -> Matrix:

@@ -70,7 +70,6 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
         list[str] | None, about("Codes of warnings that are accepted on purpose for this layer.")
     ] = None
 
-    # Low ink keeps text dark, and pales all else.
     is_text: ClassVar[bool] = False
     # Does it hold layers, and pass the keys of texts on to them?
     holds: ClassVar[bool] = False
@@ -92,6 +91,11 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
         raise NotImplementedError
 
     @classmethod
+    def is_read(cls, layer: LayerReader) -> bool:
+        """Low ink keeps what is read dark, and pales all else."""
+        return cls.is_text
+
+    @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
         """The size that it takes in a stack `width` wide: None if it draws nothing, (0, 0) if it has none."""
         nodes = cls.draw(layer)
@@ -111,6 +115,9 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
         has_line = keys.keys() & {"stroke", "stroke_width"} or (cls.is_figure and "fill" not in keys)
         if "dash" in keys and not has_line and not cls.has_lines:
             yield "dash", 'there is no line to dash. Add "stroke", or remove this.'
+        for key in ("fill", "stroke"):
+            if isinstance(paint := keys.get(key), dict) and paint.get("radial") is True and "angle" in paint:
+                yield key, 'a radial gradient has no "angle". Remove one of them.'
         if "radius" in keys and "mask" in keys:
             yield "radius", 'the mask gives the outline, so this does nothing. Remove it, or "mask".'
         if "inset" in keys and "box" not in keys and keys.get("at") in ("center", "centre"):

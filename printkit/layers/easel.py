@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from weakref import WeakSet
 
 from printkit.design.components import Component
-from printkit.errors import InputError
+from printkit.errors import Finding, InputError
 from printkit.layers.assets import Assets
 from printkit.layers.frames import Frame
 from printkit.layers.reader import REMEMBERED, LayerReader
@@ -23,11 +23,12 @@ _HEAVY, _HELD = 20_000, 40_000_000
 
 
 class Kept(NamedTuple):
-    """What a painter made, with how many layers that took, and about how many bytes of art it holds."""
+    """What a painter made: how many layers that took, about how many bytes of art, and what it found."""
 
     result: Any
     layers: int
     weight: int
+    remarks: tuple[Finding, ...]
 
 
 Memory = dict[Any, Kept]

@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 from msgspec.structs import replace
 
 from printkit import geometry
-from printkit.geometry import Box, Point
+from printkit.geometry import Box, Point, polygons
 from printkit.layers import places
 from printkit.layers.holder import rect_shape, to_piece
 from printkit.layers.reader import InnerLayer, LayerReader
@@ -21,6 +21,9 @@ _SHRINK_STEPS = 100
 _SLACK = 1e-6
 # A width at which every word has a line of its own.
 _NARROWEST = 0.01
+# Between a corner and the edge of a round piece.
+_MARGIN = 1.5
+_MOST_STEPS_IN = 80
 
 Valign = Annotated[str | None, about("Where the panel lies in the box. Default: top.", VALIGNS)]
 Padding = Lengths | float | None
@@ -47,6 +50,8 @@ class Arrangement(NamedTuple):
     needs: float
     # The heights at which a table's rows meet.
     rules: Sequence[float] = ()
+    # What to do if it is too wide.
+    advice: str = ""
 
 
 class Flow:
@@ -58,8 +63,22 @@ class Flow:
         self.frame = replace(layer.frame, room=room, bleeds=False, flows=True, shrink=shrink)
 
     def size(self, content: Content, width: float) -> Point | None:
-        frame = replace(self.frame, shape=rect_shape(max(width, _NARROWEST), self.room[1]))
-        return content.layer.measure(content.scope, self.layer.row, frame)
+        """The room that it takes once it is turned."""
+        turn = self.turn(content)
+        if not (size := self._upright(content, width, turn)) or not turn:
+            return size
+        _, _, across, down = geometry.moved_box((0, 0, *size), geometry.rotation(turn, 0, 0))
+        # A tilted paragraph fills any width, so its corners may stand out.
+        return across if _is_sideways(turn) else max(size[0], min(across, width)), down
+
+    def turn(self, content: Content) -> float:
+        return content.layer.turn(content.scope, self.layer.row, self.frame)
+
+    def _upright(self, content: Content, width: float, turn: float) -> Point | None:
+        room = (self.room[1], self.room[0]) if _is_sideways(turn) else (max(width, _NARROWEST), self.room[1])
+        return content.layer.measure(
+            content.scope, self.layer.row, replace(self.frame, shape=rect_shape(*room))
+        )
 
     def share_out(self, columns: Sequence[Sequence[Content]], width: float) -> list[float]:
         """The width that each column needs; or, if that is too much in all, its part of `width`."""
@@ -76,12 +95,18 @@ class Flow:
     def draw(self, slots: Sequence[Slot], corner: Point) -> list[Node]:
         nodes: list[Node] = []
         outer = to_piece(self.layer)
-        for (inner, scope), (x, y, width, height) in slots:
+        for content, (x, y, width, height) in slots:
+            if (turn := self.turn(content)) and (size := self._upright(content, width, turn)):
+                x, y, (width, height) = x + (width - size[0]) / 2, y + (height - size[1]) / 2, size
             matrix = geometry.translation(corner[0] + x, corner[1] + y)
             frame = replace(self.frame, shape=rect_shape(width, height), matrix=geometry.chain(matrix, outer))
-            if drawn := inner.paint_one(scope, self.layer.row, frame):
+            if drawn := content.layer.paint_one(content.scope, self.layer.row, frame):
                 nodes.append(Group(tuple(drawn), matrix))
         return nodes
+
+
+def _is_sideways(turn: float) -> bool:
+    return 45 < turn % 180 < 135
 
 
 # Lays a layer out in a box of that size, at that shrink.
@@ -90,7 +115,11 @@ Arranger = Callable[[LayerReader, Point, float], tuple[Flow, Arrangement]]
 
 def fitted(layer: LayerReader, arrange: Arranger, what: str) -> tuple[Flow, Arrangement, Box]:
     """The layout with the largest type that fits, and the layer's box."""
-    box = places.sized_box(layer)
+    box = (
+        places.sized_box(layer)
+        if layer.raw.keys() & {"box", "at"} or places.size(layer)
+        else _on_piece(layer)
+    )
     if layer.frame.flows and not places.own_size(layer):
         # The outer stack has chosen the type's size.
         return *arrange(layer, (box[2], layer.frame.room[1]), layer.frame.shrink), box
@@ -112,13 +141,47 @@ def fitted(layer: LayerReader, arrange: Arranger, what: str) -> tuple[Flow, Arra
 
         flow, found = at(bisect_left(range(_SHRINK_STEPS), True, lo=1, key=fits_at))
     if not fits(found):
+        is_wide = found.needs > box[2] + _SLACK
+        remedy = (
+            is_wide and found.advice
+        ) or "Shorten its texts, give it more room, or lower their min_size."
         layer.fail_check(
-            f"this {what} does not fit its {box[2]:.4g} × {box[3]:.4g} mm box, even with its smallest type. "
-            "Shorten its texts, give it more room, or lower their min_size.",
+            f"this {what} does not fit its {box[2]:.4g} × {box[3]:.4g} mm box, even with its smallest type: "
+            + (
+                f"it is {found.needs - box[2]:.1f} mm too wide. "
+                if is_wide
+                else f"it is {found.height - box[3]:.1f} mm too tall. "
+            )
+            + remedy,
             "text-overflow",
         )
         flow.frame = replace(flow.frame, overflows=True)
     return flow, found, box
+
+
+def _on_piece(layer: LayerReader) -> Box:
+    """The whole piece less `inset`; on a round or pointed one, as much of that as keeps its corners on it."""
+    _, _, width, height = box = places.whole_box(layer)
+    if not layer.cell and layer.outline.fills_box(1):
+        return box
+    loops = [places.own_corners(layer)] if layer.cell else layer.outline.loops
+    (middle_x, middle_y), (right, down) = places.middle(layer), places.offset(layer)
+
+    def share(step: int) -> Box:
+        across, tall = (side * (1 - step / _SHRINK_STEPS) for side in (width, height))
+        return middle_x - across / 2, middle_y - tall / 2, across, tall
+
+    def is_inside(step: int) -> bool:
+        return all(
+            polygons.clearance(loops, corner) >= margin for corner in geometry.box_corners(share(step))
+        )
+
+    margin = min(_MARGIN, min(width, height) / 10)
+    # A ring has no room in its middle.
+    if (step := bisect_left(range(_MOST_STEPS_IN), True, key=is_inside)) == _MOST_STEPS_IN:
+        return box
+    x, y, width, height = share(step)
+    return x + right, y + down, width, height
 
 
 def measured(layer: LayerReader, arrange: Arranger, width: float) -> Point | None:

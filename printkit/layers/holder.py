@@ -28,9 +28,9 @@ class Holder(Layer, frozen=True, kw_only=True):
     holds: ClassVar[bool] = True
 
 
-def rect_shape(width: float, height: float) -> PieceShape:
+def rect_shape(width: float, height: float, radius: float = 0.0) -> PieceShape:
     width, height = max(width, 1e-6), max(height, 1e-6)
-    return RectShape(width, height, min(width, height))
+    return RectShape(width, height, min(width, height), min(radius, width / 2, height / 2))
 
 
 def to_piece(layer: LayerReader) -> Matrix:
@@ -52,6 +52,7 @@ def frame_in(layer: LayerReader, shape: PieceShape, matrix: Matrix) -> Frame:
         geometry.chain(matrix, to_piece(layer)),
         outer.edges,
         overflows=outer.overflows,
+        paled=outer.paled,
     )
 
 

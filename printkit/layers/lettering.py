@@ -1,6 +1,7 @@
 """Text that has been set → the nodes that draw it: halo, letters, gradient, icons and underlines."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,6 +13,9 @@ from printkit.layers.reader import LayerReader
 from printkit.scene import Gradient, Group, Node, Shape, Stroke, Text
 from printkit.text.lines import Block, Run
 from printkit.values.colors import BLACK, Color
+
+# A file leaves out what is wholly clear.
+_FAINTEST = 0.002
 
 
 class PlacedBlock(NamedTuple):
@@ -30,28 +34,24 @@ class LetterPaints:
         self._layer = layer
         self._halo = layer.stroke()
         paint = layer.color("color") or layer.paint("fill", None) or BLACK
-        self._is_gradient = isinstance(paint, Gradient)
-        self.color = self._under(paint) if isinstance(paint, Gradient) else paint
-
-    def _under(self, gradient: Gradient) -> Color:
-        """A gradient is painted over the letters in its mean colour, which keep the text searchable."""
-        if any(opacity < 1 for _, _, opacity in gradient.stops):
-            raise self._layer.fault(
-                "fill",
-                "a gradient in letters cannot fade out. Give solid colours, or set the layer's opacity.",
-            )
-        channels = zip(*(color for _, color, _ in gradient.stops), strict=True)
-        return Color(*(round(sum(channel) / len(channel)) for channel in channels))
+        self._gradient = paint if isinstance(paint, Gradient) and not layer.frame.paled else None
+        # A gradient is painted over the letters in its mean colour, which keep the text searchable.
+        self.color = _mean(paint) if isinstance(paint, Gradient) else paint
 
     def draw(self, blocks: Sequence[PlacedBlock]) -> list[Node]:
         assets, where = self._layer.assets, self._layer.where
         texts = [(Text(block.runs(x, y), where), matrix) for block, x, y, matrix in blocks]
-        nodes = [_moved(text, matrix) for text, matrix in texts if text.runs or not matrix]
+        fades = self._gradient and any(opacity < 1 for _, _, opacity in self._gradient.stops)
+        nodes = [
+            _moved(self._see_through(text) if fades else text, matrix)
+            for text, matrix in texts
+            if text.runs or not matrix
+        ]
         if self._halo:
             # Under the letters, so that it does not thin them.
             line = Stroke(self._halo.paint, 2 * self._halo.width, "round", "round")
             nodes.insert(0, Shape(_outlines(texts), None, line))
-        if self._is_gradient:
+        if self._gradient:
             own = [(replace(text, runs=tuple(filter(self._takes_fill, text.runs))), by) for text, by in texts]
             if path := _outlines(own):
                 nodes.append(Shape(path, self._layer.paint("fill", _bounds(path))))
@@ -59,13 +59,25 @@ class LetterPaints:
             for pen, box in block.ornaments(x, y):
                 color = pen.color or self.color
                 node = (
-                    assets.icon(pen.icon, box, color) if pen.icon else Shape(geometry.rect_path(box), color)
+                    assets.icon(pen.icon, box, self._layer.frame.as_text(color))
+                    if pen.icon
+                    else Shape(geometry.rect_path(box), color)
                 )
                 nodes.append(_moved(node, matrix))
         return nodes
 
     def _takes_fill(self, run: Run) -> bool:
         return run.color == self.color and not run.font.has_color
+
+    def _see_through(self, text: Text) -> Node:
+        """Under a gradient that fades, the letters are there only to be searched for."""
+        faint = Group((Text(tuple(filter(self._takes_fill, text.runs))),), opacity=_FAINTEST)
+        return Group((faint, replace(text, runs=tuple(filterfalse(self._takes_fill, text.runs)))))
+
+
+def _mean(gradient: Gradient) -> Color:
+    channels = zip(*(color for _, color, _ in gradient.stops), strict=True)
+    return Color(*(round(sum(channel) / len(channel)) for channel in channels))
 
 
 def _moved(node: Node, matrix: Matrix | None) -> Node:
@@ -81,8 +93,7 @@ def _outlines(texts: Iterable[tuple[Text, Matrix | None]]) -> Path:
     for text, matrix in texts:
         for run in text.runs:
             for glyph, place in run.placed():
-                font = run.font
-                for path in _paths(picture(font, glyph, run.color)) if font.has_color else [font.path(glyph)]:
+                for path in _paths(picture(run.font, glyph, run.color)):
                     segments += geometry.moved_path(path, geometry.chain(place, matrix) if matrix else place)
     return tuple(segments)
 

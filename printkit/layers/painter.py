@@ -108,24 +108,36 @@ class LayerPainter:
         key = (fingerprint(scope, self._repeat_keys), frame, "size")
         return self._recall(key, self._measure, scope, row, frame)
 
-    def _recall(self, key: Any, make: Callable[..., T], *args: Any) -> T:
+    def turn(self, scope: Scope, row: str, frame: Frame) -> float:
+        """One repeat's `rotate`."""
+        self._layer.move_to(scope, row, frame)
+        if self._choices and self._wanted():
+            return self._choose().turn(scope, row, frame)
+        return (
+            self._layer.get("rotate", units.number, 0.0)
+            if "rotate" in self._layer.raw and self._wanted()
+            else 0.0
+        )
+
+    def _recall(self, key: Any, make: Callable[..., T], scope: Scope, row: str, *args: Any) -> T:
         assets, tally = self._easel.assets, self._tally
         if known := self._known.get(key):
             result: T = known.result
             tally.add(known.layers)
             assets.library.handed += known.weight
+            for remark in known.remarks:
+                self._layer.remark(remark, row)
             return result
-        count, noted, handed = tally.count, assets.noted_for_pieces, assets.library.handed
+        count, noted, handed = tally.count, len(assets.remarks), assets.library.handed
         tally.add()
         with doubts.collected() as found:
-            result = make(*args)
+            result = make(scope, row, *args)
         for code, message in found:
             self._layer.warn(message, code)
-        # What gave a finding is drawn again, so that every piece that shows it is named.
-        if noted == assets.noted_for_pieces or not self._keys:
-            self._easel.keep(
-                self._known, key, Kept(result, tally.count - count, assets.library.handed - handed)
-            )
+        remarks = tuple(dict.fromkeys(assets.remarks[noted:])) if len(assets.remarks) > noted else ()
+        self._easel.keep(
+            self._known, key, Kept(result, tally.count - count, assets.library.handed - handed, remarks)
+        )
         return result
 
     def _draw(self, scope: Scope, row: str, frame: Frame) -> list[Node]:
@@ -138,7 +150,7 @@ class LayerPainter:
         nodes = self._kind.draw(layer) if is_wanted else []
         if nodes:
             shadow = cast_shadow(layer, _placed(layer, self._casting(nodes))) if "shadow" in layer.raw else []
-            if self.is_text and self._easel.lettering is not None:
+            if self._easel.lettering is not None and self._kind.is_read(layer):
                 self._easel.lettering.add(marked := Group(tuple(nodes)))
                 nodes = [marked]
             nodes = [*shadow, *_placed(layer, nodes)]
@@ -147,7 +159,7 @@ class LayerPainter:
 
     def _casting(self, nodes: list[Node]) -> list[Node]:
         """A solid panel alone casts the shadow of what it holds."""
-        if self._kind.holds and isinstance(nodes[0], Shape) and isinstance(nodes[0].fill, Color):
+        if self._kind.holds and isinstance(self._layer.paint("fill", None), Color):
             return [node for node in nodes if isinstance(node, Shape)]
         return nodes
 

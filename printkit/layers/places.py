@@ -70,6 +70,13 @@ def whole_box(layer: LayerReader) -> Box:
     )
 
 
+def figure_radius(layer: LayerReader) -> float | None:
+    """Of a circle or a polygon that is given no size or place: in a group or a cell, as large as fits."""
+    if layer.frame.bleeds or layer.frame.flows or layer.raw.keys() & {"radius", "at"}:
+        return None
+    return min(whole_box(layer)[2:]) / 2
+
+
 def text_box(layer: LayerReader) -> Box:
     """The room for a text that is given no place: upright, and about the true centre."""
     return whole_box(layer) if layer.cell else _adjusted(layer, layer.shape.text_box)

@@ -11,6 +11,7 @@ from printkit.geometry import Box, Path, Point, Polygon, hexgrid
 from printkit.geometry.hexgrid import Cell
 from printkit.language.catalogues import in_language
 from printkit.layers.assets import Assets
+from printkit.layers.extent import grown
 from printkit.layers.frames import Frame
 from printkit.layers.gradients import Blend, parse_gradient
 from printkit.layers.styles import GivenKeys
@@ -38,6 +39,7 @@ class InnerLayer(Protocol):
     def paint(self, scope: Scope, row: str, frame: Frame) -> list[Node]: ...
     def repeats(self, scope: Scope, row: str, frame: Frame) -> Iterator[Scope]: ...
     def paint_one(self, scope: Scope, row: str, frame: Frame) -> list[Node]: ...
+    def turn(self, scope: Scope, row: str, frame: Frame) -> float: ...
     def measure(self, scope: Scope, row: str, frame: Frame) -> Point | None: ...
 
 
@@ -184,10 +186,13 @@ class LayerReader:
 
     def _note(self, level: Level, message: str, code: str, key: str) -> None:
         # The finding is the layer's, so that its `allow` holds, even where a style gives the key.
-        self.assets.noted_for_pieces += 1
-        self.assets.note(
-            Finding(level, self.for_row(self._place(key if self.gives(key) else "")), message, code)
-        )
+        self.remark(Finding(level, self._place(key if self.gives(key) else ""), message, code), self.row)
+
+    def remark(self, finding: Finding, row: str) -> None:
+        """Notes it for the piece in that row."""
+        self.row = row
+        self.assets.remarks.append(finding)
+        self.assets.note(Finding(finding.level, self.for_row(finding.where), finding.message, finding.code))
 
     def gives(self, key: str) -> bool:
         """Is the key the layer's own? A style may well hold more than one layer needs."""
@@ -230,10 +235,11 @@ class LayerReader:
 
     def stroke(self, *, implied: bool = False, box: Box | None = None) -> Stroke | None:
         """A shape with neither fill nor stroke would be invisible, so then a black line is `implied`."""
-        paint = self.paint("stroke", box)
+        width = self.length("stroke_width", units.distance, _DEFAULT_STROKE)
+        # A gradient across a level line has only the line's width to run over.
+        paint = self.paint("stroke", grown(box, width / 2) if box and min(box[2:]) < width else box)
         if "stroke" not in self.raw and (implied or "stroke_width" in self.raw):
             paint = BLACK
-        width = self.length("stroke_width", units.distance, _DEFAULT_STROKE)
         return Stroke(paint, width, dash=self.dashes()) if paint and width else None
 
     def dashes(self) -> tuple[float, ...]:

@@ -13,7 +13,7 @@ from printkit.layers import places
 from printkit.layers.lettering import LetterPaints, PlacedBlock
 from printkit.layers.reader import LayerReader
 from printkit.layers.text_markup import read_font, read_markup, type_size
-from printkit.layers.text_warnings import check_direction, check_fonts
+from printkit.layers.text_warnings import check_direction, check_fonts, check_unread_styles
 from printkit.scene import Node, Shape
 from printkit.templating.templates import is_template, template
 from printkit.text.arcs import bend
@@ -69,9 +69,10 @@ class TextFrame:
 
     def _read_style(self, size: float, centred: bool) -> TextStyle:
         layer = self._layer
-        align = layer.get(
-            "align", lambda value: units.choice(value, ALIGNS), "center" if centred else "start"
-        )
+        lists = layer.get("lists", units.flag, False)
+        # Bullets hang only where lines start alike.
+        default = "center" if centred and not (lists and self._box) else "start"
+        align = layer.get("align", lambda value: units.choice(value, ALIGNS), default)
         sides = ("right", "left") if layer.assets.language.rtl else ("left", "right")
         return TextStyle(
             size=size,
@@ -82,7 +83,7 @@ class TextFrame:
             align={sides[0]: "start", sides[1]: "end", "centre": "center"}.get(align, align),
             line_height=layer.get("line_height", _line_height, 1.2),
             hyphenate=layer.get("hyphenate", units.flag, False),
-            lists=layer.get("lists", units.flag, False),
+            lists=lists,
         )
 
     def draw(self) -> list[Node]:
@@ -122,6 +123,8 @@ class TextFrame:
         if not words or words.isspace():
             return None
         content = read_markup(layer, words, self._size) if self._markup else [Span(words)]
+        if "]{" in words and "markup" not in layer.raw:
+            check_unread_styles(layer, words)
         if self._underline and self._arc:
             content = [replace(span, style=replace(span.style, underline=True)) for span in content]
         try:

@@ -40,6 +40,12 @@ def _is_letter(character: str) -> bool:
     return character.isalpha() or character.isdecimal()
 
 
+def check_unread_styles(layer: LayerReader, words: str) -> None:
+    for name in layer.assets.design.written.styles:
+        if f"]{{{name}}}" in words:
+            layer.warn(f"[…]{{{name}}} prints as typed here. Add markup = true.", "markup-off")
+
+
 def check_direction(layer: LayerReader, block: Block) -> None:
     """A lone word, or a quotation in a sentence, reads the same in either direction."""
     design = layer.assets.design

@@ -1,5 +1,6 @@
-"""Styles and groups that nothing uses."""
+"""Styles, groups and replacements that nothing uses."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -7,18 +8,18 @@ from printkit.design.model import Design
 from printkit.errors import Finding
 from printkit.layers.checking import outermost
 from printkit.layers.styles import style_names
-from printkit.layers.written import LayerBook
+from printkit.layers.written import LayerBook, WrittenLayer
 from printkit.templating.templates import is_template
 
 
 def unused_names(design: Design) -> list[Finding]:
     document = design.written
-    if not document.styles and not document.groups:
+    if not (document.styles or document.groups or document.markup):
         return []
     book = LayerBook.of(document, design.file)
     layers = list(book.walk(outermost(document, book)))
     chosen = {key for layer in layers for key in layer.choices}
-    findings = []
+    findings = list(_idle_markup(design, layers, bool(chosen)))
     # A template may choose any group, and so any style in one.
     if "use" not in chosen:
         groups = {name for layer in layers for name in layer.groups}
@@ -33,6 +34,18 @@ def unused_names(design: Design) -> list[Finding]:
             for name in _unused_styles(design)
         ]
     return findings
+
+
+def _idle_markup(design: Design, layers: list[WrittenLayer], may_choose: bool) -> Iterator[Finding]:
+    document, where = design.written, f"{design.file}, markup"
+    if document.markup and not may_choose and not any("markup" in layer.keys for layer in layers):
+        message = "no text reads these replacements. Give a text layer markup = true, or remove them."
+        yield Finding("warning", where, message, "unused")
+    names = (name for _, text in _entries(document.markup) for name in re.findall(r"\]\{([\w-]+)\}", text))
+    for name in dict.fromkeys(names):
+        if name not in document.styles:
+            message = f'there is no style "{name}", so the brackets print as typed. Add [styles.{name}].'
+            yield Finding("warning", where, message, "unknown-style")
 
 
 def _unused_styles(design: Design) -> list[str]:

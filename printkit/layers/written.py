@@ -160,6 +160,9 @@ def _sorted_out(
     if not kind.holds:
         return keys, {}
     passed = dict(inherited)
+    # How a stack aligns its layers is nothing to the texts in a box or a cell of their own.
+    if keys.keys() & {"box", "size"} or "index" in kind.binds:
+        passed.pop("align", None)
     for table in (styled, own):
         for key in LETTERING & table.keys():
             if key != "size" or not (

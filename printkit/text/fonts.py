@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 
@@ -49,8 +49,9 @@ def _key(name: str) -> str:
 class FontLibrary:
     """The fonts that one design can use. Nothing is read until it is needed."""
 
-    def __init__(self, folder: Path | None) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path | None, wording: Callable[[], str] = str) -> None:
+        """`wording` gives all that the design says."""
+        self._folder, self._wording = folder, wording
         self._fonts: dict[tuple[str | None, bool, bool], Font] = {}
 
     def font(self, name: str | None = None, bold: bool = False, italic: bool = False) -> Font:
@@ -87,12 +88,21 @@ class FontLibrary:
         bold, italic = bold or asked.is_bold, italic or asked.is_italic
         if is_emoji(character):
             yield from (font for font in self._own(bold, italic) if font.has_color)
+            if self._shows_emoji:
+                yield _bundled_emoji()
         yield self.font(None, bold, italic)
         yield _bundled("symbol2")
         yield from self._own(bold, italic)
         # OpenMoji keeps pictures of its own where icon fonts keep theirs.
         if unicodedata.category(character) != "Co":
             yield _bundled_emoji()
+
+    @cached_property
+    def _shows_emoji(self) -> bool:
+        """Beside an emoji that no other font has, the black ones among the symbols look out of place."""
+        fonts = [self.font(), _bundled("symbol2"), *self._own(False, False)]
+        pictures = filter(is_emoji, set(self._wording()))
+        return any(not any(font.covers(picture) for font in fonts) for picture in pictures)
 
     def _own(self, bold: bool, italic: bool) -> Iterator[Font]:
         for file in self._files:

@@ -25,6 +25,7 @@ _OTHER_NAMES = {
     "title": ("name",),
     "angle": ("rotate",),
     **dict.fromkeys(["children", "items"], ("layers",)),
+    **dict.fromkeys(["weight", "font_weight"], ("bold",)),
     "spacing": ("gap",),
     "cols": ("columns",),
 }

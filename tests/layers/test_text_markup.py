@@ -134,8 +134,3 @@ def test_a_gradient_runs_over_the_letters_which_stay_text(card):
     ends = [reading.pixel(image, (left + right) / 2, y) for y in (top + 0.4, bottom - 0.4)]
     assert ends == [pytest.approx((255, 0, 0), abs=12), pytest.approx((0, 0, 255), abs=12)]
     assert "H" in reading.seen_lines(pdf)
-
-
-def test_a_gradient_that_fades_out_is_refused(card, run):
-    code, _, err = run("check", card("H", 'fill = { gradient = ["red", "transparent"] }'))
-    assert code == 2 and "front[0].fill" in err and "cannot fade out" in err

@@ -5,7 +5,10 @@ import struct
 
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
+from fontTools.ttLib import newTable
 from fontTools.ttLib.tables.DefaultTable import DefaultTable
+from fontTools.ttLib.tables.sbixGlyph import Glyph
+from fontTools.ttLib.tables.sbixStrike import Strike
 from PIL import Image
 
 RED, BLUE, GREEN = (255, 0, 0), (0, 0, 255), (0, 255, 0)
@@ -72,12 +75,26 @@ def painted(kind):
     return _colr({"Format": 10, "Glyph": "square", "Paint": fill}, [("square", 2)])
 
 
-def bitmaps(damaged=False):
-    """CBDT, with no outlines at all: red over blue, as a PNG with a palette."""
-    picture, file = Image.new("RGB", (80, 80), BLUE), io.BytesIO()
-    picture.paste(RED, (0, 0, 80, 40))
+def _png(width=80):
+    """Red over blue, with a palette."""
+    picture, file = Image.new("RGB", (width, 80), BLUE), io.BytesIO()
+    picture.paste(RED, (0, 0, width, 40))
     picture.quantize().save(file, "PNG")
-    png = file.getvalue()[: 40 if damaged else None]
+    return file.getvalue()
+
+
+def strikes(width=80):
+    """Apple's sbix, with empty outlines."""
+    builder, strike = _builder(), Strike(ppem=100)
+    strike.glyphs["flame"] = Glyph("flame", originOffsetX=10, graphicType="png ", imageData=_png(width))
+    builder.font["sbix"] = newTable("sbix")
+    builder.font["sbix"].strikes[100] = strike
+    return _saved(builder)
+
+
+def bitmaps(damaged=False):
+    """CBDT, with no outlines at all."""
+    png = _png()[: 40 if damaged else None]
     glyph = struct.pack(">BBbbBI", 80, 80, 10, 80, 100, len(png)) + png
     index = struct.pack(">HHI", 1, 1, 8) + struct.pack(">HHIII", 1, 17, 4, 0, len(glyph))
     strike = struct.pack(">IIII24xHHBBBb", 56, len(index), 1, 0, 1, 1, 100, 100, 32, 1)

@@ -43,7 +43,7 @@ def colors_in(pdf):
 
 
 @pytest.mark.parametrize("draw", [as_pdf, as_svg])
-@pytest.mark.parametrize("kind", ["layered", "linear", "radial", "sweep", "bitmaps"])
+@pytest.mark.parametrize("kind", ["layered", "linear", "radial", "sweep", "bitmaps", "strikes"])
 def test_each_kind_of_color_font_prints_in_color(write_design, kind, draw):
     data = getattr(color_fonts, kind)() if hasattr(color_fonts, kind) else color_fonts.painted(kind)
     assert halves("🔥", write_design("", {"fonts/x.ttf": data}), draw, bold=True) == [RED, BLUE]
@@ -98,6 +98,11 @@ def test_signs_that_the_type_has_stay_type(write_design):
 def test_an_icon_fonts_characters_are_not_taken_for_openmojis_own():
     with pytest.raises(MissingGlyph, match=r"U\+E040"):
         block("\ue040")
+
+
+def test_too_large_a_picture_is_named_with_its_limit(write_design):
+    with pytest.raises(InputError, match=r"fonts/x\.ttf: .* past the limit of 2,048 pixels"):
+        printed("🔥", folder=write_design("", {"fonts/x.ttf": color_fonts.strikes(2_049)}))
 
 
 def test_a_damaged_picture_is_named(write_design):

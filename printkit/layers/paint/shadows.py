@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 from PIL import ImageFilter
 
+from printkit.formats.color_glyphs import picture
 from printkit.geometry import Point, translation
+from printkit.layers import places
 from printkit.layers.extent import extent, grown
 from printkit.layers.paint.pixels import pixels_of, placed
 from printkit.layers.paint.tints import stencil, tinted
 from printkit.layers.reader import LayerReader
 from printkit.scene import Group, Node, Shape, Text
+from printkit.text.face import Ink
 from printkit.values import units
 from printkit.values.colors import Color
 from printkit.values.keys import Keys, Length, Lengths, Number, about
@@ -25,7 +28,9 @@ _DPI = (75, 300)
 
 
 class ShadowTable(Keys, frozen=True, kw_only=True):
-    offset: Annotated[Lengths | None, about("[right, down]. Default: [1, 1].")] = None
+    offset: Annotated[
+        Lengths | float | None, about("[right, down], or one length for both. Default: [1, 1].")
+    ] = None
     blur: Annotated[
         Length | None, about("How far its edge fades to each side. Default: 0, for a sharp one.")
     ] = None
@@ -44,16 +49,27 @@ def cast_shadow(layer: LayerReader, nodes: Sequence[Node]) -> list[Node]:
     if (shadow := layer.get("shadow", lambda table: _parse(layer, table))) is None:
         return []
     cast = tuple(tinted(node, shadow.color) for node in nodes)
-    if shadow.blur >= _LEAST_BLUR or any(map(_has_emoji, cast)):
-        cast = _blurred(_Form(cast), max(shadow.blur, _LEAST_BLUR), shadow.color)
+    if shadow.blur >= _LEAST_BLUR:
+        cast = _blurred(_Form(cast), shadow.blur, shadow.color)
+    else:
+        cast = tuple(map(_wordless, cast))
     return [Group(cast, translation(*shadow.offset), opacity=shadow.opacity)] if cast else []
 
 
-def _has_emoji(node: Node) -> bool:
-    """They keep their colours, so only their pixels give a shadow."""
+def _wordless(node: Node) -> Node:
+    """Letters as shapes, since a shadow's words are not to be read twice, and an emoji keeps its colours."""
     if isinstance(node, Group) and not node.shared:
-        return any(map(_has_emoji, node.children))
-    return isinstance(node, Text) and any(run.font.has_color for run in node.runs)
+        return replace(node, children=tuple(map(_wordless, node.children)))
+    if not isinstance(node, Text):
+        return node
+    return Group(
+        tuple(
+            Group((tinted(picture(run.font, glyph, run.color), run.color),), matrix)
+            for run in node.runs
+            for glyph, matrix in run.placed()
+            if run.font.ink(glyph) != Ink()
+        )
+    )
 
 
 class _Form:
@@ -93,7 +109,7 @@ def _blurred(form: _Form, blur: float, color: Color) -> tuple[Node, ...]:
 def _parse(layer: LayerReader, table: Any) -> _Shadow | None:
     keys = {"offset": (1, 1), "blur": 0, "color": "black", "opacity": 1}
     keys |= {key: value for key, value in table.items() if value is not None and str(value)}
-    right, down = layer.lengths(keys["offset"], "right, down")
+    right, down = places.pair(layer, keys["offset"], "right, down")
     blur = units.distance(units.share_of(keys["blur"], min(layer.room[2:])))
     color = layer.color_or_none(keys["color"])
     return color and _Shadow((right, down), blur, color, units.opacity(keys["opacity"]))

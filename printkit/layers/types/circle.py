@@ -26,12 +26,13 @@ class CircleLayer(Layer, tag="circle", frozen=True, kw_only=True):
         radius = layer.length("radius", units.distance)
         if radius is None and (box := places.given_box(layer)):
             return layer.painted(geometry.ellipse_path(box))
-        if "radius" not in layer.raw:
+        radius = places.figure_radius(layer) or radius
+        if radius is None and "radius" not in layer.raw:
             raise layer.fault("", 'a circle needs its size. Add "radius" or "box".')
         return layer.painted(geometry.circle_path(*places.anchor(layer), radius)) if radius else []
 
     @classmethod
     def idle_keys(cls, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         yield from super().idle_keys(keys)
-        if "inset" in keys and not keys.keys() & {"at", "box"}:
+        if keys.keys() >= {"inset", "radius"} and not keys.keys() & {"at", "box"}:
             yield "inset", places.IDLE_INSET

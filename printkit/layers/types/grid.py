@@ -55,8 +55,8 @@ class GridLayer(Holder, tag="grid", frozen=True, kw_only=True):
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
         if size := places.own_size(layer):
             return size
-        lattice = _Lattice.of(layer, layer.frame.room[0], layer.frame.room[1])
-        return (lattice.width, lattice.height) if lattice else None
+        lattice, give = _Lattice.of(layer, *layer.frame.room), layer.frame.give
+        return (lattice.width * give, lattice.height * give) if lattice else None
 
 
 class _Lattice:

@@ -32,9 +32,9 @@ class GroupLayer(Holder, tag="group", frozen=True, kw_only=True):
         if len(layer.given.keys() & {"layers", "use"}) != 1:
             raise layer.fault("", 'a group needs "layers" or "use", and not both. Give one.')
         box, scale = places.sized_box(layer), layer.get("scale", _scale, 1.0)
-        is_whole = not layer.raw.keys() & {"box", "size", "inset"}
+        is_whole = not layer.raw.keys() & {"box", "size", "inset", "radius"}
         if not is_whole:
-            shape = rect_shape(*box[2:])
+            shape = rect_shape(*box[2:], layer.length("radius", units.distance, 0.0))
         else:
             shape = HexShape(*box[2:], layer.shape.size) if layer.cell else layer.shape
         corner = geometry.translation(*box[:2])
@@ -46,7 +46,7 @@ class GroupLayer(Holder, tag="group", frozen=True, kw_only=True):
         if layer.frame.flows and not places.own_size(layer):
             room = (box[2] / scale, layer.frame.room[1] / scale)
             frame = replace(frame, room=room, flows=True, shrink=layer.frame.shrink)
-        outline = geometry.moved_path(shape.outline.path, corner) if "radius" not in layer.raw else None
+        outline = geometry.moved_path(shape.outline.path, corner)
         return on_panel(layer, box, drawn_in(layer, frame, matrix, layer.scope), outline)
 
     @classmethod

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from printkit import geometry
 from printkit.art.model import Art
 from printkit.files.reading import MissingFile
-from printkit.geometry import Box, Point
+from printkit.geometry import Box, Path, Point
 from printkit.layers import places
 from printkit.layers.assets import art_matrix
 from printkit.layers.base import Layer, Radius, Size
@@ -21,8 +21,7 @@ from printkit.values.fields import plain
 from printkit.values.keys import Flag, Number, Text, about
 
 _FITS = ("contain", "cover", "stretch")
-# In a stack, a picture with no size gives way with the texts, down to this share.
-_LEAST_SHRINK = 0.5
+_LARGEST_SIGN = 10.0
 
 
 class ImageLayer(Layer, tag="image", frozen=True, kw_only=True):
@@ -53,14 +52,15 @@ class ImageLayer(Layer, tag="image", frozen=True, kw_only=True):
         if not (file := _file(layer)):
             return []
         box = places.sized_box(layer)
-        clip = mask_in(layer, box) or (rounded(layer, box) if "radius" in layer.raw else None)
+        clip = mask_in(layer, box) or (rounded(layer, box) if "radius" in layer.raw else _cell_outline(layer))
         try:
             nodes = _picture(layer, file, box, is_clipped=bool(clip))
         except MissingFile as error:
+            cause = _why_missing(layer, file, error)
             if layer.get("placeholder", units.flag, False):
-                layer.warn(f"a placeholder is printed, because {error}", "placeholder", "file")
+                layer.warn(f"a placeholder is printed, because {cause}", "placeholder", "file")
             else:
-                layer.fail_check(str(error), "missing-file", "file")
+                layer.fail_check(cause, "missing-file", "file")
             nodes = placeholder(layer.assets, file, box)
         except ValueError as error:
             raise layer.fault("file", error) from None
@@ -74,6 +74,13 @@ class ImageLayer(Layer, tag="image", frozen=True, kw_only=True):
         return nodes
 
     @classmethod
+    def is_read(cls, layer: LayerReader) -> bool:
+        """A small picture in one colour is a sign, like an icon in a text."""
+        is_bare = not layer.raw.keys() & {"fill", "stroke", "stroke_width"}
+        is_small = max(places.sized_box(layer)[2:]) * layer.frame.scale <= _LARGEST_SIGN
+        return is_bare and is_small and bool(layer.color("tint"))
+
+    @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
         if not (file := _file(layer)):
             return None
@@ -85,7 +92,7 @@ class ImageLayer(Layer, tag="image", frozen=True, kw_only=True):
         except ValueError:
             # Drawing it names the fault.
             aspect = 1.5
-        height = min(width / aspect, layer.frame.room[1]) * max(layer.frame.shrink, _LEAST_SHRINK)
+        height = min(width / aspect, layer.frame.room[1]) * layer.frame.give
         return height * aspect, height
 
     @classmethod
@@ -106,11 +113,32 @@ def _file(layer: LayerReader) -> str | None:
     return None if file and layer.names["file"] and file.endswith("/") else file
 
 
+def _why_missing(layer: LayerReader, file: str, error: MissingFile) -> str:
+    empty = [
+        name for name in sorted(layer.names["file"]) if name in layer.scope and not plain(layer.scope[name])
+    ]
+    if not empty:
+        return str(error)
+    remedy = f'Fill it, or add when = "{empty[0]}" to leave the picture out.'
+    return f'there is no file "{file}": the cell "{empty[0]}" is empty. {remedy}'
+
+
+def _cell_outline(layer: LayerReader) -> Path | None:
+    """A cell stands for the piece, so a picture that covers it ends at its edge."""
+    if layer.frame.bleeds or layer.cell or layer.raw.keys() & {"box", "at", "size", "offset", "bleed"}:
+        return None
+    if layer.outline.fills_box(0) or _fit(layer) == "contain":
+        return None
+    return layer.outline.inset(layer.length("inset", units.length, 0.0))
+
+
+def _fit(layer: LayerReader) -> str:
+    default = "cover" if "mask" in layer.raw else "contain"
+    return layer.get("fit", lambda value: units.choice(value, _FITS), default)
+
+
 def _picture(layer: LayerReader, file: str, box: Box, is_clipped: bool) -> list[Node]:
-    fit = layer.get(
-        "fit", lambda value: units.choice(value, _FITS), "cover" if "mask" in layer.raw else "contain"
-    )
-    color, tint = layer.color("color"), layer.color("tint")
+    fit, color, tint = _fit(layer), layer.color("color"), layer.color("tint")
     picture = layer.assets.picture(file, box, fit, color, layer.get("focus", _focus), layer.frame.scale)
     art = layer.assets.art(file, color)
     if color and (tint or not art.uses_color) and layer.gives("color"):
@@ -122,7 +150,7 @@ def _picture(layer: LayerReader, file: str, box: Box, is_clipped: bool) -> list[
         layer.warn(f"this does nothing, since {cause}.", "no-effect", "color")
     is_solid = isinstance(art.node, Image) and "A" not in art.node.bitmap.mode
     if tint:
-        picture = tinted(picture, tint)
+        picture = tinted(picture, layer.frame.as_text(tint) if ImageLayer.is_read(layer) else tint)
         if is_solid:
             message = (
                 f'"{file}" has no transparent part, so it prints as a plain block. Remove its background.'

@@ -36,6 +36,7 @@ class PolygonLayer(Layer, tag="polygon", frozen=True, kw_only=True):
         sides, radius = layer.get("sides", _sides), layer.length("radius", units.distance)
         if radius is None and (box := places.given_box(layer)):
             radius = min(box[2:]) / 2
+        radius = places.figure_radius(layer) if radius is None else radius
         if sides is None or radius is None:
             raise layer.fault("", 'a polygon needs its corners. Add "points", or "sides" and "radius".')
         inner = layer.length("inner_radius", units.distance)
@@ -53,7 +54,7 @@ class PolygonLayer(Layer, tag="polygon", frozen=True, kw_only=True):
     @classmethod
     def idle_keys(cls, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         yield from super().idle_keys(keys)
-        if "inset" in keys and not keys.keys() & {"at", "box"}:
+        if "inset" in keys and keys.keys() & {"radius", "points"} and not keys.keys() & {"at", "box"}:
             yield "inset", places.IDLE_INSET
         for key in ("sides", "radius", "inner_radius") if "points" in keys else ():
             if key in keys:

@@ -80,7 +80,7 @@ def _column(
 ) -> tuple[list[Slot], float, float]:
     slots, y, room = [], 0.0, setter.room[0]
     for content, (width, height) in contents:
-        if "align" in setter.layer.raw and not content.layer.is_text:
+        if "align" in setter.layer.raw and (not content.layer.is_text or setter.turn(content)):
             box = ((room - width) * _across_share(setter.layer, "center"), y, width, height)
         else:
             box = (min(room - width, 0) / 2, y, max(width, room), height)

@@ -1,6 +1,7 @@
 """The `table` layer."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Annotated, Any, ClassVar
 
 from msgspec.structs import replace
@@ -26,6 +27,9 @@ from printkit.values.keys import Flag, Length, Lengths, Text, about
 Rows = list[list[Text]]
 _PADDING = (1.0, 0.7)
 _RULE = 0.2
+_WIDTHS = (
+    'Change "widths", where a bare number is millimetres and "25%" is a share, or shorten its longest word.'
+)
 
 
 class TableLayer(Lettering, tag="table", frozen=True, kw_only=True):
@@ -80,7 +84,7 @@ class TableLayer(Lettering, tag="table", frozen=True, kw_only=True):
 
 
 def _plain_rule(layer: LayerReader) -> Stroke:
-    return Stroke(layer.color("color") or BLACK, _RULE, dash=layer.dashes())
+    return Stroke(layer.frame.as_text(layer.color("color") or BLACK), _RULE, dash=layer.dashes())
 
 
 def _arrange(layer: LayerReader, size: Point, shrink: float) -> tuple[Flow, Arrangement]:
@@ -96,8 +100,14 @@ def _arrange(layer: LayerReader, size: Point, shrink: float) -> tuple[Flow, Arra
     count = max(map(len, rows), default=0)
     widths = _widths(setter, [[row[at] for row in rows if at < len(row)] for at in range(count)], 2 * across)
     slots, rules, y, whole, over = [], [], 0.0, sum(widths), 0.0
-    for row in rows:
+    for row, written in zip_longest(
+        rows, layer.raw["rows"] if isinstance(layer.raw["rows"], list | tuple) else ()
+    ):
         x, tallest = 0.0, 0.0
+        # A row that is typed blank is to write in. One that only its templates leave blank takes no room.
+        if written and all(cell == "" for cell in written):
+            sample = Content(row[0].layer, {**layer.scope, "table_cell": "0"})
+            tallest = (setter.size(sample, whole) or (0, 0))[1]
         for content, width in zip(row, widths, strict=False):
             room = width - 2 * across
             if found := setter.size(content, room):
@@ -109,7 +119,8 @@ def _arrange(layer: LayerReader, size: Point, shrink: float) -> tuple[Flow, Arra
             y += tallest + 2 * down
             rules.append(y)
     # A word that is wider than its column does not fit, however narrow the table.
-    return setter, Arrangement(slots, whole, y, max(whole, size[0]) + over if over > 1e-6 else whole, rules)
+    needs = max(whole, size[0]) + over if over > 1e-6 else whole
+    return setter, Arrangement(slots, whole, y, needs, rules, _WIDTHS if "widths" in layer.raw else "")
 
 
 def _rows(layer: LayerReader) -> list[list[str]]:

@@ -58,10 +58,11 @@ class TrackLayer(Holder, tag="track", frozen=True, kw_only=True):
 
     @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
-        shape = _cell_shape(layer)
-        box = path_bounds([_own_path(layer)]) if layer.raw.keys() & {"points", "d"} else None
-        if not box or not shape:
-            return 0, 0
+        steps, shape = layer.get("steps", _steps, 0), _cell_shape(layer)
+        if not steps or not shape:
+            return None
+        if not (box := path_bounds([_own_path(layer)]) if layer.raw.keys() & {"points", "d"} else None):
+            return steps * shape.width, shape.height
         return box[0] + box[2] + shape.width / 2, box[1] + box[3] + shape.height / 2
 
     @classmethod
