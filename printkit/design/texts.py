@@ -10,12 +10,16 @@ from printkit.design import schema
 from printkit.design.usage import WORDED_KEYS
 from printkit.language.catalogues import is_by_language
 from printkit.language.messages.book import MessageBook
-from printkit.language.messages.entries import Marks, Message
+from printkit.language.messages.entries import Marks, Message, Pair
 from printkit.language.messages.sentences import as_template, translate_text
 from printkit.language.messages.usage import paths_in, texts_in
 from printkit.templating.templates import is_template, template
 
 _KEYWORD = re.compile(r"[^\W\d_][\w '’\u200c-]*")
+
+
+class _Spread(dict[str, Any]):
+    """A text that the design gives once, copied to every language until its own PO file has had its turn."""
 
 
 class DesignTexts:
@@ -85,19 +89,19 @@ class DesignTexts:
 
     def _value(self, raw: Any, key: str, *, worded: bool = False) -> Any:
         book, place = self._book, f"{self._file}, {key}"
-        given = (
-            raw if is_by_language(raw, self._codes) else dict.fromkeys(set(self._codes) - {self._code}, raw)
-        )
-        source = given.get(self._codes[0], next(iter(given.values())))
-        if self._code in given or (not book.po and _asks_language(source)):
+        given = raw if is_by_language(raw, self._codes) else _Spread.fromkeys(self._codes, raw)
+        source, is_spread = given.get(self._codes[0], next(iter(given.values()))), isinstance(given, _Spread)
+        if (self._code in given and not is_spread) or (not book.po and _asks_language(source)):
             book.given += sum(map(book.marks.has_words, texts_in(source))) if worded else 0
+            if worded and isinstance(source, str) and isinstance(own := given.get(self._code), str):
+                book.pairs += [] if is_spread or own == source else [Pair(place, source, own)]
             return raw
         translation = self._words(source, place) if worded else source
-        if not book.po or (given is not raw and translation == source):
+        if not book.po or (is_spread and translation == source):
             return raw
         if key.endswith((".file", ".cover")):
             book.pictures.append(place)
-        return {**given, self._code: translation}
+        return type(given)({**given, self._code: translation})
 
     def _words(self, raw: Any, place: str) -> Any:
         if isinstance(raw, list):

@@ -7,7 +7,8 @@ from printkit import limits
 from printkit.errors import Finding, InputError
 from printkit.language.catalogues import Language, is_by_language, is_translated
 from printkit.language.messages.book import MessageBook
-from printkit.language.messages.flows import KeyPath
+from printkit.language.messages.entries import Pair
+from printkit.language.messages.flows import KEYS, KeyPath
 from printkit.language.messages.sentences import translate_text
 from printkit.language.messages.usage import Usage
 from printkit.templating import budget
@@ -129,7 +130,9 @@ class Translator:
             if is_by_language(raw, self._codes):
                 return self._by_language(raw, code, scope, where, path)
             return {
-                key: self.resolve(value, code, scope, f"{where}.{key}", path and (*path, key))
+                self._key(key, code, where, path): self.resolve(
+                    value, code, scope, f"{where}.{key}", path and (*path, key)
+                )
                 for key, value in raw.items()
             }
         try:
@@ -138,6 +141,12 @@ class Translator:
         except ValueError as error:
             raise InputError(where, str(error)) from None
         return value
+
+    def _key(self, key: str, code: str, where: str, path: KeyPath) -> str:
+        """A loop over a table may print its keys."""
+        is_printed = code in self._books and self._has_po(code) and (*path, KEYS) in self._usage.printed
+        found = self._books[code].text(key, where) if is_printed else None
+        return Translated(key, found, as_data=True) if found else key
 
     def _by_language(self, raw: Fields, code: str, scope: Scope, where: str, path: KeyPath) -> Fields:
         """A table that templates read as `values.names[lang]`."""
@@ -197,7 +206,7 @@ class Translator:
         is_printed, book = self._usage.prints(path), self._books.get(code)
         if book and is_printed and book.marks.has_words(original):
             book.given += 1
-            book.copies |= {where: original} if original == translated else {}
+            book.pairs.append(Pair(where, str(original), str(translated)))
         is_apart = is_template(translated) or bool(original) != bool(translated)
         if is_apart or original == translated or translated in self._design.names:
             return translated

@@ -1,5 +1,6 @@
 """Compares a booklet with its source: the same sections, lists and tables, and the same values."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,10 +8,11 @@ from typing import NamedTuple
 import jinja2
 from jinja2 import nodes
 
+from printkit import limits
 from printkit.booklet.source import BookletSource
 from printkit.errors import Finding, counted, shorten
 from printkit.language.messages.book import MessageBook
-from printkit.language.messages.entries import Marks
+from printkit.language.messages.entries import Marks, Pair
 from printkit.language.messages.markdown_blocks import read_blocks
 from printkit.language.messages.sentences import Sentences
 from printkit.language.messages.tags import STAND_IN
@@ -31,21 +33,36 @@ class BookletSection(NamedTuple):
     parts: list[str]
     values: set[str]
     paragraphs: list[tuple[int, str]]
+    words: list[str]
+
+    @property
+    def label(self) -> str:
+        """It changes with any word of the section."""
+        return f"{self.title} #{hashlib.sha256(' '.join(self.words).encode()).hexdigest()[:8]}"
 
 
 class BookletComparison(NamedTuple):
     findings: list[Finding]
     # The share of the source's sections that the translation lacks.
     lost_share: float
+    pairs: list[Pair]
 
 
 def compare_booklets(source: BookletSource, translation: BookletSource) -> BookletComparison:
     """Raises `ValueError` for a faulty template."""
-    findings, lost, wanted = [], 0, _sections(source.text)
-    for theirs, ours in _aligned(wanted, _sections(translation.text)):
+    findings, pairs, lost = [], [], 0
+    wanted, given = _sections(source.text), _sections(translation.text)
+    if max(len(wanted), len(given)) > limits.BOOKLET_SECTIONS:
+        message = (
+            f"this is not compared with {source.where}, as one of them is past the limit of "
+            f"{limits.BOOKLET_SECTIONS} sections. Use fewer headings, or translate it in a PO file."
+        )
+        return BookletComparison([Finding("warning", translation.where, message, "booklet-differs")], 0, [])
+    for theirs, ours in _aligned(wanted, given):
         where = f"{translation.where}, line {ours.line}" if ours else translation.where
         named = f'"{theirs.title}" ({source.where}, line {theirs.line})' if theirs else ""
         if theirs and ours:
+            pairs += [Pair(where, theirs.label, ours.label)] if theirs.words != ours.words else []
             if differences := list(_differences(theirs, ours)):
                 message = (
                     f"beside {named}, this section {' and '.join(differences)}. Bring the two into step."
@@ -64,7 +81,7 @@ def compare_booklets(source: BookletSource, translation: BookletSource) -> Bookl
             lost += 1
             message = f"the section {named} is missing. Translate it."
             findings.append(Finding("warning", where, message, "booklet-differs"))
-    return BookletComparison(findings, lost / max(1, len(wanted) - 1))
+    return BookletComparison(findings, lost / max(1, len(wanted) - 1), pairs)
 
 
 def _differences(theirs: BookletSection, ours: BookletSection) -> Iterator[str]:
@@ -86,11 +103,12 @@ def _without(values: set[str], others: set[str]) -> set[str]:
 def _sections(source: str) -> list[BookletSection]:
     template(source)
     sentences = Sentences(source, MessageBook(None, Marks()), "")
-    sections = [BookletSection("the opening", 0, 1, [], set(), [])]
+    sections = [BookletSection("the opening", 0, 1, [], set(), [], [])]
     for block in read_blocks(sentences):
         words = " ".join(STAND_IN.sub("…", block.text).split())
         if block.level:
-            sections.append(BookletSection(shorten(words, 40), block.level, block.line, [], set(), []))
+            sections.append(BookletSection(shorten(words, 40), block.level, block.line, [], set(), [], []))
+        sections[-1].words.extend(words.split())
         parts = sections[-1].parts
         parts += ["row"] * (block.kind == "row") + ["callout"] * ("[!" in block.opening)
         parts += ["item"] * bool(not block.level and re.search(r"[-*+•.)]\s", block.opening))
@@ -130,8 +148,6 @@ def _aligned(
     theirs: list[BookletSection], ours: list[BookletSection]
 ) -> list[tuple[BookletSection | None, BookletSection | None]]:
     """Pairs sections in order, so that the pairs are as alike as they can be."""
-    if len(theirs) * len(ours) > 250_000:
-        raise ValueError("too many sections to compare")
     best = [[0.0] * (len(ours) + 1) for _ in range(len(theirs) + 1)]
     for row in reversed(range(len(theirs))):
         for column in reversed(range(len(ours))):

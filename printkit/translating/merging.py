@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from printkit.language.messages.book import MessageBook
 from printkit.language.messages.entries import Entry, Message
 from printkit.language.messages.po_file import PoFile
+from printkit.translating.records import CONTEXT, records
 
 _LISTED_PLACES = 20
 _ALIKE = 0.6
@@ -41,6 +42,7 @@ def merged(book: MessageBook) -> PoFile:
         entry
         for message, entry in book.entries.items()
         if message not in book.places and message not in passed_on and (entry.is_begun or entry.comments)
+        if message.context != CONTEXT
     ]
     # gettext tells entries apart without their plurals.
     keys = {(message.text, message.context) for message in book.places}
@@ -50,7 +52,7 @@ def merged(book: MessageBook) -> PoFile:
         else entry
         for entry in retired
     ]
-    return po._replace(entries=entries, retired=retired)
+    return po._replace(entries=entries, retired=[*retired, *records(book).entries])
 
 
 def _is_begun(book: MessageBook, message: Message) -> bool:

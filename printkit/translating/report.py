@@ -16,6 +16,7 @@ from printkit.language.messages.markdown_blocks import translate_markdown
 from printkit.language.messages.po_file import po_name
 from printkit.translating.booklets import compare_booklets
 from printkit.translating.merging import merged
+from printkit.translating.records import records
 
 # More gaps than this in one file are given as one finding.
 _NAMED = 3
@@ -76,6 +77,7 @@ def record_booklet(design: Design, code: str) -> list[Finding]:
         counter = MessageBook(None, Marks())
         translate_markdown(source.text, counter, source.where)
         comparison = compare_booklets(source, booklet_source(design, code))
+        book.pairs += comparison.pairs
         lost = round(len(counter.places) * comparison.lost_share)
         book.given, book.lost = book.given + len(counter.places) - lost, lost
         return comparison.findings
@@ -92,12 +94,14 @@ def state_of(entry: Entry, book: MessageBook) -> str:
 
 def progress(book: MessageBook, entries: Sequence[Entry]) -> Progress:
     states = [state_of(entry, book) for entry in entries]
-    translated, total = book.given + states.count("translated"), book.given + book.lost + len(states)
+    outdated = len(records(book).stale)
+    translated = book.given - outdated + states.count("translated")
+    total = book.given + book.lost + len(states)
     return {
         "total": total,
         "translated": translated,
         "missing": states.count("missing") + book.lost,
-        "stale": states.count("stale"),
+        "stale": states.count("stale") + outdated,
         "faulty": states.count("faulty"),
         "done": translated / total if total else 1.0,
     }
@@ -124,6 +128,13 @@ def entry_findings(design: Design, code: str, entries: Sequence[Entry]) -> Itera
             result = ", so the source is printed" if any(fault.grave for fault in faults) else ""
             message = f"{text} {' and '.join(fault.cause for fault in faults)}{result}. Keep each as it is."
             yield Finding("warning", where, message, "translation-altered")
+    for pair, record in records(book).stale.items():
+        text = shorten(pair.source.partition(" #")[0], 40)
+        message = (
+            f'the {code} text of "{text}" is stale: the source has changed, and it has '
+            f"not. Mend it or, if it still holds, delete the entry at {po_name(code)}, line {record.line}."
+        )
+        yield Finding("warning", pair.place, message, "translation-stale")
     yield from _missing(design, code, [entry for entry in entries if not entry.is_begun])
     yield from _copies(design, code, entries)
     for place in book.pictures:
@@ -147,7 +158,8 @@ def _copies(design: Design, code: str, entries: Sequence[Entry]) -> Iterator[Fin
         for entry in entries
         if entry.forms[0] == entry.message.text and not entry.fuzzy
     }
-    for place, text in (book.copies | copied).items() if name != code else ():
+    copied |= {pair.place: pair.source for pair in book.pairs if pair.source == pair.translation}
+    for place, text in copied.items() if name != code else ():
         words = book.marks.words(text)
         if len(_WORD.findall(words)) > 1 and _scripts(words).isdisjoint(_scripts(name)):
             message = f'"{shorten(text, 40)}" is given for {code}, but is in another language. Translate it.'

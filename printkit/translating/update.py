@@ -60,7 +60,8 @@ def translate(design: DesignSource, lang: str, *, sheet: str | os.PathLike[str] 
         files[Path(sheet)] = format_sheet(po, book, design.language(lang))
     for file, data in files.items():
         write_file(file, data)
-    entries = read_po(design.folder, lang, plurals).entries
-    entries = [replace(entry, line=read.line) for entry, read in zip(po.entries, entries, strict=True)]
+    saved = read_po(design.folder, lang, plurals)
+    entries = [replace(entry, line=read.line) for entry, read in zip(po.entries, saved.entries, strict=True)]
+    book.entries |= {entry.message: entry for entry in saved.retired}
     findings += entry_findings(design, lang, [entry for entry in entries if entry.is_begun])
     return Translation(lang, tuple(files), progress(book, entries), tuple(findings))

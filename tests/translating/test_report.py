@@ -1,6 +1,7 @@
 import pytest
 
-from tests.translating.translator import CARDS, report
+from printkit.translating.update import translate
+from tests.translating.translator import CARDS, edit, report
 
 DESIGN = f'game.languages = ["en", "bg"]\nrules = {{ hand = 4, rounds = 3 }}\n{CARDS}'
 ENGLISH = """\
@@ -71,3 +72,38 @@ def test_a_column_that_repeats_the_source_is_named(write_design):
     table = "text,text_bg\nDraw one card.,Draw one card.\nDJ,DJ\n"
     (finding,), _ = report(write_design(design, {"t.csv": table}), "bg")
     assert (finding.where, finding.code) == ("t.csv, row 2", "translation-missing")
+
+
+def test_columns_texts_by_language_and_booklets_go_stale(write_design):
+    def stale():
+        findings, figures = report(folder, "bg")
+        places = [found.where.rpartition("/")[2] for found in findings if found.code == "translation-stale"]
+        assert figures["stale"] == len(places)
+        return places
+
+    layer = 'table = "c.csv"\nfront = [{ type = "text", text = "{{ text }}" }]'
+    files = {"rules/en.md": ENGLISH, "rules/bg.md": BULGARIAN, "c.csv": "text,text_bg\nRun,Бягай\nGo,Върви\n"}
+    folder = write_design(f'game.tagline = {{ en = "Be quick", bg = "Бързай" }}\n{DESIGN}{layer}', files)
+    translate(folder, "bg")
+    edit(folder / "c.csv", "Run,Бягай\nGo,Върви", "Go,Върви\nRun,Бягай\nFlee,Бягай")
+    edit(folder / "rules/en.md", "cards to each", "cards\nto each")
+    assert stale() == []
+    edit(folder / "c.csv", "Go,", "Stop,")
+    edit(folder / "rules/en.md", "2. Play.", "2. Play twice.")
+    edit(folder / "design.toml", "quick", "slow")
+    assert stale() == ["design.toml, game.tagline", "c.csv, row 2", "bg.md, line 5"]
+    assert translate(folder, "bg").progress["stale"] == len(stale()) == 3
+    edit(folder / "c.csv", "Върви", "Спри")
+    edit(folder / "rules/bg.md", "Играйте", "Играйте два пъти")
+    edit(
+        folder / "languages/bg.po",
+        '#~ msgctxt "translated elsewhere"\n#~ msgid "Be quick"\n#~ msgstr "Бързай"',
+        "",
+    )
+    assert stale() == []
+
+
+def test_booklets_too_long_to_compare_are_named(write_design):
+    folder = write_design(DESIGN, {"rules/en.md": "# A\n" * 600, "rules/bg.md": BULGARIAN})
+    (finding,), _ = report(folder, "bg")
+    assert finding.code == "booklet-differs" and "is not compared" in finding.message

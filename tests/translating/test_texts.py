@@ -7,7 +7,7 @@ import pytest
 import printkit
 from printkit.translating.update import translate
 from tests.reading import pixel, render
-from tests.translating.translator import CARDS, fill, own_texts, printed, report
+from tests.translating.translator import CARDS, catalog, fill, own_texts, printed, report
 
 # A point in the first card of a sheet, below its texts.
 CARD = (50, 80)
@@ -259,3 +259,51 @@ def test_every_kind_of_block_in_a_booklet_is_translated(translated):
     text = printed(folder, "de", "rules")
     assert re.findall("[A-Za-z]+", text) == [] and "Тхе ЦХИЕФ леадс, тхен Сцоут ор Цхиеф" in text
     assert "Хидден" not in text and report(folder, "de")[0] == []
+
+
+def test_each_of_several_po_files_gets_the_design_s_own_texts(write_design):
+    folder = write_design(f'game.tagline = "Sail far"\n{CARDS}{text_layers("Ahoy")}')
+    for lang, word in (("fr", "Salut"), ("de", "Moin"), ("it", "Ciao")):
+        translate(folder, lang)
+        assert {"Sail far", "Ahoy"} <= set(own_texts(folder, lang))
+        fill(folder, lang, {"Ahoy": word, "Sail far": word})
+    design = printkit.load(folder)
+    taglines = [design.text(design.game.tagline, lang, "") for lang in ("en", "de", "fr", "it")]
+    assert taglines == ["Sail far", "Moin", "Salut", "Ciao"]
+    assert "Ciao" in printed(folder, "it")
+
+
+def test_the_keys_that_a_loop_prints_are_translated(translated):
+    loops = (
+        "{% for good, n in values.price.items() %}{{ good | title }}={{ values.price[good] }} {% endfor %}",
+        "{% for key, n in values.unseen | dictsort %}{{ n }}{% endfor %}",
+        "{% for n in values.unseen.values() %}{{ n }}{% endfor %}",
+        "{% for place in values.ports %}{{ place }}{% endfor %}",
+    )
+    head = "values = { price = { salt = 2 }, unseen = { secret = 1 }, ports = { north = 1 } }\n"
+    offered, folder = translated(head + CARDS + text_layers(*loops), chosen={"salt": "salz", "north": "Nord"})
+    assert offered == ["salt", "north"]
+    assert {"Salz=2", "Nord"} <= set(printed(folder, "de").split())
+
+
+def test_an_ending_is_offered_with_its_word_and_its_number(translated):
+    text = "{{ count(2, 'card', 'cards') }} in {{ total }} round{{ 's' if total != 1 }}"
+    rounds = ("{n} round", "{n} rounds")
+    offered, folder = translated(CARDS + text_layers(text), chosen={rounds: ["{n} Runde", "{n} Runden"]})
+    assert offered == [("{n} card", "{n} cards"), rounds, "{cards} in {rounds}"]
+    assert "1 Runde " in printed(folder, "de")
+
+
+@pytest.mark.parametrize(("lang", "singular"), [("de", "a card"), ("ru", "{n} cards"), ("ja", "{n} cards")])
+def test_a_singular_has_its_number_where_its_form_serves_others(write_design, lang, singular):
+    phrase = '[guide]\nown = { one = "a card", other = "{n} cards" }'
+    folder = write_design(CARDS, {"languages/en.toml": phrase})
+    translate(folder, lang)
+    assert catalog(folder, lang).get(singular, "guide.own").id == (singular, "{n} cards")
+
+
+def test_a_format_s_placeholder_must_be_kept(translated):
+    design = CARDS + text_layers("{{ '%d gold' | format(3) }}", "100% sure")
+    _, folder = translated(design, chosen={"%d gold": "%s Gold", "100% sure": "100%ig"})
+    (finding,), _ = report(folder, "de")
+    assert finding.code == "translation-altered" and "loses the placeholder %d" in finding.message

@@ -13,7 +13,10 @@ from tests.translating.translator import CYRILLIC, HEBREW, edit, entries, fill, 
 
 # The names of files, commands and papers are the same in every language.
 # Among right-to-left words, pdfium copies their parts backwards.
-NAMES = re.compile(r"pdf\.[a-z-]+|[a-z-]+\.pdf|rules-qaa|qab-rules|printkit|calibrate|marks|guillotine|A4")
+NAMES = re.compile(
+    r"pdf\.[a-z-]+|[a-z-]+\.pdf|rules-qaa|qab-rules|printkit|calibrate|marks|guillotine|A4"
+    r"|ink|low|duplex|fold|thickness|0\.7mm"
+)
 
 
 @pytest.mark.parametrize("bundled", [None, "heckmeck"])

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from printkit.language.messages.entries import Entry, Fault, Marks, Message
+from printkit.language.messages.entries import Entry, Fault, Marks, Message, Pair
 from printkit.language.messages.plural_forms import PluralForms
 from printkit.language.messages.po_file import PoFile
 from printkit.values.translated import Translated
@@ -26,8 +26,7 @@ class MessageBook:
         self.lost = 0
         # The places of pictures that the design gives by language, but not in this one.
         self.pictures: list[str] = []
-        # By place, the texts that the design gives in this language just as in the first.
-        self.copies: dict[str, str] = {}
+        self.pairs: list[Pair] = []
         self.words: dict[str, str] = {}
         self.entries = {entry.message: entry for entry in (*po.retired, *po.entries)} if po else {}
         self._printed: dict[Message, tuple[str, ...] | None] = {}

@@ -12,7 +12,7 @@ PLACEHOLDER = re.compile(r"\{(\w+)\}")
 NUMBER = "n"
 _ICON = r":(?=[\w/-]{0,99}[^\W\d_])[\w/-]{1,100}:"
 _MARKS = (
-    r"(?<=\])(?P<style>\{[\w-]+\})|(?P<placeholder>\{\w+\})"
+    r"(?<=\])(?P<style>\{[\w-]+\})|(?P<placeholder>\{\w+\}|(?<![\d%])%[-+]?[\d.]{0,5}[dfs](?!\w))"
     rf"|(?P<icon>{_ICON})|(?P<command>`[^`]+`)|(?P<footnote>\[\^[^\]\s]+\])"
 )
 _EMPHASIS = re.compile(r"(?<![\\*])(\*{1,3}|~~)(?=[^\s*]).*?(?<=[^\s\\*])\1(?!\*)", re.S)
@@ -42,6 +42,14 @@ class Entry(Struct):
     @property
     def is_begun(self) -> bool:
         return any(form.strip() for form in self.forms)
+
+
+class Pair(NamedTuple):
+    """A translation that is kept outside the PO file, such as in a column, and its source."""
+
+    place: str
+    source: str
+    translation: str
 
 
 class Fault(NamedTuple):

@@ -11,6 +11,8 @@ from printkit.templating.templates import template
 
 # A value's name and the keys below it that are written out: `values.kinds[kind].label` has three.
 KeyPath = tuple[str, ...]
+# Ends the path of a table whose keys are printed.
+KEYS = "(keys)"
 
 _MEASURES = frozenset("abs contrast count float int length mix round sum wordcount".split())
 # The arguments that come out again in what a filter, a method or a function gives.
@@ -57,6 +59,9 @@ class _Tracer:
                     self._bind([target], [value])
                 case nodes.With():
                     self._bind(node.targets, node.values)
+        for loop in tree.find_all(nodes.For):
+            key = loop.target.items[0] if isinstance(loop.target, nodes.Tuple) else loop.target
+            self._bind([key], [nodes.Getattr(loop.iter, KEYS, "load")])
         for output in tree.find_all(nodes.Output):
             self._follow(output.nodes, ())
         # The label of a mark in a picture.
@@ -82,7 +87,7 @@ class _Tracer:
                 self.paths.add((name, *keys))
                 self._follow(self._bound.get(name, ()), keys)
             case nodes.Getattr(attr=key) | nodes.Getitem(arg=nodes.Const(value=str(key))):
-                self._follow([node.node], (key, *keys))
+                self._follow([] if key == KEYS and keys else [node.node], (key, *keys))
             case nodes.Getitem():
                 self._follow([node.node], keys)
             case nodes.CondExpr():
@@ -103,7 +108,9 @@ class _Tracer:
                 self._follow([node.node], (*picked, *keys))
                 self._follow(node.args[_PASSED.get(name, slice(0))], keys)
             case nodes.Call(node=nodes.Getattr(node=holder, attr=name)):
-                self._follow([holder, *(node.args[1:] if name == "get" else ())], keys)
+                if name != "values" or keys != (KEYS,):
+                    self._follow([holder, *(node.args[1:] if name == "get" else ())], keys)
+                self._follow([holder] if name == "keys" else (), (KEYS,))
             case nodes.Call(node=nodes.Name(name=name)):
                 self._follow(
                     node.args if name in self._macros else node.args[_PASSED.get(name, slice(0))], keys

@@ -6,6 +6,7 @@ A sentence with a condition becomes a message for each outcome, and one with a c
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 
 from printkit.errors import shorten
 from printkit.language.counting import NO_BREAK
@@ -123,20 +124,29 @@ class Sentences:
             return self._message(one, other, numbers.pop() if numbers else "", self._context)
         # The same word may take another ending in another sentence.
         context = "in: " + shorten(STAND_IN.sub("…", other), 50)
-        text = "".join(
-            part
-            if isinstance(part, str)
-            else self.whole(self._message(*part[1:], part.number, context), _name_in(part.other))
-            for part in parts
-        )
+        text = ""
+        for part in parts:
+            if isinstance(part, Count):
+                stem = self._stem(text, part.number)
+                words = self._message(stem + part.one, stem + part.other, part.number, context)
+                text = text.removesuffix(stem) + self.whole(words, _name_in(stem + part.other))
+            else:
+                text += part
         return self._message(text, text, "", self._context)
+
+    def _stem(self, before: str, number: str) -> str:
+        """What a count completes: the word of which it is only the ending, and the number before that."""
+        word = "".join(takewhile(str.isalpha, reversed(before)))[::-1]
+        figure = re.fullmatch(rf"({STAND_IN.pattern})\s", before.removesuffix(word)[-2:])
+        return figure[0] + word if figure and spelt(self.tags[figure[1]].code) == number else word
 
     def _message(self, one: str, other: str, number: str, context: str) -> str:
         names = self._names(one + other, number)
         shown = [STAND_IN.sub(lambda found: f"{{{names[found[0]]}}}", text).strip() for text in (one, other)]
         forms = None
         if shown[1] and (self._context or self._book.marks.has_words(shown[1])):
-            message = Message(shown[0], shown[1] if number else "", context or "counted" * bool(number))
+            singular = self._singular(*shown)
+            message = Message(singular, shown[1] if number else "", context or "counted" * bool(number))
             forms = self._book.forms(message, self.place, dict.fromkeys(self._hints(names)))
         if forms:
             stand_ins = {name: each for each, name in names.items()}
@@ -152,6 +162,12 @@ class Sentences:
         for each in (each for each, name in names.items() if number and name == NUMBER and not self._context):
             branches = [(test, text.replace(each + " ", each + NO_BREAK)) for test, text in branches]
         return self._branches(branches)
+
+    def _singular(self, one: str, other: str) -> str:
+        """Such as "one player" would mislead a translator whose form for 1 also serves 21, or any number."""
+        plurals, number = self._book.plurals, f"{{{NUMBER}}}"
+        misleads = number in other and number not in one and plurals.examples(plurals.choose(1)) != (1,)
+        return other if misleads or not one else one
 
     def _hints(self, names: dict[str, str]) -> Iterator[str]:
         for each, name in names.items():
