@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from printkit.analysis.odds import odds
+from printkit.analysis.provenance import reading_warnings
 from printkit.cli import options
 from printkit.cli.console import report_findings
 from printkit.cli.tables import print_result, report_option, save_report
@@ -48,7 +49,7 @@ def command(
     """Work out exact probabilities: of a draw, of a throw, or of a position that the engine solves."""
     loaded = load(design, players=players, overrides=overrides)
     # A row that is left out, or a setting that is not read, changes the odds.
-    report_findings(summarised(loaded, loaded.notices.get(loaded.languages[0], ())))
+    report_findings(summarised(loaded, reading_warnings(loaded)))
     result = odds(loaded, **{name: given for name, given in question.items() if given})
     sections = odds_sections(result)
     save_report(report, f"{loaded.title(loaded.languages[0])}: odds", sections, design=loaded)

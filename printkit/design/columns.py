@@ -55,6 +55,23 @@ def mixed_spellings(records: Sequence[Record], compared: Collection[str], key: s
                 yield Finding("warning", where, message, "mixed-spelling", key=key)
 
 
+def undecided_rows(
+    records: Sequence[Record], picked: Sequence[Record], compared: Collection[str], key: str
+) -> Iterator[Finding]:
+    """Rows that `where` drops for an empty cell, in a column that most rows fill with a word."""
+    kept = {record.row for record in picked}
+    for name in (name for name in (records[0].cells if records else ()) if name in compared):
+        if 2 * sum(type(record.cells[name]) is str for record in records) <= len(records):
+            continue
+        for where, row, cells in records:
+            if cells[name] == "" and row not in kept:
+                message = (
+                    f'"{name}" is empty, so "where" leaves this row out and nothing prints it. '
+                    "Fill the cell in, or delete the row."
+                )
+                yield Finding("warning", where, message, "row-not-chosen", key=key)
+
+
 def unused_counts(records: Sequence[Record], read: Collection[str], where: str) -> Iterator[Finding]:
     """Columns that look like the number of copies, and that are not among those `read`."""
     names = list(records[0].cells) if records else []

@@ -12,7 +12,7 @@ from printkit import limits
 from printkit.art.silhouette import read_silhouette
 from printkit.design import schema
 from printkit.design.items import Item, read_items
-from printkit.design.sources import read_records
+from printkit.design.sources import names_used, read_records
 from printkit.errors import Finding, InputError
 from printkit.language.translations import Translator
 from printkit.shapes import PieceShape, read_shape
@@ -63,8 +63,10 @@ def check_name(name: str, earlier: dict[str, Component], where: str) -> None:
 
 
 def read_component(
-    name: str, raw: schema.ComponentTable, folder: Path, where: str, translator: Translator, scope: Any
+    name: str, document: schema.DesignFile, folder: Path, where: str, translator: Translator, scope: Any
 ) -> Component:
+    raw = document.components[name]
+
     def read(key: str, parse: Callable[[Any], Any], **names: Any) -> Any:
         value = getattr(raw, key)
         try:
@@ -86,9 +88,10 @@ def read_component(
             where, f"a side is past the limit of {limits.LAYERS:,} layers. Use `each` or an image."
         )
     findings: list[Finding] = []
-    records = read_records(raw, read, folder, where, translator, findings)
+    names = names_used(raw, document)
+    records = read_records(raw, names, read, folder, where, translator, findings)
     count = read("count", units.whole, total=len(records))
-    items = read_items(raw, records, count, where, translator, findings)
+    items = read_items(raw, names, records, count, where, translator, findings)
     stock = read("stock", lambda value: units.choice(value, schema.STOCKS)) or shape.stock
     pieces = sum(item.copies for item in items)
     return Component(

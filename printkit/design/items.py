@@ -7,8 +7,14 @@ from msgspec import Struct
 
 from printkit import limits
 from printkit.design import schema
-from printkit.design.columns import COUNT_FIELDS, interpret_columns, mixed_spellings, unused_counts
-from printkit.design.sources import Record, names_compared, names_read
+from printkit.design.columns import (
+    COUNT_FIELDS,
+    interpret_columns,
+    mixed_spellings,
+    undecided_rows,
+    unused_counts,
+)
+from printkit.design.sources import Record, UsedNames, compared_in
 from printkit.errors import Finding, InputError, shorten
 from printkit.language.translations import Translator
 from printkit.templating import doubts
@@ -37,6 +43,7 @@ class Item(Struct, frozen=True, eq=False):
 
 def read_items(
     raw: schema.ComponentTable,
+    names: UsedNames,
     records: list[Record],
     count: int,
     where: str,
@@ -48,8 +55,8 @@ def read_items(
         translator.reserve(len(records) * (len(sample) + len(raw.fields)) * len(translator.scopes), where)
     if raw.table is not None or raw.items is not None:
         findings += interpret_columns(records, key)
-        findings += mixed_spellings(records, names_compared(raw), key)
-        findings += unused_counts(records, names_read(raw) | raw.fields.keys(), where)
+        findings += mixed_spellings(records, names.compared, key)
+        findings += unused_counts(records, names.read | raw.fields.keys(), where)
     translator.learn(sample, raw.fields, typed=raw.items is not None, where=where)
     for record in records if "edges" in sample and raw.items is None else ():
         record.cells["edges"] = split_edges(record.cells["edges"])
@@ -60,6 +67,7 @@ def read_items(
                 f"{shorten(raw.where)} holds for no item, so nothing prints. Check its spelling and case."
             )
             findings.append(Finding("warning", f"{where}.where", message, "no-items"))
+        findings += undecided_rows(records, picked, compared_in(raw.where), key) if raw.table else ()
         records = picked
     items: dict[str, Item] = {}
     pieces = 0

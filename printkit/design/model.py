@@ -61,7 +61,7 @@ class Design(Struct, frozen=True, eq=False):
         if players == self.players:
             return self
         design = assemble(self.name, self.folder, self.file, self.source, players, self.po_files)
-        return replace(design, overrides=self.overrides)
+        return replace(design, notices=self.notices, overrides=self.overrides)
 
     def language(self, lang: str) -> Language:
         return self._languages.get(lang) or load_language(lang, self.folder)
@@ -195,10 +195,10 @@ def assemble(
         translator.scopes[code] = scope
     first = translator.scopes[codes[0]]
     components: dict[str, Component] = {}
-    for key, raw in document.components.items():
+    for key in document.components:
         where = f"{file}, components.{key}"
         check_name(key, components, where)
-        components[key] = read_component(key, raw, folder, where, translator, first)
+        components[key] = read_component(key, document, folder, where, translator, first)
         if sum(component.pieces for component in components.values()) > limits.PIECES:
             raise InputError(
                 where, f"the design goes past the limit of {limits.PIECES:,} pieces. Lower a count."

@@ -10,6 +10,7 @@ from printkit import limits
 from printkit.design import schema
 from printkit.design.arrangements import arrangements, count_arrangements
 from printkit.design.picture_names import PICTURE_SUFFIXES, named_pictures
+from printkit.design.usage import drawn_layers
 from printkit.errors import Finding, InputError, shorten
 from printkit.files.reading import find_file
 from printkit.language.translations import Translator
@@ -33,8 +34,16 @@ class Record(NamedTuple):
     cells: dict[str, Any]
 
 
+class UsedNames(NamedTuple):
+    """The names in a component's templates and expressions, those of its groups and styles included."""
+
+    read: frozenset[str]
+    compared: frozenset[str]
+
+
 def read_records(
     raw: schema.ComponentTable,
+    names: UsedNames,
     read: KeyReader,
     folder: Path,
     where: str,
@@ -47,7 +56,7 @@ def read_records(
     if raw.table is not None:
         name = read("table", str)
         path = read("table", lambda value: find_file(folder, str(value)))
-        wanted = names_read(raw).difference(*translator.scopes.values())
+        wanted = names.read.difference(*translator.scopes.values())
         key, languages = where.rpartition(", ")[2], translator.declared
         source = Source(name, raw, key, findings, languages, wanted, raw.extends or "")
         return [Record(f"{name}, row {number}", number, cells) for number, cells in read_table(path, source)]
@@ -75,24 +84,23 @@ def read_records(
     return [Record(where, 1, {})]
 
 
-def names_read(raw: schema.ComponentTable) -> frozenset[str]:
-    """The names in a component's own templates and expressions."""
-    names: set[str] = set()
-    for source in _expressions(raw):
+def names_used(raw: schema.ComponentTable, document: schema.DesignFile) -> UsedNames:
+    layers = [{**layer, "layers": None} for layer, _ in drawn_layers(raw, document)]
+    sources = set(_expressions([layers, raw.fields, {"where": raw.where}]))
+    read: set[str] = set()
+    for source in sources:
         # A fault is reported where the template runs.
         with suppress(ValueError):
-            names |= expression(source).names
-    return frozenset(names)
+            read |= expression(source).names
+    return UsedNames(frozenset(read), frozenset(name for source in sources for name in compared_in(source)))
 
 
-def names_compared(raw: schema.ComponentTable) -> set[str]:
-    """Those that are compared, as they are, with words."""
-    return {name for source in _expressions(raw) for name in _COMPARED.findall(source)}
+def compared_in(source: str) -> list[str]:
+    """The names that are compared, as they are, with words."""
+    return _COMPARED.findall(source)
 
 
 def _expressions(value: Any, key: str = "") -> Iterator[str]:
-    if isinstance(value, schema.ComponentTable):
-        value = [value.front, value.back, value.fields, {"where": value.where}]
     if isinstance(value, dict):
         for name, inner in value.items():
             yield from _expressions(inner, name)

@@ -21,8 +21,7 @@ def read_usage(document: schema.DesignFile, booklet: str, file: str) -> dict[str
     shared.data = paths_in([game.cover, document.palette])
     for name, component in document.components.items():
         usages[name] = usage = Usage()
-        layers = [*component.front, *([] if isinstance(component.back, str) else component.back)]
-        for layer, each in _flattened(layers, document, None, set()):
+        for layer, each in drawn_layers(component, document):
             _read_layer(layer, each, component, usage, f"{file}, components.{name}")
         shared.include(usage)
     for name, usage in usages.items():
@@ -39,10 +38,17 @@ def read_usage(document: schema.DesignFile, booklet: str, file: str) -> dict[str
     return {**usages, "": shared}
 
 
+def drawn_layers(
+    component: schema.ComponentTable, document: schema.DesignFile
+) -> Iterator[tuple[schema.LayerTable, Any]]:
+    """Every layer, style and group that it draws, with the `each` that gives it a `value`."""
+    back = [] if isinstance(component.back, str) else component.back
+    return _flattened([*component.front, *back], document, None, set())
+
+
 def _flattened(
     layers: Any, document: schema.DesignFile, each: Any, seen: set[tuple[int, int]]
 ) -> Iterator[tuple[schema.LayerTable, Any]]:
-    """Every layer, style and group that is drawn, with the `each` that gives it a `value`."""
     for layer in layers if isinstance(layers, list) else ():
         if isinstance(layer, dict) and (id(layer), id(each)) not in seen:
             seen.add((id(layer), id(each)))

@@ -58,10 +58,14 @@ def _read(path: Path, file: str, players: int | None, settings: list[tuple[str, 
 
 def _component_notices(design: Design) -> Iterator[Finding]:
     """What a component shares with the one that it extends is said once."""
+    taken = {item.where for component in design.components.values() for item in component.items}
     for name, component in design.components.items():
         base = design.written.components[name].extends
         said = {_gist(notice, base) for notice in design.components[base].notices} if base else set()
-        yield from (notice for notice in component.notices if _gist(notice, name) not in said)
+        for notice in component.notices:
+            is_taken = notice.code == "row-not-chosen" and notice.where in taken
+            if not is_taken and _gist(notice, name) not in said:
+                yield notice
 
 
 def _gist(notice: Finding, component: str) -> str:

@@ -40,7 +40,7 @@ def read_table(path: Path, source: Source) -> list[Row]:
         if row.number in grid.hidden_rows and not source.keeps(row.number):
             source.warn(
                 "hidden-row",
-                "this row is hidden in the workbook, but it prints. To leave it out, give it a count of 0 "
+                "this row is hidden or struck through, but it prints. To leave it out, give it a count of 0 "
                 f"or set {source.key}.where. To keep it, show it or list it in {source.key}.keep_rows.",
                 row.number,
             )

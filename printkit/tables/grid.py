@@ -20,7 +20,7 @@ class Merge(NamedTuple):
 
 
 class CellGrid(NamedTuple):
-    """The rows that are not empty. A workbook has no `delimiter`."""
+    """The rows that are not empty. A workbook has no `delimiter`. `hidden_rows` include struck ones."""
 
     lines: list[Line]
     delimiter: str = ""

@@ -50,8 +50,11 @@ def find_header(grid: CellGrid, source: Source) -> int:
         for index, (_, cells) in enumerate(top[: at + 2])
         if words[index] and not source.wanted.isdisjoint(map(field_name, cells))
     ]
-    if len(named) == 1 and named[0] <= at:
-        return named[0]
+    if len(named) == 1:
+        # Below a row of headings for groups of columns, one word could still be a card's.
+        fields = source.wanted.intersection(map(field_name, top[named[0]][1]))
+        if named[0] <= at or len(fields) > 1:
+            return named[0]
     if at + 2 < len(top) and words[at + 1]:
         has_gap = top[at + 1][0] > top[at][0] + 1 and top[at + 2][0] == top[at + 1][0] + 1
         is_wider = len(filled[at + 1]) > len(filled[at])

@@ -10,6 +10,10 @@ from printkit.tables.grid import Line, Row, Source
 from printkit.tables.vocabulary import folded, words
 
 _LONGEST_LABEL = 40
+# How many rows the figures below a table may take.
+_FOOT = 5
+# Real cards add up by chance while the numbers are small: 1, 1, 2, 4.
+_LEAST_TOTAL = 6
 
 # The cells that are not empty, by row.
 Filled = dict[int, list[Any]]
@@ -35,7 +39,7 @@ def without_repeated_headers(header: Line, body: Sequence[Line], source: Source)
 def pieces_among(rows: list[Row], source: Source) -> list[Row]:
     """A row is left out only on strong signs. On weaker ones it prints, with a warning."""
     filled = {row.number: [cell for cell in row.cells.values() if cell != ""] for row in rows}
-    for reasons in (_unused, _totals, _notes):
+    for reasons in (_unused, _averages, _totals, _notes):
         if rows:
             found = {number: why for number, why in reasons(rows, filled, source) if not source.keeps(number)}
             for number, reason in found.items():
@@ -61,6 +65,18 @@ def _unused(rows: list[Row], filled: Filled, source: Source) -> Reasons:
 
 def _says_nothing(cell: Any) -> bool:
     return not cell or (isinstance(cell, str) and len(cell) < 9 and folded(cell) in words("no", "dash"))
+
+
+def _averages(rows: list[Row], filled: Filled, source: Source) -> Reasons:
+    """Among the last rows. A card may be called "Mean", but then it has what the other cards have."""
+    for at in range(max(2, len(rows) - _FOOT), len(rows)):
+        row = rows[at]
+        label, *rest = filled[row.number] or [0]
+        is_labelled = isinstance(label, str) and folded(label).strip(" .:") in words("average")
+        if is_labelled and rest and not any(isinstance(cell, str) for cell in rest):
+            is_apart = row.number > rows[at - 1].number + 1 or _total_label(filled[rows[at - 1].number])
+            if is_apart or len(rest) + 1 < min(len(filled[each.number]) for each in rows[:at]):
+                yield row.number, f'"{label}" sums up other rows'
 
 
 def _totals(rows: list[Row], filled: Filled, source: Source) -> Reasons:
@@ -134,7 +150,12 @@ def _check_last_row(above: list[Row], last: Row, source: Source) -> None:
             f"or set {source.key}.keep_rows = [{last.number}] if it is a piece.",
             last.number,
         )
-    if lacks_text or last.number > above[-1].number + 1 or "".join(texts).endswith(":"):
+    numbers = {name: cell for name, cell in last.cells.items() if not isinstance(cell, str)}
+    is_telling = len(above) > 2 and any(
+        cell >= _LEAST_TOTAL and (len(numbers) > 1 or name in words("count", "count_word") | {"count"})
+        for name, cell in numbers.items()
+    )
+    if lacks_text or is_telling or last.number > above[-1].number + 1 or "".join(texts).endswith(":"):
         _doubt(last.number, "this row adds up the rows above", source)
 
 

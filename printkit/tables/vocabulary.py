@@ -22,5 +22,5 @@ def words(*kinds: str) -> frozenset[str]:
 
 @cache
 def _languages() -> list[dict[str, list[str]]]:
-    files = resources.TEMPLATES.glob("languages/*/cells.toml")
+    files = [*resources.TEMPLATES.glob("languages/*/cells.toml"), resources.TEMPLATES / "cell_words.toml"]
     return [tomllib.loads(file.read_text("utf-8"))["cells"] for file in files]

@@ -69,7 +69,8 @@ class _Workbook:
             rb'fullCalcOnLoad="(1|true)"', self._archive.read(reader.parser.workbook_part_name)
         )
         styles = [link.target for link in reader.parser.rels.values() if link.Type.endswith("/styles")]
-        self._formats = _number_formats(fromstring(self._archive.read(styles[0]))) if styles else []
+        looks = fromstring(self._archive.read(styles[0])) if styles else Element("none")
+        self._formats, self._struck = _number_formats(looks), _struck_styles(looks)
         self.sheets = [
             Worksheet(sheet.name, sheet.state != "visible", cache(partial(self._grid, link.target)))
             for sheet, link in reader.parser.find_sheets()
@@ -99,7 +100,8 @@ class _Workbook:
                 if cells:
                     self._package.spend(1, 0, 0)
                     lines.append((row, cells))
-                if element.get("hidden") in ("1", "true"):
+                looks = (cell["style_id"] for cell in parsed if cell["value"] is not None)
+                if element.get("hidden") in ("1", "true") or next(looks, None) in self._struck:
                     hidden_rows.add(row)
                 element.clear()
             elif element.tag == f"{_MAIN}mergeCell":
@@ -155,6 +157,16 @@ def _unescaped(text: str) -> str:
     if "_x" in text:
         text = re.sub("_x(00[0-9A-Fa-f]{2})_", lambda found: chr(int(found[1], 16)), text)
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _struck_styles(styles: Element) -> set[int]:
+    marks = (font.find(f"{_MAIN}strike") for font in styles.iterfind(f"{_MAIN}fonts/*"))
+    fonts = {
+        str(at) for at, mark in enumerate(marks) if mark is not None and mark.get("val") not in ("0", "false")
+    }
+    return {
+        at for at, style in enumerate(styles.iterfind(f"{_MAIN}cellXfs/*")) if style.get("fontId") in fonts
+    }
 
 
 def _number_formats(styles: Element) -> list[str]:

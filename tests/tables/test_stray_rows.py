@@ -1,7 +1,10 @@
 """No row is dropped or added unannounced."""
 
 import pytest
+from openpyxl.styles import Font
 
+import printkit
+from tests.reading import page_texts
 from tests.tables.workbooks import ods, ods_cell, ods_row, raw_ods, unzipped, xlsx, zipped
 
 FRONT = 'front = [{ type = "text", text = "{{ title }}" }]\n'
@@ -27,6 +30,10 @@ LEFT_OUT = {
     "longer label": (DECK + "Cards in total:,7\n", [4]),
     "Bulgarian": (DECK + "Общо карти,7\n", [4]),
     "Persian": (DECK + "جمع كل,۷\n", [4]),
+    "German": (DECK + "Summe,7\n", [4]),
+    "German checkboxes": ("title,rare\nImp,WAHR\nOrc,FALSCH\n,FALSCH\n", [4]),
+    "average": (RICH + "Average,,2.5,\n", [4]),
+    "average below a total": (DECK + "Total,7\nMean,3.5\n", [5, 4]),
     "notes below": (DECK + "TOTAL,7\n,\nSecond draft,\nAsk Sam,\n", [4, 6, 7]),
     "total on top": ("title,count\nTotal,7\nImp,2\nOrc,5\n", [2]),
     "subtotals": ("title,count\nImp,2\nSubtotal,2\nOrc,5\nSubtotal,5\nGrand total,7\n", [3, 5, 6]),
@@ -68,7 +75,7 @@ def test_a_key_keeps_it(read, kept):
         (DECK + "Total,9\n", "Imp Orc Total"),
         (DECK + "Total War,7\nElf,1\n", "Imp Orc Total War Elf"),
         (DECK + "Deck size:,7\n", "Imp Orc Deck size:"),
-        (RICH + "Gesamt,,,7\n", "Imp Orc Gesamt"),
+        (RICH + "All,,,7\n", "Imp Orc All"),
         (RICH + "SPELLS,,,\nZap,spell,1,1\n", "Imp Orc SPELLS Zap"),
     ],
 )
@@ -83,6 +90,9 @@ def test_a_doubtful_row_prints_with_a_warning(read, table, titles):
         DECK + "Elf,7\n",
         DECK + "Total Eclipse,1\n",
         DECK + "Elf,\n",
+        DECK + "Mean,3\n",
+        "title,count\nImp,1\nOrc,1\nElf,2\nBat,4\n",
+        "title,worth\nImp,1\nOrc,2\nElf,3\nBat,6\n",
         "title,rare\nImp,TRUE\n,TRUE\n,FALSE\n",
         "title,worth\nImp,1\n,0\nOrc,2\n",
         'title,text\nImp,"Draw, then\nstop, or pass\nand pay 1,000"\nOrc,"a\nb"\n',
@@ -150,6 +160,47 @@ def test_hidden_rows_print_with_a_warning(read):
         "<table:table-row ", '<table:table-row table:visibility="filter" '
     )
     assert read(raw_ods(ods_row(ods_cell("A")), filtered), 'fields.title = "{{ v }}"')[1] == ["hidden-row 3"]
+
+
+def test_a_row_that_is_struck_through_prints_with_a_warning(read):
+    def strike(book):
+        book["A"]["A3"].font, book["A"]["A2"].font = Font(strike=True), Font(strike=False, bold=True)
+
+    assert read(xlsx(strike, A=[["title"], ["A"], ["B"]])) == ("A B", ["hidden-row 3"])
+
+
+def test_a_sum_of_the_counts_is_doubted_whatever_its_label(read):
+    assert read(DECK + "Elf,1\nDeck size,8\n")[1] == ["doubtful-row 5"]
+
+
+def test_a_row_that_no_component_takes_for_an_empty_cell_is_named(read):
+    table, base = "title,set\nImp,base\nOrc,promo\nElf,\n", "where = \"set == 'base'\"\n"
+    other = base + '[components.more]\nextends = "cards"\nwhere = "set %s"'
+    assert read(table, base) == read(table, other % "== 'promo'") == ("Imp", ["row-not-chosen 4"])
+    assert read(table, other % "!= 'base'") == ("Imp", [])
+    assert read("title,set\nImp,base\nOrc,\nElf,\n", base) == ("Imp", [])
+
+
+def test_names_count_as_read_in_groups_and_styles(load):
+    head = """
+    styles.spell = { when = "kind == 'spell'" }
+    groups.face.layers = [{ type = "text", text = "{{ title }} {{ amount }}", style = "spell" }]
+    """
+    table = "Card,,Cost,Other\ntitle,kind,amount,x\nImp,spell,2,1\nOrc,spell,3,1\nElf,Spell,1,1\n"
+    design = load('table = "t"\nfront = [{ type = "group", use = "face" }]', head, {"t": table})
+    assert [(found.code, found.where) for found in design.notices["en"]] == [("mixed-spelling", "t, row 5")]
+
+
+def test_warnings_stay_for_another_number_of_players(load):
+    design = load('table = "t"', "game.players = [2, 4]", {"t": DECK + "Total,7\n"})
+    assert [found.code for found in design.for_players(2).notices["en"]] == ["row-left-out"]
+
+
+def test_a_hebrew_table_in_its_code_page_prints(load):
+    keys, table = 'table = "t"\n' + FRONT, "title\nזאב\nשועל גדול\n".encode("cp1255")
+    design = load(keys, 'game.languages = ["he"]', {"t": table})
+    built = printkit.build(design, design.folder / "out", box=False)
+    assert {"זאב", "שועל", "גדול"} <= set(page_texts(built.folder / "cards.pdf")[0].split())
 
 
 def test_a_picture_in_a_cell_is_not_blamed_on_a_formula(refusal):
