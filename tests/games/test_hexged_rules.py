@@ -302,3 +302,20 @@ def test_no_card_or_stone_appears_or_vanishes(players, changes):
 
     alone = solitaire(game.deck, game.deck.shuffled(rng), CarefulPyramid())
     assert_sound(alone.layout, alone.pile, alone.discards)
+
+
+@pytest.mark.parametrize(
+    ("tie_break", "extra", "winners"), [(False, 0, (0, 1)), (True, 0, (1,)), (True, 1, (0,))]
+)
+def test_the_tie_break_goes_to_the_largest_joined_group(tie_break, extra, winners):
+    state = GAME.set_up([RandomTerritory()] * 3, Random(1))
+    state.settings = state.settings._replace(tie_break=tie_break)
+    # Seat 1 has two pairs, parted by seat 2's row of three. Seat 3 has a row as long, but is not tied.
+    rows = {
+        0: [(0, 0), (0, 1), (0, 5), (0, 6)],
+        1: [(0, 2), (0, 3), (0, 4), (5, 5)],
+        2: [(2, 0), (3, 0), (4, 0)],
+    }
+    state.owners = {cell_at(*cell): seat for seat, cells in rows.items() for cell in cells}
+    state.scores = [4 + extra, 4, 3]
+    assert [state.largest_group(seat) for seat in range(3)] == [2, 3, 3] and state.winners() == winners

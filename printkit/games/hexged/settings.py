@@ -20,6 +20,7 @@ class RuleValues(NamedTuple):
     opening_cards: int
     bonus_colour: str
     equal_turns: bool
+    tie_break: bool
 
     def parts(self, players: int) -> int:
         return self.start_parts + self.parts_each * players
@@ -40,4 +41,5 @@ def read_settings(design: Design, colors: Sequence[str] = ()) -> RuleValues:
         whole_rule(design, "opening_cards", 3),
         "" if bonus == "none" else bonus,
         flag_rule(design, "equal_turns"),
+        flag_rule(design, "tie_break"),
     )

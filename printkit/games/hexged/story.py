@@ -24,3 +24,8 @@ def part_move(board: Board, place: Place) -> str:
 
 def standings(scores: list[int]) -> str:
     return "Stones placed, by seat: " + ", ".join(map(str, scores))
+
+
+def groups(seats: tuple[int, ...], sizes: list[int]) -> str:
+    told = (f"seat {seat + 1} has {size}" for seat, size in zip(seats, sizes, strict=True))
+    return f"Largest groups: {', '.join(told)}"

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from random import Random
 from typing import Protocol
 
-from printkit.games.engine import IllegalMove, Log
+from printkit.games.engine import IllegalMove, Log, leaders
 from printkit.games.hexged import story
 from printkit.games.hexged.board import Board, PartShape, Place
 from printkit.games.hexged.deck import Deck, Hands, Layout
@@ -94,6 +94,27 @@ class Territory:
         """Asked between rounds, so that everyone has had as many turns."""
         cards_left = self.hands.pile or any(self.hands.held)
         return max(self.scores) >= self.settings.target or not cards_left or not any(self.reach)
+
+    def largest_group(self, seat: int) -> int:
+        """The most of its cards that are joined edge to edge."""
+        left, largest = {cell for cell, owner in self.owners.items() if owner == seat}, 0
+        while left:
+            group = [left.pop()]
+            for cell in group:
+                joined = left.intersection(cell + step for step in STEPS)
+                left -= joined
+                group += joined
+            largest = max(largest, len(group))
+        return largest
+
+    def winners(self, log: Log | None = None) -> tuple[int, ...]:
+        tied = leaders(self.scores)
+        if len(tied) == 1 or not self.settings.tie_break:
+            return tied
+        groups = [self.largest_group(seat) for seat in tied]
+        if log:
+            log(story.groups(tied, groups))
+        return tuple(tied[place] for place in leaders(groups))
 
     def open(self, bots: Sequence[TerritoryBot], rng: Random, log: Log | None = None) -> None:
         """The rounds in which cards go anywhere and nobody draws."""

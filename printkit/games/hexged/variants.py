@@ -56,11 +56,9 @@ class _Race(_CardGame):
         return [Finding("warning", rule_place(self.design, "target"), message, "target-never-reached")]
 
     def _outcome(
-        self, scores: list[int], metrics: dict[str, Any], table: Callable[[], Any], log: Log | None
+        self, scores: list[int], winners: tuple[int, ...], metrics: dict[str, Any], table: Callable[[], Any]
     ) -> Outcome:
-        winners, top = leaders(scores), max(scores)
-        if log:
-            log(story.standings(scores))
+        top = max(scores)
         ending = {"reached_target": top >= self.settings.target, "tie": len(winners) > 1, "top_score": top}
         return Outcome(winners, metrics | ending, table)
 
@@ -110,9 +108,10 @@ class TerritoryGame(_Race):
             "discards": len(state.hands.discards) - early,
             "pile_empty": not state.hands.pile,
         }
-        return self._outcome(
-            state.scores, metrics, partial(pictures.territory_table, self.design, state), log
-        )
+        if log:
+            log(story.standings(state.scores))
+        table = partial(pictures.territory_table, self.design, state)
+        return self._outcome(state.scores, state.winners(log), metrics, table)
 
 
 class BlitzGame(_Race):
@@ -136,7 +135,10 @@ class BlitzGame(_Race):
         while not state.over():
             state.play_turn(bots, rng, log)
         metrics = {"turns": state.turns, "stones_per_move": Rate(len(state.stones), state.turns)}
-        return self._outcome(state.scores, metrics, partial(pictures.blitz_table, self.design, state), log)
+        if log:
+            log(story.standings(state.scores))
+        table = partial(pictures.blitz_table, self.design, state)
+        return self._outcome(state.scores, leaders(state.scores), metrics, table)
 
 
 class PyramidGame(_CardGame):
