@@ -1,5 +1,6 @@
 """Tiles and dice, laid out on a table."""
 
+import math
 from collections.abc import Collection, Sequence
 
 from printkit.design.model import Design
@@ -35,8 +36,9 @@ def tile_row(
 ) -> Tableau:
     """Tiles side by side; with a `table`, as they lie on its grill: face up, face down or gone."""
     shape = design.components["tiles"].shape
+    across = math.ceil(len(tiles) / math.ceil(len(tiles) / _ROW)) if tiles else 1
     placed = {
-        tile: _tile(design, tile, place % _ROW, place // _ROW, table is not None and tile in table.turned)
+        tile: _tile(design, tile, place % across, place // across, table is not None and tile in table.turned)
         for place, tile in enumerate(tiles)
         if table is None or tile in table.grill or tile in table.turned
     }
@@ -44,7 +46,7 @@ def tile_row(
         return Tableau(tuple(placed.values()))
     x, top = placed[marked].x, placed[marked].y - shape.height / 2 - 2 * _GAP
     # A longer row is drawn smaller, with thicker lines.
-    length = shape.width * (0.3 + min(len(tiles), _ROW) / 16)
+    length = shape.width * (0.3 + across / 16)
     return Tableau(tuple(placed.values()), (Mark("arrow", ((x, top - length), (x, top)), tone),))
 
 

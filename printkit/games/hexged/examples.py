@@ -108,11 +108,12 @@ def _board(game: TerritoryGame) -> Example:
     board = min(
         (build_board(game.shape, settings, bots, Random(seed), None) for seed in range(_DEALS)), key=height
     )
+    outlines = tuple(surface.outline(game.shape.cells_at(place)) for place in board.parts)
     return {
         "players": players,
         "parts": len(board.parts),
         "cells": len(board.cells),
-        "picture": Tableau(tuple(surface.parts(board.parts))),
+        "picture": Tableau(tuple(surface.parts(board.parts)), outlines),
     }
 
 

@@ -8,7 +8,7 @@ from printkit.design.tableau import Mark, Placed, Point, Tableau, Tone
 from printkit.games.hexged.blitz import Blitz, Stone
 from printkit.games.hexged.board import Place
 from printkit.games.hexged.deck import Deck
-from printkit.games.hexged.grid import axial
+from printkit.games.hexged.grid import STEPS, axial
 from printkit.games.hexged.pyramid import TILT, Pyramid
 from printkit.games.hexged.territory import Territory
 from printkit.geometry import hexgrid
@@ -52,6 +52,16 @@ class Surface:
 
     def frame(self, cell: int, tone: Tone = "plain", scale: float = 1.0) -> Mark:
         return Mark("frame", self.corners(cell, scale), tone)
+
+    def outline(self, cells: Collection[int]) -> Mark:
+        """A frame round cells that are joined, traced clockwise from the top of the highest."""
+        start = cell, edge = min(cells, key=lambda cell: hexgrid.centre(axial(cell), 1)[1]), 0
+        points: list[Point] = []
+        while not points or (cell, edge) != start:
+            points.append(self.corners(cell)[edge])
+            across = cell + STEPS[(edge + 1) % 6]
+            cell, edge = (across, (edge - 1) % 6) if across in cells else (cell, (edge + 1) % 6)
+        return Mark("frame", tuple(points))
 
     def rim(self, cell: int, covered: Collection[int]) -> Mark:
         """A frame that leaves out some edges, which lie side by side, so as not to cross their stones."""
