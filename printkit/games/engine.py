@@ -103,4 +103,6 @@ class Engine(NamedTuple):
 def leaders(scores: Sequence[Any]) -> tuple[int, ...]:
     """The seats that share the best score."""
     best = max(scores)
-    return tuple(seat for seat, score in enumerate(scores) if score == best)
+    if type(scores) in (list, tuple) and scores.count(best) == 1:
+        return (scores.index(best),)
+    return tuple([seat for seat, score in enumerate(scores) if score == best])

@@ -1,7 +1,7 @@
 """Results as titled tables. The terminal and the HTML report show the same ones."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from printkit.errors import shorten
 
@@ -41,10 +41,3 @@ def rounded(number: float) -> str:
 
 def label(value: str) -> str:
     return shorten(value, 40) or "(empty)"
-
-
-def __getattr__(name: str) -> Any:
-    """Until its callers import from reports/stats.py."""
-    if name not in ("stats_sections",):
-        raise AttributeError(name)
-    return getattr(__import__(f"printkit.reports.{name.split('_')[0]}", fromlist=[name]), name)

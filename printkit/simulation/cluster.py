@@ -31,7 +31,8 @@ def cluster(address: str) -> Iterator[Executor]:
         except TimeoutError:
             raise InputError(where, f"it has no workers. Start some with: dask worker {address}") from None
         try:
-            yield client.get_executor(pure=False)
+            # A client submits as an executor does. Its own executor never learns that the scheduler has gone.
+            yield client
         except PrintkitError:
             raise
         except Exception as error:

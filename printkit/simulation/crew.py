@@ -10,7 +10,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from concurrent.futures import BrokenExecutor, Executor, Future
 from itertools import islice
 from typing import Any, Self
 
@@ -31,9 +31,11 @@ _TRY_SECONDS = 0.3
 _LONG_SECONDS = 2.0
 # Batches are short, so that progress moves and a caller's executor is soon free after an interrupt.
 _BATCH_SECONDS = 0.1
+# Each batch is a round trip to the scheduler.
+_CLUSTER_BATCH_SECONDS = 1.0
 _LEAST_BATCHES = 64
 _WAITING = 256
-_WAKE_SECONDS = 0.2
+_POLL_SECONDS = 0.005
 
 # The last lineup that this thread played for: making its bots again would lose what they have worked out.
 _recent = threading.local()
@@ -130,6 +132,7 @@ class Crew:
     ) -> Generator[tuple[int, Tally | PrintkitError | None], None, None]:
         """Each batch in turn, with the index of its work. While it waits, it gives None now and then."""
         games, size, room = sum(len(numbers) for _, numbers in work), 1, 16
+        seconds = _BATCH_SECONDS if self._scheduler is None else _CLUSTER_BATCH_SECONDS
 
         def batches() -> Iterator[tuple[int, bytes, range]]:
             for index, (lineup, numbers) in enumerate(work):
@@ -148,13 +151,14 @@ class Crew:
                 if not waiting:
                     return
                 index, future = waiting[0]
-                # On Windows, Ctrl-C cannot break a wait with no time limit.
-                if not (wait([future], _WAKE_SECONDS).done or future.cancelled()):
+                # Dask's futures and Python's share no way to wait for a while.
+                if not future.done():
+                    time.sleep(_POLL_SECONDS)
                     yield index, None
                     continue
                 result, pace = future.result()
                 waiting.popleft()
-                size = max(1, min(int(_BATCH_SECONDS / max(pace, 1e-6)), games // _LEAST_BATCHES))
+                size = max(1, min(int(seconds / max(pace, 1e-6)), games // _LEAST_BATCHES))
                 room = min(room + 2, _WAITING)
                 yield index, result
         except BrokenExecutor:

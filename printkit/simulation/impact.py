@@ -9,7 +9,7 @@ from printkit.design.model import Design
 from printkit.design.naming import item_name
 from printkit.games.engine import Rate
 from printkit.games.scripted.match import CERTAIN
-from printkit.games.scripted.pieces import ItemKey
+from printkit.games.scripted.pieces import item_key
 from printkit.simulation.chance import reach
 from printkit.simulation.match import Estimate, Tally, figure
 
@@ -38,7 +38,7 @@ class Shunned(TypedDict):
 
 def impacts(design: Design, tally: Tally) -> dict[str, dict[str, Impact]]:
     """By component and id, for each item that was ever chosen. Empty for a solitaire."""
-    shares: dict[ItemKey, Counter[Rate]] = defaultdict(Counter)
+    shares: dict[str, Counter[Rate]] = defaultdict(Counter)
     for winners, choices in tally.choosers.items():
         won = sum(1 << seat for seat in winners)
         for (key, seats), games in choices.items() if winners else ():
@@ -47,7 +47,7 @@ def impacts(design: Design, tally: Tally) -> dict[str, dict[str, Impact]]:
     found: dict[str, dict[str, Impact]] = {}
     for name, component in design.components.items():
         for item in component.items:
-            if counts := shares.get((name, item.id)):
+            if counts := shares.get(item_key(name, item)):
                 share = figure(counts)
                 found.setdefault(name, {})[item.id] = {
                     "name": item_name(name, item),

@@ -10,7 +10,6 @@ from typing import Any, TypedDict
 from printkit.errors import InputError, shorten
 from printkit.games.engine import Ask, Game, Log, Outcome, Rate
 from printkit.games.scripted.match import Played
-from printkit.games.scripted.pieces import ItemKey
 
 
 class Estimate(TypedDict):
@@ -65,7 +64,7 @@ class Tally:
         self.winners: Counter[tuple[int, ...]] = Counter()
         self.metrics: dict[str, dict[Any, int]] = defaultdict(dict)
         # By winners: the games in which an item was chosen by a set of seats.
-        self.choosers: dict[tuple[int, ...], dict[tuple[ItemKey, int], int]] = defaultdict(dict)
+        self.choosers: dict[tuple[int, ...], dict[tuple[str, int], int]] = defaultdict(dict)
         self.searched: Counter[tuple[str, str]] = Counter()
 
     def add(self, outcome: Outcome | Played) -> None:

@@ -79,7 +79,7 @@ def simulate(
     skill_games = 0
     if skill:
         lineup.skill_bots()
-        skill_games = -(-(games or most or skills.GAMES) // design.players) * design.players
+        skill_games = -(-min(games or limits.GAMES, most or skills.GAMES) // design.players) * design.players
     time_given = seconds or math.inf
 
     with Crew(jobs, executor, scheduler, _timed(progress, started, seconds)) as crew:

@@ -28,7 +28,7 @@ def test_the_tutorial_ends_in_a_printed_deck(run, monkeypatch):
                     preview = running.enter_context(previewing(*arguments[1:]))
                 else:
                     code, out, err = run(*arguments)
-                    assert (program, code, err) == ("printkit", 0, "")
+                    assert (program, code, re.sub("Wrote .*\n", "", err)) == ("printkit", 0, "")
                     printed = [line.replace("\\", "/").split() for line in out.splitlines()]
                     assert [line for line in shown if line.split() not in [*printed, ["…"]]] == []
         assert preview.until(lambda state: state["title"] == "Potions")["errors"] == []

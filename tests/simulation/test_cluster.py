@@ -67,3 +67,15 @@ def test_a_scheduler_that_is_not_there_is_named(run, monkeypatch):
         outcome = run("simulate", "heckmeck", "--scheduler", f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
     assert outcome.code == 2 and "no Dask scheduler answers" in outcome.err
     assert "HOST:PORT" in run("simulate", "heckmeck", "--scheduler", "").err
+
+
+def test_a_scheduler_that_goes_midway_ends_the_run(cluster, monkeypatch):
+    """This one is last, as it closes the cluster."""
+    monkeypatch.setattr("printkit.simulation.cluster._CONNECT_SECONDS", 2)
+    with pytest.raises(printkit.InputError, match="the cluster did not play the games"):
+        printkit.simulate(
+            "heckmeck",
+            games=100_000,
+            scheduler=cluster.scheduler_address,
+            progress=lambda *_: cluster.close(),
+        )

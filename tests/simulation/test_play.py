@@ -69,3 +69,24 @@ def test_the_bundled_games(name, variant):
         return lines
 
     assert game(min) == game(min) != game(max)
+
+
+def test_a_face_up_row_stays_so_after_a_secret_choice_until_it_is_shuffled(tmp_path):
+    rules = """
+    def play(table):
+        row = table.pieces("cards")[:2]
+        table.choose(1, row, secret=True)
+        row.append(table.deck("cards")[0])
+        table.choose(0, row, secret=True)
+        row[:] = table.shuffle(row)
+        table.choose(0, row)
+        return [0, 0]
+    """
+    known = []
+
+    def ask(question, options):
+        known.append(["face down" not in option for option in options])
+        return 0
+
+    play(write_game(tmp_path, rules, CARDS), ask=ask, tell=str, bots="random", trust=True)
+    assert known == [[True, True, False], [False] * 3]

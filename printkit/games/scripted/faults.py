@@ -1,6 +1,7 @@
 """What goes wrong in `game.py`, told at the designer's own line."""
 
 import traceback
+from types import MappingProxyType
 
 from printkit.errors import CheckFailed, Finding, InputError, PrintkitError, shorten, suggest
 from printkit.games.scripted.pieces import GamePiece
@@ -39,6 +40,8 @@ def _cause(error: BaseException) -> str:
     if isinstance(error, AttributeError) and type(error.obj).__name__ in ("PlayTable", "SeatView"):
         names = [name for name in dir(error.obj) if not name.startswith("_")]
         return f'there is no "{error.name}" to use here. {suggest(error.name, names)}'
+    if isinstance(error, AttributeError) and isinstance(error.obj, MappingProxyType):
+        return f'a rule value is read by its key. Write table.rules["{error.name}"].'
     if isinstance(error, SystemExit):
         return "the rules end the whole program. Return the scores instead."
     said = f"{type(error).__name__}: {shorten(error, 300)}".rstrip(".: ") + "."

@@ -13,7 +13,7 @@ from printkit.errors import InputError, PrintkitError, shorten
 from printkit.games.engine import Ask, Log, Rate, leaders
 from printkit.games.scripted.faults import FAULTS, fault_in
 from printkit.games.scripted.narration import Narrator, asked, told
-from printkit.games.scripted.pieces import GamePiece, ItemKey
+from printkit.games.scripted.pieces import GamePiece
 from printkit.games.scripted.referee import Onlooker, OwnBot, Picker, Referee
 from printkit.games.scripted.script import Program, RulesFile
 from printkit.games.scripted.search.bot import Search
@@ -33,7 +33,7 @@ class Played(NamedTuple):
 
     winners: tuple[int, ...]
     metrics: Mapping[str, Any]
-    choosers: Mapping[ItemKey, int]
+    choosers: Mapping[str, int]
     searched: Mapping[tuple[str, str], int]
 
 

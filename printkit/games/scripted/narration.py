@@ -16,7 +16,7 @@ def told(thing: Any, viewer: int = EVERYONE, in_full: bool = False) -> str:
     """In words, with no piece named that the viewer does not know."""
     if isinstance(thing, GamePiece):
         if viewer != EVERYONE and not thing._seen & viewer:
-            return f"one of the {thing._item[0]}, face down"
+            return f"one of the {thing._component}, face down"
         return f"{thing._name} ({thing._details})" if in_full and thing._details else thing._name
     if isinstance(thing, dict):
         return ", ".join(f"{told(key, viewer)}: {_bracketed(value, viewer)}" for key, value in thing.items())

@@ -5,12 +5,16 @@ from functools import total_ordering
 from typing import Any, ClassVar
 
 from printkit.design.components import Component
+from printkit.design.items import Item
 from printkit.design.naming import item_details, item_name
 
 # A set of seats is a bit mask.
 EVERYONE = -1
-# A piece's component, and its item's id.
-ItemKey = tuple[str, str]
+
+
+def item_key(component: str, item: Item) -> str:
+    """Unlike any word that the rules would use. It is a text, since a text keeps its hash."""
+    return f"\0{component}\0{item.id}"
 
 
 @total_ordering
@@ -20,7 +24,8 @@ class GamePiece:
     Each copy is a class, whose instances are that copy in one game each: making those costs next to nothing.
     """
 
-    _item: ClassVar[ItemKey]
+    _item: ClassVar[str]
+    _component: ClassVar[str]
     _fields: ClassVar[Mapping[str, Any]]
     _name: ClassVar[str]
     _details: ClassVar[str]
@@ -28,6 +33,8 @@ class GamePiece:
     _place: ClassVar[int]
     # The seats that know which piece this is.
     _seen = 0
+    # The list in which it lay face up, when a secret choice was last made from that.
+    _row: object = None
 
     def __getitem__(self, field: str) -> Any:
         return getattr(self, field)
@@ -53,9 +60,15 @@ def piece_classes(component: Component, languages: Sequence[str], first_place: i
     for item in component.items:
         scope = component.item_scope(item, languages[0])
         fields = {name: value for name, value in scope.items() if not name.startswith("_")}
-        names = {"_name": item_name(component.name, item), "_details": item_details(item, languages)}
+        names = {
+            "_component": component.name,
+            "_name": item_name(component.name, item),
+            "_details": item_details(item, languages),
+        }
         kind = type(
-            "piece", (GamePiece,), {**fields, **names, "_item": (component.name, item.id), "_fields": fields}
+            "piece",
+            (GamePiece,),
+            {**fields, **names, "_item": item_key(component.name, item), "_fields": fields},
         )
         for _ in range(item.copies):
             classes.append(type("piece", (kind,), {"_place": first_place + len(classes)}))

@@ -107,6 +107,8 @@ def _count_loops(tree: ast.Module) -> None:
         if isinstance(node, ast.While | ast.For | ast.FunctionDef):
             documented = isinstance(node, ast.FunctionDef) and ast.get_docstring(node) is not None
             node.body.insert(documented, ast.copy_location(ast.Expr(tick(node)), node))
-        elif isinstance(node, ast.comprehension):
-            node.ifs.insert(0, tick(node.iter))
+        elif isinstance(node, ast.GeneratorExp):
+            # Unlike a list's comprehension, it may well run over something endless, such as a cycle of seats.
+            for loop in node.generators:
+                loop.ifs.insert(0, tick(node))
     ast.fix_missing_locations(tree)

@@ -54,10 +54,10 @@ def turn_up(thing: Any, audience: int = EVERYONE) -> None:
         piece._seen |= audience
 
 
-def turn_down(things: Sequence[Any], but_for: int = 0) -> None:
+def turn_down(things: Sequence[Any]) -> None:
     for thing in things:
         for piece in (thing,) if isinstance(thing, GamePiece) else pieces_in(thing):
-            piece._seen &= but_for
+            piece._seen, piece._row = 0, None
 
 
 def face(thing: Any) -> Hashable:

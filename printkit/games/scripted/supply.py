@@ -1,6 +1,6 @@
 """What the design gives the table: seats, rule values, pieces and dice. One serves many games."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from types import MappingProxyType
 from typing import Any, NoReturn, TypeVar
 
@@ -32,7 +32,7 @@ class Supply:
         self.players = design.players
         self.rules = MappingProxyType(_Lookup(self._no_rule, design.rules))
         self.seats: dict[Any, int] = _Lookup(self._no_seat, {seat: 1 << seat for seat in range(self.players)})
-        self.audiences: dict[Any, int] = _Lookup(self._no_seat, {**self.seats, None: EVERYONE})
+        self.audiences: dict[Any, int] = _Lookup(self._several, {**self.seats, None: EVERYONE})
         self.pieces: dict[str, list[type[GamePiece]]] = _Lookup(self._pieces)
         self.faces: dict[str, Sequence[Any]] = _Lookup(self._faces)
 
@@ -42,6 +42,11 @@ class Supply:
 
     def _no_seat(self, seat: object) -> NoReturn:
         raise Misuse(f"there is no seat {shorten(repr(seat))}. Seats are numbered 0 to {self.players - 1}.")
+
+    def _several(self, seats: Any) -> int:
+        if not isinstance(seats, Iterable) or isinstance(seats, str):
+            self._no_seat(seats)
+        return sum({self.seats[seat] for seat in seats})
 
     def _component(self, name: str) -> Component:
         if name not in self._design.components:

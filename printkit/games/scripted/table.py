@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from numbers import Real
 from typing import Any, NoReturn, Protocol, TypeVar
 
@@ -9,7 +10,7 @@ from printkit import limits
 from printkit.errors import shorten
 from printkit.games.engine import Rate
 from printkit.games.scripted.faults import Endless, Misuse
-from printkit.games.scripted.pieces import EVERYONE, GamePiece, ItemKey
+from printkit.games.scripted.pieces import EVERYONE, GamePiece
 from printkit.games.scripted.sight import PLAIN, in_order, pieces_in, turn_down, turn_up
 from printkit.games.scripted.supply import Supply
 
@@ -33,7 +34,8 @@ class Host(Protocol):
 
 
 def shuffled(things: list[T], random: Callable[[], float]) -> list[T]:
-    things.sort(key=lambda _: random())
+    # A random key for each thing, with no call of a Python function.
+    things.sort(key=partial(next, iter(random, None)))
     return things
 
 
@@ -49,10 +51,11 @@ class PlayTable:
         self._steps = limits.GAME_STEPS
         self._decisions = self._options = 0
         # The seats that chose each item.
-        self._choosers: dict[ItemKey, int] = {}
+        self._choosers: dict[str, int] = {}
         self._standings: list[Sequence[Any]] = []
         self._records: dict[str, Any] = {}
-        self._market: object = None
+        # Has a row of face-up pieces been chosen from in secret?
+        self._rows = False
 
     def deck(self, name: str) -> list[GamePiece]:
         """That component's pieces, shuffled and face down."""
@@ -83,16 +86,13 @@ class PlayTable:
         if self._steps < 0:
             _stop()
         try:
-            audience = self._supply.audiences[to] if type(to) is not tuple else self._several(to)
+            audience = self._supply.audiences[to]
         except TypeError:
-            audience = self._several(to)
+            audience = self._supply.audiences[tuple(to)]  # type: ignore[arg-type]
         if self._host:
             turn_up(piece, audience)
             self._host.shown(piece, audience)
         return piece
-
-    def _several(self, seats: Any) -> int:
-        return sum({self._supply.seats[seat] for seat in seats})
 
     def say(self, fact: T) -> T:
         """Everyone learns something that follows from hidden pieces."""
@@ -129,20 +129,21 @@ class PlayTable:
         if type(option) not in PLAIN:
             choosers = self._choosers
             for piece in (option,) if isinstance(option, GamePiece) else pieces_in(option):
-                choosers[piece._item] = choosers.get(piece._item, 0) | chooser
+                item = piece._item
+                choosers[item] = choosers[item] | chooser if item in choosers else chooser
         return option
 
     def _ask(self, host: Host, chooser: int, options: list[Any], secret: bool, about: Any) -> int:
         # A secret choice hides where each piece went, but a row that lay face up is offered face up again.
-        if options is self._market:
-            turn_up(options)
+        if self._rows:
+            turn_up([piece for piece in pieces_in(options) if piece._row is options])
         if about is not None:
             turn_up(about, chooser)
         index = host.chosen(chooser, options, secret, about)
-        if secret:
-            face_up = all(piece._seen == EVERYONE for piece in pieces_in(options))
-            self._market = options if face_up else None
-            turn_down(options, but_for=chooser)
+        for piece in pieces_in(options) if secret else ():
+            piece._row = options if piece._seen == EVERYONE else None
+            piece._seen &= chooser
+            self._rows = self._rows or piece._row is options
         return index
 
     def standing(self, scores: Sequence[Any]) -> None:
@@ -172,7 +173,7 @@ def _stop() -> NoReturn:
 
 
 def _listed(things: Any, call: str, wanted: str) -> list[Any]:
-    if isinstance(things, str) or not isinstance(things, Iterable):
+    if not isinstance(things, Iterable):
         raise Misuse(f"table.{call} takes {wanted} as a list, not {shorten(repr(things))}.")
     return in_order(things)
 

@@ -82,6 +82,7 @@ def test_a_seed_gives_the_same_figures_however_it_is_run(tmp_path, bots):
         ("table.deck('cards')[0].powr", 'has no field "powr". Did you mean "power"?'),
         ("table.rules['pionts']", 'no rules.pionts. Did you mean "points"?'),
         ("table.rules['points'] = 1", "TypeError"),
+        ("table.rules.points", 'Write table.rules["points"]'),
         ("table.chose(0, [1])", 'Did you mean "choose"?'),
         ("table.choose(2, [1])", "Seats are numbered 0 to 1"),
         ("table.show(1, to=-1)", "no seat -1"),
