@@ -1,5 +1,6 @@
 """Two designs side by side."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -50,6 +51,8 @@ def _side(side: Contender) -> str:
 
 
 def _value(value: Any) -> str:
+    if isinstance(value, list):
+        return label(json.dumps(value, ensure_ascii=False))
     return "(none)" if value is None else label(plain(value))
 
 

@@ -42,11 +42,13 @@ def is_share(name: str, truths: Collection[str]) -> bool:
 
 
 def amount(number: float, error: float | None, share: bool = False, sign: str = "") -> str:
-    """To the first digit of its error, or one further if that is a 1 or a 2."""
+    """To the first digit of its error, or one further if that is a 1, and no further than anyone would read."""
     scale, unit = (100, "%") if share else (1, "")
     if not error or error < 1e-9:
         return f"{'+' if sign and number > 0 else ''}{rounded(number * scale)}{unit}"
     digits = max(0, -math.floor(math.log10(error * scale / 1.5)))
+    if abs(number * scale) >= 1:
+        digits = min(digits, 1 if share or abs(number) >= 10 else 2)
     return f"{number * scale:{sign}z,.{digits}f}{unit}"
 
 

@@ -22,7 +22,10 @@ def verdict_lines(result: Simulation) -> list[str]:
     if games < FEWEST_GAMES:
         lines = [f"{counted(games, 'game is', 'games are')} too few to judge by. Play more, with --games."]
         return lines + list(_skill(result))
-    findings = (_fairness, _solitaire, _length, _skill, _lead, _choices, _cards)
+    findings = [_fairness, _solitaire, _length, _skill, _lead, _choices, _cards]
+    if len(set(result["bots"])) > 1:
+        # Who leads, and with which cards, then says more of the bots than of the game.
+        findings = [_fairness, _length, _skill, _choices]
     lines = [line for finding in findings for line in finding(result)]
     if set(result["bots"]) == {"random"}:
         lines.append("These bots play at random. People who play well may get other figures.")
@@ -39,7 +42,8 @@ def _fairness(result: Simulation) -> Iterator[str]:
     if len(set(bots)) > 1:
         yield (
             f"Seat {best + 1} ({bots[best]}) won most, with {mean(wins[best], True)} of the wins. "
-            "The seats have different bots, so these games do not tell whether the seats are fair."
+            "The seats have different bots, so these games do not tell whether the seats are fair, "
+            "or the pieces."
         )
         return
     # With two seats, what is said of one is said of the other.
@@ -54,7 +58,7 @@ def _fairness(result: Simulation) -> Iterator[str]:
         yield f"The game {slight}{lean}: {shares}, where an even share is {amount(even, None, True)}."
         return
     doubt = max(abs(end - even) for bound in bounds for end in bound)
-    points = f"{amount(doubt * 100, doubt * 10)} points"
+    points = f"{amount(doubt * 100, doubt * 10)} percentage points"
     if doubt <= _FAIR * even + 0.02:
         yield f"The seats look fair: each is within {points} of an even share of the wins."
     else:
@@ -97,7 +101,9 @@ def _skill(result: Simulation) -> Iterator[str]:
     share = f"{mean(skill, True)} of {counted(skill['games'], 'game')}"
     against = f"against {skill['among']} play, where an even share is {amount(even, None, True)}"
     told = f"the {skill['bot']} bot wins {share} ({span(skill['low'], skill['high'], skill, True)}) {against}"
-    if skill["low"] > even and skill["games"] >= FEWEST_GAMES:
+    if skill["games"] < FEWEST_GAMES:
+        yield f"These are too few games to tell whether skill pays: {told}."
+    elif skill["low"] > even:
         yield f"Skill pays: {told}."
     else:
         yield f"These games do not show that skill pays: {told}."

@@ -44,6 +44,12 @@ def test_a_bundled_engine_with_unplayable_values(run):
     assert "Nearest the goals: --set components.dice.count=9\n" in out and "never ends" in out
 
 
+@pytest.mark.parametrize(("turns", "missed"), [(29, False), (90, True)])
+def test_a_goal_out_of_reach_is_said_to_be(run, turns, missed):
+    options = f"--players 2 --games 32 --vary rules.worm_value=5 --goal turns={turns}"
+    assert ("short of the goals" in run("tune", "heckmeck", *options.split()).out) == missed
+
+
 @pytest.mark.parametrize(
     ("text", "values"),
     [
