@@ -42,7 +42,7 @@ def is_share(name: str, truths: Collection[str]) -> bool:
 
 
 def amount(number: float, error: float | None, share: bool = False, sign: str = "") -> str:
-    """To the first digit of its error, or one further if that is a 1, and no further than anyone would read."""
+    """To the first digit of its error, or one further if that is a 1, but to no idle decimals."""
     scale, unit = (100, "%") if share else (1, "")
     if not error or error < 1e-9:
         return f"{'+' if sign and number > 0 else ''}{rounded(number * scale)}{unit}"

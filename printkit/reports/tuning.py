@@ -63,6 +63,6 @@ def _verdict(result: Tuning) -> Iterator[str]:
             even = amount(1 / len(best["wins"]), None, True)
             yield f"The seats win {_reached(result, best, name)} {fresh}, where an even share is {even}."
     if best["miss"] is None or best["miss"] > _FAR:
-        yield "Even this is well short of the goals, in these games. Try other values, other keys or more games."
+        yield "Even this is well short of the goals, in these games. Try other values, or more games."
     if result["close"]:
         yield f"These games cannot tell it from {counted(result['close'], 'other candidate')}."
