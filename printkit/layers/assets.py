@@ -11,7 +11,7 @@ from printkit.errors import Finding, suggest
 from printkit.files.reading import MissingFile
 from printkit.geometry import Box, Matrix, Path, Point, rect_path
 from printkit.layers.styles import Styles
-from printkit.layers.tally import Tally
+from printkit.layers.tally import LayerTally
 from printkit.scene import Group, Node
 from printkit.text.fonts import FontLibrary
 from printkit.text.typesetter import Typesetter
@@ -41,7 +41,7 @@ class Assets:
         # Told each layer's place and nodes whenever it draws anew, also if it draws nothing.
         self.witness: Callable[[str, Sequence[Node]], None] = lambda where, nodes: None
         self.styles = Styles(design.written.styles, design.file)
-        self.tally = Tally()
+        self.tally = LayerTally()
         # What the layers of the face in hand have found. The places name no row.
         self.remarks: list[Finding] = []
         self._found: dict[Finding, None] = {}

@@ -4,7 +4,7 @@ from printkit import limits
 from printkit.errors import InputError
 
 
-class Tally:
+class LayerTally:
     def __init__(self) -> None:
         self.where = ""
         self.count = 0

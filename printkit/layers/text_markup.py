@@ -1,5 +1,6 @@
 """A text layer's markup, read with the design's `[markup]` and `[styles]`."""
 
+import re
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
@@ -15,6 +16,8 @@ from printkit.text.typesetter import Typesetter
 from printkit.values import units
 from printkit.values.fields import plain
 
+_LONE_MARK = re.compile(r"(?<![\w*])\*{2,3}[^\W\d]+|\]\{[\w-]*+(?:\s|$)|\]\{(?P<style>[\w-]+)\}")
+
 
 def read_markup(layer: LayerReader, words: str, size: float) -> list[Span]:
     """`size` is the layer's own. A style's size is kept as a share of it, so that both shrink together."""
@@ -22,7 +25,22 @@ def read_markup(layer: LayerReader, words: str, size: float) -> list[Span]:
     if assets.design.written.markup:
         replacements = _replacements(assets.design, assets.lang, assets.typesetter)
         words = replacements.apply(assets.typesetter.clean(words))
-    return parse_markup(words, layer.icon_aspect, lambda name: _word_style(layer, name, size))
+    spans = parse_markup(words, layer.icon_aspect, lambda name: _word_style(layer, name, size))
+    # After a backslash, marks are meant to print.
+    if ("**" in words or "]{" in words) and "\\" not in words:
+        _check_closed(layer, "".join(span.text for span in spans))
+    return spans
+
+
+def _check_closed(layer: LayerReader, printed: str) -> None:
+    for found in _LONE_MARK.finditer(printed):
+        if not found["style"] or found["style"] in layer.assets.design.written.styles:
+            layer.warn(
+                f'the mark in "{shorten(found[0], 30)}" has no partner, so it prints as typed. '
+                "Write **words** or [words]{NAME}, with no space just inside the asterisks.",
+                "unclosed-markup",
+            )
+            return
 
 
 def read_font(layer: LayerReader) -> str | None:

@@ -165,9 +165,23 @@ def test_a_file_that_an_empty_cell_leaves_nameless_blames_the_cell(refused):
     [
         ('text = "[Burn]{hot}"', "[styles.hot]\nbold = true", "markup-off"),
         ('text = "Burn"', '[markup]\nBurn = "**Burn**"', "unused"),
+        ('text = "an **empty column", markup = true', "", "unclosed-markup"),
+        ('text = "[Burn]{hot it", markup = true', "", "unclosed-markup"),
+        ('text = "Burn]{hot}", markup = true', "[styles.hot]\nbold = true", "unclosed-markup"),
         ('text = "Burn", markup = true', '[markup]\nBurn = "[Burn]{hot}"', "unknown-style"),
         ('text = "Burn", fill = { gradient = ["red", "blue"], radial = true, angle = 9 }', "", "no-effect"),
     ],
 )
 def test_markup_and_paint_that_would_do_nothing_are_named(found, keys, head, code):
     assert [each["code"] for each in found(f'type = "text", {keys}', head=head)] == [code]
+
+
+def test_asterisks_and_brackets_that_open_nothing_are_no_slip(found):
+    assert found('type = "text", text = "2**3, cost**, ** and [a]{b} **ok**", markup = true') == []
+
+
+def test_a_picture_whose_layers_are_all_hidden_is_named(found):
+    hidden = DOT.replace("<circle", '<g display="none"><circle').replace("</svg>", "</g></svg>")
+    keys = 'items = [{ file = "art/dot.svg" }, { file = "art/hid.svg" }]'
+    (finding,) = found('type = "image", file = "{{ file }}"', keys=keys, files={"art/hid.svg": hidden})
+    assert (finding["code"], "hid.svg" in finding["message"]) == ("art-left-out", True)

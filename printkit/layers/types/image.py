@@ -148,6 +148,9 @@ def _picture(layer: LayerReader, file: str, box: Box, is_clipped: bool) -> list[
             else f'"{file}" paints nothing with currentColor. Use "tint"'
         )
         layer.warn(f"this does nothing, since {cause}.", "no-effect", "color")
+    if not art.effects and _is_blank(art.node):
+        message = f'"{file}" paints nothing. Are all its layers hidden? Show them, and save it again.'
+        layer.warn(message, "art-left-out", "file")
     is_solid = isinstance(art.node, Image) and "A" not in art.node.bitmap.mode
     if tint:
         picture = tinted(picture, layer.frame.as_text(tint) if ImageLayer.is_read(layer) else tint)
@@ -162,6 +165,11 @@ def _picture(layer: LayerReader, file: str, box: Box, is_clipped: bool) -> list[
     if fit == "contain":
         box = geometry.moved_box((0, 0, art.width, art.height), art_matrix(art, box, fit))
     return _bled(layer, picture, art, box, mode, is_solid)
+
+
+def _is_blank(node: Node) -> bool:
+    # Only what has something to draw is packed.
+    return isinstance(node, Group) and isinstance(node.children, tuple) and all(map(_is_blank, node.children))
 
 
 def _bled(layer: LayerReader, picture: Node, art: Art, box: Box, mode: str, is_solid: bool) -> list[Node]:
