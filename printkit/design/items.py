@@ -55,7 +55,7 @@ def read_items(
         translator.reserve(len(records) * (len(sample) + len(raw.fields)) * len(translator.scopes), where)
     if raw.table is not None or raw.items is not None:
         findings += interpret_columns(records, key)
-        findings += mixed_spellings(records, names.compared, key)
+        findings += mixed_spellings(records, names, key)
         findings += unused_counts(records, names.read | raw.fields.keys(), where)
     translator.learn(sample, raw.fields, typed=raw.items is not None, where=where)
     for record in records if "edges" in sample and raw.items is None else ():

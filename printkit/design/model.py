@@ -69,8 +69,8 @@ class Design(Struct, frozen=True, eq=False):
     def pick_languages(self, asked: str | Sequence[str] | None) -> tuple[str, ...]:
         """The languages of a `--lang` option, in order; all of the design's if none is asked for."""
         words = asked.split(",") if isinstance(asked, str) else asked or ()
-        known = {code.lower(): code for code in self.languages}
-        codes = [word.strip().lower() for word in words if word.strip()]
+        known = {code.lower().replace("_", "-"): code for code in self.languages}
+        codes = [word.strip().lower().replace("_", "-") for word in words if word.strip()]
         for code in codes:
             if code not in known:
                 raise InputError(

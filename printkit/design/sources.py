@@ -39,6 +39,8 @@ class UsedNames(NamedTuple):
 
     read: frozenset[str]
     compared: frozenset[str]
+    # Every template and expression, to look for a word in.
+    source: str
 
 
 def read_records(
@@ -92,7 +94,8 @@ def names_used(raw: schema.ComponentTable, document: schema.DesignFile) -> UsedN
         # A fault is reported where the template runs.
         with suppress(ValueError):
             read |= expression(source).names
-    return UsedNames(frozenset(read), frozenset(name for source in sources for name in compared_in(source)))
+    whole = "\n".join(sources)
+    return UsedNames(frozenset(read), frozenset(compared_in(whole)), whole)
 
 
 def compared_in(source: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from printkit import limits
 from printkit.booklet.source import BookletSource
 from printkit.errors import Finding, counted, shorten
 from printkit.language.messages.book import MessageBook
-from printkit.language.messages.entries import Marks, Pair
+from printkit.language.messages.entries import Marks, Pair, figures_in
 from printkit.language.messages.markdown_blocks import read_blocks
 from printkit.language.messages.sentences import Sentences
 from printkit.language.messages.tags import STAND_IN
@@ -31,7 +32,7 @@ class BookletSection(NamedTuple):
     level: int
     line: int
     parts: list[str]
-    values: set[str]
+    values: Counter[str]
     paragraphs: list[tuple[int, str]]
     words: list[str]
 
@@ -62,7 +63,9 @@ def compare_booklets(source: BookletSource, translation: BookletSource) -> Bookl
         where = f"{translation.where}, line {ours.line}" if ours else translation.where
         named = f'"{theirs.title}" ({source.where}, line {theirs.line})' if theirs else ""
         if theirs and ours:
-            pairs += [Pair(where, theirs.label, ours.label)] if theirs.words != ours.words else []
+            pairs += (
+                [Pair(where, theirs.label, ours.label, is_digest=True)] if theirs.words != ours.words else []
+            )
             if differences := list(_differences(theirs, ours)):
                 message = (
                     f"beside {named}, this section {' and '.join(differences)}. Bring the two into step."
@@ -87,6 +90,10 @@ def compare_booklets(source: BookletSource, translation: BookletSource) -> Bookl
 def _differences(theirs: BookletSection, ours: BookletSection) -> Iterator[str]:
     if lacking := _without(theirs.values, ours.values):
         yield f"does not use {', '.join(sorted(lacking))}"
+    elif (fewer := theirs.values - ours.values) and (
+        typed := figures_in(" ".join(ours.words)) - figures_in(" ".join(theirs.words))
+    ):
+        yield f"types {', '.join(sorted(typed))} and uses {', '.join(sorted(fewer))} less often"
     if extra := _without(ours.values, theirs.values):
         yield f"also uses {', '.join(sorted(extra))}"
     for kind, name in _KINDS.items():
@@ -94,20 +101,22 @@ def _differences(theirs: BookletSection, ours: BookletSection) -> Iterator[str]:
             yield f"has {counted(ours.parts.count(kind), name)} in place of {theirs.parts.count(kind)}"
 
 
-def _without(values: set[str], others: set[str]) -> set[str]:
+def _without(values: Counter[str], others: Counter[str]) -> set[str]:
     """A value and a part of it count as the same."""
     pairs = ((value, sorted((f"{value}.", f"{other}."), key=len)) for value in values for other in others)
-    return values - {value for value, (short, long) in pairs if long.startswith(short)}
+    return values.keys() - {value for value, (short, long) in pairs if long.startswith(short)}
 
 
 def _sections(source: str) -> list[BookletSection]:
     template(source)
     sentences = Sentences(source, MessageBook(None, Marks()), "")
-    sections = [BookletSection("the opening", 0, 1, [], set(), [], [])]
+    sections = [BookletSection("the opening", 0, 1, [], Counter(), [], [])]
     for block in read_blocks(sentences):
         words = " ".join(STAND_IN.sub("…", block.text).split())
         if block.level:
-            sections.append(BookletSection(shorten(words, 40), block.level, block.line, [], set(), [], []))
+            sections.append(
+                BookletSection(shorten(words, 40), block.level, block.line, [], Counter(), [], [])
+            )
         sections[-1].words.extend(words.split())
         parts = sections[-1].parts
         parts += ["row"] * (block.kind == "row") + ["callout"] * ("[!" in block.opening)
@@ -116,7 +125,7 @@ def _sections(source: str) -> list[BookletSection]:
         sections[-1].values.update(_ICON.findall(words))
         sections[-1].paragraphs.extend([(block.line, words)] if block.kind == "words" else [])
     for line, value in _values(source):
-        next(section for section in reversed(sections) if section.line <= line).values.add(value)
+        next(section for section in reversed(sections) if section.line <= line).values[value] += 1
     return sections
 
 

@@ -11,9 +11,10 @@ from printkit.booklet.source import booklet_name, booklet_source
 from printkit.design.model import Design
 from printkit.errors import CheckFailed, Finding, counted, shorten
 from printkit.language.messages.book import MessageBook
-from printkit.language.messages.entries import Entry, Marks
+from printkit.language.messages.entries import Entry, Marks, figures_in
 from printkit.language.messages.markdown_blocks import translate_markdown
 from printkit.language.messages.po_file import po_name
+from printkit.templating.templates import is_template
 from printkit.translating.booklets import compare_booklets
 from printkit.translating.merging import merged
 from printkit.translating.records import records
@@ -128,18 +129,32 @@ def entry_findings(design: Design, code: str, entries: Sequence[Entry]) -> Itera
             result = ", so the source is printed" if any(fault.grave for fault in faults) else ""
             message = f"{text} {' and '.join(fault.cause for fault in faults)}{result}. Keep each as it is."
             yield Finding("warning", where, message, "translation-altered")
-    for pair, record in records(book).stale.items():
-        text = shorten(pair.source.partition(" #")[0], 40)
-        message = (
-            f'the {code} text of "{text}" is stale: the source has changed, and it has '
-            f"not. Mend it or, if it still holds, delete the entry at {po_name(code)}, line {record.line}."
-        )
-        yield Finding("warning", pair.place, message, "translation-stale")
+    yield from _given_elsewhere(book, code)
     yield from _missing(design, code, [entry for entry in entries if not entry.is_begun])
     yield from _copies(design, code, entries)
     for place in book.pictures:
         message = f'this has no picture for {code}, so that for {source} is printed. Add {code} = "…" to it.'
         yield Finding("warning", place, message, "translation-missing")
+
+
+def _given_elsewhere(book: MessageBook, code: str) -> Iterator[Finding]:
+    """Where `translate` has kept no record, a number that differs still shows an edit on one side."""
+    stale = records(book).stale
+    for pair in dict.fromkeys(book.pairs):
+        source = pair.source.rpartition(" #")[0] if pair.is_digest else pair.source
+        text = f'the {code} text of "{shorten(source, 40)}"'
+        if pair in stale:
+            message = (
+                f"{text} is stale: the source has changed, and it has not. Mend it or, if it still holds, "
+                f"delete the entry at {po_name(code)}, line {stale[pair].line}."
+            )
+            yield Finding("warning", pair.place, message, "translation-stale")
+        elif not pair.is_digest and not is_template(source):
+            theirs, ours = figures_in(source), figures_in(pair.translation)
+            if theirs - ours and ours - theirs:
+                change = f"has {min(ours - theirs)} in place of {min(theirs - ours)}"
+                message = f"{text} {change}, so one of them is stale. Bring the two into step."
+                yield Finding("warning", pair.place, message, "translation-stale")
 
 
 def _changed_part(entry: Entry) -> str:

@@ -191,6 +191,26 @@ def test_names_count_as_read_in_groups_and_styles(load):
     assert [(found.code, found.where) for found in design.notices["en"]] == [("mixed-spelling", "t, row 5")]
 
 
+@pytest.mark.parametrize(
+    ("row", "code"),
+    [
+        ("Elf,guest,2O", "text-as-number"),
+        ("Elf,guest,l", "text-as-number"),
+        ("Elf,gest,1", "mixed-spelling"),
+        ("Elf,geust,1", "mixed-spelling"),
+        ("Вoдач,guest,1", "mixed-spelling"),
+        ("Wоlf,guest,1", "mixed-spelling"),
+        ("Elf,quest,X", ""),
+        ("Elf,gust,*", ""),
+        ("Вълк%nВие 2x HP-та,guest,I", ""),
+    ],
+)
+def test_slips_of_the_finger(read, row, code):
+    table = "title,kind,cost\n" + "Imp,guest,1\n" * 3 + row
+    keys = "fields.calm = \"{{ kind == 'guest' or kind == 'gust' }}\""
+    assert read(table, keys)[1] == [f"{code} 5"] * bool(code)
+
+
 def test_warnings_stay_for_another_number_of_players(load):
     design = load('table = "t"', "game.players = [2, 4]", {"t": DECK + "Total,7\n"})
     assert [found.code for found in design.for_players(2).notices["en"]] == ["row-left-out"]

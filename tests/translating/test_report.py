@@ -107,3 +107,18 @@ def test_booklets_too_long_to_compare_are_named(write_design):
     folder = write_design(DESIGN, {"rules/en.md": "# A\n" * 600, "rules/bg.md": BULGARIAN})
     (finding,), _ = report(folder, "bg")
     assert finding.code == "booklet-differs" and "is not compared" in finding.message
+
+
+def test_a_number_that_differs_from_its_source_is_named(write_design):
+    layer = 'table = "c.csv"\nfront = [{ type = "text", text = "{{ text }}" }]'
+    table = "text;text_bg\nDraw 3;Тегли 2\nDraw 2;Тегли две\nPay 1,000 or 2.5;Плати 1 000 или ۲,۵\n"
+    twice = "Stop after {{ rules.rounds }} rounds. All {{ rules.rounds }} count."
+    files = {"rules/en.md": twice, "rules/bg.md": "След {{ rules.rounds }}. Всички 3.", "c.csv": table}
+    cell, section = sorted(
+        report(write_design(DESIGN + layer, files), "bg")[0], key=lambda found: found.where
+    )
+    assert (cell.where, cell.code) == (
+        "c.csv, row 2",
+        "translation-stale",
+    ) and "2 in place of 3" in cell.message
+    assert "types 3 and uses rules.rounds less often" in section.message

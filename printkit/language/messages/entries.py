@@ -1,6 +1,7 @@
 """A message, its entry in a PO file, and what a translation of it must keep."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -50,6 +51,8 @@ class Pair(NamedTuple):
     place: str
     source: str
     translation: str
+    # A section of a booklet is known by its title and a digest of its words.
+    is_digest: bool = False
 
 
 class Fault(NamedTuple):
@@ -91,6 +94,12 @@ class Marks:
     def _count(self, text: str) -> Counter[tuple[str, str]]:
         found = self._pattern.finditer(text)
         return Counter((str(mark.lastgroup), mark[0]) for mark in found if mark[0] not in self._spaces)
+
+
+def figures_in(text: str) -> set[str]:
+    """The numbers that are typed in it, whatever their digits and the marks between them."""
+    numbers = re.findall(r"\d+", re.sub(r"(?<=\d)[.,٫٬'\xa0\u202f](?=\d)| (?=000)", "", text))
+    return {"".join(str(unicodedata.decimal(digit)) for digit in number) for number in numbers}
 
 
 def _beyond(more: Counter[tuple[str, str]], fewer: Counter[tuple[str, str]]) -> Iterable[tuple[str, str]]:
