@@ -22,7 +22,7 @@ _SCALE = 0.85
 # These still allow for backs that print 4 mm astray.
 _MARGINS = Margins(top=7, bottom=13, side=7.5, cover=5)
 # A lower cover has no room for its picture.
-_PICTURED_FROM = 100.0
+_PICTURED_FROM = 125.0
 
 
 def small_pages(

@@ -11,7 +11,7 @@ from printkit.errors import InputError
 from printkit.geometry import Path
 from printkit.scene import Group, Node, Shape, Text
 from printkit.shapes.nets import FoldingNet, Sticker
-from printkit.sheets.marks import score_marks
+from printkit.sheets.marks import score_ground, score_marks
 from printkit.sheets.pieces import Piece
 from printkit.values.colors import WHITE, Color
 
@@ -44,6 +44,9 @@ def _sticker(faces: Faces, item: Item, copy: int, face: object, sticker: Sticker
 
 def net_pieces(faces: Faces, net: FoldingNet) -> list[Piece]:
     ground, scores = Shape(geometry.polygon_path(*net.tabs), _TAB_COLOR), score_marks(net.outline.scores)
+    if not faces.component.shape.faces:
+        # A figure's folds run through its art, so white between the dashes shows them on a dark ground.
+        scores = Group((score_ground(net.outline.scores), scores))
     return [
         Piece(item.id, copy, net.outline, False, partial(_net, faces, item, copy, net, ground, scores))
         for item in faces.component.items

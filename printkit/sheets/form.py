@@ -1,5 +1,6 @@
 """Everything about a sheet that does not depend on which pieces are on it, worked out once."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -58,7 +59,7 @@ class Form:
         self._footer = self._place_footer()
         self._marks = self._draw_marks()
 
-    @property
+    @cached_property
     def cuts(self) -> list[Edge]:
         """The straight cuts on the finished page, in order; none if the pieces need scissors."""
         lines = marks.straight_cuts(self.grid, self.corners) if self.grid.straight else []

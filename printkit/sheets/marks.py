@@ -153,3 +153,7 @@ def fold_line(grid: Grid) -> Edge:
 
 def score_marks(lines: Iterable[Edge]) -> Node:
     return Shape(_strokes(lines), None, Stroke(_GUIDE, HAIRLINE, dash=(1.5, 1.5)))
+
+
+def score_ground(lines: Iterable[Edge]) -> Node:
+    return Shape(_strokes(lines), None, Stroke(WHITE, HAIRLINE))

@@ -115,7 +115,7 @@ def test_a_split_board_is_still_one_piece(write_design, tmp_path):
     (tile,) = json.loads((result.folder / "tts/game.json").read_text())["ObjectStates"]
     assert tile["Name"] == "Custom_Tile"
     guide = " ".join(" ".join(reading.page_texts(result.folder / "guide-en.pdf")).split())
-    assert "matching letters" in guide and "folded in half" in guide
+    assert "matching letters" in guide and "Board does not fold, so first cut each" in guide
     write_design(BOARD.format(size=[396, 560]).replace("teal", "plum") + 'stock = "board"')
     reprint = printkit.build(design, tmp_path / "out", changed=True)
     assert (len(reprint.discard), reprint.printouts[0].pieces, reprint.printouts[0].sheets) == (1, 1, 8)

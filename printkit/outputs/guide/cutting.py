@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from printkit.booklet.blocks import Block, Table
+from printkit.language.counting import NO_BREAK
 from printkit.outputs.guide.diagrams import Diagrams
 from printkit.outputs.guide.files import GuideFile
 from printkit.outputs.guide.wording import Wording, bullets, figures, words
@@ -35,7 +36,7 @@ def minutes(seconds: float) -> int:
 def duration(guide: Wording, total_minutes: int) -> str:
     hours, rest = divmod(total_minutes, 60)
     key = "time_minutes" if not hours else "time_both" if rest else "time_hours"
-    return guide.say(key, hours=hours, minutes=rest)
+    return guide.say(key, hours=hours, minutes=rest).replace(" ", NO_BREAK)
 
 
 def _workload(guide: Wording) -> Table:
@@ -62,11 +63,18 @@ def _methods(guide: Wording, diagrams: Diagrams, files: Sequence[GuideFile]) -> 
         yield words(say("cut_panels"))
     if using("ruler", "taped"):
         yield words(say("cut_knife"))
-    yield from bullets(guide.steps(cut_rows=using("ruler"), cut_taped=using("taped")))
     if using("guillotine"):
         yield words(say("cut_guillotine"))
+    # Straight after the words that speak of them, so that both stay on one page.
     yield from _pictures(guide, diagrams, [file for file in files if file.kind != "leaflet"])
-    yield from bullets(guide.steps(cut_edges=using("edges"), cut_scissors=using("scissors")))
+    yield from bullets(
+        guide.steps(
+            cut_taped=using("taped"),
+            cut_rows=using("ruler"),
+            cut_edges=using("edges"),
+            cut_scissors=using("scissors"),
+        )
+    )
     if guide.marks != "guillotine" and any(file.stock != "board" for file in using("ruler", "taped")):
         yield words(say("cut_guillotine_hint"))
 

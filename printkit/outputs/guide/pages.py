@@ -27,7 +27,7 @@ from printkit.scene import Group, Page
 from printkit.text.spans import Span
 
 # Type is made smaller in these steps where that saves a page.
-_ZOOMS = (1.08, 1.0, 0.95)
+_ZOOMS = (1.08, 1.0, 0.94)
 _SIDE, _TOP, _BOTTOM = 18.0, 15.0, 20.0
 # Narrower or wider paper takes a page of this width, scaled to fit.
 _WIDTHS = (170.0, 230.0)

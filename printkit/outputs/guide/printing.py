@@ -16,7 +16,7 @@ def printing(guide: Wording) -> Iterator[Block]:
     if guide.pack:
         shop_paths = {file.printout.path for file in shop}
         at_shop = [file for file in guide.pack.files if shop_paths & file.holds.keys()]
-        shop_names = say.listed(say.apart(file.path) for file in at_shop)
+        shop_names = say.listed(guide.path(file.path) for file in at_shop)
         rows = [_pack_row(guide, file) for file in guide.pack.files if file not in at_shop]
     else:
         shop_names = guide.named(shop)
@@ -45,7 +45,7 @@ def _pack_row(guide: Wording, file: PackFile) -> tuple[str, str, str, str, str]:
     )
     _, stock, sides = file.feed
     return (
-        say.apart(file.path),
+        guide.path(file.path),
         "\n".join(held),
         say(f"paper_{stock}"),
         guide.show(file.sheets),

@@ -106,12 +106,14 @@ def _packing(guide: Wording, plan: BoxPlan) -> Iterator[str]:
         for place, ((name, loose, folds), piles) in enumerate(alike.items()):
             how = "box_tucked" if name in tucked else "box_loose" if loose else "box_piles"
             line = say(how, name=_title(guide, name), n=piles)
-            line = say("box_folded", line=line, n=folds) if folds else line
-            yield say("box_beside" if place else "box_above", line=line) if height or place else line
+            is_board = guide.job.design.components[name].stock == "board"
+            line = say("box_folded", line=line, n=folds) if folds and not is_board else line
+            line = say("box_beside" if place else "box_above", line=line) if height or place else line
+            yield say("box_halved", line=line, n=2**folds) if folds and is_board else line
 
 
 def _title(guide: Wording, name: str) -> str:
     """Without a `name`, the file: a component's key is in no particular language."""
-    if title := guide.job.design.name_of(name, guide.lang):
+    if title := guide.job.design.name_of(name, guide.lang) or (guide.pack and name):
         return guide.say.apart(title)
     return guide.name(next(file for file in guide.listed if file.stack and file.component.name == name))

@@ -34,9 +34,13 @@ class Wording:
     def having(self, *kinds: str) -> list[GuideFile]:
         return [file for file in self.files if file.kind in kinds]
 
+    def path(self, path: str) -> str:
+        """Word joiners keep it on one line."""
+        return self.say.apart(re.sub("([-/])", "\\1\u2060", path))
+
     def name(self, file: GuideFile) -> str:
         if self.pack is None:
-            return self.say.apart(file.printout.path)
+            return self.path(file.printout.path)
         own = file.stack.component.name if file.stack and file.stack.component else ""
         title = own and self.say.apart(self.job.design.name_of(own, self.lang) or own)
         return title if file.kind == "pieces" else self.say(f"name_{file.kind}", name=title)

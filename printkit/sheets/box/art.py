@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from printkit import geometry
 from printkit.drawing.edition import Edition
 from printkit.errors import shorten
@@ -83,7 +85,9 @@ class BoxArt:
         ]
         height = depth - 2 * pad
         blocks = [
-            self._balanced(text, room, share * height, size, bold) for text, size, share, bold in rows if text
+            self._fitted(text, room, share * height, size, bold, self._ink if bold else self._soft, "center")
+            for text, size, share, bold in rows
+            if text
         ]
         warning = (pad, depth - pad - min(0.2 * height, 15 * unit), room, min(0.2 * height, 15 * unit))
         gap = (warning[1] - pad - sum(block.height for block in blocks)) / (len(blocks) + 1)
@@ -168,20 +172,7 @@ class BoxArt:
             return []
         x, y, width, height = box
         block = self._fitted(text, width, height, size, bold, color or self._ink, align)
-        return [Text(block.runs(x, y + (height - block.height) / 2))]
-
-    def _balanced(self, text: str, width: float, height: float, size: float, bold: bool) -> Block:
-        """Centred, and narrowed while that adds no line, so that no word is stranded."""
-        color = self._ink if bold else self._soft
-        block = self._fitted(text, width, height, size, bold, color, "center")
-        lines = len(block.lines)
-        style = TextStyle(block.size, color, bold, font=self.words.font, align="center")
-        while lines > text.count("\n") + 1:
-            narrower = self.edition.typesetter.block(text, style, block.measure * _NARROWING)
-            if narrower.overflows or len(narrower.lines) > lines:
-                break
-            block = narrower
-        return block
+        return [Text(block.runs(x + (width - block.measure) * block.lean, y + (height - block.height) / 2))]
 
     def _fitted(
         self, text: str, width: float, height: float, size: float, bold: bool, color: Color, align: str
@@ -190,6 +181,14 @@ class BoxArt:
         block = self.edition.typesetter.fit(text, style, width, height, _SMALLEST_TYPE)
         if block is None:
             raise ValueError(f'"{shorten(text, 30)}" is too long for it. Shorten that text.')
+        # Narrowed for as long as that adds no line, so that no word is stranded.
+        while len(block.lines) > text.count("\n") + 1:
+            narrower = self.edition.typesetter.block(
+                text, replace(style, size=block.size), block.measure * _NARROWING
+            )
+            if narrower.overflows or len(narrower.lines) > len(block.lines):
+                break
+            block = narrower
         return block
 
 

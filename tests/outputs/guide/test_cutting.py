@@ -39,9 +39,8 @@ class Built:
     [
         ("poker", 9, {}),
         ("poker", 9, {"paper": "letter", "back": True}),
-        ("poker", 7, {"skip": 2}),
+        (COUNTERS, 14, {"skip": 5}),
         ('shape = "rect"\nsize = [24, 48]', 16, {}),
-        (COUNTERS, 40, {}),
         ("hex", 18, {}),
         ("hex", 18, {"paper": "letter"}),
         ("hex", 7, {"back": True}),
@@ -54,7 +53,7 @@ def test_each_straight_cut_has_something_held_and_two_ticks(write_design, shape,
     cuts, tapes = built.plan
     assert len(built.pieces) == count and built.stated_cuts == len(cuts)
     assert follow(Mat(*built.size, tapes), cuts, built.pieces, built.ticks) == []
-    assert ("double-sided tape behind each row" in built.text) == bool(tapes) == ("hex" in shape)
+    assert ("tape behind each row" in built.text) == bool(tapes) == ("hex" in shape)
 
 
 def test_hexagons_would_come_loose_without_the_tape(write_design):
