@@ -33,5 +33,12 @@ def test_the_seats_are_fair(game, players):
         assert seat["mean"] == pytest.approx(1 / players, abs=3 * seat["se"])
 
 
+def test_a_bare_build_leaves_it_out(run):
+    built = run("build", "--no-box", "--lang", "en")
+    assert built.code == 0
+    assert "hexged" in built.out
+    assert "honey-hill" not in built.out
+
+
 def test_thought_beats_chance(game):
     assert printkit.simulate(game, bots="greedy,random", games=50)["wins"][0]["low"] > 0.8
