@@ -12,7 +12,7 @@ from printkit import limits
 from printkit.design.components import Component
 from printkit.design.items import Item
 from printkit.design.model import Design
-from printkit.design.ways import Counting, Span, Tally
+from printkit.design.ways import Counting, CountRange, Tally
 from printkit.errors import InputError, shorten
 from printkit.templating.templates import Scope, Template, expression, holds
 from printkit.values import units
@@ -28,7 +28,7 @@ class Need(NamedTuple):
     """So many pieces must meet the `condition`."""
 
     text: str
-    span: Span
+    span: CountRange
     condition: str
 
 
@@ -43,7 +43,7 @@ def read_needs(texts: str | Iterable[str], where: str) -> list[Need]:
         least, most = int(found[1]), None if found[2] else int(found[3] or found[1])
         if most is not None and most < least:
             raise InputError(where, f"{least}-{most} runs backwards. Write {most}-{least}.")
-        needs.append(Need(text.strip(), Span(least, most), found[4]))
+        needs.append(Need(text.strip(), CountRange(least, most), found[4]))
     if len(needs) > limits.ODDS_NEEDS:
         raise InputError(where, f"{len(needs)} needs are past the limit of {limits.ODDS_NEEDS}. Give fewer.")
     return needs
@@ -95,14 +95,14 @@ class Experiment(ABC):
     ) -> dict[int, tuple[dict[Fraction, int], int]]:
         """The ways to each total, in order, and the number of all ways."""
         scale = math.lcm(*(amount.denominator for amount in amounts))
-        shares = self._shares([Span()], [(int(amount * scale),) for amount in amounts], where)
+        shares = self._shares([CountRange()], [(int(amount * scale),) for amount in amounts], where)
         return {
             size: ({Fraction(total, scale): count for (total,), count in sorted(ways.items())}, every)
             for size, (ways, every) in shares.items()
         }
 
     def _shares(
-        self, spans: Sequence[Span], tallies: Sequence[Tally], where: str
+        self, spans: Sequence[CountRange], tallies: Sequence[Tally], where: str
     ) -> dict[int, tuple[Counter[Tally], int]]:
         try:
             return self._count(Counting(spans), tallies)

@@ -14,7 +14,7 @@ Tally = tuple[int, ...]
 _BITS_A_STEP = 200
 
 
-class Span(NamedTuple):
+class CountRange(NamedTuple):
     """The values that one number of a tally may end with. With no `least` it is only added up."""
 
     least: int | None = None
@@ -24,7 +24,7 @@ class Span(NamedTuple):
 class Counting:
     """One question. Its work is counted before it is done, and raises `ValueError` past the limit."""
 
-    def __init__(self, spans: Sequence[Span]) -> None:
+    def __init__(self, spans: Sequence[CountRange]) -> None:
         self._spans = spans
         self._steps = 0
         self._tally_steps = 10 + 3 * len(spans)

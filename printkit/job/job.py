@@ -60,7 +60,11 @@ class Job:
             beside = next(iter(self._editions.values()), None)
             self._editions[lang] = edition = Edition(self.design, lang, self.settings.ink, beside=beside)
             if lang in self.piece_languages:
-                reader = Proofreader(self.design, self._bleeding(), for_shop=self.settings.preset is not None)
+                reader = Proofreader(
+                    self.design,
+                    self._bleeding(),
+                    for_shop=bool(self.settings.preset) or self.settings.sheet_options().layout == "single",
+                )
                 edition.witness, edition.proof = reader.witness, reader.proof
                 self._proofreaders.append(reader)
         return self._editions[lang]

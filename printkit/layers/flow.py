@@ -36,15 +36,15 @@ class Content(NamedTuple):
     scope: Scope
 
 
-class Slot(NamedTuple):
+class FlowSlot(NamedTuple):
     content: Content
     box: Box
 
 
-class Arrangement(NamedTuple):
+class FlowLayout(NamedTuple):
     """Slots from the corner of a panel that is `width` × `height`. `needs` is the width of its content."""
 
-    slots: list[Slot]
+    slots: list[FlowSlot]
     width: float
     height: float
     needs: float
@@ -92,7 +92,7 @@ class Flow:
     def _widest(self, column: Sequence[Content], width: float) -> float:
         return max((size[0] for content in column if (size := self.size(content, width))), default=0.0)
 
-    def draw(self, slots: Sequence[Slot], corner: Point) -> list[Node]:
+    def draw(self, slots: Sequence[FlowSlot], corner: Point) -> list[Node]:
         nodes: list[Node] = []
         outer = to_piece(self.layer)
         for content, (x, y, width, height) in slots:
@@ -110,10 +110,10 @@ def _is_sideways(turn: float) -> bool:
 
 
 # Lays a layer out in a box of that size, at that shrink.
-Arranger = Callable[[LayerReader, Point, float], tuple[Flow, Arrangement]]
+Arranger = Callable[[LayerReader, Point, float], tuple[Flow, FlowLayout]]
 
 
-def fitted(layer: LayerReader, arrange: Arranger, what: str) -> tuple[Flow, Arrangement, Box]:
+def fitted(layer: LayerReader, arrange: Arranger, what: str) -> tuple[Flow, FlowLayout, Box]:
     """The layout with the largest type that fits, and the layer's box."""
     box = (
         places.sized_box(layer)
@@ -124,10 +124,10 @@ def fitted(layer: LayerReader, arrange: Arranger, what: str) -> tuple[Flow, Arra
         # The outer stack has chosen the type's size.
         return *arrange(layer, (box[2], layer.frame.room[1]), layer.frame.shrink), box
 
-    def at(step: int) -> tuple[Flow, Arrangement]:
+    def at(step: int) -> tuple[Flow, FlowLayout]:
         return arrange(layer, box[2:], 1 - step / _SHRINK_STEPS)
 
-    def fits(found: Arrangement) -> bool:
+    def fits(found: FlowLayout) -> bool:
         return found.needs <= box[2] + _SLACK and found.height <= box[3] + _SLACK
 
     tally, before = layer.assets.tally, layer.assets.tally.count

@@ -13,7 +13,13 @@ from printkit.layers import places
 from printkit.layers.lettering import LetterPaints, PlacedBlock
 from printkit.layers.reader import LayerReader
 from printkit.layers.text_markup import read_font, read_markup, type_size
-from printkit.layers.text_warnings import check_direction, check_fonts, check_unread_styles
+from printkit.layers.text_warnings import (
+    check_direction,
+    check_fonts,
+    check_unread_styles,
+    lone_sign,
+    warn_of_lone_sign,
+)
 from printkit.scene import Node, Shape
 from printkit.templating.templates import is_template, template
 from printkit.text.arcs import bend
@@ -58,6 +64,7 @@ class TextFrame:
         self._across = {"center": 0.5, "end": 1.0}.get(self._style.align, 0.0)
         if layer.assets.language.rtl:
             self._across = 1 - self._across
+        self._lone_sign = lone_sign(layer)
         self._markup = layer.get("markup", units.flag, False)
         self._underline = layer.get("underline", units.flag, False)
         self._turn = geometry.rotation(layer.get("rotate", units.number, 0.0), *self._anchor)
@@ -122,6 +129,8 @@ class TextFrame:
         check_length(len(words))
         if not words or words.isspace():
             return None
+        if words == self._lone_sign:
+            warn_of_lone_sign(layer, words)
         content = read_markup(layer, words, self._size) if self._markup else [Span(words)]
         if "]{" in words and "markup" not in layer.raw:
             check_unread_styles(layer, words)

@@ -1,5 +1,6 @@
 """What may be wrong with a text although it can be printed."""
 
+import re
 import unicodedata
 
 from printkit.formats.color_glyphs import color_glyphs
@@ -8,6 +9,9 @@ from printkit.text.direction import RIGHT_TO_LEFT
 from printkit.text.face import Font
 from printkit.text.lines import Block
 from printkit.text.missing import listed
+
+_INSERTION = re.compile(r"\{\{.*?\}\}")
+_SIGNS = re.compile(r" ?[-+−×x/()#%$€] ?[)/]?")
 
 
 def check_fonts(layer: LayerReader, block: Block) -> None:
@@ -44,6 +48,19 @@ def check_unread_styles(layer: LayerReader, words: str) -> None:
     for name in layer.assets.design.written.styles:
         if f"]{{{name}}}" in words:
             layer.warn(f"[…]{{{name}}} prints as typed here. Add markup = true.", "markup-off")
+
+
+def lone_sign(layer: LayerReader) -> str | None:
+    """What is left of a text such as `+{{ points }}` if its cells are empty."""
+    rest = _INSERTION.sub("", source := str(layer.raw["text"]))
+    return rest if rest != source and _SIGNS.fullmatch(rest) else None
+
+
+def warn_of_lone_sign(layer: LayerReader, sign: str) -> None:
+    names = ", ".join(f'"{name}"' for name in sorted(layer.names["text"]))
+    layer.warn(
+        f'{names} is empty, so only "{sign.strip()}" prints. Fill it in, or add a "when".', "lone-sign"
+    )
 
 
 def check_direction(layer: LayerReader, block: Block) -> None:

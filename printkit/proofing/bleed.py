@@ -15,6 +15,7 @@ _LEAST_BARE = 3
 _DEPTHS = (0.25, 0.6, -0.7)
 _WHITEST = 250
 _PALEST = 232
+_UNLIKE = 60
 
 
 class Rim:
@@ -38,33 +39,33 @@ class Rim:
             along -= length
 
     def flaw(self, coats: Sequence[Coat], *, for_shop: bool) -> Flaw | None:
-        ending = []
+        """At home a ground in the bleed will do. A shop's cut drifts further, so a picture must match it."""
+        ending, has_ground = [], False
         for coat in coats:
             if not isinstance(coat, TextCoat):
                 verdict = coat.at_rim.get(self) or coat.at_rim.setdefault(self, self._judge(coat))
-                if verdict == "fills":
+                if verdict == "fills" and not for_shop:
                     return None
-                if verdict == "ends":
+                has_ground |= verdict == "fills"
+                if verdict == "ends" and not (has_ground and isinstance(coat, FillCoat)):
                     ending.append(coat)
         if not ending:
             return None
         bare = [
-            inner
-            for inner, deeper, outer in self._stations
-            if min(color_at(coats, *outer)) >= _WHITEST
-            and all(min(color_at(coats, *point)) < _PALEST for point in (inner, deeper))
+            points[0]
+            for points in self._stations
+            if _is_bare(*(color_at(coats, *point) for point in points), has_ground=has_ground)
         ]
         culprit = next((coat for coat in ending if any(coat.ink_at(*point) for point in bare)), None)
         if len(bare) < _LEAST_BARE or not culprit or not culprit.setting.layers:
             return None
-        harm = "A print shop's cut drifts by a millimetre, and will" if for_shop else "A cut that strays will"
+        cut = "A print shop's cut drifts by a millimetre, and" if for_shop else "A cut that strays"
         return Flaw(
             "bare-bleed",
             culprit.setting.layers[-1],
             f"this ends at the cut and leaves the bleed bare, along {len(bare) / len(self._stations):.0%} of "
-            f'the edge. {harm} leave a white rim. Give a picture bleed = "mirror" or a negative '
-            f"inset, or let "
-            "a shape run 3 mm past the cut.",
+            f"the edge. {cut} will leave a {'rim of another colour' if has_ground else 'white rim'}. "
+            'Give a picture bleed = "mirror" or a negative inset, or let a shape run 3 mm past the cut.',
         )
 
     def _judge(self, coat: Coat) -> str:
@@ -80,6 +81,12 @@ class Rim:
             # Art is not looked into unless its own box ends there.
             ends = any(not (_within(outer, coat.bounds) and coat.shows_at(*outer)) for *_, outer in at_rim)
         return "ends" if ends else "keeps"
+
+
+def _is_bare(inner: Color, deeper: Color, outer: Color, *, has_ground: bool) -> bool:
+    if has_ground:
+        return all(math.dist(each, outer) > _UNLIKE for each in (inner, deeper))
+    return min(outer) >= _WHITEST and max(min(inner), min(deeper)) < _PALEST
 
 
 def _within(point: Point, bounds: Bounds) -> bool:

@@ -15,6 +15,7 @@ from printkit.proofing.coats import Coat, Setting, TextCoat
 from printkit.proofing.flattening import flatten, halo_of
 from printkit.proofing.idle_layers import LayerUse
 from printkit.proofing.legibility import Flaw, text_flaws
+from printkit.proofing.sliced_icons import sliced_icons
 from printkit.scene import Group, Node, Shape, Text
 from printkit.shapes.outline import Outline
 
@@ -30,11 +31,13 @@ class Proofreader:
         self._design, self._bleeding, self._for_shop = design, bleeding, for_shop
         # Until a face is proofed: the layers that drew each of its new nodes.
         self._painters: dict[Node, tuple[str, ...]] = {}
+        self._has_panels = False
         self._shapes: dict[Node, list[Coat]] = {}
         self._groups: WeakKeyDictionary[Node, list[Coat]] = WeakKeyDictionary()
 
     def witness(self, where: str, nodes: Sequence[Node]) -> None:
         self.layers.drew(where)
+        self._has_panels = self._has_panels or ".layers[" in where
         for node in nodes:
             self._painters[node] = (where, *self._painters.get(node, ()))
 
@@ -43,6 +46,8 @@ class Proofreader:
         flaws = text_flaws(coats, cut)
         if component.name in self._bleeding and (flaw := rim.flaw(coats, for_shop=self._for_shop)):
             flaws.append(flaw)
+        if self._has_panels:
+            flaws += sliced_icons(coats, cut)
         if self.layers.unseen:
             self.layers.look(coats, cut)
         # A node of a layer that has not shown yet may come again, within another.

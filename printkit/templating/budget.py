@@ -19,7 +19,7 @@ _LARGEST = 10**limits.NUMBER_DIGITS
 _CHARACTERS_AT_ONCE = 4
 
 
-class Run:
+class Spending:
     """Entered for each run of a template. It holds what is left to spend."""
 
     __slots__ = ("_token", "characters", "deadline", "steps", "work")
@@ -43,7 +43,7 @@ class Run:
                 )
 
 
-_left: ContextVar[Run] = ContextVar("left")
+_left: ContextVar[Spending] = ContextVar("left")
 _pool: ContextVar[list[int]] = ContextVar("pool")
 
 

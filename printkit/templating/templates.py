@@ -34,7 +34,7 @@ class Template:
         try:
             if self._as_value is None:
                 return self.text(scope)
-            with budget.Run():
+            with budget.Spending():
                 context = _context(self._as_value, scope)
                 for _ in self._as_value.root_render_func(context):
                     pass
@@ -46,7 +46,7 @@ class Template:
         """Text, with each inserted value written by `show`."""
         token = sandbox.showing.set(show)
         try:
-            with budget.Run():
+            with budget.Spending():
                 return "".join(self._as_text.root_render_func(_context(self._as_text, scope)))
         except Exception as error:
             raise explained(error, scope) from None

@@ -94,3 +94,20 @@ def test_a_layer_that_shows_on_one_piece_is_not_idle(codes):
 def test_a_reprint_does_not_judge_layers_by_its_few_pieces(load, tmp_path):
     design = load('range = [1, 3]\nfront = [{ type = "text", text = "x", when = "number == 3" }]')
     assert printkit.build(design, tmp_path, only="cards:1").findings == ()
+
+
+@pytest.mark.parametrize(("ground", "found"), [("black", ["bare-bleed"]), ("teal", [])])
+def test_for_a_print_shop_the_ground_must_match_the_picture(load, art, tmp_path, ground, found):
+    design = load(f'front = [{{ type = "fill", fill = "{ground}" }}, {{ {TEAL} }}]', files=art)
+    assert [
+        each.code for each in printkit.build(design, tmp_path, layout="single", box=False).findings
+    ] == found
+
+
+@pytest.mark.parametrize(
+    ("place", "found"),
+    [("[50, 4, 19, 19]", ["icon-at-cut"]), ("[4, 4, 19, 19]", []), ("[-4, -4, 71, 96]", [])],
+)
+def test_a_panel_of_icons_that_the_cut_goes_through(codes, place, found):
+    icons = '[{ type = "image", file = "art/teal.png", size = 6 }]'
+    assert codes(f'type = "grid", box = {place}, columns = 3, rows = 3, layers = {icons}') == found

@@ -121,3 +121,10 @@ def test_a_curved_text_is_one_text(found, codes):
 def test_letters_are_not_hidden_by_their_own_gradient(codes):
     gradient = '{ gradient = ["red", "blue"] }'
     assert codes(f"{TOP}, fill = {gradient}", f'type = "text", text = "Hm", fill = {gradient}') == []
+
+
+def test_a_sign_that_an_empty_cell_leaves_alone(found, codes):
+    table, bonus = "title,bonus\nFox,2\nHen,\n", 'type = "text", text = "+{{ bonus }}"'
+    (finding,) = found(bonus, table=table)
+    assert (finding["code"], finding["pieces"]) == ("lone-sign", ["cards.csv, row 3"])
+    assert codes(bonus + ', when = "bonus"', table=table) == []

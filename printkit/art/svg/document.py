@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from printkit.art.svg import outlines, values
 from printkit.art.svg.outlines import measure
-from printkit.art.svg.styles import Style, Styles
+from printkit.art.svg.styles import Cascade, Style
 from printkit.art.svg.tree import Element, Tree, check_size
 from printkit.geometry import IDENTITY, Box, Matrix, Path, Point, chain, translation
 from printkit.values.colors import Color
@@ -19,7 +19,7 @@ class Document:
         self.base = {"color": color.hex} if color else {}
         self.warnings: dict[str, None] = {}
         self.has_effects = False
-        self.styles = Styles(tree, size, self.leave_out)
+        self.styles = Cascade(tree, size, self.leave_out)
         # Each one with its origin worked in.
         self.transforms: dict[Element, Matrix] = {}
         # Inkscape shows a symbol whole, where browsers clip it to its viewport.

@@ -40,7 +40,7 @@ _NAMED_SIZES = {
 }  # fmt: skip
 
 
-class Styles:
+class Cascade:
     """Lengths come out in user units. `page` is the size of the whole picture."""
 
     def __init__(self, tree: Tree, page: Point, warn: Callable[[str, str], None]) -> None:

@@ -12,7 +12,7 @@ from printkit.text.face import Font
 from printkit.text.lines import Run
 
 
-class Lettering:
+class TextWriter:
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
         self._fonts: dict[Font, EmbeddedFont] = {}

@@ -12,7 +12,7 @@ from printkit.formats.numbers import number, numbers
 from printkit.formats.pdf.colors import fade, rgb, shaded, shading
 from printkit.formats.pdf.extent import extent_of
 from printkit.formats.pdf.images import add_bitmap
-from printkit.formats.pdf.lettering import Lettering
+from printkit.formats.pdf.lettering import TextWriter
 from printkit.formats.pdf.objects import PdfObjects, Recording
 from printkit.formats.pdf.resources import Resources
 from printkit.geometry import IDENTITY, Path, is_flat
@@ -31,7 +31,7 @@ class Painter:
     def __init__(self, document: PdfObjects, on_bitmap: Callable[[int], None] = lambda size: None) -> None:
         self._on_bitmap = on_bitmap
         self.resources = Resources(document)
-        self.lettering = Lettering(self.resources)
+        self.lettering = TextWriter(self.resources)
         self._shapes: dict[Node, str] = {}
         # Weak, as a group may hold a photograph.
         self._groups: WeakKeyDictionary[Group, str] = WeakKeyDictionary()

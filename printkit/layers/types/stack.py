@@ -6,7 +6,7 @@ from printkit.errors import InputError
 from printkit.geometry import Point
 from printkit.layers import flow
 from printkit.layers.base import Size
-from printkit.layers.flow import Arrangement, Content, Flow, Padding, Slot, Valign
+from printkit.layers.flow import Content, Flow, FlowLayout, FlowSlot, Padding, Valign
 from printkit.layers.holder import Holder, Layers, on_panel
 from printkit.layers.reader import LayerReader
 from printkit.layers.text import ALIGNS
@@ -47,15 +47,15 @@ class StackLayer(Holder, tag="stack", frozen=True, kw_only=True):
         return flow.measured(layer, _arrange, width)
 
 
-def _arrange(layer: LayerReader, size: Point, shrink: float) -> tuple[Flow, Arrangement]:
+def _arrange(layer: LayerReader, size: Point, shrink: float) -> tuple[Flow, FlowLayout]:
     across, down = flow.padding(layer, (0.0, 0.0))
     setter = Flow(layer, (max(size[0] - 2 * across, 0.01), max(size[1] - 2 * down, 0.01)), shrink)
     is_row = layer.get("direction", lambda value: units.choice(value, _DIRECTIONS)) == "row"
     gap = layer.length("gap", units.length, 0.0)
     slots, needs, height = (_row if is_row else _column)(setter, _contents(setter), gap)
-    slots = [Slot(content, (box[0] + across, box[1] + down, *box[2:])) for content, box in slots]
+    slots = [FlowSlot(content, (box[0] + across, box[1] + down, *box[2:])) for content, box in slots]
     needs += 2 * across
-    return setter, Arrangement(slots, needs if is_row else size[0], height + 2 * down if slots else 0, needs)
+    return setter, FlowLayout(slots, needs if is_row else size[0], height + 2 * down if slots else 0, needs)
 
 
 def _contents(setter: Flow) -> list[tuple[Content, Point]]:
@@ -77,19 +77,21 @@ def _contents(setter: Flow) -> list[tuple[Content, Point]]:
 
 def _column(
     setter: Flow, contents: list[tuple[Content, Point]], gap: float
-) -> tuple[list[Slot], float, float]:
+) -> tuple[list[FlowSlot], float, float]:
     slots, y, room = [], 0.0, setter.room[0]
     for content, (width, height) in contents:
         if "align" in setter.layer.raw and (not content.layer.is_text or setter.turn(content)):
             box = ((room - width) * _across_share(setter.layer, "center"), y, width, height)
         else:
             box = (min(room - width, 0) / 2, y, max(width, room), height)
-        slots.append(Slot(content, box))
+        slots.append(FlowSlot(content, box))
         y += height + gap
     return slots, max((size[0] for _, size in contents), default=0), y - gap
 
 
-def _row(setter: Flow, contents: list[tuple[Content, Point]], gap: float) -> tuple[list[Slot], float, float]:
+def _row(
+    setter: Flow, contents: list[tuple[Content, Point]], gap: float
+) -> tuple[list[FlowSlot], float, float]:
     gaps = gap * (len(contents) - 1)
     widths = setter.share_out([[content] for content, _ in contents], setter.room[0] - gaps)
     sized = [
@@ -100,7 +102,7 @@ def _row(setter: Flow, contents: list[tuple[Content, Point]], gap: float) -> tup
     slots, x, down = [], 0.0, flow.down_share(setter.layer, 0.5)
     for content, width, height in sized:
         left = whole - x - width if setter.layer.assets.language.rtl else x
-        slots.append(Slot(content, (left, (tallest - height) * down, width, height)))
+        slots.append(FlowSlot(content, (left, (tallest - height) * down, width, height)))
         x += width + gap
     return slots, whole, tallest
 

@@ -13,7 +13,7 @@ from printkit.geometry import Point
 from printkit.language.catalogues import in_language
 from printkit.layers import flow
 from printkit.layers.base import Radius
-from printkit.layers.flow import Arrangement, Content, Flow, Padding, Slot, Valign
+from printkit.layers.flow import Content, Flow, FlowLayout, FlowSlot, Padding, Valign
 from printkit.layers.holder import on_panel
 from printkit.layers.paint.masks import Mask
 from printkit.layers.reader import LayerReader
@@ -87,7 +87,7 @@ def _plain_rule(layer: LayerReader) -> Stroke:
     return Stroke(layer.frame.as_text(layer.color("color") or BLACK), _RULE, dash=layer.dashes())
 
 
-def _arrange(layer: LayerReader, size: Point, shrink: float) -> tuple[Flow, Arrangement]:
+def _arrange(layer: LayerReader, size: Point, shrink: float) -> tuple[Flow, FlowLayout]:
     setter, (across, down) = Flow(layer, size, shrink), flow.padding(layer, _PADDING)
     has_header = layer.get("header", units.flag, False)
     rows = [
@@ -112,7 +112,7 @@ def _arrange(layer: LayerReader, size: Point, shrink: float) -> tuple[Flow, Arra
             room = width - 2 * across
             if found := setter.size(content, room):
                 left = whole - x - width if layer.assets.language.rtl else x
-                slots.append(Slot(content, (left + across, y + down, max(room, found[0]), found[1])))
+                slots.append(FlowSlot(content, (left + across, y + down, max(room, found[0]), found[1])))
                 tallest, over = max(tallest, found[1]), max(over, found[0] - room)
             x += width
         if tallest:
@@ -120,7 +120,7 @@ def _arrange(layer: LayerReader, size: Point, shrink: float) -> tuple[Flow, Arra
             rules.append(y)
     # A word that is wider than its column does not fit, however narrow the table.
     needs = max(whole, size[0]) + over if over > 1e-6 else whole
-    return setter, Arrangement(slots, whole, y, needs, rules, _WIDTHS if "widths" in layer.raw else "")
+    return setter, FlowLayout(slots, whole, y, needs, rules, _WIDTHS if "widths" in layer.raw else "")
 
 
 def _rows(layer: LayerReader) -> list[list[str]]:
