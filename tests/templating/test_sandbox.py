@@ -130,9 +130,10 @@ def test_a_namespace_does_not_print_what_it_holds():
 @pytest.mark.parametrize(
     "doubled", ['"{{{{ f{0} }}}}{{{{ f{0} }}}}"', '["{{{{ f{0} }}}}", "{{{{ f{0} }}}}"]']
 )
-def test_fields_cannot_double_for_ever(refusal, doubled):
+def test_fields_cannot_double_for_ever(refusal, monkeypatch, doubled):
+    monkeypatch.setattr(limits, "TEMPLATE_CHARACTERS", 10_000)
     fields = "\n".join(f"fields.f{n + 1} = {doubled.format(n)}" for n in range(60))
-    assert "past the limit of 1,000,000 characters" in refusal('fields.f0 = "abcdefgh"\n' + fields)
+    assert "past the limit of 10,000 characters" in refusal('fields.f0 = "abcdefgh"\n' + fields)
 
 
 @pytest.mark.parametrize(
