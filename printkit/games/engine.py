@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from random import Random
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 from printkit.design.model import Design
 from printkit.design.tableau import Tableau
@@ -91,18 +91,39 @@ class OddsOption(NamedTuple):
     help: str
 
 
-class Engine(NamedTuple):
-    """The first of `variants` is the main game. `odds` takes a position, as lists of words by name."""
+_Examples = Callable[[Design], dict[str, Any]]
+_PositionOdds = Callable[[Design, Mapping[str, Sequence[str]]], dict[str, Any]]
 
+
+class _EngineParts(NamedTuple):
     variants: Mapping[str, type[Game]]
-    examples: Callable[[Design], dict[str, Any]] | None = None
-    odds: Callable[[Design, Mapping[str, Sequence[str]]], dict[str, Any]] | None = None
+    examples: _Examples | None = None
+    odds: _PositionOdds | None = None
+
+
+class Engine(_EngineParts):
+    """The first of `variants` is the main game. `odds` takes a position, as lists of words by name.
+
+    It unpacks and compares as its first three arguments.
+    """
+
     odds_options: Sequence[OddsOption] = ()
+
+    def __new__(
+        cls,
+        variants: Mapping[str, type[Game]],
+        examples: _Examples | None = None,
+        odds: _PositionOdds | None = None,
+        odds_options: Sequence[OddsOption] = (),
+    ) -> Self:
+        engine = super().__new__(cls, variants, examples, odds)
+        engine.odds_options = odds_options
+        return engine
 
 
 def leaders(scores: Sequence[Any]) -> tuple[int, ...]:
     """The seats that share the best score."""
     best = max(scores)
-    if type(scores) in (list, tuple) and scores.count(best) == 1:
+    if type(scores) is list and scores.count(best) == 1:
         return (scores.index(best),)
     return tuple([seat for seat, score in enumerate(scores) if score == best])

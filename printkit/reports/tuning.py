@@ -9,9 +9,6 @@ from printkit.reports.sections import ROWS, Section
 from printkit.simulation.targets import FAIR
 from printkit.simulation.tuning import Tried, Tuning
 
-# A miss is a share of its goal.
-_FAR = 0.15
-
 
 def tuning_sections(result: Tuning) -> list[Section]:
     about = (
@@ -62,7 +59,7 @@ def _verdict(result: Tuning) -> Iterator[str]:
         elif name == FAIR and best["wins"]:
             even = amount(1 / len(best["wins"]), None, True)
             yield f"The seats win {_reached(result, best, name)} {fresh}, where an even share is {even}."
-    if best["miss"] is None or best["miss"] > _FAR:
-        yield "Even this is well short of the goals, in these games. Try other values, or more games."
+    if result["missed"]:
+        yield "Even this is well short of the goals. Try other values."
     if result["close"]:
         yield f"These games cannot tell it from {counted(result['close'], 'other candidate')}."

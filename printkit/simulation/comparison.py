@@ -13,7 +13,7 @@ from printkit.loading.overrides import Overrides
 from printkit.simulation.chance import differ
 from printkit.simulation.crew import Crew, Progress, check_count
 from printkit.simulation.lineup import Lineup, line_up
-from printkit.simulation.match import Estimate, Tally
+from printkit.simulation.match import Estimate, GameTally
 from printkit.simulation.runner import GAMES
 from printkit.values.typed_lists import Words
 
@@ -99,7 +99,7 @@ def _for_players(design: Design, players: int | None) -> Design:
     return design.for_players(players or design.players)
 
 
-def _add_figures(result: Comparison, lineups: list[Lineup], tallies: list[Tally]) -> None:
+def _add_figures(result: Comparison, lineups: list[Lineup], tallies: list[GameTally]) -> None:
     for side, lineup in zip((result["old"], result["new"]), lineups, strict=True):
         side.update({"variant": lineup.variant, "players": len(lineup.bots), "bots": list(lineup.bots)})
     before, after = (tally.figures() for tally in tallies)

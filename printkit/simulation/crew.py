@@ -18,7 +18,7 @@ from printkit import limits
 from printkit.errors import InputError, PrintkitError
 from printkit.simulation.cluster import cluster
 from printkit.simulation.lineup import Lineup
-from printkit.simulation.match import Tally
+from printkit.simulation.match import GameTally
 from printkit.simulation.workers import cores, interrupts_held, process_pool
 
 # Told the games done, and the games in all.
@@ -34,6 +34,7 @@ _BATCH_SECONDS = 0.1
 # Each batch is a round trip to the scheduler.
 _CLUSTER_BATCH_SECONDS = 1.0
 _LEAST_BATCHES = 64
+_TALLIED_AT_ONCE = 64
 _WAITING = 256
 _POLL_SECONDS = 0.005
 
@@ -75,17 +76,19 @@ class Crew:
         if self._progress:
             self._progress(self.done, self.expected)
 
-    def play(self, work: Sequence[Work], until: float = math.inf) -> list[Tally]:
+    def play(self, work: Sequence[Work], until: float = math.inf) -> list[GameTally]:
         """A tally for each. Past `until`, by `time.monotonic`, it stops with the games that it has."""
         results = self._results(work, until, past_faults=False)
-        return [result for result in results if isinstance(result, Tally)]
+        return [result for result in results if isinstance(result, GameTally)]
 
-    def attempt(self, work: Sequence[Work]) -> list[Tally | PrintkitError]:
+    def attempt(self, work: Sequence[Work]) -> list[GameTally | PrintkitError]:
         """For each, a tally or the fault that stopped it."""
         return self._results(work, math.inf, past_faults=True)
 
-    def _results(self, work: Sequence[Work], until: float, past_faults: bool) -> list[Tally | PrintkitError]:
-        tallies, faults = [Tally() for _ in work], dict[int, PrintkitError]()
+    def _results(
+        self, work: Sequence[Work], until: float, past_faults: bool
+    ) -> list[GameTally | PrintkitError]:
+        tallies, faults = [GameTally() for _ in work], dict[int, PrintkitError]()
 
         def fail(index: int, error: PrintkitError) -> None:
             if not past_faults:
@@ -114,22 +117,26 @@ class Crew:
                         break
         return [faults.get(index, tally) for index, tally in enumerate(tallies)]
 
-    def _play_here(self, lineup: Lineup, numbers: range, tally: Tally, until: float) -> None:
-        play = lineup.match().play
+    def _play_here(self, lineup: Lineup, numbers: range, tally: GameTally, until: float) -> None:
+        play, outcomes = lineup.match().play, []
         for number in numbers:
-            tally.add(play(number))
+            outcomes.append(play(number))
+            if len(outcomes) == _TALLIED_AT_ONCE:
+                tally.add(outcomes)
+                outcomes.clear()
             self.count(1)
             if (now := time.monotonic()) > until:
-                return
+                break
             if self._may_leave and (spent := now - self._started) > _TRY_SECONDS:
                 left = min(spent / self.done * (self.expected - self.done), until - now)
                 if left > _LONG_SECONDS:
                     self._here = False
-                    return
+                    break
+        tally.add(outcomes)
 
     def _play_away(
         self, work: Sequence[Work], failed: dict[int, PrintkitError]
-    ) -> Generator[tuple[int, Tally | PrintkitError | None], None, None]:
+    ) -> Generator[tuple[int, GameTally | PrintkitError | None], None, None]:
         """Each batch in turn, with the index of its work. While it waits, it gives None now and then."""
         games, size, room = sum(len(numbers) for _, numbers in work), 1, 16
         seconds = _BATCH_SECONDS if self._scheduler is None else _CLUSTER_BATCH_SECONDS
@@ -141,7 +148,7 @@ class Crew:
                     batch, numbers = numbers[:size], numbers[size:]
                     yield index, packed, batch
 
-        unsent, waiting = batches(), deque[tuple[int, Future[tuple[Tally | PrintkitError, float]]]]()
+        unsent, waiting = batches(), deque[tuple[int, Future[tuple[GameTally | PrintkitError, float]]]]()
         try:
             while True:
                 for index, packed, numbers in islice(unsent, max(0, room - len(waiting))):
@@ -184,15 +191,15 @@ class Crew:
         return self._executor
 
 
-def _play_batch(packed: bytes, numbers: range) -> tuple[Tally | PrintkitError, float]:
+def _play_batch(packed: bytes, numbers: range) -> tuple[GameTally | PrintkitError, float]:
     """Their tally or the first fault, and the seconds that a game took."""
-    tally = Tally()
+    tally = GameTally()
     try:
         if getattr(_recent, "packed", None) != packed:
             _recent.match, _recent.packed = pickle.loads(packed).match(), packed
         started = time.perf_counter()
-        for number in numbers:
-            tally.add(_recent.match.play(number))
+        for first in range(0, len(numbers), _TALLIED_AT_ONCE):
+            tally.add(list(map(_recent.match.play, numbers[first : first + _TALLIED_AT_ONCE])))
     except PrintkitError as error:
         return error, _BATCH_SECONDS
     return tally, (time.perf_counter() - started) / len(numbers)

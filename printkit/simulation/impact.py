@@ -11,7 +11,7 @@ from printkit.games.engine import Rate
 from printkit.games.scripted.match import CERTAIN
 from printkit.games.scripted.pieces import item_key
 from printkit.simulation.chance import reach
-from printkit.simulation.match import Estimate, Tally, figure
+from printkit.simulation.match import Estimate, GameTally, figure
 
 # An item chosen in fewer games than this is not judged.
 JUDGED_GAMES = 30
@@ -36,7 +36,7 @@ class Shunned(TypedDict):
     offered: int
 
 
-def impacts(design: Design, tally: Tally) -> dict[str, dict[str, Impact]]:
+def impacts(design: Design, tally: GameTally) -> dict[str, dict[str, Impact]]:
     """By component and id, for each item that was ever chosen. Empty for a solitaire."""
     shares: dict[str, Counter[Rate]] = defaultdict(Counter)
     for winners, choices in tally.choosers.items():

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from random import Random
 from typing import Any, TypedDict
@@ -36,7 +36,8 @@ class Match:
         outcome = self._game.play(bots, Random(f"{self._seed}/{number}"), log)
         if not self._checked:
             self._check(outcome)
-        return outcome if type(outcome.winners) is tuple else outcome._replace(winners=tuple(outcome.winners))
+        # Outcomes are tallied some games later, by when an engine may have refilled what it gave.
+        return Outcome(tuple(outcome.winners), dict(outcome.metrics), getattr(outcome, "table", None))
 
     def _check(self, outcome: Any) -> None:
         """An engine that is being written gets its first outcome wrong, if any."""
@@ -56,37 +57,39 @@ class Match:
             )
 
 
-class Tally:
+class GameTally:
     """How often each value came up. Counts add exactly, so figures do not depend on the order of games."""
 
     def __init__(self) -> None:
         self.games = 0
         self.winners: Counter[tuple[int, ...]] = Counter()
-        self.metrics: dict[str, dict[Any, int]] = defaultdict(dict)
+        self.metrics: dict[str, Counter[Any]] = defaultdict(Counter)
         # By winners: the games in which an item was chosen by a set of seats.
-        self.choosers: dict[tuple[int, ...], dict[tuple[str, int], int]] = defaultdict(dict)
+        self.choosers: dict[tuple[int, ...], Counter[tuple[str, int]]] = defaultdict(Counter)
         self.searched: Counter[tuple[str, str]] = Counter()
 
-    def add(self, outcome: Outcome | Played) -> None:
-        self.games += 1
-        self.winners[outcome.winners] += 1
-        metrics = self.metrics
-        for name, value in outcome.metrics.items():
-            counts = metrics[name]
-            counts[value] = counts.get(value, 0) + 1
-        if isinstance(outcome, Played):
-            counts = self.choosers[outcome.winners]
-            for choice in outcome.choosers.items():
-                counts[choice] = counts.get(choice, 0) + 1
-            if outcome.searched:
-                self.searched.update(outcome.searched)
+    def add(self, outcomes: Sequence[Outcome | Played]) -> None:
+        """A `Counter` counts a whole column far sooner than it does each value in turn."""
+        self.games += len(outcomes)
+        self.winners.update([outcome.winners for outcome in outcomes])
+        rows: dict[tuple[str, ...], list[Iterable[Any]]] = defaultdict(list)
+        choices: dict[tuple[int, ...], list[tuple[str, int]]] = defaultdict(list)
+        for outcome in outcomes:
+            rows[tuple(outcome.metrics)].append(outcome.metrics.values())
+            if isinstance(outcome, Played):
+                choices[outcome.winners] += outcome.choosers.items()
+                if outcome.searched:
+                    self.searched.update(outcome.searched)
+        for names, values in rows.items():
+            _add_counts(self.metrics, zip(names, zip(*values, strict=True), strict=True))
+        _add_counts(self.choosers, choices.items())
 
-    def merge(self, other: "Tally") -> None:
+    def merge(self, other: "GameTally") -> None:
         self.games += other.games
         self.winners.update(other.winners)
         self.searched.update(other.searched)
-        _add_counts(self.metrics, other.metrics)
-        _add_counts(self.choosers, other.choosers)
+        _add_counts(self.metrics, other.metrics.items())
+        _add_counts(self.choosers, other.choosers.items())
 
     def win_share(self, seat: int) -> Estimate:
         shares: Counter[float] = Counter()
@@ -106,11 +109,9 @@ class Tally:
         return [name for name, counts in self.metrics.items() if all(type(value) is bool for value in counts)]
 
 
-def _add_counts(own: dict[Any, dict[Any, int]], others: dict[Any, dict[Any, int]]) -> None:
-    for name, counts in others.items():
-        sums = own[name]
-        for value, count in counts.items():
-            sums[value] = sums.get(value, 0) + count
+def _add_counts(own: dict[Any, Counter[Any]], more: Iterable[tuple[Any, Iterable[Any]]]) -> None:
+    for name, values in more:
+        own[name].update(values)
 
 
 def figure(counts: Mapping[Any, int]) -> Estimate:

@@ -15,7 +15,7 @@ from printkit.simulation.chance import Share, with_interval
 from printkit.simulation.crew import Crew, Progress, check_count
 from printkit.simulation.impact import Impact, Shunned, impacts, shunned
 from printkit.simulation.lineup import Lineup, line_up, verdict
-from printkit.simulation.match import Estimate, Tally
+from printkit.simulation.match import Estimate, GameTally
 from printkit.simulation.picture import write_picture
 from printkit.values.typed_lists import Words
 
@@ -84,7 +84,7 @@ def simulate(
 
     with Crew(jobs, executor, scheduler, _timed(progress, started, seconds)) as crew:
         crew.expected = count + skill_games * (1 + (design.players == 1))
-        tally, story = Tally(), list[str]()
+        tally, story = GameTally(), list[str]()
         if trace or picture is not None:
             story = _first_game(lineup, tally, trace, picture, lang)
             crew.count(1)
@@ -117,7 +117,7 @@ def _timed(progress: Progress | None, started: float, seconds: float | None) -> 
 
 
 def _first_game(
-    lineup: Lineup, tally: Tally, trace: bool, picture: str | os.PathLike[str] | None, lang: str
+    lineup: Lineup, tally: GameTally, trace: bool, picture: str | os.PathLike[str] | None, lang: str
 ) -> list[str]:
     story: list[str] = []
     try:
@@ -128,11 +128,11 @@ def _first_game(
         raise
     if picture is not None:
         write_picture(lineup.design, outcome, lang, picture)
-    tally.add(outcome)
+    tally.add([outcome])
     return story + verdict(outcome.winners)
 
 
-def _summary(lineup: Lineup, tally: Tally) -> Simulation:
+def _summary(lineup: Lineup, tally: GameTally) -> Simulation:
     design = lineup.design
     return {
         **cast(Simulation, provenance(design)),

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from printkit import limits
 from printkit.errors import InputError, shorten
 from printkit.loading.overrides import parse_overrides
-from printkit.simulation.match import Tally, figure
+from printkit.simulation.match import GameTally, figure
 
 # `KEY=VALUES` texts as `--vary` takes them, or the values by key.
 Ranges = str | Iterable[str] | Mapping[str, Any]
@@ -102,7 +102,7 @@ class Miss(NamedTuple):
     most: float
 
 
-def miss(tally: Tally, players: int, goals: Mapping[str, float], errors: float) -> Miss:
+def miss(tally: GameTally, players: int, goals: Mapping[str, float], errors: float) -> Miss:
     """The root of the summed squares of each goal's miss, as a share of that goal. `errors` is the doubt."""
     terms: list[tuple[float, float]] = []
     for name, goal in goals.items():

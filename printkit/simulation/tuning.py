@@ -16,7 +16,7 @@ from printkit.loading.loader import DesignSource, as_design, varied
 from printkit.simulation.chance import Share, with_interval
 from printkit.simulation.crew import Crew, Progress, check_count
 from printkit.simulation.lineup import Lineup, line_up
-from printkit.simulation.match import Estimate, Tally
+from printkit.simulation.match import Estimate, GameTally
 from printkit.simulation.runner import GAMES
 from printkit.simulation.targets import FAIR, Goals, Miss, Ranges, candidates, miss, read_goals
 from printkit.values.typed_lists import Words
@@ -26,6 +26,8 @@ _FIRST_GAMES = 32
 _DOUBT = 2.0
 # Of more candidates than this, only the better half go on to each next round.
 _CROWD = 16
+# The goals were missed if the winner is further from them than this, as a share, and not by chance.
+_FAR = 0.15
 
 
 class Tried(TypedDict):
@@ -51,6 +53,7 @@ class Tuning(Provenance):
     best: Tried
     line: str
     close: int
+    missed: bool
     tried: list[Tried]
     truths: list[str]
     warnings: list[str]
@@ -60,7 +63,7 @@ class Tuning(Provenance):
 class _Candidate:
     values: dict[str, Any]
     lineup: Lineup
-    tally: Tally = field(default_factory=Tally)
+    tally: GameTally = field(default_factory=GameTally)
 
     def miss(self, goals: Mapping[str, float]) -> Miss:
         return miss(self.tally, len(self.lineup.bots), goals, _DOUBT)
@@ -138,6 +141,7 @@ def tune(
         "best": best.summary(goals),
         "line": " ".join(f"--set {_quoted(setting(*pair))}" for pair in best.values.items()),
         "close": sum(other in close for other in ranked[1:]),
+        "missed": best.miss(goals).least > _FAR,
         "tried": [candidate.summary(goals) for candidate in ranked] + [_unplayed(*pair) for pair in skipped],
         "truths": best.tally.truths(),
         "warnings": list(best.lineup.warnings),
@@ -173,7 +177,7 @@ def _play(crew: Crew, running: list[_Candidate], games: int, skipped: _Skipped) 
     results = crew.attempt([(each.lineup, range(each.tally.games, games)) for each in running])
     played = []
     for candidate, result in zip(running, results, strict=True):
-        if isinstance(result, Tally):
+        if isinstance(result, GameTally):
             candidate.tally.merge(result)
             played.append(candidate)
         else:

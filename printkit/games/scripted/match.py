@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
-from itertools import pairwise
 from random import Random
 from typing import Any, NamedTuple
 
@@ -11,6 +10,7 @@ from printkit import limits
 from printkit.design.model import Design
 from printkit.errors import InputError, PrintkitError, shorten
 from printkit.games.engine import Ask, Log, Rate, leaders
+from printkit.games.scripted.draws import seeded_draws
 from printkit.games.scripted.faults import FAULTS, fault_in
 from printkit.games.scripted.narration import Narrator, asked, told
 from printkit.games.scripted.pieces import GamePiece
@@ -75,10 +75,11 @@ class ScriptedMatch:
         self._supply = Supply(design)
         self._bots = bots
         self._seed = seed
+        self._changed = bool(design.overrides)
         self._thinkers = {
             seat: bot for seat, bot in enumerate(bots) if bot != "random" or bot in self._program.bots
         }
-        self._score_names = [f"score_{seat + 1}" for seat in range(design.players)]
+        self._score_names = [(seat, f"score_{seat + 1}") for seat in range(design.players)]
 
     @cached_property
     def _imagined(self) -> Program:
@@ -88,10 +89,9 @@ class ScriptedMatch:
     def play(self, number: int, log: Log | None = None, person: tuple[int, Ask] | None = None) -> Played:
         """With a `person` in a seat, the log tells only what that seat sees."""
         seed = self._seed + number * _SEED_STRIDE
-        # `Random` drops the sign of an integer.
-        rng = Random(2 * abs(seed) + (seed < 0))
+        draws = seeded_draws(seed)
         if not (self._thinkers or log or person):
-            return self._run(PlayTable(self._supply, rng.random), seed, log)
+            return self._run(PlayTable(self._supply, draws), seed, log)
         onlookers: list[Onlooker] = [Narrator(log, 1 << person[0] if person else -1)] if log else []
         pickers: dict[int, Picker] = {1 << person[0]: partial(asked, person[1], person[0])} if person else {}
         searches: list[Search] = []
@@ -107,8 +107,8 @@ class ScriptedMatch:
                 onlookers.append(searches[-1].memory)
                 pickers[1 << seat] = searches[-1].pick
         record = SearchRecord(sum(search.memory.seats for search in searches))
-        referee = Referee(rng.random, pickers, [*onlookers, record] if searches else onlookers)
-        played = self._run(PlayTable(self._supply, rng.random, referee), seed, log)
+        referee = Referee(draws, pickers, [*onlookers, record] if searches else onlookers)
+        played = self._run(PlayTable(self._supply, draws, referee), seed, log)
         for search in searches:
             record.counts.update({("choices", ""): search.choices, ("lost", ""): search.lost})
         return played._replace(searched=record.counts)
@@ -117,33 +117,33 @@ class ScriptedMatch:
         self._program.rewind()
         try:
             scores = checked_scores(self._program.play(table), table.players, "play() must return")
-            standings = list(map(leaders, table._standings))
+            winners = leaders(scores) if len(scores) > 1 else ()
         except (PrintkitError, BrokenPipeError):
             raise
         except FAULTS as error:
             raise self._fault(error, seed) from error
         if log:
             log(f"Scores: {told(scores)}")
-        winners = leaders(scores) if len(scores) > 1 else ()
         metrics: dict[str, Any] = {
             "decisions": table._decisions,
             "options": Rate(table._options, table._decisions),
         }
         if winners:
             metrics["tie"] = len(winners) > 1
-        if winners and standings:
-            ahead = [seats for seats in standings if len(seats) == 1]
-            metrics["lead_changes"] = sum([before != after for before, after in pairwise(ahead)])
-            metrics["comeback"] = set(winners).isdisjoint(standings[(len(standings) - 1) // 2])
+            if leads := table._leads:
+                metrics["lead_changes"] = table._lead_changes
+                metrics["comeback"] = {*winners}.isdisjoint(leads[(len(leads) - 1) // 2])
         if type(scores[0]) is not tuple:
-            metrics.update(zip(self._score_names, scores, strict=True))
-        metrics.update(table._records)
+            for seat, name in self._score_names:
+                metrics[name] = scores[seat]
+        metrics |= table._records
         return Played(winners, metrics, table._choosers, {})
 
     def _fault(self, error: BaseException, seed: int) -> PrintkitError:
         bots = self._bots if len(set(self._bots)) > 1 else self._bots[:1]
         again = (
-            f"To repeat it, simulate with --seed {seed} --players {len(self._bots)} --bots {','.join(bots)}"
+            f"To repeat it, {'keep the changed values and ' * self._changed}simulate with "
+            f"--seed {seed} --players {len(self._bots)} --bots {','.join(bots)}"
         )
         start = getattr(getattr(self._program.play, "__code__", None), "co_firstlineno", 0)
         return fault_in(*self._program.rules, error, f"{again} --trace", start)

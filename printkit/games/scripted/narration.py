@@ -19,20 +19,24 @@ def told(thing: Any, viewer: int = EVERYONE, in_full: bool = False) -> str:
             return f"one of the {thing._component}, face down"
         return f"{thing._name} ({thing._details})" if in_full and thing._details else thing._name
     if isinstance(thing, dict):
-        return ", ".join(f"{told(key, viewer)}: {_bracketed(value, viewer)}" for key, value in thing.items())
+        pairs = thing.items()
+        return ", ".join(f"{told(key, viewer)}: {_bracketed(value, viewer, in_full)}" for key, value in pairs)
     if (inner := parts(thing)) is not None:
-        return ", ".join(_bracketed(part, viewer) for part in inner) or "nothing"
+        return ", ".join(_bracketed(part, viewer, in_full) for part in inner) or "nothing"
     if isinstance(thing, Enum):
         return thing.name
     if thing is None or isinstance(thing, bool):
         return {None: "nothing", True: "yes", False: "no"}[thing]
     if isinstance(thing, str | Number):
-        return plain(thing)
+        return plain(thing) or "nothing"
+    if type(thing).__str__ is not object.__str__:
+        return str(thing)
     return str(getattr(thing, "name", None) or getattr(thing, "__name__", type(thing).__name__))
 
 
-def _bracketed(thing: Any, viewer: int) -> str:
-    return f"({told(thing, viewer)})" if parts(thing) else told(thing, viewer)
+def _bracketed(thing: Any, viewer: int, in_full: bool) -> str:
+    words = told(thing, viewer, in_full)
+    return f"({words})" if parts(thing) else words
 
 
 def _seats(mask: int) -> str:

@@ -5,10 +5,10 @@ from random import Random
 from typing import Any, NamedTuple, TypeVar
 
 from printkit.errors import shorten
+from printkit.games.scripted.draws import Draws, shuffled
 from printkit.games.scripted.faults import Misuse
 from printkit.games.scripted.script import Program
 from printkit.games.scripted.supply import Supply
-from printkit.games.scripted.table import shuffled
 
 T = TypeVar("T")
 
@@ -38,13 +38,13 @@ Picker = Callable[[list[Any], Any], int]
 class Referee:
     """A seat with no picker chooses at random, by the same draws as a table with no host."""
 
-    def __init__(self, random: Callable[[], float], pickers: dict[int, Picker], onlookers: list[Onlooker]):
-        self._random = random
+    def __init__(self, draws: Draws, pickers: dict[int, Picker], onlookers: list[Onlooker]):
+        self._draws = draws
         self._pickers = pickers
         self._onlookers = onlookers
 
     def shuffled(self, things: list[T]) -> list[T]:
-        return shuffled(things, self._random)
+        return shuffled(things, self._draws)
 
     def shown(self, thing: Any, audience: int) -> None:
         for onlooker in self._onlookers:
@@ -52,14 +52,14 @@ class Referee:
                 onlooker.sees(thing, audience)
 
     def rolled(self, values: Sequence[Any]) -> int:
-        index = int(self._random() * len(values))
+        index = next(self._draws) % len(values)
         for onlooker in self._onlookers:
             onlooker.sees_roll(values[index])
         return index
 
     def chosen(self, chooser: int, options: list[Any], secret: bool, about: Any) -> int:
         pick = self._pickers.get(chooser)
-        index = pick(options, about) if pick else int(self._random() * len(options))
+        index = pick(options, about) if pick else next(self._draws) % len(options)
         for onlooker in self._onlookers:
             # Even who chooses in secret may give a role away.
             if onlooker.seats & chooser or not secret:

@@ -1,6 +1,7 @@
 """Does a seed settle a game? Seeds, workers and `search` all rest on that."""
 
 import random
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -11,8 +12,11 @@ from printkit.games.scripted.script import RulesFile
 from printkit.games.scripted.search.bot import UNREPEATABLE
 
 _GAMES = 12
-# If Python's `random` was drawn on meanwhile. Another thread may have done it, so that alone proves nothing.
-_SUSPECT_GAMES = 200
+_IMPORTS_RANDOM = re.compile(r"\bfrom +random +import\b|\bimport +[\w., ]*\brandom\b")
+_OWN_CHANCE = (
+    "this draws on Python's `random`, so no game can be replayed. Take all chance from table.roll and "
+    "table.shuffle, or in a bot from view.random, and keep no state outside play()."
+)
 
 
 def check_repeatable(design: Design, rules: RulesFile, bots: Sequence[str], seed: int) -> None:
@@ -32,10 +36,10 @@ def check_repeatable(design: Design, rules: RulesFile, bots: Sequence[str], seed
                     break
         return found
 
-    for games in (_GAMES, _SUSPECT_GAMES):
-        before = random.getstate()
-        first = stories(range(games), past_faults=False)
-        if first != stories(reversed(first), past_faults=True):
-            raise InputError(rules.file, UNREPEATABLE)
-        if random.getstate() == before:
-            return
+    before = random.getstate()
+    first = stories(range(_GAMES), past_faults=False)
+    # Another thread may have drawn on it meanwhile, so a change alone proves nothing.
+    if random.getstate() != before and _IMPORTS_RANDOM.search(rules.source):
+        raise InputError(rules.file, _OWN_CHANCE)
+    if first != stories(reversed(first), past_faults=True):
+        raise InputError(rules.file, UNREPEATABLE)

@@ -1,8 +1,8 @@
 """What a seat can tell of a thing, as a value that is the same in every replay of the game."""
 
 import dataclasses
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterator, MappingView, Sequence
 from enum import Enum
 from itertools import count
 from numbers import Number
@@ -23,6 +23,8 @@ def parts(thing: Any) -> Sequence[Any] | None:
         return thing
     if isinstance(thing, set | frozenset):
         return in_order(thing)
+    if isinstance(thing, deque | MappingView):
+        return list(thing)  # type: ignore[arg-type]
     if isinstance(thing, dict):
         return list(thing.items())
     # One that can change, such as a player, may hold secrets.

@@ -31,8 +31,8 @@ class Supply:
         self._design = design
         self.players = design.players
         self.rules = MappingProxyType(_Lookup(self._no_rule, design.rules))
-        self.seats: dict[Any, int] = _Lookup(self._no_seat, {seat: 1 << seat for seat in range(self.players)})
-        self.audiences: dict[Any, int] = _Lookup(self._several, {**self.seats, None: EVERYONE})
+        self.seats: dict[Any, int] = {seat: 1 << seat for seat in range(self.players)}
+        self.audiences: dict[Any, int] = {**self.seats, None: EVERYONE}
         self.pieces: dict[str, list[type[GamePiece]]] = _Lookup(self._pieces)
         self.faces: dict[str, Sequence[Any]] = _Lookup(self._faces)
 
@@ -40,13 +40,15 @@ class Supply:
         known = self._design.rules.keys() - {"engine"}
         raise Misuse(f"the design has no rules.{shorten(key)}. {suggest(key, known) if known else 'Add it.'}")
 
-    def _no_seat(self, seat: object) -> NoReturn:
-        raise Misuse(f"there is no seat {shorten(repr(seat))}. Seats are numbered 0 to {self.players - 1}.")
+    def no_seat(self, seat: object) -> Misuse:
+        return Misuse(f"there is no seat {shorten(repr(seat))}. Seats are numbered 0 to {self.players - 1}.")
 
-    def _several(self, seats: Any) -> int:
-        if not isinstance(seats, Iterable) or isinstance(seats, str):
-            self._no_seat(seats)
-        return sum({self.seats[seat] for seat in seats})
+    def several(self, seats: Any) -> int:
+        listed = list(seats) if isinstance(seats, Iterable) and not isinstance(seats, str) else [seats]
+        for seat in listed:
+            if seat not in range(self.players):
+                raise self.no_seat(seat)
+        return sum({self.seats[seat] for seat in listed})
 
     def _component(self, name: str) -> Component:
         if name not in self._design.components:

@@ -1,14 +1,16 @@
 """The `table` that the rules are given."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from numbers import Real
+from operator import call
 from typing import Any, NoReturn, Protocol, TypeVar
 
 from printkit import limits
 from printkit.errors import shorten
-from printkit.games.engine import Rate
+from printkit.games.engine import Rate, leaders
+from printkit.games.scripted.draws import Draws, shuffled
 from printkit.games.scripted.faults import Endless, Misuse
 from printkit.games.scripted.pieces import EVERYONE, GamePiece
 from printkit.games.scripted.sight import PLAIN, in_order, pieces_in, turn_down, turn_up
@@ -33,37 +35,33 @@ class Host(Protocol):
     def stood(self, scores: Sequence[Any]) -> None: ...
 
 
-def shuffled(things: list[T], random: Callable[[], float]) -> list[T]:
-    # A random key for each thing, with no call of a Python function.
-    things.sort(key=partial(next, iter(random, None)))
-    return things
-
-
 class PlayTable:
     """One game. With no host, all is chosen at random, and nobody keeps track of who saw what."""
 
-    def __init__(self, supply: Supply, random: Callable[[], float], host: Host | None = None) -> None:
+    def __init__(self, supply: Supply, draws: Draws, host: Host | None = None) -> None:
         self.players = supply.players
         self.rules = supply.rules
         self._supply = supply
-        self._random = random
+        self._draws = draws
         self._host = host
         self._steps = limits.GAME_STEPS
-        self._decisions = self._options = 0
+        self._decisions = self._options = self._lead_changes = 0
         # The seats that chose each item.
         self._choosers: dict[str, int] = {}
-        self._standings: list[Sequence[Any]] = []
+        # The seats that led at each standing.
+        self._leads: list[tuple[int, ...]] = []
+        self._sole_lead: tuple[int, ...] = ()
         self._records: dict[str, Any] = {}
         # Has a row of face-up pieces been chosen from in secret?
         self._rows = False
 
     def deck(self, name: str) -> list[GamePiece]:
         """That component's pieces, shuffled and face down."""
-        return self._mix([copy() for copy in self._supply.pieces[name]])
+        return self._mix(list(map(call, self._supply.pieces[name])))
 
     def pieces(self, name: str) -> list[GamePiece]:
         """That component's pieces, in order and face up."""
-        pieces = [copy() for copy in self._supply.pieces[name]]
+        pieces = list(map(call, self._supply.pieces[name]))
         if self._host:
             for piece in pieces:
                 piece._seen = EVERYONE
@@ -78,18 +76,16 @@ class PlayTable:
 
     def _mix(self, pile: list[T]) -> list[T]:
         self._step()
-        return self._host.shuffled(pile) if self._host else shuffled(pile, self._random)
+        return self._host.shuffled(pile) if self._host else shuffled(pile, self._draws)
 
     def show(self, piece: T, to: int | Iterable[int] | None = None) -> T:
         """One seat sees it, or several, or all."""
-        self._steps -= 1
-        if self._steps < 0:
-            _stop()
         try:
             audience = self._supply.audiences[to]
-        except TypeError:
-            audience = self._supply.audiences[tuple(to)]  # type: ignore[arg-type]
+        except (KeyError, TypeError):
+            audience = self._supply.several(to)
         if self._host:
+            self._step()
             turn_up(piece, audience)
             self._host.shown(piece, audience)
         return piece
@@ -108,7 +104,7 @@ class PlayTable:
         elif not (values := die if type(die) is list else _listed(die, "roll", "a die's name or values")):
             raise Misuse("there is nothing to roll. Give at least one value.")
         if not self._host:
-            return values[int(self._random() * len(values))]
+            return values[next(self._draws) % len(values)]
         turn_up(value := values[self._host.rolled(values)])
         return value
 
@@ -117,20 +113,24 @@ class PlayTable:
         self._steps -= 1
         if self._steps < 0:
             _stop()
-        chooser = self._supply.seats[seat]
+        try:
+            chooser = self._supply.seats[seat]
+        except (KeyError, TypeError):
+            raise self._supply.no_seat(seat) from None
         if not (listed := options if type(options) is list else _listed(options, "choose", "the options")):
             raise Misuse(f'seat {seat} has no options. Offer one, such as "pass", or skip the choice.')
         self._decisions += 1
-        self._options += len(listed)
+        self._options += (offered := len(listed))
         if self._host:
             option: T = listed[self._ask(self._host, chooser, listed, secret, about)]
         else:
-            option = listed[int(self._random() * len(listed))]
-        if type(option) not in PLAIN:
-            choosers = self._choosers
-            for piece in (option,) if isinstance(option, GamePiece) else pieces_in(option):
-                item = piece._item
-                choosers[item] = choosers[item] | chooser if item in choosers else chooser
+            option = listed[next(self._draws) % offered]
+        if isinstance(option, GamePiece):
+            if self._choosers.setdefault(item := option._item, chooser) != chooser:
+                self._choosers[item] |= chooser
+        elif type(option) not in PLAIN:
+            for piece in pieces_in(option):
+                self._choosers[piece._item] = self._choosers.get(piece._item, 0) | chooser
         return option
 
     def _ask(self, host: Host, chooser: int, options: list[Any], secret: bool, about: Any) -> int:
@@ -149,7 +149,10 @@ class PlayTable:
     def standing(self, scores: Sequence[Any]) -> None:
         """Who leads now. It is for the report, and no seat sees it."""
         self._step()
-        self._standings.append(checked := checked_scores(scores, self.players, "a standing is"))
+        self._leads.append(lead := leaders(checked := checked_scores(scores, self.players, "a standing is")))
+        if len(lead) == 1 and lead != self._sole_lead:
+            self._lead_changes += len(self._sole_lead)
+            self._sole_lead = lead
         if self._host:
             self._host.stood(checked)
 
@@ -162,7 +165,7 @@ class PlayTable:
         self._records[name] = value
 
     def _step(self) -> None:
-        # The three commonest calls spell this out, which is a fifth of a quick game's time.
+        # `roll` and `choose` spell this out, since a quick game is little else.
         self._steps -= 1
         if self._steps < 0:
             _stop()
@@ -184,25 +187,36 @@ def _number(value: Any) -> float | bool | None:
         return value  # type: ignore[no-any-return]
     if hasattr(value, "__index__"):
         return int(value)
-    return float(value) if isinstance(value, Real) and math.isfinite(value) else None
+    return float(value) if isinstance(value, Real | Decimal) and math.isfinite(value) else None
+
+
+def _tie_break(value: Any) -> Any:
+    """Whatever has an order will do: a word, a piece, or a list such as the rest of a hand."""
+    if isinstance(value, tuple | list):
+        return tuple(map(_tie_break, value))
+    return value if (number := _number(value)) is None else number
 
 
 def checked_scores(scores: Any, players: int, what: str) -> Sequence[Any]:
-    """A copy of the scores: all numbers, or all tuples of numbers."""
-    if type(scores) is list and len(scores) == players and _EXACT.issuperset(map(type, scores)):
-        return tuple(scores)
+    """The scores: all numbers, or all tuples of a number and its tie-breaks."""
+    if type(scores) is list and len(scores) == players:
+        for score in scores:
+            if type(score) not in _EXACT:
+                break
+        else:
+            return scores
     if isinstance(scores, dict):
         given: list[Any] = [scores.get(seat) for seat in range(len(scores))]
     else:
         given = list(scores) if isinstance(scores, Iterable) else [scores]
     if len(given) == players:
         if all(isinstance(score, tuple | list) and score for score in given):
-            ranked = [tuple(map(_number, score)) for score in given]
-            if not any(None in score for score in ranked):
+            ranked = [(_number(first), *map(_tie_break, rest)) for first, *rest in given]
+            if all(score[0] is not None for score in ranked):
                 return ranked
         elif None not in (numbers := list(map(_number, given))):
             return numbers
     raise Misuse(
         f"{what} a score for each of the {players} seats, not {shorten(repr(scores))}. "
-        "Give a list of numbers, of truth values, or of tuples of these."
+        "Give a list of finite numbers, of truth values, or of tuples that start with one."
     )

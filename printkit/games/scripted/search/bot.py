@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from printkit import limits
+from printkit.games.scripted.draws import Draws, seeded_draws
 from printkit.games.scripted.faults import Endless, Misuse
 from printkit.games.scripted.script import Program
 from printkit.games.scripted.search.deals import Spot, open_spots, redealt, settled
@@ -36,11 +37,11 @@ class Belief:
         self._untested = spots[len(self._tested) :]
         self._reach = float(len(self._tested))
 
-    def stirred(self, rng: Random) -> Deal:
+    def stirred(self, rng: Random, draws: Draws) -> Deal:
         spots: list[Spot] = self._tested
         if self._reach < len(spots):
             spots = rng.sample(spots, int(self._reach))
-        return redealt(self.deal, spots + self._untested, rng)
+        return redealt(self.deal, spots + self._untested, draws)
 
     def learn(self, replay: Replay) -> None:
         if replay.fits:
@@ -60,6 +61,7 @@ class Search:
         self._supply = supply
         self._playouts = playouts
         self._rng = rng
+        self._draws = seeded_draws(rng.getrandbits(64))
         self._deals: list[Deal] = [[] for _ in range(min(playouts // _PLAYOUTS_A_DEAL + 1, _MOST_DEALS))]
 
     def pick(self, options: list[Any], about: Any) -> int:
@@ -77,7 +79,7 @@ class Search:
         tree = SearchTree(self._rng)
         for playout in range(self._playouts):
             belief = beliefs[playout % len(beliefs)]
-            belief.learn(replay := self._replay(belief.stirred(self._rng), tree))
+            belief.learn(replay := self._replay(belief.stirred(self._rng, self._draws), tree))
             if not (replay.fits or self._replay(belief.deal, tree).fits):
                 raise Misuse(UNREPEATABLE)
         self._deals = [beliefs[index % len(beliefs)].deal for index in range(len(self._deals))]
@@ -103,9 +105,9 @@ class Search:
 
     def _replay(self, deal: Deal, tree: SearchTree | None = None) -> Replay:
         """Up to the choice at hand. With a tree, a deal that fits is played out, and the tree learns."""
-        table = PlayTable(self._supply, self._rng.random)
+        table = PlayTable(self._supply, self._draws)
         descent = Descent(tree, table) if tree else None
-        table._host = replay = Replay(self.memory, deal, self._rng.random, descent.begin if descent else None)
+        table._host = replay = Replay(self.memory, deal, self._draws, descent.begin if descent else None)
         self._program.rewind()
         try:
             scores = self._program.play(table)

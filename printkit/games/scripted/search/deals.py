@@ -2,12 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from random import Random
 from typing import Any
 
+from printkit.games.scripted.draws import Draws, shuffled
 from printkit.games.scripted.search.replay import ANY_FACE, Deal, Guess, Replay, within
 from printkit.games.scripted.sight import face
-from printkit.games.scripted.table import shuffled
 
 # A step of a deal, and a place in its pile. A choice has the one place 0.
 Spot = tuple[int, int]
@@ -31,7 +30,7 @@ def settled(replay: Replay) -> Deal:
     for step, (things, taken) in enumerate(replay.unseen):
         if taken is not None and deal[step][0] is ANY_FACE and _seen_since(replay, step, things[taken]):
             alike = [face(thing) == face(things[taken]) for thing in things]
-            deal[step] = Guess(face(things[taken]), (sum(alike[:taken]) + 0.5) / sum(alike))
+            deal[step] = Guess(face(things[taken]), sum(alike[:taken]))
     return deal
 
 
@@ -46,7 +45,7 @@ def open_places(replay: Replay, step: int) -> list[int]:
     return [place for place, key in enumerate(ids) if seen_after.get(key, 0) <= step or repeats[key] > 1]
 
 
-def redealt(deal: Deal, spots: Iterable[Spot], rng: Random) -> Deal:
+def redealt(deal: Deal, spots: Iterable[Spot], draws: Draws) -> Deal:
     places: dict[int, list[int]] = defaultdict(list)
     for step, place in spots:
         places[step].append(place)
@@ -55,8 +54,8 @@ def redealt(deal: Deal, spots: Iterable[Spot], rng: Random) -> Deal:
         order = deal[step]
         if isinstance(order, list):
             new[step] = mixed = order.copy()
-            for origin, target in zip(shuffled(moved.copy(), rng.random), moved, strict=True):
+            for origin, target in zip(shuffled(moved.copy(), draws), moved, strict=True):
                 mixed[target] = order[origin]
         else:
-            new[step] = Guess(ANY_FACE, rng.random())
+            new[step] = Guess(ANY_FACE, next(draws))
     return new

@@ -48,7 +48,7 @@ class _Mend:
                 right = [option for option in options if wanted in map(face, within(option))]
                 # Several seats may have chosen the same word or number.
                 if right and self._rng.random() < 0.8:
-                    self._deal[step] = Guess(face(self._rng.choice(right)), self._rng.random())
+                    self._deal[step] = Guess(face(self._rng.choice(right)), next(self._replay.draws))
                     return True
         return False
 
@@ -107,4 +107,5 @@ def _shaken(replay: Replay, rng: Random) -> Deal:
     steps = sorted({step for step, _ in spots})
     step = steps[-1 - int(len(steps) * rng.random() ** 3)]
     near = spots if rng.random() < 0.2 else [spot for spot in spots if spot[0] == step]
-    return redealt(replay.deal, rng.sample(near, min(len(near), 2 << int(6 * rng.random() ** 2))), rng)
+    moved = rng.sample(near, min(len(near), 2 << int(6 * rng.random() ** 2)))
+    return redealt(replay.deal, moved, replay.draws)

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
+from printkit.games.scripted.draws import Draws, shuffled
 from printkit.games.scripted.pieces import GamePiece
 from printkit.games.scripted.search.memory import Event, Memory
 from printkit.games.scripted.sight import PLAIN, face, glimpse, own_names, parts
-from printkit.games.scripted.table import shuffled
 
 T = TypeVar("T")
 
@@ -17,7 +17,7 @@ class Guess(NamedTuple):
     """At a choice that was not seen: an option with this face if there is one. `luck` picks among them."""
 
     face: Hashable
-    luck: float
+    luck: int
 
 
 # For each shuffle and each unseen choice, in the order of the game: the order of the pile, or a guess.
@@ -45,10 +45,11 @@ class Replay:
         self,
         memory: Memory,
         deal: Deal,
-        random: Callable[[], float],
+        draws: Draws,
         go_on: Callable[[int, list[Any], list[Hashable], bool], int] | None = None,
     ) -> None:
         self.deal = deal
+        self.draws = draws
         self.fits = self.halted = False
         self.matched = 0
         self.unseen: list[Unseen] = []
@@ -60,7 +61,6 @@ class Replay:
         self.wrong: tuple[Any, Hashable] | None = None
         self._events = memory.events
         self._seat = memory.seats
-        self._random = random
         self._go_on = go_on
         # Holds what was seen, so that no id is used twice.
         self._kept: list[Any] = []
@@ -88,7 +88,7 @@ class Replay:
         step = len(self.unseen)
         order = self.deal[step] if step < len(self.deal) else None
         if not isinstance(order, list) or len(order) != len(things):
-            self.deal[step : step + 1] = [order := shuffled(list(range(len(things))), self._random)]
+            self.deal[step : step + 1] = [order := shuffled(list(range(len(things))), self.draws)]
         pile = [things[place] for place in order]
         self.unseen.append(Unseen(pile))
         return pile.copy()
@@ -107,7 +107,7 @@ class Replay:
             if (value if type(value) in PLAIN else face(value)) == wanted:
                 self._saw(value)
                 return index
-        self.wrong = values[int(self._random() * len(values))], wanted
+        self.wrong = values[next(self.draws) % len(values)], wanted
         return self._halt()
 
     def chosen(self, chooser: int, options: list[Any], secret: bool, about: Any) -> int:
@@ -143,12 +143,12 @@ class Replay:
         step = len(self.unseen)
         guess = self.deal[step] if step < len(self.deal) else None
         if not isinstance(guess, Guess):
-            self.deal[step : step + 1] = [guess := Guess(ANY_FACE, self._random())]
+            self.deal[step : step + 1] = [guess := Guess(ANY_FACE, next(self.draws))]
         likely: Sequence[int] = ()
         if guess.face is not ANY_FACE:
             likely = [at for at, option in enumerate(options) if face(option) == guess.face]
         likely = likely or range(len(options))
-        taken = likely[int(guess.luck * len(likely))]
+        taken = likely[guess.luck % len(likely)]
         self.unseen.append(Unseen(options.copy(), taken))
         return taken
 

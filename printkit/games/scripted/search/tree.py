@@ -6,8 +6,9 @@ from random import Random
 from typing import Any, TypeVar
 
 from printkit.games.engine import leaders
+from printkit.games.scripted.draws import shuffled
 from printkit.games.scripted.sight import face, glimpse, own_names
-from printkit.games.scripted.table import PlayTable, shuffled
+from printkit.games.scripted.table import PlayTable
 
 T = TypeVar("T")
 
@@ -28,7 +29,7 @@ class Branch:
 
 class SearchTree:
     def __init__(self, rng: Random) -> None:
-        self.rng = rng
+        self._rng = rng
         self._forks: dict[Hashable, dict[Hashable, Branch]] = {}
         self._least, self._most = math.inf, -math.inf
         self._rivalry = False
@@ -37,7 +38,7 @@ class SearchTree:
         """An option that was never tried here, or else the best by its upper confidence bound."""
         fork = self._forks.setdefault(path, {})
         if untried := [name for name in names if name not in fork]:
-            name = self.rng.choice(untried)
+            name = self._rng.choice(untried)
             return name, fork.setdefault(name, Branch())
         best, highest = names[0], -math.inf
         for name in names:
@@ -78,7 +79,6 @@ class Descent:
         self.taken: list[tuple[int, Branch]] = []
         self._tree = tree
         self._table = table
-        self._random = tree.rng.random
         # By seat: the hash of all that it has seen since the first choice.
         self._paths = list(range(table.players))
 
@@ -115,13 +115,13 @@ class Descent:
         ]
 
     def shuffled(self, things: list[T]) -> list[T]:
-        return shuffled(things, self._random)
+        return shuffled(things, self._table._draws)
 
     def shown(self, thing: Any, audience: int) -> None:
         self._tell(audience, face(thing))
 
     def rolled(self, values: Sequence[Any]) -> int:
-        index = int(self._random() * len(values))
+        index = next(self._table._draws) % len(values)
         self._tell(-1, face(values[index]))
         return index
 
