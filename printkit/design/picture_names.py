@@ -13,11 +13,14 @@ _COUNT = re.compile(
     rf"|{_GAP}*\[(?:(?:face|front),\s*)?(\d{{1,5}})\]",
     re.I,
 )
-_SIDE = r"(?P<side>back(?:side)?|rear|reverse|front|face)"
-_SIDE_LAST = re.compile(rf"(?P<name>.*?)(?:^|{_GAP}+|{_GAP}*[(\[]|(?<=\d)|(?<=card)){_SIDE}[)\]]?", re.I)
+_SIDE = r"(?P<side>back(?:side|s)?|rear|reverse|front|face)"
+_SIDE_LAST = re.compile(
+    rf"(?P<name>.*?)(?:^|{_GAP}+|{_GAP}*[(\[]|(?<=\d)|(?<=card)|(?-i:(?<=[a-z])(?=[A-Z]))){_SIDE}[)\]]?", re.I
+)
 _SIDE_FIRST = re.compile(rf"{_SIDE}(?:{_GAP}+|(?=\d))(?P<name>.+)", re.I)
 # A back that is named so goes with every front.
 _ANY_CARD = re.compile(r"|cards?|deck|default|common|shared|all|0+", re.I)
+_SIDE_FOLDERS = {"front": "front", "fronts": "front", "faces": "front", "back": "back", "backs": "back"}
 
 
 class NamedPicture(NamedTuple):
@@ -30,7 +33,10 @@ class NamedPicture(NamedTuple):
 
 
 class _Parts(NamedTuple):
+    """`folder` is where it belongs: fronts/ and backs/ count as the folder that holds them."""
+
     path: PurePosixPath
+    folder: PurePosixPath
     whole: str
     name: str
     copies: int
@@ -47,13 +53,13 @@ def named_pictures(files: Iterable[str]) -> list[NamedPicture]:
     """The fronts among `files`, which are paths with `/`, in natural order."""
     pictures = [_parts(file) for file in sorted(files, key=_order)]
     fronts = [picture for picture in pictures if picture.side != "back"]
-    own = {(picture.path.parent, picture.name.casefold()) for picture in fronts}
-    families = {(picture.path.parent, _family(picture.name)) for picture in fronts}
-    backed = {(each.path.parent, each.name.casefold()) for each in pictures if each.side == "back"}
+    own = {(picture.folder, picture.name.casefold()) for picture in fronts}
+    families = {(picture.folder, _family(picture.name)) for picture in fronts}
+    backed = {(each.folder, each.name.casefold()) for each in pictures if each.side == "back"}
     backs: dict[tuple[PurePosixPath, str], str] = {}
     faces = []
     for picture in pictures:
-        folder, name = picture.path.parent, picture.name.casefold()
+        folder, name = picture.folder, picture.name.casefold()
         if picture.side != "back":
             # Set off by a space, as in Cold Front, the word is a mark only if a back answers to it.
             is_title = picture.side and " " in picture.whole and (folder, name) not in backed
@@ -80,11 +86,13 @@ def _parts(file: str) -> _Parts:
         rest := (whole[: found.start()] + whole[found.end() :]).strip(" _.,-")
     ):
         whole, count = rest, int(found[1] or found[2] or found[3])
+    by_folder = _SIDE_FOLDERS.get(path.parent.name.casefold(), "")
+    folder = path.parent.parent if by_folder else path.parent
     sided = _SIDE_LAST.fullmatch(whole) or _SIDE_FIRST.fullmatch(whole)
     if not sided:
-        return _Parts(path, whole, whole, count, "")
+        return _Parts(path, folder, whole, whole, count, by_folder)
     side = "front" if sided["side"].lower() in ("front", "face") else "back"
-    return _Parts(path, whole, sided["name"] or (whole if side == "front" else ""), count, side)
+    return _Parts(path, folder, whole, sided["name"] or (whole if side == "front" else ""), count, side)
 
 
 def _family(name: str) -> str:
@@ -93,7 +101,7 @@ def _family(name: str) -> str:
 
 
 def _back_of(face: _Parts, backs: dict[tuple[PurePosixPath, str], str]) -> str:
-    folder = face.path.parent
+    folder = face.folder
     places = [(folder, face.name.casefold()), (folder, _family(face.name))]
     places += [(above, "") for above in face.path.parents]
     return next((backs[place] for place in places if place in backs), "")
