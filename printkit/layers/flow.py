@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 from msgspec.structs import replace
 
 from printkit import geometry
-from printkit.geometry import Box, Point, polygons
+from printkit.geometry import Box, Point
 from printkit.layers import places
 from printkit.layers.holder import rect_shape, to_piece
 from printkit.layers.reader import InnerLayer, LayerReader
@@ -21,9 +21,6 @@ _SHRINK_STEPS = 100
 _SLACK = 1e-6
 # A width at which every word has a line of its own.
 _NARROWEST = 0.01
-# Between a corner and the edge of a round piece.
-_MARGIN = 1.5
-_MOST_STEPS_IN = 80
 
 Valign = Annotated[str | None, about("Where the panel lies in the box. Default: top.", VALIGNS)]
 Padding = Lengths | float | None
@@ -115,11 +112,7 @@ Arranger = Callable[[LayerReader, Point, float], tuple[Flow, FlowLayout]]
 
 def fitted(layer: LayerReader, arrange: Arranger, what: str) -> tuple[Flow, FlowLayout, Box]:
     """The layout with the largest type that fits, and the layer's box."""
-    box = (
-        places.sized_box(layer)
-        if layer.raw.keys() & {"box", "at"} or places.size(layer)
-        else _on_piece(layer)
-    )
+    box = places.inscribed_box(layer)
     if layer.frame.flows and not places.own_size(layer):
         # The outer stack has chosen the type's size.
         return *arrange(layer, (box[2], layer.frame.room[1]), layer.frame.shrink), box
@@ -157,31 +150,6 @@ def fitted(layer: LayerReader, arrange: Arranger, what: str) -> tuple[Flow, Flow
         )
         flow.frame = replace(flow.frame, overflows=True)
     return flow, found, box
-
-
-def _on_piece(layer: LayerReader) -> Box:
-    """The whole piece less `inset`; on a round or pointed one, as much of that as keeps its corners on it."""
-    _, _, width, height = box = places.whole_box(layer)
-    if not layer.cell and layer.outline.fills_box(1):
-        return box
-    loops = [places.own_corners(layer)] if layer.cell else layer.outline.loops
-    (middle_x, middle_y), (right, down) = places.middle(layer), places.offset(layer)
-
-    def share(step: int) -> Box:
-        across, tall = (side * (1 - step / _SHRINK_STEPS) for side in (width, height))
-        return middle_x - across / 2, middle_y - tall / 2, across, tall
-
-    def is_inside(step: int) -> bool:
-        return all(
-            polygons.clearance(loops, corner) >= margin for corner in geometry.box_corners(share(step))
-        )
-
-    margin = min(_MARGIN, min(width, height) / 10)
-    # A ring has no room in its middle.
-    if (step := bisect_left(range(_MOST_STEPS_IN), True, key=is_inside)) == _MOST_STEPS_IN:
-        return box
-    x, y, width, height = share(step)
-    return x + right, y + down, width, height
 
 
 def measured(layer: LayerReader, arrange: Arranger, width: float) -> Point | None:

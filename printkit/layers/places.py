@@ -2,17 +2,22 @@
 
 import math
 import re
+from bisect import bisect_left
 from typing import Any
 
 from printkit import geometry
 from printkit.errors import shorten
 from printkit.geometry import Box, Point, Polygon, bounds, hexgrid
 from printkit.geometry.hexgrid import Cell
+from printkit.geometry.polygons import clearance
 from printkit.layers.reader import LayerReader
 from printkit.shapes.base import place_on
 from printkit.values import units
 
 IDLE_INSET = 'this shrinks a "box" or moves an "at", and the layer has neither. Remove it.'
+# Between a corner of a box and the edge of a round piece.
+_MARGIN = 1.5
+_MOST_PERCENT = 80
 _NAMED_PLACE = re.compile(r"(edge|corner|cell)\s*(-?\d{1,9})")
 
 
@@ -119,6 +124,28 @@ def sized_box(layer: LayerReader) -> Box:
     if not box and "at" in layer.raw:
         raise layer.fault("", '"at" gives only the centre. Add size = [width, height], or use "box".')
     return box or whole_box(layer)
+
+
+def inscribed_box(layer: LayerReader) -> Box:
+    """As `sized_box`; but of a round or pointed piece, only as much as keeps its corners inside."""
+    _, _, width, height = box = sized_box(layer)
+    if given_box(layer) or size(layer) or (not layer.cell and layer.outline.fills_box(1)):
+        return box
+    loops = [own_corners(layer)] if layer.cell else layer.outline.loops
+    (x, y), margin = middle(layer), min(_MARGIN, min(width, height) / 10)
+
+    def less(percent: int) -> Box:
+        across, down = (side * (1 - percent / 100) for side in (width, height))
+        return x - across / 2, y - down / 2, across, down
+
+    def is_inside(percent: int) -> bool:
+        return all(clearance(loops, corner) >= margin for corner in geometry.box_corners(less(percent)))
+
+    percent = bisect_left(range(_MOST_PERCENT), True, key=is_inside)
+    # A ring has no room in its middle.
+    if percent == _MOST_PERCENT:
+        return box
+    return geometry.moved_box(less(percent), geometry.translation(*offset(layer)))
 
 
 def origin(layer: LayerReader) -> Point:

@@ -33,6 +33,10 @@ class Printed:
     def image(self):
         return reading.render(self.pdf, dpi=DPI)
 
+    @cached_property
+    def _words(self):
+        return reading.words(self.pdf)
+
     def __call__(self, x, y, piece=0):
         return reading.pixel(self.image, self._boxes[piece][0] + x, self._boxes[piece][1] + y, DPI)
 
@@ -42,7 +46,7 @@ class Printed:
             word.text: reading.Word(
                 word.text, word.left - left, word.top - top, word.right - left, word.bottom - top
             )
-            for word in reading.words(self.pdf)
+            for word in self._words
             if left < word.left < right and top < word.top < bottom
         }
 
