@@ -2,9 +2,10 @@
 
 import ctypes
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,21 +18,22 @@ from printkit.errors import InputError
 from printkit.geometry import Box, Matrix, Point
 from printkit.values.units import POINT
 
-# A card's outline has no more segments than this.
-_SIMPLE_PATH = 16
+# A card's outline or border has no more segments than the first, and a page's marks than the second.
+_PANEL_SEGMENTS, _MARK_SEGMENTS = 128, 2000
+_STRAIGHT, _THIN, _BORDER = 0.02, 0.6, 1.5
 _DEVICE = 1_000_000
 
 
 class Embedded(NamedTuple):
-    """A bitmap on a page. `matrix` takes the unit square there, with the picture's top left at (0, 0)."""
+    """A bitmap on a page. `matrix` takes the unit square there, with the picture's top left at (0, 0).
+
+    `box` is as much of it as is not clipped away.
+    """
 
     matrix: Matrix
+    box: Box
     pixels: tuple[int, int]
     handle: Any
-
-    @property
-    def box(self) -> Box:
-        return geometry.moved_box((0, 0, 1, 1), self.matrix)
 
     @property
     def density(self) -> float:
@@ -51,6 +53,29 @@ class Embedded(NamedTuple):
             return self.handle.get_bitmap().to_pil().convert("RGB"), None
         except (pypdfium2.PdfiumError, OSError):
             return None
+
+
+class _DrawnPath(NamedTuple):
+    """`pen` is the width of its stroke, if it has one."""
+
+    handle: Any
+    segments: list[Any]
+    points: list[Point]
+    pen: float
+    is_filled: bool
+
+    def lines(self) -> list[Box]:
+        if 0 < self.pen < _THIN:
+            return [
+                box
+                for ends, segment in zip(pairwise(self.points), self.segments[1:], strict=True)
+                if raw.FPDFPathSegment_GetType(segment) == raw.FPDF_SEGMENT_LINETO
+                and min((box := geometry.bounds(ends))[2:]) < _STRAIGHT
+            ]
+        x, y, width, height = geometry.bounds(self.points)
+        if min(width, height) + self.pen >= _THIN:
+            return []
+        return [(x, y + height / 2, width, 0) if width > height else (x + width / 2, y, 0, height)]
 
 
 class PdfPage:
@@ -79,24 +104,38 @@ class PdfPage:
 
     @cached_property
     def bitmaps(self) -> list[Embedded]:
-        upright: Matrix = (1, 0, 0, -1, 0, 1)
         return [
-            Embedded(geometry.chain(upright, matrix), thing.get_px_size(), thing)
-            for thing, matrix in self._things(raw.FPDF_PAGEOBJ_IMAGE)
+            Embedded(
+                matrix,
+                self._clipped(thing, geometry.moved_box((0, 0, 1, 1), matrix)),
+                thing.get_px_size(),
+                thing,
+            )
+            for thing, placing in self._things(raw.FPDF_PAGEOBJ_IMAGE)
+            for matrix in [geometry.chain((1, 0, 0, -1, 0, 1), placing)]
         ]
 
     @cached_property
     def panels(self) -> list[Box]:
-        """The box of each simple path, such as a card's ground or its outline."""
-        x, y, boxes = ctypes.c_float(), ctypes.c_float(), []
-        for thing, matrix in self._things(raw.FPDF_PAGEOBJ_PATH):
-            if 4 <= (count := raw.FPDFPath_CountSegments(thing)) <= 2 * _SIMPLE_PATH:
-                points = []
-                for index in range(count):
-                    raw.FPDFPathSegment_GetPoint(raw.FPDFPath_GetPathSegment(thing, index), x, y)
-                    points.append((x.value, y.value))
-                boxes.append(geometry.bounds(geometry.moved(points, matrix)))
-        return boxes
+        """The box of each simple path, such as a card's ground, its outline or its border."""
+        return [
+            self._clipped(path.handle, (x - out, y - out, width + 2 * out, height + 2 * out))
+            for path in self._paths
+            if 4 <= len(path.points) <= _PANEL_SEGMENTS
+            for x, y, width, height in [geometry.bounds(path.points)]
+            for out in [path.pen / 2 * (path.pen > _BORDER)]
+        ]
+
+    @cached_property
+    def lines(self) -> list[Box]:
+        """Thin level and upright lines, whole even if dashed, as boxes with no height or no width."""
+        return [line for path in self._paths for line in path.lines()]
+
+    def hide_lines(self, is_unwanted: Callable[[Box], bool]) -> None:
+        """Later pictures lack each path that is just such lines."""
+        for path in self._paths:
+            if not (path.pen and path.is_filled) and (lines := path.lines()) and all(map(is_unwanted, lines)):
+                raw.FPDFPageObj_SetIsActive(path.handle, False)
 
     @cached_property
     def letters(self) -> list[tuple[str, Point]]:
@@ -105,14 +144,39 @@ class PdfPage:
             places = geometry.moved((text.get_charbox(index)[:2] for index in indexes), self._to_page)
             return [(chr(raw.FPDFText_GetUnicode(text, index)), at) for index, at in enumerate(places)]
 
+    @cached_property
+    def _paths(self) -> list[_DrawnPath]:
+        fill, stroked, pen, paths = ctypes.c_int(), ctypes.c_int(), ctypes.c_float(), []
+        for thing, matrix in self._things(raw.FPDF_PAGEOBJ_PATH):
+            if 2 <= (count := raw.FPDFPath_CountSegments(thing)) <= _MARK_SEGMENTS:
+                segments = [raw.FPDFPath_GetPathSegment(thing, index) for index in range(count)]
+                raw.FPDFPath_GetDrawMode(thing, fill, stroked)
+                raw.FPDFPageObj_GetStrokeWidth(thing, pen)
+                # A width of 0 asks for the thinnest line.
+                width = max(pen.value * abs(complex(*matrix[:2])), _STRAIGHT) * bool(stroked.value)
+                paths.append(_DrawnPath(thing, segments, _points(segments, matrix), width, bool(fill.value)))
+        return paths
+
     def _things(self, kind: int) -> Iterator[tuple[Any, Matrix]]:
         for thing in self._page.get_objects([kind]):
-            steps, holder = [], thing
-            while holder is not None:
-                steps.append(holder.get_matrix().get())
-                holder = holder.container
-            if not geometry.is_flat(matrix := geometry.chain(*steps, self._to_page)):
+            if not geometry.is_flat(matrix := self._placing(thing)):
                 yield thing, matrix
+
+    def _placing(self, thing: Any) -> Matrix:
+        if thing is None:
+            return self._to_page
+        return geometry.chain(thing.get_matrix().get(), self._placing(thing.container))
+
+    def _clipped(self, thing: Any, box: Box) -> Box:
+        if thing is None:
+            return box
+        clip = raw.FPDFPageObj_GetClipPath(thing)
+        for path in range(raw.FPDFClipPath_CountPaths(clip)):
+            indexes = range(raw.FPDFClipPath_CountPathSegments(clip, path))
+            segments = (raw.FPDFClipPath_GetPathSegment(clip, path, index) for index in indexes)
+            if points := _points(segments, self._placing(thing.container)):
+                box = overlap_of(box, geometry.bounds(points))
+        return self._clipped(thing.container, box)
 
     @cached_property
     def _to_page(self) -> Matrix:
@@ -123,6 +187,18 @@ class PdfPage:
             places.append((x.value * self.width / _DEVICE, y.value * self.height / _DEVICE))
         (e, f), (x1, y1), (x2, y2) = places
         return (x1 - e) / 100, (y1 - f) / 100, (x2 - e) / 100, (y2 - f) / 100, e, f
+
+
+def overlap_of(first: Box, second: Box) -> Box:
+    x, y = (max(first[axis], second[axis]) for axis in (0, 1))
+    right, foot = (min(box[axis] + box[axis + 2] for box in (first, second)) for axis in (0, 1))
+    return x, y, max(right - x, 0), max(foot - y, 0)
+
+
+def _points(segments: Iterable[Any], matrix: Matrix) -> list[Point]:
+    x, y = ctypes.c_float(), ctypes.c_float()
+    points = [(x.value, y.value) for segment in segments if raw.FPDFPathSegment_GetPoint(segment, x, y)]
+    return list(geometry.moved(points, matrix))
 
 
 class PdfFile:
@@ -147,6 +223,8 @@ def open_pdf(path: Path) -> Iterator[PdfFile]:
     except pypdfium2.PdfiumError as error:
         if getattr(error, "err_code", None) in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             message = "this PDF needs a password. Open it with that, and save a copy without one."
+        elif path.suffix.lower() != ".pdf":
+            message = "this is no PDF. Give a PDF, or a folder of pictures. Unpack a zip file first."
         else:
-            message = "this PDF is damaged or cut short. Download it again, or print it to a new PDF."
+            message = "this PDF is damaged, cut short or no PDF. Download it again, or print it to a new one."
         raise InputError(str(path), message) from None

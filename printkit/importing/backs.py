@@ -1,7 +1,8 @@
 """Which places on the sheets are backs, and of which fronts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from printkit.errors import InputError
@@ -10,14 +11,19 @@ from printkit.importing.grids import CardGrid
 
 MODES = ("mirrored", "long", "short", "folded", "last", "none")
 _NEAR = 8.0
+_Enough = Callable[[Iterable[object]], bool]
 
 
 class Spot(NamedTuple):
-    """A place with a card in it. Those that show the same picture have the same `look`."""
+    """A place with a card in it. Those that show the same picture have the same `look`.
+
+    `angle` turns its text upright, against the clock.
+    """
 
     page: int
     cell: Box
     look: int
+    angle: int
 
     @property
     def middle(self) -> Point:
@@ -25,7 +31,10 @@ class Spot(NamedTuple):
 
 
 class CardSheet(NamedTuple):
-    """`notes` are the words in its margins. If it `is_ruled`, lines are printed on its cuts."""
+    """`notes` are the words in its margins. If it `is_ruled`, lines are printed on its cuts.
+
+    If it `is_crowded`, it holds more than cards.
+    """
 
     number: int
     size: Point
@@ -34,6 +43,7 @@ class CardSheet(NamedTuple):
     notes: frozenset[str]
     bleed: float
     is_ruled: bool
+    is_crowded: bool
 
 
 class CardPair(NamedTuple):
@@ -45,10 +55,11 @@ class CardPair(NamedTuple):
 
 
 class Pairing(NamedTuple):
-    """`told` says how, to follow the word "Backs:"."""
+    """`told` says how, to follow the word "Backs:". It `is_guess` if the backs may as well be cards."""
 
     pairs: list[CardPair]
     told: str
+    is_guess: bool = False
 
 
 def pair_backs(sheets: Sequence[CardSheet], mode: str | None, flip: str | None) -> Pairing:
@@ -63,7 +74,8 @@ def pair_backs(sheets: Sequence[CardSheet], mode: str | None, flip: str | None) 
     elif mode == "folded":
         found, cause = _folded(sheets), "the cards do not lie in pairs about a fold"
     else:
-        found = _mirrored(sheets, flip if mode == "mirrored" else mode)
+        flip = flip if mode == "mirrored" else mode
+        found = _mirrored(sheets, flip, all) or _mirrored(sheets, flip, any)
         cause = "the pages do not come in pairs, with a back behind each front"
     if not found:
         raise InputError(
@@ -74,24 +86,37 @@ def pair_backs(sheets: Sequence[CardSheet], mode: str | None, flip: str | None) 
 
 def _judged(sheets: Sequence[CardSheet], flip: str | None) -> Pairing:
     folded = _folded(sheets)
-    if folded and (all("fold" in sheet.notes for sheet in sheets) or _are_backs(folded)):
+    if folded and all("fold" in sheet.notes for sheet in sheets):
         return folded
-    mirrored = _mirrored(sheets, flip)
-    labelled = all({"back", "backs"} & sheet.notes for sheet in sheets[1::2])
-    if mirrored and (flip or labelled or _are_backs(mirrored) or _is_lopsided(sheets[-2], sheets[-1])):
+    mirrored = None if len(sheets) % 2 else _mirrored(sheets, flip, all)
+    if mirrored and (flip or all(map(_says_back, sheets[1::2])) or _is_lopsided(sheets[-2], sheets[-1])):
         return mirrored
-    common = _common(sheets, sheets[-1].number)
-    if (
-        common
-        and len(sheets[-1].spots) > 1
-        and all(pair.back and pair.front.look != pair.back.look for pair in common.pairs)
-    ):
-        return common
-    hint = "; if every second page has them, add --backs mirrored" if mirrored else ""
-    return _alone(
-        sheets,
-        f"none found{hint or ('; if half of each page has them, add --backs folded' if folded else '')}",
+    for pairing in (folded, mirrored):
+        if pairing and _are_backs(pairing):
+            return pairing._replace(is_guess=len({pair.back.look for pair in pairing.pairs if pair.back}) > 1)
+    most = max(len(sheet.spots) for sheet in sheets)
+    for sheet in (sheets[-1], sheets[0]):
+        common = _common(sheets, sheet.number)
+        if not common or any(pair.front.look == sheet.spots[0].look for pair in common.pairs):
+            continue
+        if _says_back(sheet) and not all(map(_says_back, sheets)):
+            return common
+        if len(sheet.spots) == most > 1 and (sheet is sheets[-1] or _are_backs(common)):
+            return common._replace(is_guess=sheet is sheets[0] or not _are_backs(common))
+    hints = (
+        f"; if {where} has them, add --backs {word}"
+        for where, word, fits in (
+            ("every second page", "mirrored", mirrored),
+            ("half of each page", "folded", folded),
+            ("the last page", "last", _common(sheets, sheets[-1].number)),
+        )
+        if fits
     )
+    return _alone(sheets, f"none found{''.join(hints)}")
+
+
+def _says_back(sheet: CardSheet) -> bool:
+    return bool({"back", "backs"} & sheet.notes)
 
 
 def _are_backs(pairing: Pairing) -> bool:
@@ -126,36 +151,40 @@ def _common(sheets: Sequence[CardSheet], number: int) -> Pairing | None:
     return Pairing(pairs, f"one for all, from page {number}")
 
 
-def _mirrored(sheets: Sequence[CardSheet], flip: str | None) -> Pairing | None:
-    if len(sheets) % 2:
-        return None
+def _mirrored(sheets: Sequence[CardSheet], flip: str | None, enough: _Enough) -> Pairing | None:
+    """`enough` is `all` or `any`: which of a page's fronts must have a back. An odd last page has none."""
     width, height = sheets[0].size
     for axis in (0, 1) if flip is None else (int((flip == "long") == (width > height)),):
-        leaves = [_behind(front, back, axis) for front, back in zip(sheets[::2], sheets[1::2], strict=True)]
-        if all(leaves):
+        leaves = [
+            _behind(front, back, axis, enough) if back else _alone([front], "").pairs
+            for front, back in zip_longest(sheets[::2], sheets[1::2])
+        ]
+        if all(leaves) and sheets[1:]:
             way = "top to bottom" if axis else "left to right"
             return Pairing([pair for leaf in leaves for pair in leaf], f"every second page, mirrored {way}")
     return None
 
 
-def _behind(front: CardSheet, back: CardSheet, axis: int) -> list[CardPair]:
+def _behind(front: CardSheet, back: CardSheet, axis: int, enough: _Enough) -> list[CardPair]:
     """Mirrored about the middle of the page, or else of a grid that is off centre on both."""
     extent = front.grid.extent
     for double in (front.size[axis], 2 * extent[axis] + extent[axis + 2]):
-        if pairs := _opposite(front.spots, back.spots, axis, double):
+        if pairs := _opposite(front.spots, back.spots, axis, double, enough):
             return pairs
     return []
 
 
-def _opposite(fronts: Sequence[Spot], backs: Sequence[Spot], axis: int, double: float) -> list[CardPair]:
-    """Nothing, unless each front has a back. `double` is twice the place of the mirror."""
+def _opposite(
+    fronts: Sequence[Spot], backs: Sequence[Spot], axis: int, double: float, enough: _Enough = all
+) -> list[CardPair]:
+    """Nothing, unless enough fronts have a back. `double` is twice the place of the mirror."""
     pairs = []
     for spot in fronts:
         x, y = spot.middle
         pairs.append(
             CardPair(spot, _nearest((x, double - y) if axis else (double - x, y), backs), bool(axis))
         )
-    return pairs if all(pair.back for pair in pairs) else []
+    return pairs if enough(pair.back for pair in pairs) else []
 
 
 def _nearest(point: Point, spots: Sequence[Spot]) -> Spot | None:

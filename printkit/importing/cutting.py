@@ -6,8 +6,9 @@ import math
 from PIL import Image
 
 from printkit import geometry, limits
-from printkit.formats.pdf_reading import Embedded, PdfPage
+from printkit.formats.pdf_reading import Embedded, PdfPage, overlap_of
 from printkit.geometry import Box, Point
+from printkit.importing.grids import is_within
 from printkit.importing.likeness import Likeness
 from printkit.importing.marks import DENSITY
 
@@ -27,12 +28,11 @@ def likeness_of(page: PdfPage, cell: Box, size: Point) -> Likeness:
     return Likeness(page.picture(cell, _pixels(size, DENSITY)), "".join(words.split()))
 
 
-def is_within(point: Point, box: Box) -> bool:
-    return 0 < point[0] - box[0] < box[2] and 0 < point[1] - box[1] < box[3]
+def cut_out(page: PdfPage, box: Box, rim: float, angle: int) -> tuple[str, bytes, float]:
+    """Its suffix, its bytes and its dpi. What lies within `rim` of its edge is not the card's own.
 
-
-def cut_out(page: PdfPage, box: Box, rim: float, *, turned: bool) -> tuple[str, bytes, float]:
-    """Its suffix, its bytes and its dpi. What lies within `rim` of its edge is not the card's own."""
+    It is turned by `angle`, against the clock.
+    """
     bitmaps = [bitmap for bitmap in page.bitmaps if _shared(bitmap.box, box) > 0.01]
     covering = [bitmap for bitmap in bitmaps if _shared(bitmap.box, box) > 0.99]
     image, jpeg = (_embedded(page, covering[-1], box, rim) if covering else None) or (None, None)
@@ -41,10 +41,10 @@ def cut_out(page: PdfPage, box: Box, rim: float, *, turned: bool) -> tuple[str, 
         density = min(density, limits.DPI / 25.4, 0.99 * math.sqrt(limits.IMAGE_PIXELS / (box[2] * box[3])))
         image = _without_rim(page.picture(box, _pixels(box[2:], density)), round(rim * density))
     dpi = image.width / box[2] * 25.4
-    if jpeg and not turned:
+    if jpeg and not angle:
         return ".jpg", jpeg, dpi
     file = io.BytesIO()
-    (image.rotate(180) if turned else image).save(file, "PNG", compress_level=3, dpi=(dpi, dpi))
+    image.rotate(angle, expand=True).save(file, "PNG", compress_level=1, dpi=(dpi, dpi))
     return ".png", file.getvalue(), dpi
 
 
@@ -90,8 +90,4 @@ def _pixels(size: Point, density: float) -> tuple[int, int]:
 
 def _shared(picture: Box, box: Box) -> float:
     """The share of the box that the picture covers."""
-    across, down = (
-        min(picture[axis] + picture[axis + 2], box[axis] + box[axis + 2]) - max(picture[axis], box[axis])
-        for axis in (0, 1)
-    )
-    return max(across, 0) * max(down, 0) / (box[2] * box[3])
+    return math.prod(overlap_of(picture, box)[2:]) / (box[2] * box[3])

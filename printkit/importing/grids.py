@@ -1,25 +1,33 @@
 """Where the cards lie on a page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import combinations
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy
+from PIL import Image
 
 from printkit import geometry, limits
 from printkit.formats.pdf_reading import PdfPage
 from printkit.geometry import Box, Point
-from printkit.importing.marks import ALIKE, DENSITY, PALEST, SMALLEST_PIECE, Darkness, Span, upright_cuts
+from printkit.importing import marks
+from printkit.importing.marks import ALIKE, DENSITY, PALEST, SMALLEST_PIECE, Darkness, Rule, Span
+from printkit.importing.sizes import usual_size
 
 MARKS, OUTLINES, PLACEMENT, GUTTERS = "cut marks", "outlines", "the placement of the cards", "gutters"
 PAGE, GIVEN, NEIGHBOUR = "the page's size", "the size and grid given", "the page before"
+GUESSED = "a guess from the size given"
 
 # A page or a patch of ink that is narrower than this may be a single card.
 _WIDEST_CARD = 130.0
 _EXPLAINED = 0.9
+# A header and a page's number take no more ink, in square millimetres, or letters than this.
+_NOTE_INK, _NOTE_LETTERS = 120, 400
 _BLEED = 3.5
 _MOST_PANELS = 400
+_WHITE = (255, 255, 255)
 
 
 class CardGrid(NamedTuple):
@@ -33,13 +41,38 @@ class CardGrid(NamedTuple):
         return fmean(cell[2] for cell in self.cells), fmean(cell[3] for cell in self.cells)
 
     @property
+    def card(self) -> Point:
+        """The size as a person would give it. An outline may lie just within the cut."""
+        width, height = self.size
+        usual = usual_size(self.size, 0.45 if self.evidence == OUTLINES else 0.25)
+        return usual or (round(width, 1), round(height, 1))
+
+    @property
     def extent(self) -> Box:
         return geometry.bounds(corner for cell in self.cells for corner in geometry.box_corners(cell))
+
+    def is_on_cut(self, line: Box) -> bool:
+        axis = int(line[2] > line[3])
+        ends = (end for cell in self.cells for end in (cell[axis], cell[axis] + cell[axis + 2]))
+        return any(abs(line[axis] - end) < ALIKE for end in ends)
+
+    @property
+    def pitch(self) -> Point:
+        """From one card to the next, or a card's own side where there is no next."""
+        across, down = (
+            (self.extent[axis + 2] - side) / (count - 1) if count > 1 else side
+            for axis, (side, count) in enumerate(zip(self.size, self.shape, strict=True))
+        )
+        return across, down
 
     @property
     def shape(self) -> tuple[int, int]:
         columns, rows = (len({round(cell[axis] / 2) for cell in self.cells}) for axis in (0, 1))
         return min(columns, len(self.cells)), min(rows, len(self.cells))
+
+
+def is_within(point: Point, box: Box, inset: float = 0) -> bool:
+    return inset < point[0] - box[0] < box[2] - inset and inset < point[1] - box[1] < box[3] - inset
 
 
 def same_size(first: Sequence[float], second: Sequence[float]) -> bool:
@@ -54,21 +87,45 @@ class Survey:
         pixels = max(int(page.width * DENSITY), 1), max(int(page.height * DENSITY), 1)
         if pixels[0] * pixels[1] > limits.IMAGE_PIXELS:
             raise ValueError(f"it is {page.width:.0f} × {page.height:.0f} mm, too large for a sheet of cards")
-        bands = page.picture((0, 0, pixels[0] / DENSITY, pixels[1] / DENSITY), pixels).split()
-        self._darkness: Darkness = 255 - numpy.minimum.reduce([numpy.asarray(band) for band in bands])
+        picture = page.picture((0, 0, pixels[0] / DENSITY, pixels[1] / DENSITY), pixels)
+        paper = _WHITE if min(page.width, page.height) < _WIDEST_CARD else _paper_color(picture)
+        unlike = picture.point([abs(level - band) for band in paper for level in range(256)])
+        red, green, blue = map(numpy.asarray, unlike.split())
+        self._darkness: Darkness = numpy.maximum(numpy.maximum(red, green), blue)
         self._ink = self._darkness > PALEST
 
     def inked(self, box: Box, inset: float = 0) -> float:
         """The share of a box that is not bare paper."""
         part = self._ink[_slices(box, inset)]
-        return float(part.mean()) if part.size else 0.0
+        return int(numpy.count_nonzero(part)) / part.size if part.size else 0.0
 
     def explains(self, cells: Sequence[Box]) -> bool:
         """Is nearly all the ink on these cards or in their bleed?"""
         elsewhere = self._ink.copy()
         for cell in cells:
             elsewhere[_slices(cell, -_BLEED)] = False
-        return bool(elsewhere.sum() <= (1 - _EXPLAINED) * self._ink.sum())
+        ink, left = numpy.count_nonzero(self._ink), numpy.count_nonzero(elsewhere)
+        return bool(left <= max((1 - _EXPLAINED) * ink, min(_NOTE_INK * DENSITY**2, ink / 2)))
+
+    def is_crowded(self, cells: Sequence[Box]) -> bool:
+        """Does the page hold more than these cards and a few notes?"""
+        stray = sum(not any(is_within(at, cell) for cell in cells) for at in self._letters)
+        return stray > _NOTE_LETTERS or not self.explains(cells)
+
+    @cached_property
+    def _letters(self) -> list[Point]:
+        return [at for letter, at in self.page.letters if letter.strip()]
+
+    def has_fold(self, grid: CardGrid) -> bool:
+        """Does a long line run between two rows that lie well apart?"""
+        gaps, extent = [step - side for step, side in zip(grid.pitch, grid.size, strict=True)], grid.extent
+        return any(
+            abs(rule.at - extent[axis] - extent[axis + 2] / 2) < 1
+            and rule.end - rule.start > extent[3 - axis] / 2
+            for axis in (0, 1)
+            if grid.shape[axis] == 2 and gaps[axis] > gaps[1 - axis] + _BLEED
+            for rule in marks.drawn_rules(self.page.lines, axis)
+        )
 
     def is_prose(self, cells: Sequence[Box]) -> bool:
         """Sparse ink that runs across the cuts, as a page of rules has."""
@@ -114,33 +171,44 @@ class Survey:
         is_card = min(trim[2:]) < _WIDEST_CARD
         if is_card and trim[2] < page.width - 1:
             return CardGrid([trim], PAGE)
-        ruled = self._by_lines()
-        if ruled and ruled.evidence == MARKS:
-            return ruled
-        return CardGrid([trim], PAGE) if is_card else self._by_placement() or ruled or self._by_gutters()
+        doubtful = None
+        for grid in filter(None, self._grids()):
+            # On a page that may be one card, pictures and frames are most likely its parts.
+            if is_card and grid.evidence != MARKS and not (grid.cells[1:] and usual_size(grid.size)):
+                continue
+            if self.explains(grid.cells):
+                return grid
+            if grid.evidence in (MARKS, GUTTERS) and (grid.cells[2:] or usual_size(grid.size)):
+                doubtful = doubtful or grid
+        return CardGrid([trim], PAGE) if is_card else doubtful
+
+    def _grids(self) -> Iterator[CardGrid | None]:
+        outlines = []
+        for rules in (self._drawn, self._seen):
+            if (grid := _by_lines(rules)) and grid.evidence == MARKS:
+                yield grid
+            else:
+                outlines.append(grid)
+        # An outline may be the cut within a picture's bleed, or only a frame on the card.
+        yield from (grid for grid in outlines if grid and usual_size(grid.size, 0.6))
+        yield self._by_placement()
+        yield from outlines
+        yield self._by_gutters()
+
+    def _drawn(self, axis: int) -> list[Rule]:
+        return marks.drawn_rules(self.page.lines, axis)
+
+    def _seen(self, axis: int) -> list[Rule]:
+        return marks.seen_rules(self._darkness.T if axis else self._darkness)
 
     def block(self) -> Box | None:
-        """Round all the ink but for marks and lines of small print."""
+        """Round all the ink but for marks and lines of small print, if it begins with an edge."""
         rows = self._bands(self._ink, 1)
         columns = rows and self._bands(self._ink[_slice((rows[0][0], rows[-1][1]))], 0)
         if not columns:
             return None
-        return self._sharpened(
-            (columns[0][0], rows[0][0], columns[-1][1] - columns[0][0], rows[-1][1] - rows[0][0])
-        )
-
-    def _by_lines(self) -> CardGrid | None:
-        across = upright_cuts(self._darkness)
-        down = across and upright_cuts(numpy.ascontiguousarray(self._darkness.T))
-        if not across or not down:
-            return None
-        # Marks stand out beyond the cards, where an outline stops at its corner.
-        beyond = all(
-            ours.reach[0] < theirs.spans[0][0] - ALIKE or ours.reach[1] > theirs.spans[-1][1] + ALIKE
-            for ours, theirs in ((across, down), (down, across))
-        )
-        cells = _cells(across.spans, down.spans)
-        return CardGrid(cells, MARKS if beyond else OUTLINES) if beyond or self.explains(cells) else None
+        box = (columns[0][0], rows[0][0], columns[-1][1] - columns[0][0], rows[-1][1] - rows[0][0])
+        return self._sharpened(box) if self._ink[_slices(box, 0)][:DENSITY].any(0).mean() > 0.7 else None
 
     def _by_placement(self) -> CardGrid | None:
         """The largest pictures or panels of one size that lie apart and hold all the ink."""
@@ -201,52 +269,28 @@ class Survey:
         return [(start, end) for start, end in ends.reshape(-1, 2).tolist() if end - start >= SMALLEST_PIECE]
 
 
-def given_grid(
-    survey: Survey, found: CardGrid | None, size: Point | None, shape: tuple[int, int] | None
-) -> CardGrid | None:
-    """What was found, overruled by a card's size, by the columns and rows, or by both."""
-    sizes = [size, size[::-1]] if size else []
-    if found and (not shape or found.shape == shape):
-        if not size:
-            return found
-        # A cell that is larger by the same on each side holds a card and its bleed.
-        spares = ((found.size[0] - each[0], found.size[1] - each[1], each) for each in sizes)
-        for across, down, (width, height) in spares:
-            if min(across, down) > -1 and max(across, down) < 13 and abs(across - down) < 2:
-                middles = ((x + wide / 2, y + high / 2) for x, y, wide, high in found.cells)
-                return found._replace(
-                    cells=[(x - width / 2, y - height / 2, width, height) for x, y in middles]
-                )
-    block = found.extent if found and found.evidence in (MARKS, OUTLINES, PAGE) else survey.block()
-    if not block:
+def _paper_color(picture: Image.Image) -> tuple[int, ...]:
+    """That of the page's rim, if it has one: a scan's is grey, and some pages are dark."""
+    small = numpy.asarray(picture.resize((100, 100), Image.Resampling.NEAREST), numpy.int16)
+    rim = numpy.concatenate([small[0], small[-1], small[:, 0], small[:, -1]])
+    color = numpy.median(rim, axis=0)
+    return tuple(map(int, color)) if (abs(rim - color) <= PALEST).all(axis=1).mean() > 0.9 else _WHITE
+
+
+def _by_lines(rules: Callable[[int], list[Rule]]) -> CardGrid | None:
+    across = marks.upright_cuts(rules(0))
+    down = across and marks.upright_cuts(rules(1))
+    if not across or not down:
         return None
-    if not size:
-        assert shape
-        sizes = [(block[2] / shape[0], block[3] / shape[1])]
-    _, columns, rows = min(_spread(block, sizes, shape))
-    return CardGrid(_cells(columns, rows), GIVEN)
+    # Marks stand out beyond the cards, where an outline stops at its corner.
+    beyond = all(
+        ours.reach[0] < theirs.spans[0][0] - ALIKE or ours.reach[1] > theirs.spans[-1][1] + ALIKE
+        for ours, theirs in ((across, down), (down, across))
+    )
+    return CardGrid(cells_of(across.spans, down.spans), MARKS if beyond else OUTLINES)
 
 
-def _spread(
-    block: Box, sizes: Sequence[Point], shape: tuple[int, int] | None
-) -> Iterator[tuple[float, list[Span], list[Span]]]:
-    """For each way that a card may lie: how ill it fits the block, and its columns and rows."""
-    for size in sizes:
-        misfit, axes = 0.0, []
-        for axis in (0, 1):
-            start, room, side = block[axis], block[axis + 2], size[axis]
-            count = shape[axis] if shape else max(int((room + 0.15 * side) / side), 1)
-            spare = room - count * side
-            gap = spare / (count - 1) if spare > 1 and count > 1 else 0
-            first = start + (spare - gap * (count - 1)) / 2
-            axes.append(
-                [(first + at * (side + gap), first + at * (side + gap) + side) for at in range(count)]
-            )
-            misfit += abs(spare)
-        yield misfit, axes[0], axes[1]
-
-
-def _cells(columns: Sequence[Span], rows: Sequence[Span]) -> list[Box]:
+def cells_of(columns: Sequence[Span], rows: Sequence[Span]) -> list[Box]:
     return [(left, top, right - left, bottom - top) for top, bottom in rows for left, right in columns]
 
 

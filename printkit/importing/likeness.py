@@ -1,13 +1,13 @@
 """Do two pictures show the same card? A wrong yes would lose one, so a doubt is a no."""
 
+import hashlib
 import io
 import math
-from functools import cached_property
 from itertools import product
 
 import numpy
 from numpy.typing import NDArray
-from PIL import Image, ImageFilter
+from PIL import Image
 
 from printkit.importing.marks import DENSITY
 
@@ -15,10 +15,9 @@ from printkit.importing.marks import DENSITY
 _RIM = round(0.8 * DENSITY)
 _PATCH = 2 * DENSITY
 # Of 255: over the whole card, in any patch, and at any point after a shift of half a pixel.
-_TINT, _PATCH_GAP, _POINT_GAP = 1.5, 56, 30
+_TINT, _PATCH_GAP, _POINT_GAP = 1.5, 80, 30
 # A browser puts each box on a whole pixel of its own, so parts of a card may be this far out.
-_DRIFT = 2
-_SOFTEN = ImageFilter.Kernel((3, 3), (1, 2, 1, 2, 4, 2, 1, 2, 1))
+_DRIFT = 3
 
 Levels = NDArray[numpy.int16]
 
@@ -27,23 +26,25 @@ class Likeness:
     def __init__(self, picture: Image.Image, words: str = "") -> None:
         """`picture` has `DENSITY` pixels to a millimetre. `words` is any text that the PDF has there."""
         self._words = words
-        soft = picture.filter(_SOFTEN)
-        soft = soft.crop((_RIM, _RIM, soft.width - _RIM, soft.height - _RIM))
-        self._patches: Levels = numpy.asarray(soft.reduce(_PATCH), numpy.int16)[:-1, :-1]
+        picture = picture.crop((_RIM - 1, _RIM - 1, picture.width - _RIM + 1, picture.height - _RIM + 1))
+        self._digest = hashlib.sha256(picture.tobytes()).digest()
+        self._patches: Levels = numpy.asarray(picture.reduce(_PATCH), numpy.int16)[:-1, :-1]
+        self._tint = self._patches.mean(axis=(0, 1))
         # A deck's worth of pixels would fill the memory, and few are ever compared.
         self._file = io.BytesIO()
-        soft.save(self._file, "JPEG", quality=97, subsampling=0)
-
-    @cached_property
-    def _tint(self) -> NDArray[numpy.float64]:
-        return numpy.asarray(self._patches.mean(axis=(0, 1)))
+        picture.save(self._file, "JPEG", quality=98, subsampling=0)
 
     def _levels(self) -> Levels:
-        return numpy.asarray(Image.open(self._file), numpy.int16)
+        """Softened, so that it matters little where an edge falls within a pixel."""
+        sharp = numpy.asarray(Image.open(self._file)).astype(numpy.int16)
+        rows = sharp[:-2] + 2 * sharp[1:-1] + sharp[2:]
+        return (rows[:, :-2] + 2 * rows[:, 1:-1] + rows[:, 2:]) >> 4
 
     def matches(self, other: "Likeness") -> bool:
         if self._words != other._words:
             return False
+        if self._digest == other._digest:
+            return True
         if self._patches.shape != other._patches.shape or abs(self._tint - other._tint).max() > _TINT:
             return False
         if abs(self._patches - other._patches).max() > _PATCH_GAP:
@@ -54,7 +55,7 @@ class Likeness:
 
 def _is_alike(ours: Levels, theirs: Levels) -> bool:
     """Patch by patch, each where it fits best."""
-    rows, columns = numpy.nonzero((abs(ours - theirs) > _POINT_GAP).any(axis=2))
+    rows, columns, _ = numpy.unravel_index(numpy.flatnonzero(abs(ours - theirs) > _POINT_GAP), ours.shape)
     ours, theirs = (
         numpy.pad(each, ((_DRIFT + 1, _PATCH + _DRIFT),) * 2 + ((0, 0),), "edge") for each in (ours, theirs)
     )

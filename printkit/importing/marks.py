@@ -1,12 +1,14 @@
-"""Thin lines on bare paper, which show where to cut."""
+"""Thin lines, drawn or scanned, which show where to cut."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy
 from numpy.typing import NDArray
+
+from printkit.geometry import Box
 
 # Pixels to a millimetre, at which pages are looked at.
 DENSITY = 8
@@ -15,7 +17,7 @@ PALEST = 14
 SMALLEST_PIECE = 12.0
 ALIKE = 0.4
 
-_HALF_WIDTH, _CLEARANCE, _SHORTEST = 3, 9, 9
+_WIDEST, _CLEARANCE, _SHORTEST = 7, 9, 9
 
 Darkness = NDArray[numpy.uint8]
 Span = tuple[float, float]
@@ -36,9 +38,8 @@ class Cuts(NamedTuple):
     reach: Span
 
 
-def upright_cuts(darkness: Darkness) -> Cuts | None:
+def upright_cuts(rules: Sequence[Rule]) -> Cuts | None:
     """By the outermost row of lines, at the top or at the foot, that bounds pieces of one size."""
-    rules = list(_rules(darkness))
     found = []
     for outermost_first in (
         sorted(rules, key=lambda rule: rule.start),
@@ -60,31 +61,39 @@ def upright_cuts(darkness: Darkness) -> Cuts | None:
     return Cuts(widest.spans, reach)
 
 
-def _rules(darkness: Darkness) -> Iterator[Rule]:
-    ink = numpy.pad(darkness > PALEST, ((1, 1), (_CLEARANCE + 1, _CLEARANCE)))
-    sums, width = numpy.cumsum(ink, axis=1, dtype=numpy.int16), darkness.shape[1]
+def drawn_rules(lines: Iterable[Box], axis: int) -> list[Rule]:
+    """Those that cross the axis."""
+    return [
+        Rule(line[axis], line[1 - axis], line[1 - axis] + line[3 - axis])
+        for line in lines
+        if line[3 - axis] * DENSITY >= _SHORTEST
+    ]
 
-    def within(reach: int) -> NDArray[numpy.int16]:
-        return sums[:, _CLEARANCE + 1 + reach :][:, :width] - sums[:, _CLEARANCE - reach :][:, :width]
 
-    # The left edge of each line that has bare paper on both sides.
-    edge = ink[:, _CLEARANCE + 1 :][:, :width] & ~ink[:, _CLEARANCE:][:, :width]
-    lone = (
-        edge
-        & (within(_CLEARANCE) == within(2 * _HALF_WIDTH - 1))
-        & (within(2 * _HALF_WIDTH - 1) < 2 * _HALF_WIDTH)
-    )
-    columns, rows = numpy.nonzero(numpy.diff(lone.T.view(numpy.int8), axis=1))
-    for column, start, end in zip(columns[::2], rows[::2], rows[1::2], strict=True):
-        if end - start >= _SHORTEST:
-            weights = darkness[start:end, column : column + 2 * _HALF_WIDTH].sum(axis=0)
-            middle = column + 0.5 + numpy.average(numpy.arange(len(weights)), weights=weights)
-            yield Rule(float(middle) / DENSITY, start / DENSITY, end / DENSITY)
+def seen_rules(darkness: Darkness) -> list[Rule]:
+    """Those that have bare paper on both sides."""
+    ink = numpy.pad(darkness > PALEST, ((0, 1), (_CLEARANCE, _CLEARANCE)))
+    rows, columns = numpy.divmod(numpy.flatnonzero(ink[:, 1:] > ink[:, :-1]), ink.shape[1] - 1)
+    around = ink[rows[:, None], columns[:, None] + 1 + numpy.arange(-_CLEARANCE, _CLEARANCE + 1)]
+    near = around[:, _CLEARANCE - _WIDEST : _CLEARANCE + _WIDEST + 1].sum(axis=1)
+    lone = (around.sum(axis=1) == near) & (near <= _WIDEST)
+    # Numbered down each column in turn, the left edge of a line is a run of numbers.
+    edges = numpy.sort((columns[lone] + 1 - _CLEARANCE) * len(ink) + rows[lone])
+    firsts = numpy.flatnonzero(numpy.diff(edges, prepend=-2) > 1)
+    lengths = numpy.diff(firsts, append=len(edges))
+    rules = []
+    for first, length in zip(firsts[lengths >= _SHORTEST], lengths[lengths >= _SHORTEST], strict=True):
+        column, start = divmod(int(edges[first]), len(ink))
+        weights = darkness[start : start + length, column : column + _WIDEST + 1].sum(axis=0)
+        middle = column + 0.5 + numpy.average(numpy.arange(len(weights)), weights=weights)
+        rules.append(Rule(float(middle) / DENSITY, start / DENSITY, int(start + length) / DENSITY))
+    return rules
 
 
 def _equal_spans(places: list[float]) -> list[Span]:
     """Nothing, unless each line bounds a piece or lies in the middle of a gap, as a fold does."""
-    places = [at for before, at in pairwise([-9.0, *places]) if at - before > ALIKE]
+    bundles = numpy.split(places, numpy.flatnonzero(numpy.diff(places) > ALIKE) + 1)
+    places = [float(bundle[0] + bundle[-1]) / 2 for bundle in bundles]
     gaps = [end - start for start, end in pairwise(places) if end - start >= SMALLEST_PIECE]
     if not gaps:
         return []

@@ -1,6 +1,7 @@
 """Sheets as other programs make them. A card has a colour of its own, and a patch at its top left."""
 
 import csv
+import functools
 import io
 import tomllib
 
@@ -13,6 +14,7 @@ COLORS = [(40 + 70 * (n % 3), 60 + 60 * (n // 3 % 3), 230 - 45 * (n // 9)) for n
 PROSE = "Shuffle the cards and deal five to each player, then take turns to play one of them face up."
 
 
+@functools.cache
 def picture(card, size=(744, 1039), bleed=0):
     image = Image.new("RGB", (size[0] + 2 * bleed, size[1] + 2 * bleed), COLORS[card])
     ImageDraw.Draw(image).rectangle([bleed + 60, bleed + 60, bleed + 200, bleed + 200], "black")
@@ -30,9 +32,23 @@ class Sheets:
         self.path, self.page, self.size = path, page, size
         self.canvas = Canvas(str(path), (page[0] * mm, page[1] * mm), **options)
 
-    def add(self, cards, shape=(3, 3), gap=0, style="picture", marks=False, bleed=0, turned=(), shift=0):
+    def add(
+        self,
+        cards,
+        shape=(3, 3),
+        gap=0,
+        style="jpeg",
+        marks=False,
+        bleed=0,
+        turned=(),
+        shift=0,
+        paper="white",
+    ):
         """`cards` fill the places in reading order, and None leaves one empty."""
         (width, height), pen = self.size, self.canvas
+        if paper != "white":
+            pen.setFillColor(paper)
+            pen.rect(0, 0, self.page[0] * mm, self.page[1] * mm, stroke=0, fill=1)
         xs, ys = (
             [
                 (self.page[axis] + gap - count * (side + gap)) / 2 + shift + at * (side + gap)
@@ -50,12 +66,21 @@ class Sheets:
             self._card(card, style, bleed)
             pen.restoreState()
         pen.setLineWidth(0.3)
-        for x in [end for left in xs for end in (left, left + width)] * marks:
-            for start in (ys[0] - bleed - 5, ys[-1] + height + bleed + 1):
-                pen.line(x * mm, start * mm, x * mm, (start + 4) * mm)
-        for y in [end for low in ys for end in (low, low + height)] * marks:
-            for start in (xs[0] - bleed - 5, xs[-1] + width + bleed + 1):
-                pen.line(start * mm, y * mm, (start + 4) * mm, y * mm)
+        xs, ys = (
+            [end for at in each for end in (at, at + side)]
+            for each, side in zip((xs, ys), self.size, strict=True)
+        )
+        lines = []
+        if marks == "crosses":
+            lines = [(x - dx, y - dy, x + dx, y + dy) for x in xs for y in ys for dx, dy in ((2, 0), (0, 2))]
+        elif marks == "dotted":
+            pen.setDash(1, 2)
+            lines = [(x, 0, x, self.page[1]) for x in xs] + [(0, y, self.page[0], y) for y in ys]
+        elif marks:
+            lines = [(x, y, x, y + 4) for x in xs for y in (ys[0] - bleed - 5, ys[-1] + bleed + 1)]
+            lines += [(x, y, x + 4, y) for y in ys for x in (xs[0] - bleed - 5, xs[-1] + bleed + 1)]
+        for line in lines:
+            pen.line(*(end * mm for end in line))
         pen.setFont("Helvetica", 7)
         pen.drawString(20 * mm, 3 * mm, "Illustrated by Lil Ill, 1 of 11")
         pen.showPage()
@@ -64,14 +89,19 @@ class Sheets:
     def _card(self, card, style, bleed):
         (width, height), pen = self.size, self.canvas
         box = (-width / 2 - bleed, -height / 2 - bleed, width + 2 * bleed, height + 2 * bleed)
+        if style == "clipped":
+            (window := pen.beginPath()).rect(*box)
+            pen.clipPath(window, stroke=0)
+            style, bleed, box = "jpeg", 8, (-width / 2 - 8, -height / 2 - 8, width + 16, height + 16)
         if style in ("picture", "jpeg"):
             image = picture(card, bleed=round(bleed * 300 / 25.4))
             pen.drawImage(ImageReader(io.BytesIO(saved(image, "JPEG")) if style == "jpeg" else image), *box)
             return
         pen.setFillColorRGB(*(level / 255 for level in COLORS[card]))
         pen.setLineWidth(0.2)
-        if style == "outlined":
-            pen.rect(*box)
+        if style in ("outlined", "round outline", "white"):
+            if style != "white":
+                pen.roundRect(*box, 3) if style == "round outline" else pen.rect(*box)
             pen.rect(-15, -15, 30, 30, stroke=0, fill=1)
         else:
             pen.roundRect(*box, 3 * (style == "rounded"), stroke=0, fill=1)
@@ -83,7 +113,10 @@ class Sheets:
         for line in range(25 if illustrated else 45):
             self.canvas.drawString(20 * mm, (275 - 5.5 * line) * mm, PROSE)
         if illustrated:
-            self.canvas.drawImage(ImageReader(picture(0)), 30 * mm, 20 * mm, 50 * mm, 70 * mm)
+            for at in range(4):
+                self.canvas.drawImage(
+                    ImageReader(picture(at)), (20 + 43 * at) * mm, 20 * mm, 40 * mm, 56 * mm
+                )
         self.canvas.showPage()
         return self
 
@@ -107,4 +140,6 @@ def imported(folder, name="cards"):
     """The deck's size, and each row as its front, any back and its count."""
     size = tomllib.loads((folder / "design.toml").read_text())["components"][name]["size"]
     rows = csv.reader((folder / f"{name}.csv").read_text().splitlines()[1:])
-    return tuple(size), [(*(card_in(folder / file) for file in row[:-1]), int(row[-1])) for row in rows]
+    return tuple(size), [
+        (*(card_in(folder / file) for file in row[:-1] if file), int(row[-1])) for row in rows
+    ]

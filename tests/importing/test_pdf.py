@@ -41,9 +41,12 @@ def scanned(pdf):
     "layout",
     [
         {"marks": True},
-        {"marks": True, "style": "plain"},
+        {"marks": "dotted", "style": "white"},
         {"marks": True, "style": "outlined", "gap": 3},
-        {},
+        {"style": "picture"},
+        {"style": "clipped"},
+        {"style": "round outline", "gap": 3},
+        {"gap": 3, "paper": "midnightblue"},
         {"style": "jpeg", "gap": 2, "shift": 2},
         {"style": "plain"},
         {"style": "rounded", "gap": 4},
@@ -56,18 +59,18 @@ def test_the_grid_is_found_and_repeats_are_counted(sheets, take, layout):
     assert "7 cards, 4 different" in take.said.out and take.said.err == ""
 
 
-@pytest.mark.parametrize("layout", [{"marks": True}, {"gap": 4}], ids=str)
+@pytest.mark.parametrize("layout", [{"marks": True}, {"gap": 4, "paper": "gainsboro"}], ids=str)
 def test_a_page_that_is_one_picture(sheets, take, layout):
     assert take(scanned(sheets().add(DECK, **layout).save())) == (POKER, COUNTED)
 
 
 def test_an_unclear_grid_is_asked_for(sheets, run, take, tmp_path):
-    pdf = scanned(sheets().add(range(9)).save())
+    pdf = scanned(sheets().add(range(6), (3, 2)).save())
     refused = run("import", pdf, "deck")
     assert refused.code == 2 and "--grid" in refused.err and not (tmp_path / "deck").exists()
-    assert take(pdf, "--grid", "3x3") == (POKER, [(card, 1) for card in range(9)])
+    assert take(pdf, "--grid", "3x2") == (POKER, [(card, 1) for card in range(6)])
     assert run("import", pdf, "sized", "--size", "poker").code == 0
-    assert imported(tmp_path / "sized") == ((63, 88), [(card, 1) for card in range(9)])
+    assert imported(tmp_path / "sized") == ((63, 88), [(card, 1) for card in range(6)])
 
 
 def test_pages_of_rules_are_left_out_and_named(sheets, take):
@@ -91,12 +94,74 @@ def test_no_resolution_is_lost_and_a_bleed_is_made(sheets, take, tmp_path):
 
 
 def test_a_bleed_that_is_there_is_kept(sheets, take, tmp_path):
-    assert take(sheets().add([0, 1, 1], (2, 2), gap=6, bleed=3, marks=True).save()) == (
+    assert take(sheets().add([0, 1, 1], (2, 2), gap=6, bleed=3, marks="crosses", style="picture").save()) == (
         POKER,
         [(0, 1), (1, 2)],
     )
     kept = Image.open(tmp_path / "deck/art/cards/front-001.png")
     assert kept.tobytes() == picture(0, bleed=35).tobytes()
+
+
+def test_a_size_scales_cards_that_were_shrunk(sheets, take):
+    assert take(sheets(size=(59.2, 82.7)).add([0, 1], marks=True).save(), "--size", "poker") == (
+        (63, 88),
+        [(0, 1), (1, 1)],
+    )
+    assert "scaled to 106%" in take.said.out
+
+
+def test_a_grid_holds_for_a_page_that_is_not_full(sheets, take):
+    pdf = sheets().add([0, 1, 2, 3], style="outlined").save()
+    assert take(pdf, "--grid", "3x3") == (POKER, [(card, 1) for card in range(4)])
+
+
+def test_cards_with_no_edges_are_taken_from_the_middle_with_a_warning(sheets, take):
+    assert take(sheets().add(DECK, style="white").save(), "--size", "poker", "--grid", "3x3") == (
+        POKER,
+        COUNTED,
+    )
+    assert "nothing on page 1 confirms" in take.said.err
+
+
+def test_a_size_that_may_lack_a_white_border_is_doubted(sheets, take):
+    assert take(sheets(size=(57, 82)).add([0, 1, 2, 3], gap=6).save())[0] == (57, 82)
+    assert "--size 63x88mm" in take.said.err
+
+
+@pytest.mark.parametrize(
+    ("pages", "flags", "rows", "told"),
+    [
+        ([[9, 9, 9], [0, 1, 2], [3]], [], [(card, 9, 1) for card in range(4)], "--backs none"),
+        (
+            [[0, 1, 2], [9, 9, 9], [3]],
+            ["--backs", "long"],
+            [(0, 9, 1), (1, 9, 1), (2, 9, 1), (3, 1)],
+            "blank back",
+        ),
+        ([[0, 1, 2], [3, 4, 5], [9, 9]], [], [*((card, 1) for card in range(6)), (9, 2)], "--backs last"),
+    ],
+)
+def test_backs_that_are_in_doubt_are_named(sheets, take, pages, flags, rows, told):
+    pdf = sheets()
+    for cards in pages:
+        pdf.add(cards, (3, 1), marks=True)
+    assert take(pdf.save(), *flags) == (POKER, rows)
+    assert told in take.said.out + take.said.err
+    assert printkit.check("deck")["findings"] == []
+
+
+def test_a_gutterfold_of_cards_that_lie_sideways(take, tmp_path):
+    cards = "".join(
+        f"card(rgb{COLORS[card]}, {turn}deg),"
+        for row in range(2)
+        for card, turn in ((row, 90), (row + 9, -90))
+    )
+    source = f"""#set page(paper: "a4", margin: 11mm, background: line(angle: 90deg, length: 297mm))
+    #let card(ink, turn) = rotate(turn, reflow: true, rect(width: 63mm, height: 88mm, fill: ink, inset: 6mm)[
+      #square(size: 12mm, fill: black) Draw two more cards.])
+    #grid(columns: 2, column-gutter: 12mm, {cards})"""
+    (tmp_path / "fold.pdf").write_bytes(typst.compile(source.encode()))
+    assert take("fold.pdf") == (POKER, [(0, 9, 1), (1, 10, 1)])
 
 
 def test_a_size_that_may_hold_a_bleed_is_doubted(sheets, take):
@@ -163,12 +228,15 @@ def test_cards_that_differ_in_one_small_digit_stay_apart(run, tmp_path):
     assert Image.open(tmp_path / "deck/art/cards/front-001.png").copy().width >= 63 / 25.4 * 600
 
 
-def test_a_page_that_a_browser_printed(browser, take, tmp_path):
-    cards = "".join(f'<p style="background: rgb{COLORS[card]}"><b></b></p>' for card in DECK)
+@pytest.mark.parametrize(
+    "edge", ["border-radius: 3mm", "border: 1px dashed gray; padding: 4mm; background-clip: content-box"]
+)
+def test_a_page_that_a_browser_printed(browser, take, tmp_path, edge):
+    cards = "".join(f'<p style="background-color: rgb{COLORS[card]}"><b></b></p>' for card in DECK)
     page = browser.new_page()
     page.set_content(
         "<style>body { display: grid; grid-template-columns: repeat(3, 63mm); gap: 2mm; margin: 6mm }"
-        "p { height: 88mm; margin: 0; border-radius: 3mm; display: flow-root }"
+        f"p {{ height: 88mm; margin: 0; display: flow-root; box-sizing: border-box; {edge} }}"
         f"b {{ display: block; margin: 5mm; width: 12mm; height: 12mm; background: black }}</style>{cards}"
     )
     page.pdf(path=tmp_path / "page.pdf", format="A4", print_background=True)
@@ -218,6 +286,7 @@ def test_a_password_or_damage_is_named(sheets, run, tmp_path):
     pdf.write_bytes(pdf.read_bytes()[:300])
     outcome = run("import", pdf, "deck")
     assert outcome.code == 2 and "damaged" in outcome.err and not (tmp_path / "deck").exists()
+    assert "Unpack a zip" in run("import", pdf.rename("cards.zip"), "deck").err
 
 
 def test_pictures_that_differ_in_one_small_digit_stay_apart():
