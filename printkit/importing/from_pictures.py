@@ -1,7 +1,9 @@
 """A folder of card pictures → a deck for each shape of picture."""
 
 import contextlib
+import re
 from collections.abc import Callable, Sequence
+from operator import truediv
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,11 +19,13 @@ from printkit.importing.decks import Imported, ImportedDeck, Overrules, deck_nam
 from printkit.importing.sizes import USUAL, usual_size, with_bleed_of
 
 _ALIKE = 0.02
+_OTHER_SIZE = 1.25
 _USUAL_DPI = (300, 600, 1200, 800)
 # Programs write 72 or 96 when they know no better.
 _LEAST_TRUE_DPI = 140
 _BLEEDS = (1.0, 6.5)
 _LONG_SIDE = 88.0
+_BACK = re.compile("back(?!ground|pack)|гръб|پشت", re.I)
 
 
 class _Measure(NamedTuple):
@@ -58,8 +62,10 @@ def import_pictures(
             str(source), "this folder holds no picture of a card's front. Give one that does, or a PDF."
         )
     shapes: dict[float, list[NamedPicture]] = {}
+    heights: dict[str, float] = {}
     for done, front in enumerate(fronts):
-        aspect = _aspect(source, front.file)
+        width, heights[front.file] = _extent(source, front.file)
+        aspect = width / heights[front.file]
         known = next((each for each in shapes if abs(each / aspect - 1) < _ALIKE), aspect)
         shapes.setdefault(known, []).append(front._replace(back="") if asked.backs else front)
         if progress:
@@ -72,17 +78,30 @@ def import_pictures(
             else _measured(source / deck[0].file, aspect)
         )
         _add_deck(result, source, deck_name(number), deck, measure, aspect)
+        small, *_, large = sorted((front.file for front in (deck[0], *deck)), key=heights.__getitem__)
+        if heights[large] > _OTHER_SIZE * heights[small]:
+            result.doubts.append(
+                f"{deck_name(number)}: {small} is much smaller than {large}, but will print as large. If the "
+                f"pieces differ in size, import them from separate folders."
+            )
+    if not (asked.backs or any(front.back for front in fronts)) and (
+        hinted := list(filter(_BACK.search, names))
+    ):
+        result.doubts.append(
+            f"{min(hinted)} was not taken as a back. If it is one, name it back.png, or after its front, as "
+            f"in fox back.png, and put it beside the fronts."
+        )
     if others := sorted({path.as_posix() for path in files} - set(names)):
         result.found.append(f"Left out {counted(len(others), 'file')} of other kinds, such as {others[0]}.")
     return result
 
 
-def _aspect(source: Path, name: str) -> float:
+def _extent(source: Path, name: str) -> Point:
     try:
         art = load_art(source, name)
     except ValueError as error:
         raise InputError(str(source), str(error)) from None
-    return art.width / art.height
+    return art.width, art.height
 
 
 def _given(size: Point, aspect: float) -> _Measure:
@@ -157,7 +176,7 @@ def _add_deck(
         result.doubts.append(
             f"{name}: {counted(len(bare), 'card')}, such as {bare[0]}, will have a blank back. Add back.png."
         )
-    if odd := [back for back in backs if abs(_aspect(source, back) / aspect - 1) > _ALIKE]:
+    if odd := [back for back in backs if abs(truediv(*_extent(source, back)) / aspect - 1) > _ALIKE]:
         result.doubts.append(
             f"{name}: {odd[0]} has another shape than its fronts, and is cropped. Give them a back of "
             f"their own."

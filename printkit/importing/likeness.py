@@ -38,7 +38,7 @@ class Likeness:
         """Softened, so that it matters little where an edge falls within a pixel."""
         sharp = numpy.asarray(Image.open(self._file)).astype(numpy.int16)
         rows = sharp[:-2] + 2 * sharp[1:-1] + sharp[2:]
-        return (rows[:, :-2] + 2 * rows[:, 1:-1] + rows[:, 2:]) >> 4
+        return numpy.asarray((rows[:, :-2] + 2 * rows[:, 1:-1] + rows[:, 2:]) >> 4)
 
     def matches(self, other: "Likeness") -> bool:
         if self._words != other._words:

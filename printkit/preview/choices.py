@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
 from printkit.design.model import Design
+from printkit.design.schema import GameTable
 from printkit.job.settings import INKS, Settings
 from printkit.preview.subject import Subject
 from printkit.sheets.machines import MACHINES
@@ -33,13 +35,22 @@ def offered(design: Design, settings: Settings) -> dict[str, Offer]:
     flags = {"layout": sheets.layout, "marks": sheets.marks}
     has_backs = any(component.back for component in design.components.values())
     choices = {
-        "players": Offer(str(design.players), tuple(map(str, range(least, most + 1)))),
+        "players": Offer(
+            str(design.players), tuple(map(str, range(least, most + 1))) if _has_players(design) else ()
+        ),
         "paper": Offer(paper, tuple(dict.fromkeys((*_PAPERS, paper)))),
         "ink": Offer(settings.ink, INKS),
         "duplex": Offer(sheets.duplex, DUPLEX_MODES if has_backs else ()),
         "tool": Offer(next((tool for tool in _TOOLS if _TOOLS[tool] == flags), ""), tuple(_TOOLS)),
     }
     return {key: choice for key, choice in choices.items() if len(choice.options) > 1}
+
+
+def _has_players(design: Design) -> bool:
+    """An imported deck says nothing of players, and the usual range would be a choice without effect."""
+    game = design.source.game
+    is_stated = game.players != GameTable().players or game.default_players is not None
+    return is_stated or b"players" in msgspec.json.encode(replace(design.source, game=None), enc_hook=str)
 
 
 def with_choices(subject: Subject, chosen: Mapping[str, str]) -> Subject:

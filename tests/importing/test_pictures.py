@@ -50,6 +50,15 @@ def test_the_size_is_found_or_said_to_be_a_guess(take, pixels, dpi, flags, size,
     assert said in take.said.out + take.said.err
 
 
+@pytest.mark.parametrize(
+    ("name", "pixels", "told"),
+    [("back of it.png", (744, 1039), "not taken as a back"), ("b.png", (372, 520), "smaller")],
+)
+def test_a_picture_that_may_be_no_card_of_the_deck_is_named(take, name, pixels, told):
+    assert take({"a.png": saved(picture(0)), name: saved(picture(1, pixels))})["cards"].pieces == 2
+    assert name in take.said.err and told in take.said.err
+
+
 def test_pictures_of_two_shapes_are_two_components(take):
     decks = take(
         {"a.png": saved(picture(0)), "b.png": saved(picture(1)), "c.png": saved(picture(2, (827, 827)))}

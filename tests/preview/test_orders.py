@@ -130,3 +130,8 @@ def test_every_phrase_of_the_page_is_translated_with_its_values(code):
     assert values(code) == values("en")
     page = "".join(path.read_text("utf-8") for path in (resources.TEMPLATES / "preview").iterdir())
     assert set(re.findall(r'(?:data-say=|data-label=|say\()"(\w+)"', page)) <= values(code).keys()
+
+
+def test_players_are_offered_only_where_the_design_speaks_of_them(serve, orchard):
+    assert "players" not in chosen(serve(orchard))
+    assert chosen(serve(orchard, overrides=("components.cards.count={{ players }}",)))["players"] == "4"
