@@ -105,9 +105,9 @@ def test_for_a_print_shop_the_ground_must_match_the_picture(load, art, tmp_path,
 
 
 @pytest.mark.parametrize(
-    ("place", "found"),
+    ("place", "named"),
     [("[50, 4, 19, 19]", ["icon-at-cut"]), ("[4, 4, 19, 19]", []), ("[-4, -4, 71, 96]", [])],
 )
-def test_a_panel_of_icons_that_the_cut_goes_through(codes, place, found):
+def test_a_panel_of_icons_that_the_cut_goes_through(codes, place, named):
     icons = '[{ type = "image", file = "art/teal.png", size = 6 }]'
-    assert codes(f'type = "grid", box = {place}, columns = 3, rows = 3, layers = {icons}') == found
+    assert codes(f'type = "grid", box = {place}, columns = 3, rows = 3, layers = {icons}') == named
