@@ -135,8 +135,8 @@ class Cover:
     def _art(self, box: Box) -> list[Node]:
         """The cover picture; without one, or to save ink, some of the pieces."""
         design, outline = self._edition.design, rect_path(box, _CORNER - 1)
-        if design.game.cover and not self._theme.low_ink:
-            file = design.text(design.game.cover, self._edition.language.code, "game.cover")
+        file = design.text(design.game.cover or "", self._edition.language.code, "game.cover")
+        if file and not self._theme.low_ink:
             try:
                 art = self._edition.picture(file, box, fit="cover")
             except ValueError as error:

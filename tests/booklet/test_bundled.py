@@ -114,5 +114,14 @@ def test_the_way_to_the_real_deck_is_given(lang):
     assert "facebook" in page and "hexged" in page
 
 
+@pytest.mark.parametrize("change", ["palette.red=#00A000", "components.cards.arrangements.1=green"])
+def test_a_cover_picture_of_other_cards_gives_way_to_the_real_ones(change):
+    def is_night(*overrides):
+        cover = image(bundled("hexged", "en", *overrides)[0], 0).convert("L")
+        return cover.crop((40, 180, 380, 190)).resize((1, 1)).getpixel((0, 0)) < 128
+
+    assert is_night() and not is_night(change)
+
+
 def test_the_same_design_gives_the_same_bytes():
     assert bundled.__wrapped__("heckmeck", "fa") == bundled("heckmeck", "fa")
