@@ -12,6 +12,7 @@ from printkit.booklet.blocks import Block, Divider, LineFault, Picture
 from printkit.booklet.inserts import Inserts, Markdown, protect
 from printkit.booklet.markdown import Reader
 from printkit.booklet.pictures import Pictures
+from printkit.booklet.styled_words import StyledWords
 from printkit.design.tableau import Tableau
 from printkit.drawing.edition import Edition
 from printkit.drawing.tableau import Figure
@@ -75,7 +76,8 @@ class Manuscript:
             "back_cover": lambda: Divider(0, "back"),
             **self._values,
         }
-        return template(source).text(scope, show), Reader(language, inserts, pictures, self.phrases)
+        styled = StyledWords(self._edition, self.where)
+        return template(source).text(scope, show), Reader(language, inserts, pictures, self.phrases, styled)
 
     def _check_length(self, text: str) -> None:
         if len(text) > limits.BOOKLET_CHARACTERS:

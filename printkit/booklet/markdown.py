@@ -15,9 +15,10 @@ from printkit.booklet.blocks import Block, Divider, Figures, LineFault, Paragrap
 from printkit.booklet.dialects import plain_markdown, unset_markup
 from printkit.booklet.inserts import STAND_INS, Inserts, protect, restore
 from printkit.booklet.pictures import Pictures
+from printkit.booklet.styled_words import StyledWords, typed_text
 from printkit.errors import suggest
 from printkit.language.catalogues import Language
-from printkit.text.spans import Span
+from printkit.text.spans import Span, WordStyle
 
 CALLOUTS = ("note", "tip", "example", "important", "warning", "caution")
 _CALLOUT = re.compile(r"\[!(\w+)\]\s*")
@@ -55,8 +56,14 @@ class Reader:
     """`phrase` gives the title of a call-out that has none of its own."""
 
     def __init__(
-        self, language: Language, inserts: Inserts, pictures: Pictures, phrase: Callable[[str], str]
+        self,
+        language: Language,
+        inserts: Inserts,
+        pictures: Pictures,
+        phrase: Callable[[str], str],
+        styled: StyledWords,
     ) -> None:
+        self._styled = styled
         self._language, self._inserts, self._pictures, self._phrase = language, inserts, pictures, phrase
         self._line = 0
         # For each message about markup that is not set, the first such markup and its line.
@@ -198,23 +205,28 @@ class Reader:
         spans: list[Span] = []
         pictures: dict[str, Picture] = {}
         depth, first, lines = {"strong": 0, "em": 0}, self._line, list[int]()
-        for part in self._parts(words, depth):
+        style = WordStyle()
+        for part in self._parts(self._styled.marked(words), depth):
             if isinstance(part, Divider):
                 raise ValueError("a page break must stand alone. Put it on a line of its own.")
-            if isinstance(part, Picture):
+            if isinstance(part, WordStyle):
+                style = part
+            elif isinstance(part, Picture):
                 name = str(len(pictures))
                 pictures[name] = part
                 spans.append(Span("", icon=name, aspect=part.width / part.height))
             elif text := restore(part):
-                spans.append(Span(text, bold=depth["strong"] > 0, italic=depth["em"] > 0))
+                spans.append(Span(text, bold=depth["strong"] > 0, italic=depth["em"] > 0, style=style))
             lines += [self._line] * (len(spans) - len(lines))
         return Paragraph(first, tuple(spans), pictures, tuple(lines))
 
-    def _parts(self, words: list[Token], depth: dict[str, int]) -> Iterator[str | Picture | Divider]:
+    def _parts(
+        self, words: list[Token], depth: dict[str, int]
+    ) -> Iterator[str | Picture | Divider | WordStyle]:
         """`depth` follows the emphasis that is open at each part."""
         address = ""
-        typed = "".join(word.content if word.type == "text" else "\0" for word in words)
-        for markup, message in unset_markup(typed):
+        typed = typed_text(words)
+        for markup, message in (*unset_markup(typed), *self._styled.unset(typed)):
             self.unset.setdefault(message, (restore(markup.replace("\0", "")), self._line))
         for word in words:
             if word.tag in depth:
@@ -224,6 +236,8 @@ class Reader:
                 yield " " if word.type == "softbreak" else "\n"
             elif word.type == "image":
                 yield self._image(word)
+            elif word.type == "style":
+                yield word.meta["style"]
             elif word.type == "footnote_ref":
                 number = self._language.show(word.meta["id"] + 1)
                 yield number.translate(_RAISED) if number.isascii() else f"\xa0({number})"

@@ -25,7 +25,7 @@ def read_markup(layer: LayerReader, words: str, size: float) -> list[Span]:
     if assets.design.written.markup:
         replacements = _replacements(assets.design, assets.lang, assets.typesetter)
         words = replacements.apply(assets.typesetter.clean(words))
-    spans = parse_markup(words, layer.icon_aspect, lambda name: _word_style(layer, name, size))
+    spans = parse_markup(words, layer.icon_aspect, lambda name: word_style(layer, name, size))
     # After a backslash, marks are meant to print.
     if ("**" in words or "]{" in words) and "\\" not in words:
         _check_closed(layer, "".join(span.text for span in spans))
@@ -57,7 +57,7 @@ def type_size(value: Any) -> float:
     return units.positive_length(value, "pt")
 
 
-def _word_style(layer: LayerReader, name: str, size: float) -> WordStyle | None:
+def word_style(layer: LayerReader, name: str, size: float) -> WordStyle | None:
     style = layer.style(name)
     if style is None:
         for near in get_close_matches(
