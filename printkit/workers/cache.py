@@ -105,7 +105,8 @@ def _checksum(name: str, data: bytes) -> bytes:
 
 @functools.cache
 def _version() -> str:
-    files = sorted(map(str, Path(limits.__file__).parent.rglob("*.py")))
+    walk = os.walk(Path(limits.__file__).parent)
+    files = sorted(f"{folder}/{name}" for folder, _, names in walk for name in names if name.endswith(".py"))
     files += [spec.origin for spec in map(find_spec, _LIBRARIES) if spec and spec.origin]
     stamps = [(status.st_size, status.st_mtime_ns) for status in map(os.stat, files)]
     return hashlib.sha256(repr((sys.version, stamps)).encode()).hexdigest()
