@@ -167,7 +167,8 @@ def test_a_bundled_game_is_whole_and_at_one_scale(tmp_path, game, kinds):
 
 
 def test_a_cube_has_a_gutter_and_its_first_and_last_face_upside_down(write_design, tmp_path):
-    toml = '[components.dice]\nshape = "die"\nsize = 16\nfront = [{ type = "rect", box = [0, 0, 8, 8], fill = "black" }]'
+    corner = '{ type = "rect", box = [0, 0, 8, 8], fill = "black" }'
+    toml = f'[components.dice]\nshape = "die"\nsize = 16\nfront = [{corner}]'
     (die,) = export(write_design(toml), tmp_path)
     for index, number in enumerate((2, 4, 5, 1, 3, 6), 3):
         face = cell(die["CustomImage"]["ImageURL"], index, 3, 3)
