@@ -1,5 +1,6 @@
 """What a simulation found, in sentences. None claims more than its games can show."""
 
+import math
 from collections.abc import Iterator
 from itertools import accumulate
 
@@ -36,6 +37,9 @@ def _fairness(result: Simulation) -> Iterator[str]:
     wins, games, bots = result["wins"], result["games"], result["bots"]
     if len(wins) < 2:
         return
+    if _together(result):
+        yield "In every game, all the seats had the same result."
+        return
     even = 1 / len(wins)
     means = [share["mean"] for share in wins]
     best, worst = means.index(max(means)), means.index(min(means))
@@ -65,12 +69,21 @@ def _fairness(result: Simulation) -> Iterator[str]:
         yield f"No seat is clearly ahead, but {games:,} games could hide a lead of {points}. Play more."
 
 
+def _together(result: Simulation) -> bool:
+    """As in a cooperative game."""
+    return len(result["wins"]) > 1 and all(
+        math.isclose(share["mean"], 1 / len(result["wins"])) and (share["se"] or 0) < 1e-9
+        for share in result["wins"]
+    )
+
+
 def _solitaire(result: Simulation) -> Iterator[str]:
-    if not result["wins"] and (score := result["metrics"].get("score_1")):
+    if (not result["wins"] or _together(result)) and (score := result["metrics"].get("score_1")):
+        who = "team" if result["wins"] else "bot"
         if "score_1" in result["truths"]:
-            yield f"The bot succeeds in {mean(score, True)} of its games."
+            yield f"The {who} succeeds in {mean(score, True)} of its games."
         else:
-            yield f"The bot scores {mean(score)} on average."
+            yield f"The {who} scores {mean(score)} on average."
     elif not result["wins"] and result["metrics"]:
         name, figure = next(iter(result["metrics"].items()))
         yield f"{metric_title(name)}: {mean(figure, is_share(name, result['truths']))} on average."
@@ -79,14 +92,15 @@ def _solitaire(result: Simulation) -> Iterator[str]:
 def _length(result: Simulation) -> Iterator[str]:
     metrics = result["metrics"]
     if unit := next((name for name in ("rounds", "turns", "decisions") if name in metrics), None):
-        sentence = f"A game takes {mean(metrics[unit])} {unit}"
+        length = mean(metrics[unit])
+        sentence = f"A game takes {length} {unit.removesuffix('s') if length == '1' else unit}"
         if len(spread := result["spreads"].get(unit, {})) > 1:
             sums = dict(zip(spread, accumulate(spread.values()), strict=True))
             total = max(sums.values())
             least, most = (next(key for key in sums if sums[key] >= part * total) for part in (0.05, 0.95))
             sentence += f" on average, and nine in ten take {least}{f' to {most}' * (least != most)}"
         yield sentence + "."
-    if "tie" in metrics and "tie" in result["truths"]:
+    if "tie" in result["truths"] and not _together(result):
         ties = metrics["tie"]
         yield f"{mean(ties, True)} of games end in a shared win." if ties["mean"] else "No game was tied."
 
@@ -145,6 +159,8 @@ def _choices(result: Simulation) -> Iterator[str]:
 
 
 def _cards(result: Simulation) -> Iterator[str]:
+    if _together(result):
+        return
     items = [item for component in result["impact"].values() for item in component.values()]
     items.sort(key=lambda item: -abs(item["mean"]))
     for way, word in ((1, "strong"), (-1, "weak")):

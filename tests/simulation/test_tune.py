@@ -6,7 +6,7 @@ import printkit
 from printkit import tune
 from printkit.simulation.targets import candidates
 from tests.analysis.decks import answer
-from tests.games.scripted.rulebooks import write_game
+from tests.games.scripted.rulebooks import HIGH_CARD, numbered, write_game
 
 RACE = """
 def play(table):
@@ -80,3 +80,9 @@ def test_values_as_they_are_typed(text, values):
 def test_what_cannot_be_tuned_is_refused(run, options, code, words):
     outcome = run("tune", "heckmeck", *options.split())
     assert outcome.code == code and words in outcome.err
+
+
+def test_chance_alone_is_not_called_a_missed_goal(tmp_path):
+    folder = write_game(tmp_path, HIGH_CARD, numbered(18), players=4, keys="rounds = 2")
+    found = printkit.tune(folder, vary="rules.rounds=1", goal="fair", games=16, trust=True)
+    assert found["best"]["miss"] > 0.15 and not found["missed"]

@@ -136,6 +136,9 @@ class ScriptedMatch:
         if type(scores[0]) is not tuple:
             for seat, name in self._score_names:
                 metrics[name] = scores[seat]
+        elif not winners:
+            # A solitaire has no wins to be judged by.
+            metrics["score_1"] = scores[0][0]
         metrics |= table._records
         return Played(winners, metrics, table._choosers, {})
 

@@ -29,9 +29,14 @@ def told(thing: Any, viewer: int = EVERYONE, in_full: bool = False) -> str:
         return {None: "nothing", True: "yes", False: "no"}[thing]
     if isinstance(thing, str | Number):
         return plain(thing) or "nothing"
-    if type(thing).__str__ is not object.__str__:
+    # Its own words may name a hidden piece, so a rival's choice is not told by them.
+    if (in_full or viewer == EVERYONE) and _has_words(thing):
         return str(thing)
     return str(getattr(thing, "name", None) or getattr(thing, "__name__", type(thing).__name__))
+
+
+def _has_words(thing: Any) -> bool:
+    return any("__str__" in vars(kind) for kind in type(thing).__mro__[:-1])
 
 
 def _bracketed(thing: Any, viewer: int, in_full: bool) -> str:

@@ -100,10 +100,16 @@ class OwnBot(Onlooker):
 
     def pick(self, options: list[Any], about: Any) -> int:
         self._program.rewind()
-        option = self._program.bots[self._name](self._view._replace(about=about), list(options))
+        try:
+            option = self._program.bots[self._name](self._view._replace(about=about), list(options))
+        except TypeError as error:
+            if error.__traceback__ and error.__traceback__.tb_next:
+                raise
+            raise Misuse(f'the bot "{self._name}" cannot be called. Write def bot(view, options):') from None
         if option not in options:
             raise Misuse(
                 f'the bot "{self._name}" chose {shorten(repr(option))}. Return one of its options: '
                 f"{shorten(repr(options))}."
             )
-        return options.index(option)
+        # Options may be equal and yet differ, as 0 and False do.
+        return next((at for at, other in enumerate(options) if other is option), options.index(option))

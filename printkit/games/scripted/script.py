@@ -56,7 +56,7 @@ class Program:
         # Standard output is for results, and may be JSON.
         speak = (lambda *words, **how: None) if quiet else partial(print, file=sys.stderr)
         # A dataclass looks its module up by name, so the name is that of a real one.
-        self._globals: dict[str, Any] = {"__name__": __name__, "print": speak}
+        self._globals: dict[str, Any] = {"__name__": __name__, "__file__": rules.file, "print": speak}
         code = _compiled(rules)
         self.rewind()
         try:

@@ -216,7 +216,8 @@ def checked_scores(scores: Any, players: int, what: str) -> Sequence[Any]:
                 return ranked
         elif None not in (numbers := list(map(_number, given))):
             return numbers
+    seats = f"each of the {players} seats" if players > 1 else "the one seat"
     raise Misuse(
-        f"{what} a score for each of the {players} seats, not {shorten(repr(scores))}. "
+        f"{what} a score for {seats}, not {shorten(repr(scores))}. "
         "Give a list of finite numbers, of truth values, or of tuples that start with one."
     )

@@ -89,13 +89,22 @@ def test_it_beats_random_play_at_deduction(tmp_path):
     assert skill["skill"]["low"] > 0.5 and skill["warnings"] == []
 
 
-@pytest.mark.parametrize(("players", "scores"), [(1, "n"), (1, "[(n, 0)]"), (2, "[n, n]")])
+@pytest.mark.parametrize(("players", "scores"), [(1, "n"), (1, "[(n, 0)]"), (1, "[(0, n)]"), (2, "[n, n]")])
 def test_alone_or_together_it_raises_the_score(tmp_path, players, scores):
     rules = (
         f"def play(table):\n    n = table.choose(0, range(6))\n    table.record('n', n)\n    return {scores}"
     )
     result = played(write_game(tmp_path, rules, players=players), bots="search", games=5)
     assert result["metrics"]["n"]["mean"] == 5
+
+
+@pytest.mark.parametrize(("players", "scores"), [(1, "[(n, 0)]"), (2, "[n, n]")])
+def test_alone_or_together_skill_is_judged_by_the_score(run, tmp_path, players, scores):
+    choices = f"n = sum(table.choose(seat, [0, 0, 0, 0, 9]) for seat in range({players}))"
+    rules = f"def play(table):\n    {choices}\n    return {scores}"
+    folder = write_game(tmp_path / "g", rules, players=players)
+    out = run("simulate", folder, "--trust", "--skill", "--games", 16).out
+    assert "Skill pays. Score of seat 1" in out and "hide a lead" not in out
 
 
 def test_options_may_be_any_kind_of_move(tmp_path):

@@ -43,6 +43,9 @@ def test_pieces_have_their_fields_and_each_game_has_new_ones(tmp_path):
         ("True, False", [1, 0]),
         ("[(1, 2), (1, 1)]", [1, 0]),
         ("{0: 3, 1: 3}", [0.5, 0.5]),
+        ("[(2, [9, 4], 'a'), (2, [9, 5], 'a')]", [0, 1]),
+        ("[(1, card) for card in table.pieces('cards')[:2]]", [0, 1]),
+        ("[__import__('decimal').Decimal('2.5'), 2]", [1, 0]),
     ],
 )
 def test_the_highest_score_wins(tmp_path, scores, wins):
@@ -86,6 +89,8 @@ def test_a_seed_gives_the_same_figures_however_it_is_run(tmp_path, bots):
         ("table.chose(0, [1])", 'Did you mean "choose"?'),
         ("table.choose(2, [1])", "Seats are numbered 0 to 1"),
         ("table.show(1, to=-1)", "no seat -1"),
+        ("table.show(1, to=[0, 2])", "no seat 2"),
+        ("table.choose([0], [1])", "no seat [0]"),
         ("table.choose(0, [])", "has no options"),
         ("table.roll(6)", "as a list, not 6"),
         ("table.roll('cards')", "no faces to roll"),
@@ -110,6 +115,9 @@ def test_a_fault_is_told_at_the_designers_line(run, tmp_path, line, words):
         (body("pass"), "line 1: at `def play(table):`, play() must return a score for each of the 2 seats"),
         (body("return [1, float('nan')]"), "must return"),
         (body("return [1, (1, 2)]"), "must return"),
+        (body("return [(1, 2), (1, 'a')]"), "line 1: at `def play(table):`, TypeError"),
+        (body("return [table.choose(0, [1]), 0]") + "BOTS = {'random': lambda x: 1}", "bot(view, options)"),
+        (body("return [table.choose(0, [1]), 0]") + "BOTS = {'random': lambda x, y: -y}", "line 3: at `BOTS"),
         ("def game(table): pass", "def play(table)"),
         ("x = 1 / 0", "line 1: at `x = 1 / 0`, ZeroDivisionError"),
         (body("return [0, 0]") + "BOTS = [max]", "give each function a name"),
@@ -128,6 +136,41 @@ def test_a_rare_fault_names_the_seed_that_repeats_it(run, tmp_path, jobs):
     again = run("simulate", folder, *re.search("simulate with (.*)", first.err)[1].split())
     assert "line 3" in first.err and "--seed 1 " not in first.err
     assert (again.code, again.err) == (2, first.err) and again.out.split()[-3:] == ["hello", "rolled:", "0"]
+
+
+def test_a_fault_after_a_change_says_that_the_change_is_needed(run, tmp_path):
+    folder = write_game(tmp_path / "g", body("return [1 / table.rules['n'], 0]"), keys="n = 1")
+    assert "keep the changed values" in run("simulate", folder, "--trust", "--set", "rules.n=0").err
+
+
+def test_a_bot_gets_the_very_option_that_it_returns(tmp_path):
+    rules = (
+        body("return [table.choose(0, [0, False]) is False, 0]") + "BOTS = {'last': lambda _, row: row[-1]}"
+    )
+    assert played(write_game(tmp_path, rules), bots="last", games=2)["wins"][0]["mean"] == 1
+
+
+def test_the_file_finds_what_lies_beside_it(tmp_path):
+    rules = "import pathlib\n" + body("return [pathlib.Path(__file__).with_name('design.toml').exists(), 0]")
+    assert played(write_game(tmp_path, rules), games=2)["wins"][0]["mean"] == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("[('burn', table.pieces('cards')[2]), None]", ["burn, Bee (power: 3; sting: true)", "nothing"]),
+        (
+            "table.show(collections.deque(table.shuffle(table.pieces('cards')[2:])))",
+            ["Bee (power: 3; sting: true)"],
+        ),
+        ("[type('Move', (), {'__str__': lambda _: 'fly'})()]", ["fly"]),
+    ],
+)
+def test_a_person_is_told_what_each_option_is(tmp_path, options, words):
+    rules, asked = "import collections\n" + body(f"table.choose(0, {options})", "return [0, 0]"), []
+    folder = write_game(tmp_path, rules, CARDS)
+    printkit.play(folder, ask=lambda _, row: asked.append(row) or 0, tell=len, bots="random", trust=True)
+    assert asked == [words]
 
 
 @pytest.mark.parametrize("bots", ["random", "search"])
@@ -154,6 +197,7 @@ def test_an_endless_game_is_stopped(run, tmp_path, monkeypatch, loop, bots):
     [
         "import random\n" + body("return [table.choose(0, [0, 1]), random.random()]"),
         "from random import randrange\n" + body("return [randrange(8) == 0, False]"),
+        "import random\n" + body("return [random.random() < 1e-9, False]"),
         "games = []\n" + body("games.append(1)", "return [len(games) % 2, table.choose(0, [0, 1])]"),
         "pile = [0, 0, 0]\n" + body("return [pile.pop(), table.choose(0, [0, 1])]"),
     ],

@@ -15,6 +15,8 @@ T = TypeVar("T")
 _EXPLORATION = 0.7
 # What a seat's own score counts for beside winning, where seats can beat each other.
 _POINTS_WEIGHT = 0.1
+_TIE_BREAK_WEIGHT = 0.01
+_NUMBERS = (int, bool, float)
 
 
 class Branch:
@@ -57,7 +59,7 @@ class SearchTree:
 
     def learn(self, taken: list[tuple[int, Branch]], scores: Sequence[Any]) -> None:
         winners = leaders(scores)
-        points = [score[0] if type(score) is tuple else score for score in scores]
+        points = [_points(score) if type(score) is tuple else score for score in scores]
         self._least, self._most = min(self._least, *points), max(self._most, *points)
         self._rivalry = self._rivalry or len(winners) < len(scores)
         for seat, branch in taken:
@@ -70,6 +72,13 @@ class SearchTree:
         """The first choice that was taken most. Its options were tried in random order, which breaks ties."""
         fork = self._forks[None]
         return max(fork, key=lambda name: (fork[name].taken, self._worth(fork[name])))
+
+
+def _points(score: tuple[Any, ...]) -> float:
+    """Each tie-break counts for far less than the one before it."""
+    return math.fsum(
+        part * _TIE_BREAK_WEIGHT**place for place, part in enumerate(score) if type(part) in _NUMBERS
+    )
 
 
 class Descent:
