@@ -19,10 +19,10 @@ from printkit.simulation.lineup import line_up
 
 RULEBOOKS = runpy.run_path(str(Path(__file__).parents[1] / "tests/games/scripted/rulebooks.py"))
 SIMULATIONS = [
-    ("heckmeck --players 4 --bots simple", 20_000, "heckmeck_simple.py"),
-    ("hexged --players 4 --bots random", 4_000, "hexged_random.py"),
-    ("heckmeck --players 2 --bots optimal", 300, None),
-    ("hexged --players 4 --bots greedy", 100, None),
+    ("heckmeck --players 4 --bots simple", 8_000, "heckmeck_simple.py"),
+    ("hexged --players 4 --bots random", 2_000, "hexged_random.py"),
+    ("heckmeck --players 2 --bots optimal", 150, None),
+    ("hexged --players 4 --bots greedy", 40, None),
 ]
 
 
@@ -72,9 +72,9 @@ def plain_tricks(rng: Random) -> int:
 RANDOM = [
     ("PIG", (1, 1), 2, 4_000, plain_pig),
     ("HIGH_CARD", (18, 1), 4, 20_000, plain_high_card),
-    ("TRICKS", (52, 1), 4, 3_000, plain_tricks),
+    ("TRICKS", (52, 1), 4, 2_000, plain_tricks),
 ]
-SEARCH = [("DUEL", (8, 2), 2, 60), ("HIGH_CARD", (18, 1), 4, 60), ("TRICKS", (52, 1), 4, 3)]
+SEARCH = [("DUEL", (8, 2), 2, 60), ("HIGH_CARD", (18, 1), 4, 60), ("TRICKS", (52, 1), 4, 2)]
 
 
 def seconds(*arguments: object) -> float:
@@ -106,7 +106,8 @@ def time_own_rules(runs: int, folder: str) -> None:
 
     for name, cards, players, games, plain in RANDOM:
         loaded, ours, theirs, rng = design(name, cards, players), [], [], Random(1)
-        for _ in range(runs):
+        # These runs are short, and a ratio needs a quiet spell for both.
+        for _ in range(2 * runs):
             started = time.process_time()
             printkit.simulate(loaded, games=games, trust=True)
             ours.append((between := time.process_time()) - started)
@@ -129,7 +130,7 @@ def time_own_rules(runs: int, folder: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--baselines", type=Path, metavar="DIR")
-    parser.add_argument("--runs", type=int, default=3, help="the best of this many counts")
+    parser.add_argument("--runs", type=int, default=2, help="the best of this many counts")
     parser.add_argument("--only", choices=("engines", "own"), help="the bundled engines, or game.py")
     options = parser.parse_args()
     if options.only != "own":

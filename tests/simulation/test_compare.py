@@ -68,3 +68,10 @@ def test_a_bundled_engine(run, tmp_path):
 def test_what_cannot_be_compared_is_refused(run, options, code, words):
     outcome = run("compare", "heckmeck", *options.split())
     assert outcome.code == code and words in outcome.err
+
+
+@pytest.mark.parametrize("command", ["simulate --games 2 --trust", "stats", "compare --games 2 --trust"])
+def test_a_changed_key_that_nothing_reads_is_named(run, tmp_path, command):
+    folder = write_game(tmp_path / "g", "def play(table):\n    return [0, 1]")
+    code, _, err = run(*command.split(), folder, "--set", "rules.hnad=5")
+    assert code == 0 and err.count('nothing in the design reads "hnad"') == 1
