@@ -34,7 +34,7 @@ _BATCH_SECONDS = 0.1
 # Each batch is a round trip to the scheduler.
 _CLUSTER_BATCH_SECONDS = 1.0
 _LEAST_BATCHES = 64
-_TALLIED_AT_ONCE = 256
+_TALLIED_AT_ONCE = 64
 _WAITING = 256
 _POLL_SECONDS = 0.005
 

@@ -9,7 +9,7 @@ from printkit.design.model import Design
 from printkit.design.naming import item_name
 from printkit.games.engine import Rate
 from printkit.games.scripted.match import CERTAIN
-from printkit.games.scripted.pieces import item_key
+from printkit.games.scripted.pieces import item_marks
 from printkit.simulation.chance import reach
 from printkit.simulation.match import Estimate, GameTally, figure
 
@@ -38,16 +38,18 @@ class Shunned(TypedDict):
 
 def impacts(design: Design, tally: GameTally) -> dict[str, dict[str, Impact]]:
     """By component and id, for each item that was ever chosen. Empty for a solitaire."""
-    shares: dict[str, Counter[Rate]] = defaultdict(Counter)
+    marks, everyone = item_marks(design), (1 << design.players) - 1
+    shares: dict[int, Counter[Rate]] = defaultdict(Counter)
     for winners, choices in tally.choosers.items():
         won = sum(1 << seat for seat in winners)
-        for (key, seats), games in choices.items() if winners else ():
+        for choice, games in choices.items() if winners else ():
+            key, seats = choice & ~everyone, choice & everyone
             # Seats in one game are not independent, so each game counts once, as a rate.
             shares[key][Rate((seats & won).bit_count() / len(winners), seats.bit_count())] += games  # type: ignore[arg-type]
     found: dict[str, dict[str, Impact]] = {}
     for name, component in design.components.items():
         for item in component.items:
-            if counts := shares.get(item_key(name, item)):
+            if counts := shares.get(marks[name, item.id]):
                 share = figure(counts)
                 found.setdefault(name, {})[item.id] = {
                     "name": item_name(name, item),

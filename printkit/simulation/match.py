@@ -64,8 +64,8 @@ class GameTally:
         self.games = 0
         self.winners: Counter[tuple[int, ...]] = Counter()
         self.metrics: dict[str, Counter[Any]] = defaultdict(Counter)
-        # By winners: the games in which an item was chosen by a set of seats.
-        self.choosers: dict[tuple[int, ...], Counter[tuple[str, int]]] = defaultdict(Counter)
+        # By winners: the games that had each of `Played.choosers`.
+        self.choosers: dict[tuple[int, ...], Counter[int]] = defaultdict(Counter)
         self.searched: Counter[tuple[str, str]] = Counter()
 
     def add(self, outcomes: Sequence[Outcome | Played]) -> None:
@@ -73,11 +73,11 @@ class GameTally:
         self.games += len(outcomes)
         self.winners.update([outcome.winners for outcome in outcomes])
         rows: dict[tuple[str, ...], list[Iterable[Any]]] = defaultdict(list)
-        choices: dict[tuple[int, ...], list[tuple[str, int]]] = defaultdict(list)
+        choices: dict[tuple[int, ...], list[int]] = defaultdict(list)
         for outcome in outcomes:
             rows[tuple(outcome.metrics)].append(outcome.metrics.values())
             if isinstance(outcome, Played):
-                choices[outcome.winners] += outcome.choosers.items()
+                choices[outcome.winners] += outcome.choosers.values()
                 if outcome.searched:
                     self.searched.update(outcome.searched)
         for names, values in rows.items():

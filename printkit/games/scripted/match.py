@@ -29,11 +29,11 @@ CERTAIN = 1_000_000
 
 
 class Played(NamedTuple):
-    """An `Outcome`, with the seats that chose each item as a bit mask, and what `search` did."""
+    """An `Outcome`, with each chosen item's mark and the seats that chose it, and what `search` did."""
 
     winners: tuple[int, ...]
     metrics: Mapping[str, Any]
-    choosers: Mapping[str, int]
+    choosers: Mapping[int, int]
     searched: Mapping[tuple[str, str], int]
 
 
@@ -139,7 +139,8 @@ class ScriptedMatch:
         elif not winners:
             # A solitaire has no wins to be judged by.
             metrics["score_1"] = scores[0][0]
-        metrics |= table._records
+        if table._records:
+            metrics |= table._records
         return Played(winners, metrics, table._choosers, {})
 
     def _fault(self, error: BaseException, seed: int) -> PrintkitError:

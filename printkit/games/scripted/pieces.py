@@ -1,20 +1,21 @@
 """The design's pieces as the rules hold them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import total_ordering
 from typing import Any, ClassVar
 
 from printkit.design.components import Component
-from printkit.design.items import Item
+from printkit.design.model import Design
 from printkit.design.naming import item_details, item_name
 
 # A set of seats is a bit mask.
 EVERYONE = -1
 
 
-def item_key(component: str, item: Item) -> str:
-    """Unlike any word that the rules would use. It is a text, since a text keeps its hash."""
-    return f"\0{component}\0{item.id}"
+def item_marks(design: Design) -> dict[tuple[str, str], int]:
+    """A number for each component and id, whose lowest bits are left free for a set of seats."""
+    keys = [(name, item.id) for name, component in design.components.items() for item in component.items]
+    return {key: index << design.players for index, key in enumerate(keys)}
 
 
 @total_ordering
@@ -24,7 +25,9 @@ class GamePiece:
     Each copy is a class, whose instances are that copy in one game each: making those costs next to nothing.
     """
 
+    # Unlike any word that the rules would use. It is a text, since a text keeps its hash.
     _item: ClassVar[str]
+    _mark: ClassVar[int]
     _component: ClassVar[str]
     _fields: ClassVar[Mapping[str, Any]]
     _name: ClassVar[str]
@@ -55,21 +58,21 @@ class GamePiece:
     __iter__ = None
 
 
-def piece_classes(component: Component, languages: Sequence[str], first_place: int) -> list[type[GamePiece]]:
+def piece_classes(design: Design, component: Component, first_place: int) -> list[type[GamePiece]]:
+    languages, marks = design.languages, item_marks(design)
     classes: list[type[GamePiece]] = []
     for item in component.items:
         scope = component.item_scope(item, languages[0])
         fields = {name: value for name, value in scope.items() if not name.startswith("_")}
         names = {
+            "_item": f"\0{component.name}\0{item.id}",
+            "_mark": marks[component.name, item.id],
+            "_fields": fields,
             "_component": component.name,
             "_name": item_name(component.name, item),
             "_details": item_details(item, languages),
         }
-        kind = type(
-            "piece",
-            (GamePiece,),
-            {**fields, **names, "_item": item_key(component.name, item), "_fields": fields},
-        )
+        kind = type("piece", (GamePiece,), {**fields, **names})
         for _ in range(item.copies):
             classes.append(type("piece", (kind,), {"_place": first_place + len(classes)}))
     return classes

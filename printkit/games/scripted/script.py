@@ -18,7 +18,7 @@ from printkit.games.registry import script_name
 from printkit.games.scripted.faults import FAULTS, Endless, fault_in
 from printkit.games.scripted.trust import is_trusted, remember_trust
 
-_TICK = "__tick__"
+_TICK, _ROUNDS = "__tick__", "__rounds__"
 
 
 class RulesFile(NamedTuple):
@@ -56,7 +56,12 @@ class Program:
         # Standard output is for results, and may be JSON.
         speak = (lambda *words, **how: None) if quiet else partial(print, file=sys.stderr)
         # A dataclass looks its module up by name, so the name is that of a real one.
-        self._globals: dict[str, Any] = {"__name__": __name__, "__file__": rules.file, "print": speak}
+        self._globals: dict[str, Any] = {
+            "__name__": __name__,
+            "__file__": rules.file,
+            "print": speak,
+            _TICK: next,
+        }
         code = _compiled(rules)
         self.rewind()
         try:
@@ -74,7 +79,7 @@ class Program:
 
     def rewind(self) -> None:
         """Count the loops from nought again. Iterators do the counting, as no function is as quick."""
-        self._globals[_TICK] = chain(repeat(True, limits.GAME_LOOPS), _OVERRUN).__next__
+        self._globals[_ROUNDS] = chain(repeat(True, limits.GAME_LOOPS), _OVERRUN)
 
 
 def _overrun() -> NoReturn:
@@ -101,7 +106,8 @@ def _count_loops(tree: ast.Module) -> None:
     """So a loop that never calls the table is stopped too: by its work, in any thread, on any machine."""
 
     def tick(at: ast.AST) -> ast.Call:
-        return ast.copy_location(ast.Call(ast.Name(_TICK, ast.Load()), [], []), at)
+        call = ast.Call(ast.Name(_TICK, ast.Load()), [ast.Name(_ROUNDS, ast.Load())], [])
+        return ast.copy_location(call, at)
 
     for node in list(ast.walk(tree)):
         if isinstance(node, ast.While | ast.For | ast.FunctionDef):

@@ -58,7 +58,7 @@ class Supply:
     def _pieces(self, name: str) -> list[type[GamePiece]]:
         component, components = self._component(name), list(self._design.components.values())
         before = sum(other.pieces for other in components[: components.index(component)])
-        return piece_classes(component, self._design.languages, before)
+        return piece_classes(self._design, component, before)
 
     def _faces(self, name: str) -> Sequence[Any]:
         if faces := self._component(name).shape.faces:

@@ -46,8 +46,8 @@ class PlayTable:
         self._host = host
         self._steps = limits.GAME_STEPS
         self._decisions = self._options = self._lead_changes = 0
-        # The seats that chose each item.
-        self._choosers: dict[str, int] = {}
+        # By an item's mark: that mark, with the seats that chose the item.
+        self._choosers: dict[int, int] = {}
         # The seats that led at each standing.
         self._leads: list[tuple[int, ...]] = []
         self._sole_lead: tuple[int, ...] = ()
@@ -126,11 +126,11 @@ class PlayTable:
         else:
             option = listed[next(self._draws) % offered]
         if isinstance(option, GamePiece):
-            if self._choosers.setdefault(item := option._item, chooser) != chooser:
-                self._choosers[item] |= chooser
+            mark = option._mark
+            self._choosers[mark] = self._choosers.get(mark, mark) | chooser
         elif type(option) not in PLAIN:
             for piece in pieces_in(option):
-                self._choosers[piece._item] = self._choosers.get(piece._item, 0) | chooser
+                self._choosers[piece._mark] = self._choosers.get(piece._mark, piece._mark) | chooser
         return option
 
     def _ask(self, host: Host, chooser: int, options: list[Any], secret: bool, about: Any) -> int:
