@@ -86,6 +86,7 @@ def command(source: Path, folder: Path, as_json: bool, **overrules: Any) -> None
         result = (import_pictures if source.is_dir() else import_pdf)(source, asked, progress)
     title = source.resolve().name if source.is_dir() else source.stem
     write_design(folder, {DESIGN_FILE: design_text(title, result.decks).encode(), **result.files})
+    result.found.append(f"The box will say 2 to 4 players. If that is wrong, correct it in {DESIGN_FILE}.")
     doubts = [Finding("warning", str(source), doubt, "import-guess") for doubt in result.doubts]
     report_findings(doubts)
     if as_json:

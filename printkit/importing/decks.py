@@ -43,7 +43,13 @@ def toml_text(text: str) -> str:
 
 
 def design_text(title: str, decks: Sequence[ImportedDeck]) -> str:
-    lines = ["format = 1", "", "[game]", f"name = {toml_text(title)}"]
+    lines = [
+        "format = 1",
+        "",
+        "[game]",
+        f"name = {toml_text(title)}",
+        "players = [2, 4]  # printed on the box: correct it",
+    ]
     for deck in decks:
         edge = f"inset = {-deck.bleed:g}" if deck.bleed else 'bleed = "mirror"'
         lines += [

@@ -27,6 +27,8 @@ _EXPLAINED = 0.9
 _NOTE_INK, _NOTE_LETTERS = 120, 400
 _BLEED = 3.5
 _MOST_PANELS = 400
+# Of 255. In a scan, a line's edge that is as pale as the noise wavers from row to row.
+_CLEAR_OF_NOISE = 45
 _WHITE = (255, 255, 255)
 
 
@@ -199,7 +201,8 @@ class Survey:
         return marks.drawn_rules(self.page.lines, axis)
 
     def _seen(self, axis: int) -> list[Rule]:
-        return marks.seen_rules(self._darkness.T if axis else self._darkness)
+        darkness = numpy.ascontiguousarray(self._darkness.T if axis else self._darkness)
+        return [rule for palest in (PALEST, _CLEAR_OF_NOISE) for rule in marks.seen_rules(darkness, palest)]
 
     def block(self) -> Box | None:
         """Round all the ink but for marks and lines of small print, if it begins with an edge."""

@@ -45,7 +45,7 @@ def upright_cuts(rules: Sequence[Rule]) -> Cuts | None:
         sorted(rules, key=lambda rule: rule.start),
         sorted(rules, key=lambda rule: -rule.end),
     ):
-        for leader in outermost_first[:40]:
+        for leader in outermost_first[:80]:
             level = (
                 rule
                 for rule in rules
@@ -70,9 +70,9 @@ def drawn_rules(lines: Iterable[Box], axis: int) -> list[Rule]:
     ]
 
 
-def seen_rules(darkness: Darkness) -> list[Rule]:
+def seen_rules(darkness: Darkness, palest: int) -> list[Rule]:
     """Those that have bare paper on both sides."""
-    ink = numpy.pad(darkness > PALEST, ((0, 1), (_CLEARANCE, _CLEARANCE)))
+    ink = numpy.pad(darkness > palest, ((0, 1), (_CLEARANCE, _CLEARANCE)))
     rows, columns = numpy.divmod(numpy.flatnonzero(ink[:, 1:] > ink[:, :-1]), ink.shape[1] - 1)
     around = ink[rows[:, None], columns[:, None] + 1 + numpy.arange(-_CLEARANCE, _CLEARANCE + 1)]
     near = around[:, _CLEARANCE - _WIDEST : _CLEARANCE + _WIDEST + 1].sum(axis=1)

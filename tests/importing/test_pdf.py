@@ -1,10 +1,11 @@
 import json
 from itertools import combinations
 
+import numpy
 import pypdf
 import pytest
 import typst
-from PIL import Image, ImageChops, ImageDraw, ImageStat
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageStat
 
 import printkit
 from printkit import resources
@@ -62,6 +63,15 @@ def test_the_grid_is_found_and_repeats_are_counted(sheets, take, layout):
 @pytest.mark.parametrize("layout", [{"marks": True}, {"gap": 4, "paper": "gainsboro"}], ids=str)
 def test_a_page_that_is_one_picture(sheets, take, layout):
     assert take(scanned(sheets().add(DECK, **layout).save())) == (POKER, COUNTED)
+
+
+def test_cut_marks_are_found_in_a_soft_and_noisy_scan(sheets, run):
+    pdf = sheets().add(range(9), marks=True).save()
+    soft = numpy.asarray(reading.render(pdf, dpi=200).convert("L").filter(ImageFilter.GaussianBlur(0.6)))
+    noisy = 0.93 * soft + numpy.random.default_rng(1).normal(0, 3, soft.shape)
+    Image.fromarray(noisy.clip(0, 255).astype("uint8")).save(pdf, resolution=200, quality=88)
+    (cards,) = json.loads(run("import", pdf, "deck", "--json").out)["components"]
+    assert (cards["size"], cards["pieces"]) == (POKER, 9)
 
 
 def test_an_unclear_grid_is_asked_for(sheets, run, take, tmp_path):

@@ -29,6 +29,7 @@ def test_names_give_the_order_the_counts_and_the_backs(take, tmp_path):
     ]
     assert rows == [(0, 4, 3), (1, 4, 1), (2, 3, 1)]
     assert (cards.shape.width, cards.shape.height) == (63, 88)
+    assert "2 to 4 players" in take.said.out and printkit.load("deck").player_range == (2, 4)
     assert "readme.txt" in take.said.out and take.said.err == ""
     assert printkit.check("deck")["findings"] == []
 
