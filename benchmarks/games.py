@@ -92,9 +92,7 @@ def time_engines(runs: int, baselines: Path | None) -> None:
             ours.append(seconds("-m", "printkit", "simulate", *job.split(), "--games", games, "--jobs", 1))
             if yardstick and baselines:
                 theirs.append(seconds(baselines / yardstick, games))
-        beside = (
-            f", {min(theirs) / min(ours):.2f} x the yardstick's {games / min(theirs):,.0f}" if theirs else ""
-        )
+        beside = f", {min(ours) / min(theirs):.1f} x a plain loop's time" if theirs else ""
         print(f"simulate {job}: {games / min(ours):,.0f} games a second{beside}", flush=True)
 
 
