@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 Point = tuple[float, float]
+# From and to, along one axis.
+Interval = tuple[float, float]
 Polygon = Sequence[Point]
 # x, y, width, height
 Box = tuple[float, float, float, float]

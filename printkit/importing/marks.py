@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy
 from numpy.typing import NDArray
 
-from printkit.geometry import Box
+from printkit.geometry import Box, Interval
 
 # Pixels to a millimetre, at which pages are looked at.
 DENSITY = 8
@@ -20,7 +20,6 @@ ALIKE = 0.4
 _WIDEST, _CLEARANCE, _SHORTEST = 7, 9, 9
 
 Darkness = NDArray[numpy.uint8]
-Span = tuple[float, float]
 
 
 class Rule(NamedTuple):
@@ -34,8 +33,8 @@ class Rule(NamedTuple):
 class Cuts(NamedTuple):
     """The pieces' spans along one axis, and how far the lines that bound them reach along the other."""
 
-    spans: list[Span]
-    reach: Span
+    spans: list[Interval]
+    reach: Interval
 
 
 def upright_cuts(rules: Sequence[Rule]) -> Cuts | None:
@@ -90,7 +89,7 @@ def seen_rules(darkness: Darkness, palest: int) -> list[Rule]:
     return rules
 
 
-def _equal_spans(places: list[float]) -> list[Span]:
+def _equal_spans(places: list[float]) -> list[Interval]:
     """Nothing, unless each line bounds a piece or lies in the middle of a gap, as a fold does."""
     bundles = numpy.split(places, numpy.flatnonzero(numpy.diff(places) > ALIKE) + 1)
     places = [float(bundle[0] + bundle[-1]) / 2 for bundle in bundles]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from printkit.geometry import Box, Point
+from printkit.geometry import Box, Interval, Point
 from printkit.importing import grids
-from printkit.importing.grids import CardGrid, Survey
-from printkit.importing.marks import Span
+from printkit.importing.grids import CardGrid
 from printkit.importing.sizes import scaled_to
+from printkit.importing.survey import Survey
 
 _LEAST_MARGIN = 3.0
 
@@ -60,7 +60,7 @@ def _resized(found: CardGrid, size: Point | None) -> CardGrid | None:
 
 def _spread(
     block: Box | None, page: Point, sizes: Sequence[Point], shape: tuple[int, int] | None
-) -> Iterator[tuple[float, list[Span], list[Span]]]:
+) -> Iterator[tuple[float, list[Interval], list[Interval]]]:
     """For each way that a card may lie: how ill it fits, and its columns and rows.
 
     They fill the block, or without one they touch in the middle of the page.

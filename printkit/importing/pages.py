@@ -14,9 +14,10 @@ from printkit.importing import grids
 from printkit.importing.backs import CardSheet, Spot
 from printkit.importing.cutting import likeness_of
 from printkit.importing.decks import Overrules
-from printkit.importing.grids import CardGrid, Survey, is_within, same_size
+from printkit.importing.grids import CardGrid, is_within, same_size
 from printkit.importing.likeness import Likeness
 from printkit.importing.overruling import given_grid
+from printkit.importing.survey import Survey
 
 _BARE = 0.0005
 # A bleed that is narrower is made anew.

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from printkit.design.model import Design
 from printkit.design.schema import GameTable
 from printkit.job.settings import INKS, Settings
+from printkit.outputs.booklets import has_booklet
 from printkit.preview.subject import Subject
 from printkit.sheets.machines import MACHINES
 from printkit.sheets.options import DUPLEX_MODES
@@ -50,7 +51,8 @@ def _has_players(design: Design) -> bool:
     """An imported deck says nothing of players, and the usual range would be a choice without effect."""
     game = design.source.game
     is_stated = game.players != GameTable().players or game.default_players is not None
-    return is_stated or b"players" in msgspec.json.encode(replace(design.source, game=None), enc_hook=str)
+    is_used = b"players" in msgspec.json.encode(replace(design.source, game=None), enc_hook=str)
+    return is_stated or is_used or has_booklet(design)
 
 
 def with_choices(subject: Subject, chosen: Mapping[str, str]) -> Subject:

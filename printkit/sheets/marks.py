@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from printkit import geometry
-from printkit.geometry import Box, Path, Point, Polygon, polygons
+from printkit.geometry import Box, Interval, Path, Point, Polygon, polygons
 from printkit.geometry.polygons import Edge
 from printkit.scene import Node, Shape, Stroke
 from printkit.sheets.packing import Grid
@@ -17,8 +17,6 @@ _CLEAR = 0.2
 _CORNER_TICK = 2.5
 _PAGE_EDGE = 0.5
 _GUIDE = Color(90, 90, 90)
-
-Span = tuple[float, float]
 
 
 def straight_cuts(grid: Grid, corners: Sequence[Point]) -> list[Edge]:
@@ -74,7 +72,7 @@ def cut_ticks(grid: Grid, corners: Sequence[Point], bleed: float, avoid: Iterabl
     return [Shape(_strokes(ticks), None, Stroke(BLACK, HAIRLINE))] if ticks else []
 
 
-def _beside(taken: list[Span]) -> Iterator[Span]:
+def _beside(taken: list[Interval]) -> Iterator[Interval]:
     """A tick's length before, between and after some sorted spans."""
     yield taken[0][0] - _TICK, taken[0][0]
     reached = taken[0][1]
@@ -85,7 +83,7 @@ def _beside(taken: list[Span]) -> Iterator[Span]:
     yield reached, reached + _TICK
 
 
-def _crossing(convex: Polygon, start: Point, along: Point) -> Span | None:
+def _crossing(convex: Polygon, start: Point, along: Point) -> Interval | None:
     """Where a line is inside a convex polygon, as distances from `start`."""
     low, high = -math.inf, math.inf
     for edge in polygons.edges(convex):
@@ -102,7 +100,7 @@ def _crossing(convex: Polygon, start: Point, along: Point) -> Span | None:
     return (low, high) if low < high else None
 
 
-def _part_of(start: Point, along: Point, span: Span) -> Edge:
+def _part_of(start: Point, along: Point, span: Interval) -> Edge:
     first, last = ((start[0] + along[0] * distance, start[1] + along[1] * distance) for distance in span)
     return first, last
 

@@ -27,10 +27,10 @@ def test_it_builds_in_three_languages_with_no_finding(game):
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_the_seats_are_fair(game, players):
-    report = printkit.simulate(game, players=players, bots="greedy", games=300)
+    report = printkit.simulate(game, players=players, bots="greedy", games=600)
     assert report["metrics"]["decisions"]["mean"] == players * (1 + printkit.load(game).rules["rounds"])
     for seat in report["wins"]:
-        assert seat["mean"] == pytest.approx(1 / players, abs=3 * seat["se"])
+        assert seat["mean"] == pytest.approx(1 / players, abs=4 * seat["se"])
 
 
 def test_a_bare_build_leaves_it_out(run):
