@@ -72,6 +72,16 @@ def test_both_sides_grow_and_shrink_with_the_card(bundled, tmp_path, size):
         assert unlikeness(printed.pieces("cards", side)[0], usual, (32, 32), scale) < 8
 
 
+@pytest.mark.parametrize(("card", "stone"), [(30, 8), (45, 12), (54, 14)])
+def test_one_value_resizes_cards_cells_and_stones(tmp_path, card, stone):
+    only = ["cards:1", "parts", "stones:1"]
+    printed = Printed("hexged", tmp_path, overrides={"values.card_mm": card}, only=only)
+    for name, height in {"cards": card, "parts": 3 * (card + 1), "stones": stone}.items():
+        left, top, right, bottom = printed.pieces(name)[0].outline.bounds
+        assert pytest.approx(height, abs=0.01) in (right - left, bottom - top)
+    assert printed.build.findings == ()
+
+
 def test_stones_grow_with_their_size(bundled, tmp_path):
     stone = Printed("hexged", tmp_path, overrides={"components.stones.size": 24}, only="stones:1")
     usual = bundled("hexged", "full").pieces("stones")[0]
