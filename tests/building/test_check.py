@@ -59,6 +59,7 @@ def test_hexged_plays_at_every_count(players):
         ("heckmeck", {"rules.engine": "hekmeck"}, "error", "rules.engine", 'Did you mean "heckmeck"'),
         ("heckmeck", {"rules.engine": "hexged"}, "error", "rules.engine", "Add [components.cards]"),
         ("hexged", {"rules.hand": 61}, "error", "cards.count", "120 cards are too few"),
+        ("hexged", {"components.cards.size": 22}, "warning", "stones.size", "12 mm hides the colours"),
         ("hexged", {"components.parts.count": 6}, "error", "parts.count", "2 players need 7"),
         (
             "hexged",

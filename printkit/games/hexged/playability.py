@@ -54,6 +54,12 @@ def stone_findings(design: Design, target: int) -> Iterator[Finding]:
             f"Make it {target}, or lower rules.target."
         )
         yield Finding("error", f"{stones.where}.count", message, "too-few-pieces")
+    if (card := design.components["cards"].shape.size) < 2 * stones.shape.size:
+        message = (
+            f"a stone of {stones.shape.size:g} mm hides the colours of a card of {card:g} mm. "
+            "Make the stones at most half as wide as the cards."
+        )
+        yield Finding("warning", f"{stones.where}.size", message, "stone-hides-card")
 
 
 def _out_of_reach(design: Design, target: int, cause: str, remedy: str) -> Finding:
