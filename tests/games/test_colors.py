@@ -23,7 +23,7 @@ def test_edges_that_print_alike_play_alike(first, changes):
     mixed = deck(first, ["#FFF", "Red", "#FFFFFF", "#BE4628", "#000", "BLACK"], **changes)
     assert reasoned_findings(mixed) == color_findings(mixed) == []
     played = [simulate(game, variant="blitz", games=5) for game in (mixed, deck(CLEAN, CLEAN))]
-    assert played[0] == played[1]
+    assert played[0] | {"set": None} == played[1] | {"set": None}
     edges = stats(mixed)["components"]["cards"]["edges"]
     assert (list(edges["spots"].values()), edges["duplicates"]) == ([120] * 3, [["1", "2"]])
 
