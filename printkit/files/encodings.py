@@ -54,7 +54,8 @@ def decode(data: bytes, encoding: str | None = None, languages: Collection[str] 
     )
     words: list[bytes] = []
     if encoding is None or data.startswith(_MARKS):
-        words = [found[0] for found in islice(_FOREIGN_WORD.finditer(data), _SAMPLE_WORDS)]
+        foreign = () if data.isascii() else _FOREIGN_WORD.finditer(data)
+        words = [found[0] for found in islice(foreign, _SAMPLE_WORDS)]
         pages = [*(latin or _USUAL_PAGES[:1]), *other]
         # Stored designs rely on the usual pages. Only in a few words do their languages narrow those down.
         if pages == ["windows-1252"] or (len(words) >= _ENOUGH_WORDS and set(pages) < set(_USUAL_PAGES)):

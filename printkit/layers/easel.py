@@ -4,8 +4,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 from weakref import WeakSet
+
+from msgspec import Struct
 
 from printkit.design.components import Component
 from printkit.errors import Finding, InputError
@@ -22,7 +24,7 @@ from printkit.values.fields import plain
 _HEAVY, _HELD = 20_000, 40_000_000
 
 
-class Kept(NamedTuple):
+class Kept(Struct, frozen=True):
     """What a painter made: how many layers that took, about how many bytes of art, and what it found."""
 
     result: Any

@@ -65,12 +65,11 @@ def warn_of_lone_sign(layer: LayerReader, sign: str) -> None:
 
 def check_direction(layer: LayerReader, block: Block) -> None:
     """A lone word, or a quotation in a sentence, reads the same in either direction."""
-    design = layer.assets.design
+    design, text = layer.assets.design, " ".join([line.text for line in block.lines])
+    if text.isascii() or not RIGHT_TO_LEFT.search(text):
+        return
     # With a right-to-left language in the design, such a text is a missing translation.
     if any(design.language(code).rtl for code in design.languages):
-        return
-    text = " ".join([line.text for line in block.lines])
-    if text.isascii() or not RIGHT_TO_LEFT.search(text):
         return
     kinds = [unicodedata.bidirectional(character) for character in text if character.isalpha()]
     is_lone_word = len(text.split()) == 1 and unicodedata.category(text.strip()[-1])[0] != "P"

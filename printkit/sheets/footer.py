@@ -80,9 +80,9 @@ def draw_footer(footer: Footer, name: str, place: SheetPlace, imprint: Imprint) 
 
 def _footer(footer: Footer, name: str, place: SheetPlace, language: Language, version: str) -> Node:
     """`name` and `version` are the user's, and are shortened or left out if they cannot be set."""
-    say, typesetter = Phrases(language, "sheets"), _typesetter(language)
+    (say, between), typesetter = _phrases(language), _typesetter(language)
     ruler, taken = _ruler(50 if footer.length > 120 else 20, footer.length, language)
-    room, between = footer.length - taken - _GAP, say("between")
+    room = footer.length - taken - _GAP
     detail = say(place.side, number=place.number, total=place.total)
     version = shorten(f"v{version}" if version[:1].isdigit() else version, 24)
     names = (name, name[:24] + "…", name[:10] + "…")
@@ -112,6 +112,13 @@ def _footer(footer: Footer, name: str, place: SheetPlace, language: Language, ve
 @cache
 def _english() -> Language:
     return load_language("en")
+
+
+@lru_cache(maxsize=4)
+def _phrases(language: Language) -> tuple[Phrases, str]:
+    """With what stands between two parts of the line."""
+    say = Phrases(language, "sheets")
+    return say, say("between")
 
 
 @lru_cache(maxsize=4)

@@ -123,4 +123,4 @@ def _requoted(text: str, delimiter: str, source: Source) -> str:
         return '"' + bare.replace('"', '""') + '"'
 
     cell = rf'(?<![^{mark}\n]) *+(?:("(?:[^"]++|"")*+") *(?![^{mark}\n])|("[^{mark}\n]*+))'
-    return re.sub(cell, requote, text)
+    return re.sub(cell, requote, text) if '"' in text else text

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from functools import cache
-from itertools import groupby
 from typing import Any
 
 import uharfbuzz as hb
@@ -13,6 +12,7 @@ from printkit.text.face import Font, Glyph
 from printkit.text.fonts import JOINERS, FontLibrary, MissingGlyph
 
 CACHED_WORDS = 20_000
+_IN_ORDER = hb.BufferClusterLevel.MONOTONE_CHARACTERS
 # Controls and Unicode's default ignorables, but for the two joiners, which the shaper needs.
 INVISIBLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b\u200e\u200f\u202a-\u202e"
@@ -83,39 +83,29 @@ def shape(font: Font, text: str, lang: str, rtl: bool, before: str = "", after: 
     """The glyphs' codes from left to right, and their advance. Letters join with `before` and `after`."""
     if not text:
         return "", 0
-    buffer = hb.Buffer()
-    buffer.add_codepoints(list(map(ord, before + text + after)), len(before), len(text))
+    buffer, whole = hb.Buffer(), before + text + after
+    buffer.add_codepoints(list(map(ord, whole)), len(before), len(text))
     buffer.direction = "rtl" if rtl else "ltr"
     buffer.language = lang
-    buffer.cluster_level = hb.BufferClusterLevel.MONOTONE_CHARACTERS
+    buffer.cluster_level = _IN_ORDER
     buffer.guess_segment_properties()
     hb.shape(font.shaper, buffer)
-    infos, positions = buffer.glyph_infos, buffer.glyph_positions
-    placed = zip(infos, positions, strict=True)
-    if [info.cluster for info in infos] == list(range(len(before), len(before) + len(text))):
-        # One glyph a letter, in order, as in most words.
-        codes = [
-            _codes(font, letter, rtl, (info.codepoint, at.x_advance, at.x_offset, at.y_offset))
-            for letter, (info, at) in zip(text, placed, strict=True)
-        ]
-        return "".join(codes), sum([at.x_advance for at in positions])
-    clusters = {
-        start - len(before): [(info.codepoint, at.x_advance, at.x_offset, at.y_offset) for info, at in group]
-        for start, group in groupby(placed, key=lambda pair: pair[0].cluster)
-    }
-    starts = sorted(clusters)
-    ends = dict(zip(starts, [*starts[1:], len(text)], strict=False))
-    codes = [_codes(font, text[start : ends[start]], rtl, *group) for start, group in clusters.items()]
-    return "".join(codes), sum(glyph[1] for group in clusters.values() for glyph in group)
+    clusters: dict[int, tuple[Any, ...]] = {}
+    advance = 0
+    for info, at in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
+        glyph = info.codepoint, at.x_advance, at.x_offset, at.y_offset
+        clusters[info.cluster] = (*clusters.get(info.cluster, ()), glyph)
+        advance += glyph[1]
+    # From the last letter to the first, so that each cluster ends where the one before it began.
+    codes, known, end = [], font.clusters, len(before) + len(text)
+    for start in clusters if rtl else reversed(clusters):
+        cluster = whole[start:end], rtl, clusters[start]
+        codes.append(known.get(cluster) or known.setdefault(cluster, _new_codes(font, *cluster)))
+        end = start
+    return "".join(codes if rtl else reversed(codes)), advance
 
 
-def _codes(font: Font, *cluster: Any) -> str:
-    if cluster not in font.clusters:
-        font.clusters[cluster] = _new_codes(font, *cluster)
-    return font.clusters[cluster]
-
-
-def _new_codes(font: Font, text: str, rtl: bool, *placed: Any) -> str:
+def _new_codes(font: Font, text: str, rtl: bool, placed: tuple[Any, ...]) -> str:
     """One cluster's glyphs, each with the characters that it stands for."""
     blank = font.shaper.get_nominal_glyph(ord(" "))
     if rtl and blank:

@@ -21,6 +21,7 @@ from printkit import limits
 T = TypeVar("T")
 _SUFFIX = ".prepared"
 # A change to any of these may change a result.
+_PACKAGES = ("art", "files", "formats", "geometry", "text", "values", "workers")
 _LIBRARIES = ("PIL", "coloraide", "cssselect2", "deflate", "fontTools", "resvg_py", "svgelements", "tinycss2")
 # Reading an entry makes only these modules' records, so a cache that others can write to runs no code.
 _RECORDS = ("printkit.art.model", "printkit.scene", "printkit.values.colors")
@@ -105,8 +106,9 @@ def _checksum(name: str, data: bytes) -> bytes:
 
 @functools.cache
 def _version() -> str:
-    walk = os.walk(Path(limits.__file__).parent)
-    files = sorted(f"{folder}/{name}" for folder, _, names in walk for name in names if name.endswith(".py"))
+    root = Path(limits.__file__).parent
+    patterns = "*.py", *(f"{package}/**/*.py" for package in _PACKAGES)
+    files = sorted(str(file) for pattern in patterns for file in root.glob(pattern))
     files += [spec.origin for spec in map(find_spec, _LIBRARIES) if spec and spec.origin]
     stamps = [(status.st_size, status.st_mtime_ns) for status in map(os.stat, files)]
     return hashlib.sha256(repr((sys.version, stamps)).encode()).hexdigest()
