@@ -15,16 +15,19 @@ from tests.sheets.printed import deck
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals, limits and links")
 
-# Builds, but stops after the first PDF until a line arrives on standard input.
+# Builds, but stops after each PDF until a line arrives on standard input. It waits in short
+# steps, as Python misses a signal that comes just before a call that blocks.
 PAUSING_BUILD = """
-import sys
+import os, sys, threading
 from printkit.cli import main
 from printkit.outputs import sheet_files
 original = sheet_files.write_pdf
 def pausing(*args, **options):
     original(*args, **options)
     print("written", flush=True)
-    sys.stdin.readline()
+    (reader := threading.Thread(target=os.read, args=(0, 1), daemon=True)).start()
+    while reader.is_alive():
+        reader.join(0.05)
 sheet_files.write_pdf = pausing
 main(sys.argv[1:])
 """

@@ -161,7 +161,8 @@ def test_ctrl_c_stops_the_workers_of_a_script_with_no_main_guard(built, deck, tm
         "def pause(done, total):\n"
         "    if done:\n"
         "        print('drawn', flush=True)\n"
-        "        time.sleep(600)\n"
+        "        for _ in range(12_000):\n"
+        "            time.sleep(0.05)\n"
         "printkit.build(*sys.argv[1:], cache=False, image_dpi=72, progress=pause)\n"
     )
     command = [sys.executable, script, deck, tmp_path / "out"]
