@@ -1,7 +1,7 @@
 """A design's rules → booklets for reading and for folding."""
 
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -40,7 +40,6 @@ class Booklet(NamedTuple):
         return impose(self.pages, rtl=self.rtl)
 
     def files(self, image_dpi: int | None = None) -> dict[str, bytes]:
-
         reading, folding = io.BytesIO(), io.BytesIO()
         about: dict[str, Any] = {
             "title": self.title,
@@ -101,18 +100,6 @@ def set_booklet(
     return Booklet(lang, edition.language.rtl, document.title, paper, pages, document.bookmarks), findings
 
 
-def check_booklets(
-    design: Design, languages: Iterable[str], paper: Paper = PAPERS["a4"], beside: Edition | None = None
-) -> list[Finding]:
-    """Set each booklet, and write none."""
-    findings: list[Finding] = []
-    edition = beside
-    for lang in languages if has_booklet(design) else ():
-        edition = Edition(design, lang, beside=edition)
-        findings += set_booklet(design, lang, paper, edition=edition)[1]
-    return list(dict.fromkeys(findings))
-
-
 def source_values(design: Design, source: str) -> Mapping[str, Any]:
     """What a booklet reads beside the design's values. An engine's examples take time to work out."""
     return {"engine": _engine_values(design)} if "engine" in source else {}
@@ -126,5 +113,4 @@ def _page_scale(paper: Paper) -> float:
 @lru_cache(maxsize=1)
 def _engine_values(design: Design) -> Mapping[str, Any]:
     """Kept, since each language shows the same examples."""
-
     return booklet_values(design)

@@ -1,7 +1,7 @@
 import pytest
 
 from printkit.loading.loader import load
-from printkit.outputs.booklets import check_booklets, has_booklet
+from printkit.outputs.booklets import has_booklet, set_booklet
 from printkit.sheets.paper import PAPERS
 from tests.booklet.reading import DESIGN, booklet_files, texts, words
 
@@ -67,7 +67,8 @@ def test_a_missing_phrase_never_falls_back_to_english(attempt):
 
 def test_a_missing_translation_is_an_error(write_design):
     design = load(write_design(DESIGN, {"rules/en.md": "Play."}))
-    assert [(f.level, f.where) for f in check_booklets(design, ["en", "fa"])] == [("error", "rules/fa.md")]
+    findings = [f for lang in ("en", "fa") for f in set_booklet(design, lang, PAPERS["a4"])[1]]
+    assert [(f.level, f.where) for f in findings] == [("error", "rules/fa.md")]
 
 
 def test_no_rules_folder_is_no_booklet(write_design):
