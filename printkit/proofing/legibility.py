@@ -36,7 +36,11 @@ class Flaw(NamedTuple):
 
 
 def contrast(first: Color, second: Color) -> float:
-    dark, light = sorted((first.luminance, second.luminance))
+    return _ratio(first.luminance, second.luminance)
+
+
+def _ratio(*luminances: float) -> float:
+    dark, light = sorted(luminances)
     return (light + 0.05) / (dark + 0.05)
 
 
@@ -132,8 +136,7 @@ def _ground(under: Sequence[Coat], box: Bounds) -> Tones:
 def _stands_out(color: Color, opacity: float, ground: Tones) -> bool:
     own = tone(color)
     nearest = min(max(own, ground.darkest), ground.lightest)
-    dark, light = sorted(each**2.2 for each in (nearest, nearest + (own - nearest) * opacity))
-    return bool((light + 0.05) / (dark + 0.05) >= LEAST_CONTRAST)
+    return _ratio(nearest**2.2, (nearest + (own - nearest) * opacity) ** 2.2) >= LEAST_CONTRAST
 
 
 def _sunk(letter: Letter, text: TextCoat, under: Sequence[Coat]) -> tuple[Color, Color] | None:
