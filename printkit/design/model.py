@@ -18,7 +18,7 @@ from printkit.language.messages.book import MessageBook
 from printkit.language.messages.po_file import PoFile
 from printkit.language.translations import Translator
 from printkit.templating import budget
-from printkit.templating.templates import evaluate, is_template, template
+from printkit.templating.templates import evaluate, text_of
 from printkit.values.colors import Color, parse_color
 from printkit.values.keys import Text
 
@@ -102,9 +102,7 @@ class Design(Struct, frozen=True, eq=False):
     def text(self, value: Text | None, lang: str, key: str) -> str:
         """A text of the design, such as `game.tagline`, as it is printed in `lang`."""
         try:
-            chosen = in_language(value, lang)
-            show = self.language(lang).show
-            return template(chosen).text(self.scope(lang), show) if is_template(chosen) else show(chosen)
+            return text_of(in_language(value, lang), self.scope(lang), self.language(lang).show)
         except ValueError as error:
             raise InputError(f"{self.file}, {key}", str(error)) from None
 

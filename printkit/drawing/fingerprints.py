@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from printkit.scene import Bitmap, Group, Image, Node, Packed, Shape, Text
 from printkit.shapes.outline import Outline
+from printkit.text.lines import Run
 
 _REMEMBERED = 4096
 # The only fields of a node that leave its look alone.
@@ -33,7 +34,7 @@ class Fingerprints:
 
     def _node(self, node: Node) -> str:
         if isinstance(node, Text):
-            return ";".join([run.fingerprint() for run in node.runs])
+            return ";".join(map(Run.fingerprint, node.runs))
         if isinstance(node, Shape):
             text = _digest(repr(node))
             if len(self._known) < _REMEMBERED:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from printkit import resources
@@ -51,6 +52,7 @@ class Phrases:
         self._language, self._name, self._fence, self._scope = language, table, fence, scope or {}
         self._table = _table(language, table)
         self._counting = NumberWords(language)
+        self._spelt_out = cache(self._as_template)
 
     def __call__(self, key: str, /, **values: object) -> str:
         """Raises `MissingPhrase`, or `InputError` for a phrase that is written wrongly."""
@@ -60,6 +62,16 @@ class Phrases:
                 raise MissingPhrase(self._language, self._name, key)
             return english(key, **values)
         scope = {**self._counting.functions, **self._language.functions, **self._scope, **values}
+        try:
+            source = self._spelt_out(self._form(self._table[key], values.get("n")), *values)
+            return template(source).text(scope, self._language.show)
+        except ValueError as error:
+            where = f"languages/{self._language.code}.toml, {self._name}.{key}"
+            raise InputError(where, str(error)) from None
+
+    def _as_template(self, phrase: str, *values: str) -> str:
+        """`values` are the names that the caller gives."""
+        scope = {*self._counting.functions, *self._language.functions, *self._scope, *values}
 
         def spelt_out(found: re.Match[str]) -> str:
             if found["command"] is not None:
@@ -72,12 +84,7 @@ class Phrases:
                 raise ValueError(f"{found[0]} has no value here. {hint}")
             return found[0]
 
-        try:
-            source = PHRASE_PART.sub(spelt_out, self._form(self._table[key], values.get("n")))
-            return template(source).text(scope, self._language.show)
-        except ValueError as error:
-            where = f"languages/{self._language.code}.toml, {self._name}.{key}"
-            raise InputError(where, str(error)) from None
+        return PHRASE_PART.sub(spelt_out, phrase)
 
     @property
     def functions(self) -> dict[str, Any]:

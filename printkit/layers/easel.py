@@ -13,7 +13,7 @@ from printkit.design.components import Component
 from printkit.errors import Finding, InputError
 from printkit.layers.assets import Assets
 from printkit.layers.frames import Frame
-from printkit.layers.reader import REMEMBERED, LayerReader
+from printkit.layers.reader import LayerReader
 from printkit.layers.styles import given
 from printkit.layers.written import LETTERING, LayerBook
 from printkit.scene import Group
@@ -47,8 +47,6 @@ class Easel:
         self._weight = 0
 
     def keep(self, memory: Memory, key: Any, kept: Kept) -> None:
-        if len(memory) >= REMEMBERED:
-            return
         if kept.weight > _HEAVY:
             while self._heavy and self._weight + kept.weight > _HELD:
                 oldest, its_key = self._heavy.popleft()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import filterfalse
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -17,14 +16,8 @@ from printkit.values.colors import BLACK, Color
 # A file leaves out what is wholly clear.
 _FAINTEST = 0.002
 
-
-class PlacedBlock(NamedTuple):
-    """A block with its top left corner at (x, y), and then moved by `matrix`."""
-
-    block: Block
-    x: float
-    y: float
-    matrix: Matrix | None = None
+# A block with its top left corner at (x, y), and then moved by a matrix.
+PlacedBlock = tuple[Block, float, float, Matrix | None]
 
 
 class LetterPaints:
@@ -35,18 +28,18 @@ class LetterPaints:
         self._halo = layer.stroke()
         paint = layer.color("color") or layer.paint("fill", None) or BLACK
         self._gradient = paint if isinstance(paint, Gradient) and not layer.frame.paled else None
+        self._fades = self._gradient and any(opacity < 1 for _, _, opacity in self._gradient.stops)
         # A gradient is painted over the letters in its mean colour, which keep the text searchable.
         self.color = _mean(paint) if isinstance(paint, Gradient) else paint
 
     def draw(self, blocks: Sequence[PlacedBlock]) -> list[Node]:
         assets, where = self._layer.assets, self._layer.where
-        texts = [(Text(block.runs(x, y), where), matrix) for block, x, y, matrix in blocks]
-        fades = self._gradient and any(opacity < 1 for _, _, opacity in self._gradient.stops)
-        nodes = [
-            _moved(self._see_through(text) if fades else text, matrix)
-            for text, matrix in texts
-            if text.runs or not matrix
-        ]
+        texts: list[tuple[Text, Matrix | None]] = []
+        nodes: list[Node] = []
+        for block, x, y, matrix in blocks:
+            texts.append((text := Text(block.runs(x, y), where), matrix))
+            if text.runs or not matrix:
+                nodes.append(_moved(self._see_through(text) if self._fades else text, matrix))
         if self._halo:
             # Under the letters, so that it does not thin them.
             line = Stroke(self._halo.paint, 2 * self._halo.width, "round", "round")

@@ -10,7 +10,7 @@ from printkit.layers import places, repeats
 from printkit.layers.easel import Easel, Kept, Memory
 from printkit.layers.frames import Frame
 from printkit.layers.paint.shadows import cast_shadow
-from printkit.layers.reader import LayerReader, fingerprint, token
+from printkit.layers.reader import REMEMBERED, LayerReader, fingerprint, tokens
 from printkit.layers.styles import style_names
 from printkit.layers.written import WrittenLayer, has_template
 from printkit.scene import Group, Node, Shape
@@ -22,6 +22,8 @@ from printkit.values.fields import plain
 
 T = TypeVar("T")
 _LOOP_NAMES = frozenset(["index", "value"])
+# Keys that act on a layer's nodes once they are drawn.
+_FINISHES = frozenset(["shadow", "rotate", "opacity"])
 
 
 class LayerPainter:
@@ -54,6 +56,7 @@ class LayerPainter:
         self._repeat_keys = sorted(read & inside | {"value"}) if self._repeats else self._keys
         self._shared_keys, self._reads_index = sorted({*self._repeat_keys} - _LOOP_NAMES), "index" in read
         self._known: Memory = {}
+        self._has_finish = not _FINISHES.isdisjoint(layer.raw)
         if not layer.names.get("file", frozenset()).isdisjoint(varying):
             easel.expect(layer.raw["file"])
 
@@ -68,18 +71,20 @@ class LayerPainter:
         if not self._written.outer:
             self._tally.count, self._tally.where = 0, self.where
         if not self._repeats:
-            return self.paint_one(scope, row, frame)
+            return self._recall((fingerprint(scope, self._keys), frame), self._draw, scope, row, frame)
         return self._recall((fingerprint(scope, self._keys), frame, "all"), self._draw_all, scope, row, frame)
 
     def _draw_all(self, scope: Scope, row: str, frame: Frame) -> list[Node]:
         shared, nodes = fingerprint(scope, self._shared_keys), []
-        for index, value in enumerate(self._elements(scope, row, frame)):
-            key = (shared, index if self._reads_index else 0, token(value), frame)
-            nodes += self._recall(key, self._draw_repeat, scope, row, frame, index, value)
+        values = tuple(self._elements(scope, row, frame))
+        for index, token in enumerate(tokens(values)):
+            key = (shared, self._reads_index and index, token, frame)
+            if known := self._known.get(key):
+                nodes += self._replayed(known, row)
+            else:
+                repeat = {**scope, "index": index, "value": values[index]}
+                nodes += self._recall(key, self._draw, repeat, row, frame)
         return nodes
-
-    def _draw_repeat(self, scope: Scope, row: str, frame: Frame, index: int, value: Any) -> list[Node]:
-        return self._draw({**scope, "index": index, "value": value}, row, frame)
 
     def repeats(self, scope: Scope, row: str, frame: Frame) -> Iterator[Scope]:
         if not self._repeats:
@@ -119,36 +124,42 @@ class LayerPainter:
             else 0.0
         )
 
-    def _recall(self, key: Any, make: Callable[..., T], scope: Scope, row: str, *args: Any) -> T:
-        assets, tally = self._easel.assets, self._tally
+    def _recall(
+        self, key: Any, make: Callable[[Scope, str, Frame], T], scope: Scope, row: str, frame: Frame
+    ) -> T:
         if known := self._known.get(key):
-            result: T = known.result
-            tally.add(known.layers)
-            assets.library.handed += known.weight
-            for remark in known.remarks:
-                self._layer.remark(remark, row)
+            result: T = self._replayed(known, row)
             return result
+        assets, tally = self._easel.assets, self._tally
         count, noted, handed = tally.count, len(assets.remarks), assets.library.handed
         tally.add()
         with doubts.collected() as found:
-            result = make(scope, row, *args)
+            result = make(scope, row, frame)
         for code, message in found:
             self._layer.warn(message, code)
-        remarks = tuple(dict.fromkeys(assets.remarks[noted:])) if len(assets.remarks) > noted else ()
-        self._easel.keep(
-            self._known, key, Kept(result, tally.count - count, assets.library.handed - handed, remarks)
-        )
+        if len(self._known) < REMEMBERED:
+            remarks = tuple(dict.fromkeys(assets.remarks[noted:]))
+            kept = Kept(result, tally.count - count, assets.library.handed - handed, remarks)
+            self._easel.keep(self._known, key, kept)
         return result
+
+    def _replayed(self, known: Kept, row: str) -> Any:
+        self._tally.add(known.layers)
+        if known.weight or known.remarks:
+            self._easel.assets.library.handed += known.weight
+            for remark in known.remarks:
+                self._layer.remark(remark, row)
+        return known.result
 
     def _draw(self, scope: Scope, row: str, frame: Frame) -> list[Node]:
         layer = self._layer
         layer.move_to(scope, row, frame)
-        is_wanted = self._wanted()
+        is_wanted = "when" not in layer.raw or self._wanted()
         if is_wanted and self._choices:
             chosen = self._choose()
             return (chosen.paint_one if self._repeats else chosen.paint)(scope, row, frame)
         nodes = self._kind.draw(layer) if is_wanted else []
-        if nodes:
+        if nodes and (self._has_finish or self._easel.lettering is not None):
             shadow = cast_shadow(layer, _placed(layer, self._casting(nodes))) if "shadow" in layer.raw else []
             if self._easel.lettering is not None and self._kind.is_read(layer):
                 self._easel.lettering.add(marked := Group(tuple(nodes)))

@@ -1,6 +1,6 @@
 """A layer's keys, worked out for one piece."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, Protocol, TypeVar, overload
 
 from printkit import geometry
@@ -28,6 +28,7 @@ _DEFAULT_STROKE = 0.25
 _FINEST_DASH = 0.1
 # Any other key that is a table is given by language.
 _TABLES = ("fill", "stroke", "shadow")
+_SIMPLE = frozenset([str, int])
 
 
 class InnerLayer(Protocol):
@@ -78,8 +79,7 @@ class LayerReader:
                     raise InputError(f"{table}.{key}", str(error)) from None
 
     def move_to(self, scope: Scope, row: str, frame: Frame) -> None:
-        value = scope.get("value") if "each" in self.raw else None
-        cell = value if isinstance(value, Cell) else None
+        cell = scope["value"] if "each" in self.raw and isinstance(scope.get("value"), Cell) else None
         if cell != self.cell or (frame is not self.frame and _measures(frame) != _measures(self.frame)):
             self._parsed.clear()
         self.scope, self.row, self.frame, self.cell = scope, row, frame, cell
@@ -260,17 +260,21 @@ def _measures(frame: Frame) -> tuple[Any, ...]:
     return frame.shape, frame.room, frame.edges
 
 
-def fingerprint(scope: Scope, names: Iterable[str]) -> tuple[Any, ...]:
+def fingerprint(scope: Scope, names: Sequence[str]) -> tuple[Any, ...]:
     """A key for the values of some names."""
-    return tuple([token(scope.get(name)) for name in names])
+    return tokens(tuple(map(scope.get, names))) if names else ()
 
 
-def token(value: Any) -> Any:
+def tokens(values: tuple[Any, ...]) -> tuple[Any, ...]:
     """Values that are equal may still print differently: 0 and an empty cell, 2.5 and 2.50."""
+    if _SIMPLE.issuperset(map(type, values)):
+        return values
+    return tuple(map(_token, values))
+
+
+def _token(value: Any) -> Any:
     kind = type(value)
-    if kind is str or kind is int:
-        return value
-    return tuple(map(token, value)) if kind is tuple else (kind, repr(value), str(value))
+    return value if kind in _SIMPLE else tokens(value) if kind is tuple else (kind, repr(value), str(value))
 
 
 def _dashes(value: Any, side: float) -> tuple[float, ...]:

@@ -21,11 +21,11 @@ from printkit.layers.text_warnings import (
     warn_of_lone_sign,
 )
 from printkit.scene import Node, Shape
-from printkit.templating.templates import is_template, template
+from printkit.templating.templates import text_of
 from printkit.text.arcs import bend
 from printkit.text.face import EM
 from printkit.text.fonts import MissingGlyph
-from printkit.text.lines import TOLERANCE, Block, bar
+from printkit.text.lines import Block, bar
 from printkit.text.paragraph import ICON
 from printkit.text.spans import Span, check_length
 from printkit.text.typesetter import TextStyle
@@ -41,6 +41,8 @@ _SHRINK = 0.96
 # Letters do not fill their line's box, so that much of it may pass the trim.
 _SLACK = 0.15
 _MISSING_SIGN = "□"
+
+_Content = str | Sequence[Span]
 
 
 class TextFrame:
@@ -122,20 +124,19 @@ class TextFrame:
             return across, across
         return (block.width, block.height) if block else None
 
-    def _set(self, setter: Callable[[Sequence[Span]], Block]) -> Block | None:
+    def _set(self, setter: Callable[[_Content], Block]) -> Block | None:
         layer = self._layer
-        source, show = layer.raw["text"], layer.assets.language.show
-        words = template(source).text(layer.scope, show) if is_template(source) else show(source)
+        words = text_of(layer.raw["text"], layer.scope, layer.assets.language.show)
         check_length(len(words))
         if not words or words.isspace():
             return None
         if words == self._lone_sign:
             warn_of_lone_sign(layer, words)
-        content = read_markup(layer, words, self._size) if self._markup else [Span(words)]
+        content: _Content = read_markup(layer, words, self._size) if self._markup else words
         if "]{" in words and "markup" not in layer.raw:
             check_unread_styles(layer, words)
         if self._underline and self._arc:
-            content = [replace(span, style=replace(span.style, underline=True)) for span in content]
+            content = [replace(span, style=replace(span.style, underline=True)) for span in _spans(content)]
         try:
             block = setter(content)
         except MissingGlyph as error:
@@ -143,28 +144,32 @@ class TextFrame:
             signs = dict.fromkeys(map(ord, error.characters), _MISSING_SIGN)
             clean = layer.assets.typesetter.clean
             try:
-                block = setter([replace(span, text=clean(span.text).translate(signs)) for span in content])
+                block = setter(
+                    [replace(span, text=clean(span.text).translate(signs)) for span in _spans(content)]
+                )
             except MissingGlyph:
                 return None
         return block if block.lines else None
 
-    def _fit(self, content: Sequence[Span]) -> Block:
+    def _fit(self, content: _Content) -> Block:
         """At the largest size that fits. What never fits is set at its least size, for the preview."""
         typesetter, style, box = self._layer.assets.typesetter, self._style, self._box
         while True:
-            if box:
-                block = typesetter.fit(content, style, box[2], box[3], self._min_size)
-            else:
+            if not box:
                 block = typesetter.block(content, style, None)
-            if block is None:
-                block = typesetter.block(content, replace(style, size=self._min_size), box and box[2])
+            elif fitted := typesetter.fit(content, style, box[2], box[3], self._min_size):
+                block = fitted
+            else:
+                block = typesetter.block(content, replace(style, size=self._min_size), box[2])
+                trouble = f"does not fit its {box[2]:.4g} × {box[3]:.4g} mm box"
+                break
             if not (trouble := self._trouble(block)):
                 return block
             if block.size <= self._min_size + 1e-9:
                 break
             style = replace(style, size=max(block.size * _SHRINK, self._min_size))
         smaller = "lower min_size" if "min_size" in self._layer.raw else "set min_size to let it shrink"
-        words = " ".join(line.text for line in block.lines).replace(ICON, _MISSING_SIGN)
+        words = block.text.replace(ICON, _MISSING_SIGN)
         self._layer.fail_check(
             f'the text "{shorten(words, 40)}" {trouble} at {self._min_size / units.POINT:.3g} pt. '
             f"{_unbreakable(block)}Shorten it, give it more room, or {smaller}.",
@@ -173,8 +178,6 @@ class TextFrame:
         return block
 
     def _trouble(self, block: Block) -> str:
-        if self._box and (block.overflows or block.height > self._box[3] + TOLERANCE):
-            return f"does not fit its {self._box[2]:.4g} × {self._box[3]:.4g} mm box"
         if self._arc and not bend(block, self._arc, self._across, self._valign).fits:
             return f"does not fit round its circle of radius {abs(self._arc):.4g} mm"
         return "" if self._safe or self._stays_on_piece(block) else "runs off the piece"
@@ -188,9 +191,9 @@ class TextFrame:
         if self._arc:
             centre = geometry.translation(*self._anchor)
             letters = bend(block, self._arc, self._across, self._valign).letters
-            return [PlacedBlock(letter, 0, 0, geometry.chain(onto, centre)) for letter, onto in letters]
+            return [(letter, 0, 0, geometry.chain(onto, centre)) for letter, onto in letters]
         left, top, _, _ = self._extent(block)
-        return [PlacedBlock(block, self._box[0] if self._box else left, top)]
+        return [(block, self._box[0] if self._box else left, top, None)]
 
     def _stays_on_piece(self, block: Block) -> bool:
         left, top, width, height = self._extent(block)
@@ -208,6 +211,10 @@ class TextFrame:
     def _on_piece(self, box: Box, matrix: Matrix) -> bool:
         corners = geometry.moved(geometry.box_corners(box), matrix)
         return all(polygons.clearance(self._cut, corner) > -0.05 for corner in corners)
+
+
+def _spans(content: _Content) -> Sequence[Span]:
+    return [Span(content)] if isinstance(content, str) else content
 
 
 def _line_boxes(block: Block, left: float, top: float, across: float) -> Iterator[Box]:

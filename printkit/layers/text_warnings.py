@@ -15,33 +15,35 @@ _SIGNS = re.compile(r" ?[-+−×x/()#%$€] ?[)/]?")
 
 
 def check_fonts(layer: LayerReader, block: Block) -> None:
-    borrowed: dict[Font, str] = {}
-    for line in block.lines:
-        for piece in line.pieces:
-            font, lacking = piece.pen.font, piece.pen.lacking
-            if lacking and not font.has_color:
-                text = "".join(glyph.text for glyph in font.decode(piece.glyphs))
-                borrowed[lacking] = borrowed.get(lacking, "") + "".join(filter(_is_letter, text))
-            if not font.may_embed:
-                layer.warn(
-                    f'the licence of "{font.file}" forbids embedding it, and every PDF does. '
-                    "Ask its maker before you share the files, or use another font.",
-                    "font-forbids-embedding",
-                )
-            if font.file and font.has_color:
-                # A damaged picture would otherwise show only when a file is written.
-                color_glyphs(block.holding((line,)).runs(0, 0))
-    for font, letters in borrowed.items():
-        if letters:
+    for pen in block.pens:
+        font = pen.font
+        if not font.may_embed:
             layer.warn(
-                f'"{font.file}" lacks {listed(sorted(letters))}, so another font stands in. '
+                f'the licence of "{font.file}" forbids embedding it, and every PDF does. '
+                "Ask its maker before you share the files, or use another font.",
+                "font-forbids-embedding",
+            )
+        if font.file and font.has_color:
+            # A damaged picture would otherwise show only when a file is written.
+            color_glyphs(block.runs(0, 0))
+        if pen.lacking and (letters := _borrowed(block, pen.lacking)):
+            layer.warn(
+                f'"{pen.lacking.file}" lacks {listed(sorted(letters))}, so another font stands in. '
                 "Choose a font that has them; `font` may be given by language.",
                 "borrowed-letters",
             )
 
 
-def _is_letter(character: str) -> bool:
-    return character.isalpha() or character.isdecimal()
+def _borrowed(block: Block, lacking: Font) -> list[str]:
+    return [
+        letter
+        for line in block.lines
+        for piece in line.pieces
+        if piece.pen.lacking is lacking and not piece.pen.font.has_color
+        for glyph in piece.pen.font.decode(piece.glyphs)
+        for letter in glyph.text
+        if letter.isalpha() or letter.isdecimal()
+    ]
 
 
 def check_unread_styles(layer: LayerReader, words: str) -> None:
@@ -65,7 +67,7 @@ def warn_of_lone_sign(layer: LayerReader, sign: str) -> None:
 
 def check_direction(layer: LayerReader, block: Block) -> None:
     """A lone word, or a quotation in a sentence, reads the same in either direction."""
-    design, text = layer.assets.design, " ".join([line.text for line in block.lines])
+    design, text = layer.assets.design, block.text
     if text.isascii() or not RIGHT_TO_LEFT.search(text):
         return
     # With a right-to-left language in the design, such a text is a missing translation.

@@ -42,13 +42,15 @@ class Rim:
         """At home a ground in the bleed will do. A shop's cut drifts further, so a picture must match it."""
         ending, has_ground = [], False
         for coat in coats:
-            if not isinstance(coat, TextCoat):
-                verdict = coat.at_rim.get(self) or coat.at_rim.setdefault(self, self._judge(coat))
-                if verdict == "fills" and not for_shop:
+            verdict = coat.at_rim.get(self) or coat.at_rim.setdefault(self, self._judge(coat))
+            if verdict == "keeps":
+                continue
+            if verdict == "fills":
+                if not for_shop:
                     return None
-                has_ground |= verdict == "fills"
-                if verdict == "ends" and not (has_ground and isinstance(coat, FillCoat)):
-                    ending.append(coat)
+                has_ground = True
+            elif not (has_ground and isinstance(coat, FillCoat)):
+                ending.append(coat)
         if not ending:
             return None
         bare = [
@@ -70,6 +72,8 @@ class Rim:
 
     def _judge(self, coat: Coat) -> str:
         """Whether it `fills` the whole bleed with colour, `ends` at the cut somewhere, or `keeps` clear."""
+        if type(coat) is TextCoat:
+            return "keeps"
         if type(coat) is FillCoat:
             found = coat.tones_in(self._whole)
             if found and found.cover > 0.2 and found.darkest < tone(Color(*[_WHITEST + 4] * 3)):

@@ -9,6 +9,9 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from printkit import geometry
 from printkit.geometry import Matrix
 from printkit.proofing.areas import Area, Bounds, around, common, corners, meet, moved_bounds, widened
@@ -36,7 +39,7 @@ def tone(color: Color) -> float:
     return float(color.luminance ** (1 / 2.2))
 
 
-class Setting(NamedTuple):
+class Setting(Struct, frozen=True):
     """What the groups round a node do to it. `layers` name those that drew it, outermost first."""
 
     matrix: Matrix = geometry.IDENTITY
@@ -195,7 +198,7 @@ class StrokeCoat(FillCoat):
 class BitmapCoat(Coat):
     def __init__(self, image: Image, setting: Setting) -> None:
         matrix = geometry.chain(image.matrix, setting.matrix)
-        super().__init__(setting._replace(matrix=matrix), moved_bounds((0, 0, 1, 1), matrix))
+        super().__init__(replace(setting, matrix=matrix), moved_bounds((0, 0, 1, 1), matrix))
         self._bitmap = image.bitmap
 
     def _ink_at(self, x: float, y: float) -> Ink | None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 
+from msgspec.structs import replace
+
 from printkit import geometry
 from printkit.proofing.areas import Area, Bounds, around, corners, meet, moved_bounds
 from printkit.proofing.coats import (
@@ -27,7 +29,7 @@ Painters = Mapping[Node, tuple[str, ...]]
 def flatten(nodes: Iterable[Node], setting: Setting, painters: Painters) -> Iterator[Coat]:
     halo, nodes = None, tuple(nodes)
     for node, following in zip(nodes, (*nodes[1:], None), strict=False):
-        own = setting._replace(layers=setting.layers + painters[node]) if node in painters else setting
+        own = replace(setting, layers=setting.layers + painters[node]) if node in painters else setting
         if isinstance(node, Text):
             if node.runs:
                 yield TextCoat(node, own, halo)

@@ -34,7 +34,7 @@ class Spending:
 
     def __exit__(self, failure: object, *_: object) -> None:
         _left.reset(self._token)
-        if not failure and (pool := _pool.get(None)):
+        if self.steps < limits.TEMPLATE_STEPS and not failure and (pool := _pool.get(None)):
             pool[0] -= limits.TEMPLATE_STEPS - self.steps
             if pool[0] < 0:
                 raise ValueError(

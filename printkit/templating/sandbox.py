@@ -1,7 +1,6 @@
 """Jinja for designs that may come from strangers: no way out, and bounded time and memory."""
 
 from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, ValuesView
-from contextvars import ContextVar
 from itertools import islice
 from types import BuiltinMethodType
 from typing import Any
@@ -28,8 +27,8 @@ _METHODS = frozenset(
     "splitlines startswith strip title upper values".split()
 )
 _LOADING = (nodes.Include, nodes.Import, nodes.FromImport, nodes.Extends)
-# How the template that is running writes the values that it inserts.
-showing: ContextVar[Show] = ContextVar("showing")
+# How a run writes the values that it inserts is among its names, under one that no template can spell.
+_SHOW = "(show)"
 
 
 class _Undefined(jinja2.StrictUndefined):
@@ -54,8 +53,8 @@ class _Literal(str):
 
 
 @jinja2.pass_context
-def _finalize(_: Context, value: Any) -> str:
-    text = value if type(value) is _Literal else showing.get()(settled(value))
+def _finalize(context: Context, value: Any) -> str:
+    text: str = value if type(value) is _Literal else context.parent[_SHOW](settled(value))
     budget.spend_characters(len(text))
     return text
 
@@ -66,6 +65,9 @@ def settled(value: Any) -> Any:
         return budget.sized(value)
     if type(value) in (list, tuple):
         budget.spend_reading(len(value))
+        if set(map(type, value)) == {str}:
+            budget.spend_reading(sum(map(len, value)))
+            return type(value)(value)
         return type(value)(map(settled, value))
     if isinstance(value, jinja2.Undefined):
         return str(value)
@@ -157,6 +159,10 @@ def parse(source: str) -> tuple[nodes.Template, frozenset[str]]:
 def compiled(tree: nodes.Template) -> jinja2.Template:
     tree.set_environment(_SANDBOX)
     return jinja2.Template.from_code(_SANDBOX, _SANDBOX.compile(tree, filename=_FILENAME), _SANDBOX.globals)
+
+
+def context(template: jinja2.Template, scope: Mapping[str, Any], show: Show) -> Context:
+    return Context(_SANDBOX, {**_SANDBOX.globals, **scope, _SHOW: show}, None, template.blocks)
 
 
 def _refuse_unknown(parts: list[nodes.Node]) -> None:

@@ -6,7 +6,6 @@ from typing import Any
 
 import jinja2
 from jinja2 import nodes
-from jinja2.runtime import Context
 
 from printkit.templating import budget, sandbox
 from printkit.templating.faults import explained
@@ -35,7 +34,7 @@ class Template:
             if self._as_value is None:
                 return self.text(scope)
             with budget.Spending():
-                context = _context(self._as_value, scope)
+                context = sandbox.context(self._as_value, scope, plain)
                 for _ in self._as_value.root_render_func(context):
                     pass
                 return sandbox.settled(context.vars["result"])
@@ -44,14 +43,11 @@ class Template:
 
     def text(self, scope: Scope, show: sandbox.Show = plain) -> str:
         """Text, with each inserted value written by `show`."""
-        token = sandbox.showing.set(show)
         try:
             with budget.Spending():
-                return "".join(self._as_text.root_render_func(_context(self._as_text, scope)))
+                return "".join(self._as_text.root_render_func(sandbox.context(self._as_text, scope, show)))
         except Exception as error:
             raise explained(error, scope) from None
-        finally:
-            sandbox.showing.reset(token)
 
     @cached_property
     def _as_text(self) -> jinja2.Template:
@@ -66,10 +62,6 @@ class Template:
         return None
 
 
-def _context(compiled: jinja2.Template, scope: Scope) -> Context:
-    return Context(compiled.environment, {**compiled.globals, **scope}, None, compiled.blocks)
-
-
 template = lru_cache(maxsize=4096)(Template)
 
 
@@ -77,6 +69,11 @@ template = lru_cache(maxsize=4096)(Template)
 def expression(source: str) -> Template:
     """An expression, which may be written bare or in `{{ }}`."""
     return template(source if is_template(source) else "{{ " + source + " }}")
+
+
+def text_of(raw: Any, scope: Scope, show: sandbox.Show) -> str:
+    """What a raw value prints as, whether or not it is a template."""
+    return template(raw).text(scope, show) if is_template(raw) else show(raw)
 
 
 def holds(condition: Template, scope: Scope) -> bool:

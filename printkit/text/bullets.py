@@ -21,7 +21,7 @@ class BulletedParagraph:
     def __init__(self, body: ShapedParagraph, vocabulary: Vocabulary, depth: int, rtl: bool) -> None:
         self._body, self._rtl = body, rtl
         self.reach = body.reach
-        bullet, pen = vocabulary[_BULLET], vocabulary.pen._replace(underline=False)
+        bullet, pen = vocabulary[_BULLET], structs.replace(vocabulary.pen, underline=False)
         gap = _GAP * pen.scale
         step = bullet.advance + gap
         self._hang = step * (depth + 1)

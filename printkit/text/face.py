@@ -4,7 +4,7 @@ import threading
 import unicodedata
 import zlib
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import uharfbuzz as hb
@@ -92,8 +92,7 @@ class Font:
         self.clusters: dict[tuple[Any, ...], str] = {}
         self._variant = repr((face.index, axes, embolden, slant)) + "color" * self.has_color
         self._codes: dict[Glyph, str] = {}
-        self._covered: dict[str, bool] = {}
-        self._inks: dict[int, Ink] = {}
+        self.covers, self.ink = cache(self._can_draw), cache(self._ink)
 
     @cached_property
     def digest(self) -> str:
@@ -146,11 +145,6 @@ class Font:
             or (face.has_color_png and self.shaper.get_glyph_color_png(glyph).data)
         )
 
-    def covers(self, character: str) -> bool:
-        if character not in self._covered:
-            self._covered[character] = self._can_draw(character)
-        return self._covered[character]
-
     def _can_draw(self, character: str) -> bool:
         glyph = self.shaper.get_nominal_glyph(ord(character))
         if unicodedata.category(character) == "Zs":
@@ -162,11 +156,9 @@ class Font:
         parts = unicodedata.normalize("NFD", character)
         return parts != character and all(map(self.covers, parts))
 
-    def ink(self, glyph: int) -> Ink:
-        if glyph not in self._inks:
-            left, top, width, height = self.shaper.get_glyph_extents(glyph) or (0, 0, 0, 0)
-            self._inks[glyph] = Ink(left, top + height, left + width, top)
-        return self._inks[glyph]
+    def _ink(self, glyph: int) -> Ink:
+        left, top, width, height = self.shaper.get_glyph_extents(glyph) or (0, 0, 0, 0)
+        return Ink(left, top + height, left + width, top)
 
     def reach(self, glyph: int) -> tuple[int, int]:
         """The bottom and top of a glyph's ink."""

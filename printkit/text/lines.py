@@ -1,7 +1,8 @@
 """Text that has been set: lines of glyphs, and where they go. Millimetres, y down, unless noted."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import lru_cache
+from operator import attrgetter
 
 from msgspec import Struct, structs
 
@@ -13,6 +14,7 @@ from printkit.values.colors import Color
 TOLERANCE = 1e-6
 # The clear space on each side of an icon, in thousandths of the font size.
 ICON_MARGIN = 40
+_TEXT, _SCALE, _ICON, _UNDERLINE = map(attrgetter, ("text", "scale", "icon", "underline"))
 
 
 class Run(Struct, frozen=True, gc=False):
@@ -28,10 +30,9 @@ class Run(Struct, frozen=True, gc=False):
 
     def fingerprint(self) -> str:
         """Text that is the same in every process, and changes whenever the run's look does."""
-        font, (red, green, blue) = self.font, self.color
-        place = f"{round(self.size * 1e4)} {round(self.x * 1e4)} {round(self.y * 1e4)}"
+        font = self.font
         glyphs = "".join(map(font.looks.__getitem__, self.glyphs))
-        return f"{font.digest} {place} {red} {green} {blue} {glyphs}"
+        return _setting(font.digest, self.size, self.x, self.y, self.color) + glyphs
 
     def placed(self) -> Iterator[tuple[int, Matrix]]:
         """Each glyph's id, and the matrix that takes its outline to its place."""
@@ -41,7 +42,12 @@ class Run(Struct, frozen=True, gc=False):
             x += glyph.advance
 
 
-class Pen(NamedTuple):
+@lru_cache(maxsize=1024)
+def _setting(font: str, size: float, x: float, y: float, color: Color) -> str:
+    return "{} {} {} {} {} {} {} ".format(font, round(size * 1e4), round(x * 1e4), round(y * 1e4), *color)
+
+
+class Pen(Struct, frozen=True, cache_hash=True):
     """How part of a line is drawn. `scale` is its share of the block's size, and no `color` is the block's.
 
     `lacking` is the design's own font that was asked for, if `font` only stands in for it.
@@ -77,7 +83,7 @@ class Line(Struct, frozen=True, gc=False):
 class Block(Struct, frozen=True, gc=False):
     """Lines `pitch` apart in a column `measure` wide. `lean` is the share of spare width on their left.
 
-    A line's `scale` multiplies its pitch, and the depth of its baseline.
+    A line's `scale` multiplies its pitch, and the depth of its baseline. `pens` has all that it uses.
     """
 
     lines: tuple[Line, ...]
@@ -88,10 +94,16 @@ class Block(Struct, frozen=True, gc=False):
     lean: float
     pitch: float
     baseline: float
+    pens: tuple[Pen, ...]
 
     @property
     def height(self) -> float:
-        return sum([line.scale for line in self.lines]) * self.pitch
+        rows: float = sum(map(_SCALE, self.lines))
+        return rows * self.pitch
+
+    @property
+    def text(self) -> str:
+        return " ".join(map(_TEXT, self.lines))
 
     @property
     def overflows(self) -> bool:
@@ -130,6 +142,8 @@ class Block(Struct, frozen=True, gc=False):
 
     def ornaments(self, x: float, y: float) -> list[tuple[Pen, Box]]:
         """The boxes of icons, and of bars under words. An icon is as tall as its type, and level with it."""
+        if not any(map(_ICON, self.pens)) and not any(map(_UNDERLINE, self.pens)):
+            return []
         found = []
         scale, row = self.size / EM, 0.0
         for line in self.lines:

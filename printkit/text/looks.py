@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from printkit.text.face import EM
 from printkit.text.fonts import FontLibrary
@@ -79,7 +79,7 @@ class Vocabulary(dict[str, ShapedWord]):
             pen = (
                 self.pen
                 if font is asked
-                else self.pen._replace(font=font, lacking=asked if asked.file else None)
+                else structs.replace(self.pen, font=font, lacking=asked if asked.file else None)
             )
             pieces.append(Fragment(pen, glyphs, width * look.scale, self.level, part.isspace()))
             done += len(part)

@@ -1,6 +1,7 @@
 """The quick way to set most cards: left-to-right words in one font, broken only at spaces."""
 
-import re
+from bisect import bisect_right
+from itertools import accumulate
 
 from printkit.text.direction import RIGHT_TO_LEFT
 from printkit.text.lines import Fragment, Line
@@ -9,7 +10,7 @@ from printkit.text.shaping import CACHED_WORDS, INVISIBLE, shape
 from printkit.text.words import CLINGING, split_words
 
 # Visible ASCII, but for the hyphen and the slash, at which a word may break.
-_SIMPLE = re.compile("[!-,.0-~]+")
+_SIMPLE = {chr(code) for code in range(0x21, 0x7F)} - {"-", "/"}
 
 
 class NotPlain(Exception):
@@ -17,20 +18,20 @@ class NotPlain(Exception):
 
 
 class PlainWords(dict[str, tuple[str, float]]):
-    """The glyphs and advance of each word in one style. Asking for any other word raises `NotPlain`."""
+    """Each word's glyphs, and its advance with a space. Asking for any other word raises `NotPlain`."""
 
     def __init__(self, vocabulary: Vocabulary, lang: str) -> None:
         self._vocabulary, self._lang, self.pen = vocabulary, lang, vocabulary.pen
-        self.space = shape(self.pen.font, " ", lang, False)
+        self.space, self.gap = shape(self.pen.font, " ", lang, False)
 
     def __missing__(self, word: str) -> tuple[str, float]:
         if len(self) > CACHED_WORDS:
             self.clear()
         if not word or word in CLINGING:
             raise NotPlain
-        if _SIMPLE.fullmatch(word) and all(map(self.pen.font.covers, word)):
-            self[word] = shape(self.pen.font, word, self._lang, False)
-            return self[word]
+        if _SIMPLE.issuperset(word) and all(map(self.pen.font.covers, word)):
+            glyphs, advance = shape(self.pen.font, word, self._lang, False)
+            return self.setdefault(word, (glyphs, advance + self.gap))
         if split_words(word) != [word, ""] or word[-1] in "№§":
             raise NotPlain
         if RIGHT_TO_LEFT.search(word) or INVISIBLE.search(word):
@@ -38,34 +39,27 @@ class PlainWords(dict[str, tuple[str, float]]):
         pieces = self._vocabulary.pieces(word, "", "")
         if len(pieces) != 1 or pieces[0].pen is not self.pen:
             raise NotPlain
-        self[word] = pieces[0].glyphs, pieces[0].advance
-        return self[word]
+        return self.setdefault(word, (pieces[0].glyphs, pieces[0].advance + self.gap))
 
 
 class PlainParagraph:
     """Gives the same lines as `ShapedParagraph`, several times sooner."""
 
-    __slots__ = ("_advances", "_glyphs", "_style", "_words")
+    __slots__ = ("_glyphs", "_style", "_words", "_xs")
 
     def __init__(self, text: str, style: PlainWords) -> None:
         self._style = style
         self._words = text.split(" ")
-        self._glyphs, self._advances = zip(*map(style.__getitem__, self._words), strict=True)
+        self._glyphs, advances = zip(*map(style.__getitem__, self._words), strict=True)
+        self._xs: list[float] = [0, *accumulate(advances)]
 
     def lines(self, room: float, justify: bool) -> list[Line]:
-        (space, gap), pen = self._style.space, self._style.pen
-        ends = []
-        x = -gap
-        for index, advance in enumerate(self._advances):
-            if x + gap + advance > room and index:
-                ends.append((index, x))
-                x = advance
-            else:
-                x += gap + advance
-        ends.append((len(self._words), x))
+        style, xs, words = self._style, self._xs, self._words
         lines, start = [], 0
-        for end, x in ends:
-            piece = Fragment(pen, space.join(self._glyphs[start:end]), x)
-            lines.append(Line(" ".join(self._words[start:end]), (piece,), x))
+        while start < len(words):
+            left = xs[start] + style.gap
+            end = bisect_right(xs, left + room, start + 2) - 1
+            piece = Fragment(style.pen, style.space.join(self._glyphs[start:end]), xs[end] - left)
+            lines.append(Line(" ".join(words[start:end]), (piece,), piece.advance))
             start = end
         return lines

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import count
+from operator import attrgetter
 from typing import Any
 
 import uharfbuzz as hb
@@ -13,6 +15,8 @@ from printkit.text.fonts import JOINERS, FontLibrary, MissingGlyph
 
 CACHED_WORDS = 20_000
 _IN_ORDER = hb.BufferClusterLevel.MONOTONE_CHARACTERS
+_ID, _CLUSTER, _ADVANCE = map(attrgetter, ("codepoint", "cluster", "x_advance"))
+_PLACING = attrgetter("x_advance", "x_offset", "y_offset")
 # Controls and Unicode's default ignorables, but for the two joiners, which the shaper needs.
 INVISIBLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b\u200e\u200f\u202a-\u202e"
@@ -90,31 +94,30 @@ def shape(font: Font, text: str, lang: str, rtl: bool, before: str = "", after: 
     buffer.cluster_level = _IN_ORDER
     buffer.guess_segment_properties()
     hb.shape(font.shaper, buffer)
-    clusters: dict[int, tuple[Any, ...]] = {}
-    advance = 0
-    for info, at in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
-        glyph = info.codepoint, at.x_advance, at.x_offset, at.y_offset
-        clusters[info.cluster] = (*clusters.get(info.cluster, ()), glyph)
-        advance += glyph[1]
     # From the last letter to the first, so that each cluster ends where the one before it began.
-    codes, known, end = [], font.clusters, len(before) + len(text)
-    for start in clusters if rtl else reversed(clusters):
-        cluster = whole[start:end], rtl, clusters[start]
+    backwards = 1 if rtl else -1
+    infos, positions = buffer.glyph_infos[::backwards], buffer.glyph_positions[::backwards]
+    placed = tuple(zip(map(_ID, infos), map(_PLACING, positions), strict=True))
+    codes, known, end, first = [], font.clusters, len(before) + len(text), 0
+    for start, last in dict(zip(map(_CLUSTER, infos), count(1))).items():
+        cluster = whole[start:end], rtl, placed[first:last]
         codes.append(known.get(cluster) or known.setdefault(cluster, _new_codes(font, *cluster)))
-        end = start
-    return "".join(codes if rtl else reversed(codes)), advance
+        end, first = start, last
+    return "".join(codes[::backwards]), sum(map(_ADVANCE, positions))
 
 
 def _new_codes(font: Font, text: str, rtl: bool, placed: tuple[Any, ...]) -> str:
-    """One cluster's glyphs, each with the characters that it stands for."""
+    """One cluster's glyphs, given from its last to its first, each with the characters that it stands for."""
     blank = font.shaper.get_nominal_glyph(ord(" "))
-    if rtl and blank:
+    if not rtl:
+        placed = placed[::-1]
+    elif blank:
         # PDF readers reverse a ligature's letters along with the line, so each letter gets a glyph.
-        placed = ((blank, 0, 0, 0),) * (len(text) - len(placed)) + placed
+        placed = ((blank, (0, 0, 0)),) * (len(text) - len(placed)) + placed
     last = len(placed) - 1
     texts = [*(text[index : index + 1] for index in range(last)), text[last:]]
     codes = []
-    for (glyph, advance, dx, dy), own in zip(placed, texts[::-1] if rtl else texts, strict=True):
+    for (glyph, (advance, dx, dy)), own in zip(placed, texts[::-1] if rtl else texts, strict=True):
         width = advance if glyph == blank or not advance else font.shaper.get_glyph_h_advance(glyph)
         codes.append(font.code(Glyph(glyph, own, width, advance, dx, dy)))
     return "".join(codes)

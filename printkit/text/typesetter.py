@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -25,6 +26,7 @@ _SIZE_STEP = 25.4 / 720
 # Room for every Persian letter, so that line spacing does not change from one card to the next.
 _TALL_LINE = 1.4
 _NEWLINES = "\r\v\f\x85\u2028\u2029"
+_ADVANCE = attrgetter("advance")
 _LEAN = {"start": 0.0, "justify": 0.0, "center": 0.5, "end": 1.0}
 
 # The paragraphs, and the least line height that their letters allow.
@@ -103,8 +105,10 @@ class Typesetter:
 
     def clean(self, text: str) -> str:
         """Text as it is set: composed, with one kind of newline, and with the language's own letters."""
-        text = unicodedata.normalize("NFC", text.replace("\r\n", "\n"))
-        return self._replaced.sub(lambda found: self._replacements[found[0]], text)
+        return self._replaced.sub(self._replacement, unicodedata.normalize("NFC", text.replace("\r\n", "\n")))
+
+    def _replacement(self, found: re.Match[str]) -> str:
+        return self._replacements[found[0]]
 
     def _new_setting(
         self, name: str | None, bold: bool, italic: bool, hyphenate: bool, justify: bool, lists: bool
@@ -170,12 +174,13 @@ class Typesetter:
         lines: list[Line] = []
         for paragraph in paragraphs:
             lines += paragraph.lines(room, justify)
-        widest = max([line.advance for line in lines]) * scale if lines else 0
+        widest = max(map(_ADVANCE, lines), default=0) * scale
+        pens = {piece.pen: None for line in lines for piece in line.pieces}
         lean = 1 - _LEAN[style.align] if self._rtl else _LEAN[style.align]
         pitch = size * max(style.line_height, least_height)
         measure = widest if width is None else width
         baseline = pitch / 2 + setting.middle * scale
-        return Block(tuple(lines), size, style.color, widest, measure, lean, pitch, baseline)
+        return Block(tuple(lines), size, style.color, widest, measure, lean, pitch, baseline, tuple(pens))
 
 
 def _look(span: Span, base: Look) -> Look:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, BinaryIO
 
 import deflate
@@ -30,6 +31,7 @@ class PdfObjects:
         self._pdf: Any = pdfdoc.PDFDocument(invariant=1)
         self._offsets: list[int] = []
         self._position = 0
+        self._layout = cache(self._new_layout)
         # The file's ID is a digest of its objects.
         self._signature = hashlib.md5(usedforsecurity=False)
         self._write(pdfdoc.PDFFile((1, 7)).format(self._pdf))
@@ -69,9 +71,14 @@ class PdfObjects:
     def fill(self, reference: str, entries: Entries, *stream: bytes) -> None:
         number = int(reference.partition(" ")[0])
         self._offsets[number - 1] = self._position
-        dictionary = pdfdoc.PDFDictionary({key: str(value).encode("ascii") for key, value in entries.items()})
+        values = {key.encode(): str(value).encode("ascii") for key, value in entries.items()}
+        self._write(b"%d 0 obj\n" % number + self._layout(*entries) % values, *stream, b"\nendobj\n")
+
+    def _new_layout(self, *keys: str) -> bytes:
+        """A dictionary with a gap for each value. Page after page has the same keys."""
+        dictionary = pdfdoc.PDFDictionary({key: f"%({key})s".encode() for key in keys})
         dictionary.multiline = False
-        self._write(b"%d 0 obj\n" % number + dictionary.format(self._pdf), *stream, b"\nendobj\n")
+        return bytes(dictionary.format(self._pdf))
 
     def finish(self, catalog: Entries, info: Entries) -> None:
         root, about = self.add(catalog).encode(), self.add(info).encode()

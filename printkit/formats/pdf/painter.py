@@ -5,6 +5,7 @@ behind, so they can be remembered and reused anywhere.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from printkit.formats.color_glyphs import color_glyphs
@@ -15,7 +16,7 @@ from printkit.formats.pdf.images import add_bitmap
 from printkit.formats.pdf.lettering import TextWriter
 from printkit.formats.pdf.objects import PdfObjects, Recording
 from printkit.formats.pdf.resources import Resources
-from printkit.geometry import IDENTITY, Path, is_flat
+from printkit.geometry import IDENTITY, Matrix, Path, is_flat
 from printkit.scene import Gradient, Group, Image, Node, Packed, Paint, Shape, Streams, Stroke, Text
 
 DEFAULT_STATE = "4 M\n"
@@ -42,14 +43,15 @@ class Painter:
         self._stored: dict[str, str] = {}
 
     def draw(self, nodes: Iterable[Node]) -> str:
-        if isinstance(nodes, Packed):
+        if type(nodes) is Packed:
             return self._packed(nodes)
         known = self._shapes.get
         return "".join([known(node) or self._node(node) for node in nodes])
 
     def _node(self, node: Node) -> str:
         if isinstance(node, Text):
-            return self.lettering.draw(node.runs) + self.draw(color_glyphs(node.runs))
+            letters = self.lettering.draw(node.runs)
+            return letters + self.draw(color_glyphs(node.runs)) if self.lettering.has_color else letters
         if isinstance(node, Image):
             return self._image(node)
         if isinstance(node, Group):
@@ -80,11 +82,11 @@ class Painter:
 
     def _group(self, group: Group) -> str:
         matrix, clip = group.matrix, group.clip
-        if clip == () or group.opacity <= 0 or (matrix and is_flat(matrix)):
+        before = _moving(matrix) if matrix else ""
+        if clip == () or group.opacity <= 0 or before is None:
             return ""
         source = self.draw(group.children)
-        before = f"{numbers(matrix)} cm " if matrix and matrix != IDENTITY else ""
-        if clip and not (isinstance(group.children, Packed) and group.children.clip == clip):
+        if clip and not (type(group.children) is Packed and group.children.clip == clip):
             before += self._path(clip) + ("W* n\n" if group.clip_even_odd else "W n\n")
         if source and (group.opacity < 1 or (group.shared and not _is_a_form(group))):
             space = "/DeviceRGB" if group.opacity < 1 else ""
@@ -158,6 +160,12 @@ def recorded_form(nodes: Sequence[Node], clip: Path) -> Streams:
     clipped = [Group(nodes, clip=clip)]
     painter.resources.form(DEFAULT_STATE + painter.draw(clipped), extent_of(clipped))
     return recording.streams
+
+
+@lru_cache(maxsize=1024)
+def _moving(matrix: Matrix) -> str | None:
+    """None if it leaves nothing to see."""
+    return None if is_flat(matrix) else "" if matrix == IDENTITY else f"{numbers(matrix)} cm "
 
 
 def _path_source(path: Path) -> str:

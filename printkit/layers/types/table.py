@@ -19,7 +19,7 @@ from printkit.layers.paint.masks import Mask
 from printkit.layers.reader import LayerReader
 from printkit.layers.types.text import Lettering
 from printkit.scene import Node, Shape, Stroke
-from printkit.templating.templates import evaluate, is_template, template
+from printkit.templating.templates import evaluate, text_of
 from printkit.values import units
 from printkit.values.colors import BLACK
 from printkit.values.keys import Flag, Length, Lengths, Text, about
@@ -128,7 +128,7 @@ def _rows(layer: LayerReader) -> list[list[str]]:
 
     def words(cell: Any) -> str:
         cell = in_language(cell, layer.assets.lang)
-        return template(cell).text(layer.scope, show) if is_written and is_template(cell) else show(cell)
+        return text_of(cell, layer.scope, show) if is_written else show(cell)
 
     try:
         is_written = not isinstance(rows, str)
