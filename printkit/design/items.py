@@ -26,7 +26,7 @@ from printkit.values.fields import BLANK, plain, split_edges
 _ONLY_IF_PRINTED = ("hidden-row", "doubtful-row")
 
 
-class Item(Struct, frozen=True, eq=False):
+class Item(Struct, frozen=True, eq=False, gc=False):
     """One kind of piece. `fields` are in the design's first language; `where` names its row."""
 
     id: str

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ from printkit.values.colors import Color, parse_color
 from printkit.values.keys import Text
 
 
-class Design(Struct, frozen=True, eq=False):
+class Design(Struct, frozen=True, eq=False, dict=True):
     """`name` is the output folder's. `rules` and each count are worked out for `players`."""
 
     name: str
@@ -90,14 +91,20 @@ class Design(Struct, frozen=True, eq=False):
     def scope(self, lang: str | None = None) -> dict[str, Any]:
         """What every template can read, whatever the item."""
         lang = lang or self.languages[0]
-        components = {name: _summary(component, lang) for name, component in self.components.items()}
-        scope = {**self._scopes[lang], "components": components}
+        scope = {**self._scopes[lang], "components": self._summaries[lang]}
         try:
             name = evaluate(in_language(self.game.name or self.name, lang), scope)
         except ValueError as error:
             raise InputError(f"{self.file}, game.name", str(error)) from None
         scope["game"] = {**scope["game"], "name": name}
         return scope
+
+    @cached_property
+    def _summaries(self) -> dict[str, dict[str, Any]]:
+        return {
+            lang: {name: _summary(component, lang) for name, component in self.components.items()}
+            for lang in self.languages
+        }
 
     def text(self, value: Text | None, lang: str, key: str) -> str:
         """A text of the design, such as `game.tagline`, as it is printed in `lang`."""

@@ -1,17 +1,18 @@
 """A design in one language and one ink, ready to draw."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from printkit.design.components import Component
 from printkit.design.items import Item
 from printkit.design.model import Design
-from printkit.drawing.faces import Face, Faces
+from printkit.drawing.faces import Copy, Face, Faces
 from printkit.layers.assets import Assets
 from printkit.scene import Node
 from printkit.shapes.outline import Outline
 
-Proof = Callable[[Component, Item, Face, Outline], None]
+Proof = Callable[[Component, Sequence[tuple[Item, Face]], Outline], None]
 
 
 class Edition(Assets):
@@ -36,14 +37,16 @@ class _ProofedFaces(Faces):
     def __init__(self, assets: Assets, component: Component, proof: Proof) -> None:
         super().__init__(assets, component)
         self._proof = proof
-        self._proofed: set[tuple[object, ...]] = set()
+        self._proofed: dict[object, set[object]] = defaultdict(set)
 
-    def draw(self, item: Item, side: str = "front", copy: int = 1, face: Any = None) -> Face:
-        drawn, key = (
-            super().draw(item, side, copy, face),
-            (item.position, side, copy * self.differ_by_copy, face),
-        )
-        if key not in self._proofed:
-            self._proofed.add(key)
-            self._proof(self.component, item, drawn, self.back_outline if side == "back" else self.outline)
+    def draw_side(self, side: str, copies: Sequence[Copy], face: Any) -> list[Face]:
+        drawn, proofed = super().draw_side(side, copies, face), self._proofed[side, face]
+        new = []
+        for (item, copy), nodes in zip(copies, drawn, strict=True):
+            key = (item.position, copy) if self.differ_by_copy else item.position
+            if key not in proofed:
+                proofed.add(key)
+                new.append((item, nodes))
+        if new:
+            self._proof(self.component, new, self.back_outline if side == "back" else self.outline)
         return drawn

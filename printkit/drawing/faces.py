@@ -1,5 +1,6 @@
 """A component's layers → the face of each of its pieces."""
 
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 from weakref import WeakSet
@@ -14,10 +15,13 @@ from printkit.layers.easel import Easel
 from printkit.layers.frames import Frame
 from printkit.layers.painter import LayerPainter
 from printkit.scene import Node
+from printkit.templating.templates import Scope
 from printkit.values.fields import split_edges
 
 # Nodes, bottom first, from the top left of the trim's bounding box. They are not yet clipped.
 Face = tuple[Node, ...]
+# An item, and which of its copies.
+Copy = tuple[Item, int]
 
 
 class Faces:
@@ -52,6 +56,29 @@ class Faces:
 
     def draw(self, item: Item, side: str = "front", copy: int = 1, face: Any = None) -> Face:
         """`face` is what this side of a die shows."""
+        return self.draw_side(side, [(item, copy)], face)[0]
+
+    def draw_all(self, item: Item, copy: int = 1) -> Sequence[Face]:
+        """The sides of a die; or the front, and the back if there is one."""
+        return self.draw_each([(item, copy)])[0]
+
+    def draw_each(self, copies: Sequence[Copy]) -> list[Sequence[Face]]:
+        sides = [self.draw_side(side.layers, copies, side.face) for side in self._shown]
+        return list(zip(*sides, strict=True))
+
+    def draw_side(self, side: str, copies: Sequence[Copy], face: Any) -> list[Face]:
+        """Layer by layer, since the same work on piece after piece is quicker than each piece in turn."""
+        spots = [self._spot(item, copy, self._frames[side], face) for item, copy in copies]
+        self._assets.remarks.clear()
+        drawn: list[list[Node]] = [[] for _ in spots]
+        for painter in self._sides[side]:
+            for nodes, (scope, row, frame) in zip(drawn, spots, strict=True):
+                nodes += painter.paint(scope, row, frame)
+        if (lettering := self._easel.lettering) is not None:
+            return [lightened(nodes, lettering, self._frames[side].shape.outline) for nodes in drawn]
+        return list(map(tuple, drawn))
+
+    def _spot(self, item: Item, copy: int, frame: Frame, face: Any) -> tuple[Scope, str, Frame]:
         assets, serial = self._assets, self._earlier[item.position - 1] + copy
         scope = {
             **assets.scope,
@@ -61,17 +88,6 @@ class Faces:
         }
         if face is not None:
             scope["face"] = face
-        frame, row = self._frames[side], "" if item.where == self.component.where else item.where
         if frame.shape.counts_edges and (edges := scope.get("edges")):
             frame = replace(frame, edges=len(split_edges(edges)) or frame.edges)
-        assets.remarks.clear()
-        nodes: list[Node] = []
-        for painter in self._sides[side]:
-            nodes += painter.paint(scope, row, frame)
-        if self._easel.lettering is not None:
-            return lightened(nodes, self._easel.lettering, frame.shape.outline)
-        return tuple(nodes)
-
-    def draw_all(self, item: Item, copy: int = 1) -> list[Face]:
-        """The sides of a die; or the front, and the back if there is one."""
-        return [self.draw(item, side.layers, copy, side.face) for side in self._shown]
+        return scope, "" if item.where == self.component.where else item.where, frame

@@ -22,6 +22,7 @@ from printkit.errors import InputError
 from printkit.files.writing import write_fault
 
 _STAGING = ".printkit-staging"
+_BUFFER = 2**18
 _LEDGER = ".printkit-files.json"
 
 
@@ -50,7 +51,7 @@ class OutputFolder:
         self._names[name.casefold()] = name
         try:
             (self._staging / name).parent.mkdir(parents=True, exist_ok=True)
-            with (self._staging / name).open("wb") as file:
+            with (self._staging / name).open("wb", _BUFFER) as file:
                 yield file
         except OSError as error:
             raise write_fault(self.path / name, error) from None

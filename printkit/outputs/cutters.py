@@ -14,6 +14,7 @@ from printkit.scene import Group, Node, Page, Shape
 from printkit.sheets.cut_lines import cut_plan, outline_places
 from printkit.sheets.form import Form
 from printkit.sheets.machines import MACHINES, MARK_ARM, MARK_INSET, MARK_LINE
+from printkit.sheets.pieces import draw_pieces
 from printkit.sheets.sheet import Sheet
 from printkit.values.colors import WHITE
 
@@ -104,7 +105,7 @@ def _cut_out(sheet: Sheet, sides: tuple[int, ...]) -> Page:
 
     There is no printer correction, since Design Space prints its own marks and measures from them.
     """
-    form, drawn = sheet.form, [piece.draw() for piece in sheet.pieces]
+    form, drawn = sheet.form, draw_pieces(sheet.pieces)
     nodes: list[Node] = []
     for side in sides:
         slots, places = (form.fronts, form.backs)[side], outline_places(form, backs=bool(side))

@@ -12,6 +12,7 @@ from printkit.job.job import Job
 from printkit.job.printouts import stack_printout
 from printkit.job.stacks import Stack
 from printkit.scene import Page
+from printkit.sheets.pieces import draw_pieces
 
 _LARGE_BYTES = 50_000_000
 _FLIPS: dict[str, Literal["long", "short"]] = {"long": "long", "short": "short"}
@@ -21,7 +22,7 @@ def stack_pages(job: Job, stack: Stack) -> Iterator[Page]:
     """Drawn one at a time, to be written and dropped. Notes each piece's look in `job.looks`."""
     fingerprints, looks = Fingerprints(), list[str]()
     for sheet in stack.sheets:
-        faces = [piece.draw() for piece in sheet.pieces]
+        faces = draw_pieces(sheet.pieces)
         looks += [
             fingerprints.of(drawn, piece.outline) for piece, drawn in zip(sheet.pieces, faces, strict=True)
         ]

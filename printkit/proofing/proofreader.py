@@ -29,7 +29,7 @@ class Proofreader:
         self.findings: list[Finding] = []
         self.layers = LayerUse()
         self._design, self._bleeding, self._for_shop = design, bleeding, for_shop
-        # Until a face is proofed: the layers that drew each of its new nodes.
+        # Until some faces are proofed: the layers that drew each of their new nodes.
         self._painters: dict[Node, tuple[str, ...]] = {}
         self._has_panels = False
         self._shapes: dict[Node, list[Coat]] = {}
@@ -41,21 +41,25 @@ class Proofreader:
         for node in nodes:
             self._painters[node] = (where, *self._painters.get(node, ()))
 
-    def proof(self, component: Component, item: Item, face: Sequence[Node], outline: Outline) -> None:
-        coats, (cut, rim) = self._coats(face), _cut(outline)
-        flaws = text_flaws(coats, cut)
-        if component.name in self._bleeding and (flaw := rim.flaw(coats, for_shop=self._for_shop)):
-            flaws.append(flaw)
-        if self._has_panels:
-            flaws += sliced_icons(coats, cut)
-        if self.layers.unseen:
-            self.layers.look(coats, cut)
+    def proof(
+        self, component: Component, faces: Sequence[tuple[Item, Sequence[Node]]], outline: Outline
+    ) -> None:
+        (cut, rim), bleeds = _cut(outline), component.name in self._bleeding
+        for item, face in faces:
+            coats = self._coats(face)
+            flaws = text_flaws(coats, cut)
+            if bleeds and (flaw := rim.flaw(coats, for_shop=self._for_shop)):
+                flaws.append(flaw)
+            if self._has_panels:
+                flaws += sliced_icons(coats, cut)
+            if self.layers.unseen:
+                self.layers.look(coats, cut)
+            if flaws:
+                self._note(flaws, "" if item.where == component.where else item.where)
         # A node of a layer that has not shown yet may come again, within another.
         waiting = self.layers.unseen.keys()
         kept = self._painters.items() if waiting and len(self._painters) < _REMEMBERED else ()
-        self._painters = {node: by for node, by in kept if not waiting.isdisjoint(by)} if kept else {}
-        if flaws:
-            self._note(flaws, "" if item.where == component.where else item.where)
+        self._painters = {node: by for node, by in kept if not waiting.isdisjoint(by)}
 
     def _note(self, flaws: Sequence[Flaw], piece: str) -> None:
         row = f"{piece.removeprefix(f'{self._design.file}, ')}: " if piece else ""

@@ -1,11 +1,11 @@
 """The things that are printed and cut out."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from typing import Any
 
 from msgspec import Struct
 
+from printkit.design.items import Item
 from printkit.drawing.faces import Face, Faces
 from printkit.shapes.outline import Outline
 
@@ -26,10 +26,29 @@ class Piece(Struct, frozen=True, eq=False):
     labels: Face = ()
 
 
+class _Flat(Struct, gc=False):
+    """Draws a piece that is just an item's faces."""
+
+    faces: Faces
+    item: Item
+    copy: int
+
+    def __call__(self) -> Sequence[Face]:
+        return self.faces.draw_all(self.item, self.copy)
+
+
 def flat_pieces(faces: Faces) -> list[Piece]:
     two_sided = bool(faces.component.back)
     return [
-        Piece(item.id, copy, faces.outline, two_sided, partial(faces.draw_all, item, copy))
+        Piece(item.id, copy, faces.outline, two_sided, _Flat(faces, item, copy))
         for item in faces.component.items
         for copy in range(1, item.copies + 1)
     ]
+
+
+def draw_pieces(pieces: Sequence[Piece]) -> list[Sequence[Face]]:
+    """Some pieces of one stack. Flat ones are drawn together."""
+    flat = [piece.draw for piece in pieces if isinstance(piece.draw, _Flat)]
+    if len(flat) == len(pieces) > 0:
+        return flat[0].faces.draw_each([(each.item, each.copy) for each in flat])
+    return [piece.draw() for piece in pieces]

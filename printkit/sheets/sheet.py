@@ -12,7 +12,7 @@ from printkit.shapes.outline import Outline
 from printkit.sheets.form import Form, Slot
 from printkit.sheets.options import SheetOptions
 from printkit.sheets.packing import pack, too_large
-from printkit.sheets.pieces import Piece
+from printkit.sheets.pieces import Piece, draw_pieces
 
 
 class Sheet(NamedTuple):
@@ -31,7 +31,7 @@ class Sheet(NamedTuple):
     def pages(self, name: str, faces: Sequence[Sequence[Face]] | None = None) -> Iterator[Page]:
         """`name` goes in the footer. `faces` are the pieces' own, if they have been drawn already."""
         form = self.form
-        faces = faces or [piece.draw() for piece in self.pieces]
+        faces = faces or draw_pieces(self.pieces)
         fronts, backs = _placed(faces, 0, form.fronts), _placed(faces, 1, form.backs)
         labelled = zip(self.pieces, form.fronts, strict=True)
         fronts += [Group(piece.labels, slot.matrix) for piece, slot in labelled if piece.labels]

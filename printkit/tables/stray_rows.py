@@ -14,6 +14,7 @@ _LONGEST_LABEL = 40
 _FOOT = 5
 # Real cards add up by chance while the numbers are small: 1, 1, 2, 4.
 _LEAST_TOTAL = 6
+_WORD = re.compile(r"\w+")
 
 # The cells that are not empty, by row.
 Filled = dict[int, list[Any]]
@@ -23,10 +24,10 @@ Reasons = Iterator[tuple[int, str]]
 
 def without_repeated_headers(header: Line, body: Sequence[Line], source: Source) -> list[Line]:
     titles = [folded(str(title)) for title in header[1]]
-    filled, kept = set(titles) - {""}, []
+    filled, first, kept = set(titles) - {""}, {"", *titles}, []
     for number, cells in body:
-        said = [folded(str(cell)) for cell in cells] if folded(str(cells[0])) in {"", *filled} else []
-        if set(said) - {""} != filled or source.keeps(number):
+        said = [folded(str(cell)) for cell in cells] if folded(str(cells[0])) in first else None
+        if not said or set(said) - {""} != filled or source.keeps(number):
             kept.append((number, cells))
         elif all(cell == title for cell, title in zip(said, titles, strict=False)):
             _leave_out(number, "this row repeats the header", source)
@@ -44,15 +45,16 @@ def pieces_among(rows: list[Row], source: Source) -> list[Row]:
             found = {number: why for number, why in reasons(rows, filled, source) if not source.keeps(number)}
             for number, reason in found.items():
                 _leave_out(number, reason, source)
-            rows = [row for row in rows if row.number not in found]
+            rows = [row for row in rows if row.number not in found] if found else rows
     return rows
 
 
 def _unused(rows: list[Row], filled: Filled, source: Source) -> Reasons:
     """Checkboxes and formulas that were dragged down past the last piece give FALSE and 0."""
-    idle = {row.number for row in rows if all(map(_says_nothing, filled[row.number]))}
+    if not (idle := {row.number for row in rows if all(map(_says_nothing, filled[row.number]))}):
+        return
     used = [row for row in rows if row.number not in idle]
-    needed = _worded(used, 0.6) if idle else []
+    needed = _worded(used, 0.6)
     for row in rows:
         if not filled[row.number]:
             yield row.number, "this row has text only in columns with no header"
@@ -80,13 +82,8 @@ def _averages(rows: list[Row], filled: Filled, source: Source) -> Reasons:
 
 
 def _totals(rows: list[Row], filled: Filled, source: Source) -> Reasons:
-    may_say = re.compile("|".join(words("total"))).search
-    labels = {
-        at: label
-        for at, row in enumerate(rows)
-        if may_say(str(filled[row.number]).lower()) and (label := _total_label(filled[row.number]))
-    }
-    pieces = [row for at, row in enumerate(rows) if at not in labels]
+    labels = {at: label for at, row in enumerate(rows) if (label := _total_label(filled[row.number]))}
+    pieces = [row for at, row in enumerate(rows) if at not in labels] if labels else rows
     everything, start, ends = _sums(pieces) if labels else {}, 0, len(rows)
     # Lone cells below the last total are notes on the table.
     while ends and _lone_text(filled[rows[ends - 1].number]) and ends - 1 not in labels:
@@ -114,7 +111,7 @@ def _total_label(cells: Sequence[Any]) -> str:
     texts = [cell for cell in cells if isinstance(cell, str) and not _says_nothing(cell)]
     if not 1 <= len(texts) <= 2 or len(texts) == len(cells) or len(texts[0]) > _LONGEST_LABEL:
         return ""
-    said = re.findall(r"\w+", folded(texts[0]))
+    said = _WORD.findall(folded(texts[0]))
     return texts[0] if words("total").intersection(said) and (len(texts) == 1 or len(said) == 1) else ""
 
 
@@ -162,9 +159,9 @@ def _check_last_row(above: list[Row], last: Row, source: Source) -> None:
 def _notes(rows: list[Row], filled: Filled, source: Source) -> Reasons:
     """A row with one cell among fuller ones is a note, a heading or a piece that is not finished."""
     lone = {row.number for row in rows if len(filled[row.number]) == 1}
-    fullest = min((len(filled[row.number]) for row in rows if row.number not in lone), default=0)
-    if not fullest or len(lone) > len(rows) / 2:
+    if not 0 < len(lone) <= len(rows) / 2:
         return
+    fullest = min(len(filled[row.number]) for row in rows if row.number not in lone)
     for before, row in zip([None, *rows], rows, strict=False):
         if row.number in lone:
             text = shorten(filled[row.number][0], 40)
