@@ -10,13 +10,12 @@ from typing import Literal
 import msgspec
 
 from printkit import geometry, limits
-from printkit.calibration.sheet import turning_over
 from printkit.errors import InputError, shorten, suggest
 from printkit.files.reading import read_text
 from printkit.files.writing import write_file
 from printkit.geometry import Matrix
 from printkit.resources import config_folder
-from printkit.sheets.options import Correction
+from printkit.sheets.options import Correction, turning_over
 from printkit.sheets.paper import Paper
 
 FORMAT = 1

@@ -15,6 +15,7 @@ from printkit.calibration.sheet import ACROSS, DOWN, GAUGES, LAST_STEP
 from printkit.errors import InputError, shorten
 from printkit.files.writing import write_file
 from printkit.formats.pdf import write_pdf
+from printkit.sheets.options import turning_over
 from printkit.sheets.paper import parse_paper
 from printkit.values import units
 
@@ -81,7 +82,7 @@ def describe(name: str) -> dict[str, Any]:
     profile = profiles.load_profile(name)
     backs = {}
     for flip, move in sorted(profile.backs.items()):
-        over = sheet.turning_over(flip)
+        over = turning_over(flip)
         a, b, c, d, right, down = geometry.chain(over, move, over)
         skew = math.degrees(math.atan2(b - c, a + d))
         backs[flip] = {"offset": [round(right, 2) + 0.0, round(down, 2) + 0.0], "skew": round(skew, 2) + 0.0}

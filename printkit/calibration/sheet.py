@@ -11,7 +11,7 @@ from printkit import geometry
 from printkit.geometry import Matrix, Point, Polygon
 from printkit.language.catalogues import Language
 from printkit.scene import Group, Node, Page, Shape, Stroke, Text
-from printkit.sheets.options import Correction
+from printkit.sheets.options import Correction, turning_over
 from printkit.sheets.paper import Paper
 from printkit.text.fonts import FontLibrary
 from printkit.text.typesetter import TextStyle, Typesetter
@@ -62,11 +62,6 @@ GAUGES = (
     Gauge("G", 0, (-86, 56)),
     Gauge("H", 0, (-86, -56)),
 )
-
-
-def turning_over(flip: str) -> Matrix:
-    """From a place on the front to the place behind it on the back page, and from there back."""
-    return geometry.scaling(-1, 1) if flip == "long" else geometry.scaling(1, -1)
 
 
 def fit_back(steps: Sequence[float]) -> Matrix:

@@ -8,16 +8,15 @@ from typing import NamedTuple
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".svg", ".webp", ".gif", ".tif", ".tiff")
 
 _GAP = r"[\s_.,-]"
-_COUNT = re.compile(
-    rf"(?:^|{_GAP}+|{_GAP}*[(\[])(?:[x×х] ?(\d{{1,5}})|(\d{{1,5}})[x×х])(?:[)\]]|(?={_GAP}|$))"
-    rf"|{_GAP}*\[(?:(?:face|front),\s*)?(\d{{1,5}})\]",
-    re.I,
+_COUNT = (
+    rf"(?i)(?:^|{_GAP}+|{_GAP}*[(\[])(?:[x×х] ?(\d{{1,5}})|(\d{{1,5}})[x×х])(?:[)\]]|(?={_GAP}|$))"
+    rf"|{_GAP}*\[(?:(?:face|front),\s*)?(\d{{1,5}})\]"
 )
 _SIDE = r"(?P<side>back(?:side|s)?|rear|reverse|front|face)"
-_SIDE_LAST = re.compile(
-    rf"(?P<name>.*?)(?:^|{_GAP}+|{_GAP}*[(\[]|(?<=\d)|(?<=card)|(?-i:(?<=[a-z])(?=[A-Z]))){_SIDE}[)\]]?", re.I
+_SIDE_LAST = (
+    rf"(?i)(?P<name>.*?)(?:^|{_GAP}+|{_GAP}*[(\[]|(?<=\d)|(?<=card)|(?-i:(?<=[a-z])(?=[A-Z]))){_SIDE}[)\]]?"
 )
-_SIDE_FIRST = re.compile(rf"{_SIDE}(?:{_GAP}+|(?=\d))(?P<name>.+)", re.I)
+_SIDE_FIRST = rf"(?i){_SIDE}(?:{_GAP}+|(?=\d))(?P<name>.+)"
 # A back that is named so goes with every front.
 _ANY_CARD = re.compile(r"|cards?|deck|default|common|shared|all|0+", re.I)
 _SIDE_FOLDERS = {"front": "front", "fronts": "front", "faces": "front", "back": "back", "backs": "back"}
@@ -82,13 +81,13 @@ def _parts(file: str) -> _Parts:
     path = PurePosixPath(file)
     whole, count = path.stem, 1
     # A name that is nothing else, such as x2, is a multiplier card.
-    if (found := _COUNT.search(whole)) and (
+    if (found := re.search(_COUNT, whole)) and (
         rest := (whole[: found.start()] + whole[found.end() :]).strip(" _.,-")
     ):
         whole, count = rest, int(found[1] or found[2] or found[3])
     by_folder = _SIDE_FOLDERS.get(path.parent.name.casefold(), "")
     folder = path.parent.parent if by_folder else path.parent
-    sided = _SIDE_LAST.fullmatch(whole) or _SIDE_FIRST.fullmatch(whole)
+    sided = re.fullmatch(_SIDE_LAST, whole) or re.fullmatch(_SIDE_FIRST, whole)
     if not sided:
         return _Parts(path, folder, whole, whole, count, by_folder)
     side = "front" if sided["side"].lower() in ("front", "face") else "back"

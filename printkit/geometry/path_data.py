@@ -7,6 +7,7 @@ which would make stored manifests ask for a reprint.
 import math
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from printkit import limits
 from printkit.errors import shorten
@@ -17,10 +18,6 @@ _NEXT = rf"[\s,]*+({NUMBER})"
 # An arc's two flags may be written with nothing after them: `a5 5 0 0110 0`.
 _FLAG = r"[\s,]*+([01])"
 _COUNTS = {"M": 2, "L": 2, "H": 1, "V": 1, "C": 6, "S": 4, "Q": 4, "T": 2, "A": 7}
-_ARGUMENTS = {
-    verb: re.compile(_NEXT * 3 + _FLAG * 2 + _NEXT * 2 if verb == "A" else _NEXT * count)
-    for verb, count in _COUNTS.items()
-}
 _AFTER = {"M": "L", "m": "l"}
 _VERB = re.compile(r"[\s,]*+([MLHVCSQTAZmlhvcsqtaz]?)")
 
@@ -75,6 +72,11 @@ def parse_path(d: str) -> Path:
     return tuple(path)
 
 
+@cache
+def _arguments(verb: str) -> re.Pattern[str]:
+    return re.compile(_NEXT * 3 + _FLAG * 2 + _NEXT * 2 if verb == "A" else _NEXT * _COUNTS[verb])
+
+
 def _commands(d: str) -> Iterator[tuple[str, list[float]]]:
     at = 0
     while (found := _VERB.match(d, at)) and (letter := found[1]):
@@ -82,7 +84,7 @@ def _commands(d: str) -> Iterator[tuple[str, list[float]]]:
         if letter in "Zz":
             yield letter, []
             continue
-        arguments = _ARGUMENTS[letter.upper()]
+        arguments = _arguments(letter.upper())
         if not (given := arguments.match(d, at)):
             raise ValueError(
                 f'"{letter}" in the path needs {_COUNTS[letter.upper()]} numbers, '

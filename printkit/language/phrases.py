@@ -64,7 +64,7 @@ class Phrases:
         scope = {**self._counting.functions, **self._language.functions, **self._scope, **values}
         try:
             source = self._spelt_out(self._form(self._table[key], values.get("n")), *values)
-            return template(source).text(scope, self._language.show)
+            return template(source).text(scope, self._language.show) if "{" in source else source
         except ValueError as error:
             where = f"languages/{self._language.code}.toml, {self._name}.{key}"
             raise InputError(where, str(error)) from None

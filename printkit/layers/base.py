@@ -6,9 +6,9 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec.structs import fields
 
-from printkit.art.svg.outlines import path_bounds
 from printkit.design.schema import LayerTable
 from printkit.geometry import Point
+from printkit.geometry.extents import path_bounds
 from printkit.layers import places
 from printkit.layers.extent import extent
 from printkit.layers.gradients import GradientTable

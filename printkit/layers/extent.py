@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from printkit import geometry
-from printkit.art.svg.outlines import path_bounds
 from printkit.geometry import Box
+from printkit.geometry.extents import path_bounds
 from printkit.scene import Group, Image, Node, Shape
 
 # In type sizes, with room for accents, tails and the lean of italics.

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, Protocol, TypeVar, overload
 
 from printkit import geometry
-from printkit.art.svg.outlines import path_bounds
 from printkit.errors import Finding, InputError, Level
 from printkit.files.reading import MissingFile
 from printkit.geometry import Box, Path, Point, Polygon, hexgrid
+from printkit.geometry.extents import path_bounds
 from printkit.geometry.hexgrid import Cell
 from printkit.language.catalogues import in_language
 from printkit.layers.assets import Assets

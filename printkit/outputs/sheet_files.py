@@ -1,4 +1,4 @@
-"""A stack of sheets → its PDF and SVG files."""
+"""A stack of sheets → its pages, and its PDF."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -6,7 +6,6 @@ from typing import Literal
 from printkit.drawing.fingerprints import Fingerprints
 from printkit.errors import Finding
 from printkit.formats.pdf import write_pdf
-from printkit.formats.svg import svg_page
 from printkit.job.folder import OutputFolder
 from printkit.job.job import Job
 from printkit.job.printouts import stack_printout
@@ -51,10 +50,3 @@ def write_pdf_sheets(job: Job, folder: OutputFolder) -> None:
                 "--image-dpi 300 caps the resolution of its pictures."
             )
             job.note(Finding("warning", name, message, "large-pdf"))
-
-
-def write_svg_sheets(job: Job, folder: OutputFolder) -> None:
-    for stack in job.stacks:
-        for number, page in enumerate(stack_pages(job, stack), 1):
-            title = f"{stack.label(job.design)} · {number}"
-            folder.write(f"svg/{stack.numbered(number)}.svg", svg_page(page, title=title))

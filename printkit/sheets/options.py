@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from printkit.geometry import Matrix, Point
+from printkit.geometry import Matrix, Point, scaling
 from printkit.language.catalogues import Language
 from printkit.sheets.paper import PAPERS, Paper
 
@@ -42,3 +42,8 @@ class SheetOptions(Struct, frozen=True):
     def upright(self) -> bool:
         """Drivers turn a landscape page either way, so it is turned here when the way matters."""
         return self.turned or self.correction is not None or self.marks in ("silhouette", "cricut")
+
+
+def turning_over(flip: str) -> Matrix:
+    """From a place on the front to the place behind it on the back page, and from there back."""
+    return scaling(-1, 1) if flip == "long" else scaling(1, -1)

@@ -12,7 +12,6 @@ from printkit.tables.grid import CellGrid, Line, Row, Source
 from printkit.tables.headers import column_names, find_header
 from printkit.tables.quoting import check_quoting
 from printkit.tables.stray_rows import pieces_among, without_repeated_headers
-from printkit.tables.workbook import read_workbook
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -73,4 +72,8 @@ def _read_grid(path: Path, source: Source) -> CellGrid:
         if getattr(source.options, option) is not None:
             kind = "a workbook" if is_workbook else "a text file"
             source.warn("no-effect", f"this is {kind}, so {source.key}.{option} has no effect. Remove it.")
-    return read_workbook(data, source) if is_workbook else read_delimited(data, source)
+    if not is_workbook:
+        return read_delimited(data, source)
+    from printkit.tables.workbook import read_workbook  # Its readers are slow to load.
+
+    return read_workbook(data, source)

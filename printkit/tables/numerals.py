@@ -10,7 +10,7 @@ _UNSEEN = dict.fromkeys(map(ord, "\u200e\u200f\u061c\u202a\u202b\u202c"))
 _MOST_DIGITS = 15
 _PRICE = re.compile(r"((?:[$€£¥]\s?)?)([^$€£¥]+?)((?:\s?[$€£¥])?)")
 _FORMS = {
-    mark: re.compile(
+    mark: (
         r"(?P<sign>[-+−]?)(?P<whole>0|[1-9][0-9]*|(?=\.)"
         rf"|[1-9][0-9]{{0,2}}(?P<group>[{other}٬' \xa0\u202f])[0-9]{{3}}(?:(?P=group)[0-9]{{3}})*)"
         rf"(?:[{mark}٫](?P<fraction>[0-9]+))?(?P<percent>[ \xa0\u202f]?[%٪])?"
@@ -29,7 +29,7 @@ def read_number(text: str, decimal: str) -> int | float | None:
     if (price := _PRICE.fullmatch(text)) and (price[1] or price[3]):
         amount = read_number(price[2], decimal)
         return None if amount is None else as_typed(amount, f"{price[1]}{amount}{price[3]}")
-    if not (found := _FORMS[decimal].fullmatch(text)):
+    if not (found := re.fullmatch(_FORMS[decimal], text)):
         return None
     sign, whole, group, fraction, percent = found.groups("")
     digits = whole.replace(group, "")

@@ -19,9 +19,7 @@ _NUMBER = r"\d++(?:[.,٫٬/:]\d++)*+"
 _MORE = rf"(?:[-+−–]|[ \xa0]?[×x][ \xa0]?){_NUMBER}"
 _UNIT = r"(?:[%٪]|[ \xa0]?(?:mm|cm|in|pt|px|kg|m|g)(?![A-Za-z]))?"
 # Left to the algorithm, "-3" in Persian shows as "3-", and "63×88" as "88×63".
-_FIGURE = re.compile(
-    rf"(?:(?<![\w\u200c])[-+−±]{_NUMBER}(?:{_MORE})*|(?<![\d.,٫٬/:]){_NUMBER}(?:{_MORE})+){_UNIT}"
-)
+_FIGURE = rf"(?:(?<![\w\u200c])[-+−±]{_NUMBER}(?:{_MORE})*|(?<![\d.,٫٬/:]){_NUMBER}(?:{_MORE})+){_UNIT}"
 _ISOLATE, _END_ISOLATE = "\u2066", "\u2069"
 
 
@@ -60,7 +58,7 @@ def _levels(text: str, rtl: bool) -> list[int]:
 def _figures(text: str, rtl: bool) -> list[tuple[int, int]]:
     """Signed numbers, ranges and dimensions, but for those that carry on a left-to-right phrase."""
     figures, seen = [], 0
-    for found in _FIGURE.finditer(text):
+    for found in re.finditer(_FIGURE, text):
         kinds = map(unicodedata.bidirectional, reversed(text[seen : found.start()]))
         rtl = next((kind != "L" for kind in kinds if kind in ("L", "R", "AL")), rtl)
         seen = found.end()

@@ -18,15 +18,15 @@ _SPACE = " \u1680\u2000-\u2006\u2008-\u200a\u205f\u3000"
 _LETTER = r"[^\W\d_]"
 # "№ 5" is one word.
 _GAP = re.compile(f"([{_SPACE}](?!(?<=[№§] )(?<![^{_SPACE}]..)\\d)[{_SPACE}]*)")
-_MAY_PART = re.compile(f"[-‐–/—\u200b「『（{_IDEOGRAPHS}]")
-# Left for `re` to compile if a word ever needs it, since wide ranges take milliseconds.
+_MAY_PART = re.compile("[-‐–/—\u200b]|[^\0-\u3000]")
 _PARTING = (
     "(?<=\u200b)(?=.)"
     # Never inside "2–4" or "e-mail".
     f"|(?<={_LETTER}{_LETTER}[-‐–/])(?={_LETTER}{_LETTER})"
     f"|(?<=\\w—)(?={_LETTER})"
-    f"|(?<=[{_IDEOGRAPHS}、。，！？」』）])(?=[{_IDEOGRAPHS}「『（])"
 )
+# Apart, since such wide ranges take long to compile.
+_IDEOGRAPH_PARTING = f"|(?<=[{_IDEOGRAPHS}、。，！？」』）])(?=[{_IDEOGRAPHS}「『（])"
 _LONG_WORD = re.compile(f"(?<!\\w){_LETTER}{{6,40}}(?!\\w)")
 
 
@@ -45,7 +45,8 @@ def split_words(text: str) -> list[str]:
 @lru_cache(maxsize=CACHED_WORDS)
 def _parted(word: str) -> list[str]:
     """The stretches between which a word may break, with an empty gap between each two."""
-    places = _places(word, lambda letters: (found.start() for found in re.finditer(_PARTING, letters)))
+    parting = _PARTING + _IDEOGRAPH_PARTING * (max(word, default="") > "\u3000")
+    places = _places(word, lambda letters: (found.start() for found in re.finditer(parting, letters)))
     return [part for start, end in pairwise((0, *places, len(word))) for part in ("", word[start:end])][1:]
 
 

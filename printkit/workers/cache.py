@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import deflate
+import platformdirs
 
 from printkit import limits
 
@@ -78,8 +79,6 @@ def open_cache(lasting: bool) -> Iterator[Cache]:
         with tempfile.TemporaryDirectory(prefix="printkit-", ignore_cleanup_errors=True) as folder:
             yield Cache(Path(folder))
         return
-    import platformdirs
-
     cache = Cache(Path(os.environ.get("PRINTKIT_CACHE") or platformdirs.user_cache_dir("printkit", False)))
     try:
         yield cache

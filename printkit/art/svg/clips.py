@@ -8,6 +8,7 @@ from printkit.art.svg.document import Document, offset
 from printkit.art.svg.styles import Style
 from printkit.art.svg.tree import Element, check_depth
 from printkit.geometry import IDENTITY, Box, Matrix, Path, Point, chain
+from printkit.geometry.extents import path_bounds
 from printkit.scene import Group, Node, Shape
 
 
@@ -57,7 +58,7 @@ def _area(
     document.has_effects |= element.tag == "text" or style.get("clip-path", "none") != "none"
     shape = document.styles.resolved(element, style)
     path = document.outline(shape, view) if shape.tag in outlines.SHAPES else ()
-    matrix = chain(document.transform(element, style, view, lambda: outlines.path_bounds([path])), matrix)
+    matrix = chain(document.transform(element, style, view, lambda: path_bounds([path])), matrix)
     if shape.tag == "use" and (target := document.tree.linked(shape.get("href"))):
         return _area(document, target, style, chain(offset(shape, view), matrix), view, depth + 1)
     if shape.tag == "g":

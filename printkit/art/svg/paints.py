@@ -7,11 +7,12 @@ from typing import Literal
 from printkit import limits, scene
 from printkit.art.svg import spread, values
 from printkit.art.svg.document import Document
-from printkit.art.svg.outlines import path_bounds, span
+from printkit.art.svg.outlines import span
 from printkit.art.svg.styles import Style
 from printkit.art.svg.tree import Element, check_depth
 from printkit.formats.pdf.colors import BLENDS_AT_ONCE
 from printkit.geometry import Path, Point, chain, is_flat
+from printkit.geometry.extents import path_bounds
 from printkit.values.colors import Color
 
 _Stops = tuple[tuple[float, Color, float], ...]

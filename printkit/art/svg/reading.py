@@ -1,4 +1,4 @@
-"""An SVG's tree → art."""
+"""An SVG file → art."""
 
 import hashlib
 import math
@@ -6,12 +6,12 @@ import pickle
 
 import msgspec
 
-from printkit import geometry, limits, scene
+from printkit import geometry, limits, scene, workers
 from printkit.art.model import Art, Effects
 from printkit.art.svg import outlines, values
 from printkit.art.svg.builder import Builder
 from printkit.art.svg.document import Document
-from printkit.art.svg.pictures import Folders, SvgPictures
+from printkit.art.svg.pictures import Folders, SvgPictures, has_pictures
 from printkit.art.svg.standalone import standalone
 from printkit.art.svg.tree import Element, Tree
 from printkit.formats.pdf.painter import recorded_form
@@ -23,6 +23,22 @@ _DEFAULT_SIZE = 300.0, 150.0
 _SVG_IN_SVG = 4
 # Bytes of memory to an element that is not packed.
 _ELEMENT_WEIGHT = 2_000
+# A smaller SVG is read sooner than a process starts.
+_WORTH_A_PROCESS = 16_000
+
+
+def load_svg(data: bytes, color: Color | None, lang: str, folders: Folders, *, ahead: bool) -> Art:
+    apart = ahead and len(data) > _WORTH_A_PROCESS
+    return workers.remembered(
+        ("svg", data, color, lang),
+        lambda: workers.apart(_vectors, data, color, lang) if apart else _vectors(data, color, lang),
+    ) or read_svg(Tree(data), color, lang, folders)
+
+
+def _vectors(data: bytes, color: Color | None, lang: str) -> Art | None:
+    """None for an SVG that places pictures, as they may change while it does not."""
+    tree = Tree(data)
+    return None if has_pictures(tree) else read_svg(tree, color, lang)
 
 
 def read_svg(tree: Tree, color: Color | None, lang: str, folders: Folders | None = None) -> Art:

@@ -68,11 +68,11 @@ class Marks:
     def __init__(self, signs: Collection[str] = (), spaces: Collection[str] = ()) -> None:
         """`spaces` are signs for a space or a line's end, which a translator may move or drop."""
         own = "|".join(map(re.escape, sorted({*signs, *spaces}, key=len, reverse=True)))
-        self._pattern = re.compile(f"(?P<sign>{own})|{_MARKS}" if own else _MARKS)
+        self._pattern = f"(?P<sign>{own})|{_MARKS}" if own else _MARKS
         self._spaces = spaces
 
     def words(self, text: str) -> str:
-        return self._pattern.sub(" ", text)
+        return re.sub(self._pattern, " ", text)
 
     def has_words(self, text: str) -> bool:
         return any(map(str.isalpha, self.words(text)))
@@ -92,7 +92,7 @@ class Marks:
         return faults + [Fault(f"loses the style {mark}…{mark}", False) for mark in sorted(lost)]
 
     def _count(self, text: str) -> Counter[tuple[str, str]]:
-        found = self._pattern.finditer(text)
+        found = re.finditer(self._pattern, text)
         return Counter((str(mark.lastgroup), mark[0]) for mark in found if mark[0] not in self._spaces)
 
 

@@ -4,10 +4,10 @@ import re
 from typing import Annotated, Any
 
 from printkit import geometry
-from printkit.art.svg.outlines import path_bounds
 from printkit.errors import shorten, suggest
 from printkit.files.reading import MissingFile
 from printkit.geometry import Box, Path, hexgrid
+from printkit.geometry.extents import path_bounds
 from printkit.geometry.path_data import parse_path
 from printkit.layers.reader import LayerReader
 from printkit.values import units

@@ -7,8 +7,8 @@ from itertools import accumulate, pairwise
 from typing import Annotated, Any, ClassVar
 
 from printkit import geometry, limits
-from printkit.art.svg.outlines import path_bounds
 from printkit.geometry import Box, Path, Point, polygons, regions
+from printkit.geometry.extents import path_bounds
 from printkit.geometry.path_data import parse_path
 from printkit.layers import places
 from printkit.layers.holder import Holder, Layers, in_cells, on_panel, rect_shape
