@@ -10,7 +10,7 @@ from printkit.layers import places, repeats
 from printkit.layers.easel import Easel, Kept, Memory
 from printkit.layers.frames import Frame
 from printkit.layers.paint.shadows import cast_shadow
-from printkit.layers.reader import REMEMBERED, LayerReader, fingerprint, tokens
+from printkit.layers.reader import REMEMBERED, LayerReader, fingerprint, token
 from printkit.layers.styles import style_names
 from printkit.layers.written import WrittenLayer, has_template
 from printkit.scene import Group, Node, Shape
@@ -76,14 +76,12 @@ class LayerPainter:
 
     def _draw_all(self, scope: Scope, row: str, frame: Frame) -> list[Node]:
         shared, nodes = fingerprint(scope, self._shared_keys), []
-        values = tuple(self._elements(scope, row, frame))
-        for index, token in enumerate(tokens(values)):
-            key = (shared, self._reads_index and index, token, frame)
+        for index, value in enumerate(self._elements(scope, row, frame)):
+            key = (shared, self._reads_index and index, token(value), frame)
             if known := self._known.get(key):
                 nodes += self._replayed(known, row)
             else:
-                repeat = {**scope, "index": index, "value": values[index]}
-                nodes += self._recall(key, self._draw, repeat, row, frame)
+                nodes += self._recall(key, self._draw, {**scope, "index": index, "value": value}, row, frame)
         return nodes
 
     def repeats(self, scope: Scope, row: str, frame: Frame) -> Iterator[Scope]:

@@ -1,6 +1,6 @@
 """A layer's keys, worked out for one piece."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any, Protocol, TypeVar, overload
 
 from printkit import geometry
@@ -28,7 +28,6 @@ _DEFAULT_STROKE = 0.25
 _FINEST_DASH = 0.1
 # Any other key that is a table is given by language.
 _TABLES = ("fill", "stroke", "shadow")
-_SIMPLE = frozenset([str, int])
 
 
 class InnerLayer(Protocol):
@@ -260,21 +259,22 @@ def _measures(frame: Frame) -> tuple[Any, ...]:
     return frame.shape, frame.room, frame.edges
 
 
-def fingerprint(scope: Scope, names: Sequence[str]) -> tuple[Any, ...]:
+def fingerprint(scope: Scope, names: Iterable[str]) -> tuple[Any, ...]:
     """A key for the values of some names."""
-    return tokens(tuple(map(scope.get, names))) if names else ()
+    key: tuple[Any, ...] = ()
+    for name in names:
+        key += (token(scope.get(name)),)
+    return key
 
 
-def tokens(values: tuple[Any, ...]) -> tuple[Any, ...]:
+def token(value: Any) -> Any:
     """Values that are equal may still print differently: 0 and an empty cell, 2.5 and 2.50."""
-    if _SIMPLE.issuperset(map(type, values)):
-        return values
-    return tuple(map(_token, values))
-
-
-def _token(value: Any) -> Any:
     kind = type(value)
-    return value if kind in _SIMPLE else tokens(value) if kind is tuple else (kind, repr(value), str(value))
+    if kind is str or kind is int:
+        return value
+    if kind is tuple:
+        return tuple([part if type(part) is str else token(part) for part in value])
+    return kind, repr(value), str(value)
 
 
 def _dashes(value: Any, side: float) -> tuple[float, ...]:

@@ -65,9 +65,6 @@ def settled(value: Any) -> Any:
         return budget.sized(value)
     if type(value) in (list, tuple):
         budget.spend_reading(len(value))
-        if set(map(type, value)) == {str}:
-            budget.spend_reading(sum(map(len, value)))
-            return type(value)(value)
         return type(value)(map(settled, value))
     if isinstance(value, jinja2.Undefined):
         return str(value)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from operator import attrgetter
 
 from msgspec import Struct, structs
 
@@ -14,7 +13,6 @@ from printkit.values.colors import Color
 TOLERANCE = 1e-6
 # The clear space on each side of an icon, in thousandths of the font size.
 ICON_MARGIN = 40
-_TEXT, _SCALE, _ICON, _UNDERLINE = map(attrgetter, ("text", "scale", "icon", "underline"))
 
 
 class Run(Struct, frozen=True, gc=False):
@@ -94,16 +92,12 @@ class Block(Struct, frozen=True, gc=False):
     lean: float
     pitch: float
     baseline: float
+    height: float
     pens: tuple[Pen, ...]
 
     @property
-    def height(self) -> float:
-        rows: float = sum(map(_SCALE, self.lines))
-        return rows * self.pitch
-
-    @property
     def text(self) -> str:
-        return " ".join(map(_TEXT, self.lines))
+        return " ".join([line.text for line in self.lines])
 
     @property
     def overflows(self) -> bool:
@@ -116,7 +110,8 @@ class Block(Struct, frozen=True, gc=False):
 
     def holding(self, lines: tuple[Line, ...]) -> "Block":
         widest = max((line.advance for line in lines), default=0)
-        return structs.replace(self, lines=lines, width=widest * self.size / EM)
+        height = sum([line.scale for line in lines]) * self.pitch
+        return structs.replace(self, lines=lines, width=widest * self.size / EM, height=height)
 
     def runs(self, x: float, y: float) -> tuple[Run, ...]:
         """The glyphs, with the block's top left corner at (x, y)."""
@@ -142,7 +137,7 @@ class Block(Struct, frozen=True, gc=False):
 
     def ornaments(self, x: float, y: float) -> list[tuple[Pen, Box]]:
         """The boxes of icons, and of bars under words. An icon is as tall as its type, and level with it."""
-        if not any(map(_ICON, self.pens)) and not any(map(_UNDERLINE, self.pens)):
+        if not [pen for pen in self.pens if pen.icon or pen.underline]:
             return []
         found = []
         scale, row = self.size / EM, 0.0

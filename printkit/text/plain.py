@@ -1,7 +1,6 @@
 """The quick way to set most cards: left-to-right words in one font, broken only at spaces."""
 
 from bisect import bisect_right
-from itertools import accumulate
 
 from printkit.text.direction import RIGHT_TO_LEFT
 from printkit.text.lines import Fragment, Line
@@ -48,10 +47,14 @@ class PlainParagraph:
     __slots__ = ("_glyphs", "_style", "_words", "_xs")
 
     def __init__(self, text: str, style: PlainWords) -> None:
-        self._style = style
-        self._words = text.split(" ")
-        self._glyphs, advances = zip(*map(style.__getitem__, self._words), strict=True)
-        self._xs: list[float] = [0, *accumulate(advances)]
+        self._style, self._words = style, text.split(" ")
+        self._glyphs: list[str] = []
+        # Where each word starts, if they are set as one line.
+        self._xs = [x := 0.0]
+        for word in self._words:
+            glyphs, advance = style[word]
+            self._glyphs.append(glyphs)
+            self._xs.append(x := x + advance)
 
     def lines(self, room: float, justify: bool) -> list[Line]:
         style, xs, words = self._style, self._xs, self._words

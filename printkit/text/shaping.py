@@ -1,10 +1,9 @@
 """Characters → glyphs, a word at a time."""
 
 import re
+import threading
 import unicodedata
 from functools import cache
-from itertools import count
-from operator import attrgetter
 from typing import Any
 
 import uharfbuzz as hb
@@ -14,14 +13,20 @@ from printkit.text.face import Font, Glyph
 from printkit.text.fonts import JOINERS, FontLibrary, MissingGlyph
 
 CACHED_WORDS = 20_000
-_IN_ORDER = hb.BufferClusterLevel.MONOTONE_CHARACTERS
-_ID, _CLUSTER, _ADVANCE = map(attrgetter, ("codepoint", "cluster", "x_advance"))
-_PLACING = attrgetter("x_advance", "x_offset", "y_offset")
 # Controls and Unicode's default ignorables, but for the two joiners, which the shaper needs.
 INVISIBLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b\u200e\u200f\u202a-\u202e"
     "\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
 )
+
+
+class _Workbench(threading.local):
+    def __init__(self) -> None:
+        self.buffer = hb.Buffer()
+        self.buffer.cluster_level = hb.BufferClusterLevel.MONOTONE_CHARACTERS
+
+
+_WORKBENCH = _Workbench()
 
 
 @cache
@@ -87,37 +92,39 @@ def shape(font: Font, text: str, lang: str, rtl: bool, before: str = "", after: 
     """The glyphs' codes from left to right, and their advance. Letters join with `before` and `after`."""
     if not text:
         return "", 0
-    buffer, whole = hb.Buffer(), before + text + after
-    buffer.add_codepoints(list(map(ord, whole)), len(before), len(text))
+    buffer, whole = _WORKBENCH.buffer, before + text + after
+    buffer.clear_contents()
+    buffer.add_str(whole, len(before), len(text))
     buffer.direction = "rtl" if rtl else "ltr"
     buffer.language = lang
-    buffer.cluster_level = _IN_ORDER
     buffer.guess_segment_properties()
     hb.shape(font.shaper, buffer)
+    clusters: dict[int, tuple[Any, ...]] = {}
+    advance = 0
+    for info, at in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
+        start, glyph = info.cluster, (info.codepoint, at.x_advance, at.x_offset, at.y_offset)
+        clusters[start] = (*clusters[start], glyph) if start in clusters else (glyph,)
+        advance += glyph[1]
     # From the last letter to the first, so that each cluster ends where the one before it began.
-    backwards = 1 if rtl else -1
-    infos, positions = buffer.glyph_infos[::backwards], buffer.glyph_positions[::backwards]
-    placed = tuple(zip(map(_ID, infos), map(_PLACING, positions), strict=True))
-    codes, known, end, first = [], font.clusters, len(before) + len(text), 0
-    for start, last in dict(zip(map(_CLUSTER, infos), count(1))).items():
-        cluster = whole[start:end], rtl, placed[first:last]
-        codes.append(known.get(cluster) or known.setdefault(cluster, _new_codes(font, *cluster)))
-        end, first = start, last
-    return "".join(codes[::backwards]), sum(map(_ADVANCE, positions))
+    codes, known, end = "", font.clusters, len(before) + len(text)
+    for start in clusters if rtl else reversed(clusters):
+        cluster = whole[start:end], rtl, clusters[start]
+        if cluster not in known:
+            known[cluster] = _new_codes(font, *cluster)
+        codes, end = codes + known[cluster] if rtl else known[cluster] + codes, start
+    return codes, advance
 
 
 def _new_codes(font: Font, text: str, rtl: bool, placed: tuple[Any, ...]) -> str:
-    """One cluster's glyphs, given from its last to its first, each with the characters that it stands for."""
+    """One cluster's glyphs, each with the characters that it stands for."""
     blank = font.shaper.get_nominal_glyph(ord(" "))
-    if not rtl:
-        placed = placed[::-1]
-    elif blank:
+    if rtl and blank:
         # PDF readers reverse a ligature's letters along with the line, so each letter gets a glyph.
-        placed = ((blank, (0, 0, 0)),) * (len(text) - len(placed)) + placed
+        placed = ((blank, 0, 0, 0),) * (len(text) - len(placed)) + placed
     last = len(placed) - 1
     texts = [*(text[index : index + 1] for index in range(last)), text[last:]]
     codes = []
-    for (glyph, (advance, dx, dy)), own in zip(placed, texts[::-1] if rtl else texts, strict=True):
+    for (glyph, advance, dx, dy), own in zip(placed, texts[::-1] if rtl else texts, strict=True):
         width = advance if glyph == blank or not advance else font.shaper.get_glyph_h_advance(glyph)
         codes.append(font.code(Glyph(glyph, own, width, advance, dx, dy)))
     return "".join(codes)

@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from operator import attrgetter
 
 from msgspec import Struct
 
@@ -13,7 +12,7 @@ from printkit.language.catalogues import Language
 from printkit.text.bullets import MARKER, BulletedParagraph
 from printkit.text.face import EM
 from printkit.text.fonts import FontLibrary, MissingGlyph
-from printkit.text.lines import TOLERANCE, Block, Line
+from printkit.text.lines import TOLERANCE, Block, Line, Pen
 from printkit.text.looks import Look, Vocabularies
 from printkit.text.paragraph import ICON, ShapedParagraph
 from printkit.text.plain import NotPlain, PlainParagraph, PlainWords
@@ -26,7 +25,6 @@ _SIZE_STEP = 25.4 / 720
 # Room for every Persian letter, so that line spacing does not change from one card to the next.
 _TALL_LINE = 1.4
 _NEWLINES = "\r\v\f\x85\u2028\u2029"
-_ADVANCE = attrgetter("advance")
 _LEAN = {"start": 0.0, "justify": 0.0, "center": 0.5, "end": 1.0}
 
 # The paragraphs, and the least line height that their letters allow.
@@ -174,13 +172,22 @@ class Typesetter:
         lines: list[Line] = []
         for paragraph in paragraphs:
             lines += paragraph.lines(room, justify)
-        widest = max(map(_ADVANCE, lines), default=0) * scale
-        pens = {piece.pen: None for line in lines for piece in line.pieces}
+        widest = rows = 0.0
+        pens: dict[Pen, None] = {}
+        for line in lines:
+            rows += line.scale
+            if line.advance > widest:
+                widest = line.advance
+            for piece in line.pieces:
+                pens[piece.pen] = None
+        widest *= scale
         lean = 1 - _LEAN[style.align] if self._rtl else _LEAN[style.align]
         pitch = size * max(style.line_height, least_height)
         measure = widest if width is None else width
         baseline = pitch / 2 + setting.middle * scale
-        return Block(tuple(lines), size, style.color, widest, measure, lean, pitch, baseline, tuple(pens))
+        return Block(
+            tuple(lines), size, style.color, widest, measure, lean, pitch, baseline, rows * pitch, tuple(pens)
+        )
 
 
 def _look(span: Span, base: Look) -> Look:
