@@ -11,6 +11,7 @@ from printkit.drawing.edition import Edition
 from printkit.errors import InputError
 from printkit.files.reading import read_toml
 from printkit.values.colors import BLACK, WHITE, Color, parse_color
+from printkit.values.units import POINT
 
 _STYLE = "booklet/style.toml"
 # White type needs a contrast of 4.5 to 1 against the accent.
@@ -54,7 +55,7 @@ class Theme(Struct, frozen=True):
     @property
     def em(self) -> float:
         """The body type's size in millimetres."""
-        return self.type.size * self.zoom * 25.4 / 72
+        return self.type.size * self.zoom * POINT
 
     def zoomed(self, zoom: float) -> "Theme":
         return msgspec.structs.replace(self, zoom=zoom)

@@ -47,6 +47,6 @@ class _ProofedFaces(Faces):
             if key not in proofed:
                 proofed.add(key)
                 new.append((item, nodes))
-        if new:
-            self._proof(self.component, new, self.back_outline if side == "back" else self.outline)
+        # Also with none, so that the proofreader lets go of what it has seen drawn again.
+        self._proof(self.component, new, self.back_outline if side == "back" else self.outline)
         return drawn

@@ -8,15 +8,18 @@ from printkit.job.manifest import StoredManifest
 
 def add_guided_languages(job: Job, earlier: StoredManifest | None) -> None:
     """Extend `job.piece_languages`. A language that nobody asked for must not stop the build."""
+    # Findings come in the order of the editions, and the first language's should lead.
+    job.edition()
     for lang in _wanted(job, earlier):
-        if fault := _first_fault(Edition(job.design, lang, job.settings.ink, beside=job.edition())):
+        job.piece_languages = [*job.piece_languages, lang]
+        if fault := _first_fault(job.edition(lang)):
+            job.leave_out(lang)
             message = (
                 f'{fault.message} Until then the "{lang}" pieces and box are left out, '
                 f'and that guide leads to the "{job.languages[0]}" ones.'
             )
             job.note(Finding("warning", fault.where, message, "language-left-out"))
         else:
-            job.piece_languages = [*job.piece_languages, lang]
             job.note(*job.design.notices.get(lang, ()))
 
 

@@ -44,7 +44,7 @@ class Job:
         self._progress = progress
         self._done = self._total = 0
         self._editions: dict[str, Edition] = {}
-        self._proofreaders: list[Proofreader] = []
+        self._proofreaders: dict[str, Proofreader] = {}
         self._noted: list[Finding] = []
 
     @classmethod
@@ -66,8 +66,13 @@ class Job:
                     for_shop=bool(self.settings.preset) or self.settings.sheet_options().layout == "single",
                 )
                 edition.witness, edition.proof = reader.witness, reader.proof
-                self._proofreaders.append(reader)
+                self._proofreaders[lang] = reader
         return self._editions[lang]
+
+    def leave_out(self, lang: str) -> None:
+        """Print no pieces in that language, and forget what drawing them has found."""
+        self.piece_languages = [code for code in self.piece_languages if code != lang]
+        del self._editions[lang], self._proofreaders[lang]
 
     def _bleeding(self) -> set[str]:
         components, settings = self.design.components, self.settings
@@ -94,13 +99,13 @@ class Job:
     @property
     def findings(self) -> list[Finding]:
         drawn = (finding for edition in self._editions.values() for finding in edition.findings)
-        proofed = (finding for reader in self._proofreaders for finding in reader.findings)
+        proofed = (finding for reader in self._proofreaders.values() for finding in reader.findings)
         return summarised(self.design, [*self._noted, *drawn, *proofed])
 
     def judge_layers(self) -> None:
         """Once every piece has been drawn. Low ink draws some anew, and so loses track of their layers."""
         if self.settings.ink == "full" and not self.settings.is_reprint:
-            self.note(*idle_layers(self.design, [reader.layers for reader in self._proofreaders]))
+            self.note(*idle_layers(self.design, [reader.layers for reader in self._proofreaders.values()]))
 
     def check_design(self) -> None:
         """Note what can be found without drawing or simulating."""

@@ -36,7 +36,9 @@ class Assets:
             beside.fonts if beside else FontLibrary(design.folder, partial(_wording, design))
         )
         self.library: ArtLibrary = beside.library if beside else ArtLibrary(design.folder)
-        self.typesetter = Typesetter(self.fonts, self.language)
+        self.typesetter: Typesetter = (
+            beside.typesetter if beside and beside.lang == lang else Typesetter(self.fonts, self.language)
+        )
         self.scope = design.scope(lang) | {"ink": ink}
         # Told each layer's place and nodes whenever it draws anew, also if it draws nothing.
         self.witness: Callable[[str, Sequence[Node]], None] = lambda where, nodes: None

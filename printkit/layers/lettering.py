@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from printkit import geometry
 from printkit.formats.color_glyphs import picture
-from printkit.geometry import Box, Matrix, Path
+from printkit.geometry import Matrix, Path
+from printkit.geometry.extents import path_bounds
 from printkit.layers.reader import LayerReader
 from printkit.scene import Gradient, Group, Node, Shape, Stroke, Text
 from printkit.text.lines import Block, Run
@@ -47,7 +48,7 @@ class LetterPaints:
         if self._gradient:
             own = [(replace(text, runs=tuple(filter(self._takes_fill, text.runs))), by) for text, by in texts]
             if path := _outlines(own):
-                nodes.append(Shape(path, self._layer.paint("fill", _bounds(path))))
+                nodes.append(Shape(path, self._layer.paint("fill", path_bounds([path]))))
         for block, x, y, matrix in blocks:
             for pen, box in block.ornaments(x, y):
                 color = pen.color or self.color
@@ -75,10 +76,6 @@ def _mean(gradient: Gradient) -> Color:
 
 def _moved(node: Node, matrix: Matrix | None) -> Node:
     return Group((node,), matrix) if matrix else node
-
-
-def _bounds(path: Path) -> Box:
-    return geometry.bounds((segment[-2], segment[-1]) for segment in path if len(segment) > 1)
 
 
 def _outlines(texts: Iterable[tuple[Text, Matrix | None]]) -> Path:

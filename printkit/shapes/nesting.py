@@ -1,6 +1,5 @@
 """Lattices in which a piece of any form reaches into the hollows of its neighbours."""
 
-import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -50,23 +49,23 @@ def _patterns(region: Region, gap: float) -> list[_Pattern]:
     strips = regions.strips(regions.offset(region[:1], gap / 2 + 2 * regions.FLATNESS), _STRIPS)
     tops, bottoms = [box[1] for box in strips], [box[1] + box[3] for box in strips]
     width, height = strips[0][2], max(bottoms) - min(tops)
-    # How far down a second piece must go to lie wholly below the first, for each shift to the right.
-    drops = {
-        shift: max(map(float.__sub__, bottoms[max(shift, 0) :], tops[max(-shift, 0) :]))
+    # How far down a second piece must go to lie wholly below the first, as it passes from left to right.
+    drops = [
+        max(map(float.__sub__, bottoms[max(shift, 0) :], tops[max(-shift, 0) :]))
         for shift in range(1 - _STRIPS, _STRIPS)
-    }
+    ]
+    level = _STRIPS - 1
 
     def down(across: int, shift: int) -> float:
         least = height / (_ROWS + 1)
         for row in range(1, _ROWS + 1):
-            first = (row * shift + _STRIPS - 1) % across + 1 - _STRIPS
-            least = max(
-                least, max((drops[at] for at in range(first, _STRIPS, across)), default=-math.inf) / row
-            )
+            for drop in drops[(row * shift + level) % across :: across]:
+                if drop / row > least:
+                    least = drop / row
         return least
 
     def is_clear(across: int) -> bool:
-        return all(min(drops[at], drops[-at]) <= 0 for at in range(across, _STRIPS, across))
+        return all(min(drops[level + at], drops[level - at]) <= 0 for at in range(across, _STRIPS, across))
 
     closest = next(filter(is_clear, range(_STRIPS // 8, _STRIPS + 1)))
     patterns = []

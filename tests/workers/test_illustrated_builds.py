@@ -1,5 +1,6 @@
 """Whole builds of a deck with art: the cores, the cache and the cap on resolution."""
 
+import gc
 import os
 import random
 import signal
@@ -12,8 +13,9 @@ import pytest
 from PIL import Image
 
 import printkit
-from printkit import limits, workers
+from printkit import limits, scene, workers
 from printkit.art import library, raster
+from printkit.layers import easel
 from printkit.outputs import sheet_files
 from tests.art.browser_samples import BLUR
 from tests.art.samples import saved, svg
@@ -174,3 +176,22 @@ def test_ctrl_c_stops_the_workers_of_a_script_with_no_main_guard(built, deck, tm
     assert children
     assert not any(child.is_running() for child in children)
     assert {name: (tmp_path / "out" / deck.name / name).read_bytes() for name in before} == before
+
+
+def test_pictures_that_are_drawn_again_for_another_format_are_let_go(
+    write_design, cache, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(library, "_HELD_BYTES", 1)
+    monkeypatch.setattr(easel, "_HELD", 1)
+    files = {f"art/{n}.png": saved(noise(n, "RGB")) for n in range(30)}
+    table = "\n".join(["file", *(f"{n}.png" for n in range(30))])
+    alive = []
+
+    def count(done, total):
+        if done in (0, total):
+            gc.collect()
+            alive.append(sum(type(each) is scene.Image for each in gc.get_objects()))
+
+    design = write_design(DESIGN, files | {"cards.csv": table})
+    printkit.build(design, tmp_path / "out", format="pdf,svg", progress=count)
+    assert alive[-1] - alive[0] < 10

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import lru_cache
 from typing import Any, BinaryIO
 
 import deflate
@@ -23,6 +23,14 @@ def text_string(text: str) -> str:
     return f"<FEFF{text.encode('utf-16-be', 'replace').hex()}>"
 
 
+@lru_cache(maxsize=64)
+def _layout(*keys: str) -> bytes:
+    """A dictionary with a gap for each value. Page after page has the same keys."""
+    dictionary: Any = pdfdoc.PDFDictionary({key: f"%({key})s".encode() for key in keys})
+    dictionary.multiline = False
+    return bytes(dictionary.format(None))
+
+
 class PdfObjects:
     """Each method that adds an object returns the reference to it."""
 
@@ -31,7 +39,6 @@ class PdfObjects:
         self._pdf: Any = pdfdoc.PDFDocument(invariant=1)
         self._offsets: list[int] = []
         self._position = 0
-        self._layout = cache(self._new_layout)
         # The file's ID is a digest of its objects.
         self._signature = hashlib.md5(usedforsecurity=False)
         self._write(pdfdoc.PDFFile((1, 7)).format(self._pdf))
@@ -72,13 +79,7 @@ class PdfObjects:
         number = int(reference.partition(" ")[0])
         self._offsets[number - 1] = self._position
         values = {key.encode(): str(value).encode("ascii") for key, value in entries.items()}
-        self._write(b"%d 0 obj\n" % number + self._layout(*entries) % values, *stream, b"\nendobj\n")
-
-    def _new_layout(self, *keys: str) -> bytes:
-        """A dictionary with a gap for each value. Page after page has the same keys."""
-        dictionary = pdfdoc.PDFDictionary({key: f"%({key})s".encode() for key in keys})
-        dictionary.multiline = False
-        return bytes(dictionary.format(self._pdf))
+        self._write(b"%d 0 obj\n" % number + _layout(*entries) % values, *stream, b"\nendobj\n")
 
     def finish(self, catalog: Entries, info: Entries) -> None:
         root, about = self.add(catalog).encode(), self.add(info).encode()

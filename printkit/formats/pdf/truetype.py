@@ -58,7 +58,14 @@ def _with_moved(program: bytes, moved: Sequence[Placed]) -> bytes:
         outlines[name] = copy = pen.glyph(componentFlags=0)
         copy.recalcBounds(outlines)
         metrics[name] = metrics[original][0], copy.xMin
-    font["maxp"].recalc(font)
+    # Working these out anew would take every glyph apart.
+    most = font["maxp"]
+    most.maxCompositePoints = max(most.maxCompositePoints, most.maxPoints)
+    most.maxCompositeContours = max(most.maxCompositeContours, most.maxContours)
+    most.maxComponentElements, most.maxComponentDepth = (
+        most.maxComponentElements or 1,
+        most.maxComponentDepth + 1,
+    )
     file = io.BytesIO()
     font.save(file)
     return file.getvalue()
