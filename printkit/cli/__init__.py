@@ -41,7 +41,6 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             if cmd_name.startswith("-") or ctx.resilient_parsing:
                 return None
-
             ctx.fail(f'There is no command "{cmd_name}". {suggest(cmd_name, COMMANDS)}')
         command: click.Command = import_module(f"printkit.cli.{cmd_name}").command
         return command
@@ -70,7 +69,6 @@ def main(args: list[str] | None = None) -> NoReturn:
 
 
 def _run(args: list[str] | None) -> int:
-
     try:
         try:
             status = cli.main(args, prog_name="printkit", standalone_mode=False)

@@ -25,17 +25,15 @@ from printkit.loading.loader import load
 def command(
     designs: tuple[str, ...],
     output: Path,
-    lang: str | None,
     players: int | None,
     overrides: tuple[str, ...],
     as_json: bool,
-    **print_options: Any,
+    **run: Any,
 ) -> None:
     """Make everything needed for a copy of a game, in output/<design>/.
 
     With no DESIGN: ./design.toml if there is one, or else the bundled games.
     """
-
     sources = designs or ([options.HERE] if Path(options.HERE).exists() else resources.bundled_names())
     loaded = [load(source, players=players, overrides=overrides) for source in dict.fromkeys(sources)]
     names = [design.name.casefold() for design in loaded]
@@ -47,7 +45,7 @@ def command(
     results = []
     for design in loaded:
         with progress_bar(f"Building {printable(design.name)}") as progress:
-            result = build(design, output, lang=lang, progress=progress, **print_options)
+            result = build(design, output, progress=progress, **run)
         report_findings(result.findings)
         results.append(as_document(design.name, result))
         if not as_json:

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import click
 
@@ -31,7 +31,7 @@ from printkit.errors import Finding, InputError
 def command(
     output: Path,
     paper: str | None,
-    flip: Literal["long", "short"],
+    flip: readings.Flip,
     save: str | None,
     across: str | None,
     down: str | None,
@@ -44,7 +44,6 @@ def command(
 
     The sheet says how to read it. `printkit build --printer NAME` applies a profile.
     """
-
     if save is None and (across, down, gauges) != (None, None, None):
         raise InputError("--save", "the readings need a printer's name. Add --save NAME.")
     if save is not None:
@@ -67,7 +66,6 @@ def command(
 
 
 def _readable_profiles() -> list[dict[str, Any]]:
-
     found = []
     for name in profiles.profile_names():
         try:

@@ -1,4 +1,5 @@
 from collections import Counter
+from typing import Any
 
 import click
 
@@ -18,19 +19,10 @@ from printkit.translating import report
 @options.overrides
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @options.as_json
-def command(
-    design: str,
-    lang: str | None,
-    players: int | None,
-    overrides: tuple[str, ...],
-    strict: bool,
-    as_json: bool,
-) -> int:
+def command(design: str, players: int | None, overrides: tuple[str, ...], as_json: bool, **run: Any) -> int:
     """Find whatever would stop or spoil a build. Exits with 1 if there is an error."""
     with progress_bar("Checking") as progress:
-        verdict = check(
-            load(design, players=players, overrides=overrides), lang=lang, strict=strict, progress=progress
-        )
+        verdict = check(load(design, players=players, overrides=overrides), progress=progress, **run)
     if as_json:
         print_json(verdict)
     else:

@@ -34,7 +34,6 @@ def complain(message: str) -> None:
 
 def print_json(document: Any) -> None:
     """One JSON document, in ASCII so that any console encoding carries it."""
-
     click.echo(json.dumps(document, indent=2))
 
 

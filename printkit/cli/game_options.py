@@ -1,7 +1,6 @@
 """Options of the commands that play games."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
 
 import click
 
@@ -13,7 +12,7 @@ variant = click.option(
     "--variant", metavar="NAME", help="Which of the game's variants. By default, the main one."
 )
 trust = click.option("--trust", is_flag=True, help="Run the design's game.py, now and from now on.")
-_FOR_BOTS = (
+bot_games = options.together(
     variant,
     options.players,
     click.option("--bots", metavar="A[,B...]", help="One bot for all seats, or one for each."),
@@ -24,12 +23,6 @@ _FOR_BOTS = (
     click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster of this scheduler."),
     trust,
 )
-
-
-def bot_games(command: Callable[..., Any]) -> Callable[..., Any]:
-    for option in reversed(_FOR_BOTS):
-        command = option(command)
-    return command
 
 
 def report_warnings(warnings: Iterable[str]) -> None:

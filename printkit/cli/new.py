@@ -1,10 +1,9 @@
-import os
-import shlex
 from pathlib import Path
 
 import click
 
 from printkit.building.starter import new_design
+from printkit.cli.console import typed_path
 
 
 @click.command("new")
@@ -14,7 +13,7 @@ def command(folder: Path, bundled: str | None) -> None:
     """Start a design in a new or empty folder. Nothing is ever overwritten."""
     names = new_design(folder, bundled)
     entries = dict.fromkeys("".join(name.partition("/")[:2]) for name in names)
-    typed = f'"{folder}"' if os.name == "nt" else shlex.quote(str(folder))
+    typed = typed_path(folder)
     click.echo(f"Wrote {folder}: {', '.join(entries)}")
     click.echo(f"  See it as you edit:  printkit preview {typed}")
     click.echo(f"  Make the PDFs:       printkit build {typed}")

@@ -1,16 +1,11 @@
 """The flags for the keys of `[print]`. A flag that is not given arrives as None."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
-
 import click
 
 from printkit.cli import options
 from printkit.outputs.registry import FORMATS
 
-F = TypeVar("F", bound=Callable[..., Any])
-
-_FLAGS = (
+print_flags = options.together(
     options.paper,
     click.option("--margin", metavar="LENGTH", help="From the paper's edge to the nearest cut. [6mm]"),
     click.option("--bleed", metavar="LENGTH", help="How far art runs past the cut. [2mm]"),
@@ -48,9 +43,3 @@ _FLAGS = (
     click.option("--image-dpi", metavar="N", help="Cap the resolution of bitmaps in PDF files."),
     click.option("--cache/--no-cache", default=None, help="Keep prepared art between builds. [cache]"),
 )
-
-
-def print_flags(command: F) -> F:
-    for flag in reversed(_FLAGS):
-        command = flag(command)
-    return command

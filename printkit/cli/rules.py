@@ -1,4 +1,4 @@
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -18,20 +18,10 @@ from printkit.loading.loader import load
 @options.paper
 @options.ink
 @options.as_json
-def command(
-    design: str,
-    output: Path,
-    lang: str | None,
-    players: int | None,
-    overrides: tuple[str, ...],
-    paper: str | None,
-    ink: str | None,
-    as_json: bool,
-) -> None:
+def command(design: str, players: int | None, overrides: tuple[str, ...], as_json: bool, **run: Any) -> None:
     """Make the rules booklets alone: one for reading and one for folding, in each language."""
-
     loaded = load(design, players=players, overrides=overrides)
-    result = rules(loaded, output, lang=lang, paper=paper, ink=ink)
+    result = rules(loaded, **run)
     report_findings(result.findings)
     if as_json:
         print_json({"designs": [as_document(loaded.name, result)]})

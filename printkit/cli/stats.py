@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -22,20 +23,16 @@ from printkit.reports.stats import stats_sections
 @options.as_json
 def command(
     design: str,
-    by: str | None,
-    component: str | None,
-    lang: str | None,
     players: int | None,
     overrides: tuple[str, ...],
     report: Path | None,
     as_json: bool,
+    **run: Any,
 ) -> None:
     """Show how the cards and other pieces are distributed."""
     loaded = load(design, players=players, overrides=overrides)
-    result = stats(loaded, by=by, component=component, lang=lang)
+    result = stats(loaded, **run)
     report_findings(reading_warnings(loaded))
-    sections = stats_sections(result)
-    save_report(
-        report, f"{loaded.title(loaded.pick_languages(lang)[0])}: statistics", sections, design=loaded
-    )
+    sections, title = stats_sections(result), loaded.title(loaded.pick_languages(run["lang"])[0])
+    save_report(report, f"{title}: statistics", sections, design=loaded)
     print_result(result, sections, as_json)

@@ -26,7 +26,7 @@ _SIDES = {
 _THINGS = {"pieces": "piece", "stickers": "sticker", "nets": "net", "box": "part", "tuckbox": "net"}
 
 
-def as_document(name: str, result: "Build") -> dict[str, Any]:
+def as_document(name: str, result: Build) -> dict[str, Any]:
     return {
         "design": name,
         "folder": str(result.folder),
@@ -37,7 +37,7 @@ def as_document(name: str, result: "Build") -> dict[str, Any]:
     }
 
 
-def print_summary(result: "Build") -> None:
+def print_summary(result: Build) -> None:
     click.echo(f"{result.folder}")
     printed = [printout for printout in result.printouts if printout.path in result.files]
     sized = len({printout.paper for printout in printed} - {""}) > 1
@@ -64,7 +64,7 @@ def print_summary(result: "Build") -> None:
         click.echo(f"  Throw away the old {PurePosixPath(path).stem}: {printable(listed)}")
 
 
-def _row(printout: "Printout", sized: bool) -> tuple[str, ...]:
+def _row(printout: Printout, sized: bool) -> tuple[str, ...]:
     things = counted(printout.pieces, _THINGS[printout.kind]) if printout.kind in _THINGS else ""
     size = f" ({printout.paper})" if printout.paper and sized else ""
     paper = f"{counted(printout.sheets, 'sheet')} of {_STOCKS[printout.stock]}{size}"
