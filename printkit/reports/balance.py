@@ -1,17 +1,26 @@
 """The balance report: a simulation's verdict, and then the figures behind it."""
 
 from collections.abc import Iterator, Mapping
+from typing import cast
 
 from printkit.analysis.provenance import provenance_note
-from printkit.reports.figures import amount, ends, is_share, lineup_note, mean, metric_title, span
+from printkit.reports.figures import (
+    INTERVAL,
+    amount,
+    ends,
+    is_share,
+    lineup_note,
+    mean,
+    metric_title,
+    span,
+    wins_section,
+)
 from printkit.reports.sections import BINS, ROWS, Section, label, percent
 from printkit.reports.verdict import verdict_lines
-from printkit.simulation.chance import interval
+from printkit.simulation.chance import Share, interval
 from printkit.simulation.impact import Impact
 from printkit.simulation.match import Estimate
 from printkit.simulation.runner import Simulation
-
-_INTERVAL = "95% interval"
 
 
 def simulation_sections(result: Simulation, spreads: bool = True) -> list[Section]:
@@ -22,7 +31,7 @@ def simulation_sections(result: Simulation, spreads: bool = True) -> list[Sectio
     sections = [Section("Verdict", about, lines=verdict_lines(result)), *_wins(result)]
     if result["metrics"]:
         rows = [_metric(name, figure, result) for name, figure in result["metrics"].items()]
-        sections.append(Section("Averages", "", ("", "mean", _INTERVAL), rows))
+        sections.append(Section("Averages", "", ("", "mean", INTERVAL), rows))
     sections += (_impact(name, items, result["players"]) for name, items in result["impact"].items())
     if spreads:
         sections += (
@@ -36,27 +45,14 @@ def _even(players: int) -> str:
 
 
 def _wins(result: Simulation) -> Iterator[Section]:
-    players, columns = result["players"], ("", "wins", _INTERVAL)
+    players, bots = result["players"], result["bots"]
     if wins := result["wins"]:
-        mixed = len(set(result["bots"])) > 1
-        rows = [
-            (
-                f"Seat {seat}{f', {bot}' * mixed}",
-                mean(share, True),
-                span(share["low"], share["high"], share, True),
-            )
-            for seat, (bot, share) in enumerate(zip(result["bots"], wins, strict=True), 1)
-        ]
-        values = [(share["mean"], share["low"], share["high"]) for share in wins]
+        names = [f"Seat {seat}{f', {bot}' * (len(set(bots)) > 1)}" for seat, bot in enumerate(bots, 1)]
         note = f"{_even(players)} A tie is split between its winners."
-        yield Section("Wins by seat", note, columns, rows, "intervals", values, mark=1 / players)
+        yield wins_section("Wins by seat", note, list(zip(names, wins, strict=True)), players)
     if (skill := result.get("skill")) and "low" in skill:
-        low, high = skill["low"], skill["high"]
-        rows = [(skill["bot"], mean(skill, True), span(low, high, skill, True))]
         note = f"{_even(players)} The other seats have {skill['among']}, and the bots change seats each game."
-        yield Section(
-            "Skill", note, columns, rows, "intervals", [(skill["mean"], low, high)], mark=1 / players
-        )
+        yield wins_section("Skill", note, [(skill["bot"], cast(Share, skill))], players)
 
 
 def _metric(name: str, figure: Estimate, result: Simulation) -> tuple[str, str, str]:
@@ -75,23 +71,16 @@ def _impact(component: str, found: Mapping[str, Impact], players: int) -> Sectio
     if len(items) > ROWS:
         note += f" The {ROWS} furthest from it, of {len(items):,}; --json has all."
         items = sorted(items, key=lambda item: (not item["stands_out"], -abs(item["mean"])))[:ROWS]
-    rows, values = [], []
-    for item in sorted(items, key=lambda item: -item["mean"]):
+    items.sort(key=lambda item: -item["mean"])
+    shares: list[tuple[str, Share]] = []
+    for item in items:
         share: Estimate = {"mean": min(1, max(0, item["mean"] + 1 / players)), "se": item["se"]}
         low, high = ends(share, item["games"]) if item["se"] else interval(share["mean"], item["games"])
-        low, high = max(0, low), min(1, high)
         flag = (" (strong)" if item["mean"] > 0 else " (weak)") * item["stands_out"]
-        rows.append(
-            (
-                label(item["name"]) + flag,
-                mean(share, True),
-                span(low, high, share, True),
-                f"{item['games']:,}",
-            )
-        )
-        values.append((share["mean"], low, high))
-    title, columns = f"Wins of the seats that chose each of the {component}", ("", "wins", _INTERVAL, "games")
-    return Section(title, note, columns, rows, "intervals", values, mark=1 / players)
+        shares.append((label(item["name"]) + flag, {**share, "low": max(0, low), "high": min(1, high)}))
+    section = wins_section(f"Wins of the seats that chose each of the {component}", note, shares, players)
+    rows = [(*row, f"{item['games']:,}") for row, item in zip(section.rows, items, strict=True)]
+    return section._replace(columns=(*section.columns, "games"), rows=rows)
 
 
 def _histogram(name: str, spread: Mapping[str, int]) -> Section:

@@ -6,9 +6,9 @@ from typing import Any
 
 from printkit.analysis.provenance import provenance_note
 from printkit.errors import counted
-from printkit.reports.figures import amount, is_share, lineup_note, mean, metric_title, span
+from printkit.reports.figures import amount, is_share, lineup_note, mean, metric_title, wins_section
 from printkit.reports.sections import ROWS, Section, label
-from printkit.simulation.chance import FEWEST_GAMES, interval
+from printkit.simulation.chance import FEWEST_GAMES, with_interval
 from printkit.simulation.comparison import Comparison, Contender, Gap
 from printkit.values.fields import plain
 
@@ -103,17 +103,9 @@ def _verdict(result: Comparison) -> Iterator[str]:
 
 def _wins(result: Comparison) -> Iterator[Section]:
     shares = [
-        (f"Seat {seat}, {side}", share)
+        (f"Seat {seat}, {side}", with_interval(share, result["games"]))
         for seat, gap in enumerate(result["wins"], 1)
         for side, share in (("old", gap["old"]), ("new", gap["new"]))
     ]
     if shares:
-        values = [(share["mean"], *interval(share["mean"], result["games"])) for _, share in shares]
-        rows = [
-            (name, mean(share, True), span(low, high, share, True))
-            for (name, share), (_, low, high) in zip(shares, values, strict=True)
-        ]
-        columns, even = ("", "wins", "95% interval"), 1 / len(result["wins"])
-        yield Section(
-            "Wins by seat", "The line is the even share.", columns, rows, "intervals", values, mark=even
-        )
+        yield wins_section("Wins by seat", "The line is the even share.", shares, len(result["wins"]))

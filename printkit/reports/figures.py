@@ -5,10 +5,11 @@ import re
 from collections.abc import Collection, Sequence
 
 from printkit.errors import shorten
-from printkit.reports.sections import rounded
-from printkit.simulation.chance import reach
+from printkit.reports.sections import Section, rounded
+from printkit.simulation.chance import Share, reach
 from printkit.simulation.match import Estimate
 
+INTERVAL = "95% interval"
 _TITLES = {
     "decisions": "Decisions in a game",
     "options": "Options at a decision",
@@ -65,6 +66,13 @@ def ends(figure: Estimate, games: int) -> tuple[float, float]:
     """Of its 95% interval."""
     margin = reach(games=games) * (figure["se"] or 0)
     return figure["mean"] - margin, figure["mean"] + margin
+
+
+def wins_section(title: str, note: str, shares: Sequence[tuple[str, Share]], players: int) -> Section:
+    """Named shares of the wins, each with its interval, drawn about the even share."""
+    rows = [(name, mean(each, True), span(each["low"], each["high"], each, True)) for name, each in shares]
+    values = [(each["mean"], each["low"], each["high"]) for _, each in shares]
+    return Section(title, note, ("", "wins", INTERVAL), rows, "intervals", values, mark=1 / players)
 
 
 def listed(words: Sequence[str], most: int = 5) -> str:

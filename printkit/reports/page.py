@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from functools import cache
 
 import jinja2
 
@@ -19,16 +18,6 @@ def write_report(
     story: Sequence[str] = (),
     about: str = "",
 ) -> None:
-    write_file(
-        path,
-        _environment()
-        .get_template("page.html")
-        .render(title=title, sections=sections, story=story, about=about),
-    )
-
-
-@cache
-def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(resources.TEMPLATES / "report"),
         autoescape=True,
@@ -37,4 +26,5 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(ticks=ticks, interval_ticks=interval_ticks)
-    return environment
+    template = environment.get_template("page.html")
+    write_file(path, template.render(title=title, sections=sections, story=story, about=about))
