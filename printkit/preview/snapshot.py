@@ -1,7 +1,7 @@
 """One reading of a design, and the pictures drawn from it."""
 
 from collections.abc import Collection, Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from printkit.drawing.edition import Edition
@@ -42,7 +42,7 @@ class Snapshot:
         self._first: Edition = Edition(self.design, self.languages[0], self._settings.ink, beside=beside)
         self._thumbnails: Thumbnails = Thumbnails(earlier._thumbnails if earlier else None)
         self._copies: dict[str, PlannedCopy] = {}
-        self._finders: dict[str, PieceFinder] = {}
+        self._finder = cache(PieceFinder)
         self._galleries: dict[tuple[str, str, str], list[Gallery]] = {}
         self._looks = Fingerprints()
         self.titles = {code: self.design.title(code) for code in self.languages}
@@ -76,9 +76,7 @@ class Snapshot:
         if tab == "make":
             overview |= {"shopping": copy.shopping(page_language(words)), "companions": copy.companions()}
         elif tab == "pieces" and query.strip():
-            if copy.edition.lang not in self._finders:
-                self._finders[copy.edition.lang] = PieceFinder(copy.edition)
-            overview["found"] = self._finders[copy.edition.lang].find(query)
+            overview["found"] = self._finder(copy.edition).find(query)
         return overview
 
     def tiles(

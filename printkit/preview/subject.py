@@ -21,15 +21,13 @@ class Subject(Struct, frozen=True):
     lang: str | None = None
     players: int | None = None
     overrides: tuple[str, ...] = ()
-    paper: str | None = None
     flags: dict[str, Any] = {}
     output: str = "output"
 
     @property
     def options(self) -> dict[str, Any]:
         """JSON makes a list of `--only`'s tuple."""
-        flags = {key: tuple(value) if isinstance(value, list) else value for key, value in self.flags.items()}
-        return {"paper": self.paper, **flags}
+        return {key: tuple(value) if isinstance(value, list) else value for key, value in self.flags.items()}
 
     @property
     def pdf_options(self) -> dict[str, Any]:

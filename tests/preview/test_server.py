@@ -115,7 +115,7 @@ def test_a_row_that_cannot_be_drawn_leaves_the_others(serve, write_design):
 
 def test_options_reach_the_pictures_and_the_findings(serve, orchard):
     changes = ("components.cards.count={{ players }}", "components.cards.size=[50, 70]")
-    client = serve(orchard, lang="fa", players=3, overrides=changes, paper="a5", flags={"skip": 5})
+    client = serve(orchard, lang="fa", players=3, overrides=changes, flags={"paper": "a5", "skip": 5})
     assert client.until(lambda state: state["reviewed"])["languages"] == [["fa", "فارسی"]]
     assert client.json("/galleries", tab="pieces")["galleries"][0]["note"] == "9 pieces · 50 × 70 mm"
     review = client.json("/review")
@@ -126,7 +126,7 @@ def test_options_reach_the_pictures_and_the_findings(serve, orchard):
 
 def test_a_sheet_is_the_one_that_build_writes(serve, run, orchard, tmp_path):
     assert run("build", orchard, "--format", "svg", "--paper", "letter").code == 0
-    client = serve(orchard, paper="letter")
+    client = serve(orchard, flags={"paper": "letter"})
     for side in (0, 1):
         built = ElementTree.parse(tmp_path / f"output/game/svg/cards-0{side + 1}.svg").getroot()
         shown = ElementTree.fromstring(client.picture(0, side, tab="sheets", name="cards.pdf"))
