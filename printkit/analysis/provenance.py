@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any, TypedDict
 
 from printkit.design.model import Design
@@ -28,7 +29,15 @@ def provenance(design: Design) -> Provenance:
 def reading_warnings(design: Design) -> list[Finding]:
     """What was noticed in reading it, such as a row left out. Translations bear on no figure."""
     notices = design.notices.get(design.languages[0], ())
-    return [notice for notice in notices if not notice.code.startswith("translation")]
+    return unaccepted(design, (notice for notice in notices if not notice.code.startswith("translation")))
+
+
+def unaccepted(design: Design, findings: Iterable[Finding]) -> list[Finding]:
+    """Without the warnings that the design's `allow` lists accept."""
+    # This loads every layer type, which a simulation's workers do not need.
+    from printkit.proofing.summary import summarised
+
+    return [finding for finding in findings if summarised(design, [finding])]
 
 
 def setting(key: str, value: Any) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from printkit.analysis.playability import judged
-from printkit.analysis.provenance import reading_warnings
+from printkit.analysis.provenance import reading_warnings, unaccepted
 from printkit.design.model import Design
 from printkit.errors import InputError, fail_on_errors, shorten, suggest
 from printkit.games.engine import Ask, Game, Log, Outcome
@@ -80,7 +80,7 @@ def line_up(
     game = variants[name := _variant(design, variants, variant)]
     design, seated = _seated(design, name, game, players, _bot_names(game.bots, bots))
     fail_on_errors(findings := judged(game, design, lambda game: game.findings()))
-    return Lineup(design, name, None, seated, seed, (*noticed, *map(str, findings)))
+    return Lineup(design, name, None, seated, seed, (*noticed, *map(str, unaccepted(design, findings))))
 
 
 def _variant(design: Design, variants: Collection[str], asked: str | int | None) -> str:
