@@ -9,38 +9,6 @@ from functools import lru_cache
 
 from printkit.values.fields import as_typed
 
-# ECMA-376 part 1, 18.8.30. Formats 14 and 22 follow the reader's own settings, so here they are ISO's.
-BUILT_IN = {
-    1: "0",
-    2: "0.00",
-    3: "#,##0",
-    4: "#,##0.00",
-    # The standard leaves 5 to 8 and 41 to 44 to be spelt out, but libraries give only their numbers.
-    **dict.fromkeys((5, 6), "$#,##0;($#,##0)"),
-    **dict.fromkeys((7, 8), "$#,##0.00;($#,##0.00)"),
-    9: "0%",
-    10: "0.00%",
-    12: "# ?/?",
-    13: "# ??/??",
-    14: "yyyy-mm-dd",
-    15: "d-mmm-yy",
-    16: "d-mmm",
-    17: "mmm-yy",
-    18: "h:mm AM/PM",
-    19: "h:mm:ss AM/PM",
-    20: "h:mm",
-    21: "h:mm:ss",
-    22: "yyyy-mm-dd h:mm",
-    **dict.fromkeys((37, 38), "#,##0;(#,##0)"),
-    **dict.fromkeys((39, 40), "#,##0.00;(#,##0.00)"),
-    41: "#,##0;(#,##0);-",
-    42: "$#,##0;$(#,##0);$-",
-    43: "#,##0.00;(#,##0.00);-",
-    44: "$#,##0.00;$(#,##0.00);$-",
-    45: "mm:ss",
-    46: "[h]:mm:ss",
-    47: "mm:ss.0",
-}
 _TOKEN = re.compile(
     r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|a/p|y+|m+|d+|h+|s+|(?:[#0?]+ )?[#0?]+/[#?\d]+'
     r"|\.?[#0?][#0?,.]*(?:e[-+]0+)?|.",
@@ -122,15 +90,11 @@ def _sections(code: str) -> list[list[str]]:
 def _literal(token: str) -> str:
     if token[0] == "[":
         return token[2:-1].partition("-")[0] if token.startswith("[$") else ""
-    return (
-        token.strip('"')
-        if token[0] == '"'
-        else token[1:]
-        if token[0] == "\\"
-        else ""
-        if token[0] in "_*"
-        else token
-    )
+    if token[0] == '"':
+        return token.strip('"')
+    if token[0] == "\\":
+        return token[1:]
+    return "" if token[0] in "_*" else token
 
 
 def _digits(size: Decimal, slot: str) -> str:

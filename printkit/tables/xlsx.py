@@ -13,6 +13,7 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from openpyxl.reader.excel import ExcelReader
+from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.datetime import MAC_EPOCH, to_excel
 from openpyxl.worksheet._reader import FORMULA_TAG, ROW_TAG, WorkSheetParser
@@ -21,11 +22,21 @@ from openpyxl.xml.functions import fromstring, iterparse
 
 from printkit.errors import InputError
 from printkit.tables.cells import as_error
-from printkit.tables.formats import BUILT_IN, formatted
+from printkit.tables.formats import formatted
 from printkit.tables.grid import CellGrid, Line, Merge, column_letters
 from printkit.tables.package import Package, Worksheet
 
 _MAIN = f"{{{SHEET_MAIN_NS}}}"
+_BUILT_IN = BUILTIN_FORMATS | {
+    # These follow the reader's own settings, so here they are ISO's.
+    14: "yyyy-mm-dd",
+    22: "yyyy-mm-dd h:mm",
+    # openpyxl's lack their semicolons and their colon.
+    44: "$#,##0.00;$(#,##0.00);$-",
+    47: "mm:ss.0",
+    # General and Text show a number as it is.
+    **dict.fromkeys((0, 49), ""),
+}
 # How Google Sheets and WPS put a picture in a cell. Excel saves an error there, and a `vm` beside it.
 _PICTURE = re.compile(r"(_xlfn\.)?(IMAGE|DISPIMG)\(")
 # Strict Open XML has the same elements under other names, which openpyxl does not know.
@@ -172,5 +183,5 @@ def _struck_styles(styles: Element) -> set[int]:
 def _number_formats(styles: Element) -> list[str]:
     """By the number of the cell's style."""
     own = styles.iterfind(f"{_MAIN}numFmts/*")
-    codes = BUILT_IN | {int(code.attrib["numFmtId"]): code.attrib["formatCode"][:255] for code in own}
+    codes = _BUILT_IN | {int(code.attrib["numFmtId"]): code.attrib["formatCode"][:255] for code in own}
     return [codes.get(int(style.get("numFmtId", 0)), "") for style in styles.iterfind(f"{_MAIN}cellXfs/*")]
