@@ -144,6 +144,18 @@ def test_a_currency_format_given_by_number_alone(printed):
 
 
 @pytest.mark.parametrize(
+    ("number", "value", "shown"),
+    [
+        (6, -1200, "($1,200)"), (14, 45352, "2024-03-01"), (22, 45352.5, "2024-03-01 12:00"),
+        (42, 0, "$-"), (44, -2.5, "$(2.50)"), (47, 64.7 / 86400, "01:04.7"), (49, 2.5, "2.5"),
+    ],
+)  # fmt: skip
+def test_built_in_formats(printed, number, value, shown):
+    book = edited(formatted_book(value, "0.00"), 'numFmtId="2"', f'numFmtId="{number}"', "xl/styles.xml")
+    assert printed(book) == [{"v": shown}]
+
+
+@pytest.mark.parametrize(
     ("moment", "code", "shown"),
     [("2024-03-01T14:05:00Z", "d.mm.yy h:mm", "1.03.24 14:05"), ("14:05:00.000", "h:mm", "14:05")],
 )
