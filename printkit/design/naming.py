@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from printkit.design.columns import COUNT_FIELDS
 from printkit.design.items import Item
 from printkit.errors import shorten
+from printkit.language.catalogues import column_suffix
 from printkit.values.fields import plain
 
 NAME_FIELDS = ("name", "title")
@@ -12,9 +13,7 @@ NAME_FIELDS = ("name", "title")
 
 def is_clerical(field: str, languages: Sequence[str]) -> bool:
     """Does it only translate another field, or count copies?"""
-    return field in COUNT_FIELDS or field.endswith(
-        tuple(f"_{code.lower().replace('-', '_')}" for code in languages)
-    )
+    return field in COUNT_FIELDS or field.endswith(tuple(map(column_suffix, languages)))
 
 
 def item_name(component: str, item: Item) -> str:

@@ -137,6 +137,11 @@ def _from_locale_data(code: str) -> dict[str, Any]:
     return {"name": locale.get_display_name() or code, "direction": locale.text_direction, "decimal": decimal}
 
 
+def column_suffix(code: str) -> str:
+    """What a field's name ends in if it is a translation, such as `_pt_br`."""
+    return "_" + code.lower().replace("-", "_")
+
+
 def in_language(value: Any, lang: str) -> Any:
     """Pick from a text given by language. Raises `ValueError` if `lang` is not there."""
     if not isinstance(value, dict):

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from printkit import limits
 from printkit.errors import Finding, InputError
-from printkit.language.catalogues import Language, is_by_language, is_translated
+from printkit.language.catalogues import Language, column_suffix, is_by_language, is_translated
 from printkit.language.messages.book import MessageBook
 from printkit.language.messages.entries import Pair
 from printkit.language.messages.flows import KEYS, KeyPath
@@ -65,7 +65,7 @@ class Translator:
         self._columns = {}
         for column in sample:
             for code in self._codes:
-                name = column.removesuffix("_" + code.lower().replace("-", "_"))
+                name = column.removesuffix(column_suffix(code))
                 if name and name != column:
                     self._columns.setdefault(name, {})[code] = column
         for name, columns in self._columns.items():

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
 
 import msgspec
 
@@ -12,6 +11,7 @@ from printkit.design.columns import COUNT_FIELDS
 from printkit.design.model import Design
 from printkit.errors import Finding, InputError, suggest
 from printkit.files.reading import find_file, read_bytes
+from printkit.language.messages.usage import texts_in
 from printkit.loading.overrides import Change
 
 _FREE_KEY = re.compile(
@@ -43,7 +43,7 @@ def idle_overrides(design: Design, changes: Sequence[Change]) -> Iterator[Findin
 
 def _words(design: Design) -> set[str]:
     """Every word in the design's values, its items, its booklets and its program."""
-    texts = list(_texts(msgspec.to_builtins(design.source, enc_hook=str)))
+    texts = list(texts_in(msgspec.to_builtins(design.source, enc_hook=str)))
     texts += (
         str(cell)
         for part in design.components.values()
@@ -56,11 +56,3 @@ def _words(design: Design) -> set[str]:
                 inside = find_file(design.folder, path.relative_to(design.folder).as_posix())
                 texts.append(read_bytes(inside, path.name, limits.TEXT_FILE_BYTES).decode(errors="ignore"))
     return set(re.findall(r"\w+", " ".join(texts)))
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, dict | list | tuple):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _texts(inner)
-    elif isinstance(value, str):
-        yield value

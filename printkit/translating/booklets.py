@@ -63,9 +63,8 @@ def compare_booklets(source: BookletSource, translation: BookletSource) -> Bookl
         where = f"{translation.where}, line {ours.line}" if ours else translation.where
         named = f'"{theirs.title}" ({source.where}, line {theirs.line})' if theirs else ""
         if theirs and ours:
-            pairs += (
-                [Pair(where, theirs.label, ours.label, is_digest=True)] if theirs.words != ours.words else []
-            )
+            if theirs.words != ours.words:
+                pairs.append(Pair(where, theirs.label, ours.label, is_digest=True))
             if differences := list(_differences(theirs, ours)):
                 message = (
                     f"beside {named}, this section {' and '.join(differences)}. Bring the two into step."

@@ -22,14 +22,14 @@ _COMPARED = 20_000
 def merged(book: MessageBook) -> PoFile:
     """Work on a text that has changed goes to its successor, marked fuzzy. None is thrown away."""
     po = book.po or PoFile(book.plurals)
-    new = [message for message in book.places if not _is_begun(book, message)]
+    new = [message for message in book.places if not book.entry(message).is_begun]
     put_away = {entry.message for entry in po.retired} - {entry.message for entry in po.entries}
     old = (entry for message, entry in book.entries.items() if message not in put_away and entry.is_begun)
     heirs = _heirs(book, new, [entry for entry in old if _has_left(book, entry)])
     entries = []
     for message in sorted(book.places, key=book.phrases.__contains__):
         forms = book.plurals.forms if message.plural else 1
-        entry = book.entries.get(message) or Entry(message, ("",) * forms)
+        entry = book.entry(message)
         if earlier := heirs.get(message):
             kept = (*earlier.forms, *earlier.forms[-1:] * forms)[:forms]
             comments = (*entry.comments, *earlier.comments, *earlier.forms[forms:])
@@ -53,10 +53,6 @@ def merged(book: MessageBook) -> PoFile:
         for entry in retired
     ]
     return po._replace(entries=entries, retired=[*retired, *records(book).entries])
-
-
-def _is_begun(book: MessageBook, message: Message) -> bool:
-    return message in book.entries and book.entries[message].is_begun
 
 
 def _has_left(book: MessageBook, entry: Entry) -> bool:

@@ -32,7 +32,7 @@ def records(book: MessageBook) -> Records:
         for pair in book.pairs
         if pair.translation in orphans and (pair.source, pair.translation) not in known
     }
-    made = (Entry(Message(pair.source, context=CONTEXT), (pair.translation,)) for pair in book.pairs)
-    entries = [entry for pair, entry in zip(book.pairs, made, strict=True) if pair not in stale]
+    fresh = (pair for pair in book.pairs if pair not in stale)
+    entries = [Entry(Message(pair.source, context=CONTEXT), (pair.translation,)) for pair in fresh]
     by_message = {entry.message: entry for entry in (*entries, *stale.values()) if entry.message.text}
     return Records(list(by_message.values()), stale)

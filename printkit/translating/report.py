@@ -10,6 +10,7 @@ from typing import NamedTuple, TypedDict
 from printkit.booklet.source import booklet_name, booklet_source
 from printkit.design.model import Design
 from printkit.errors import CheckFailed, Finding, counted, shorten
+from printkit.language.catalogues import column_suffix
 from printkit.language.messages.book import MessageBook
 from printkit.language.messages.entries import Entry, Marks, figures_in
 from printkit.language.messages.markdown_blocks import translate_markdown
@@ -194,16 +195,15 @@ def _missing(design: Design, code: str, entries: Sequence[Entry]) -> Iterator[Fi
     named = "\n".join(f"{notice.where} {notice.message}" for notice in design.notices.get(code, ()))
     by_file = defaultdict(list)
     for entry in entries:
-        place, column = places[entry.message], f'"{entry.message.context}_{code.lower().replace("-", "_")}"'
+        place, column = places[entry.message], f'"{entry.message.context}{column_suffix(code)}"'
         if has_po or not (place.startswith("rules/") or column in named or f"{place} " in named):
             by_file[place.partition(", ")[0]].append(entry)
     for file, gaps in by_file.items():
         if len(gaps) > _NAMED:
             first = f'"{shorten(gaps[0].message.text, 40)}" ({gaps[0].notes[0].removeprefix(file + ", ")})'
-            message = f"{len(gaps):,} texts, such as {first}, are missing in {code}"
-            message += f", and would print in another language. {remedy}"
-            yield Finding("warning", file, message, "translation-missing")
-        for entry in gaps if len(gaps) <= _NAMED else ():
-            message = f'"{shorten(entry.message.text, 40)}" is missing in {code}'
-            message += f", and would print in another language. {remedy}"
-            yield Finding("warning", places[entry.message], message, "translation-missing")
+            subjects = [(file, f"{len(gaps):,} texts, such as {first}, are")]
+        else:
+            subjects = [(places[gap.message], f'"{shorten(gap.message.text, 40)}" is') for gap in gaps]
+        for place, subject in subjects:
+            message = f"{subject} missing in {code}, and would print in another language. {remedy}"
+            yield Finding("warning", place, message, "translation-missing")

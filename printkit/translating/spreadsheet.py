@@ -16,7 +16,7 @@ from printkit.errors import InputError
 from printkit.files.reading import read_bytes
 from printkit.language.catalogues import Language
 from printkit.language.messages.book import MessageBook
-from printkit.language.messages.entries import Entry, Message
+from printkit.language.messages.entries import Message
 from printkit.language.messages.po_file import PoFile
 from printkit.tables.grid import Source
 from printkit.tables.options import TableOptions
@@ -64,9 +64,8 @@ def _rows(po: PoFile, book: MessageBook, code: str) -> Iterator[list[str]]:
             if message.plural:
                 source = message.text if po.plurals.examples(form)[:1] == (1,) else message.plural
                 numbers = [f"The form for {po.plurals.describe(form)}"]
-            key = f"{code}.{_message_key(message)}.{form}.{_digest(translation)[:6]}.{state}" + "+" * bool(
-                message.plural
-            )
+            plus = "+" if message.plural else ""
+            key = f"{code}.{_message_key(message)}.{form}.{_digest(translation)[:6]}.{state}{plus}"
             yield [source, translation, state, "\n".join([*numbers, *notes]), key]
 
 
@@ -83,9 +82,7 @@ def take_in(path: Path, book: MessageBook, code: str) -> None:
             continue
         # A text that has left the PO file since is put back, to be handed on like any other.
         message = known.setdefault(found[2], Message(source or found[2], source * found[0].endswith("+")))
-        entry = book.entries.get(message) or Entry(
-            message, ("",) * (book.plurals.forms if message.plural else 1)
-        )
+        entry = book.entry(message)
         forms = [*entry.forms, *[""] * (form + 1 - len(entry.forms))]
         comments = [*entry.comments, *(cell for name, cell in row.items() if cell and name != "where")]
         is_stale = entry.fuzzy or (found[5] == "stale" and not forms[form])

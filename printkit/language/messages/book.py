@@ -59,6 +59,11 @@ class MessageBook:
             self.words[text] = found
         return bool(found)
 
+    def entry(self, message: Message) -> Entry:
+        """The PO file's, or an empty one."""
+        forms = self.plurals.forms if message.plural else 1
+        return self.entries.get(message) or Entry(message, ("",) * forms)
+
     def faults(self, entry: Entry) -> list[Fault]:
         if not entry.message.plural:
             return self.marks.faults(entry.message, entry.forms[0])

@@ -29,10 +29,10 @@ class Usage:
     def follow(self, fields: Mapping[str, Any], *above: str) -> None:
         """What a field is made of is used as the field is. Each may read the earlier ones."""
         for name, raw in reversed([*fields.items()]):
-            for paths in (self.printed, self.data, self.listed):
-                if made_of := paths_in(raw):
-                    is_used = any(each[: len(above) + 1] in ((*above, name), above) for each in paths)
-                    paths |= made_of if is_used else set()
+            if made_of := paths_in(raw):
+                for paths in (self.printed, self.data, self.listed):
+                    if any(each[: len(above) + 1] in ((*above, name), above) for each in paths):
+                        paths |= made_of
 
     def include(self, other: "Usage") -> None:
         self.printed |= other.printed
