@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from functools import partial
 from itertools import compress
 from typing import Any
 
@@ -33,11 +34,11 @@ def check_expectations(design: Design) -> list[Finding]:
     return findings
 
 
-def select_items(
-    design: Design, component: Component, condition: str, where: str, among: list[Item] | None = None
+def _selected(
+    design: Design, component: Component, items: list[Item], condition: str, where: str
 ) -> list[Item]:
     """The items for which an expression holds."""
-    items, lang = component.items if among is None else among, design.languages[0]
+    lang = design.languages[0]
     pieces = ((item.where, component.item_scope(item, lang)) for item in items)
     return list(compress(items, for_each(design, pieces, condition, where, holds)))
 
@@ -49,12 +50,10 @@ def _faults(design: Design, component: Component, rule: schema.Expectation, wher
     items = list(component.items)
     narrowed = ""
     if rule.where is not None:
-        items, narrowed = (
-            select_items(design, component, rule.where, f"{where}.where"),
-            f" where {rule.where}",
-        )
+        items = _selected(design, component, items, rule.where, f"{where}.where")
+        narrowed = f" where {rule.where}"
     if rule.count is not None:
-        least, most = _bounds(rule.count, design, f"{where}.count")
+        least, most = _read(design, rule, where, "count", _count_bounds)
         pieces = sum(item.copies for item in items)
         if not least <= pieces <= most:
             wanted = least if least == most else f"{least} to {most}"
@@ -62,22 +61,24 @@ def _faults(design: Design, component: Component, rule: schema.Expectation, wher
     if rule.unique is not None:
         yield from _repeats(items, rule.unique, design.palette, f"{where}.unique")
     if rule.every is not None:
-        passing = set(select_items(design, component, rule.every, f"{where}.every", items))
+        passing = set(_selected(design, component, items, rule.every, f"{where}.every"))
         if failing := [item for item in items if item not in passing]:
             yield f'"{rule.every}" does not hold for {_named(failing)}. Change them or this rule.'
     if is_chance:
         yield from _wrong_chances(design, component, items, rule, where)
 
 
+def _read(design: Design, rule: schema.Expectation, where: str, key: str, parse: Callable[[Any], Any]) -> Any:
+    try:
+        return parse(evaluate(getattr(rule, key), design.scope()))
+    except ValueError as error:
+        raise InputError(f"{where}.{key}", str(error)) from None
+
+
 def _wrong_chances(
     design: Design, component: Component, items: list[Item], rule: schema.Expectation, where: str
 ) -> Iterator[str]:
-    def read(key: str, parse: Callable[[Any], Any] = lambda value: value) -> Any:
-        try:
-            return parse(evaluate(getattr(rule, key), design.scope()))
-        except ValueError as error:
-            raise InputError(f"{where}.{key}", str(error)) from None
-
+    read = partial(_read, design, rule, where)
     if not rule.need or rule.chance is None or (rule.draw is None) == (rule.roll is None):
         raise InputError(where, 'a chance takes "need", "chance", and one of "draw" and "roll". Give those.')
     if rule.roll is not None and rule.where is not None:
@@ -88,7 +89,7 @@ def _wrong_chances(
         if rule.roll is None
         else Throwing(design, read("roll", plain), f"{where}.roll")
     )
-    needs = read_needs(read("need"), f"{where}.need")
+    needs = read_needs(read("need", lambda value: value), f"{where}.need")
     for size, chance in trial.chances(needs, f"{where}.need").items():
         if not least <= chance <= most:
             wanted = " and ".join(f'"{need.text}"' for need in needs)
@@ -111,14 +112,10 @@ def _chance_bounds(value: Any) -> tuple[Fraction, Fraction]:
     return ends[0], ends[1]
 
 
-def _bounds(raw: Any, design: Design, where: str) -> tuple[int, int]:
-    try:
-        value = evaluate(raw, design.scope())
-        ends = [units.whole(end) for end in (value if isinstance(value, tuple) else (value, value))]
-    except ValueError as error:
-        raise InputError(where, str(error)) from None
+def _count_bounds(value: Any) -> tuple[int, int]:
+    ends = [units.whole(end) for end in (value if isinstance(value, tuple) else (value, value))]
     if len(ends) != 2 or ends[0] > ends[1]:
-        raise InputError(where, "give a number, or [least, most].")
+        raise ValueError("give a number, or [least, most].")
     return ends[0], ends[1]
 
 

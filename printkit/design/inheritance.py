@@ -72,8 +72,7 @@ def _present(table: dict[str, Any]) -> dict[str, Any]:
 
 def origin(components: Mapping[str, schema.ComponentTable], name: str, key: str) -> str:
     """The component under which a key of `name`, such as `front`, is written."""
-    while (base := components[name].extends) and getattr(components[base], key) == getattr(
-        components[name], key
-    ):
+    value = getattr(components[name], key)
+    while (base := components[name].extends) and getattr(components[base], key) == value:
         name = base
     return name
