@@ -76,13 +76,8 @@ def _prepared(data: bytes, room: int) -> tuple[Any, tuple[str, ...], dict[str, A
             source = Image.open(io.BytesIO(data), formats=(name,))
         if source.width * source.height <= room:
             bitmap, notes, known = _as_it_is(source, data) or _normalised(source, data)
-            fields = (
-                bitmap.kind,
-                None if bitmap.data is data else bitmap.data,
-                bitmap.width,
-                bitmap.height,
-                bitmap.mode,
-            )
+            changed = None if bitmap.data is data else bitmap.data
+            fields = bitmap.kind, changed, bitmap.width, bitmap.height, bitmap.mode
             return fields, notes, known | {"digest": bitmap.digest}
     except Image.DecompressionBombError:
         pass

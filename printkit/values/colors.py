@@ -47,9 +47,8 @@ def parse_color(value: object, palette: Mapping[str, Color]) -> Color:
     if text in palette:
         return palette[text]
     word = text.lower()
-    if found := _HEX.fullmatch(word):
-        digits = found[1] if len(found[1]) == 6 else "".join(digit * 2 for digit in found[1])
-        return Color(*bytes.fromhex(digits))
+    if _HEX.fullmatch(word):
+        return Color(*ImageColor.getrgb(word)[:3])
     for name, color in palette.items():
         if name.lower() == word:
             return color

@@ -192,8 +192,7 @@ def paper_of(root: Style) -> str:
 
 
 def _has_words(element: Element) -> bool:
-    words = element.text + "".join(child.tail for child in element.children)
-    return element.tag == "tref" or bool(words.strip()) or any(map(_has_words, element.children))
+    return element.tag == "tref" or bool(element.words.strip()) or any(map(_has_words, element.children))
 
 
 def _moved(nodes: list[scene.Node], matrix: Matrix) -> list[scene.Node]:

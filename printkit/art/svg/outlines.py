@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from printkit import geometry, scene
 from printkit.art.svg.tree import Element
 from printkit.art.svg.values import length, lengths
-from printkit.geometry import Box, Matrix, Path, Point, Segment
+from printkit.geometry import Box, Matrix, Path, Point, Segment, polygons
 from printkit.geometry.extents import path_bounds
 from printkit.geometry.path_data import parse_path
 
@@ -74,12 +74,17 @@ def length_of(path: Path) -> float:
 
 def has_dot(path: Path) -> bool:
     """Is one of its parts a stroke of no length?"""
-    points: list[list[Point]] = []
+    return any(len(part) > 1 and len(set(part)) == 1 for part in _parts(path))
+
+
+def _parts(path: Path) -> list[list[Point]]:
+    """The points of each subpath, handles included. One that is closed ends where it began."""
+    parts: list[list[Point]] = []
     for verb, *numbers in path:
         if verb == "M":
-            points.append([])
-        points[-1] += list(zip(numbers[::2], numbers[1::2], strict=True)) or points[-1][:1]
-    return any(len(part) > 1 and len(set(part)) == 1 for part in points)
+            parts.append([])
+        parts[-1] += list(zip(numbers[::2], numbers[1::2], strict=True)) or parts[-1][:1]
+    return parts
 
 
 def leaves(node: scene.Node, matrix: Matrix) -> Iterator[tuple[scene.Node, Matrix]]:
@@ -104,12 +109,7 @@ def node_bounds(node: scene.Node) -> Box | None:
 
 def clockwise(path: Path) -> Path:
     """The same area, wound so that joining it to others cuts no holes where they overlap."""
-    loops: list[list[Point]] = []
-    for verb, *numbers in path:
-        if verb == "M":
-            loops.append([])
-        loops[-1] += zip(numbers[::2], numbers[1::2], strict=True)
-    pairs = (pair for loop in loops for pair in zip(loop, loop[1:] + loop[:1], strict=True))
+    pairs = (pair for loop in _parts(path) for pair in polygons.edges(loop))
     if sum(a[0] * b[1] - b[0] * a[1] for a, b in pairs) >= 0:
         return path
     drawn = [segment for segment in path if segment[0] != "Z"]

@@ -151,10 +151,9 @@ class ShapePainter:
             check_depth(depth)
             document = self._document
             template = document.tree.linked(element.get("href"))
-            is_gradient = template and template.tag in _GRADIENTS
-            attributes, stops = (
-                self._definition(template, depth + 1) if template and is_gradient else ({}, ())
-            )
+            attributes, stops = dict[str, str](), _Stops()
+            if template and template.tag in _GRADIENTS:
+                attributes, stops = self._definition(template, depth + 1)
             style = document.styles.in_place(element, document.base)
             foreign = [name for tag, names in _GRADIENTS.items() if tag != element.tag for name in names]
             own = document.styles.resolved(element, style).attributes

@@ -56,17 +56,15 @@ def standalone(document: Document, embed: Callable[[str], str]) -> Effects:
             if " " not in child.tag and child.tag not in _LEFT_OUT and document.applies(child):
                 node.append(copy(child, style, shown))
                 node[-1].tail = child.tail
-        words = element.text + "".join(child.tail for child in element.children)
-        if shown and element.tag in ("text", "tspan", "textPath") and words.strip():
-            letters.update("".join(words.split()))
-            families[tuple(name.strip(" '\"") for name in style.get("font-family", "serif").split(","))] = (
-                None
-            )
+        if shown and element.tag in ("text", "tspan", "textPath") and (words := element.words.split()):
+            letters.update(*words)
+            names = style.get("font-family", "serif").split(",")
+            families[tuple(name.strip(" '\"") for name in names)] = None
         return node
 
     root = copy(tree.root, document.base, True)
-    root.attrib |= {"x": "0", "y": "0", "width": repr(size[0]), "height": repr(size[1])}
     whole = {"width": repr(size[0]), "height": repr(size[1])}
+    root.attrib |= {"x": "0", "y": "0"} | whole
     page = ElementTree.Element("svg", whole | document.base | {"xmlns": SVG, "font-size": "16"})
     if (paper := paper_of(styles.computed(tree.root, {}))) != "none":
         ElementTree.SubElement(page, "rect", whole | {"fill": _plain_color(paper)})

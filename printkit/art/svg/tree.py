@@ -32,6 +32,11 @@ class Element:
     def get(self, name: str, default: str = "") -> str:
         return self.attributes.get(name, default).strip()
 
+    @property
+    def words(self) -> str:
+        """Its own, without those inside its children."""
+        return self.text + "".join(child.tail for child in self.children)
+
     def having(self, attributes: dict[str, str]) -> "Element":
         changed = copy.copy(self)
         changed.attributes = self.attributes | attributes
