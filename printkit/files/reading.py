@@ -85,8 +85,8 @@ def read_decoded(
         raise InputError(where, f"{error}. Save it as UTF-8.") from None
 
 
-def read_text(path: Path, where: str, encoding: str | None = None, languages: Collection[str] = ()) -> str:
-    return read_decoded(path, where, encoding, languages).text
+def read_text(path: Path, where: str, encoding: str | None = None) -> str:
+    return read_decoded(path, where, encoding).text
 
 
 def read_toml(path: Path, where: str, encoding: str | None = None) -> dict[str, Any]:

@@ -104,16 +104,12 @@ class PdfPage:
 
     @cached_property
     def bitmaps(self) -> list[Embedded]:
-        return [
-            Embedded(
-                matrix,
-                self._clipped(thing, geometry.moved_box((0, 0, 1, 1), matrix)),
-                thing.get_px_size(),
-                thing,
-            )
-            for thing, placing in self._things(raw.FPDF_PAGEOBJ_IMAGE)
-            for matrix in [geometry.chain((1, 0, 0, -1, 0, 1), placing)]
-        ]
+        found = []
+        for thing, placing in self._things(raw.FPDF_PAGEOBJ_IMAGE):
+            matrix = geometry.chain((1, 0, 0, -1, 0, 1), placing)
+            box = self._clipped(thing, geometry.moved_box((0, 0, 1, 1), matrix))
+            found.append(Embedded(matrix, box, thing.get_px_size(), thing))
+        return found
 
     @cached_property
     def panels(self) -> list[Box]:

@@ -44,8 +44,8 @@ def files(
     return _rendered(pages, dpi, transparent, partial(png_file, dpi=stated_dpi or dpi))
 
 
-def png_bytes(page: Page, dpi: float, transparent: bool = False) -> bytes:
-    (data,) = files([page], dpi, transparent=transparent)
+def png_bytes(page: Page, dpi: float) -> bytes:
+    (data,) = files([page], dpi)
     return data
 
 

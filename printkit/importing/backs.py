@@ -93,7 +93,7 @@ def _judged(sheets: Sequence[CardSheet], flip: str | None) -> Pairing:
         return mirrored
     for pairing in (folded, mirrored):
         if pairing and _are_backs(pairing):
-            return pairing._replace(is_guess=len({pair.back.look for pair in pairing.pairs if pair.back}) > 1)
+            return pairing._replace(is_guess=len(_back_looks(pairing.pairs)) > 1)
     most = max(len(sheet.spots) for sheet in sheets)
     for sheet in (sheets[-1], sheets[0]):
         common = _common(sheets, sheet.number)
@@ -119,12 +119,13 @@ def _says_back(sheet: CardSheet) -> bool:
     return bool({"back", "backs"} & sheet.notes)
 
 
+def _back_looks(pairs: Iterable[CardPair]) -> set[int]:
+    return {pair.back.look for pair in pairs if pair.back}
+
+
 def _are_backs(pairing: Pairing) -> bool:
     """Backs repeat far more than fronts do, and are none of them."""
-    fronts, backs = (
-        {pair.front.look for pair in pairing.pairs},
-        {pair.back.look for pair in pairing.pairs if pair.back},
-    )
+    fronts, backs = {pair.front.look for pair in pairing.pairs}, _back_looks(pairing.pairs)
     return len(pairing.pairs) > 1 and 2 * len(backs) <= len(fronts) and not fronts & backs
 
 
@@ -139,16 +140,10 @@ def _alone(sheets: Sequence[CardSheet], told: str) -> Pairing:
 
 def _common(sheets: Sequence[CardSheet], number: int) -> Pairing | None:
     backs = [spot for sheet in sheets if sheet.number == number for spot in sheet.spots]
-    pairs = [
-        CardPair(spot, backs[0])
-        for sheet in sheets
-        if sheet.number != number
-        for spot in sheet.spots
-        if backs
-    ]
-    if not pairs or len({spot.look for spot in backs}) > 1:
+    fronts = [spot for sheet in sheets if sheet.number != number for spot in sheet.spots]
+    if not fronts or len({spot.look for spot in backs}) != 1:
         return None
-    return Pairing(pairs, f"one for all, from page {number}")
+    return Pairing([CardPair(spot, backs[0]) for spot in fronts], f"one for all, from page {number}")
 
 
 def _mirrored(sheets: Sequence[CardSheet], flip: str | None, enough: _Enough) -> Pairing | None:
@@ -204,10 +199,7 @@ def _folded(sheets: Sequence[CardSheet]) -> Pairing | None:
                 for pair in pairs
                 if pair.back
             )
-            ways += [
-                (len({pair.back.look for pair in each if pair.back}), -round(gap), axis, each)
-                for each in (pairs, swapped)
-            ]
+            ways += [(len(_back_looks(each)), -round(gap), axis, each) for each in (pairs, swapped)]
     if not ways:
         return None
     _, _, axis, pairs = min(ways, key=lambda way: way[:2])

@@ -115,6 +115,7 @@ def _add_deck(
     deck = ImportedDeck(name, size, f'table = "{name}.csv"', bleed, has_backs, len(pairs), len(rows))
     result.decks.append(deck)
     empty = sum(len(sheet.grid.cells) - len(sheet.spots) for sheet in sheets)
+    edges = f"{bleed:g} mm of their own bleed" if bleed else "a bleed mirrored from their edges"
     result.found.extend(
         [
             f"{name}: {counted(deck.pieces, 'card')}, {deck.distinct} different, of {size[0]:g} × "
@@ -124,12 +125,7 @@ def _add_deck(
             + (f", scaled to {scale:.0%}" if scale != 1 else "")
             + (f", with {counted(empty, 'empty place')}." if empty else "."),
             f"  Backs: {pairing.told}.",
-            f"  Pictures: {min(densities)} dpi or more, "
-            + (
-                f"with {bleed:g} mm of their own bleed."
-                if bleed
-                else "with a bleed mirrored from their edges."
-            ),
+            f"  Pictures: {min(densities)} dpi or more, with {edges}.",
         ]
     )
     result.doubts.extend(f"{name}: {doubt}" for doubt in _doubts(sheets, grid, pairing, asked))

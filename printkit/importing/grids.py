@@ -52,11 +52,11 @@ class CardGrid(NamedTuple):
     @property
     def shape(self) -> tuple[int, int]:
         columns, rows = (len({round(cell[axis] / 2) for cell in self.cells}) for axis in (0, 1))
-        return min(columns, len(self.cells)), min(rows, len(self.cells))
+        return columns, rows
 
 
-def is_within(point: Point, box: Box, inset: float = 0) -> bool:
-    return inset < point[0] - box[0] < box[2] - inset and inset < point[1] - box[1] < box[3] - inset
+def is_within(point: Point, box: Box) -> bool:
+    return 0 < point[0] - box[0] < box[2] and 0 < point[1] - box[1] < box[3]
 
 
 def same_size(first: Sequence[float], second: Sequence[float]) -> bool:

@@ -1,7 +1,7 @@
 """A page's ink → the grid of its cards."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations
 
 import numpy
@@ -142,7 +142,7 @@ class Survey:
 
     def _grids(self) -> Iterator[CardGrid | None]:
         outlines = []
-        for rules in (self._drawn, self._seen):
+        for rules in (partial(marks.drawn_rules, self.page.lines), self._seen):
             if (grid := _by_lines(rules)) and grid.evidence == MARKS:
                 yield grid
             else:
@@ -152,9 +152,6 @@ class Survey:
         yield self._by_placement()
         yield from outlines
         yield self._by_gutters()
-
-    def _drawn(self, axis: int) -> list[Rule]:
-        return marks.drawn_rules(self.page.lines, axis)
 
     def _seen(self, axis: int) -> list[Rule]:
         darkness = numpy.ascontiguousarray(self._darkness.T if axis else self._darkness)
