@@ -1,7 +1,8 @@
 """What printkit reports: errors that stop a command, and findings about a design."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any, Literal, NamedTuple, Self
 
@@ -96,6 +97,15 @@ class CheckFailed(PrintkitError):
 
     def __str__(self) -> str:
         return "\n".join(str(finding) for finding in self.findings if finding.level == "error")
+
+
+@contextmanager
+def faults_at(where: str) -> Iterator[None]:
+    """Gives a place to a parser's `ValueError`, which has only a cause and a remedy."""
+    try:
+        yield
+    except ValueError as error:
+        raise InputError(where, str(error)) from None
 
 
 def fail_on_errors(findings: Iterable[Finding]) -> None:

@@ -9,7 +9,7 @@ from printkit.booklet.pictures import Pictures
 from printkit.booklet.slices import Slice, natural_height, placed, stack
 from printkit.booklet.theme import Theme
 from printkit.drawing.edition import Edition
-from printkit.errors import InputError
+from printkit.errors import InputError, faults_at
 from printkit.geometry import Box, rect_path
 from printkit.language.phrases import Phrases
 from printkit.scene import Group, Node, Page, Shape, Stroke
@@ -137,10 +137,8 @@ class Cover:
         design, outline = self._edition.design, rect_path(box, _CORNER - 1)
         file = design.text(design.game.cover or "", self._edition.language.code, "game.cover")
         if file and not self._theme.low_ink:
-            try:
+            with faults_at(f"{design.file}, game.cover"):
                 art = self._edition.picture(file, box, fit="cover")
-            except ValueError as error:
-                raise InputError(f"{design.file}, game.cover", str(error)) from None
             return [Group((art,), clip=outline), Shape(outline, stroke=Stroke(WHITE, 0.8))]
         ground = self._theme.tint(self._theme.accent)
         return [*([Shape(outline, ground)] if ground else []), *self._pieces(box)]

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from printkit import resources
 from printkit.drawing.edition import Edition
-from printkit.errors import InputError
+from printkit.errors import InputError, faults_at
 from printkit.files.reading import read_toml
 from printkit.values.colors import BLACK, WHITE, Color, parse_color
 from printkit.values.units import POINT
@@ -78,12 +78,10 @@ def load_theme(edition: Edition) -> Theme:
     except (msgspec.ValidationError, TypeError) as error:
         where = f"languages/{edition.language.code}.toml, booklet.type"
         raise InputError(where, f"{error}. Correct that value.") from None
-    try:
+    with faults_at(f"{design.file}, game.color"):
         accent = (
             edition.color(design.game.color) if design.game.color else _darkest_hue(edition, colors["accent"])
         )
-    except ValueError as error:
-        raise InputError(f"{design.file}, game.color", str(error)) from None
     while accent.luminance > _LIGHTEST_ACCENT:
         accent = accent.mixed(BLACK, 0.05)
     return Theme(type_, style.margins, colors | {"accent": accent}, edition.ink == "low")

@@ -1,10 +1,8 @@
 """`calibrate`: writing the test sheet, and turning its readings into a printer's profile."""
 
-import contextlib
 import io
 import math
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,7 +10,7 @@ from printkit import geometry
 from printkit.calibration import profiles, sheet
 from printkit.calibration.profiles import Profile
 from printkit.calibration.sheet import ACROSS, DOWN, GAUGES, LAST_STEP
-from printkit.errors import InputError, shorten
+from printkit.errors import InputError, faults_at, shorten
 from printkit.files.writing import write_file
 from printkit.formats.pdf import write_pdf
 from printkit.sheets.options import turning_over
@@ -32,13 +30,13 @@ def save_command(flip: Flip, printer: str | None) -> str:
 
 def write_test_sheet(output: Path, paper: str | None, flip: Flip, printer: str | None) -> Path:
     """With a `printer`, the sheet carries its correction, and so shows what is left of the drift."""
-    with _about("--paper"):
+    with faults_at("--paper"):
         size = parse_paper(paper or "a4")
-    with _about("--printer"):
+    with faults_at("--printer"):
         correction = None if printer is None else profiles.load_profile(printer).correction(size, flip)
     # The sheet's fonts may lack a name's letters.
     command = save_command(flip, printer if printer is None or printer.isascii() else "NAME")
-    with _about("--paper"):
+    with faults_at("--paper"):
         pages = sheet.calibration_pages(size, flip, command.replace(" --across", "\n--across"), correction)
     file = io.BytesIO()
     write_pdf(pages, file, title="Printer test sheet", duplex=flip)
@@ -53,19 +51,19 @@ def save_readings(
     """`printer` is the profile that the sheet was printed with. What was not read stays as it was."""
     if across is None and down is None and gauges is None:
         raise InputError("--save", "there is nothing to save. Add --across, --down and --gauges.")
-    with _about("--printer"):
+    with faults_at("--printer"):
         applied = Profile() if printer is None else profiles.load_profile(printer)
-    with _about("--save"):
+    with faults_at("--save"):
         known = profiles.profile_path(name).is_file()
         kept = applied if printer else profiles.load_profile(name) if known else Profile()
     scale = list(kept.scale)
     for axis, (flag, reading, length) in enumerate((("--across", across, ACROSS), ("--down", down, DOWN))):
         if reading is not None:
-            with _about(flag):
+            with faults_at(flag):
                 scale[axis] = round(applied.scale[axis] * _scale(reading, length), 8)
     backs = dict(kept.backs)
     if gauges is not None:
-        with _about("--gauges"):
+        with faults_at("--gauges"):
             left_over = sheet.fit_back(_steps(gauges))
         sized = applied.to_true_size
         move = geometry.chain(
@@ -73,7 +71,7 @@ def save_readings(
         )
         a, b, c, d, e, f = (round(value, 8) + 0.0 for value in move)
         backs[flip] = a, b, c, d, e, f
-    with _about("--save"):
+    with faults_at("--save"):
         return profiles.save_profile(name, Profile(scale=(scale[0], scale[1]), backs=backs))
 
 
@@ -111,11 +109,3 @@ def _steps(readings: str) -> list[float]:
         if not 0 <= step <= LAST_STEP:
             raise ValueError(f"gauge {gauge.name} cannot read {step:g}. Give a number from 0 to {LAST_STEP}.")
     return steps
-
-
-@contextlib.contextmanager
-def _about(flag: str) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise InputError(flag, str(error)) from None

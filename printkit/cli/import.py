@@ -10,7 +10,7 @@ from printkit.building.starter import DESIGN_FILE, refuse_if_used, write_design
 from printkit.cli import options
 from printkit.cli.console import print_json, printable, report_findings, typed_path
 from printkit.cli.progress import progress_bar
-from printkit.errors import Finding, InputError, shorten
+from printkit.errors import Finding, faults_at, shorten
 from printkit.importing.backs import MODES
 from printkit.importing.decks import Overrules, design_text
 from printkit.importing.from_pdf import import_pdf
@@ -24,10 +24,8 @@ _MOST_ACROSS = 30
 
 def _parsed(parse: Callable[[str], Any]) -> Callable[[click.Context, click.Parameter, str | None], Any]:
     def callback(_: click.Context, option: click.Parameter, value: str | None) -> Any:
-        try:
+        with faults_at(f"--{option.name}"):
             return None if value is None else parse(value.strip().lower())
-        except ValueError as error:
-            raise InputError(f"--{option.name}", str(error)) from None
 
     return callback
 

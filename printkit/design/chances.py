@@ -13,7 +13,7 @@ from printkit.design.components import Component
 from printkit.design.items import Item
 from printkit.design.model import Design
 from printkit.design.ways import Counting, CountRange, Tally
-from printkit.errors import InputError, shorten
+from printkit.errors import InputError, faults_at, shorten
 from printkit.templating.templates import Scope, Template, expression, holds
 from printkit.values import units
 from printkit.values.fields import Truth
@@ -104,10 +104,8 @@ class Experiment(ABC):
     def _shares(
         self, spans: Sequence[CountRange], tallies: Sequence[Tally], where: str
     ) -> dict[int, tuple[Counter[Tally], int]]:
-        try:
+        with faults_at(where):
             return self._count(Counting(spans), tallies)
-        except ValueError as error:
-            raise InputError(where, str(error)) from None
 
     @abstractmethod
     def matching(self, matches: Sequence[bool]) -> int:

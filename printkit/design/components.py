@@ -13,7 +13,7 @@ from printkit.art.silhouette import read_silhouette
 from printkit.design import schema
 from printkit.design.items import Item, read_items
 from printkit.design.sources import names_used, read_records
-from printkit.errors import Finding, InputError
+from printkit.errors import Finding, InputError, faults_at
 from printkit.language.translations import Translator
 from printkit.shapes import PieceShape, read_shape
 from printkit.templating.templates import evaluate
@@ -69,15 +69,11 @@ def read_component(
 
     def read(key: str, parse: Callable[[Any], Any], **names: Any) -> Any:
         value = getattr(raw, key)
-        try:
+        with faults_at(f"{where}.{key}"):
             return None if value is None else parse(evaluate(value, {**scope, **names}))
-        except ValueError as error:
-            raise InputError(f"{where}.{key}", str(error)) from None
 
-    try:
+    with faults_at(where):
         shape = read_shape(read, partial(read_silhouette, folder))
-    except ValueError as error:
-        raise InputError(where, str(error)) from None
     if isinstance(raw.back, str) and raw.back != "front":
         raise InputError(f"{where}.back", 'give a list of layers, or "front" to repeat the front.')
     back = raw.front if isinstance(raw.back, str) else raw.back

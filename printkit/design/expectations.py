@@ -12,7 +12,7 @@ from printkit.design.chances import Drawing, Experiment, Throwing, for_each, rea
 from printkit.design.components import Component
 from printkit.design.items import Item
 from printkit.design.model import Design
-from printkit.errors import Finding, InputError, shorten, suggest
+from printkit.errors import Finding, InputError, faults_at, shorten, suggest
 from printkit.templating.templates import evaluate, holds
 from printkit.values import units
 from printkit.values.color_spelling import color_names
@@ -69,10 +69,8 @@ def _faults(design: Design, component: Component, rule: schema.Expectation, wher
 
 
 def _read(design: Design, rule: schema.Expectation, where: str, key: str, parse: Callable[[Any], Any]) -> Any:
-    try:
+    with faults_at(f"{where}.{key}"):
         return parse(evaluate(getattr(rule, key), design.scope()))
-    except ValueError as error:
-        raise InputError(f"{where}.{key}", str(error)) from None
 
 
 def _wrong_chances(

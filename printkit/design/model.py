@@ -13,7 +13,7 @@ from printkit import limits
 from printkit.design import schema
 from printkit.design.components import Component, check_name, read_component
 from printkit.design.languages import DesignLanguages, PoFiles
-from printkit.errors import Finding, InputError, suggest
+from printkit.errors import Finding, InputError, faults_at, suggest
 from printkit.language.catalogues import Language, in_language, load_language
 from printkit.language.messages.book import MessageBook
 from printkit.language.messages.po_file import PoFile
@@ -92,10 +92,8 @@ class Design(Struct, frozen=True, eq=False, dict=True):
         """What every template can read, whatever the item."""
         lang = lang or self.languages[0]
         scope = {**self._scopes[lang], "components": self._summaries[lang]}
-        try:
+        with faults_at(f"{self.file}, game.name"):
             name = evaluate(in_language(self.game.name or self.name, lang), scope)
-        except ValueError as error:
-            raise InputError(f"{self.file}, game.name", str(error)) from None
         scope["game"] = {**scope["game"], "name": name}
         return scope
 
@@ -108,10 +106,8 @@ class Design(Struct, frozen=True, eq=False, dict=True):
 
     def text(self, value: Text | None, lang: str, key: str) -> str:
         """A text of the design, such as `game.tagline`, as it is printed in `lang`."""
-        try:
+        with faults_at(f"{self.file}, {key}"):
             return text_of(in_language(value, lang), self.scope(lang), self.language(lang).show)
-        except ValueError as error:
-            raise InputError(f"{self.file}, {key}", str(error)) from None
 
     def name_of(self, name: str, lang: str, where: str = "") -> str:
         """What a component is called. Empty if it has no name and no PO file translates its key."""
@@ -233,9 +229,7 @@ def _palette(document: schema.DesignFile, scope: Any, file: str) -> dict[str, Co
     palette: dict[str, Color] = {}
     earlier: dict[str, str] = {}
     for name, raw in document.palette.items():
-        try:
+        with faults_at(f"{file}, palette.{name}"):
             palette[name] = parse_color(evaluate(raw, {**scope, "palette": earlier}), palette)
-        except ValueError as error:
-            raise InputError(f"{file}, palette.{name}", str(error)) from None
         earlier[name] = palette[name].hex
     return palette

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from printkit.design.components import Component
 from printkit.design.items import Item
 from printkit.design.model import Design
-from printkit.errors import Finding, InputError
+from printkit.errors import Finding, InputError, faults_at
 from printkit.values import units
 
 
@@ -23,17 +23,13 @@ def rule_place(design: Design, key: str) -> str:
 
 
 def whole_rule(design: Design, key: str, default: int, least: int = 1) -> int:
-    try:
+    with faults_at(rule_place(design, key)):
         return units.whole(design.rules.get(key, default), least)
-    except ValueError as error:
-        raise InputError(rule_place(design, key), str(error)) from None
 
 
 def flag_rule(design: Design, key: str) -> bool:
-    try:
+    with faults_at(rule_place(design, key)):
         return units.flag(design.rules.get(key, False))
-    except ValueError as error:
-        raise InputError(rule_place(design, key), str(error)) from None
 
 
 def misspelt_rules(design: Design, known: Collection[str]) -> list[Finding]:
@@ -70,7 +66,5 @@ def needed_field(item: Item, name: str) -> object:
 
 
 def whole_field(item: Item, name: str) -> int:
-    try:
+    with faults_at(f'{item.where}, "{name}"'):
         return units.whole(needed_field(item, name))
-    except ValueError as error:
-        raise InputError(f'{item.where}, "{name}"', str(error)) from None

@@ -12,7 +12,7 @@ from PIL import Image
 from printkit import limits
 from printkit.art.loading import load_art
 from printkit.design.picture_names import PICTURE_SUFFIXES, NamedPicture, named_pictures
-from printkit.errors import InputError, counted
+from printkit.errors import InputError, counted, faults_at
 from printkit.files.reading import read_bytes
 from printkit.geometry import Point
 from printkit.importing.decks import Imported, ImportedDeck, Overrules, deck_name
@@ -97,10 +97,8 @@ def import_pictures(
 
 
 def _extent(source: Path, name: str) -> Point:
-    try:
+    with faults_at(str(source)):
         art = load_art(source, name)
-    except ValueError as error:
-        raise InputError(str(source), str(error)) from None
     return art.width, art.height
 
 

@@ -9,7 +9,7 @@ from printkit.calibration.profiles import load_profile
 from printkit.design import schema
 from printkit.design.components import Component
 from printkit.design.model import Design
-from printkit.errors import InputError, suggest
+from printkit.errors import InputError, faults_at, suggest
 from printkit.formats.png import pixel_size
 from printkit.geometry import Point
 from printkit.job import presets
@@ -167,10 +167,8 @@ class Settings:
         flag_wins: bool = True,
     ) -> T:
         value, where = self._source(key, component, flag_wins)
-        try:
+        with faults_at(where):
             return default if value is None else parse(evaluate(value, self._scope))
-        except ValueError as error:
-            raise InputError(where, str(error)) from None
 
 
 def _margin(paper: Paper, value: Any) -> float:

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from printkit import resources
-from printkit.errors import InputError, suggest
+from printkit.errors import InputError, faults_at, suggest
 from printkit.files.reading import find_file, read_toml
 from printkit.values.fields import Phrase, Typed, plain
 from printkit.values.translated import Translated
@@ -110,10 +110,8 @@ def _read_bundled(path: Path, name: str, modified: int) -> dict[str, Any]:
 def _catalogues(root: Path, code: str) -> list[tuple[str, Path]]:
     paths = [*sorted(root.glob(f"languages/{code}/*.toml")), *root.glob(f"languages/{code}.toml")]
     names = [path.relative_to(root).as_posix() for path in paths]
-    try:
+    with faults_at("languages"):
         return [(name, find_file(root, name)) for name in names]
-    except ValueError as error:
-        raise InputError("languages", str(error)) from None
 
 
 def _merge(base: dict[str, Any], overlay: Mapping[str, Any]) -> None:

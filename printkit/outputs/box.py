@@ -13,7 +13,7 @@ from printkit.design.model import Design
 from printkit.design.tableau import Placed, Tableau
 from printkit.drawing.edition import Edition
 from printkit.drawing.tableau import draw_tableau
-from printkit.errors import Finding, InputError
+from printkit.errors import Finding, faults_at
 from printkit.job.job import Job
 from printkit.job.stacks import Stack, imprinted, is_deck
 from printkit.language.phrases import MissingPhrase, Phrases
@@ -213,11 +213,9 @@ def _art(edition: Edition) -> BoxArt:
         say("glue"),
         theme.type.font,
     )
-    try:
+    with faults_at(f"{design.file}, game.cover"):
         if cover:
             edition.art(cover)
-    except ValueError as error:
-        raise InputError(f"{design.file}, game.cover", str(error)) from None
     return BoxArt(edition, words, theme.accent, cover)
 
 

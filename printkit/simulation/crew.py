@@ -14,12 +14,12 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from itertools import islice
 from typing import Any, Self
 
-from printkit import limits
+from printkit import limits, workers
 from printkit.errors import InputError, PrintkitError
 from printkit.simulation.cluster import cluster
 from printkit.simulation.lineup import Lineup
 from printkit.simulation.match import GameTally
-from printkit.simulation.workers import cores, interrupts_held, process_pool
+from printkit.simulation.workers import interrupts_held, process_pool
 
 # Told the games done, and the games in all.
 Progress = Callable[[int, int], None]
@@ -60,7 +60,7 @@ class Crew:
         self.done = self.expected = 0
         self._jobs, self._given, self._scheduler, self._progress = jobs, executor, scheduler, progress
         self._here = executor is None and scheduler is None and jobs <= 1
-        self._may_leave = jobs == 0 and cores() > 1
+        self._may_leave = jobs == 0 and workers.cores() > 1
         self._started = time.monotonic()
         self._executor = executor
         self._opened = contextlib.ExitStack()
@@ -185,7 +185,7 @@ class Crew:
 
     def _open(self, games: int) -> Executor:
         if self._executor is None:
-            jobs = min(self._jobs or cores(), max(games, self.expected - self.done))
+            jobs = min(self._jobs or workers.cores(limits.JOBS), max(games, self.expected - self.done))
             place = process_pool(jobs) if self._scheduler is None else cluster(self._scheduler)
             self._executor = self._opened.enter_context(place)
         return self._executor

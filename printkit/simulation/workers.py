@@ -9,13 +9,6 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from typing import Any
 
-from printkit import limits
-
-
-def cores() -> int:
-    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(count or 1, limits.JOBS)
-
 
 @contextlib.contextmanager
 def process_pool(jobs: int) -> Iterator[Executor]:

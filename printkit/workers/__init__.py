@@ -33,7 +33,7 @@ _current: contextvars.ContextVar[_Pool | None] = contextvars.ContextVar("pool", 
 def pool(*, cache: bool = True) -> Iterator[None]:
     """For the calling thread. Workers start when first needed, and none outlives this."""
     with open_cache(cache) as kept:
-        new = _Pool(ThreadPoolExecutor(_cores()), Processes(), kept)
+        new = _Pool(ThreadPoolExecutor(cores()), Processes(), kept)
         token = _current.set(new)
         try:
             yield
@@ -44,14 +44,14 @@ def pool(*, cache: bool = True) -> Iterator[None]:
             new.threads.shutdown()
 
 
-def _cores() -> int:
+def cores(most: int = _MOST) -> int:
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(allowed or 1, _MOST)
+    return min(allowed or 1, most)
 
 
 def count() -> int:
     """How many pieces of work can run at once."""
-    return _cores() if _current.get() else 1
+    return cores() if _current.get() else 1
 
 
 def start(work: Callable[..., T], *arguments: Any) -> Future[T]:

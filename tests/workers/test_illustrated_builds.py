@@ -72,7 +72,7 @@ def built(deck, tmp_path):
 def test_the_same_bytes_on_any_number_of_cores(built, monkeypatch):
     results = []
     for cores in 1, 3:
-        monkeypatch.setattr(workers, "_cores", lambda cores=cores: cores)
+        monkeypatch.setattr(workers, "cores", lambda cores=cores: cores)
         results.append(built(format="pdf,png", dpi=72, image_dpi=150, cache=False))
     assert results[0] == results[1]
     assert sum(name.endswith(".png") for name in results[0]) == 13

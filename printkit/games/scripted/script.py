@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from printkit import limits
 from printkit.design.model import Design
-from printkit.errors import InputError
+from printkit.errors import InputError, faults_at
 from printkit.files.reading import find_file, read_text
 from printkit.games.reading import rule_place
 from printkit.games.registry import script_name
@@ -32,10 +32,8 @@ def read_rules_file(design: Design, trust: bool) -> RulesFile | None:
     """The design's own rules, if it names any. They are given only for a folder that the user trusts."""
     if (name := script_name(design)) is None:
         return None
-    try:
+    with faults_at(rule_place(design, "engine")):
         path = find_file(design.folder, name)
-    except ValueError as error:
-        raise InputError(rule_place(design, "engine"), str(error)) from None
     file = str(Path(design.file).parent / name)
     if trust:
         remember_trust(design.folder)
