@@ -31,10 +31,11 @@ DECKS = [*ILLUSTRATED.items(), *((job, cards) for cards in (1_000, 10_000) for j
 class Cost(NamedTuple):
     seconds: float
     mebibytes: float
+    processor: float
 
 
 def measure(*command: str | Path) -> Cost:
-    """The memory is the peak of the command's largest process."""
+    """The memory is the peak of the command's largest process, and the processor time that of them all."""
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     messages = process.stderr.read()
@@ -42,7 +43,8 @@ def measure(*command: str | Path) -> Cost:
     seconds = time.perf_counter() - start
     if status:
         sys.exit(f"{command} failed: {messages.decode()}")
-    return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    mebibytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Cost(seconds, mebibytes, usage.ru_utime + usage.ru_stime)
 
 
 def median(costs: list[Cost]) -> Cost:
@@ -102,17 +104,18 @@ def compare(job: str, cards: int, runs: int) -> str:
                 again.append(rebuild(folder))
             theirs.append(measure(*TYPST, folder / "cards.typ", their_pdf, folder.parent / "fonts"))
         their_size = their_pdf.stat().st_size / 1e6
-    (seconds, memory), (their_seconds, their_memory) = median(ours), median(theirs)
+    (seconds, memory, work), (their_seconds, their_memory, their_work) = median(ours), median(theirs)
     rebuilt = f"{median(again).seconds:.2f} s = {median(again).seconds / seconds:.2f}" if again else ""
     return (
         f"| {cards:,} {job} | {seconds:.2f} / {their_seconds:.2f} s = {seconds / their_seconds:.2f} "
-        f"| {rebuilt} | {memory:.0f} / {their_memory:.0f} MiB | {size:.1f} / {their_size:.1f} MB |"
+        f"| {work:.1f} / {their_work:.1f} s | {rebuilt} | {memory:.0f} / {their_memory:.0f} MiB | "
+        f"{size:.1f} / {their_size:.1f} MB |"
     )
 
 
 def tenfold(job: str, cards: int) -> str:
     with deck(job, cards) as folder:
-        seconds, memory = build(folder)
+        seconds, memory, _ = build(folder)
         return (
             f"| {cards:,} {job} | {seconds:.1f} s | {memory:.0f} MiB | {pdf_bytes(folder) / 2**20:,.0f} MiB |"
         )
@@ -123,6 +126,8 @@ def commands(runs: int) -> Iterator[str]:
         return f"| {name} | {median(costs).seconds:.2f} s | {median(costs).mebibytes:.0f} MiB |"
 
     yield row("`printkit --help`", [measure(*PRINTKIT, "--help") for _ in range(runs)])
+    with deck("hex", 1) as folder:
+        yield row("One hex card", [build(folder) for _ in range(runs)])
     with deck("painted", 200) as folder:
         games = [*PRINTKIT, "build", "hexged", "heckmeck", "--no-cache", "-o", folder.parent / "games"]
         yield row("`printkit build hexged heckmeck`", [measure(*games) for _ in range(runs)])
@@ -140,7 +145,10 @@ def main() -> None:
     options = parser.parse_args()
     # As pip does when it installs a wheel.
     compileall.compile_dir(Path(printkit.__file__).parent, quiet=1)
-    print("| Cards | Time, printkit / Typst | Rebuild | Peak memory | PDF size |\n|---|---|---|---|---|")
+    print(
+        "| Cards | Time, printkit / Typst | Processor time | Rebuild | Peak memory | PDF size "
+        "|\n|---|---|---|---|---|---|"
+    )
     for job, cards in DECKS:
         if job in (options.only or [job]):
             print(compare(job, cards, options.runs), flush=True)

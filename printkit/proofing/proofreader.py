@@ -58,8 +58,10 @@ class Proofreader:
                 self._note(flaws, "" if item.where == component.where else item.where)
         # A node of a layer that has not shown yet may come again, within another.
         waiting = self.layers.unseen.keys()
-        kept = self._painters.items() if waiting and len(self._painters) < _REMEMBERED else ()
-        self._painters = {node: by for node, by in kept if not waiting.isdisjoint(by)}
+        kept = (
+            {node: by for node, by in self._painters.items() if not waiting.isdisjoint(by)} if waiting else {}
+        )
+        self._painters = kept if len(kept) < _REMEMBERED else {}
 
     def _note(self, flaws: Sequence[Flaw], piece: str) -> None:
         row = f"{piece.removeprefix(f'{self._design.file}, ')}: " if piece else ""

@@ -38,3 +38,11 @@ def test_a_variable_fonts_contours_are_marked_as_overlapping(variable):
 
 def test_the_same_glyphs_numbered_differently_get_another_name():
     assert only_font(printed("listen"))["/BaseFont"] != only_font(printed("silent"))["/BaseFont"]
+
+
+def test_a_font_with_moved_marks_states_room_enough_for_them():
+    font = program(printed("مُهرهٔ", "fa"))
+    stated = dict(vars(font["maxp"]))
+    font["maxp"].recalc(font)
+    for name in "maxCompositePoints", "maxCompositeContours", "maxComponentElements", "maxComponentDepth":
+        assert 0 < getattr(font["maxp"], name) <= stated[name]

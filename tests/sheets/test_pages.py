@@ -3,6 +3,10 @@ import json
 import pytest
 
 import printkit
+from printkit import resources
+from printkit.drawing.edition import Edition
+from printkit.drawing.fingerprints import Fingerprints
+from printkit.sheets.pieces import draw_pieces, flat_pieces
 from tests import reading
 from tests.sheets.printed import build, color_of, deck, traced
 
@@ -73,3 +77,12 @@ def test_an_id_with_a_comma_can_be_reprinted(write_design, tmp_path):
     toml = '[components.cards]\nshape = "hex"\nsize = 45\nitems = [{ id = "Bob, the Baker" }, { id = "Bob" }]'
     _, entry = build(write_design(toml), only=["cards:Bob, the Baker"])
     assert [piece["id"] for piece in entry["pieces"]] == ["Bob, the Baker"]
+
+
+@pytest.mark.parametrize("ink", ["full", "low"])
+def test_pieces_drawn_together_look_as_they_do_alone(ink):
+    design, looks = printkit.load(resources.EXAMPLES / "honey-hill"), Fingerprints()
+    together, alone = (flat_pieces(Edition(design, "fa", ink).faces("cards")) for _ in range(2))
+    seen = [looks.of(faces) for faces in draw_pieces(together)]
+    assert seen == [looks.of(piece.draw()) for piece in alone]
+    assert len(set(seen)) > 9

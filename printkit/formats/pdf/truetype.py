@@ -62,10 +62,8 @@ def _with_moved(program: bytes, moved: Sequence[Placed]) -> bytes:
     most = font["maxp"]
     most.maxCompositePoints = max(most.maxCompositePoints, most.maxPoints)
     most.maxCompositeContours = max(most.maxCompositeContours, most.maxContours)
-    most.maxComponentElements, most.maxComponentDepth = (
-        most.maxComponentElements or 1,
-        most.maxComponentDepth + 1,
-    )
+    most.maxComponentElements = max(most.maxComponentElements, 1)
+    most.maxComponentDepth += 1
     file = io.BytesIO()
     font.save(file)
     return file.getvalue()
