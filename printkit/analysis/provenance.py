@@ -35,9 +35,9 @@ def reading_warnings(design: Design) -> list[Finding]:
 def unaccepted(design: Design, findings: Iterable[Finding]) -> list[Finding]:
     """Without the warnings that the design's `allow` lists accept."""
     # This loads every layer type, which a simulation's workers do not need.
-    from printkit.proofing.summary import summarised
+    from printkit.proofing.summary import is_accepted
 
-    return [finding for finding in findings if summarised(design, [finding])]
+    return [finding for finding in findings if not is_accepted(design, finding)]
 
 
 def setting(key: str, value: Any) -> str:

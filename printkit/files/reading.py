@@ -75,12 +75,17 @@ def read_bytes(path: Path, where: str, most: int) -> bytes:
 
 
 def read_decoded(
-    path: Path, where: str, encoding: str | None = None, languages: Collection[str] = ()
+    path: Path,
+    where: str,
+    encoding: str | None = None,
+    languages: Collection[str] = (),
+    most: int | None = None,
 ) -> Decoded:
     """A file that a person typed, in any encoding that Notepad saves."""
+    data = read_bytes(path, where, most or limits.TEXT_FILE_BYTES)
     try:
         # A booklet or a catalogue is named after its language.
-        return decode(read_bytes(path, where, limits.TEXT_FILE_BYTES), encoding, [path.stem, *languages])
+        return decode(data, encoding, [path.stem, *languages])
     except Undecodable as error:
         raise InputError(where, f"{error}. Save it as UTF-8.") from None
 

@@ -38,6 +38,11 @@ def summarised(design: Design, findings: Iterable[Finding]) -> list[Finding]:
     return [_merged(design, same) for same in alike.values()]
 
 
+def is_accepted(design: Design, finding: Finding) -> bool:
+    """Whether one of the design's `allow` lists accepts it."""
+    return _is_allowed(design, _on_its_side(design, finding))
+
+
 def _is_within(where: str, layers: set[str]) -> bool:
     return any(where[: found.end()] in layers for found in re.finditer(r"\]", where))
 

@@ -45,7 +45,7 @@ def pieces_among(rows: list[Row], source: Source) -> list[Row]:
             found = {number: why for number, why in reasons(rows, filled, source) if not source.keeps(number)}
             for number, reason in found.items():
                 _leave_out(number, reason, source)
-            rows = [row for row in rows if row.number not in found] if found else rows
+            rows = [row for row in rows if row.number not in found]
     return rows
 
 
@@ -83,7 +83,7 @@ def _averages(rows: list[Row], filled: Filled, source: Source) -> Reasons:
 
 def _totals(rows: list[Row], filled: Filled, source: Source) -> Reasons:
     labels = {at: label for at, row in enumerate(rows) if (label := _total_label(filled[row.number]))}
-    pieces = [row for at, row in enumerate(rows) if at not in labels] if labels else rows
+    pieces = [row for at, row in enumerate(rows) if at not in labels]
     everything, start, ends = _sums(pieces) if labels else {}, 0, len(rows)
     # Lone cells below the last total are notes on the table.
     while ends and _lone_text(filled[rows[ends - 1].number]) and ends - 1 not in labels:

@@ -10,8 +10,7 @@ from babel.messages import Message as BabelEntry
 
 from printkit import limits
 from printkit.errors import InputError, shorten
-from printkit.files.encodings import Undecodable, decode
-from printkit.files.reading import find_file, read_bytes
+from printkit.files.reading import find_file, read_decoded
 from printkit.language.messages.entries import PLACEHOLDER, Entry, Message
 from printkit.language.messages.plural_forms import PluralForms
 from printkit.language.messages.po_file import HOW_TO, PoFile, po_name
@@ -65,16 +64,13 @@ def read_po(folder: Path, code: str, usual: PluralForms) -> PoFile:
     catalog.written = {}
     try:
         # It may hold every text of a table.
-        data = read_bytes(find_file(folder, where), where, limits.TABLE_BYTES)
-        lines = decode(data, None, [code]).text.split("\n")
+        lines = read_decoded(find_file(folder, where), where, most=limits.TABLE_BYTES).text.split("\n")
         pofile.PoFileParser(catalog, abort_invalid=True).parse(_checked(lines, where))
         stated = catalog.written.get("Plural-Forms", "INTEGER")
         plurals = usual if "INTEGER" in stated else PluralForms.parse(stated)
     except pofile.PoFileError as error:
         message = "this entry is not whole. Give it a msgid and then a msgstr."
         raise InputError(f"{where}, line {error.lineno + 1}", message) from None
-    except Undecodable as error:
-        raise InputError(where, f"{error}. Save it as UTF-8.") from None
     except ValueError as error:
         raise InputError(where, str(error)) from None
     headers, catalog.written = catalog.written, {"": ""}
