@@ -157,7 +157,7 @@ def test_odd_shapes(printed, text, cells):
         ("<!DOCTYPE html><p>Sign in", {}, "web page"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", {}, "Save it as XLSX"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", {}, "cards.csv"),
-        ("a\nЕлф и орк\n".encode() + b"caf\xe9\n", {}, "line 3 is not UTF-8"),
+        ("a\nЕлф и орк\n".encode() + b"caf\xe9\n", {"encoding": "utf-8"}, "line 3 is not UTF-8"),
         ("a\nb\n", {"encoding": "klingon"}, 'deck.encoding: "klingon" is not an encoding'),
         ("a\nb\n", {"encoding": "zlib"}, "not an encoding"),
         ("a\nb\n", {"encoding": "unicode_escape"}, "not an encoding"),
