@@ -34,6 +34,7 @@ def test_a_copy_holds_the_whole_design_and_points_at_its_schema(run, tmp_path, n
     assert pointer == b"#:schema ./design.schema.json"
     assert copy.pop("design.schema.json").decode() == run("schema").out
     assert original.pop("design.toml").endswith(copy.pop("design.toml"))
+    del copy[".printkit-trust"]
     assert copy == original
 
 
@@ -45,6 +46,7 @@ def test_a_folder_with_only_hidden_entries_is_filled_in_place(run, tmp_path, mon
     names = sorted(path.name for path in Path().iterdir())
     assert names == [
         ".gitignore",
+        ".printkit-trust",
         "art",
         "cards.csv",
         "design.schema.json",
