@@ -16,6 +16,8 @@ _DEPTHS = (0.25, 0.6, -0.7)
 _WHITEST = 250
 _PALEST = 232
 _UNLIKE = 60
+# Paint of no more than this opacity only shades the ground under it.
+_SHEEN = 0.5
 
 
 class Rim:
@@ -39,17 +41,15 @@ class Rim:
             along -= length
 
     def flaw(self, coats: Sequence[Coat], *, for_shop: bool) -> Flaw | None:
-        """At home a ground in the bleed will do. A shop's cut drifts further, so a picture must match it."""
+        """A ground that fills the bleed will do only where it has the colour of what ends on it."""
         ending, has_ground = [], False
         for coat in coats:
             verdict = coat.at_rim.get(self) or coat.at_rim.setdefault(self, self._judge(coat))
             if verdict == "keeps":
                 continue
             if verdict == "fills":
-                if not for_shop:
-                    return None
                 has_ground = True
-            elif not (has_ground and isinstance(coat, FillCoat)):
+            else:
                 ending.append(coat)
         if not ending:
             return None
@@ -58,7 +58,8 @@ class Rim:
             for points in self._stations
             if _is_bare(*(color_at(coats, *point) for point in points), has_ground=has_ground)
         ]
-        culprit = next((coat for coat in ending if any(coat.ink_at(*point) for point in bare)), None)
+        faintest = _SHEEN if has_ground else 0.0
+        culprit = next((coat for coat in ending if _paints_any(coat, bare, faintest)), None)
         if len(bare) < _LEAST_BARE or not culprit or not culprit.setting.layers:
             return None
         cut = "A print shop's cut drifts by a millimetre, and" if for_shop else "A cut that strays"
@@ -85,6 +86,11 @@ class Rim:
             # Art is not looked into unless its own box ends there.
             ends = any(not (_within(outer, coat.bounds) and coat.shows_at(*outer)) for *_, outer in at_rim)
         return "ends" if ends else "keeps"
+
+
+def _paints_any(coat: Coat, points: Sequence[Point], faintest: float) -> bool:
+    inks = (coat.ink_at(*point) for point in points)
+    return any(ink and ink[1] > faintest for ink in inks)
 
 
 def _is_bare(inner: Color, deeper: Color, outer: Color, *, has_ground: bool) -> bool:

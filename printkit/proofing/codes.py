@@ -7,7 +7,7 @@ from printkit.errors import Finding, shorten, suggest
 from printkit.proofing.places import allow_lists
 
 CODES = """
-art-left-out backs-off-paper bare-bleed booklet-differs booklet-fault booklet-markup booklet-paper
+art-hidden art-left-out backs-off-paper bare-bleed booklet-differs booklet-fault booklet-markup booklet-paper
 borrowed-letters box-left-out card-larger-than-cell card-never-fits cells-overlap code-page colours-alike
 cricut-sizes does-not-fit doubtful-row each-of-text endless-game engine-cannot-read font-forbids-embedding
 guide-left-out hidden-row icon-at-cut idle-rule import-guess impossible-rule language-left-out large-pdf

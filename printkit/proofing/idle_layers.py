@@ -8,6 +8,7 @@ from printkit.design.model import Design
 from printkit.errors import Finding, shorten, suggest
 from printkit.proofing.areas import Area, common, widened
 from printkit.proofing.coats import Coat, TextCoat
+from printkit.proofing.neighbours import Neighbours
 from printkit.proofing.places import key_of, table_at
 
 # A mark no further out than this may be meant for the bleed.
@@ -33,10 +34,10 @@ class LayerUse:
         if where not in self.shown:
             self.unseen.setdefault(where, "blank")
 
-    def look(self, coats: Sequence[Coat], cut: Area) -> None:
+    def look(self, coats: Sequence[Coat], neighbours: Neighbours, cut: Area) -> None:
         for at, coat in enumerate(coats):
             if waiting := self.unseen.keys() & coat.setting.layers:
-                fate = _fate(coats, at, cut)
+                fate = _fate(coat, at, neighbours, cut)
                 for where in waiting:
                     if fate:
                         self.unseen[where] = fate
@@ -91,9 +92,8 @@ def _logic(value: Any, key: str = "") -> Iterable[str]:
     return [value] if key in ("when", "each") else re.findall(r"\{[{%].*?[%}]\}", value)
 
 
-def _fate(coats: Sequence[Coat], at: int, cut: Area) -> str:
+def _fate(coat: Coat, at: int, neighbours: Neighbours, cut: Area) -> str:
     """Why a coat surely cannot be seen, or nothing. Hidden text has a finding of its own."""
-    coat = coats[at]
     if isinstance(coat, TextCoat):
         return ""
     if coat.bounds[0] > coat.bounds[2] or cut.side_of(widened(coat.bounds, _BLEED)) == "outside":
@@ -101,7 +101,8 @@ def _fate(coats: Sequence[Coat], at: int, cut: Area) -> str:
     box = common(coat.bounds, widened(cut.bounds, _BLEED))
     # A ground under a picture is a harmless habit.
     is_ground = at == 0 and box == widened(cut.bounds, _BLEED)
-    later = (each for each in coats[at + 1 :] if common(each.bounds, box) == box)
+    _, above = neighbours.below_and_above(at)
+    later = (each for each in above if common(each.bounds, box) == box)
     if not is_ground and any(
         (found := each.tones_in(widened(box, -0.01))) and found.cover >= 1 for each in later
     ):

@@ -10,6 +10,8 @@ from printkit.errors import shorten
 from printkit.proofing.areas import Area, Bounds, meet, widened
 from printkit.proofing.coats import Coat, TextCoat, Tones, color_at, laid_over, magnification, stacked, tone
 from printkit.proofing.glyphs import Letter, letters_of
+from printkit.proofing.neighbours import Neighbours
+from printkit.scene import Text
 from printkit.values.colors import WHITE, Color
 from printkit.values.units import POINT
 
@@ -24,6 +26,8 @@ _SHADOW = 0.25
 _FAINT = 0.5
 # The most glyphs of one letter, where a curved text sets each apart.
 _CLUSTER = 3
+# More letters than a message quotes.
+_QUOTED_FELLOWS = 60
 _PAPER = Tones(1, 1, 1)
 
 
@@ -44,31 +48,25 @@ def _ratio(*luminances: float) -> float:
     return (light + 0.05) / (dark + 0.05)
 
 
-def text_flaws(coats: Sequence[Coat], cut: Area) -> list[Flaw]:
+def text_flaws(coats: Sequence[Coat], neighbours: Neighbours, cut: Area) -> list[Flaw]:
     flaws: list[Flaw | None] = []
-    texts: list[TextCoat] = []
-    for text in coats:
-        if type(text) is not TextCoat or not text.text.source:
-            continue
+    texts = {at: coat for at, coat in enumerate(coats) if type(coat) is TextCoat and coat.text.source}
+    by_layer: dict[str, list[Text]] = {}
+    for text in texts.values():
+        by_layer.setdefault(text.text.source, []).append(text.text)
+    showing: set[Coat] = set()
+    for place, text in texts.items():
         if text.setting.matrix[1] and len(text.text.runs) == 1 and len(text.text.runs[0].glyphs) <= _CLUSTER:
-            others = (each.text for each in coats if isinstance(each, TextCoat))
-            text.fellows = [each for each in others if each.source == text.text.source]
-        left, top, right, bottom = text.bounds
-        near = [
-            coat
-            for coat in coats
-            if (box := coat.bounds)[1] <= bottom and top <= box[3] and box[0] <= right and left <= box[2]
-        ]
-        place = near.index(text) if text in near else len(near)
-        under, over = near[:place], near[place + 1 :]
+            text.fellows = by_layer[text.text.source]
+        under, over = neighbours.below_and_above(place)
         if (over or text.setting.clips) and (flaw := _hidden(text, over)):
             flaws.append(flaw)
             continue
         flaws += (_faint(text, under), _tiny(text), _at_the_cut(text, cut), _crowded(text))
-        for lower in texts:
-            if lower in under:
+        for lower in under:
+            if lower in showing and isinstance(lower, TextCoat):
                 flaws.append(_colliding(lower, text))
-        texts.append(text)
+        showing.add(text)
     return list(filter(None, flaws))
 
 
@@ -79,7 +77,7 @@ def _quoted(text: TextCoat) -> str:
         runs = [
             [
                 glyph.text
-                for each in text.fellows
+                for each in text.fellows[:_QUOTED_FELLOWS]
                 for run in each.runs
                 for glyph in run.font.decode(run.glyphs)
             ]
@@ -89,7 +87,7 @@ def _quoted(text: TextCoat) -> str:
     return f'"{shorten(" ".join(words), 30)}"'
 
 
-def _named(place: str) -> str:
+def layer_name(place: str) -> str:
     return place.rpartition(", ")[2]
 
 
@@ -168,9 +166,9 @@ def _hidden(text: TextCoat, over: Sequence[Coat]) -> Flaw | None:
             spots = letter.spots()
             if 2 * sum(not text.shows_at(*spot) for spot in spots) >= len(spots):
                 cause = "is cut off by the mask or the cell round it. Move it, or make it smaller."
-            elif 2 * sum(_veiled(covering, *spot) for spot in spots) >= len(spots):
+            elif 2 * sum(is_veiled(covering, *spot) for spot in spots) >= len(spots):
                 cover = next(coat for coat in reversed(covering) if any(coat.ink_at(*spot) for spot in spots))
-                culprit = _named(cover.setting.layers[-1]) if cover.setting.layers else "a later layer"
+                culprit = layer_name(cover.setting.layers[-1]) if cover.setting.layers else "a later layer"
                 cause = f"is hidden by {culprit}. Layers go bottom first: put the text after it, or move one."
             else:
                 continue
@@ -178,7 +176,7 @@ def _hidden(text: TextCoat, over: Sequence[Coat]) -> Flaw | None:
     return None
 
 
-def _veiled(covering: Sequence[Coat], x: float, y: float) -> bool:
+def is_veiled(covering: Sequence[Coat], x: float, y: float) -> bool:
     clear = 1.0
     for coat in covering:
         if ink := coat.ink_at(x, y):
@@ -257,7 +255,7 @@ def _colliding(lower: TextCoat, upper: TextCoat) -> Flaw | None:
     )
     if not _touch(below, above):
         return None
-    other = "its own repeat" if lower.text.source == upper.text.source else _named(upper.text.source)
+    other = "its own repeat" if lower.text.source == upper.text.source else layer_name(upper.text.source)
     return Flaw(
         "text-collides",
         lower.text.source,

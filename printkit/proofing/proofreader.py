@@ -13,8 +13,11 @@ from printkit.proofing.areas import Area
 from printkit.proofing.bleed import Rim
 from printkit.proofing.coats import Coat, Setting, TextCoat
 from printkit.proofing.flattening import flatten, halo_of
+from printkit.proofing.hidden_art import hidden_art
 from printkit.proofing.idle_layers import LayerUse
 from printkit.proofing.legibility import Flaw, text_flaws
+from printkit.proofing.neighbours import Neighbours
+from printkit.proofing.places import table_at
 from printkit.proofing.sliced_icons import sliced_icons
 from printkit.scene import Group, Node, Shape, Text
 from printkit.shapes.outline import Outline
@@ -32,6 +35,7 @@ class Proofreader:
         # Until some faces are proofed: the layers that drew each of their new nodes.
         self._painters: dict[Node, tuple[str, ...]] = {}
         self._has_panels = False
+        self._types: dict[str, str] = {}
         self._shapes: dict[Node, list[Coat]] = {}
         self._groups: WeakKeyDictionary[Node, list[Coat]] = WeakKeyDictionary()
 
@@ -47,13 +51,15 @@ class Proofreader:
         (cut, rim), bleeds = _cut(outline), component.name in self._bleeding
         for item, face in faces:
             coats = self._coats(face)
-            flaws = text_flaws(coats, cut)
+            neighbours = Neighbours(coats, cut.bounds)
+            flaws = text_flaws(coats, neighbours, cut)
+            flaws += hidden_art(coats, neighbours, cut, self._type_of)
             if bleeds and (flaw := rim.flaw(coats, for_shop=self._for_shop)):
                 flaws.append(flaw)
             if self._has_panels:
                 flaws += sliced_icons(coats, cut)
             if self.layers.unseen:
-                self.layers.look(coats, cut)
+                self.layers.look(coats, neighbours, cut)
             if flaws:
                 self._note(flaws, "" if item.where == component.where else item.where)
         # A node of a layer that has not shown yet may come again, within another.
@@ -62,6 +68,11 @@ class Proofreader:
             {node: by for node, by in self._painters.items() if not waiting.isdisjoint(by)} if waiting else {}
         )
         self._painters = kept if len(kept) < _REMEMBERED else {}
+
+    def _type_of(self, layer: str) -> str:
+        if layer not in self._types:
+            self._types[layer] = str(table_at(self._design, layer).get("type", ""))
+        return self._types[layer]
 
     def _note(self, flaws: Sequence[Flaw], piece: str) -> None:
         row = f"{piece.removeprefix(f'{self._design.file}, ')}: " if piece else ""

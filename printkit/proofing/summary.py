@@ -22,8 +22,9 @@ def summarised(design: Design, findings: Iterable[Finding]) -> list[Finding]:
     failing = {
         split_place(design, each.where)[1]
         for each in found
-        if each.code not in ("layer-unseen", "never-true")
+        if each.code not in ("layer-unseen", "never-true", "art-hidden")
     }
+    unseen = {each.where for each in found if each.code == "layer-unseen"}
     alike: dict[tuple[object, ...], list[Finding]] = {}
     for finding in found:
         piece, place = split_place(design, finding.where)
@@ -31,6 +32,7 @@ def summarised(design: Design, findings: Iterable[Finding]) -> list[Finding]:
             finding.code in ("layer-unseen", "never-true")
             and any(other.startswith(place.removesuffix(".when")) for other in failing)
         )
+        follows = follows or (finding.code == "art-hidden" and _is_within(place, unseen))
         if not follows and not _is_allowed(design, finding):
             alike.setdefault((finding.level, finding.code, *_mistake(finding, piece, place)), []).append(
                 finding

@@ -11,6 +11,9 @@ TITLE = 'type = "text", text = "{{ title }}"'
     [
         [TEAL],
         ['type = "fill", fill = "white"', TEAL],
+        ['type = "fill", fill = "black"', TEAL],
+        ['type = "fill", fill = "gold"', 'type = "image", file = "art/night.svg"'],
+        ['type = "fill", fill = "gold"', 'type = "rect", box = [0, 0, 63, 15], fill = "red"'],
         ['type = "rect", fill = "red"'],
         ['type = "outline", fill = "red"'],
         ['type = "rect", box = [0, 0, 63, 15], fill = "red"'],
@@ -26,7 +29,9 @@ def test_colour_that_ends_at_the_cut(codes, layers):
     [
         [TEAL + ", inset = -2"],
         [TEAL + ", inset = 2"],
-        ['type = "fill", fill = "black"', TEAL],
+        ['type = "fill", fill = "teal"', TEAL],
+        ['type = "fill", fill = "black"', TEAL + ', bleed = "mirror"'],
+        ['type = "fill", fill = "black"', TEAL + ", inset = 3"],
         ['type = "fill", fill = "black"', TEAL + ", inset = -4"],
         ['type = "image", file = "art/white.png", fit = "cover"'],
         ['type = "image", file = "art/frame.svg"'],

@@ -1,0 +1,87 @@
+"""Pictures that a later panel hides."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+
+from printkit.geometry import Point
+from printkit.proofing.areas import Area, Bounds, common
+from printkit.proofing.coats import BitmapCoat, Coat, FillCoat
+from printkit.proofing.flattening import PictureCoat
+from printkit.proofing.legibility import Flaw, is_veiled, layer_name
+from printkit.proofing.neighbours import Neighbours
+
+# A banner or a badge may lap over a picture by this share of it.
+_MOST_HIDDEN = 1 / 3
+# A picture that fills this share of its piece is a background, and is there to be drawn on.
+_BACKGROUND = 0.75
+_MOST_OF_A_BACKGROUND = 0.6
+# A panel whose middle is within this share of the picture's is framed by it.
+_CENTRED = 0.1
+_SAMPLES = 10
+
+
+def hidden_art(
+    coats: Sequence[Coat], neighbours: Neighbours, cut: Area, type_of: Callable[[str], str]
+) -> Iterator[Flaw]:
+    """`type_of` gives the type of the layer at a place."""
+
+    def drawn_by(coat: Coat) -> str:
+        return type_of(coat.setting.layers[-1]) if coat.setting.layers else ""
+
+    def is_cell(coat: Coat) -> bool:
+        return any(type_of(layer) in ("grid", "track") for layer in coat.setting.layers)
+
+    for place, picture in enumerate(coats):
+        if not isinstance(picture, (BitmapCoat, PictureCoat)) or drawn_by(picture) != "image":
+            continue
+        _, above = neighbours.below_and_above(place)
+        panels = [coat for coat in above if type(coat) is FillCoat and drawn_by(coat) not in ("image", "")]
+        if not panels:
+            continue
+        box = common(picture.bounds, cut.bounds)
+        if _area(box) >= _BACKGROUND * _area(cut.bounds):
+            # Only a stack's panel has a size that the designer did not choose.
+            panels = [panel for panel in panels if drawn_by(panel) == "stack"]
+            allowed = _MOST_OF_A_BACKGROUND
+        else:
+            # A board's cells are laid on its picture on purpose, unless the picture is in a cell itself.
+            panels = [panel for panel in panels if is_cell(picture) or not is_cell(panel)]
+            panels = [panel for panel in panels if not _is_framed(panel.bounds, box)]
+            allowed = _MOST_HIDDEN
+        if sum(_area(common(panel.bounds, box)) for panel in panels) <= allowed * _area(box):
+            continue
+        painted = [point for point in _samples(box) if cut.contains(*point) and _paints(picture, point)]
+        hidden = [point for point in painted if is_veiled(panels, *point)]
+        if len(hidden) > allowed * len(painted):
+            largest = max(panels, key=lambda panel: sum(_paints(panel, point) for point in hidden))
+            message = (
+                f"about {round(len(hidden) / len(painted), 1):.0%} of this picture is hidden by "
+                f"{layer_name(largest.setting.layers[-1])}. Move one of them, or make the panel smaller."
+            )
+            yield Flaw("art-hidden", picture.setting.layers[-1], message)
+
+
+def _area(box: Bounds) -> float:
+    left, top, right, bottom = box
+    return max(0.0, right - left) * max(0.0, bottom - top)
+
+
+def _is_framed(panel: Bounds, picture: Bounds) -> bool:
+    """As a plate for a number is, in the middle of a star."""
+    left, top, right, bottom = picture
+    is_within = left < panel[0] and top < panel[1] and panel[2] < right and panel[3] < bottom
+    panel_middle = (panel[0] + panel[2]) / 2, (panel[1] + panel[3]) / 2
+    apart = math.dist(panel_middle, ((left + right) / 2, (top + bottom) / 2))
+    return is_within and apart <= _CENTRED * min(right - left, bottom - top)
+
+
+def _samples(box: Bounds) -> list[Point]:
+    left, top, right, bottom = box
+    shares = [(step + 0.5) / _SAMPLES for step in range(_SAMPLES)]
+    return [(left + x * (right - left), top + y * (bottom - top)) for x, y in product(shares, shares)]
+
+
+def _paints(coat: Coat, point: Point) -> bool:
+    ink = coat.ink_at(*point)
+    return ink is not None and ink[1] > 0.1
