@@ -11,6 +11,7 @@ from printkit.design import schema
 from printkit.design.texts import DesignTexts, marks_of, markup_in
 from printkit.design.usage import read_usage
 from printkit.errors import Finding, InputError
+from printkit.files.encodings import composed
 from printkit.files.reading import find_file, read_text
 from printkit.language.catalogues import CODE, Language, load_language
 from printkit.language.messages.book import MessageBook
@@ -80,7 +81,7 @@ class DesignLanguages:
     @cached_property
     def names(self) -> frozenset[str]:
         """What the design calls its colours, its pictures and the keys of its values."""
-        pictures = (path.stem for path in self._folder.glob("art/**/*"))
+        pictures = (composed(path.stem) for path in self._folder.glob("art/**/*"))
         return frozenset([*self._document.palette, *_keys(self._document.values), *pictures])
 
     def _read(self, code: str) -> PoFile:

@@ -1,6 +1,7 @@
 """A component's source of items (a table, a list, pictures, a range or arrangements) → its records."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from printkit.design.arrangements import arrangements, count_arrangements
 from printkit.design.picture_names import PICTURE_SUFFIXES, named_pictures
 from printkit.design.usage import drawn_layers
 from printkit.errors import Finding, InputError, shorten
+from printkit.files.encodings import composed
 from printkit.files.reading import find_file
 from printkit.language.translations import Translator
 from printkit.shapes import KeyReader
@@ -118,22 +120,25 @@ def _pictures(folder: Path, given: str) -> list[str]:
     pattern = given.strip().replace("\\", "/").rstrip("/")
     if not pattern or pattern.startswith("/") or re.search(r":|\0|(^|/)\.\.(/|$)", pattern):
         raise ValueError(f'"{shorten(given)}" is not inside the design\'s folder. Write such as "art/*.png".')
-    # Case is overlooked, as on Windows and macOS, and brackets are part of a name.
-    pattern = re.sub(r"[\w[]", _either_case, pattern)
-    try:
-        found = [*folder.glob(pattern), *([] if "*" in pattern else folder.glob(f"{pattern}/*"))]
-    except (OSError, IndexError, ValueError):
-        found = []
-    names = [
-        path.relative_to(folder).as_posix()
+    found: list[Path] = []
+    # A Mac may store the é of a name as an e and an accent.
+    for spelling in {pattern, unicodedata.normalize("NFD", pattern)}:
+        # Case is overlooked, as on Windows and macOS, and brackets are part of a name.
+        any_case = re.sub(r"[\w[]", _either_case, spelling)
+        with suppress(OSError, IndexError, ValueError):
+            found += folder.glob(any_case)
+            if "*" not in pattern:
+                found += folder.glob(f"{any_case}/*")
+    names = {
+        composed(path.relative_to(folder).as_posix())
         for path in found
         if path.suffix.lower() in PICTURE_SUFFIXES and not path.name.startswith(".") and path.is_file()
-    ]
+    }
     if not names:
         raise ValueError(f'no picture matches "{shorten(given)}". Check the folder\'s name and the ending.')
     for name in names:
         find_file(folder, name)
-    return names
+    return sorted(names)
 
 
 def _either_case(letter: re.Match[str]) -> str:

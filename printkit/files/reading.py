@@ -1,5 +1,7 @@
 """Reading a design's files, and only those inside its folder."""
 
+import errno
+import os
 import re
 import tomllib
 from collections.abc import Collection
@@ -9,7 +11,7 @@ from typing import Any
 
 from printkit import limits
 from printkit.errors import InputError, shorten
-from printkit.files.encodings import Decoded, Undecodable, decode
+from printkit.files.encodings import Decoded, Undecodable, composed, decode
 from printkit.files.toml_faults import toml_fault
 
 # tomllib's time and memory grow with the square of a dotted key's length.
@@ -33,7 +35,7 @@ def find_file(folder: Path, name: str) -> Path:
     if relative.startswith("/") or ":" in relative:
         raise outside
     try:
-        path = (folder / relative).resolve()
+        path = _as_stored(folder, relative).resolve()
         if not path.is_relative_to(folder.resolve()):
             raise outside
         if path.is_file():
@@ -43,6 +45,17 @@ def find_file(folder: Path, name: str) -> Path:
         cause = getattr(error, "strerror", "its links form a loop")
         raise ValueError(f'"{shorten(name)}" cannot be opened ({cause}). Check its name.') from None
     raise MissingFile(f'there is no file "{shorten(name)}". {remedy}')
+
+
+def _as_stored(folder: Path, relative: str) -> Path:
+    """The path as the disk spells it. A Mac may store the é of a name as an e and an accent."""
+    path = folder
+    for part in relative.split("/"):
+        if not part.isascii() and not (path / part).exists() and path.is_dir():
+            alike = [entry.name for entry in path.iterdir() if composed(entry.name) == composed(part)]
+            part = min(alike, default=part)
+        path /= part
+    return path
 
 
 def _nearest_file(root: Path, path: Path) -> str:
@@ -60,7 +73,7 @@ def _nearest_file(root: Path, path: Path) -> str:
 
 def _names_in(folder: Path, root: Path) -> dict[str, str]:
     is_inside = folder.is_dir() and folder.resolve().is_relative_to(root)
-    return {entry.name.casefold(): entry.name for entry in folder.iterdir()} if is_inside else {}
+    return {composed(entry.name).casefold(): entry.name for entry in folder.iterdir()} if is_inside else {}
 
 
 def read_bytes(path: Path, where: str, most: int) -> bytes:
@@ -68,10 +81,19 @@ def read_bytes(path: Path, where: str, most: int) -> bytes:
         with path.open("rb") as file:
             data = file.read(min(most, path.stat().st_size) + 1)
     except OSError as error:
-        raise InputError(where, f"cannot be read ({error.strerror}). Check the file's permissions.") from None
+        raise InputError(where, _why_unreadable(path, error)) from None
     if len(data) > most:
         raise InputError(where, f"the file is past the limit of {most / 1e6:g} MB. Make it smaller.")
     return data
+
+
+def _why_unreadable(path: Path, error: OSError) -> str:
+    # Windows reports a file that another program has locked as "Permission denied", though it may be read.
+    if error.errno in (errno.EACCES, errno.EBUSY) and os.access(path, os.R_OK):
+        return "cannot be read while another program, such as Excel, has it open. Close it, and try again."
+    if isinstance(error, PermissionError):
+        return f"cannot be read ({error.strerror}). Check the file's permissions."
+    return f"cannot be read ({error.strerror}). Check that the file is there."
 
 
 def read_decoded(

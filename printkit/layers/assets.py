@@ -8,6 +8,7 @@ from printkit.art.model import Art
 from printkit.art.silhouette import read_silhouette
 from printkit.design.model import Design
 from printkit.errors import Finding, suggest
+from printkit.files.encodings import composed
 from printkit.files.reading import MissingFile
 from printkit.geometry import Box, Matrix, Path, Point, rect_path
 from printkit.layers.styles import Styles
@@ -113,7 +114,7 @@ class Assets:
         if self._icons is None:
             paths = sorted(self.design.folder.glob("art/*"))
             self._icons = {
-                path.stem.lower(): f"art/{path.name}"
+                composed(path.stem).lower(): f"art/{path.name}"
                 for suffix in reversed(_ICON_SUFFIXES)
                 for path in paths
                 if path.suffix.lower() == suffix

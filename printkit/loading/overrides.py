@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from printkit.design.inheritance import resolve_component
 from printkit.design.sources import SOURCES
 from printkit.errors import InputError, shorten, suggest
+from printkit.files.encodings import composed
 from printkit.files.reading import check_nesting
 from printkit.tables.options import TableOptions
 
@@ -37,13 +38,15 @@ def parse_overrides(overrides: Overrides) -> list[tuple[str, Any]]:
 
 
 def _as_toml(value: Any) -> Any:
+    if type(value) is str:
+        return composed(value)
     if isinstance(value, Mapping):
         return {key: _as_toml(element) for key, element in value.items()}
     return [_as_toml(element) for element in value] if isinstance(value, tuple | list) else value
 
 
 def _parse(text: str) -> tuple[str, Any]:
-    key, equals, value = (part.strip() for part in text.partition("="))
+    key, equals, value = (part.strip() for part in composed(text).partition("="))
     if not equals or not key:
         raise InputError(f"--set {shorten(text)}", "write KEY=VALUE, such as rules.target=15.")
     try:

@@ -6,6 +6,7 @@ from xml.parsers import expat
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from printkit import limits
+from printkit.files.encodings import composed
 from printkit.tables.grid import CellGrid, Source
 
 # An element's name without its prefix, then its attributes as it opens, or None as it closes.
@@ -58,8 +59,10 @@ class Package:
 
     def put(self, cells: list[Any], row: int, column: int, value: Any, repeats: int = 1) -> None:
         """Store a cell in its row, unless it is empty."""
-        if isinstance(value, str) and not value.strip():
-            return
+        if isinstance(value, str):
+            if not value.strip():
+                return
+            value = composed(value)
         self.source.check_width(column + repeats, row)
         self.spend(
             0, max(1, column + repeats - len(cells)), len(value) * repeats if type(value) is str else 0

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 
 from printkit.errors import shorten, suggest
+from printkit.files.encodings import composed
 from printkit.tables.grid import CellGrid, Source
 from printkit.tables.ods import read_sheets as read_ods
 from printkit.tables.package import Package, Worksheet
@@ -47,7 +48,7 @@ def read_workbook(data: bytes, source: Source) -> CellGrid:
 
 def _pick(sheets: list[Worksheet], source: Source) -> Worksheet:
     asked = source.options.sheet
-    by_name = {sheet.name.strip().casefold(): sheet for sheet in sheets}
+    by_name = {composed(sheet.name).strip().casefold(): sheet for sheet in sheets}
     if not sheets:
         raise source.fault("this file has no sheets. Give a spreadsheet.")
     if isinstance(asked, int) and 1 <= asked <= len(sheets):

@@ -11,6 +11,7 @@ import pymupdf_fonts
 import uharfbuzz as hb
 
 from printkit.errors import shorten, suggest
+from printkit.files.encodings import composed
 from printkit.text.emoji import SKIN_TONE, is_emoji
 from printkit.text.face import Font
 from printkit.text.fontfiles import FontFile, font_names, pick, read_font_file
@@ -43,7 +44,7 @@ def _bundled_emoji() -> Font:
 
 
 def _key(name: str) -> str:
-    return re.sub(r"[\s_-]", "", name).casefold()
+    return re.sub(r"[\s_-]", "", composed(name)).casefold()
 
 
 class FontLibrary:

@@ -1,4 +1,7 @@
+import errno
+import os
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -10,10 +13,10 @@ from printkit.files.reading import MissingFile, find_file, read_text, read_toml
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("Правила за игра", name)
+        ("Всеки играч тегли по една карта от тестето и я слага пред себе си", name)
         for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251")
     ]
-    + [("نحوه گرفتن کارت", "cp1256"), ("Règles – l’été", "cp1252")],
+    + [("نحوه گرفتن کارت از دسته و گذاشتن آن در برابر خود", "cp1256"), ("Règles – l’été", "cp1252")],
 )
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_text_as_notepad_saves_it(tmp_path, text, encoding, line_end):
@@ -146,3 +149,18 @@ def test_links_inside_the_folder_work_and_loops_do_not_hang(write_design, load, 
     link(folder / "loop.csv", folder / "loop.csv")
     assert load('table = "t.csv"').components["cards"].pieces == 1
     assert "loop.csv" in refusal('table = "loop.csv"')
+
+
+@pytest.mark.parametrize(("may_read", "remedy"), [(True, "Close it"), (False, "permissions")])
+def test_a_table_that_excel_has_locked_is_not_blamed_on_permissions(refusal, monkeypatch, may_read, remedy):
+    real_open = Path.open
+
+    def open_as_windows(path, mode="r", *args, **options):
+        if path.name == "t.csv" and mode == "rb":
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return real_open(path, mode, *args, **options)
+
+    monkeypatch.setattr(Path, "open", open_as_windows)
+    monkeypatch.setattr(os, "access", lambda path, mode: may_read)
+    message = refusal('table = "t.csv"', files={"t.csv": "a\n1"})
+    assert message.startswith("t.csv: cannot be read") and remedy in message

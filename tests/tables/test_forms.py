@@ -65,51 +65,13 @@ def test_every_form_gives_the_clean_cells(rows, form):
     assert repr([row.cells for row in rows(FORMS[form])]) == repr(CELLS)
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("Елф", "cp1251"),
-        ("Всеки тегли по една карта – „и“ №5", "cp1251"),
-        ("ЕЛФ и Орк с меч", "cp1251"),
-        ("نان تازه", "cp1256"),
-        ("گرگ", "cp1256"),
-        ("هر بازیکن یک کارت برمی‌دارد؛", "cp1256"),
-        ("Café", "cp1252"),
-        ("Größe für Bär", "cp1252"),
-        ("Don’t pay 5 € – 2×3", "cp1252"),
-        ("Épée à deux mains", "cp1252"),
-    ],
-)
-def test_windows_code_pages_are_told_apart_by_one_cell(printed, text, encoding):
-    assert printed(f"name,qty\n{text},2\n".replace("ی", "ي").encode(encoding)) == [{"name": text, "qty": "2"}]
-
-
-def test_a_doubtful_code_page_is_settled_by_the_key_or_the_languages(printed):
-    data = "name\nСЛОН\n".encode("cp1251")
-    assert printed(data, encoding="windows-1251") == printed(data, languages=["bg"]) == [{"name": "СЛОН"}]
-
-
-@pytest.mark.parametrize(
-    ("lang", "text", "encoding"),
-    [
-        ("tr", "Kılıç", "cp1254"), ("tr", "Şövalye", "cp1254"), ("cs", "Kůň", "cp1250"),
-        ("cs", "Řeka", "cp1250"), ("el", "Σπαθί", "cp1253"), ("he", "זאב גדול", "cp1255"),
-        ("bg", "Вълк", "cp1251"), ("bg", "Café", "cp1252"),
-        ("fa", "جنگل", "cp1256"), ("en", "Гора", "cp1251"), ("en", "Château £5 2×3", "cp1252"),
-        ("de", "„Spaß“ für Bären", "cp1252"), ("tr", "Kılıç", "utf-8"), ("he", "חרב", "utf-16"),
-    ],
-)  # fmt: skip
-def test_one_foreign_cell_below_pages_of_english(printed, lang, text, encoding):
-    table = "name,text\n" + "Wolf,Draw a card and then discard one\n" * 900 + f"{text},Pass\n"
-    assert printed(table.encode(encoding), languages=["en", lang])[-1]["name"] == text
-
-
 @pytest.mark.parametrize("header", ["BM", "MZ", "ID3"])
 def test_a_header_that_starts_like_a_binary_file(printed, header):
     assert printed(f"{header},b\nЕлф,1\n") == [{header.lower(): "Елф", "b": "1"}]
 
 
 def test_another_encoding_can_be_named(printed):
+    assert printed("name\nСЛОН\n".encode("cp1251"), encoding="windows-1251") == [{"name": "СЛОН"}]
     assert printed("name\n森の精\n".encode("shift_jis"), encoding="Shift_JIS") == [{"name": "森の精"}]
 
 

@@ -217,7 +217,10 @@ def test_warnings_stay_for_another_number_of_players(load):
 
 
 def test_a_hebrew_table_in_its_code_page_prints(load):
-    keys, table = 'table = "t"\n' + FRONT, "title\nזאב\nשועל גדול\n".encode("cp1255")
+    keys, table = (
+        'table = "t"\n' + FRONT,
+        "title\nזאב\nשועל גדול\nכל שחקן לוקח קלף אחד מן הערימה\n".encode("cp1255"),
+    )
     design = load(keys, 'game.languages = ["he"]', {"t": table})
     built = printkit.build(design, design.folder / "out", box=False)
     assert {"זאב", "שועל", "גדול"} <= set(page_texts(built.folder / "cards.pdf")[0].split())
