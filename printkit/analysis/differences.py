@@ -47,7 +47,7 @@ def differences(old: Design, new: Design) -> Differences:
         before, after = (
             side.components[name].items if name in side.components else () for side in (old, new)
         )
-        formers = _formers(before, after)
+        formers = former_items(before, after)
         kept = set(formers.values())
         found["removed"] += [_entry(name, item) for item in before if item not in kept]
         for item in after:
@@ -62,7 +62,7 @@ def _entry(component: str, item: Item) -> ItemChange:
     return {"component": component, "id": item.id, "name": item_name(component, item), "copies": item.copies}
 
 
-def _formers(before: Sequence[Item], after: Sequence[Item]) -> dict[Item, Item]:
+def former_items(before: Sequence[Item], after: Sequence[Item]) -> dict[Item, Item]:
     """For each item of the new side, the old one that it was, if any.
 
     With no `id` field an id is a row's place, which shifts as rows are added, so items go by their fields.

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, TypedDict
 
 from printkit.design.model import Design
@@ -24,6 +25,19 @@ def provenance(design: Design) -> Provenance:
         "version": None if version is None else str(version),
         "set": json.loads(json.dumps(dict(design.overrides), default=str)),
     }
+
+
+def without_paths(design: Design, message: str) -> str:
+    """A message as a report may hold it. Reports get passed on, so files go by their place in the design."""
+    typed_folder = Path(design.file).parent
+    for folder, stand_in in ((design.folder, ""), (typed_folder, ""), (Path.home(), "~/")):
+        # The current folder and the root have no name to hide.
+        if folder.name:
+            # Python's own messages double the backslashes of a Windows path.
+            names = [re.escape(name) for name in re.split(r"[\\/]", str(folder))]
+            pattern = r"(?<![\w\\/.-])" + r"[\\/]+".join([*names, ""])
+            message = re.sub(pattern, stand_in, message)
+    return message
 
 
 def reading_warnings(design: Design) -> list[Finding]:

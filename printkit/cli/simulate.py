@@ -21,7 +21,12 @@ def _tell(story: Iterable[str]) -> None:
 
 @click.command("simulate")
 @options.design
-@click.option("--games", type=int, metavar="N", help="Games to play: 1000, or 1 with --trace or --picture.")
+@click.option(
+    "--games",
+    type=int,
+    metavar="N",
+    help="Games to play. By default 1,000, and more until it can tell whether the seats are fair.",
+)
 @click.option("--seconds", type=float, metavar="N", help="Stop after this long.")
 @click.option("--skill", is_flag=True, help="Also seat a strong bot among weak ones, to see if skill pays.")
 @bot_games

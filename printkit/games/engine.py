@@ -55,6 +55,10 @@ class Game(ABC):
     seats: ClassVar[tuple[int, int] | None] = None
     # For `--skill`: a strong bot, and the weak one that fills the other seats.
     skill_bots: ClassVar[tuple[str, str] | None] = None
+    # What reports call its metrics. One with no title goes by its name.
+    metric_titles: ClassVar[Mapping[str, str]] = {}
+    # The metrics that reports give as percentages, besides those that are true or false.
+    share_metrics: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, design: Design) -> None:
         self.design = design

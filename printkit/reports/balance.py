@@ -8,7 +8,6 @@ from printkit.reports.figures import (
     INTERVAL,
     amount,
     ends,
-    is_share,
     lineup_note,
     mean,
     metric_title,
@@ -35,7 +34,9 @@ def simulation_sections(result: Simulation, spreads: bool = True) -> list[Sectio
     sections += (_impact(name, items, result["players"]) for name, items in result["impact"].items())
     if spreads:
         sections += (
-            _histogram(name, counts) for name, counts in result["spreads"].items() if len(counts) > 1
+            _histogram(metric_title(name, result), counts)
+            for name, counts in result["spreads"].items()
+            if len(counts) > 1
         )
     return sections
 
@@ -56,14 +57,14 @@ def _wins(result: Simulation) -> Iterator[Section]:
 
 
 def _metric(name: str, figure: Estimate, result: Simulation) -> tuple[str, str, str]:
-    share = is_share(name, result["truths"])
+    share = name in result["shares"]
     if name in result["truths"]:
         doubt = span(*interval(figure["mean"], result["games"]), figure, share)
     elif figure["se"]:
         doubt = span(*ends(figure, result["games"]), figure, share)
     else:
         doubt = "" if figure["se"] is None else "never varied"
-    return metric_title(name), mean(figure, share), doubt
+    return metric_title(name, result), mean(figure, share), doubt
 
 
 def _impact(component: str, found: Mapping[str, Impact], players: int) -> Section:
@@ -83,7 +84,7 @@ def _impact(component: str, found: Mapping[str, Impact], players: int) -> Sectio
     return section._replace(columns=(*section.columns, "games"), rows=rows)
 
 
-def _histogram(name: str, spread: Mapping[str, int]) -> Section:
+def _histogram(title: str, spread: Mapping[str, int]) -> Section:
     counts = {int(value): count for value, count in spread.items()}
     least, most, games = min(counts), max(counts), sum(counts.values())
     width = (most - least) // BINS + 1
@@ -93,5 +94,5 @@ def _histogram(name: str, spread: Mapping[str, int]) -> Section:
     starts = range(least, most + 1, width)
     labels = [str(start) if width == 1 else f"{start}–{start + width - 1}" for start in starts]
     rows = [(label, percent(count / games)) for label, count in zip(labels, bins, strict=True)]
-    title, shares = metric_title(name), [(count / games,) for count in bins]
+    shares = [(count / games,) for count in bins]
     return Section(title, "", (title.lower(), "share of games"), rows, "columns", shares)

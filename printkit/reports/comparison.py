@@ -2,15 +2,24 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from printkit.analysis.provenance import provenance_note
 from printkit.errors import counted
-from printkit.reports.figures import amount, is_share, lineup_note, mean, metric_title, wins_section
+from printkit.reports.figures import amount, lineup_note, listed, mean, metric_title, points, wins_section
 from printkit.reports.sections import ROWS, Section, label
 from printkit.simulation.chance import FEWEST_GAMES, with_interval
 from printkit.simulation.comparison import Comparison, Contender, Gap
 from printkit.values.fields import plain
+
+# The most figures of pieces that the verdict spells out.
+_NAMED_PIECES = 5
+
+
+class _Figure(NamedTuple):
+    title: str
+    gap: Gap
+    is_share: bool
 
 
 def comparison_sections(result: Comparison) -> list[Section]:
@@ -35,12 +44,10 @@ def comparison_sections(result: Comparison) -> list[Section]:
         if old != new
     ]
     sections += _table("Spreads", ("pieces", "old", "new"), spreads)
+    columns = ("", "old", "new", "gap", "give or take", "more than chance")
     if figures := _figures(result):
-        rows = [
-            (title, mean(gap["old"], share), mean(gap["new"], share), _gap(gap, share), _yes(gap))
-            for title, gap, share in figures
-        ]
-        sections.append(Section("Figures", "", ("", "old", "new", "gap", "more than chance"), rows))
+        sections.append(Section("Figures", "", columns, [_row(figure) for figure in figures]))
+    sections += _table("Figures of pieces", columns, [_row(figure) for figure in _piece_figures(result)])
     return sections + list(_wins(result))
 
 
@@ -68,19 +75,36 @@ def _table(title: str, columns: tuple[str, ...], rows: list[Any]) -> list[Sectio
     return [Section(title, note, columns, rows[:ROWS])] if rows else []
 
 
-def _figures(result: Comparison) -> list[tuple[str, Gap, bool]]:
-    """Each with its title, and whether it is a share."""
-    return [(f"Wins of seat {seat}", gap, True) for seat, gap in enumerate(result["wins"], 1)] + [
-        (metric_title(name), gap, is_share(name, result["truths"])) for name, gap in result["metrics"].items()
-    ]
+def _figures(result: Comparison) -> list[_Figure]:
+    figures = [_Figure(f"Wins of seat {seat}", gap, True) for seat, gap in enumerate(result["wins"], 1)]
+    for name, gap in result["metrics"].items():
+        figures.append(_Figure(metric_title(name, result), gap, name in result["shares"]))
+    return figures
 
 
-def _gap(gap: Gap, share: bool) -> str:
-    return amount(gap["gap"], max(gap["old"]["se"] or 0, gap["new"]["se"] or 0), share, sign="+")
+def _piece_figures(result: Comparison) -> list[_Figure]:
+    """Those that are shown to have moved come first, and then the largest gaps."""
+    figures = []
+    for items in result["impact"].values():
+        for item in items.values():
+            name = label(item["name"])
+            if "wins" in item:
+                figures.append(_Figure(f"Wins of the seats that chose {name}", item["wins"], True))
+            figures.append(_Figure(f"Games in which {name} was chosen", item["chosen"], True))
+    return sorted(figures, key=lambda figure: (not figure.gap["beyond_chance"], -abs(figure.gap["gap"])))
 
 
-def _yes(gap: Gap) -> str:
-    return "yes" if gap["beyond_chance"] else "no"
+def _row(figure: _Figure) -> tuple[str, ...]:
+    title, gap, share = figure
+    error = max(gap["old"]["se"] or 0, gap["new"]["se"] or 0) or gap["margin"]
+    return (
+        title,
+        mean(gap["old"], share),
+        mean(gap["new"], share),
+        amount(gap["gap"], error, share, sign="+"),
+        amount(gap["margin"], error, share),
+        "yes" if gap["beyond_chance"] else "not shown",
+    )
 
 
 def _verdict(result: Comparison) -> Iterator[str]:
@@ -90,15 +114,34 @@ def _verdict(result: Comparison) -> Iterator[str]:
     if not result["games"]:
         yield "No games were played, as that takes rules.engine on both sides."
         return
-    moved = [figure for figure in _figures(result) if figure[1]["beyond_chance"]]
-    for title, gap, share in moved:
-        way = "up" if gap["gap"] > 0 else "down"
-        yield f"{title}: {way} from {mean(gap['old'], share)} to {mean(gap['new'], share)}."
     if result["games"] < FEWEST_GAMES:
         yield "These are too few games to judge by. Play more, with --games."
-    elif len(moved) < len(_figures(result)):
-        which = "No other figure" if moved else "No figure"
-        yield f"{which} moved by more than chance can explain in {result['games']:,} games."
+        return
+    figures, piece_figures = _figures(result), _piece_figures(result)
+    moved = [figure for figure in figures if figure.gap["beyond_chance"]]
+    moved_pieces = [figure for figure in piece_figures if figure.gap["beyond_chance"]]
+    for title, gap, share in moved + moved_pieces[:_NAMED_PIECES]:
+        way = "up" if gap["gap"] > 0 else "down"
+        yield f"{title}: {way} from {mean(gap['old'], share)} to {mean(gap['new'], share)}."
+    if len(moved_pieces) > _NAMED_PIECES:
+        yield f"{counted(len(moved_pieces) - _NAMED_PIECES, 'more figure')} of pieces moved."
+    if result["old"]["players"] != result["new"]["players"]:
+        yield "The sides have different numbers of players, so their wins are not compared."
+    if len(moved) + len(moved_pieces) < len(figures) + len(piece_figures):
+        which = "any other figure" if moved or moved_pieces else "any figure"
+        yield f"{result['games']:,} games cannot tell whether {which} moved.{_hidden_changes(result)}"
+
+
+def _hidden_changes(result: Comparison) -> str:
+    """How large a change in the wins could lie behind the gaps that are within chance."""
+    items = [item for component in result["impact"].values() for item in component.values()]
+    choosers_wins = [item["wins"] for item in items if "wins" in item]
+    bounds = []
+    for whose, gaps in (("a seat", result["wins"]), ("a piece's choosers", choosers_wins)):
+        sizes = [abs(gap["gap"]) + gap["margin"] for gap in gaps if not gap["beyond_chance"]]
+        if any(sizes):
+            bounds.append(f"{points(min(1, max(sizes)))} in the wins of {whose}")
+    return f" They could hide a change of {listed(bounds)}." if bounds else ""
 
 
 def _wins(result: Comparison) -> Iterator[Section]:

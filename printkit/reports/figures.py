@@ -1,45 +1,25 @@
 """Simulated figures in words that a designer would use."""
 
 import math
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from printkit.errors import shorten
 from printkit.reports.sections import Section, rounded
 from printkit.simulation.chance import Share, reach
+from printkit.simulation.lineup import MetricLabels
 from printkit.simulation.match import Estimate
 
 INTERVAL = "95% interval"
-_TITLES = {
-    "decisions": "Decisions in a game",
-    "options": "Options at a decision",
-    "tie": "Games with a shared win",
-    "lead_changes": "Changes of the lead",
-    "comeback": "Wins from behind at halfway",
-    "turns": "Turns in a game",
-    "rounds": "Rounds in a game",
-    "bust_rate": "Turns that bust",
-    "discards": "Cards discarded",
-    "pile_empty": "Games that empty the pile",
-    "reached_target": "Games that reach the target",
-    "top_score": "Highest score",
-    "stones_per_move": "Stones a move",
-    "rows": "Complete rows",
-    "placed": "Cards placed",
-}
-# Shares, although not of games.
-_RATES = ("bust_rate",)
 
 
-def metric_title(name: str) -> str:
-    if seat := re.fullmatch(r"score_(\d+)", name):
-        return f"Score of seat {seat[1]}"
+def metric_title(name: str, labels: MetricLabels) -> str:
     words = shorten(name.replace("_", " "))
-    return _TITLES.get(name, words[:1].upper() + words[1:])
+    return labels["titles"].get(name, words[:1].upper() + words[1:])
 
 
-def is_share(name: str, truths: Collection[str]) -> bool:
-    return name in truths or name in _RATES
+def points(gap: float) -> str:
+    """A difference between two shares."""
+    return f"{amount(gap * 100, gap * 10)} percentage points"
 
 
 def amount(number: float, error: float | None, share: bool = False, sign: str = "") -> str:

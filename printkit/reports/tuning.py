@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from printkit.analysis.provenance import provenance_note, setting
 from printkit.errors import counted, shorten
-from printkit.reports.figures import amount, ends, is_share, lineup_note, mean, metric_title, span
+from printkit.reports.figures import amount, ends, lineup_note, mean, metric_title, span
 from printkit.reports.sections import ROWS, Section
+from printkit.reports.verdict import fairness_line
 from printkit.simulation.targets import FAIR
 from printkit.simulation.tuning import Tried, Tuning
 
@@ -20,9 +21,9 @@ def tuning_sections(result: Tuning) -> list[Section]:
         (_values(tried), *(_reached(result, tried, name) for name in result["goals"]), f"{tried['games']:,}")
         for tried in played[:ROWS]
     ]
-    note = "The nearest first. Those far from the goals got fewer games."
+    note = "The nearest first. Those that looked far from the goals got fewer games."
     note += f" The first {ROWS} of {len(played):,}; --json has all." * (len(played) > ROWS)
-    titles = ["Wins by seat" if name == FAIR else metric_title(name) for name in result["goals"]]
+    titles = ["Wins by seat" if name == FAIR else metric_title(name, result) for name in result["goals"]]
     sections = [
         Section("Verdict", about, lines=list(_verdict(result))),
         Section("Tried", note, ("", *titles, "games"), rows),
@@ -41,7 +42,7 @@ def _values(tried: Tried) -> str:
 
 def _reached(result: Tuning, tried: Tried, name: str) -> str:
     if name in tried["metrics"]:
-        return mean(tried["metrics"][name], is_share(name, result["truths"]))
+        return mean(tried["metrics"][name], name in result["shares"])
     shares = [share["mean"] for share in tried["wins"]]
     return f"{min(shares):.0%} to {max(shares):.0%}" if name == FAIR and shares else ""
 
@@ -52,13 +53,15 @@ def _verdict(result: Tuning) -> Iterator[str]:
     fresh = f"in {counted(best['games'], 'fresh game')}"
     for name, goal in result["goals"].items():
         if figure := best["metrics"].get(name):
-            share = is_share(name, result["truths"])
+            share = name in result["shares"]
             doubt = f" ({span(*ends(figure, best['games']), figure, share)})" if figure["se"] else ""
             aim = amount(goal, None, share)
-            yield f"{metric_title(name)}: {mean(figure, share)}{doubt} {fresh}, for a goal of {aim}."
+            yield f"{metric_title(name, result)}: {mean(figure, share)}{doubt} {fresh}, for a goal of {aim}."
         elif name == FAIR and best["wins"]:
             even = amount(1 / len(best["wins"]), None, True)
             yield f"The seats win {_reached(result, best, name)} {fresh}, where an even share is {even}."
+            if fairness := result["fairness"]:
+                yield fairness_line(fairness, best["wins"], best["games"])
     if result["missed"]:
         yield "Even this is well short of the goals. Try other values."
     if result["close"]:

@@ -5,16 +5,12 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from printkit.errors import counted
-from printkit.reports.figures import amount, is_share, listed, mean, metric_title, span
-from printkit.simulation.chance import FEWEST_GAMES, differ, interval
-from printkit.simulation.impact import JUDGED_GAMES, Impact
+from printkit.reports.figures import amount, listed, mean, metric_title, points, span
+from printkit.simulation.chance import FEWEST_GAMES, Share, differ, interval
+from printkit.simulation.fairness import Fairness, widest_lead
+from printkit.simulation.impact import JUDGED_GAMES, Impact, hidden_impact
 from printkit.simulation.runner import Simulation
-from printkit.simulation.skill import Skill
 
-# Seats look fair once each is known to be this near the even share, as a part of it.
-_FAIR = 0.2
-# A smaller lead than this, again as a part of the even share, is slight.
-_SLIGHT = 0.1
 _FEW_OPTIONS = 1.5
 
 
@@ -23,10 +19,10 @@ def verdict_lines(result: Simulation) -> list[str]:
     if games < FEWEST_GAMES:
         lines = [f"{counted(games, 'game is', 'games are')} too few to judge by. Play more, with --games."]
         return lines + list(_skill(result))
-    findings = [_fairness, _solitaire, _length, _skill, _lead, _choices, _cards]
+    findings = [_fairness, _solitaire, _length, _skill, _lead, _choices, _cards, _unused]
     if len(set(result["bots"])) > 1:
         # Who leads, and with which cards, then says more of the bots than of the game.
-        findings = [_fairness, _length, _skill, _choices]
+        findings = [_fairness, _length, _skill, _choices, _unused]
     lines = [line for finding in findings for line in finding(result)]
     if set(result["bots"]) == {"random"}:
         lines.append("These bots play at random. People who play well may get other figures.")
@@ -40,33 +36,50 @@ def _fairness(result: Simulation) -> Iterator[str]:
     if _together(result):
         yield "In every game, all the seats had the same result."
         return
+    if fairness := result["fairness"]:
+        yield fairness_line(fairness, wins, games)
+        return
+    best = max(range(len(wins)), key=lambda seat: wins[seat]["mean"])
+    yield (
+        f"Seat {best + 1} ({bots[best]}) won most, with {mean(wins[best], True)} of the wins. "
+        "The seats have different bots, so these games do not tell whether the seats are fair, "
+        "or the pieces."
+    )
+
+
+def fairness_line(fairness: Fairness, wins: list[Share], games: int) -> str:
+    doubt = points(widest_lead(fairness))
+    if fairness["verdict"] == "fair":
+        return f"The seats look fair: each is within {doubt} of an even share of the wins."
+    lean = _lean(fairness, wins)
+    if fairness["verdict"] == "unfair":
+        return f"The game {lean}."
+    if lean and games >= FEWEST_GAMES:
+        return (
+            f"The game {lean}. These games cannot tell whether that is slight, or as much as {doubt}. "
+            "Play more, with --games."
+        )
+    return (
+        f"These games cannot tell whether the seats are fair: {counted(games, 'game')} could hide a lead "
+        f"of {doubt}. Play more, with --games."
+    )
+
+
+def _lean(fairness: Fairness, wins: list[Share]) -> str:
+    """Which way the game is shown to lean, in words. Empty if it is not."""
     even = 1 / len(wins)
     means = [share["mean"] for share in wins]
     best, worst = means.index(max(means)), means.index(min(means))
-    if len(set(bots)) > 1:
-        yield (
-            f"Seat {best + 1} ({bots[best]}) won most, with {mean(wins[best], True)} of the wins. "
-            "The seats have different bots, so these games do not tell whether the seats are fair, "
-            "or the pieces."
-        )
-        return
-    # With two seats, what is said of one is said of the other.
-    bounds = [interval(share, games, claims=len(wins) if len(wins) > 2 else 1) for share in means]
-    ahead = [seat for seat, (low, _) in enumerate(bounds) if low > even]
-    behind = [seat for seat, (_, high) in enumerate(bounds) if high < even]
-    if ahead or behind:
-        told = ([best] if best in ahead else []) + ([worst] if worst in behind else [])
-        shares = listed([f"seat {seat + 1} wins {mean(wins[seat], True)}" for seat in told])
-        slight = "slightly " if max(abs(share - even) for share in means) < _SLIGHT * even else ""
-        lean = f"favours seat {best + 1}" if ahead else f"works against seat {worst + 1}"
-        yield f"The game {slight}{lean}: {shares}, where an even share is {amount(even, None, True)}."
-        return
-    doubt = max(abs(end - even) for bound in bounds for end in bound)
-    points = f"{amount(doubt * 100, doubt * 10)} percentage points"
-    if doubt <= _FAIR * even + 0.02:
-        yield f"The seats look fair: each is within {points} of an even share of the wins."
-    else:
-        yield f"No seat is clearly ahead, but {games:,} games could hide a lead of {points}. Play more."
+    named = []
+    if fairness["low"][best] > even:
+        named.append(best)
+    if fairness["high"][worst] < even:
+        named.append(worst)
+    if not named:
+        return ""
+    lean = f"favours seat {best + 1}" if best in named else f"works against seat {worst + 1}"
+    shares = listed([f"seat {seat + 1} wins {mean(wins[seat], True)}" for seat in named])
+    return f"{lean}: {shares}, where an even share is {amount(even, None, True)}"
 
 
 def _together(result: Simulation) -> bool:
@@ -86,7 +99,7 @@ def _solitaire(result: Simulation) -> Iterator[str]:
             yield f"The {who} scores {mean(score)} on average."
     elif not result["wins"] and result["metrics"]:
         name, figure = next(iter(result["metrics"].items()))
-        yield f"{metric_title(name)}: {mean(figure, is_share(name, result['truths']))} on average."
+        yield f"{metric_title(name, result)}: {mean(figure, name in result['shares'])} on average."
 
 
 def _length(result: Simulation) -> Iterator[str]:
@@ -100,9 +113,14 @@ def _length(result: Simulation) -> Iterator[str]:
             least, most = (next(key for key in sums if sums[key] >= part * total) for part in (0.05, 0.95))
             sentence += f" on average, and nine in ten take {least}{f' to {most}' * (least != most)}"
         yield sentence + "."
-    if "tie" in result["truths"] and not _together(result):
+    if _engine_has(result, "tie") and not _together(result):
         ties = metrics["tie"]
         yield f"{mean(ties, True)} of games end in a shared win." if ties["mean"] else "No game was tied."
+
+
+def _engine_has(result: Simulation, *names: str) -> bool:
+    """A designer's own metric of the same name may mean something else."""
+    return all(name in result["titles"] for name in names)
 
 
 def _skill(result: Simulation) -> Iterator[str]:
@@ -110,7 +128,7 @@ def _skill(result: Simulation) -> Iterator[str]:
         return
     skill, even = result["skill"], 1 / result["players"]
     if "baseline" in skill:
-        yield _solitaire_skill(skill, is_share(skill["metric"], result["truths"]))
+        yield _solitaire_skill(result)
         return
     share = f"{mean(skill, True)} of {counted(skill['games'], 'game')}"
     against = f"against {skill['among']} play, where an even share is {amount(even, None, True)}"
@@ -123,10 +141,11 @@ def _skill(result: Simulation) -> Iterator[str]:
         yield f"These games do not show that skill pays: {told}."
 
 
-def _solitaire_skill(skill: Skill, share: bool) -> str:
-    plain = skill["baseline"]
+def _solitaire_skill(result: Simulation) -> str:
+    skill = result["skill"]
+    plain, share = skill["baseline"], skill["metric"] in result["shares"]
     told = (
-        f"{metric_title(skill['metric'])}: {mean(skill, share)} for the {skill['bot']} bot, "
+        f"{metric_title(skill['metric'], result)}: {mean(skill, share)} for the {skill['bot']} bot, "
         f"and {mean(plain, share)} for {skill['among']} play."
     )
     pays = skill["mean"] > plain["mean"] and differ(skill, plain, skill["games"])
@@ -135,7 +154,7 @@ def _solitaire_skill(skill: Skill, share: bool) -> str:
 
 def _lead(result: Simulation) -> Iterator[str]:
     metrics = result["metrics"]
-    if "comeback" in result["truths"] and "lead_changes" in metrics:
+    if _engine_has(result, "comeback", "lead_changes"):
         comeback = metrics["comeback"]
         runaway = interval(comeback["mean"], result["games"])[1] < 0.1
         yield (
@@ -147,7 +166,7 @@ def _lead(result: Simulation) -> Iterator[str]:
 
 def _choices(result: Simulation) -> Iterator[str]:
     metrics = result["metrics"]
-    if "options" in metrics and "decisions" in metrics:
+    if _engine_has(result, "options", "decisions"):
         if not metrics["decisions"]["mean"]:
             yield "Nobody ever has a choice to make."
         else:
@@ -167,11 +186,22 @@ def _cards(result: Simulation) -> Iterator[str]:
         if found := [item for item in items if item["stands_out"] and item["mean"] * way > 0]:
             names = listed([_with_share(item, result["players"]) for item in found])
             yield f"May be too {word}: {names}."
-    rare = sum(item["games"] < JUDGED_GAMES for item in items)
-    if len(items) > rare and not any(item["stands_out"] for item in items):
-        yield "No piece stands out as too strong or too weak."
-    if rare:
+    judged = [item for item in items if item["games"] >= JUDGED_GAMES]
+    if judged and not any(item["stands_out"] for item in judged):
+        yield (
+            "No chosen piece is shown to be too strong or too weak, but these games could hide an effect "
+            f"of {points(hidden_impact(judged))} on the wins."
+        )
+    if rare := len(items) - len(judged):
         yield f"{counted(rare, 'piece was', 'pieces were')} chosen too seldom to judge."
+
+
+def _unused(result: Simulation) -> Iterator[str]:
+    games = counted(result["games"], "game")
+    if never_offered := [item["name"] for item in result["unused"] if not item["offered"]]:
+        yield f"Never offered to any seat in {games}: {listed(never_offered)}."
+    if never_chosen := [item["name"] for item in result["unused"] if item["offered"]]:
+        yield f"Offered, but never chosen in {games}: {listed(never_chosen)}."
 
 
 def _with_share(item: Impact, players: int) -> str:

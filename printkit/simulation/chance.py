@@ -33,9 +33,18 @@ def interval(share: float, games: int, claims: int = 1) -> tuple[float, float]:
     return max(0.0, min(share, middle - half)), min(1.0, max(share, middle + half))
 
 
-def with_interval(share: Estimate, games: int) -> Share:
-    low, high = interval(share["mean"], games)
+def with_interval(share: Estimate, games: int, looks: int = 1) -> Share:
+    """`looks` is how often a run that stops on what it sees may have been judged."""
+    low, high = interval(share["mean"], games, looks)
     return {"mean": share["mean"], "se": share["se"], "low": low, "high": high}
+
+
+def share_error(share: Estimate, games: int) -> float:
+    """A share's standard error. One that is 0% or 100% so far has not varied, and yet is not certain."""
+    if 0 < share["mean"] < 1:
+        return share["se"] or 0
+    low, high = interval(share["mean"], games)
+    return (high - low) / reach()
 
 
 def differ(one: Estimate, other: Estimate, games: int, claims: int = 1) -> bool:
@@ -43,4 +52,9 @@ def differ(one: Estimate, other: Estimate, games: int, claims: int = 1) -> bool:
     if games < FEWEST_GAMES or one["se"] is None or other["se"] is None:
         return False
     gap = abs(one["mean"] - other["mean"])
-    return gap > reach(claims, games=games) * math.hypot(one["se"], other["se"]) + 1e-9
+    return gap > gap_margin(one, other, games, claims) + 1e-9
+
+
+def gap_margin(one: Estimate, other: Estimate, games: int, claims: int = 1) -> float:
+    """How far the gap between two figures may be out by chance."""
+    return reach(claims, games=games) * math.hypot(one["se"] or 0, other["se"] or 0)

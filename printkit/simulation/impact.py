@@ -36,6 +36,15 @@ class Shunned(TypedDict):
     offered: int
 
 
+class Unused(TypedDict):
+    """An item that no seat ever chose. `offered` counts the games in which one could have."""
+
+    component: str
+    id: str
+    name: str
+    offered: int
+
+
 def impacts(design: Design, tally: GameTally) -> dict[str, dict[str, Impact]]:
     """By component and id, for each item that was ever chosen. Empty for a solitaire."""
     marks, everyone = item_marks(design), (1 << design.players) - 1
@@ -74,6 +83,41 @@ def _judge(items: list[Impact], claims: int, least: float) -> None:
         margin = max(least, reach(claims, _RISK, item["games"]) * (item["se"] or 0))
         lead = math.copysign(1, item["mean"]) * (item["mean"] - middling)
         item["stands_out"] = min(abs(item["mean"]), lead) > margin
+
+
+def hidden_impact(items: list[Impact]) -> float:
+    """The furthest from the even share that the choosers of any of these may truly be."""
+    return max(
+        abs(item["mean"]) + reach(len(items), games=item["games"]) * (item["se"] or 0) for item in items
+    )
+
+
+def games_chosen(design: Design, tally: GameTally) -> dict[tuple[str, str], int]:
+    """By component and id: the games in which a seat chose that item.
+
+    A component with no item among any options is left out, as its pieces are dealt or are no part of play.
+    """
+    marks, everyone = item_marks(design), (1 << design.players) - 1
+    games_by_mark: Counter[int] = Counter()
+    for choices in tally.choosers.values():
+        for choice, games in choices.items():
+            games_by_mark[choice & ~everyone] += games
+    offered_components = {component for (component, _), mark in marks.items() if tally.offered[mark]}
+    return {key: games_by_mark[mark] for key, mark in marks.items() if key[0] in offered_components}
+
+
+def unused(design: Design, tally: GameTally) -> list[Unused]:
+    """The items that were never chosen, of the components that seats choose from."""
+    marks, chosen = item_marks(design), games_chosen(design, tally)
+    found: list[Unused] = []
+    for name, component in design.components.items():
+        for item in component.items:
+            if item.copies and chosen.get((name, item.id)) == 0:
+                offered = tally.offered[marks[name, item.id]]
+                found.append(
+                    {"component": name, "id": item.id, "name": item_name(name, item), "offered": offered}
+                )
+    return found
 
 
 def shunned(searched: Counter[tuple[str, str]]) -> list[Shunned]:

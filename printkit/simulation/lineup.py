@@ -1,21 +1,29 @@
 """Who plays what: a design, its variant, the bots and the seed, checked and ready to send to a worker."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from printkit.analysis.playability import judged
-from printkit.analysis.provenance import reading_warnings, unaccepted
+from printkit.analysis.provenance import reading_warnings, unaccepted, without_paths
 from printkit.design.model import Design
-from printkit.errors import InputError, fail_on_errors, shorten, suggest
+from printkit.errors import Finding, InputError, fail_on_errors, shorten, suggest
 from printkit.games.engine import Ask, Game, Log, Outcome
 from printkit.games.registry import engine_of
-from printkit.games.scripted.match import BOTS, Played, ScriptedMatch, playouts_of
+from printkit.games.scripted.match import BOTS, Played, ScriptedMatch, metric_titles, playouts_of
 from printkit.games.scripted.repeatability import check_repeatable
 from printkit.games.scripted.script import Program, RulesFile, read_rules_file
-from printkit.simulation.match import Match
+from printkit.simulation.match import GameTally, Match
 from printkit.values.typed_lists import Words, split_words
 
 _OWN_VARIANT = "standard"
+
+
+class MetricLabels(TypedDict):
+    """`truths` are true or false, and `shares` are shown as percentages. `titles` are the engine's own."""
+
+    truths: list[str]
+    shares: list[str]
+    titles: dict[str, str]
 
 
 class Lineup(NamedTuple):
@@ -35,6 +43,18 @@ class Lineup(NamedTuple):
         if self.rules:
             return ScriptedMatch(self.design, self.rules, self.bots, self.seed)
         return Match(engine_of(self.design).variants[self.variant](self.design), self.bots, self.seed)
+
+    def metric_labels(self, tally: GameTally) -> MetricLabels:
+        """A metric that the designer records keeps their name for it, whatever an engine means by that."""
+        shares = tally.truths()
+        if self.rules:
+            titles = metric_titles(self.design.players)
+        else:
+            game = engine_of(self.design).variants[self.variant]
+            titles = dict(game.metric_titles)
+            shares += [name for name in game.share_metrics if name in tally.metrics]
+        titled = [name for name in tally.metrics if name in titles and name not in tally.recorded]
+        return {"truths": tally.truths(), "shares": shares, "titles": {name: titles[name] for name in titled}}
 
     def skill_bots(self) -> tuple[str, str]:
         """A strong bot and a weak one. The strong one is any `search` that has a seat already."""
@@ -69,7 +89,7 @@ def line_up(
     design: Design, variant: str | int | None, players: int | None, bots: Words | None, seed: int, trust: bool
 ) -> Lineup:
     """Raises `CheckFailed` for a design that cannot be played."""
-    noticed = tuple(map(str, reading_warnings(design)))
+    noticed = warning_lines(design, reading_warnings(design))
     if rules := read_rules_file(design, trust):
         name = _variant(design, [_OWN_VARIANT], variant)
         names = _bot_names([*BOTS, *Program(rules, quiet=True).bots], bots, searching=True)
@@ -80,7 +100,12 @@ def line_up(
     game = variants[name := _variant(design, variants, variant)]
     design, seated = _seated(design, name, game, players, _bot_names(game.bots, bots))
     fail_on_errors(findings := judged(game, design, lambda game: game.findings()))
-    return Lineup(design, name, None, seated, seed, (*noticed, *map(str, unaccepted(design, findings))))
+    noticed += warning_lines(design, unaccepted(design, findings))
+    return Lineup(design, name, None, seated, seed, noticed)
+
+
+def warning_lines(design: Design, findings: list[Finding]) -> tuple[str, ...]:
+    return tuple(without_paths(design, str(finding)) for finding in findings)
 
 
 def _variant(design: Design, variants: Collection[str], asked: str | int | None) -> str:

@@ -67,6 +67,10 @@ class GameTally:
         # By winners: the games that had each of `Played.choosers`.
         self.choosers: dict[tuple[int, ...], Counter[int]] = defaultdict(Counter)
         self.searched: Counter[tuple[str, str]] = Counter()
+        # By an item's mark: the games in which it was among a seat's options.
+        self.offered: Counter[int] = Counter()
+        # The names of the designer's own metrics.
+        self.recorded: set[str] = set()
 
     def add(self, outcomes: Sequence[Outcome | Played]) -> None:
         """A `Counter` counts a whole column far sooner than it does each value in turn."""
@@ -78,6 +82,8 @@ class GameTally:
             rows[tuple(outcome.metrics)].append(outcome.metrics.values())
             if isinstance(outcome, Played):
                 choices[outcome.winners] += outcome.choosers.values()
+                self.offered.update(outcome.offered)
+                self.recorded.update(outcome.recorded)
                 if outcome.searched:
                     self.searched.update(outcome.searched)
         for names, values in rows.items():
@@ -88,6 +94,8 @@ class GameTally:
         self.games += other.games
         self.winners.update(other.winners)
         self.searched.update(other.searched)
+        self.offered.update(other.offered)
+        self.recorded.update(other.recorded)
         _add_counts(self.metrics, other.metrics.items())
         _add_counts(self.choosers, other.choosers.items())
 

@@ -13,29 +13,33 @@ from printkit.loading.loader import DesignSource, as_design
 from printkit.simulation import skill as skills
 from printkit.simulation.chance import Share, with_interval
 from printkit.simulation.crew import Crew, Progress, check_count
-from printkit.simulation.impact import Impact, Shunned, impacts, shunned
-from printkit.simulation.lineup import Lineup, line_up, verdict
+from printkit.simulation.fairness import Fairness, judge_seats
+from printkit.simulation.impact import Impact, Shunned, Unused, impacts, shunned, unused
+from printkit.simulation.lineup import Lineup, MetricLabels, line_up, verdict
 from printkit.simulation.match import Estimate, GameTally
 from printkit.simulation.picture import write_picture
 from printkit.values.typed_lists import Words
 
 GAMES = 1000
+# With no number of games given, the seats are judged after each of these, until there is a verdict.
+_LOOKS = (GAMES, 2000, 4000, 8000, 16_000)
 _LINES_BEFORE_A_FAULT = 200
 # Past this share of its choices made blind, `search` is too weak to judge a game by.
 _LOST = 0.05
 
 
-class Simulation(Provenance):
+class Simulation(Provenance, MetricLabels):
     variant: str
     players: int
     bots: list[str]
     seed: int
     games: int
     wins: list[Share]
+    fairness: Fairness | None
     metrics: dict[str, Estimate]
-    truths: list[str]
     spreads: dict[str, dict[str, int]]
     impact: dict[str, dict[str, Impact]]
+    unused: list[Unused]
     warnings: list[str]
     skill: NotRequired[skills.Skill]
     never_taken: NotRequired[list[Shunned]]
@@ -61,7 +65,9 @@ def simulate(
     seconds: float | None = None,
     trust: bool = False,
 ) -> Simulation:
-    """Play `games` games: 1,000, or all that fit in `seconds`, or one for a `trace` or a `picture`.
+    """Play `games` games, or all that fit in `seconds`, or one for a `trace` or a `picture`.
+
+    With none of these it plays 1,000, and then on until it can tell whether the seats are fair, up to 16,000.
 
     `bots` names one bot for all seats, or one for each. The games run in `executor`, on the Dask cluster
     of `scheduler`, or else in `jobs` processes; 0 uses every core for a long run. The figures depend on
@@ -91,7 +97,11 @@ def simulate(
         # The games of skill are far slower, and get most of the time.
         until = started + time_given * (0.25 if skill else 1)
         tally.merge(*crew.play([(lineup, range(tally.games, count))], until))
-        result = _summary(lineup, tally)
+        looks = 1
+        if games is None and not (seconds or trace or picture):
+            looks = len(_LOOKS)
+            _play_until_judged(crew, lineup, tally)
+        result = _summary(lineup, tally, looks)
         if skill:
             result["skill"], searched = skills.measure_skill(crew, lineup, skill_games, started + time_given)
             tally.searched.update(searched)
@@ -105,6 +115,15 @@ def simulate(
     if trace:
         result["trace"] = story
     return result
+
+
+def _play_until_judged(crew: Crew, lineup: Lineup, tally: GameTally) -> None:
+    for games in _LOOKS[1:]:
+        fairness = judge_seats(tally, lineup.bots, len(_LOOKS))
+        if fairness is None or fairness["verdict"] != "unknown":
+            return
+        crew.expected += games - tally.games
+        tally.merge(*crew.play([(lineup, range(tally.games, games))]))
 
 
 def _timed(progress: Progress | None, started: float, seconds: float | None) -> Progress | None:
@@ -132,7 +151,7 @@ def _first_game(
     return story + verdict(outcome.winners)
 
 
-def _summary(lineup: Lineup, tally: GameTally) -> Simulation:
+def _summary(lineup: Lineup, tally: GameTally, looks: int) -> Simulation:
     design = lineup.design
     return {
         **cast(Simulation, provenance(design)),
@@ -141,14 +160,16 @@ def _summary(lineup: Lineup, tally: GameTally) -> Simulation:
         "bots": list(lineup.bots),
         "seed": lineup.seed,
         "games": tally.games,
-        "wins": [with_interval(share, tally.games) for share in tally.win_shares(design.players)],
+        "wins": [with_interval(share, tally.games, looks) for share in tally.win_shares(design.players)],
+        "fairness": judge_seats(tally, lineup.bots, looks),
         "metrics": tally.figures(),
-        "truths": tally.truths(),
+        **lineup.metric_labels(tally),
         "spreads": {
             name: {str(value): counts[value] for value in sorted(counts)}
             for name, counts in tally.metrics.items()
             if all(type(value) is int for value in counts)
         },
         "impact": impacts(design, tally),
+        "unused": unused(design, tally),
         "warnings": list(lineup.warnings),
     }

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from printkit import limits
 from printkit.errors import InputError, shorten
 from printkit.loading.overrides import parse_overrides
+from printkit.simulation.chance import share_error
 from printkit.simulation.match import GameTally, figure
 
 # `KEY=VALUES` texts as `--vary` takes them, or the values by key.
@@ -105,16 +106,19 @@ class Miss(NamedTuple):
 def miss(tally: GameTally, players: int, goals: Mapping[str, float], errors: float) -> Miss:
     """The root of the summed squares of each goal's miss, as a share of that goal. `errors` is the doubt."""
     terms: list[tuple[float, float]] = []
+    truths = tally.truths()
     for name, goal in goals.items():
         if name in tally.metrics:
             found, scale = figure(tally.metrics[name]), abs(goal) or 1
-            terms.append((abs(found["mean"] - goal) / scale, (found["se"] or 0) / scale))
+            error = share_error(found, tally.games) if name in truths else found["se"] or 0
+            terms.append((abs(found["mean"] - goal) / scale, error / scale))
         elif name == FAIR and (shares := tally.win_shares(players)):
             # Together: the root mean square of the seats' misses, as shares of the even share.
             root = math.sqrt(players)
-            terms += [
-                (abs(share["mean"] - 1 / players) * root, (share["se"] or 0) * root) for share in shares
-            ]
+            for share in shares:
+                terms.append(
+                    (abs(share["mean"] - 1 / players) * root, share_error(share, tally.games) * root)
+                )
         else:
             return Miss(math.inf, math.inf, math.inf)
     return Miss(

@@ -9,13 +9,15 @@ from dataclasses import dataclass, field
 from typing import Any, NotRequired, TypedDict
 
 from printkit import limits
-from printkit.analysis.provenance import Provenance, provenance, setting
+from printkit.analysis.provenance import Provenance, provenance, setting, without_paths
+from printkit.design.model import Design
 from printkit.errors import CheckFailed, Finding, InputError, PrintkitError, shorten, suggest
 from printkit.games.scripted.script import read_rules_file
 from printkit.loading.loader import DesignSource, as_design, varied
 from printkit.simulation.chance import Share, with_interval
 from printkit.simulation.crew import Crew, Progress, check_count
-from printkit.simulation.lineup import Lineup, line_up
+from printkit.simulation.fairness import Fairness, judge_seats
+from printkit.simulation.lineup import Lineup, MetricLabels, line_up
 from printkit.simulation.match import Estimate, GameTally
 from printkit.simulation.runner import GAMES
 from printkit.simulation.targets import FAIR, Goals, Miss, Ranges, candidates, miss, read_goals
@@ -41,7 +43,7 @@ class Tried(TypedDict):
     skipped: NotRequired[str]
 
 
-class Tuning(Provenance):
+class Tuning(Provenance, MetricLabels):
     """The figures of `best` come from the games of `fresh_seed`. `tried` has the nearest first."""
 
     variant: str
@@ -51,11 +53,11 @@ class Tuning(Provenance):
     fresh_seed: int
     goals: dict[str, float]
     best: Tried
+    fairness: Fairness | None
     line: str
     close: int
     missed: bool
     tried: list[Tried]
-    truths: list[str]
     warnings: list[str]
 
 
@@ -130,6 +132,10 @@ def tune(
             del ranked[0]
         else:
             raise _nothing_playable(skipped)
+    # Those that left a crowded race early are counted too, if no games showed them to be worse.
+    winners_worst = ranked[0].miss(goals).most
+    rivals = [other for other in ranked[1:] if other.miss(goals).least <= winners_worst]
+    unplayed = [_unplayed(design, values, error) for values, error in skipped]
     return {
         **provenance(design),
         "variant": best.lineup.variant,
@@ -139,11 +145,12 @@ def tune(
         "fresh_seed": seed + 1,
         "goals": goals,
         "best": best.summary(goals),
+        "fairness": judge_seats(best.tally, best.lineup.bots),
         "line": " ".join(f"--set {_quoted(setting(*pair))}" for pair in best.values.items()),
-        "close": sum(other in close for other in ranked[1:]),
+        "close": len(rivals),
         "missed": best.miss(goals).least > _FAR,
-        "tried": [candidate.summary(goals) for candidate in ranked] + [_unplayed(*pair) for pair in skipped],
-        "truths": best.tally.truths(),
+        "tried": [candidate.summary(goals) for candidate in ranked] + unplayed,
+        **best.lineup.metric_labels(best.tally),
         "warnings": list(best.lineup.warnings),
     }
 
@@ -194,8 +201,9 @@ def _check_goals(played: list[_Candidate], goals: Mapping[str, float]) -> None:
             raise InputError(f"--goal {shorten(name)}", f"this game has no such figure. {remedy}")
 
 
-def _unplayed(values: dict[str, Any], error: PrintkitError) -> Tried:
-    return {"values": values, "games": 0, "metrics": {}, "wins": [], "miss": None, "skipped": str(error)}
+def _unplayed(design: Design, values: dict[str, Any], error: PrintkitError) -> Tried:
+    reason = without_paths(design, str(error))
+    return {"values": values, "games": 0, "metrics": {}, "wins": [], "miss": None, "skipped": reason}
 
 
 def _nothing_playable(skipped: _Skipped) -> PrintkitError:

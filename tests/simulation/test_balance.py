@@ -1,10 +1,14 @@
 import itertools
+from collections import Counter
+from random import Random
 
 import pytest
 
 import printkit
 from printkit.games.engine import Engine, Game, Outcome
 from printkit.reports.verdict import verdict_lines
+from printkit.simulation.fairness import judge_seats
+from printkit.simulation.match import GameTally
 from tests.games.scripted import rulebooks
 from tests.games.scripted.rulebooks import numbered, played, write_game
 
@@ -72,6 +76,100 @@ def test_intervals_stay_honest_at_none_of_five(tmp_path):
 )
 def test_the_verdict(tmp_path, rules, options, words):
     assert words in verdict(played(write_game(tmp_path, rules), **options))
+
+
+def lottery(folder, tickets):
+    """A game that each seat wins in proportion to its tickets."""
+    rules = f"""
+    POT = [seat for seat, count in enumerate({tickets}) for _ in range(count)]
+
+    def play(table):
+        winner = table.roll(POT)
+        return [seat == winner for seat in range(table.players)]
+    """
+    return write_game(folder, rules, players=len(tickets))
+
+
+@pytest.mark.parametrize(
+    ("tickets", "expected", "words"),
+    [
+        ([297, 271, 228, 204], "unfair", "works against seat 4"),
+        ([25, 25, 25, 25], "fair", "The seats look fair"),
+        ([1] * 30, "unknown", "cannot tell whether the seats are fair: 16,000 games could hide"),
+    ],
+)
+def test_it_plays_on_until_it_can_tell_whether_the_seats_are_fair(tmp_path, tickets, expected, words):
+    result = played(lottery(tmp_path, tickets))
+    assert result["fairness"]["verdict"] == expected and words in verdict(result)
+    assert (result["games"] == 16_000) == (expected == "unknown")
+    for count, low, high in zip(tickets, result["fairness"]["low"], result["fairness"]["high"], strict=True):
+        assert low < count / sum(tickets) < high
+
+
+def test_a_given_number_of_games_is_kept_though_it_cannot_tell(tmp_path):
+    result = played(lottery(tmp_path, [25, 25, 25, 25]), games=1000)
+    assert result["games"] == 1000 and "cannot tell whether the seats are fair" in verdict(result)
+
+
+@pytest.mark.parametrize(("share", "wrong"), [(0.5, "unfair"), (0.551, "fair")])
+def test_repeated_looks_seldom_give_a_wrong_verdict(share, wrong):
+    rng, verdicts = Random(1), Counter()
+    for _ in range(300):
+        tally = GameTally()
+        for games in (100, 200, 400, 800, 1600):
+            tally.winners.update(rng.choices([(0,), (1,)], [share, 1 - share], k=games - tally.games))
+            tally.games = games
+            found = judge_seats(tally, ("random", "random"), looks=5)["verdict"]
+            if found != "unknown":
+                break
+        verdicts[found] += 1
+    assert verdicts[wrong] <= 0.05 * 300 and verdicts["unknown"] < 150
+
+
+@pytest.mark.parametrize("players", [1, 2])
+@pytest.mark.parametrize("option", ["card", "('buy', card)", "{'buy': [card]}"])
+def test_cards_that_nobody_can_have_or_wants_are_named(tmp_path, players, option):
+    rules = f"""
+    def play(table):
+        offers = [{option} for card in table.pieces("cards") if card.cost < 9]
+        for seat in range(table.players):
+            table.choose(seat, offers)
+        return [table.roll(range(6)) for _ in range(table.players)]
+
+    BOTS = {{"picky": lambda view, options: view.random.choice(options[1:])}}
+    """
+    cards = """items = [
+      { name = "Ash", cost = 1 }, { name = "Oak", cost = 2 }, { name = "Elm", cost = 3 },
+      { name = "Yew", cost = 50 }, { name = "Cut", cost = 1, count = 0 },
+    ]
+    [components.coins]
+    shape = "circle"
+    size = 20"""
+    result = played(write_game(tmp_path, rules, cards, players), games=50, bots="picky")
+    assert [(item["name"], item["offered"]) for item in result["unused"]] == [("Ash", 50), ("Yew", 0)]
+    assert "Never offered to any seat in 50 games: Yew." in verdict(result)
+    assert "never chosen in 50 games: Ash." in verdict(result)
+
+
+def test_a_strong_card_that_few_games_miss_is_not_denied(tmp_path):
+    found, result = standing_out(tmp_path, 1, games=150)
+    assert found == [] and "these games could hide an effect of" in verdict(result)
+
+
+@pytest.mark.parametrize(
+    "command", ["simulate", "compare --set rules.n=2", "tune --vary rules.n=1,2 --goal discards=1"]
+)
+def test_a_designers_metric_keeps_its_own_name(run, tmp_path, command):
+    rules = """
+    def play(table):
+        for name in ("discards", "bust_rate", "options"):
+            table.record(name, 4 * table.rules["n"])
+        return [table.choose(seat, [0, 1]) for seat in range(2)]
+    """
+    out = run(*command.split(), write_game(tmp_path / "g", rules, keys="n = 1"), "--trust", "--games", 20).out
+    assert "Discards" in out
+    for borrowed in ("Cards discarded", "Turns that bust", "400%", "Options at a decision", "A decision has"):
+        assert borrowed not in out
 
 
 @pytest.mark.parametrize(("luck", "words"), [(0, "Skill pays"), (1, "do not show that skill pays")])

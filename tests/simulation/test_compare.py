@@ -54,7 +54,53 @@ def test_a_bundled_engine(run, tmp_path):
     assert "Turns that bust: down from" in out and "components.dice.count=9" in (
         tmp_path / "a.html"
     ).read_text("utf-8")
-    assert "No figure moved" in run("compare", "heckmeck", "heckmeck", "--games", 20).out
+
+
+def test_a_change_that_few_games_miss_is_not_denied(run, tmp_path):
+    rules = "def play(table):\n    return [table.roll(range(100)) < table.rules['edge'], 0.5]"
+    folder = write_game(tmp_path / "g", rules, keys="edge = 50")
+    options = ["compare", folder, "--trust", "--set", "rules.edge=60", "--games", 20]
+    seat = answer(run(*options, "--json"))["wins"][0]
+    assert not seat["beyond_chance"] and abs(seat["gap"] - 0.1) < seat["margin"]
+    assert "20 games cannot tell whether any figure moved. They could hide a change of" in run(*options).out
+
+
+PICK_ONE = """
+def play(table):
+    cards = [card for card in table.pieces("cards") if card.cost < 5]
+    return [table.choose(seat, cards).points + table.roll(range(6)) for seat in range(2)]
+"""
+
+
+def test_the_figures_of_cards_are_compared_although_their_rows_move(run, tmp_path):
+    sides = {
+        "old": "name,cost,points\nAnt,1,1\nBee,1,1\nCat,1,1\nDog,1,1\n",
+        "new": "name,cost,points\nElk,1,1\nAnt,1,1\nBee,1,4\nCat,9,1\nDog,1,1\n",
+    }
+    for name, table in sides.items():
+        (write_game(tmp_path / name, PICK_ONE, 'table = "cards.csv"') / "cards.csv").write_text(table)
+    result = compare(tmp_path / "old", tmp_path / "new", trust=True)
+    cards = {card["name"]: card for card in result["impact"]["cards"].values()}
+    assert [name for name, card in cards.items() if card["chosen"]["beyond_chance"]] == ["Cat"]
+    assert cards["Bee"]["wins"]["old"]["mean"] == pytest.approx(0.5, abs=0.06)
+    out = run("compare", "old", "new").out
+    assert "Wins of the seats that chose Bee: up from" in out
+    assert "Games in which Cat was chosen: down from" in out
+
+
+def test_equal_games_on_other_dice_seldom_differ(tmp_path):
+    """`burn` only shifts the rolls, so whatever is called a change is a false alarm."""
+    rules = PICK_ONE.replace(
+        "    cards =", "    [table.roll([0, 1]) for _ in range(table.rules['burn'])]\n    cards ="
+    )
+    cards = "range = [1, 8]\nfields = { cost = 1, points = 1 }"
+    folder = write_game(tmp_path, rules, cards, keys="burn = 0")
+    alarms = 0
+    for seed in range(10):
+        result = compare(folder, overrides="rules.burn=4", games=200, seed=seed, trust=True)
+        items = result["impact"]["cards"].values()
+        alarms += any(item[figure]["beyond_chance"] for item in items for figure in ("wins", "chosen"))
+    assert alarms <= 1
 
 
 @pytest.mark.parametrize(

@@ -86,3 +86,28 @@ def test_chance_alone_is_not_called_a_missed_goal(tmp_path):
     folder = write_game(tmp_path, HIGH_CARD, numbered(18), players=4, keys="rounds = 2")
     found = printkit.tune(folder, vary="rules.rounds=1", goal="fair", games=16, trust=True)
     assert found["best"]["miss"] > 0.15 and not found["missed"]
+
+
+def test_the_nearest_to_fair_is_not_passed_off_as_fair(run, tmp_path):
+    rules = "def play(table):\n    return [table.roll(range(100)) < table.rules['edge'], 0.5]"
+    folder = write_game(tmp_path / "g", rules, keys="edge = 50")
+    out = run("tune", folder, "--trust", "--vary", "rules.edge=59,80", "--goal", "fair").out
+    assert "--set rules.edge=59" in out and "The game favours seat 1" in out
+
+
+def test_a_rare_event_that_has_not_come_up_yet_is_not_ruled_out(tmp_path):
+    rules = """
+    def play(table):
+        table.record("storm", table.roll(range(100)) < table.rules["risk"])
+        return [0, 1]
+    """
+    folder = write_game(tmp_path, rules, keys="risk = 1")
+    for seed in range(8):
+        found = printkit.tune(folder, vary="rules.risk=2,6", goal="storm=2%", seed=seed, trust=True)
+        assert found["best"]["values"] == {"rules.risk": 2}
+
+
+def test_equal_candidates_in_a_crowd_are_all_counted_as_close(tmp_path):
+    rules = "def play(table):\n    return [table.roll(range(6)), table.roll(range(6)) + 0 * table.rules['n']]"
+    folder = write_game(tmp_path, rules, keys="n = 1")
+    assert printkit.tune(folder, vary="rules.n=1..24", goal="fair", games=64, trust=True)["close"] == 23

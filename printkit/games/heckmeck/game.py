@@ -27,6 +27,8 @@ class Heckmeck(Game):
         "optimal": lambda game: Optimal(game.dice),
     }
     skill_bots = ("optimal", "simple")
+    metric_titles: ClassVar = {"turns": "Turns in a game", "bust_rate": "Turns that bust"}
+    share_metrics = ("bust_rate",)
 
     def __init__(self, design: Design) -> None:
         super().__init__(design)

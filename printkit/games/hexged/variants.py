@@ -25,6 +25,19 @@ from printkit.games.reading import check_limit, misspelt_rules, needed_component
 
 
 class _CardGame(Game):
+    metric_titles: ClassVar = {
+        "tie": "Games with a shared win",
+        "turns": "Turns in a game",
+        "rounds": "Rounds in a game",
+        "discards": "Cards discarded",
+        "pile_empty": "Games that empty the pile",
+        "reached_target": "Games that reach the target",
+        "top_score": "Highest score",
+        "stones_per_move": "Stones a move",
+        "rows": "Complete rows",
+        "placed": "Cards placed",
+    }
+
     def __init__(self, design: Design) -> None:
         super().__init__(design)
         self.cards = read_cards(design)

@@ -1,7 +1,7 @@
 """Seeded games of a design's own rules."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property, partial
 from random import Random
 from typing import Any, NamedTuple
@@ -26,15 +26,34 @@ PLAYOUTS = 100
 _SEED_STRIDE = 10 * limits.GAMES
 # `SearchRecord` counts chances in whole parts of this, so that they add up exactly.
 CERTAIN = 1_000_000
+_METRIC_TITLES = {
+    "decisions": "Decisions in a game",
+    "options": "Options at a decision",
+    "tie": "Games with a shared win",
+    "lead_changes": "Changes of the lead",
+    "comeback": "Wins from behind at halfway",
+}
 
 
 class Played(NamedTuple):
-    """An `Outcome`, with each chosen item's mark and the seats that chose it, and what `search` did."""
+    """An `Outcome`, with each chosen item's mark and the seats that chose it, and what `search` did.
+
+    `offered` are the marks of the items that were among a seat's options. `recorded` names the metrics
+    that are the designer's own.
+    """
 
     winners: tuple[int, ...]
     metrics: Mapping[str, Any]
     choosers: Mapping[int, int]
     searched: Mapping[tuple[str, str], int]
+    offered: Collection[int]
+    recorded: Collection[str]
+
+
+def metric_titles(players: int) -> dict[str, str]:
+    """What reports call the metrics that every `game.py` has."""
+    scores = {f"score_{seat}": f"Score of seat {seat}" for seat in range(1, players + 1)}
+    return _METRIC_TITLES | scores
 
 
 def playouts_of(bot: str) -> int | None:
@@ -115,6 +134,7 @@ class ScriptedMatch:
 
     def _run(self, table: PlayTable, seed: int, log: Log | None) -> Played:
         self._program.rewind()
+        table._offered = offered = set[int]()
         try:
             scores = checked_scores(self._program.play(table), table.players, "play() must return")
             winners = leaders(scores) if len(scores) > 1 else ()
@@ -141,7 +161,7 @@ class ScriptedMatch:
             metrics["score_1"] = scores[0][0]
         if table._records:
             metrics |= table._records
-        return Played(winners, metrics, table._choosers, {})
+        return Played(winners, metrics, table._choosers, {}, offered, tuple(table._records))
 
     def _fault(self, error: BaseException, seed: int) -> PrintkitError:
         bots = self._bots if len(set(self._bots)) > 1 else self._bots[:1]

@@ -51,6 +51,19 @@ def pieces_in(thing: Any) -> Iterator[GamePiece]:
             yield from pieces_in(part)
 
 
+def add_marks(things: Sequence[Any], marks: set[int]) -> None:
+    """Add the mark of each piece among these. It runs for every choice, where `pieces_in` is too slow."""
+    for thing in things:
+        if type(thing) in PLAIN:
+            continue
+        if isinstance(thing, GamePiece):
+            marks.add(thing._mark)
+        elif type(thing) is tuple:
+            add_marks(thing, marks)
+        else:
+            add_marks(parts(thing) or (), marks)
+
+
 def turn_up(thing: Any, audience: int = EVERYONE) -> None:
     for piece in (thing,) if isinstance(thing, GamePiece) else pieces_in(thing):
         piece._seen |= audience

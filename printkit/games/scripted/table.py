@@ -13,7 +13,7 @@ from printkit.games.engine import Rate, leaders
 from printkit.games.scripted.draws import Draws, shuffled
 from printkit.games.scripted.faults import Endless, Misuse
 from printkit.games.scripted.pieces import EVERYONE, GamePiece
-from printkit.games.scripted.sight import PLAIN, in_order, pieces_in, turn_down, turn_up
+from printkit.games.scripted.sight import PLAIN, add_marks, in_order, pieces_in, turn_down, turn_up
 from printkit.games.scripted.supply import Supply
 
 T = TypeVar("T")
@@ -48,6 +48,8 @@ class PlayTable:
         self._decisions = self._options = self._lead_changes = 0
         # By an item's mark: that mark, with the seats that chose the item.
         self._choosers: dict[int, int] = {}
+        # The marks of the items that were among any seat's options. None in a game that is only imagined.
+        self._offered: set[int] | None = None
         # The seats that led at each standing.
         self._leads: list[tuple[int, ...]] = []
         self._sole_lead: tuple[int, ...] = ()
@@ -121,6 +123,8 @@ class PlayTable:
             raise Misuse(f'seat {seat} has no options. Offer one, such as "pass", or skip the choice.')
         self._decisions += 1
         self._options += (offered := len(listed))
+        if self._offered is not None:
+            add_marks(listed, self._offered)
         if self._host:
             option: T = listed[self._ask(self._host, chooser, listed, secret, about)]
         else:
