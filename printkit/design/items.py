@@ -79,7 +79,14 @@ def read_items(
             fields, translations = _fields(raw, record, position, len(records), translator)
         for code, message in found:
             findings.append(Finding("warning", place, message, code, key=key))
-        copies = count * _own_count(fields, place)
+        try:
+            copies = count * _own_count(fields, place)
+        except InputError as error:
+            # A row of units has no count, and that is not what is wrong with it.
+            if any(found.code == "doubtful-row" and found.where == place for found in findings):
+                hint = "The row is unlike the others: delete it if it is not a piece."
+                raise InputError(error.where, f"{error.message} {hint}") from None
+            raise
         if not copies:
             continue
         if (pieces := pieces + copies) > limits.PIECES:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,11 +29,15 @@ _COMPARED = re.compile(r"""\b(\w+)\s*+(?:[=!]=|(?:not )?\bin\s*[\[(])\s*["']""")
 
 
 class Record(NamedTuple):
-    """`row` is a table's, as its spreadsheet numbers it. Other sources count from 1."""
+    """`row` is a table's, as its spreadsheet numbers it. Other sources count from 1.
+
+    `titles` are a table's headers as they were typed, by the name of their column.
+    """
 
     where: str
     row: int
     cells: dict[str, Any]
+    titles: Mapping[str, str] = {}
 
 
 class UsedNames(NamedTuple):
@@ -63,7 +67,7 @@ def read_records(
         wanted = names.read.difference(*translator.scopes.values())
         key, languages = where.rpartition(", ")[2], translator.declared
         source = Source(name, raw, key, findings, languages, wanted, raw.extends or "")
-        return [Record(f"{name}, row {number}", number, cells) for number, cells in read_table(path, source)]
+        return [Record(row.where, row.number, row.cells, row.titles) for row in read_table(path, source)]
     for option in TableOptions.__struct_fields__:
         if getattr(raw, option) is not None:
             message = "the items do not come from a table, so this has no effect. Remove it."

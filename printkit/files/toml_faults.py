@@ -6,6 +6,7 @@ from printkit.errors import InputError, shorten
 
 # What tomllib said, what the line looks like, and the remedy. The first that matches is given.
 _REMEDIES = (
+    ("", "^```", "this is the fence of a code block. Delete it, and the one at the end."),
     ("", r"^[^\"']*[“”„‘’«»]|\"[^\"]*[“”]\s*$", 'TOML needs straight quotes. Retype the curly ones as ".'),
     ("Unescaped|hex value|Unicode scalar", "", "a backslash starts an escape. Write / in a file's name."),
     ("overwrite|twice|Duplicate|mutate|redefine", r"^\s*\[", "this table is already defined. "

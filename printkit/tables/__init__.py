@@ -1,17 +1,22 @@
 """Table files → rows of named, typed cells."""
 
 from bisect import bisect_left
-from itertools import repeat, zip_longest
+from collections.abc import Collection
+from itertools import zip_longest
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from printkit import limits
+from printkit.errors import shorten
 from printkit.files.reading import read_bytes
 from printkit.tables.cells import typed_columns
 from printkit.tables.delimited import read_delimited
 from printkit.tables.grid import CellGrid, Line, Row, Source
-from printkit.tables.headers import column_names, find_header
+from printkit.tables.headers import check_sheets_agree, column_names, find_header, with_lettered_header
 from printkit.tables.quoting import check_quoting
 from printkit.tables.stray_rows import pieces_among, without_repeated_headers
+from printkit.values.fields import BLANK
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -19,7 +24,45 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 def read_table(path: Path, source: Source) -> list[Row]:
     """The rows that are pieces. Whatever is left out or in doubt is added to the source's findings."""
-    grid = _read_grid(path, source)
+    data = read_bytes(path, source.name, limits.TABLE_BYTES)
+    if isinstance(source.options.sheet, list):
+        return _joined_sheets(data, source.options.sheet, source)
+    return _rows(_read_grid(data, source), source)
+
+
+def _joined_sheets(data: bytes, sheets: list[str | int], source: Source) -> list[Row]:
+    """Each sheet has its own header. A column that only some of them have is empty in the others."""
+    if not sheets or not data.startswith((_ZIP, _OLD_OFFICE)):
+        cause = "a text file has no sheets" if sheets else "the list is empty"
+        raise source.wrong_option("sheet", f"{cause}. List the sheets of a workbook, or remove the key.")
+    tables: dict[str, list[Row]] = {}
+    for sheet in sheets:
+        label = f'"{shorten(sheet)}"' if isinstance(sheet, str) else sheet
+        part = source._replace(
+            name=f"{source.name}, sheet {label}", options=replace(source.options, sheet=sheet)
+        )
+        grid = _read_grid(data, part)
+        if grid.sheet in tables:
+            raise source.wrong_option("sheet", f'"{shorten(grid.sheet)}" is listed twice. Remove one.')
+        tables[grid.sheet] = _rows(grid, part)
+        source.check_size(rows=sum(map(len, tables.values())))
+    columns = {sheet: list(rows[0].cells) for sheet, rows in tables.items() if rows}
+    check_sheets_agree(columns, source)
+    blanks = {name: BLANK for names in columns.values() for name in names}
+    source.check_size(cells=len(blanks) * sum(map(len, tables.values())))
+    titles = {name: title for rows in tables.values() if rows for name, title in rows[0].titles.items()}
+    joined = []
+    for sheet, rows in tables.items():
+        for row in rows:
+            cells = blanks | row.cells
+            cells.setdefault("sheet", sheet)
+            joined.append(row._replace(cells=cells, titles=titles))
+    return joined
+
+
+def _rows(grid: CellGrid, source: Source) -> list[Row]:
+    if source.options.header_row == 0:
+        grid = with_lettered_header(grid, source)
     header, *body = _from_header(grid, source)
     names = column_names(header, source)
     body = without_repeated_headers(header, body, source)
@@ -33,17 +76,34 @@ def read_table(path: Path, source: Source) -> list[Row]:
     # The header comes along so that a column that is empty in every row is still there.
     everything = list(zip_longest(header[1], *(cells[:width] for _, cells in body), fillvalue=""))
     texts = {name: everything[index][1:] for index, name in names.items()}
+    titles = {name: str(header[1][index]) for index, name in names.items()}
     values = zip(*typed_columns(texts, numbers, grid.delimiter, source), strict=True)
-    rows = pieces_among(list(map(Row, numbers, map(dict, map(zip, repeat(list(texts)), values)))), source)
-    for row in rows:
-        if row.number in grid.hidden_rows and not source.keeps(row.number):
-            source.warn(
-                "hidden-row",
-                "this row is hidden or struck through, but it prints. To leave it out, give it a count of 0 "
-                f"or set {source.key}.where. To keep it, show it or list it in {source.key}.keep_rows.",
-                row.number,
-            )
+    rows = [
+        Row(number, dict(zip(texts, cells, strict=True)), source.place(number), titles)
+        for number, cells in zip(numbers, values, strict=True)
+    ]
+    rows = pieces_among(rows, source)
+    _warn_of_hidden_rows(rows, grid, names, source)
     return rows
+
+
+def _warn_of_hidden_rows(rows: list[Row], grid: CellGrid, columns: Collection[int], source: Source) -> None:
+    struck_rows = {row for row, column in grid.struck_cells if column in columns}
+    for row in rows:
+        if source.keeps(row.number):
+            continue
+        if row.number in grid.hidden_rows:
+            cause = "this row is hidden"
+        elif row.number in struck_rows:
+            cause = "text in this row is struck through"
+        else:
+            continue
+        source.warn(
+            "hidden-row",
+            f"{cause}, but it prints. To leave the row out, give it a count of 0 or set "
+            f"{source.key}.where. To print it as it is, list it in {source.key}.keep_rows.",
+            row.number,
+        )
 
 
 def _from_header(grid: CellGrid, source: Source) -> list[Line]:
@@ -63,8 +123,7 @@ def _from_header(grid: CellGrid, source: Source) -> list[Line]:
     return lines[at:]
 
 
-def _read_grid(path: Path, source: Source) -> CellGrid:
-    data = read_bytes(path, source.name, limits.TABLE_BYTES)
+def _read_grid(data: bytes, source: Source) -> CellGrid:
     if data.startswith(_OLD_OFFICE):
         raise source.fault("this is an old .xls workbook, or has a password. Save it as XLSX, with none.")
     is_workbook = data.startswith(_ZIP)

@@ -12,7 +12,8 @@ from printkit.values.fields import BLANK, Truth, Typed, as_typed
 
 # Any cell that may be more than text; the others are never looked at again.
 _SPECIAL = re.compile(
-    r"[-+−.$€£¥\d\u200e\u200f\u061c\u202a\u202b][-\d.,٫٬'%٪$€£¥ \xa0\u202f\u200e\u200f\u202c]{0,30}"
+    r"[-+−－＋.$€£¥\d\u200e\u200f\u061c\u202a\u202b]"
+    r"[-\d.,．，٫٬'%％٪$€£¥ \xa0\u202f\u200e\u200f\u202c]{0,30}(?:E[-+]\d\d)?"
     r'|="[^"]*"'
     r"|(?P<error>#(?:N/A|NAME\?|(?:DIV/0|REF|VALUE|NUM|NULL|SPILL|CALC|ERROR)!)|Err:5\d\d)"
 )

@@ -58,6 +58,18 @@ def formatted(value: float, code: str, from_1904: bool = False) -> int | float |
     return as_typed(value, sign + text)
 
 
+def formatted_text(text: str, code: str) -> str:
+    """A text with what its format puts round it, such as `"Level "@`."""
+    if "@" not in code or not text.strip():
+        return text
+    tokens = _TOKEN.findall(code)
+    while ";" in tokens:
+        tokens = tokens[tokens.index(";") + 1 :]
+    if "@" not in tokens:
+        return text
+    return "".join(text if token == "@" else _literal(token) for token in tokens)
+
+
 def _section(value: float, code: str) -> tuple[list[str], bool]:
     """The part of a format that applies, and whether a negative number needs a minus put before it."""
     sections = _sections(code)

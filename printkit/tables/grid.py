@@ -1,6 +1,6 @@
 """What every kind of table file is first read into."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from printkit import limits
@@ -20,12 +20,17 @@ class Merge(NamedTuple):
 
 
 class CellGrid(NamedTuple):
-    """The rows that are not empty. A workbook has no `delimiter`. `hidden_rows` include struck ones."""
+    """The rows that are not empty. A workbook has no `delimiter`.
+
+    `struck_cells` are the row and the column of each cell with text that is struck through.
+    """
 
     lines: list[Line]
     delimiter: str = ""
     merges: Sequence[Merge] = ()
     hidden_rows: Collection[int] = ()
+    struck_cells: Collection[tuple[int, int]] = ()
+    sheet: str = ""
 
 
 class Source(NamedTuple):
@@ -43,16 +48,18 @@ class Source(NamedTuple):
     wanted: frozenset[str] = frozenset()
     extends: str = ""
 
+    def place(self, row: int | None) -> str:
+        return f"{self.name}, row {row}" if row else self.name
+
     def warn(self, code: str, message: str, row: int | None = None) -> None:
-        where = f"{self.name}, row {row}" if row else self.name
-        self.findings.append(Finding("warning", where, message, code, key=self.key))
+        self.findings.append(Finding("warning", self.place(row), message, code, key=self.key))
 
     def keeps(self, row: int) -> bool:
         kept = self.options.keep_rows
         return row in kept if isinstance(kept, list) else bool(kept)
 
     def fault(self, message: str, row: int | None = None) -> InputError:
-        return InputError(f"{self.name}, row {row}" if row else self.name, message)
+        return InputError(self.place(row), message)
 
     def wrong_option(self, option: str, message: str) -> InputError:
         return InputError(f"{self.name}, {self.key}.{option}", message)
@@ -76,10 +83,15 @@ class Source(NamedTuple):
 
 
 class Row(NamedTuple):
-    """`number` is the one a spreadsheet shows. Every row has every column; an empty cell is `BLANK`."""
+    """`number` is the one a spreadsheet shows. Every row has every column; an empty cell is `BLANK`.
+
+    `titles` are the headers as they were typed, by the name of their column.
+    """
 
     number: int
     cells: dict[str, Any]
+    where: str
+    titles: Mapping[str, str]
 
 
 def column_letters(index: int) -> str:

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
+from difflib import get_close_matches
 
 from printkit.errors import shorten
 from printkit.tables.grid import CellGrid, Line, Source, column_letters
@@ -18,6 +20,20 @@ def field_name(title: str) -> str:
     )
     name = "_".join(spelt.split())
     return name if not name or name.isidentifier() else f"_{name}"
+
+
+def _lettered(index: int) -> str:
+    return f"column_{column_letters(index).lower()}"
+
+
+def with_lettered_header(grid: CellGrid, source: Source) -> CellGrid:
+    """For a table that has no header: a row 0 that names its columns `column_a`, `column_b` and so on."""
+    if not grid.lines:
+        return grid
+    number, widest = max(grid.lines, key=lambda line: len(line[1]))
+    source.check_width(len(widest), number)
+    header = [_lettered(index) for index in range(len(widest))]
+    return grid._replace(lines=[(0, header), *grid.lines])
 
 
 def find_header(grid: CellGrid, source: Source) -> int:
@@ -67,7 +83,8 @@ def find_header(grid: CellGrid, source: Source) -> int:
             )
     if not any(_is_word(top[at][1][index]) for index in filled[at]):
         raise source.fault(
-            f"this row holds numbers, not headers. Add a header row, or set {source.key}.header_row.",
+            f"this row holds numbers, not headers. Add a header row, or set {source.key}.header_row "
+            "to the header's row, or to 0 if there is none.",
             top[at][0],
         )
     return at
@@ -80,7 +97,7 @@ def column_names(header: Line, source: Source) -> dict[int, str]:
     indexes: dict[str, int] = {}
     for index, title in enumerate(map(str, titles)):
         if title.strip():
-            name = field_name(title) or f"column_{column_letters(index).lower()}"
+            name = field_name(title) or _lettered(index)
             if name in indexes:
                 first, second = column_letters(indexes[name]), column_letters(index)
                 raise source.fault(
@@ -89,7 +106,28 @@ def column_names(header: Line, source: Source) -> dict[int, str]:
                     number,
                 )
             indexes[name] = index
+    by_letter = source.wanted.intersection(map(_lettered, range(len(titles))))
+    if by_letter and source.wanted.isdisjoint(indexes) and source.options.header_row is None:
+        raise source.fault(
+            f"this row was taken for the header, but the design reads {min(by_letter)}. "
+            f"If the table has no header, set {source.key}.header_row = 0.",
+            number,
+        )
     return {index: name for name, index in indexes.items()}
+
+
+def check_sheets_agree(columns: Mapping[str, list[str]], source: Source) -> None:
+    """`columns` are by sheet. A header that is misspelt on one would leave its cells empty."""
+    for sheet, names in columns.items():
+        elsewhere = {name for others in columns.values() for name in others}.difference(names)
+        unread = [name for name in names if name not in source.wanted]
+        for missing in sorted(elsewhere & (source.wanted | {"count"})):
+            for alike in get_close_matches(missing, unread, n=1, cutoff=0.8):
+                source.warn(
+                    "mixed-spelling",
+                    f'the sheet "{shorten(sheet)}" has "{shorten(alike)}" where another has '
+                    f'"{shorten(missing)}", which is empty in its rows. Spell the headers alike.',
+                )
 
 
 def _is_word(cell: object) -> bool:

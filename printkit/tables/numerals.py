@@ -7,6 +7,7 @@ from printkit.values.fields import as_typed
 
 # Direction marks come along when a number is copied out of right-to-left text.
 _UNSEEN = dict.fromkeys(map(ord, "\u200e\u200f\u061c\u202a\u202b\u202c"))
+_FULL_WIDTH = str.maketrans("．，－＋％", ".,-+%")
 _MOST_DIGITS = 15
 _PRICE = re.compile(r"((?:[$€£¥]\s?)?)([^$€£¥]+?)((?:\s?[$€£¥])?)")
 _FORMS = {
@@ -22,7 +23,13 @@ _FORMS = {
 def read_number(text: str, decimal: str) -> int | float | None:
     """None unless `text` is a number with this decimal mark. `007` and very long numbers are not."""
     if not text.isascii():
+        text = text.translate(_FULL_WIDTH)
         text = "".join(str(unicodedata.decimal(letter, letter)) for letter in text.translate(_UNSEEN))
+    # Excel's scientific format, as a CSV file keeps it.
+    if (power := re.fullmatch(r"(-?[\d.,]+)(E[-+][01]\d)", text)) and (
+        base := read_number(power[1], decimal)
+    ) is not None:
+        return as_typed(float(f"{float(base):.14f}{power[2]}"), f"{base}{power[2]}")
     if re.match("[-−][$€£¥]", text):
         debt = read_number(text[1:], decimal)
         return None if debt is None else as_typed(-debt, f"{text[0]}{debt}")

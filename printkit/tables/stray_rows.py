@@ -7,6 +7,7 @@ from typing import Any
 
 from printkit.errors import shorten
 from printkit.tables.grid import Line, Row, Source
+from printkit.tables.odd_rows import odd_rows
 from printkit.tables.vocabulary import folded, words
 
 _LONGEST_LABEL = 40
@@ -46,6 +47,11 @@ def pieces_among(rows: list[Row], source: Source) -> list[Row]:
             for number, reason in found.items():
                 _leave_out(number, reason, source)
             rows = [row for row in rows if row.number not in found]
+    named = {finding.where for finding in source.findings if finding.code == "doubtful-row"}
+    for number, reason in odd_rows(rows):
+        if source.place(number) not in named:
+            named.add(source.place(number))
+            _doubt(number, reason, source)
     return rows
 
 
@@ -169,7 +175,7 @@ def _notes(rows: list[Row], filled: Filled, source: Source) -> Reasons:
             is_note = folded(text).partition(":")[0].strip() in words("note") and ":" in text
             if is_note and (is_apart or fullest > 2 or row is rows[-1]):
                 yield row.number, f'"{text}" is a note'
-            elif is_note or is_apart or fullest > 2 or text.startswith(("# ", "//", "--", "==")):
+            elif is_note or is_apart or fullest > 2:
                 _doubt(row.number, f'"{text}" stands alone in its row, like a heading or a note', source)
 
 
@@ -198,6 +204,7 @@ def _doubt(row: int, reason: str, source: Source) -> None:
     if not source.keeps(row):
         source.warn(
             "doubtful-row",
-            f"{reason}, but it prints. Delete it, or set {source.key}.keep_rows = [{row}] if it is a piece.",
+            f"{reason}, but it prints. Delete it, or list its number in {source.key}.keep_rows "
+            "if it is a piece.",
             row,
         )

@@ -41,7 +41,8 @@ def read_workbook(data: bytes, source: Source) -> CellGrid:
                 sheets = read_xlsx(data, package)
             else:
                 raise source.fault("this is not an XLSX or ODS workbook. Export it as XLSX, ODS or CSV.")
-            return _pick(sheets, source).grid()
+            sheet = _pick(sheets, source)
+            return sheet.grid()._replace(sheet=composed(sheet.name))
     except _DAMAGE:
         raise source.fault("the workbook is damaged, or has a password. Open it and save it again.") from None
 

@@ -12,17 +12,18 @@ from functools import cache, partial
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from openpyxl.cell.text import Text
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.datetime import MAC_EPOCH, to_excel
 from openpyxl.worksheet._reader import FORMULA_TAG, ROW_TAG, WorkSheetParser
-from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
+from openpyxl.xml.constants import REL_NS, SHARED_STRINGS, SHEET_MAIN_NS
 from openpyxl.xml.functions import fromstring, iterparse
 
 from printkit.errors import InputError
 from printkit.tables.cells import as_error
-from printkit.tables.formats import formatted
+from printkit.tables.formats import formatted, formatted_text
 from printkit.tables.grid import CellGrid, Line, Merge, column_letters
 from printkit.tables.package import Package, Worksheet
 
@@ -31,6 +32,9 @@ _BUILT_IN = BUILTIN_FORMATS | {
     # These follow the reader's own settings, so here they are ISO's.
     14: "yyyy-mm-dd",
     22: "yyyy-mm-dd h:mm",
+    # East Asian and Thai dates and times. Which of the two a number means depends on the reader's country.
+    **dict.fromkeys([*range(27, 37), *range(50, 59), *range(71, 82)], "[<1]h:mm;yyyy-mm-dd"),
+    **dict.fromkeys((33, 76), "h:mm:ss"),
     # openpyxl's lack their semicolons and their colon.
     44: "$#,##0.00;$(#,##0.00);$-",
     47: "mm:ss.0",
@@ -72,9 +76,12 @@ class _Workbook:
         reader: Any = ExcelReader(io.BytesIO(data), read_only=True, keep_links=False)
         self._archive = reader.archive = _Archive(package)
         reader.read_manifest()
-        reader.read_strings()
         reader.read_workbook()
-        self._strings, self._epoch = reader.shared_strings, reader.wb.epoch
+        self._epoch = reader.wb.epoch
+        self._strings: list[str] = []
+        self._struck_strings: set[str] = set()
+        if shared := reader.package.find(SHARED_STRINGS):
+            self._read_strings(shared.PartName[1:])
         # openpyxl takes this to be true wherever it is not stated.
         self._is_stale = re.search(
             rb'fullCalcOnLoad="(1|true)"', self._archive.read(reader.parser.workbook_part_name)
@@ -88,9 +95,26 @@ class _Workbook:
             if link.Type.endswith("/worksheet")
         ]
 
+    def _read_strings(self, part: str) -> None:
+        """openpyxl's own reader drops the escape that keeps a typed `_x000D_` as it is."""
+        for _, element in iterparse(self._archive.open(part)):
+            if element.tag == f"{_MAIN}si":
+                if _has_strike(element):
+                    self._struck_strings.add(str(len(self._strings)))
+                text: Any = Text.from_tree(element)
+                self._strings.append(text.content)
+                element.clear()
+
+    def _is_struck(self, cell: Element) -> bool:
+        if cell.get("t") == "s" and cell.findtext(f"{_MAIN}v") in self._struck_strings:
+            return True
+        if cell.get("t") == "inlineStr" and _has_strike(cell):
+            return True
+        return int(cell.get("s") or 0) in self._struck
+
     def _grid(self, part: str) -> CellGrid:
         lines: list[Line] = []
-        merges, hidden_rows = [], set()
+        merges, hidden_rows, struck_cells = [], set(), set()
         # Each result that the sheet's formulas have, and where it first stands.
         results: dict[Any, tuple[int, int]] = {}
         parser: Any = WorkSheetParser(io.BytesIO(), self._strings, data_only=True)
@@ -108,11 +132,12 @@ class _Workbook:
                             raise self._uncalculated(row, column)
                         results.setdefault(cell["value"], (row, column))
                     self._package.put(cells, row, column, self._value(cell))
+                    if cell["value"] is not None and self._is_struck(written):
+                        struck_cells.add((row, column))
                 if cells:
                     self._package.spend(1, 0, 0)
                     lines.append((row, cells))
-                looks = (cell["style_id"] for cell in parsed if cell["value"] is not None)
-                if element.get("hidden") in ("1", "true") or next(looks, None) in self._struck:
+                if element.get("hidden") in ("1", "true"):
                     hidden_rows.add(row)
                 element.clear()
             elif element.tag == f"{_MAIN}mergeCell":
@@ -121,7 +146,7 @@ class _Workbook:
         if self._is_stale and [repr(result) for result in results] == ["0"]:
             raise self._uncalculated(*results[0])
         lines = [line for line in lines if line[1].count("") < len(line[1])]
-        return CellGrid(lines, "", merges, hidden_rows)
+        return CellGrid(lines, "", merges, hidden_rows, struck_cells)
 
     def _merged(self, lines: list[Line], area: str) -> Merge:
         """Merging may keep the values of the cells that it hides."""
@@ -153,9 +178,9 @@ class _Workbook:
             return ""
         if isinstance(value, bool):
             return str(value).upper()
-        if isinstance(value, str):
-            return as_error(value) if cell["data_type"] == "e" else _unescaped(value)
         code = self._formats[style] if style < len(self._formats) else ""
+        if isinstance(value, str):
+            return as_error(value) if cell["data_type"] == "e" else formatted_text(_unescaped(value), code)
         if not isinstance(value, date | time | timedelta):
             return formatted(float(value), code, self._epoch == MAC_EPOCH)
         # Strict workbooks store dates in ISO's form, where others count days.
@@ -165,16 +190,19 @@ class _Workbook:
 
 
 def _unescaped(text: str) -> str:
+    """Programs escape only control characters, spaces and the underscore, so `_x0041_` was typed."""
     if "_x" in text:
-        text = re.sub("_x(00[0-9A-Fa-f]{2})_", lambda found: chr(int(found[1], 16)), text)
+        text = re.sub("_x(00[01][0-9A-Fa-f]|0020|005[Ff])_", lambda found: chr(int(found[1], 16)), text)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def _has_strike(element: Element) -> bool:
+    """Of a font, or of a text whose parts have their own fonts."""
+    return any(mark.get("val") not in ("0", "false") for mark in element.iter(f"{_MAIN}strike"))
+
+
 def _struck_styles(styles: Element) -> set[int]:
-    marks = (font.find(f"{_MAIN}strike") for font in styles.iterfind(f"{_MAIN}fonts/*"))
-    fonts = {
-        str(at) for at, mark in enumerate(marks) if mark is not None and mark.get("val") not in ("0", "false")
-    }
+    fonts = {str(at) for at, font in enumerate(styles.iterfind(f"{_MAIN}fonts/*")) if _has_strike(font)}
     return {
         at for at, style in enumerate(styles.iterfind(f"{_MAIN}cellXfs/*")) if style.get("fontId") in fonts
     }

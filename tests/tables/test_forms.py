@@ -49,6 +49,7 @@ FORMS = {
     "quoted decimal commas": CLEAN.replace("2.5", '"2,5"').replace("0.75", '"0,75"'),
     "Persian digits": CLEAN.replace("3,2.5", "۳,۲٫۵").replace("12", "\u200f۱۲"),
     "Arabic digits": CLEAN.replace("3,2.5", "٣,٢٫٥").replace("12", "١٢"),
+    "full-width digits": CLEAN.replace("3,2.5", "３,２．５"),
     "whole numbers as floats": CLEAN.replace(",3,", ",3.0,").replace("12", "12.0"),
     "Excel's guard for zeros": CLEAN.replace("007", '="007"'),
     "totals": CLEAN + "Total:,15,3.25,\n",

@@ -1,9 +1,12 @@
 """No row is dropped or added unannounced."""
 
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 
 import printkit
+from printkit.errors import InputError
 from tests.reading import page_texts
 from tests.tables.workbooks import ods, ods_cell, ods_row, raw_ods, unzipped, xlsx, zipped
 
@@ -253,3 +256,119 @@ def test_a_table_s_key_with_no_effect_is_named(read, load):
         == ["no-effect t"]
     )
     assert load("header_row = 2").notices["en"][0].where.endswith("cards.header_row")
+
+
+PONDS = (
+    "title,kind,cost,text,image\nOtter,beast,2,Take a fish.,otter\nHeron,bird,3,Take two.,heron\n"
+    "Pike,fish,4,Empty a pool.,pike\n"
+)
+UNLIKE = {
+    "key": (PONDS + ",,,,\n,,,,\nKinds:,symbol:,colour:,,\n,,,,\nbeast,paw,,,\nbird,wing,,,\n", [7, 9, 10]),
+    "key with no heading": (PONDS + "\nbeast,paw,,,\n", [6]),
+    "figures": (PONDS + "\nbeasts,1,,,\nbirds,1,,,\n", [6, 7]),
+    "second header": (PONDS + "\nToken,Colour,Shape,,\n", [6]),
+    "units": ("title,cost,weight\n(text),(gold),(kg)\nImp,1,2\nOrc,3,2.5\n", [2]),
+    "bare units": ("title,cost,weight\n,gold,kg\nImp,1,2\nOrc,3,2.5\n", [2]),
+    "units over words": ("title,text\n[short],[long]\nImp,Hide\nOrc,Hit\n", [2]),
+    "header in another language": ("title,cost,power\nИме,Цена,Сила\nImp,1,2\nOrc,3,2\n", [2]),
+    "comments": ("title,cost\nFox,1\n#Hen,2\n// Cat,3\n", [3, 4]),
+    "comment on an id": ("id,title\n1,Fox\n#2,Hen\n3,Cat\n", [3]),
+}
+
+
+@pytest.mark.parametrize("name", UNLIKE)
+def test_a_row_that_is_unlike_the_others_is_named(read, name):
+    table, rows = UNLIKE[name]
+    assert read(table)[1] == [f"doubtful-row {row}" for row in rows]
+    assert read(table, f"keep_rows = {rows}")[1] == []
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        PONDS + "\nRain,event,,Fill a pool.,rain\nFrost,event,,Skip a turn.,\n",
+        PONDS + "\nReed,land,0,,\n",
+        PONDS + "Reed,land,,,\n",
+        PONDS.replace("\n", "\n\n"),
+        "title,cost,power\nMimic,X,*\nImp,1,2\nOrc,3,2\n\nBolt,1-2,2d6\n",
+        "title,kind,cost,power\nReed,land,,\nImp,foe,1,2\nOrc,foe,3,2\n",
+        "title,text\n#1,Hide\n#2,Hit\nJoker,Laugh\n",
+        'title,text\n+2 Sword,Hit\n¡Olé!,Dodge\n"""Lucky"" Jim",Roll\n...Oops,Fall\nImp,(none)\n',
+        "title,text\nA,High\n2,Low\n3,Low\nK,High\n\nJoker,Any\n",
+        "colour,title\n#BE4628,Imp\nred,Orc\nblue,Elf\n",
+    ],
+)
+def test_pieces_may_differ(read, table):
+    assert read(table)[1] == []
+
+
+def test_a_row_of_units_with_no_count_is_not_blamed_on_its_count(read):
+    with pytest.raises(InputError, match=r"row 2, .*unlike the others"):
+        read("title,cost,count\n(text),(gold),-\nImp,1,2\nOrc,3,2\n")
+
+
+@pytest.mark.parametrize(
+    ("header", "numbers", "is_named"),
+    [
+        ("#", [3, 2, 4], True),
+        ("No.", [2, 2, 1], True),
+        ("Supply", [2, 2, 4], True),
+        ("#", [1, 2, 3], False),
+        ("#", [2, 3, 1], False),
+        ("#", [101, 102, 110], False),
+        ("#", [1, 2, 3, 1, 2, 3], False),
+        ("$", [3, 2, 4], False),
+        ("Cost", [3, 2, 4], False),
+    ],
+)
+def test_a_column_of_copies_under_another_header(load, header, numbers, is_named):
+    table = f"{header},title\n" + "".join(f"{number},Imp\n" for number in numbers)
+    notices = load(f'table = "t"\n{FRONT}', files={"t": table}).notices.get("en", ())
+    said = [found.message.partition(",")[0] for found in notices]
+    assert said == [f'"{header}" looks like a number of copies'] * is_named
+
+
+def test_struck_text_is_named_in_any_column_with_a_header(read):
+    def strike(book):
+        sheet = book["A"]
+        sheet["B3"].font = sheet["C2"].font = Font(strike=True)
+        sheet["B4"] = CellRichText("Big ", TextBlock(InlineFont(strike=True), "old"), " Cat")
+
+    book = xlsx(strike, A=[["id", "title"], [1, "Fox", "done"], [2, "Hen"], [3, "Cat"]])
+    assert read(book)[1] == ["hidden-row 3", "hidden-row 4"]
+
+
+def test_struck_text_in_an_ods_file(read):
+    def style(name, line="", parent=""):
+        properties = f'<style:text-properties style:text-line-through-style="{line}"/>' if line else ""
+        return (
+            f'<style:style style:name="{name}" style:parent-style-name="{parent}">{properties}</style:style>'
+        )
+
+    book = raw_ods(
+        ods_row(ods_cell("A", 'table:style-name="plain"')),
+        ods_row(ods_cell("B", 'table:style-name="struck"')),
+        ods_row(ods_cell('C <text:span text:style-name="struck">old</text:span>')),
+        ods_row(ods_cell("D", 'table:style-name="heir"')),
+    )
+    own = style("plain", "none", "Cut") + style("struck", "solid") + style("heir", parent="Cut")
+    content = unzipped(book)["content.xml"].decode().replace("<office:body>", own + "<office:body>")
+    book = zipped({"content.xml": content, "styles.xml": f"<styles>{style('Cut', 'solid')}</styles>"})
+    assert read(book, 'fields.title = "{{ v }}"')[1] == ["hidden-row 3", "hidden-row 4", "hidden-row 5"]
+
+
+@pytest.mark.parametrize(
+    ("row", "code"),
+    [
+        ("Elf,guest.,1", "mixed-spelling"),
+        ("Elf,ｇｕｅｓｔ,1", "mixed-spelling"),
+        ("Elf,guest,02-Jan", "text-as-number"),
+        ("Elf,guest,2024-01-02", "text-as-number"),
+        ("???? ????,guest,1", "code-page"),
+        ("???,guest,1-2", ""),
+        ("What????,guest,?", ""),
+    ],
+)
+def test_cells_that_were_changed_in_typing_or_saving(read, row, code):
+    table = "title,kind,cost\n" + "Imp,guest,1\n" * 3 + row
+    assert read(table, "fields.calm = \"{{ kind == 'guest' }}\"")[1] == [f"{code} 5"] * bool(code)
