@@ -12,7 +12,7 @@ from printkit.geometry import Box, Matrix, Point, polygons
 from printkit.layers import places
 from printkit.layers.lettering import LetterPaints, PlacedBlock
 from printkit.layers.reader import LayerReader
-from printkit.layers.text_markup import read_font, read_markup, type_size
+from printkit.layers.text_markup import read_font, read_markup, type_size, with_line_breaks
 from printkit.layers.text_warnings import (
     check_direction,
     check_fonts,
@@ -132,7 +132,11 @@ class TextFrame:
             return None
         if words == self._lone_sign:
             warn_of_lone_sign(layer, words)
-        content: _Content = read_markup(layer, words, self._size) if self._markup else words
+        content: _Content = words
+        if self._markup:
+            content = read_markup(layer, words, self._size)
+        elif "markup" not in layer.raw:
+            content = with_line_breaks(layer, words)
         if "]{" in words and "markup" not in layer.raw:
             check_unread_styles(layer, words)
         if self._underline and self._arc:

@@ -16,6 +16,9 @@ from printkit.text.typesetter import Typesetter
 from printkit.values import units
 from printkit.values.fields import plain
 
+# Before a small letter or a closing quote, as in art\newt or "hi\n", it may be meant to print.
+_TYPED_BREAK = re.compile(r"""(?<!\\)\\n(?![a-z]|["'](?!\w)) ?""")
+_DOUBTFUL_BREAK = re.compile(r"(?<!\\)\\n\S*")
 _LONE_MARK = re.compile(r"(?<![\w*])\*{2,3}[^\W\d]+|\]\{[\w-]*+(?:\s|$)|\]\{(?P<style>[\w-]+)\}")
 
 
@@ -25,11 +28,27 @@ def read_markup(layer: LayerReader, words: str, size: float) -> list[Span]:
     if assets.design.written.markup:
         replacements = _replacements(assets.design, assets.lang, assets.typesetter)
         words = replacements.apply(assets.typesetter.clean(words))
-    spans = parse_markup(words, layer.icon_aspect, lambda name: word_style(layer, name, size))
+    spans = parse_markup(
+        with_line_breaks(layer, words), layer.icon_aspect, lambda name: word_style(layer, name, size)
+    )
     # After a backslash, marks are meant to print.
     if ("**" in words or "]{" in words) and "\\" not in words:
         _check_closed(layer, "".join(span.text for span in spans))
     return spans
+
+
+def with_line_breaks(layer: LayerReader, words: str) -> str:
+    """People type a backslash and an n where a cell should break its line, as other tools ask them to."""
+    if "\\n" not in words:
+        return words
+    words = _TYPED_BREAK.sub("\n", words)
+    if found := _DOUBTFUL_BREAK.search(words):
+        layer.warn(
+            f'"{shorten(found[0], 30)}" prints as typed. For a line break, put a space after \\n, '
+            "or break the line in the cell itself.",
+            "typed-line-break",
+        )
+    return words
 
 
 def _check_closed(layer: LayerReader, printed: str) -> None:

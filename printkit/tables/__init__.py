@@ -84,6 +84,14 @@ def _rows(grid: CellGrid, source: Source) -> list[Row]:
     ]
     rows = pieces_among(rows, source)
     _warn_of_hidden_rows(rows, grid, names, source)
+    for number, column in sorted(grid.foreign_dates):
+        if names.get(column) in source.wanted:
+            source.warn(
+                "date-format",
+                f'"{names[column]}" prints as a Gregorian date in English, unlike in the sheet. '
+                "Type it as text, or save the workbook as ODS or CSV UTF-8.",
+                number,
+            )
     return rows
 
 

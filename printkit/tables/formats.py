@@ -23,6 +23,8 @@ _TESTS = {
     ">=": operator.ge,
     ">": operator.gt,
 }
+_LOCALE = re.compile(r"\[\$-(?:(?P<number>[0-9A-F]+)|(?P<name>[\w-]+)(?:,(?P<calendar>[0-9A-F]+))?)\]")
+_LAST_GREGORIAN = 2
 _MONTHS = "January February March April May June July August September October November December".split()
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 
@@ -68,6 +70,22 @@ def formatted_text(text: str, code: str) -> str:
     if "@" not in tokens:
         return text
     return "".join(text if token == "@" else _literal(token) for token in tokens)
+
+
+def is_foreign_date(code: str) -> bool:
+    """Whether a format asks for another calendar, or for names of months or days that are not English."""
+    found = _LOCALE.search(code)
+    bare = re.sub(r'"[^"]*"|\[[^\]]*\]|\\.', "", code).lower()
+    if not found or not re.search("[yd]|mmm", bare):
+        return False
+    if found["number"]:
+        # The digits, the calendar and Windows' number for the language, whose last ten bits are 9 in English.
+        number = int(found["number"], 16)
+        calendar, is_english = number >> 16 & 0xFF, number & 0x3FF == 9 or number & 0xFFFF >= 0xF000
+    else:
+        calendar = int(found["calendar"] or "0", 16) & 0xFF
+        is_english = found["name"].lower().startswith(("en", "x-sys"))
+    return calendar > _LAST_GREGORIAN or (not is_english and ("mmm" in bare or "ddd" in bare))
 
 
 def _section(value: float, code: str) -> tuple[list[str], bool]:

@@ -23,6 +23,7 @@ class CellGrid(NamedTuple):
     """The rows that are not empty. A workbook has no `delimiter`.
 
     `struck_cells` are the row and the column of each cell with text that is struck through.
+    `foreign_dates` are those of each date that the sheet shows in another calendar or language.
     """
 
     lines: list[Line]
@@ -30,6 +31,7 @@ class CellGrid(NamedTuple):
     merges: Sequence[Merge] = ()
     hidden_rows: Collection[int] = ()
     struck_cells: Collection[tuple[int, int]] = ()
+    foreign_dates: Collection[tuple[int, int]] = ()
     sheet: str = ""
 
 

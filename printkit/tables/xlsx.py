@@ -23,7 +23,7 @@ from openpyxl.xml.functions import fromstring, iterparse
 
 from printkit.errors import InputError
 from printkit.tables.cells import as_error
-from printkit.tables.formats import formatted, formatted_text
+from printkit.tables.formats import formatted, formatted_text, is_foreign_date
 from printkit.tables.grid import CellGrid, Line, Merge, column_letters
 from printkit.tables.package import Package, Worksheet
 
@@ -89,6 +89,7 @@ class _Workbook:
         styles = [link.target for link in reader.parser.rels.values() if link.Type.endswith("/styles")]
         looks = fromstring(self._archive.read(styles[0])) if styles else Element("none")
         self._formats, self._struck = _number_formats(looks), _struck_styles(looks)
+        self._foreign = {style for style, code in enumerate(self._formats) if is_foreign_date(code)}
         self.sheets = [
             Worksheet(sheet.name, sheet.state != "visible", cache(partial(self._grid, link.target)))
             for sheet, link in reader.parser.find_sheets()
@@ -114,7 +115,7 @@ class _Workbook:
 
     def _grid(self, part: str) -> CellGrid:
         lines: list[Line] = []
-        merges, hidden_rows, struck_cells = [], set(), set()
+        merges, hidden_rows, struck_cells, foreign_dates = [], set(), set(), set()
         # Each result that the sheet's formulas have, and where it first stands.
         results: dict[Any, tuple[int, int]] = {}
         parser: Any = WorkSheetParser(io.BytesIO(), self._strings, data_only=True)
@@ -134,6 +135,8 @@ class _Workbook:
                     self._package.put(cells, row, column, self._value(cell))
                     if cell["value"] is not None and self._is_struck(written):
                         struck_cells.add((row, column))
+                    if cell["style_id"] in self._foreign and isinstance(cell["value"], int | float):
+                        foreign_dates.add((row, column))
                 if cells:
                     self._package.spend(1, 0, 0)
                     lines.append((row, cells))
@@ -146,7 +149,7 @@ class _Workbook:
         if self._is_stale and [repr(result) for result in results] == ["0"]:
             raise self._uncalculated(*results[0])
         lines = [line for line in lines if line[1].count("") < len(line[1])]
-        return CellGrid(lines, "", merges, hidden_rows, struck_cells)
+        return CellGrid(lines, "", merges, hidden_rows, struck_cells, foreign_dates)
 
     def _merged(self, lines: list[Line], area: str) -> Merge:
         """Merging may keep the values of the cells that it hides."""

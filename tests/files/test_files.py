@@ -45,6 +45,7 @@ def test_a_booklet_s_name_settles_its_code_page(tmp_path):
         ("size =", "no value"),
         ("text = {{ title }}", "a template is text"),
         ('name = "Elves', "quote is not closed"),
+        ("```", "code block"),
         ("name: 1", "key = value"),
         ("a = 2", "already set"),
         ("[game]", "already defined"),

@@ -4,6 +4,7 @@ import re
 import pytest
 from openpyxl.cell.rich_text import CellRichText, InlineFont, TextBlock
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 from python_calamine import CalamineWorkbook
 
 from tests.tables.workbooks import ods, ods_cell, ods_row, raw_ods, unzipped, xlsx, zipped
@@ -42,7 +43,8 @@ def edited(book, old, new, part=SHEET):
         (DAY, "dd.mm.yyyy", "01.03.2024"), (DAY, "ddd d mmmm yy", "Fri 1 March 24"), (DAY, "d-mmm", "1-Mar"),
         (DAY, "h:mm AM/PM", "2:05 PM"), (datetime.time(0, 1, 30), "mm:ss", "01:30"), (1.5, "[h]:mm", "36:00"),
         (True, "General", "TRUE"), (CellRichText("a ", TextBlock(InlineFont(b=True), "b")), "General", "a b"),
-        ("a_x000D_\nb", "General", "a\nb"),
+        ("a_x000D_\nb", "General", "a\nb"), ("_x0041_", "General", "_x0041_"),
+        ("Imp", '"The "@', "The Imp"), ("Imp", '0;-0;0;@"!"', "Imp!"), ("Imp", '0" kg"', "Imp"),
         (-0.001, "0.00", "0.00"), (-2, "0.0;@", "-2"), (2.25, "# ?/8", "2 2/8"), (1, "?/?", "1/1"),
         (1234.5, "0 000", "1 235"), (1234.5, "[$-3000429]#\\٬##0\\٫00", "1,234.50"),
         (1, '[=1]0" card";0" cards"', "1 card"), (3, '[=1]0" card";0" cards"', "3 cards"),
@@ -56,6 +58,41 @@ def test_a_cell_prints_as_excel_shows_it(printed, value, code, shown):
 
 def test_a_formatted_cell_computes_with_its_stored_value(rows):
     assert rows(formatted_book(0.126, "0%"))[0].cells["v"] * 1000 == 126
+
+
+@pytest.mark.parametrize(
+    ("number", "value", "shown"), [(31, 45352, "2024-03-01"), (57, 45352, "2024-03-01"), (32, 0.5, "12:00")]
+)
+def test_east_asian_built_in_formats(printed, number, value, shown):
+    book = edited(formatted_book(value, "0.00"), 'numFmtId="2"', f'numFmtId="{number}"', "xl/styles.xml")
+    assert printed(book) == [{"v": shown}]
+
+
+def test_shared_strings_as_excel_writes_them(load):
+    texts = ["<t>_x005F_x0041_ _x005F_x000D_</t>", "<r><t>a </t></r><r><rPr><strike/></rPr><t>b</t></r>"]
+    strings = "".join(f"<si>{text}</si>" for text in texts)
+    part = f'<Override PartName="/xl/strings.xml" ContentType="{SHARED_STRINGS}"/>'
+    book = edited(xlsx(A=[["v"], [0], [1]]), 't="n"', 't="s"')
+    book = edited(book, "<Default", part + "<Default", "[Content_Types].xml")
+    book = zipped(unzipped(book) | {"xl/strings.xml": f'<sst xmlns="{SHEET_MAIN_NS}">{strings}</sst>'})
+    design = load('table = "t"', files={"t": book})
+    assert [item.fields["v"] for item in design.components["cards"].items] == ["_x0041_ _x000D_", "a b"]
+    assert [(found.code, found.where) for found in design.notices["en"]] == [("hidden-row", "t, row 3")]
+
+
+@pytest.mark.parametrize(
+    ("code", "is_named"),
+    [
+        ("[$-160429]yyyy/mm/dd", True), ("[$-fa-IR,16]yyyy/mm/dd", True), ("[$-402]d mmmm", True),
+        ("[$-402]dd.mm.yyyy", False), ("[$-409]d mmmm", False), ("[$-F800]dddd", False),
+        ("[$-en-GB]d mmmm", False), ("[$-3000429]0", False),
+    ],
+)  # fmt: skip
+def test_a_date_that_prints_unlike_the_sheet_is_named(load, code, is_named):
+    files = {"t": formatted_book(DAY, code)}
+    notices = load('table = "t"\nfields.day = "{{ v }}"', files=files).notices.get("en", ())
+    assert [found.code for found in notices] == ["date-format"] * is_named
+    assert not load('table = "t"', files=files).notices.get("en")
 
 
 def test_dates_from_an_old_mac(printed):
