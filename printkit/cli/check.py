@@ -5,7 +5,7 @@ import click
 
 from printkit.building.check import check
 from printkit.cli import options
-from printkit.cli.console import describe, print_json
+from printkit.cli.console import print_finding, print_json
 from printkit.cli.progress import progress_bar
 from printkit.errors import CheckFailed, Finding, counted
 from printkit.loading.loader import load
@@ -28,7 +28,7 @@ def command(design: str, players: int | None, overrides: tuple[str, ...], as_jso
     else:
         findings = [Finding(**record) for record in verdict["findings"]]
         for finding in findings:
-            click.echo(describe(finding))
+            print_finding(finding)
         for code, figures in verdict["languages"].items():
             click.echo(report.describe(code, figures))
         levels = Counter(finding.level for finding in findings)

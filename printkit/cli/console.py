@@ -7,11 +7,14 @@ import re
 import shlex
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from printkit.errors import CheckFailed, Finding, MissingFiles, PrintkitError
+
+if TYPE_CHECKING:
+    from rich.text import Text
 
 _SHOWN = 20
 _CONTROLS = "[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
@@ -37,17 +40,32 @@ def print_json(document: Any) -> None:
     click.echo(json.dumps(document, indent=2))
 
 
-def describe(finding: Finding) -> str:
-    color = None if os.environ.get("NO_COLOR") else "red" if finding.level == "error" else "yellow"
-    level = click.style(f"{finding.level}:", fg=color) if color else f"{finding.level}:"
-    return f"{level} {printable(str(finding))}" + (f" [{finding.code}]" if finding.code else "")
+def print_styled(*parts: "str | Text | tuple[str, str]", err: bool = False) -> None:
+    """A part may be paired with a style, which rich shows on any console. No text is read as markup."""
+    # Imported here, so that a run with nothing to show does not wait for it.
+    from rich.console import Console
+    from rich.text import Text
+
+    class PipedConsole(Console):
+        def on_broken_pipe(self) -> None:
+            """Left to `main`, as for any other output."""
+            raise BrokenPipeError
+
+    PipedConsole(stderr=err).print(Text.assemble(*parts), soft_wrap=True)
+
+
+def print_finding(finding: Finding, *, err: bool = False) -> None:
+    color = "red" if finding.level == "error" else "yellow"
+    code = f" [{finding.code}]" if finding.code else ""
+    print_styled((f"{finding.level}:", color), f" {printable(str(finding))}{code}", err=err)
 
 
 def report_findings(findings: Iterable[Finding]) -> None:
     """Errors first, and no more than fit on a screen."""
     ordered = sorted(findings, key=lambda finding: finding.level != "error")
     for finding in ordered[:_SHOWN]:
-        complain(describe(finding))
+        with contextlib.suppress(OSError):
+            print_finding(finding, err=True)
     if len(ordered) > _SHOWN:
         complain(f"…and {len(ordered) - _SHOWN} more. `printkit check` lists them all.")
 

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from printkit.analysis.provenance import provenance, provenance_note
-from printkit.cli.console import complain, print_json, printable
+from printkit.cli.console import complain, print_json, print_styled, printable
 from printkit.design.model import Design
 from printkit.reports.axes import interval_ticks
 from printkit.reports.page import write_report
@@ -105,4 +105,5 @@ def print_result(result: Mapping[str, Any], sections: Sequence[Section], as_json
                     table.add_row(*map(text, row))
                 console.print(Padding(table, (0, 0, 0, 2), expand=False))
             console.print()
-    click.echo("\n".join(line.rstrip() for line in captured.get().rstrip().splitlines()))
+    lines = (line.rstrip() for line in captured.get().rstrip().splitlines())
+    print_styled(Text.from_ansi("\n".join(lines)))
