@@ -9,7 +9,7 @@ from printkit.files.reading import MissingFile
 from printkit.geometry import Box, Path, Point, Polygon, hexgrid
 from printkit.geometry.extents import path_bounds
 from printkit.geometry.hexgrid import Cell
-from printkit.language.catalogues import in_language
+from printkit.language.catalogues import column_suffix, in_language
 from printkit.layers.assets import Assets
 from printkit.layers.extent import grown
 from printkit.layers.frames import Frame
@@ -35,6 +35,7 @@ class InnerLayer(Protocol):
 
     where: str
     is_text: bool
+    names: frozenset[str]
 
     def paint(self, scope: Scope, row: str, frame: Frame) -> list[Node]: ...
     def repeats(self, scope: Scope, row: str, frame: Frame) -> Iterator[Scope]: ...
@@ -177,8 +178,26 @@ class LayerReader:
         return InputError(self.for_row(where) if self.names.get(key) else where, str(cause))
 
     def fail_check(self, message: str, code: str, key: str = "") -> None:
-        if not (self.frame.overflows and code == "text-overflow"):
+        if code != "text-overflow":
             self._note("error", message, code, key)
+        elif not self.frame.overflows:
+            self._note("error", message + self._language_note(), code, key)
+
+    def _language_note(self) -> str:
+        """In a design of several languages: which this is, and the columns that hold its words."""
+        languages, lang = self.assets.design.languages, self.assets.lang
+        if len(languages) < 2:
+            return ""
+        columns = []
+        for name in sorted(frozenset().union(*self.names.values(), *(each.names for each in self.inner))):
+            is_translated = any(name + column_suffix(code) in self.scope for code in languages)
+            if self.scope.get(name + column_suffix(lang), "") != "":
+                columns.append(f'"{name}{column_suffix(lang)}"')
+            elif is_translated and lang == languages[0]:
+                columns.append(f'"{name}"')
+        if not columns:
+            return f' This is the "{lang}" text.'
+        return f' This is the "{lang}" text, from {" and ".join(columns)}.'
 
     def warn(self, message: str, code: str, key: str = "") -> None:
         self._note("warning", message, code, key)

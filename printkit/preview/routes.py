@@ -32,6 +32,8 @@ def answer(session: Session, path: str, asked: Mapping[str, str]) -> object:
         return {"games": session.shelf.games(words)}
     if path == "/galleries" and tab in TABS:
         return session.ask(lambda snapshot: snapshot.overview(tab, lang, words, find), {"galleries": []})
+    if path == "/rows":
+        return session.ask(lambda snapshot: snapshot.rows(), {})
     if not _PLACES.fullmatch(asked.get("places", "")):
         return None
     places, lines = list(map(int, asked["places"].split(","))), asked.get("lines", "").split(",")

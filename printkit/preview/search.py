@@ -1,4 +1,4 @@
-"""Finds pieces by their id, their fields, or the words printed on them."""
+"""Finds pieces by their id, their component's name, their fields, or the words printed on them."""
 
 import contextlib
 import unicodedata
@@ -43,6 +43,9 @@ class PieceFinder:
 
 def _words(edition: Edition, faces: Faces, item: Item, copy: int) -> Iterator[str]:
     yield f"#{item.id}"
+    yield (name := faces.component.name)
+    for lang in (edition.design.languages[0], edition.lang):
+        yield edition.design.name_of(name, lang)
     for fields in (item.fields, item.fields_in(edition.lang)):
         yield from map(edition.language.show, fields.values())
     # A piece that cannot be drawn is the very one that a designer looks for.
@@ -51,17 +54,31 @@ def _words(edition: Edition, faces: Faces, item: Item, copy: int) -> Iterator[st
             yield from _printed(face)
 
 
-def _printed(nodes: Iterable[Node]) -> Iterator[str]:
+def _printed(face: Iterable[Node]) -> Iterator[str]:
+    """Each run of letters, and all of each layer's together, since a curve sets its letters one by one."""
+    by_layer: dict[str, list[str]] = {}
+    for text in _texts(face):
+        for run in text.runs:
+            letters = [glyph.text for glyph in run.font.decode(run.glyphs)]
+            by_layer.setdefault(text.source, []).extend(letters)
+            yield from _readings(letters)
+    for letters in by_layer.values():
+        yield from _readings(letters)
+
+
+def _texts(nodes: Iterable[Node]) -> Iterator[Text]:
     for node in nodes:
         if isinstance(node, Group):
-            yield from _printed(node.children)
+            yield from _texts(node.children)
         elif isinstance(node, Text):
-            for run in node.runs:
-                letters = [glyph.text for glyph in run.font.decode(run.glyphs)]
-                yield (seen := "".join(letters))
-                # Glyphs lie from left to right, whichever way they are read.
-                if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in seen):
-                    yield "".join(reversed(letters))
+            yield node
+
+
+def _readings(letters: list[str]) -> Iterator[str]:
+    """Glyphs lie from left to right, whichever way they are read."""
+    yield (seen := "".join(letters))
+    if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in seen):
+        yield "".join(reversed(letters))
 
 
 def _folded(text: str) -> str:

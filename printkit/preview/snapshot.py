@@ -1,20 +1,23 @@
 """One reading of a design, and the pictures drawn from it."""
 
+import hashlib
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache, cached_property
 from typing import Any
 
+from printkit.design.items import Item
 from printkit.drawing.edition import Edition
 from printkit.drawing.fingerprints import Fingerprints
 from printkit.job.manifest import read_manifest
 from printkit.job.reprint import parse_only
-from printkit.preview.galleries import TABS, Gallery
+from printkit.preview.galleries import TABS, Gallery, shown_pieces
 from printkit.preview.planning import PlannedCopy
 from printkit.preview.search import PieceFinder
 from printkit.preview.subject import Subject, errors_of
 from printkit.preview.targets import Targets, is_faulty
 from printkit.preview.thumbnails import Thumbnails
 from printkit.preview.words import page_language, page_phrases
+from printkit.proofing.places import split_place
 from printkit.scene import Page
 
 _PICTURES_KEPT = 2_000
@@ -104,7 +107,20 @@ class Snapshot:
         return next((code for code in codes if is_faulty(self._copy(code).edition, name, place)), codes[0])
 
     def with_targets(self, findings: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
-        return [{**finding, "targets": self._targets.of(finding)} for finding in findings]
+        """With the pieces that each concerns, and its `layer`: where it is, less the row."""
+        return [
+            {**each, "targets": self._targets.of(each), "layer": split_place(self.design, each["where"])[1]}
+            for each in findings
+        ]
+
+    def rows(self) -> dict[str, Any]:
+        """By which the page follows a piece to its new place after an edit."""
+        components = {}
+        for name in self.design.components:
+            shown = shown_pieces(self._first.faces(name))
+            keys = [_key(item, copy) for item, copy in shown]
+            components[name] = {"ids": [item.id for item, _ in shown], "keys": keys}
+        return {"components": components}
 
     @cached_property
     def _targets(self) -> Targets:
@@ -119,6 +135,14 @@ class Snapshot:
         if len(self.pictures) > _PICTURES_KEPT:
             del self.pictures[next(iter(self.pictures))]
         return {"side": side, "src": f"/pictures/{name}", "width": page.width, "height": page.height}
+
+
+def _key(item: Item, copy: int) -> str:
+    """What stays the same when a piece moves: an id of its own, or else what it holds."""
+    if "id" in item.fields:
+        return f"#{item.id} {copy}"
+    held = repr((item.fields, copy)).encode()
+    return hashlib.blake2s(held, digest_size=8).hexdigest()
 
 
 def _try_drawing(gallery: Gallery) -> None:

@@ -13,6 +13,7 @@ from printkit.text import missing
 _LISTED = 12
 # A text that fails is drawn all the same, and whatever else is wrong with it follows from that.
 _FOLLOWS_OVERFLOW = ("text-at-cut", "text-collides", "text-hidden", "text-unreadable", "text-tiny")
+_LANGUAGE = re.compile(r'This is the ("[\w-]+" text)')
 _FILE_NAME = re.compile(r'"[^"]*"|:[\w-]+:')
 
 
@@ -59,7 +60,7 @@ def _on_its_side(design: Design, finding: Finding) -> Finding:
 
 def _mistake(finding: Finding, piece: str, place: str) -> tuple[str, ...]:
     """What the findings that come of one mistake share."""
-    if piece and finding.code:
+    if (piece and finding.code) or finding.code == "text-overflow":
         return (place,)
     if row := re.fullmatch(r"(.*), row \d+", place):
         return row[1], finding.message
@@ -81,6 +82,10 @@ def _merged(design: Design, same: Sequence[Finding]) -> Finding:
     elif first.code == "missing-file":
         names = dict.fromkeys(name for each in same for name in _FILE_NAME.findall(each.message)[:1])
         message += f" Also missing: {', '.join(list(names)[1:])}." if len(names) > 1 else ""
+    elif first.code == "text-overflow":
+        languages = dict.fromkeys(name for each in same for name in _LANGUAGE.findall(each.message)[-1:])
+        for language in list(languages)[1:]:
+            message += f" The {language} does not fit either."
     if len(pieces) > 1 and len(same) > 1:
         message += f" This concerns {counted(len(pieces), 'piece')}: {_listed(design, pieces)}."
     return first._replace(message=message, pieces=pieces, line=first.line or _line(design, first))

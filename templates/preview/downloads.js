@@ -2,7 +2,7 @@
 
 import { byId, element } from "./elements.js";
 import { findingList } from "./reports.js";
-import { keep, kept, live, order } from "./state.js";
+import { announce, keep, kept, live, order } from "./state.js";
 import { number, say } from "./words.js";
 
 let making = false;
@@ -43,6 +43,7 @@ export function pickBox(name, id) {
     kept.picks = [...kept.picks.filter((pick) => !isThis(pick)), ...(target.checked ? [[name, id]] : [])];
     showDownloads();
     keep();
+    announce("picked");
   };
   const label = `${say("reprint")}: ${name}, #${id}`;
   return element("input", { type: "checkbox", className: "pick", ariaLabel: label, title: say("reprint"), checked: kept.picks.some(isThis), onchange, isThis });

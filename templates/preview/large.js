@@ -9,6 +9,8 @@ import { say } from "./words.js";
 
 const GAP = 12;
 const CLOSER = 2.2;
+// Pixels that Shift and an arrow key move a magnified picture.
+const SCROLL = 60;
 const dialog = byId("large");
 const holder = byId("large-pictures");
 let shown = {};
@@ -45,9 +47,12 @@ export function showLarge(found, current) {
   holder.classList.toggle("stale", Boolean(shown.edition) && shown.edition !== current);
   byId("previous").disabled = neighbour(-1) === undefined;
   byId("next").disabled = neighbour(1) === undefined;
-  const own = found.filter(({ targets }) => targets?.some(({ name, id }) => name === shown.name && id === shown.id))
-    .map((finding) => ({ ...finding, targets: [] }));
-  fill(byId("large-findings"), own, () => own.length ? [findingList(own, 5)] : []);
+  // The dialog covers the page's box of errors, so it shows those too. The design's come first, and other pieces' last.
+  const own = found.filter(({ targets }) => targets?.some(({ name, id }) => name === shown.name && id === shown.id));
+  const others = found.filter((finding) => finding.level === "error" && !own.includes(finding));
+  const [general, rest] = [others.filter(({ targets }) => !targets?.length), others.filter(({ targets }) => targets?.length)];
+  const told = [...general, ...own.map((finding) => ({ ...finding, targets: [] })), ...rest];
+  fill(byId("large-findings"), told.map(({ where, message }) => [where, message]), () => told.length ? [findingList(told, 5)] : []);
   fit(shown.pictures ?? []);
 }
 
@@ -64,6 +69,16 @@ function fit(pictures) {
   holder.style.setProperty("--scale", scale * (byId("closer").ariaPressed === "true" ? CLOSER : 0.995));
 }
 
+// Or shrinks again. The spot of the `image` that is at x and y on the screen stays there.
+function magnify(image, x, y) {
+  const before = image.getBoundingClientRect();
+  const [across, down] = [(x - before.x) / before.width, (y - before.y) / before.height];
+  byId("closer").ariaPressed = byId("closer").ariaPressed !== "true";
+  fit(shown.pictures ?? []);
+  const after = image.getBoundingClientRect();
+  holder.scrollBy(after.x + across * after.width - x, after.y + down * after.height - y);
+}
+
 function go(step) {
   if (neighbour(step) !== undefined) announce("enlarge", { ...kept.large, place: neighbour(step) });
 }
@@ -72,17 +87,21 @@ byId("previous").onclick = () => go(-1);
 byId("next").onclick = () => go(1);
 byId("close").onclick = () => dialog.close();
 byId("closer").onclick = () => {
-  byId("closer").ariaPressed = byId("closer").ariaPressed !== "true";
-  fit(shown.pictures ?? []);
+  const { x, y, width, height } = holder.getBoundingClientRect();
+  magnify(holder.firstElementChild ?? holder, x + width / 2, y + height / 2);
 };
-dialog.onclick = ({ target }) => {
+dialog.onclick = ({ target, clientX, clientY }) => {
   if (target === dialog) dialog.close();
-  else if (target.matches("img")) byId("closer").click();
+  else if (target.matches("img")) magnify(target, clientX, clientY);
 };
-dialog.onkeydown = ({ key, target }) => {
-  const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  if (step && target !== holder) go(document.dir === "rtl" ? -step : step);
-};
+// On the document, since the dialog loses the focus when a button that has it is disabled.
+document.addEventListener("keydown", (event) => {
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!dialog.open || !step || event.altKey) return;
+  event.preventDefault();
+  if (event.shiftKey) holder.scrollBy(step * SCROLL, 0);
+  else go(document.dir === "rtl" ? -step : step);
+});
 dialog.onclose = () => {
   shown = {};
   for (const each of [holder, byId("large-title")]) each.replaceChildren();

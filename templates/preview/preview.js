@@ -2,6 +2,7 @@
 
 import { dismissDownload, showDownloads } from "./downloads.js";
 import { byId, fill } from "./elements.js";
+import { followPieces } from "./following.js";
 import { showLarge, updateLarge } from "./large.js";
 import { isChoosing, showChoices, showSummary, updateShelf } from "./make.js";
 import { Unreachable, ask, forOneGame, keep, kept, live, order } from "./state.js";
@@ -27,6 +28,7 @@ async function update() {
       show();
       if (kept.atShelf && live.state.shelf) await updateShelf();
       else if (live.state.version) {
+        await followPieces();
         await updateLarge();
         if (kept.tab in SCALES && await updateGalleries(met)) again = true;
         await updateReview();
@@ -141,6 +143,7 @@ const actions = {
     dismissDownload();
     show();
   },
+  "picked": update,
   "choose-language": (lang) => change({ lang }),
   "enlarge": (large) => change({ large }),
   "open-game": async (game) => await order("/open", { game }) && change({ atShelf: false, tab: "make" }),

@@ -38,10 +38,19 @@ const covers = (told, error) => told.message === error.message && told.where ===
   (told.code === error.code || told.message === error.message) &&
   error.targets.some((target) => told.targets?.some((each) => samePiece(each, target)));
 
+const sameMistake = (one, other) => one.message === other.message || one.code === other.code && one.layer === other.layer;
+
 export function findings() {
-  const unlisted = [...drawn.values()].map(({ error }) => error)
-    .filter((error) => !review.findings.some((told) => covers(told, error)));
-  const all = [...live.state.errors, ...unlisted, ...review.findings];
+  const told = review.findings.map((finding) => ({ ...finding }));
+  const unlisted = [];
+  for (const { error } of drawn.values()) {
+    if (review.findings.some((finding) => covers(finding, error))) continue;
+    // A check that stops at a missing file names no pieces, so those that drawing meets join its error.
+    const same = told.find(({ message }) => message === error.message) ?? unlisted.find((each) => sameMistake(each, error));
+    if (same) same.targets = [...same.targets, ...error.targets.filter((target) => !same.targets.some((each) => samePiece(each, target)))];
+    else unlisted.push({ ...error });
+  }
+  const all = [...live.state.errors, ...unlisted, ...told];
   const distinct = [...new Map(all.map((each) => [each.where + each.message, each])).values()];
   return ["error", "warning"].flatMap((level) => distinct.filter((each) => each.level === level));
 }

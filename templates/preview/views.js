@@ -75,8 +75,9 @@ let settled = { key: null };
 export function notePlace() {
   if (!settled.key || scrollY === settled.y) return;
   const anchors = [...(views[settled.tab]?.galleries.values() ?? [])].map((gallery) => gallery.anchorAt(line()));
+  const index = anchors.findIndex(Boolean);
   const atTop = scrollY === 0 || anchors[0]?.above > 0;
-  kept.places[settled.key] = { y: scrollY, anchor: atTop ? null : anchors.find(Boolean) };
+  kept.places[settled.key] = { y: scrollY, anchor: atTop || index < 0 ? null : { ...anchors[index], index } };
   settled.y = scrollY;
 }
 
@@ -88,7 +89,8 @@ export function keepingPlace(change = () => {}) {
   for (const gallery of galleries().values()) gallery.layOut(zoom * Math.min(SCALES[tab], TALLEST / gallery.about.size[1]));
   const key = kept.atShelf ? "shelf" : `${tab} ${views[tab]?.find ?? ""}`;
   const { y = 0, anchor } = kept.places[key] ?? {};
-  const gallery = galleries().get(anchor?.name);
+  // In another language, a file has another name.
+  const gallery = galleries().get(anchor?.name) ?? [...galleries().values()][anchor?.index];
   scrollTo(0, gallery ? Math.round(scrollY + gallery.heightOf(anchor) - line()) : y);
   settled = { key, tab, y: scrollY };
 }
