@@ -9,6 +9,7 @@ from printkit.booklet.pictures import Pictures
 from printkit.booklet.slices import Slice, natural_height, placed, stack
 from printkit.booklet.theme import Theme
 from printkit.drawing.edition import Edition
+from printkit.drawing.emoji_credit import emoji_credit, pieces_show_openmoji, shows_openmoji
 from printkit.errors import InputError, faults_at
 from printkit.geometry import Box, rect_path
 from printkit.language.phrases import Phrases
@@ -53,11 +54,13 @@ class Cover:
         self._ink = theme.accent if theme.low_ink else WHITE
         self._soft = theme.colors["quiet"] if theme.low_ink else WHITE.mixed(theme.accent, 0.15)
 
-    def front(self) -> Page:
+    def front(self, inside: Sequence[Page]) -> Page:
+        """`inside` are the other pages, whose emoji it credits."""
         column = self._column
         above = [self._game("name", 4.6, 0), *self._optional("tagline", 1.35, 1)]
         rules = self._words(self._phrases("rules"), self._phrase_key("rules"), 1.9, self._ink, 0)
         below = [rules, self._facts(), *self._optional("credit", 0.85, 6)]
+        below += self._emoji_credit([*above, *below], inside)
         spare = column.page_height - natural_height(above) - natural_height(below)
         art_height = min(column.width / _ART_ASPECT, spare - 10)
         gap = (spare - art_height) / 3.4
@@ -67,9 +70,11 @@ class Cover:
         nodes += self._art((column.left, y, column.width, art_height))
         return Page(*self._size, (*nodes, self._stacked(below, y + art_height + gap)))
 
-    def back(self) -> Page:
-        """For a booklet whose text gives none."""
+    def back(self, inside: Sequence[Page] | None = None) -> Page:
+        """For a booklet whose text gives none. As the only cover of the pages `inside`, it credits emoji."""
         slices = [self._game("name", 2.4, 0), self._facts(), *self._optional("credit", 0.85, 6)]
+        if inside is not None:
+            slices += self._emoji_credit(slices, inside)
         content = self._stacked(slices, (self._size[1] - natural_height(slices)) / 2)
         return Page(*self._size, (frame(self._theme, self._size, filled=not self._theme.low_ink), content))
 
@@ -79,6 +84,15 @@ class Cover:
 
     def _phrase_key(self, key: str) -> str:
         return f"languages/{self._edition.language.code}.toml, booklet.{key}"
+
+    def _emoji_credit(self, words: list[Slice], inside: Sequence[Page]) -> list[Slice]:
+        nodes = [self._stacked(words, 0), *(node for page in inside for node in page.nodes)]
+        if not shows_openmoji(nodes) and not pieces_show_openmoji(self._edition):
+            return []
+        language = self._edition.language
+        where = f"languages/{language.code}.toml, sheets.emoji"
+        scale = max(0.75, 1.1 * _SMALLEST_TYPE / self._theme.em)
+        return [self._words(emoji_credit(language), where, scale, self._soft, 4)]
 
     def _optional(self, key: str, scale: float, space: float) -> list[Slice]:
         return [self._game(key, scale, space)] if getattr(self._edition.design.game, key) else []

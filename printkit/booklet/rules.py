@@ -38,7 +38,6 @@ def make_booklet(
     blocks, name = manuscript.blocks, edition.design.title(edition.language.code)
     cut = back_cover_at(blocks)
     cover, column = Cover(edition, theme, values, size), text_column(edition, theme, size)
-    front = cover.front()
     with manuscript.located():
         sheets = _inside(column, blocks[:cut])
         if not sheets and not blocks[cut + 1 :]:
@@ -54,6 +53,7 @@ def make_booklet(
         if (len(sheets) + 1 + len(backs)) % 4 and not manuscript.pictures.shows_box:
             sheets = [*_box_page(column), *sheets]
         inside = [numbered_page(column, size, slices, name, at + 2) for at, slices in enumerate(sheets)]
+    front = cover.front([*inside, *backs])
     title = f"{name} – {manuscript.phrases('rules')}"
     return BookletPages(title, (front, *inside, *backs), bookmarks([(), *sheets, summary]))
 

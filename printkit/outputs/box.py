@@ -12,6 +12,7 @@ from printkit.design.components import Component
 from printkit.design.model import Design
 from printkit.design.tableau import Placed, Tableau
 from printkit.drawing.edition import Edition
+from printkit.drawing.emoji_credit import emoji_credit, pieces_show_openmoji
 from printkit.drawing.tableau import draw_tableau
 from printkit.errors import Finding, faults_at
 from printkit.job.job import Job
@@ -26,6 +27,7 @@ from printkit.sheets.box.plan import BoxPlan, NoBox, plan_box
 from printkit.sheets.box.tuck import TuckBox, tuck_box, tuck_piece
 from printkit.sheets.options import SheetOptions
 from printkit.sheets.packing import pack, paper_to_hold
+from printkit.text.typesetter import TextStyle
 
 # The warning names the game's own age if that is lower, but never one under three.
 _WARNING_AGES = (3, 6)
@@ -213,10 +215,18 @@ def _art(edition: Edition) -> BoxArt:
         say("glue"),
         theme.type.font,
     )
+    if pieces_show_openmoji(edition) or _shows_openmoji(edition, words):
+        words = words._replace(emoji_credit=emoji_credit(edition.language))
     with faults_at(f"{design.file}, game.cover"):
         if cover:
             edition.art(cover)
     return BoxArt(edition, words, theme.accent, cover)
+
+
+def _shows_openmoji(edition: Edition, words: BoxWords) -> bool:
+    text = " ".join((words.title, words.tagline, words.contents, words.credit))
+    block = edition.typesetter.block(text, TextStyle(3, font=words.font), None)
+    return any(pen.font.is_openmoji for pen in block.pens)
 
 
 def _contents(design: Design, lang: str, say: Phrases) -> str:

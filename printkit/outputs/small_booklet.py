@@ -43,9 +43,7 @@ def _pages(blocks: Sequence[Block], edition: Edition, size: Size, values: Mappin
     theme, title = replace(load_theme(edition), margins=_MARGINS), edition.design.title(edition.lang)
     cover, column = Cover(edition, theme, values, size), text_column(edition, theme, size)
     filled = paginate(flow(column, blocks), column.page_height, covers=1).pages
-    pages = [
-        cover.front() if size[1] >= _PICTURED_FROM else cover.back(),
-        *(numbered_page(column, size, slices, title, number) for number, slices in enumerate(filled, 2)),
-    ]
+    inside = [numbered_page(column, size, slices, title, number) for number, slices in enumerate(filled, 2)]
+    pages = [cover.front(inside) if size[1] >= _PICTURED_FROM else cover.back(inside), *inside]
     # Blanks come last, and not before the last page of text.
     return pages + [Page(*size, ())] * (-len(pages) % 4)

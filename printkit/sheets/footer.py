@@ -6,6 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from printkit import geometry
+from printkit.drawing.emoji_credit import emoji_credit
 from printkit.errors import shorten
 from printkit.geometry import Box, Matrix
 from printkit.language.catalogues import Language, load_language
@@ -34,11 +35,12 @@ class Footer(NamedTuple):
 
 
 class SheetPlace(NamedTuple):
-    """`side` is `front`, `back` or `fold`."""
+    """`side` is `front`, `back` or `fold`. The page may `show_emoji` that need a credit."""
 
     side: str
     number: int
     total: int
+    show_emoji: bool = False
 
 
 def place_footer(width: float, height: float, used: Box, folded_in: str | None) -> Footer | None:
@@ -84,6 +86,10 @@ def _footer(footer: Footer, name: str, place: SheetPlace, language: Language, ve
     ruler, taken = _ruler(50 if footer.length > 120 else 20, footer.length, language)
     room = footer.length - taken - _GAP
     detail = say(place.side, number=place.number, total=place.total)
+    if place.show_emoji:
+        credited = between.join([detail, emoji_credit(language)])
+        if typesetter.block(credited, _STYLE, None).width <= footer.length:
+            detail = credited
     version = shorten(f"v{version}" if version[:1].isdigit() else version, 24)
     names = (name, name[:24] + "…", name[:10] + "…")
     wordings = (*((kept, version) for kept in names), (version,), *((kept,) for kept in names))

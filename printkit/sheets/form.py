@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from printkit import geometry
+from printkit.drawing.emoji_credit import shows_openmoji
 from printkit.geometry import Matrix, Path, Point
 from printkit.geometry.polygons import Edge
 from printkit.scene import Group, Node, Page
@@ -117,7 +118,7 @@ class Form:
             nodes += [*self._marks["back"], marks.score_marks([marks.fold_line(grid)])]
         if self._footer:
             strip = footer.flipped(self._footer, grid.flip) if side == "back" else self._footer
-            place = footer.SheetPlace("fold" if grid.folded else side, number, total)
+            place = footer.SheetPlace("fold" if grid.folded else side, number, total, shows_openmoji(pieces))
             nodes.append(footer.draw_footer(strip, name, place, options.imprint))
         if side == "back" and any(options.back_offset):
             # The offset is as seen on the page that the printer is given.

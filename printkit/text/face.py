@@ -130,6 +130,11 @@ class Font:
             for (x0, y0), (x1, y1), (x2, y2) in zip(points, points[1:], points[2:], strict=False)
         )
 
+    @property
+    def is_openmoji(self) -> bool:
+        """No other bundled font is in colour."""
+        return self.has_color and not self.file
+
     def decode(self, codes: str) -> list[Glyph]:
         return [self.glyphs[ord(code)] for code in codes]
 

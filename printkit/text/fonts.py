@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 
@@ -12,7 +13,7 @@ import uharfbuzz as hb
 
 from printkit.errors import shorten, suggest
 from printkit.files.encodings import composed
-from printkit.text.emoji import SKIN_TONE, is_emoji
+from printkit.text.emoji import SEQUENCE, SKIN_TONE, is_emoji
 from printkit.text.face import Font
 from printkit.text.fontfiles import FontFile, font_names, pick, read_font_file
 from printkit.text.missing import listed
@@ -97,6 +98,21 @@ class FontLibrary:
         # OpenMoji keeps pictures of its own where icon fonts keep theirs.
         if unicodedata.category(character) != "Co":
             yield _bundled_emoji()
+
+    @cached_property
+    def may_use_openmoji(self) -> bool:
+        """False if nothing that the design says needs the bundled emoji, which is quick to tell."""
+        wording = self._wording()
+        if wording.isascii():
+            return False
+        if SEQUENCE.search(wording):
+            return True
+        for character in set(wording):
+            if unicodedata.category(character)[0] in "SP":
+                with suppress(MissingGlyph):
+                    if self.covering(character, None, False, False).is_openmoji:
+                        return True
+        return False
 
     @cached_property
     def _shows_emoji(self) -> bool:

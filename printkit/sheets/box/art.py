@@ -1,6 +1,7 @@
 """What is printed on a box's top, underside and walls, each upright from its own top left."""
 
 import math
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -34,6 +35,7 @@ class BoxWords(NamedTuple):
     lid: str
     glue: str
     font: str | None = None
+    emoji_credit: str = ""
 
 
 class BoxArt:
@@ -90,6 +92,14 @@ class BoxArt:
             if text
         ]
         warning = (pad, depth - pad - min(0.2 * height, 15 * unit), room, min(0.2 * height, 15 * unit))
+        if words.emoji_credit:
+            spare = warning[1] - pad - sum(block.height for block in blocks)
+            # The smallest boxes have no room for it, and leave it to the booklet and the sheets.
+            with suppress(ValueError):
+                credit = self._fitted(
+                    words.emoji_credit, room, spare, 2.4 * unit, False, self._soft, "center"
+                )
+                blocks.append(credit)
         gap = (warning[1] - pad - sum(block.height for block in blocks)) / (len(blocks) + 1)
         nodes, y = self._warning(warning, unit), pad + gap / 2
         for block in blocks:

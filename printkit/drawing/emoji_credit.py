@@ -1,0 +1,62 @@
+"""The bundled emoji are OpenMoji's, whose licence asks for a credit wherever a game shows them."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from weakref import WeakKeyDictionary
+
+from printkit.drawing.edition import Edition
+from printkit.errors import PrintkitError
+from printkit.language.catalogues import Language
+from printkit.language.phrases import Phrases
+from printkit.scene import Group, Node, Packed, Text
+
+# Shared groups recur from piece to piece, and may be large.
+_known: WeakKeyDictionary[Group, bool] = WeakKeyDictionary()
+
+
+def emoji_credit(language: Language) -> str:
+    say = Phrases(language, "sheets")
+    return say("emoji", maker=say.apart("OpenMoji (openmoji.org)"), licence=say.apart("CC BY-SA 4.0"))
+
+
+def shows_openmoji(nodes: Iterable[Node]) -> bool:
+    for node in nodes:
+        if isinstance(node, Text) and any(run.font.is_openmoji for run in node.runs):
+            return True
+        if isinstance(node, Group) and _holds_openmoji(node):
+            return True
+    return False
+
+
+def _holds_openmoji(group: Group) -> bool:
+    if isinstance(group.children, Packed):
+        return False
+    if not group.shared:
+        return shows_openmoji(group.children)
+    if group not in _known:
+        _known[group] = shows_openmoji(group.children)
+    return _known[group]
+
+
+def pieces_show_openmoji(edition: Edition) -> bool:
+    """In the edition's language, or in the first, whose pieces a build prints with every booklet."""
+    if not edition.fonts.may_use_openmoji:
+        return False
+    design = edition.design
+    for lang in dict.fromkeys((edition.lang, design.languages[0])):
+        # An edition of its own, so that what is wrong with a piece is not reported from here.
+        fresh = Edition(design, lang, beside=edition)
+        if any(_component_shows_openmoji(fresh, name) for name in design.components):
+            return True
+    return False
+
+
+def _component_shows_openmoji(edition: Edition, name: str) -> bool:
+    # A component that cannot be drawn does not print.
+    with suppress(PrintkitError):
+        faces = edition.faces(name)
+        for item in faces.component.items:
+            for copy in faces.distinct_copies(item):
+                if any(map(shows_openmoji, faces.draw_all(item, copy))):
+                    return True
+    return False
