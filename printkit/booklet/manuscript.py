@@ -23,6 +23,10 @@ from printkit.templating.templates import template
 
 # Encloses each line number in the copy of a template that is run to trace a fault.
 _TRACE = "\U0010ff90"
+# Stands between a tag and the end of its line, which Jinja would drop.
+_LINE_END = "\U0010ff91"
+_TAG = re.compile(r"\{%.*?%\}")
+_ENDS_IN_TAG = re.compile(r"[^-+]%\}$")
 
 
 class Manuscript:
@@ -77,7 +81,8 @@ class Manuscript:
             **self._values,
         }
         styled = StyledWords(self._edition, self.where)
-        return template(source).text(scope, show), Reader(language, inserts, pictures, self.phrases, styled)
+        markdown = _without_marks(template(_with_line_ends_marked(source)).text(scope, show))
+        return markdown, Reader(language, inserts, pictures, self.phrases, styled)
 
     def _check_length(self, text: str) -> None:
         if len(text) > limits.BOOKLET_CHARACTERS:
@@ -106,3 +111,18 @@ class Manuscript:
             return None
         found = re.search(f"{_TRACE}([0-9]+){_TRACE}", rest)
         return int(found[1]) if found else None
+
+
+def _with_line_ends_marked(source: str) -> str:
+    """A line of text that ends in a `{% tag %}` must not run into the next one."""
+    lines = []
+    for line in source.split("\n"):
+        has_text = _TAG.search(line) and _TAG.sub("", line).strip()
+        lines.append(line + _LINE_END if has_text and _ENDS_IN_TAG.search(line) else line)
+    return "\n".join(lines)
+
+
+def _without_marks(markdown: str) -> str:
+    """A marked line that printed nothing goes too, since a blank one would end a paragraph or a table."""
+    lines = [line for line in markdown.split("\n") if line.strip() != _LINE_END]
+    return "\n".join(lines).replace(_LINE_END, "")

@@ -128,3 +128,18 @@ def test_a_booklet_reads_any_phrase_in_either_syntax(booklet):
     text = '{{ phrase("guide.title") }}. {{ phrase("box.minutes", n=1) }}. {{ phrase("mine") }}'
     printed = " ".join(texts(booklet(text, files={"languages/en.toml": own})))
     assert "{game}" not in printed and ": make your own copy. 1 minute. 4 and 4, {as_typed}" in printed
+
+
+@pytest.mark.parametrize(
+    ("tagged", "plain"),
+    [
+        ("Deal {% if true %}five{% endif %}\ncards.", "Deal five\ncards."),
+        ("Deal {% if true %}five{% endif %}\n\nPlay.", "Deal five\n\nPlay."),
+        ("- a\n{% if true %}- b{% endif %}\n- c", "- a\n- b\n- c"),
+        ("| a |\n|---|\n{% if false %}| b |{% endif %}\n| c |", "| a |\n|---|\n| c |"),
+        ("Deal\n{% if true %}\nfive\n{% endif %}\ncards.", "Deal\nfive\ncards."),
+        ("Deal {% if true %}fi{% endif -%}\nve.", "Deal five."),
+    ],
+)
+def test_a_line_that_ends_in_a_tag_keeps_its_end(booklet, tagged, plain):
+    assert booklet(tagged) == booklet(plain)
