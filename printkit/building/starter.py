@@ -1,13 +1,14 @@
 """`new`: a folder with a design to edit."""
 
 import contextlib
+import os
 import re
 import shutil
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from printkit import resources
+from printkit import interrupts, resources
 from printkit.building.json_schema import schema_text
 from printkit.errors import InputError, shorten, suggest
 from printkit.files.writing import write_fault
@@ -76,7 +77,13 @@ def _write(folder: Path, files: Mapping[str, bytes]) -> None:
             draft = Path(staging, folder.relative_to(home), name)
             draft.parent.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(data)
-        with contextlib.ExitStack() as undo:
+        with interrupts.postponed(), contextlib.ExitStack() as undo:
             for entry in sorted(Path(staging).iterdir(), key=lambda entry: entry.name == DESIGN_FILE):
-                undo.callback(shutil.move, entry.rename(home / entry.name), entry)
+                target = home / entry.name
+                # It may have appeared since the folder was found empty, and renaming would replace it.
+                if os.path.lexists(target):
+                    raise InputError(
+                        str(target), "this is there already, and is never replaced. Name a new folder."
+                    )
+                undo.callback(shutil.move, entry.rename(target), entry)
             undo.pop_all()

@@ -9,6 +9,7 @@ from typing import NoReturn
 
 import click
 
+from printkit import interrupts
 from printkit.cli.console import complain, report_failure
 from printkit.errors import PrintkitError, suggest
 
@@ -71,7 +72,8 @@ def main(args: list[str] | None = None) -> NoReturn:
 def _run(args: list[str] | None) -> int:
     try:
         try:
-            status = cli.main(args, prog_name="printkit", standalone_mode=False)
+            with interrupts.never_lost():
+                status = cli.main(args, prog_name="printkit", standalone_mode=False)
             sys.stdout.flush()
         except click.ClickException as error:
             error.show()

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import uharfbuzz as hb
 from PIL import Image as Pillow
 
-from printkit import limits
+from printkit import interrupts, limits
 from printkit.errors import InputError
 from printkit.geometry import IDENTITY, Matrix, Path, Point, chain, moved_path, rect_path
 from printkit.scene import Bitmap, Gradient, Group, Image, Node, Paint, Shape
@@ -112,7 +112,8 @@ class _Vectors:
         calls.set_radial_gradient_func(lambda line, *values: self._fill(self._radial(line, *values[:6])))
         calls.set_sweep_gradient_func(lambda *_: self._fill(None))
         calls.set_pop_group_func(lambda mode, _: self._blend(mode))
-        self._font.shaper.paint_glyph(glyph, calls, None, 0, hb.Color(*color, 255))
+        with interrupts.postponed():
+            self._font.shaper.paint_glyph(glyph, calls, None, 0, hb.Color(*color, 255))
         return [] if self._needs_pixels else self._clips[0][1]
 
     def _move(self, matrix: Matrix) -> None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import uharfbuzz as hb
 
+from printkit import interrupts
 from printkit.geometry import Path, Segment
 
 EM = 1000
@@ -186,7 +187,8 @@ class Font:
         pen.set_quadratic_to_func(lambda *values: segments.append(("Q", *values[:4])))
         pen.set_cubic_to_func(lambda *values: segments.append(("C", *values[:6])))
         pen.set_close_path_func(lambda *_: segments.append(("Z",)))
-        self.shaper.draw_glyph(glyph, pen, segments)
+        with interrupts.postponed():
+            self.shaper.draw_glyph(glyph, pen, segments)
         return segments
 
     def path(self, glyph: int) -> Path:
