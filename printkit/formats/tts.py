@@ -1,10 +1,10 @@
 """Tabletop Simulator's saved objects. Sizes come in as millimetres."""
 
+import hashlib
 import itertools
 import json
 import math
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from printkit.shapes import PieceShape
@@ -63,10 +63,16 @@ class DeckCard(NamedTuple):
     slot: int
 
 
-def file_url(path: Path) -> str:
-    """The game wants whole paths, and writes them without escaping spaces or letters."""
-    escaped = path.resolve().as_posix().translate({ord(sign): f"%{ord(sign):X}" for sign in "%#?"})
-    return f"file://{escaped}" if escaped.startswith("/") else f"file:///{escaped}"
+def cached_file(data: bytes, suffix: str) -> tuple[str, str]:
+    """An address for an image or a model, and the file in the game's own folder that answers to it.
+
+    A `file:` address would give away the user's name and folders. The game looks for a web address in
+    its cache first, under the address's letters and digits, and no host can have a name in `.invalid`.
+    It never refreshes that cache, so the address follows from the content.
+    """
+    url = f"http://printkit.invalid/{hashlib.sha256(data).hexdigest()[:16]}"
+    name = "".join(filter(str.isalnum, url))
+    return url, f"Mods/{'Models' if suffix == '.obj' else 'Images'}/{name}{suffix}"
 
 
 def deck(name: str, cards: Sequence[DeckCard], shape: PieceShape) -> State:

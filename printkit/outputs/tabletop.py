@@ -47,6 +47,7 @@ class _Layout:
         self.names = FileNames("tts")
         self._job = job
         self._folder = folder
+        self._written: set[str] = set()
         self._sheet_keys = itertools.count(1)
 
     def lay(self, lot: DistinctFaces) -> list[tuple[State, float]]:
@@ -73,25 +74,18 @@ class _Layout:
         if not own_backs:
             plain = (Shape(geometry.rect_path((-1, -1, size[0] + 2, size[1] + 2)), _PLAIN_BACK),)
             face = lot.draw(distinct[0], 1) if lot.one_back else plain
-            back = self._write_grid(
-                f"{lot.name}-back", [_cell(face, size, self._pixels(size))], [(0, 0)], (1, 1)
-            )
+            back = self._write_grid([_cell(face, size, self._pixels(size))], [(0, 0)], (1, 1))
         # Sheets that are equally full keep every card equally sharp.
         sheets = -(-len(distinct) // room)
         each = -(-len(distinct) // sheets)
         columns, rows = grid = _grid(each, size)
         pixels = self._pixels(size, grid)
         slots: dict[tuple[str, ...], tuple[tts.DeckSheet, int]] = {}
-        for number, start in enumerate(range(0, len(distinct), each), 1):
+        for start in range(0, len(distinct), each):
             kinds = distinct[start : start + each]
             cells = [(slot % columns, slot // columns) for slot in range(len(kinds))]
             urls = [
-                self._write_grid(
-                    f"{lot.name}-{number:02}-{lot.sides[side].name}s",
-                    (_cell(lot.draw(kind, side), size, pixels) for kind in kinds),
-                    cells,
-                    grid,
-                )
+                self._write_grid((_cell(lot.draw(kind, side), size, pixels) for kind in kinds), cells, grid)
                 for side in range(1 + own_backs)
             ]
             sheet = tts.DeckSheet(
@@ -109,10 +103,7 @@ class _Layout:
         is_token = shape.tabletop == "token"
         pages = (self._tile_page(lot, kind, side) for kind, side in distinct.values())
         files = png.files(pages, _ONE_TO_ONE, transparent=is_token, stated_dpi=72)
-        urls = {
-            look: self._write(lot.stem(*first), data)
-            for (look, first), data in zip(distinct.items(), files, strict=True)
-        }
+        urls = {look: self._write(data) for look, data in zip(distinct, files, strict=True)}
         if shape.tabletop == "figurine":
             return [
                 tts.figurine(_nickname(lot, kind), [urls[at] for at in kind.looks], shape)
@@ -146,13 +137,12 @@ class _Layout:
         for kind in lot.kinds:
             if kind.looks not in urls:
                 pages = [face_page(lot.draw(kind, side), *pixels, places[side]) for side in sides]
-                stem = lot.stem(kind, 0).removesuffix(f"-{lot.sides[0].name}")
-                urls[kind.looks] = self._write_grid(stem, pages, cells, grid)
+                urls[kind.looks] = self._write_grid(pages, cells, grid)
         if not solid:
             return [tts.die(_nickname(lot, kind), urls[kind.looks], shape) for kind in lot.kinds]
         corners = [(x / pixels[0], y / pixels[1]) for x, y in geometry.moved(shape.corners, places[0])]
         pictured = [[((left + x) / grid[0], (top + y) / grid[1]) for x, y in corners] for left, top in cells]
-        model = self._write(lot.name, solid_obj(solid, pictured).encode(), ".obj")
+        model = self._write(solid_obj(solid, pictured).encode(), ".obj")
         return [
             tts.model_die(_nickname(lot, kind), urls[kind.looks], model, shape, solid) for kind in lot.kinds
         ]
@@ -165,13 +155,15 @@ class _Layout:
         )
         return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
 
-    def _write_grid(self, stem: str, pages: Iterable[Page], cells: Sequence[Size], grid: Size) -> str:
-        return self._write(stem, mosaic(pages, _ONE_TO_ONE, cells, grid))
+    def _write_grid(self, pages: Iterable[Page], cells: Sequence[Size], grid: Size) -> str:
+        return self._write(mosaic(pages, _ONE_TO_ONE, cells, grid))
 
-    def _write(self, stem: str, data: bytes, suffix: str = ".png") -> str:
-        name = self.names.new(stem, suffix)
-        self._folder.write(name, data)
-        return tts.file_url(self._folder.path / name)
+    def _write(self, data: bytes, suffix: str = ".png") -> str:
+        url, name = tts.cached_file(data, suffix)
+        if url not in self._written:
+            self._written.add(url)
+            self._folder.write(f"tts/{name}", data)
+        return url
 
 
 def _nickname(lot: DistinctFaces, kind: Variant) -> str:

@@ -225,6 +225,6 @@ def test_exports_are_the_same_bytes_in_every_process(write_design, tmp_path):
         command = [sys.executable, "-m", "printkit", "build", design, "--format", "dxf,png,tts", "--no-box"]
         command += ["--dpi", "50"]
         subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
-        seen.append({path: path.read_bytes() for path in tmp_path.glob("output/game/*/*")})
-    assert {path.parent.name for path in seen[0]} == {"cut", "png", "tts"}
+        seen.append({path: path.read_bytes() for path in tmp_path.glob("output/game/*/**/*.*")})
+    assert {path.parent.name for path in seen[0]} == {"cut", "png", "tts", "Images"}
     assert seen[0] == seen[1]

@@ -1,8 +1,7 @@
 import json
+import re
 from collections import Counter
 from functools import cache
-from urllib.parse import urlparse
-from urllib.request import url2pathname
 
 import numpy
 import pytest
@@ -17,10 +16,13 @@ NUMBERED = """
 range = [1, {count}]
 front = [{{ type = "fill", fill = "#{{{{ '%02X' | format(number) }}}}00{blue}" }}]
 """
+# The images of every export so far, by their names in the game's cache.
+CACHED = {}
 
 
 def export(design, output, name="game", **options):
     folder = printkit.build(design, output, **{"format": "tts", "box": False, "dpi": 50, **options}).folder
+    CACHED.update({file.stem: file for file in (folder / "tts/Mods/Images").iterdir()})
     return json.loads((folder / f"tts/{name}.json").read_text())["ObjectStates"]
 
 
@@ -32,8 +34,7 @@ def everything(states):
 
 @cache
 def picture(url):
-    assert url.startswith("file:///")
-    with Image.open(url2pathname(urlparse(url).path)) as image:
+    with Image.open(CACHED[re.sub("[^A-Za-z0-9]", "", url)]) as image:
         assert max(image.size) <= 4096
         return image.copy()
 
@@ -183,7 +184,10 @@ def test_a_model_die_shows_the_face_that_it_reports(write_design, tmp_path, coun
     toml += """front = [{ type = "fill", fill = "#{{ '%02X' | format(face) }}0000" }]"""
     (die,) = export(write_design(toml), tmp_path)
     assert (die["CustomMesh"]["TypeIndex"], die["Transform"]["scaleY"]) == (2, pytest.approx(1, abs=0.001))
-    rows = [line.split() for line in (tmp_path / "game/tts/dice.obj").read_text().splitlines()]
+    model = re.sub("[^A-Za-z0-9]", "", die["CustomMesh"]["MeshURL"])
+    rows = [
+        line.split() for line in (tmp_path / f"game/tts/Mods/Models/{model}.obj").read_text().splitlines()
+    ]
     points, pictured = (
         numpy.array([row[1:] for row in rows if row[0] == verb], float) for verb in ("v", "vt")
     )
