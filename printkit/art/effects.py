@@ -12,6 +12,7 @@ from PIL import Image, ImageFilter
 from printkit import limits, scene, workers
 from printkit.art.model import Art, Effects
 from printkit.art.raster import read_bitmap
+from printkit.art.svg.morphology import with_quick_morphology
 from printkit.art.svg.tree import SVG
 from printkit.errors import shorten
 from printkit.files.pixels import png_file
@@ -81,6 +82,7 @@ def rendered(art: Art, size: tuple[int, int], fonts: SvgFonts) -> scene.Bitmap:
     assert art.effects
     page = f'viewBox="0 0 {art.width!r} {art.height!r}" width="{size[0]}" height="{size[1]}"'
     source = f'<svg xmlns="{SVG}" {page} preserveAspectRatio="none">{art.effects.source}</svg>'
+    source = with_quick_morphology(source, size[0] * size[1])
     try:
         data = workers.remembered(
             ("effects", source.encode(), *fonts.files),

@@ -1,4 +1,4 @@
-"""Bitmap files → upright sRGB bitmaps, left byte for byte as they are where that is possible."""
+"""Bitmap files → upright sRGB bitmaps with no metadata. Pixels are encoded again only where they must be."""
 
 import contextlib
 import io
@@ -12,6 +12,7 @@ from PIL import Image, ImageFile
 
 from printkit import limits, workers
 from printkit.art import color_profiles
+from printkit.art.metadata import without_metadata
 from printkit.files.pixels import THUMBNAIL, Mode, ends_with_rows, planes_of, png_file, thumbnail_of
 from printkit.scene import Bitmap
 
@@ -52,7 +53,8 @@ def read_bitmap(data: bytes, room: int = limits.IMAGE_PIXELS) -> tuple[Bitmap, t
     (kind, changed, *rest), notes, known = workers.remembered(
         ("bitmap", data, room), lambda: _prepared(data, room)
     )
-    bitmap = Bitmap(kind, changed or data, *rest)
+    bitmap = Bitmap(kind, without_metadata(changed or data), *rest)
+    # Among these is the digest, taken with the metadata still in, as stored manifests have it.
     vars(bitmap).update(known)
     if "thumbnail" in known:
         vars(bitmap)["thumbnail"] = Image.frombytes("RGBA", *known["thumbnail"])

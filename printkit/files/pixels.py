@@ -43,6 +43,17 @@ def stored_rows(png: bytes) -> bytes:
     return b"".join([data for name, data in _chunks(png) if name == b"IDAT"])
 
 
+def png_with_only_pixels(png: bytes) -> bytes:
+    """Without its notes, or whatever follows its end. It must need no palette and no transparent colour."""
+    kept = []
+    for name, data in _chunks(png):
+        if name == b"IEND":
+            break
+        if name in (b"IHDR", b"IDAT"):
+            kept.append(name + data)
+    return _file_of([*kept, b"IEND"])
+
+
 def ends_with_rows(png: bytes) -> bool:
     return [name for name, _ in _chunks(png)][-2:] == [b"IDAT", b"IEND"]
 
@@ -86,6 +97,11 @@ def png_file(image: Image.Image, dpi: float | None = None) -> bytes:
         b"IDAT" + _rows_of(image),
         b"IEND",
     )
+    return _file_of(chunks)
+
+
+def _file_of(chunks: Iterable[bytes]) -> bytes:
+    """Each chunk is its name and its data."""
     return b"\x89PNG\r\n\x1a\n" + b"".join(
         (len(chunk) - 4).to_bytes(4) + chunk + deflate.crc32(chunk).to_bytes(4) for chunk in chunks
     )

@@ -15,7 +15,7 @@ from pypdfium2 import raw
 
 from printkit import geometry, limits
 from printkit.errors import InputError
-from printkit.geometry import Box, Matrix, Point
+from printkit.geometry import Box, Matrix, Point, overlap_of
 from printkit.values.units import POINT
 
 # A card's outline or border has no more segments than the first, and a page's marks than the second.
@@ -183,12 +183,6 @@ class PdfPage:
             places.append((x.value * self.width / _DEVICE, y.value * self.height / _DEVICE))
         (e, f), (x1, y1), (x2, y2) = places
         return (x1 - e) / 100, (y1 - f) / 100, (x2 - e) / 100, (y2 - f) / 100, e, f
-
-
-def overlap_of(first: Box, second: Box) -> Box:
-    x, y = (max(first[axis], second[axis]) for axis in (0, 1))
-    right, foot = (min(box[axis] + box[axis + 2] for box in (first, second)) for axis in (0, 1))
-    return x, y, max(right - x, 0), max(foot - y, 0)
 
 
 def _points(segments: Iterable[Any], matrix: Matrix) -> list[Point]:

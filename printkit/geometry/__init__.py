@@ -88,6 +88,12 @@ def box_corners(box: Box) -> list[Point]:
     return [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
 
 
+def overlap_of(first: Box, second: Box) -> Box:
+    x, y = (max(first[axis], second[axis]) for axis in (0, 1))
+    right, foot = (min(box[axis] + box[axis + 2] for box in (first, second)) for axis in (0, 1))
+    return x, y, max(right - x, 0), max(foot - y, 0)
+
+
 def moved_box(box: Box, matrix: Matrix) -> Box:
     return bounds(moved(box_corners(box), matrix))
 

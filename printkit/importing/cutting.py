@@ -6,8 +6,9 @@ import math
 from PIL import Image
 
 from printkit import geometry, limits
-from printkit.formats.pdf_reading import Embedded, PdfPage, overlap_of
-from printkit.geometry import Box, Point
+from printkit.art.metadata import jpeg_without_metadata
+from printkit.formats.pdf_reading import Embedded, PdfPage
+from printkit.geometry import Box, Point, overlap_of
 from printkit.importing.grids import is_within
 from printkit.importing.likeness import Likeness
 from printkit.importing.marks import DENSITY
@@ -42,7 +43,7 @@ def cut_out(page: PdfPage, box: Box, rim: float, angle: int) -> tuple[str, bytes
         image = _without_rim(page.picture(box, _pixels(box[2:], density)), round(rim * density))
     dpi = image.width / box[2] * 25.4
     if jpeg and not angle:
-        return ".jpg", jpeg, dpi
+        return ".jpg", jpeg_without_metadata(jpeg, keep_profile=True), dpi
     file = io.BytesIO()
     image.rotate(angle, expand=True).save(file, "PNG", compress_level=1, dpi=(dpi, dpi))
     return ".png", file.getvalue(), dpi

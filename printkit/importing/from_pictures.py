@@ -4,13 +4,16 @@ import contextlib
 import re
 from collections.abc import Callable, Sequence
 from operator import truediv
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from PIL import Image
 
 from printkit import limits
 from printkit.art.loading import load_art
+from printkit.art.raster import read_bitmap
+from printkit.art.svg.metadata import svg_without_metadata
+from printkit.art.svg.tree import is_svg
 from printkit.design.picture_names import PICTURE_SUFFIXES, NamedPicture, named_pictures
 from printkit.errors import InputError, counted, faults_at
 from printkit.files.reading import read_bytes
@@ -25,6 +28,7 @@ _USUAL_DPI = (300, 600, 1200, 800)
 _LEAST_TRUE_DPI = 140
 _BLEEDS = (1.0, 6.5)
 _LONG_SIDE = 88.0
+_SUFFIXES = {"jpeg": [".jpg", ".jpeg"], "png": [".png"]}
 _BACK = re.compile("back(?!ground|pack)|гръб|پشت", re.I)
 
 
@@ -131,6 +135,25 @@ def _measured(path: Path, aspect: float) -> _Measure:
     return _Measure(next(alike, size_at(_LONG_SIDE)), 0, "")
 
 
+def _add_picture(result: Imported, source: Path, file: str, folder: str) -> None:
+    """As it would be printed, and so without its metadata."""
+    path = source / file
+    data = read_bytes(path, str(path), limits.IMAGE_BYTES)
+    with faults_at(str(path)):
+        if is_svg(data):
+            suffixes, data = [".svg"], svg_without_metadata(data)
+        else:
+            bitmap, notes = read_bitmap(data)
+            suffixes, data = _SUFFIXES[bitmap.kind], bitmap.data
+            result.doubts.extend(f"{file}: {note}" for note in notes)
+    copy = PurePosixPath(folder, file)
+    if copy.suffix.lower() not in suffixes:
+        copy = copy.with_suffix(suffixes[0])
+    if str(copy).casefold() in map(str.casefold, result.files):
+        raise InputError(str(path), f"this and another picture would both become {copy}. Rename one of them.")
+    result.files[str(copy)] = data
+
+
 def _add_deck(
     result: Imported,
     source: Path,
@@ -142,7 +165,7 @@ def _add_deck(
     (width, height), bleed, by = measure
     backs = dict.fromkeys(front.back for front in fronts if front.back)
     for file in (*(front.file for front in fronts), *backs):
-        result.files[f"art/{name}/{file}"] = read_bytes(source / file, str(source / file), limits.IMAGE_BYTES)
+        _add_picture(result, source, file, f"art/{name}")
     pattern = "**/*" if any("/" in front.file for front in fronts) else "*"
     pieces = sum(front.copies for front in fronts)
     result.decks.append(

@@ -63,7 +63,6 @@ VECTORS = {
     ),
     "ex": ('<rect font-size="4" width="40" height="90" y="3ex" fill="red"/>', (20, 10, RED)),
     "rem and Q": ('<rect font-size="5" width="4rem" height="60Q" fill="red"/>', (60, 50, RED)),
-    "vw": ('<rect width="500vw" height="500vh" fill="red"/>', (90, 90, RED)),
     "hidden children in a box": (
         '<clipPath id="c" clipPathUnits="objectBoundingBox"><rect width=".5" height=".5"/></clipPath>'
         '<g clip-path="url(#c)"><rect width="60" height="60" fill="red"/><rect x="90" width="10" height="9" '
@@ -190,7 +189,7 @@ EFFECTS = {
     ),
     "a stroke that repeats often": (
         f'<linearGradient id="g" gradientUnits="userSpaceOnUse" x2="20" spreadMethod="repeat">{STOPS}'
-        '</linearGradient><path d="M-900 50H900" stroke-width="50" stroke="url(#g)"/>',
+        '</linearGradient><svg><path d="M-900 50H900" stroke-width="50" stroke="url(#g)"/></svg>',
         (10, 50, PURPLE),
     ),
     "a gradient as context paint": (

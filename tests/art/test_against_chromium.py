@@ -7,10 +7,32 @@ from PIL import Image, ImageChops, ImageFilter
 from playwright.sync_api import Error, sync_playwright
 
 from tests.art.browser_samples import EFFECTS, TRIGGER, VECTORS
-from tests.art.samples import SAMPLES, SIDE, printed, svg
+from tests.art.samples import FULL, SAMPLES, SIDE, printed, svg
 
 SOURCES = {name: source for name, (source, _) in SAMPLES.items()}
 SOURCES |= {name: svg(body) for name, (body, _) in (VECTORS | EFFECTS).items()}
+GREYS = '<stop stop-color="white"/><stop offset="1" stop-color="black"/>'
+FILLED = f'<rect {FULL} fill="url(#g)"/>'
+SOURCES |= {
+    "white to black, repeated": svg(
+        f'<linearGradient id="g" x2=".1" spreadMethod="repeat">{GREYS}</linearGradient>{FILLED}'
+    ),
+    "white to black, repeated aslant": svg(
+        f'<linearGradient id="g" x1=".3" x2=".6" y2=".2" spreadMethod="repeat">{GREYS}</linearGradient>'
+        + FILLED
+    ),
+    "opacities that cannot be read": svg(
+        '<rect width="30" height="90" opacity="0.5px"/><rect x="35" width="30" height="90" opacity="half"/>'
+        '<rect x="70" width="30" height="90" opacity=".5" style="opacity:0,2;opacity:"/>'
+    ),
+    "thickened by a wide radius": svg(
+        '<filter id="f" x="-1" y="-1" width="3" height="3"><feFlood/>'
+        '<feMorphology in="SourceGraphic" operator="dilate" radius="20 10" result="thick"/>'
+        '<feFlood flood-color="red"/><feComposite in2="thick" operator="in"/></filter>'
+        '<circle cx="100" cy="100" r="70" filter="url(#f)"/>',
+        'viewBox="0 0 200 200"',
+    ),
+}
 
 
 @pytest.fixture(scope="module")

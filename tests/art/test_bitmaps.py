@@ -79,12 +79,12 @@ def test_colours_and_transparency(art, name):
 
 
 @pytest.mark.parametrize("kind", ["PNG", "JPEG"])
-def test_ordinary_files_are_embedded_untouched(art, kind):
+def test_ordinary_files_are_not_encoded_again(art, kind):
     data = saved(
         halves(), kind, icc_profile=ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     )
     found = art(data, "a.jpg")
-    assert (found.node.bitmap.data, found.pixels, found.warnings) == (data, (64, 32), ())
+    assert (found.node.bitmap.data, found.pixels, found.warnings) == (saved(halves(), kind), (64, 32), ())
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,10 @@
+import re
+
 import pymupdf_fonts
 import pytest
 from PIL import ImageChops
 
-from printkit import geometry, limits, scene
+from printkit import geometry, limits, scene, workers
 from printkit.art.svg.outlines import leaves
 from printkit.values.colors import Color
 from tests.art.browser_samples import BLUR, EFFECTS, SHADED, TRIGGER, VECTORS, address
@@ -119,3 +121,29 @@ def test_effects_that_never_end_are_refused(placed, monkeypatch):
     monkeypatch.setattr(limits, "SVG_RENDER_SECONDS", 0.001)
     with pytest.raises(ValueError, match=r'"art/a.svg": its effects .* Export it as PNG'):
         placed(svg(f'{BLUR}<rect {FULL} filter="url(#f)"/>'), width=400)
+
+
+THICKENED = '<filter id="f"><feMorphology operator="dilate" radius="10"/></filter>'
+
+
+def test_a_wide_morphology_is_drawn_as_a_row_and_a_column(placed, monkeypatch):
+    """One pass would read 25 times as many pixels."""
+    radii = []
+    apart = workers.apart
+
+    def spy(work, source, *rest, **options):
+        radii.extend(re.findall('radius="([^"]*)"', source))
+        return apart(work, source, *rest, **options)
+
+    monkeypatch.setattr(workers, "apart", spy)
+    shape = '<rect x="50" y="50" width="100" height="100" fill="red" filter="url(#f)"/>'
+    image = printed(placed(svg(THICKENED + shape, 'viewBox="0 0 200 200"'), width=60))
+    assert [[round(float(part)) for part in radius.split()] for radius in radii] == [[10, 0], [0, 10]]
+    assert [color_at(image, at, at) for at in (19, 21, 79, 81)] == [WHITE, RED, RED, WHITE]
+
+
+def test_a_morphology_that_would_take_minutes_is_refused_before_it_starts(placed, monkeypatch):
+    monkeypatch.setattr(workers, "apart", lambda *_, **__: pytest.fail("resvg was started"))
+    source = svg(THICKENED + '<circle cx="100" cy="100" r="90" filter="url(#f)"/>', 'viewBox="0 0 200 200"')
+    with pytest.raises(ValueError, match=r"art/a\.svg.*feMorphology.*export the art as PNG"):
+        placed(source, width=500)

@@ -103,15 +103,15 @@ def test_a_linked_bitmap_counts_towards_the_resolution(art):
     ("body", "name"),
     [
         ("<flowRoot><flowPara>Hi</flowPara></flowRoot>", "text"),
-        ('<meshgradient id="p"/><circle r="9" stroke="url(#p)"/>', "a meshgradient stroke"),
-        ('<circle r="9" vector-effect="non-scaling-stroke"/>', "a vector effect"),
-        ('<circle r="9" fill="url(#gone)"/>', "a fill that is not in this file"),
-        ('<circle r="9" clip-path="circle(5px)"/>', "no clip path"),
+        ('<meshgradient id="p"/><circle cx="9" cy="9" r="9" stroke="url(#p)"/>', "a meshgradient stroke"),
+        ('<circle cx="9" cy="9" r="9" vector-effect="non-scaling-stroke"/>', "a vector effect"),
+        ('<circle cx="9" cy="9" r="9" fill="url(#gone)"/>', "a fill that is not in this file"),
+        ('<circle cx="9" cy="9" r="9" clip-path="circle(5px)"/>', "no clip path"),
         ('<use href="other.svg#a"/>', 'a clone of "other.svg#a"'),
         ('<image href="other.svg"/>', '"other.svg" is left out'),
         ("<foreignObject/>", "<foreignObject>"),
         ("<script>1</script>", "<script>"),
-        ('<circle r="9"><animate attributeName="r"/></circle>', "animation"),
+        ('<circle cx="9" cy="9" r="9"><animate attributeName="r"/></circle>', "animation"),
         ("<style>@import 'a.css';</style>", "@import"),
         ("<style>@import 'a.css'</style>", "@import"),
         ("<style>circle:sparkling{fill:red}</style>", "circle:sparkling"),
@@ -167,3 +167,55 @@ def test_an_arc_stays_on_its_circle():
 def test_art_has_the_digest_that_stored_manifests_hold(art):
     """Arcs, quadratic curves and closed loops, which other parsers round or spell otherwise."""
     assert FirstFingerprints().of([[art(SAMPLES["curves"][0]).node]]) == "c4a931269e60535b"
+
+
+ICON = '<path d="M10 10H90L50 90Z"/>'
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        svg(f'<g transform="translate(300 0)">{ICON}</g>'),
+        svg(f'<g transform="translate(0 75)">{ICON}</g>'),
+        svg(f'<rect {FULL} fill="red"/><g transform="translate(-95 0)">{ICON}</g>'),
+        svg('<circle cx="256" cy="256" r="256"/>', 'width="24" height="24"'),
+        svg(ICON, 'viewBox="200 200 100 100"'),
+        svg('<path d="M0 200H100" stroke="red"/>'),
+    ],
+)
+def test_a_drawing_off_its_page_is_named(art, source):
+    (warning,) = art(source).warnings
+    assert "lies off its page" in warning
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f'<g transform="translate(20 0)">{ICON}</g>',
+        f'<rect x="-900" y="-900" width="2000" height="2000" fill="red"/>{ICON}',
+        f'<circle cx="50" cy="50" r="150" fill="red"/>{ICON}',
+        f'<circle cx="-50" r="9"/>{ICON}',
+        '<svg width="50" height="50"><circle r="900"/></svg>',
+        "",
+    ],
+)
+def test_backgrounds_scraps_and_clipped_art_may_pass_the_page(art, body):
+    assert art(svg(body)).warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("attributes", "named"),
+    [
+        ('width="50vw"', "lengths in vw"),
+        ('width="50" style="stroke-width:2vmin"', "lengths in vw"),
+        ('width="50" opacity="0,5"', 'the opacity "0,5" cannot be read'),
+        ('width="50" style="fill-opacity:.5px"', 'the fill-opacity ".5px" cannot be read'),
+    ],
+)
+def test_doubtful_values_are_named(art, attributes, named):
+    (warning,) = art(svg(f'<rect height="50" {attributes}/>')).warnings
+    assert named in warning
+
+
+def test_a_page_as_large_as_the_window_is_no_doubtful_value(art):
+    assert art(svg(ICON, 'viewBox="0 0 100 100" width="100vw" style="height:100vh"')).warnings == ()

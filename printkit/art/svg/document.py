@@ -19,9 +19,11 @@ class Document:
         self.base = {"color": color.hex} if color else {}
         self.warnings: dict[str, None] = {}
         self.has_effects = False
-        self.styles = Cascade(tree, size, self.leave_out)
+        self.styles = Cascade(tree, size, self.leave_out, self.warnings.setdefault)
         # Each one with its origin worked in.
         self.transforms: dict[Element, Matrix] = {}
+        # The area of each element whose filter thickens or thins it, which is slow to draw.
+        self.morphed_areas: dict[Element, float] = {}
         # Inkscape shows a symbol whole, where browsers clip it to its viewport.
         self.shows_symbols_whole = any(child.tag.endswith(" namedview") for child in tree.root.children)
         self._lang = _main_tag(lang)

@@ -82,12 +82,7 @@ class SvgPictures:
 
     def _bytes(self, link: str) -> bytes:
         if link.startswith("data:"):
-            head, _, body = link.partition(",")
-            data = unquote_to_bytes(body)
-            try:
-                return base64.b64decode(data + b"==") if head.endswith("base64") else data
-            except ValueError:
-                raise ValueError("its data is damaged. Embed it again.") from None
+            return embedded_bytes(link)
         name = unquote(link)
         if not self._folders:
             raise ValueError("an SVG that is placed as an image cannot link to files. Embed the image in it.")
@@ -96,6 +91,16 @@ class SvgPictures:
         folder, beside = self._folders
         path = find_file(folder, f"{os.path.relpath(beside, folder.resolve())}/{name}")
         return read_bytes(path, name, limits.IMAGE_BYTES)
+
+
+def embedded_bytes(link: str) -> bytes:
+    """What a `data:` address holds."""
+    head, _, body = link.partition(",")
+    data = unquote_to_bytes(body)
+    try:
+        return base64.b64decode(data + b"==") if head.endswith("base64") else data
+    except ValueError:
+        raise ValueError("its data is damaged. Embed it again.") from None
 
 
 def _name(link: str) -> str:

@@ -11,6 +11,7 @@ from printkit.art.model import Art, Effects
 from printkit.art.svg import outlines, values
 from printkit.art.svg.builder import Builder
 from printkit.art.svg.document import Document
+from printkit.art.svg.page import is_mostly_off_page
 from printkit.art.svg.pictures import Folders, SvgPictures, has_pictures
 from printkit.art.svg.standalone import standalone
 from printkit.art.svg.tree import Element, Tree
@@ -25,6 +26,10 @@ _SVG_IN_SVG = 4
 _ELEMENT_WEIGHT = 2_000
 # A smaller SVG is read sooner than a process starts.
 _WORTH_A_PROCESS = 16_000
+_OFF_PAGE = (
+    "most or all of its drawing lies off its page, and is not printed. Fit the page to the drawing "
+    "(Inkscape: Edit > Resize Page to Selection), or delete or clip what lies outside."
+)
 
 
 def load_svg(data: bytes, color: Color | None, lang: str, folders: Folders, *, ahead: bool) -> Art:
@@ -55,6 +60,8 @@ def read_svg(tree: Tree, color: Color | None, lang: str, folders: Folders | None
         x, y, width, height = 0, 0, *document.size
     if min(width, height) < 1 / limits.COORDINATE:
         raise ValueError("the SVG has no size. Give its <svg> element a viewBox.")
+    if stated and is_mostly_off_page(content, stated):
+        document.warnings[_OFF_PAGE] = None
     children = (scene.Group(content.children, geometry.translation(-x, -y)),) if x or y else content.children
     clip = geometry.rect_path((0, 0, width, height))
     effects = _effects(document, pictures, lang, 0) if document.has_effects else None

@@ -9,6 +9,7 @@ from printkit.art.model import Effects
 from printkit.art.svg import values
 from printkit.art.svg.builder import paper_of
 from printkit.art.svg.document import Document
+from printkit.art.svg.morphology import AREA
 from printkit.art.svg.outlines import SHAPES
 from printkit.art.svg.styles import GEOMETRY, Style
 from printkit.art.svg.tree import SVG, XML_SPACE, Element
@@ -43,6 +44,8 @@ def standalone(document: Document, embed: Callable[[str], str]) -> Effects:
         if element in document.transforms:
             name = "gradientTransform" if element.tag.endswith("Gradient") else "transform"
             attributes[name] = f"matrix({' '.join(map(repr, document.transforms[element]))})"
+        if element in document.morphed_areas:
+            attributes[AREA] = repr(document.morphed_areas[element])
         if XML_SPACE in element.attributes:
             attributes["xml:space"] = element.attributes[XML_SPACE]
         link = element.get("href")

@@ -8,6 +8,7 @@ from printkit import limits
 from printkit.art.svg import values
 from printkit.art.svg.outlines import SHAPES
 from printkit.art.svg.tree import Element, Tree
+from printkit.errors import shorten
 from printkit.geometry import Point
 from printkit.geometry.path_data import NUMBER
 
@@ -22,13 +23,15 @@ _INHERITED = frozenset(
 _KNOWN = _INHERITED | frozenset(
     "display opacity clip-path mask filter stop-color stop-opacity flood-color lighting-color overflow "
     "transform transform-origin transform-box mix-blend-mode vector-effect background "
-    "background-color".split()
+    "background-color flood-opacity".split()
 )
 GEOMETRY = frozenset("x y width height r rx ry cx cy".split())
 _LENGTHS = GEOMETRY | frozenset(
     "x1 y1 x2 y2 fx fy fr dx dy refX refY markerWidth markerHeight startOffset textLength "
     "stroke-width stroke-dasharray stroke-dashoffset transform transform-origin".split()
 )
+_OPACITIES = frozenset("opacity fill-opacity stroke-opacity stop-opacity flood-opacity".split())
+_OPACITY = re.compile(rf"(?:{NUMBER})%?|inherit|initial|unset|var\(.*")
 _RELATIVE = re.compile(rf"(?<![0-9.])({NUMBER})(r?em|ex|ch|vw|vh|vmin|vmax|q)\b", re.I)
 _is_relative = lru_cache(maxsize=256)(_RELATIVE.search)
 _VARIABLE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,((?:[^()]|(?<!var)\([^()]*+\))*+))?\)")
@@ -43,21 +46,24 @@ _NAMED_SIZES = {
 class Cascade:
     """Lengths come out in user units. `page` is the size of the whole picture."""
 
-    def __init__(self, tree: Tree, page: Point, warn: Callable[[str, str], None]) -> None:
-        self._page = page
+    def __init__(
+        self, tree: Tree, page: Point, leave_out: Callable[[str, str], None], warn: Callable[[str], None]
+    ) -> None:
+        self._page, self._warn = page, warn
         self._own: dict[Element, Style] = {}
         self._rules: dict[Element, list[str]] = {}
         if tree.has_linked_styles:
-            warn("a linked style sheet", "Save the styles inside the file.")
+            leave_out("a linked style sheet", "Save the styles inside the file.")
         if any(element.tag == "style" for element in tree.elements):
             from printkit.art.svg.sheets import matched_rules
 
-            self._rules = matched_rules(tree, warn)
+            self._rules = matched_rules(tree, leave_out)
         self._rem = _FONT_SIZE
         self._rem = font_size(self.computed(tree.root, {}))
 
     def computed(self, element: Element, parent: Style) -> Style:
         style = {name: value for name, value in parent.items() if name in _INHERITED or name[0] == "-"}
+        lengths = _lengths_of(element)
         for name, value in self.declared(element).items():
             if "var(" in value:
                 value = _substituted(value, style)
@@ -68,7 +74,7 @@ class Cascade:
             elif name == "font-size":
                 style[name] = repr(self._font_size(value, font_size(parent)))
             elif value and value != "unset":
-                style[name] = self._absolute(value, style) if name in _LENGTHS else value
+                style[name] = self._absolute(value, style) if name in lengths else value
         return style
 
     def in_place(self, element: Element, base: Style) -> Style:
@@ -81,7 +87,7 @@ class Cascade:
             return element
         changes = {
             name: absolute
-            for name in _LENGTHS.intersection(element.attributes)
+            for name in _lengths_of(element).intersection(element.attributes)
             if (absolute := self._absolute(element.attributes[name], style)) != element.attributes[name]
         }
         if element.tag in SHAPES:
@@ -93,10 +99,11 @@ class Cascade:
         if element not in self._own:
             attributes, important = element.attributes, Style()
             style = {name: value.strip() for name, value in attributes.items() if name in _KNOWN}
+            style = self._readable(style)
             for text in (*self._rules.get(element, ()), attributes.get("style", "")):
                 plain, stressed = _declarations(text)
-                style.update(plain)
-                important.update(stressed)
+                style.update(self._readable(plain))
+                important.update(self._readable(stressed))
             style.update(important)
             if min(style, default="a") < "a" or "font-size" in style:
                 style = dict(
@@ -104,6 +111,21 @@ class Cascade:
                 )
             self._own[element] = style
         return self._own[element]
+
+    def _readable(self, declarations: Style) -> Style:
+        """A browser passes over an opacity that it cannot read, so an earlier one stays in force."""
+        if _OPACITIES.isdisjoint(declarations):
+            return declarations
+        kept = {}
+        for name, value in declarations.items():
+            if name not in _OPACITIES or _OPACITY.fullmatch(value):
+                kept[name] = value
+            elif value:
+                self._warn(
+                    f'the {name} "{shorten(value, 40)}" cannot be read, and is ignored. '
+                    "Write a number from 0 to 1, such as 0.5."
+                )
+        return kept
 
     def _font_size(self, text: str, inherited: float) -> float:
         text = self._absolute(_NAMED_SIZES.get(text, text), {"font-size": repr(inherited)})
@@ -115,6 +137,11 @@ class Cascade:
     def _absolute(self, text: str, style: Style) -> str:
         if not _is_relative(text):
             return text
+        if any(unit.lower().startswith("v") for _, unit in _RELATIVE.findall(text)):
+            self._warn(
+                "its lengths in vw, vh, vmin or vmax depend on a browser's window, so they may print at "
+                "another size. Write them in % or px."
+            )
         em, (width, height) = font_size(style), self._page
         units = {"em": em, "ex": em / 2, "ch": em / 2, "rem": self._rem, "q": 96 / 101.6}
         units |= {
@@ -124,6 +151,11 @@ class Cascade:
             "vmax": max(self._page) / 100,
         }
         return _RELATIVE.sub(lambda found: repr(float(found[1]) * units[found[2].lower()]), text)
+
+
+def _lengths_of(element: Element) -> frozenset[str]:
+    """The outermost element's size is the page's, which is known already."""
+    return _LENGTHS if element.parent else _LENGTHS - {"width", "height"}
 
 
 def font_size(style: Style) -> float:
@@ -161,7 +193,9 @@ def _declaration(text: str) -> tuple[bool, Style]:
     if name.startswith("--"):
         return bool(mark), {name: value}
     name = name.lower()
-    style = dict.fromkeys(MARKERS if name == "marker" else [name], value) if name[:1].isalpha() else {}
+    if not value or not name[:1].isalpha():
+        return False, {}
+    style = dict.fromkeys(MARKERS if name == "marker" else [name], value)
     if name == "font" and (found := _FONT.search(value[:1000])):
         style["font-size"], style["font-family"] = found.groups()
     elif value.isupper() and value.isalpha() and name != "font-family":

@@ -46,10 +46,12 @@ def _colors(gradient: Gradient) -> list[str]:
 
 def _painted(gradient: Gradient, space: str, values: list[str], extent: Extent, resources: Resources) -> str:
     blends = _blends(gradient, values)
-    each = BLENDS_AT_ONCE if len(blends) <= BLENDS_AT_ONCE else BLENDS_AT_ONCE // 4
+    are_few = len(blends) <= BLENDS_AT_ONCE
+    stretches = _stretches(blends, BLENDS_AT_ONCE if are_few else BLENDS_AT_ONCE // 4)
+    # Each runs on under the next, so that no seam shows, unless there are too many to paint quickly.
     parts = [
-        _shading(gradient, space, blends[first : first + each], first == 0, first + each >= len(blends))
-        for first in range(0, len(blends), each)
+        _shading(gradient, space, stretch, stretch is stretches[0], are_few or stretch is stretches[-1])
+        for stretch in stretches
     ]
     source = f"{numbers(gradient.matrix)} cm " + " ".join(
         f"{resources.name('Shading', part)} sh" for part in parts
@@ -60,6 +62,17 @@ def _painted(gradient: Gradient, space: str, values: list[str], extent: Extent, 
         if len(parts) == 1
         else f"{resources.name('XObject', resources.form(source, extent, space))} Do"
     )
+
+
+def _stretches(blends: list[_Blend], most: int) -> list[list[_Blend]]:
+    """The blends of each shading. Inside one, pdfium would move a hard edge to the next of its steps."""
+    stretches = [[blends[0]]]
+    for (_, end), blend in pairwise(blends):
+        is_hard_edge = end[1] != blend[0][1]
+        if is_hard_edge or len(stretches[-1]) == most:
+            stretches.append([])
+        stretches[-1].append(blend)
+    return stretches
 
 
 def _blends(gradient: Gradient, values: list[str]) -> list[_Blend]:
