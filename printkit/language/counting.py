@@ -23,13 +23,16 @@ class NumberWords:
         if len(forms) == 1 and not named:
             return forms[0]
         choose, categories = self._plurals
-        given = dict(zip(categories, forms, strict=False)) | named
-        if set(given) != set(categories) or len(forms) > len(categories):
+        # A form that only millions or fractions take, as French has, may be left out.
+        needed = self._usual_categories
+        order = categories if len(forms) + len(named) == len(categories) else needed
+        given = dict(zip(order, forms, strict=False)) | named
+        if not set(needed) <= set(given) <= set(categories) or len(forms) > len(order):
             raise ValueError(
-                f'"{self._language.code}" has {len(categories)} plural forms: {", ".join(categories)}. '
+                f'"{self._language.code}" has {len(needed)} plural forms: {", ".join(needed)}. '
                 "Give them all in that order, or give a single form."
             )
-        return given[choose(number)]
+        return given.get(choose(number), given["other"])
 
     def count(self, number: float, /, *forms: str, **named: str) -> str:
         word = self.plural(number, *forms, **named)
@@ -43,6 +46,12 @@ class NumberWords:
         while near_an_end and round(value, decimals) in (0, 100) and decimals < 6:
             decimals += 1
         return self._language.localize(f"{value:.{decimals}f}") + self._language.percent
+
+    @cached_property
+    def _usual_categories(self) -> list[str]:
+        choose, categories = self._plurals
+        taken = {choose(number) for number in range(200)}
+        return [name for name in categories if name in taken or name == "other"]
 
     @cached_property
     def _plurals(self) -> tuple[Callable[[float], str], list[str]]:

@@ -1,7 +1,8 @@
 """Brings a PO file's entries into step with the messages that the design prints now."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from itertools import islice
 from pathlib import PurePath
@@ -17,6 +18,8 @@ _LISTED_PLACES = 20
 _ALIKE = 0.6
 # With more pairs of old and new texts than this, only their places are compared.
 _COMPARED = 20_000
+# The notes that `translate` writes: a place, or what a placeholder holds.
+_NOTE = re.compile(r"(.+\.\w+, ((sheet .+, )?(row|line) \d+|\S+)|\{\w+\} is (\S+|made of .+ this one))")
 
 
 def merged(book: MessageBook) -> PoFile:
@@ -24,24 +27,27 @@ def merged(book: MessageBook) -> PoFile:
     po = book.po or PoFile(book.plurals)
     new = [message for message in book.places if not book.entry(message).is_begun]
     put_away = {entry.message for entry in po.retired} - {entry.message for entry in po.entries}
-    old = (entry for message, entry in book.entries.items() if message not in put_away and entry.is_begun)
-    heirs = _heirs(book, new, [entry for entry in old if _has_left(book, entry)])
+    known = _gathered(book, po)
+    old = [entry for message, entry in known.items() if message not in put_away and _has_left(book, entry)]
+    heirs = _heirs(book, new, old)
     entries = []
     for message in sorted(book.places, key=book.phrases.__contains__):
         forms = book.plurals.forms if message.plural else 1
-        entry = book.entry(message)
+        entry = known.get(message) or book.entry(message)
         if earlier := heirs.get(message):
             kept = (*earlier.forms, *earlier.forms[-1:] * forms)[:forms]
             comments = (*entry.comments, *earlier.comments, *earlier.forms[forms:])
             previous = earlier.previous if earlier.fuzzy and earlier.previous else earlier.message.text
-            entry = Entry(message, kept, True, previous, comments=comments, line=earlier.line)
+            flags = (*entry.flags, *earlier.own_flags)
+            comments = tuple(dict.fromkeys(comments))
+            entry = Entry(message, kept, earlier.is_begun, previous, (), comments, earlier.line, flags)
         padded = (*entry.forms, *[""] * (forms - len(entry.forms)))
         entries.append(replace(entry, forms=padded, notes=_notes(book, message)))
     passed_on = {entry.message for entry in heirs.values()}
     retired = [
         entry
-        for message, entry in book.entries.items()
-        if message not in book.places and message not in passed_on and (entry.is_begun or entry.comments)
+        for message, entry in known.items()
+        if message not in book.places and message not in passed_on and entry.holds_work
         if message.context != CONTEXT
     ]
     # gettext tells entries apart without their plurals.
@@ -55,9 +61,34 @@ def merged(book: MessageBook) -> PoFile:
     return po._replace(entries=entries, retired=[*retired, *records(book).entries])
 
 
+def typed_notes(notes: Iterable[str], written: Iterable[str]) -> list[str]:
+    """The lines among `notes` that a person added. An editor may have wrapped those that were `written`."""
+    whole = " ".join(written)
+    return [note for note in notes if note not in whole and not _NOTE.fullmatch(note)]
+
+
+def _gathered(book: MessageBook, po: PoFile) -> dict[Message, Entry]:
+    """Each message's entry. What was typed where the next file has no room for it becomes a comment."""
+    known = {}
+    for message, entry in book.entries.items():
+        typed = typed_notes(entry.notes, _notes(book, message) if message in book.places else ())
+        notes = tuple(note for note in entry.notes if note not in typed)
+        known[message] = replace(entry, notes=notes, comments=(*entry.comments, *typed))
+    # gettext allows a message once, even among the obsolete entries.
+    for twin in po.retired:
+        entry = known[twin.message]
+        if twin.line != entry.line:
+            others = [form for form in twin.forms if form and form not in entry.forms]
+            comments = (*entry.comments, *twin.comments, *others)
+            known[twin.message] = replace(entry, comments=comments, flags=(*entry.flags, *twin.flags))
+    return known
+
+
 def _has_left(book: MessageBook, entry: Entry) -> bool:
-    """Is its text printed in fewer places than before?"""
-    return entry.message not in book.places or len(_notes(book, entry.message)) < len(entry.notes)
+    """Is there work on a text that is printed in fewer places than before?"""
+    if entry.message not in book.places:
+        return entry.holds_work
+    return entry.is_begun and len(_notes(book, entry.message)) < len(entry.notes)
 
 
 def _notes(book: MessageBook, message: Message) -> tuple[str, ...]:

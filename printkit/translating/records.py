@@ -5,6 +5,8 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from printkit.language.messages.book import MessageBook
 from printkit.language.messages.entries import Entry, Message, Pair
 
@@ -33,6 +35,10 @@ def records(book: MessageBook) -> Records:
         if pair.translation in orphans and (pair.source, pair.translation) not in known
     }
     fresh = (pair for pair in book.pairs if pair not in stale)
-    entries = [Entry(Message(pair.source, context=CONTEXT), (pair.translation,)) for pair in fresh]
+    entries = []
+    for pair in fresh:
+        # An earlier record may have been given a comment.
+        earlier = book.entry(Message(pair.source, context=CONTEXT))
+        entries.append(replace(earlier, forms=(pair.translation,)))
     by_message = {entry.message: entry for entry in (*entries, *stale.values()) if entry.message.text}
     return Records(list(by_message.values()), stale)

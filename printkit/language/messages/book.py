@@ -42,7 +42,7 @@ class MessageBook:
             self.places[message], self.hints[message] = {}, tuple(hints)
             entry = self.entries.get(message)
             is_sound = entry and entry.is_begun and not any(fault.grave for fault in self.faults(entry))
-            self._printed[message] = entry.forms if entry and is_sound and not entry.fuzzy else None
+            self._printed[message] = self._forms(entry) if entry and is_sound and not entry.fuzzy else None
         self.places[message][place] = None
         return self._printed[message]
 
@@ -67,16 +67,20 @@ class MessageBook:
     def faults(self, entry: Entry) -> list[Fault]:
         if not entry.message.plural:
             return self.marks.faults(entry.message, entry.forms[0])
-        if len(entry.forms) != self.plurals.forms or not all(form.strip() for form in entry.forms):
+        forms = self._forms(entry)
+        if len(forms) != self.plurals.forms or not all(form.strip() for form in forms):
             return [Fault(f"does not give exactly the {self.plurals.forms} plural forms of its header")]
         found = (
             fault
-            for at, form in enumerate(entry.forms)
+            for at, form in enumerate(forms)
             for fault in self.marks.faults(
                 entry.message, form, needs_number=len(self.plurals.examples(at)) > 1
             )
         )
         return list(dict.fromkeys(found))
+
+    def _forms(self, entry: Entry) -> tuple[str, ...]:
+        return self.plurals.completed(entry.forms) if entry.message.plural else entry.forms
 
     def _translated(self, value: Any) -> Any:
         is_known = isinstance(value, str) and not isinstance(value, Translated) and value in self.words

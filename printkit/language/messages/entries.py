@@ -11,6 +11,8 @@ from msgspec import Struct
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 # The placeholder of the number that chooses a plural form.
 NUMBER = "n"
+# gettext's flag for a text with placeholders like ours.
+BRACE_FORMAT = "python-brace-format"
 _ICON = r":(?=[\w/-]{0,99}[^\W\d_])[\w/-]{1,100}:"
 _MARKS = (
     r"(?<=\])(?P<style>\{[\w-]+\})|(?P<placeholder>\{\w+\}|(?<![\d%])%[-+]?[\d.]{0,5}[dfs](?!\w))"
@@ -39,10 +41,21 @@ class Entry(Struct):
     # The translator's own.
     comments: tuple[str, ...] = ()
     line: int | None = None
+    # All but "fuzzy", such as Weblate's "max-length:40".
+    flags: tuple[str, ...] = ()
 
     @property
     def is_begun(self) -> bool:
         return any(form.strip() for form in self.forms)
+
+    @property
+    def own_flags(self) -> tuple[str, ...]:
+        """Those that a person set, and that do not follow from the text."""
+        return tuple(flag for flag in self.flags if flag != BRACE_FORMAT)
+
+    @property
+    def holds_work(self) -> bool:
+        return self.is_begun or bool(self.comments or self.own_flags)
 
 
 class Pair(NamedTuple):

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 _HEADER = re.compile(r"\s*nplurals\s*=\s*([1-6])\s*;\s*plural\s*=([^;]+);?\s*")
+MILLION = 1_000_000
 _compiled = lru_cache(maxsize=32)(gettext.c2py)
 
 
@@ -19,7 +20,7 @@ class PluralForms(NamedTuple):
         if found := _HEADER.fullmatch(header):
             plurals = cls(int(found[1]), found[2].strip())
             try:
-                if all(0 <= plurals.choose(number) < plurals.forms for number in range(200)):
+                if all(0 <= plurals.choose(number) < plurals.forms for number in (*range(200), MILLION)):
                     return plurals
             except (ValueError, SyntaxError, ZeroDivisionError):
                 pass
@@ -54,5 +55,15 @@ class PluralForms(NamedTuple):
         return tuple(number for number in range(200) if self.choose(number) == form)[:4]
 
     def describe(self, form: int) -> str:
-        numbers = self.examples(form)
-        return ", ".join(map(str, numbers)) + ("…" if len(numbers) > 3 else "") or "fractions"
+        if numbers := self.examples(form):
+            return ", ".join(map(str, numbers)) + ("…" if len(numbers) > 3 else "")
+        return "whole millions" if self.choose(MILLION) == form else "fractions"
+
+    def completed(self, forms: tuple[str, ...]) -> tuple[str, ...]:
+        """A form for millions or fractions may be left blank. The form for 100 then serves."""
+        if len(forms) != self.forms:
+            return forms
+        usual = forms[self.choose(100)]
+        return tuple(
+            text if text.strip() or self.examples(form) else usual for form, text in enumerate(forms)
+        )

@@ -21,7 +21,9 @@ class PoFile(NamedTuple):
     entries: Sequence[Entry] = ()
     retired: Sequence[Entry] = ()
     headers: Mapping[str, str] = {}
-    comment: str = HOW_TO
+    # The comments before the header, and after the last entry.
+    comment: str = ""
+    closing_comment: str = ""
 
 
 def po_name(code: str) -> str:

@@ -1,121 +1,200 @@
-"""Reads and writes gettext's PO format."""
+"""Reads and writes gettext's PO format.
 
+Babel and polib both take a line's last character for its closing quote, and neither decodes
+octal escapes, so the lines are read here.
+"""
+
+import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from babel.messages import Catalog, pofile
-from babel.messages import Message as BabelEntry
+from babel.messages.pofile import escape, normalize
 
 from printkit import limits
 from printkit.errors import InputError, shorten
 from printkit.files.reading import find_file, read_decoded
-from printkit.language.messages.entries import PLACEHOLDER, Entry, Message
+from printkit.language.messages.entries import BRACE_FORMAT, PLACEHOLDER, Entry, Message
 from printkit.language.messages.plural_forms import PluralForms
 from printkit.language.messages.po_file import HOW_TO, PoFile, po_name
 
-# Babel takes the first and the last character of a line for its quotes, whatever they are.
-_LINE = re.compile(r'(?:(msgctxt|msgid|msgid_plural|msgstr(?:\[\d\])?)\s*)?("(?:[^"\\]|\\.)*+")')
-# What may come before each keyword.
-_AFTER = {
-    "msgctxt": "(msgstr.*)?",
-    "msgid": "(msgstr.*|msgctxt)?",
-    "msgid_p": "msgid",
-    "msgstr": "msgid",
-    "msgstr[": r"msgid_plural|msgstr\[.*",
-}
-_PREVIOUS = re.compile(r'\bmsgid((?:\s*"(?:[^"\\]|\\.)*+")+)')
+_QUOTED = r'"((?:[^"\\]|\\.)*+)"'
+_LINE = re.compile(rf"(?:(msgctxt|msgid|msgid_plural|msgstr(?:\[\d\])?)\s*)?{_QUOTED}")
+# The keyword that may come before each. `msgstr[0]` and the like follow the plural or each other.
+_AFTER = {"msgctxt": "", "msgid": "(msgctxt)?", "msgid_plural": "msgid", "msgstr": "msgid"}
+_BEFORE_A_FORM = r"msgid_plural|msgstr\[\d\]"
+_ESCAPES = re.compile(r"""(?:\\(?:[0-3][0-7]{2}|[0-7]{1,2}|x[0-9A-Fa-f]{2}|[abfnrtv"'\\]))+""")
+_CHARSET = re.compile(r"charset=([\w-]+)")
+_PREVIOUS = re.compile(rf"\bmsgid((?:\s*{_QUOTED})+)")
 _PLACE = re.compile(r"(.+?), (?:(?:row|line) (\d+)|[^ ]+$)")
 
 
-class _Catalog(Catalog):
-    """Keeps the header as it was written. Babel's own drops fields, and refuses some dates."""
+@dataclass
+class _RawEntry:
+    """An entry as it is typed. `strings` has the text after each keyword, with its escapes."""
 
-    written: dict[str, str]
-
-    @property
-    def mime_headers(self) -> list[tuple[str, str]]:
-        *fields, (name, value) = self.written.items()
-        return [*fields, (name, value + "\n")]
-
-    @mime_headers.setter
-    def mime_headers(self, value: Iterable[tuple[str, str]]) -> None:
-        self.written = {name: str(text) for name, text in value}
-
-    def __setitem__(self, id: Any, message: BabelEntry) -> None:
-        """Babel would drop the second translation."""
-        if id and (first := self.get(id, message.context)):
-            cause = f'"{shorten(id, 40)}" is there twice: also on line {first.lineno}. Delete one.'
-            raise InputError(f"{self.domain}, line {message.lineno}", cause)
-        super().__setitem__(id, message)
+    comments: list[str] = field(default_factory=list)
+    strings: dict[str, str] = field(default_factory=dict)
+    is_obsolete: bool = False
+    line: int = 0
 
     @property
-    def num_plurals(self) -> int:
-        return self.forms
+    def last_keyword(self) -> str:
+        return next(reversed(self.strings), "")
 
-    # While reading, room for as many forms as any language has.
-    forms = 10
+    @property
+    def is_whole(self) -> bool:
+        return self.last_keyword.startswith("msgstr")
+
+    @property
+    def is_header(self) -> bool:
+        return self.strings.get("msgid") == "" and "msgctxt" not in self.strings and not self.is_obsolete
+
+    def marked(self, mark: str) -> list[str]:
+        """The comments of one kind, such as `#,` for flags."""
+        return [line.removeprefix(mark).strip() for line in self.comments if line.startswith(mark)]
 
 
 def read_po(folder: Path, code: str, usual: PluralForms) -> PoFile:
     """`usual` serves a file whose header gives no plural forms."""
-    where, catalog = po_name(code), _Catalog(domain=po_name(code), header_comment=HOW_TO)
-    catalog.written = {}
+    where = po_name(code)
     try:
         # It may hold every text of a table.
-        lines = read_decoded(find_file(folder, where), where, most=limits.TABLE_BYTES).text.split("\n")
-        pofile.PoFileParser(catalog, abort_invalid=True).parse(_checked(lines, where))
-        stated = catalog.written.get("Plural-Forms", "INTEGER")
+        text = read_decoded(find_file(folder, where), where, most=limits.TABLE_BYTES).text
+        *raw_entries, end = _raw_entries(text, where)
+        header = next((raw for raw in raw_entries if raw.is_header), _RawEntry())
+        charset = _charset(header)
+        headers = _header_fields(_unescape(header.strings.get("msgstr", ""), charset))
+        stated = headers.get("Plural-Forms", "INTEGER")
         plurals = usual if "INTEGER" in stated else PluralForms.parse(stated)
-    except pofile.PoFileError as error:
-        message = "this entry is not whole. Give it a msgid and then a msgstr."
-        raise InputError(f"{where}, line {error.lineno + 1}", message) from None
     except ValueError as error:
         raise InputError(where, str(error)) from None
-    headers, catalog.written = catalog.written, {"": ""}
-    entries = [_entry(each, plurals) for each in catalog if each.id]
-    retired = [_entry(each, plurals) for each in catalog.obsolete.values()]
-    return PoFile(plurals, entries, retired, headers, catalog.header_comment or HOW_TO)
 
-
-def _checked(lines: list[str], where: str) -> Iterable[str]:
-    last = ""
-    for number, line in enumerate(map(str.strip, lines), 1):
-        retired = "#~ " if line.startswith("#~") else ""
-        text = line.removeprefix("#~").lstrip()
-        if not text or text[0] == "#" or (retired and text[0] == "|"):
-            last = "" if text else last
-            yield "" if retired else text
+    entries: dict[tuple[str, str], Entry] = {}
+    retired = []
+    for raw in raw_entries:
+        if raw is header:
             continue
-        found = _LINE.fullmatch(text)
-        if not found or (found[1] and not re.fullmatch(_AFTER[found[1][:7]], last)) or not (last or found[1]):
+        try:
+            entry = _entry(raw, plurals, charset)
+        except UnicodeError:
+            cause = f"an escape such as \\344 in this entry is no letter in {charset}. Type the letter."
+            raise InputError(f"{where}, line {raw.line}", cause) from None
+        key = (entry.message.text, entry.message.context)
+        if raw.is_obsolete:
+            retired.append(entry)
+        elif key in entries or raw.is_header:
+            first_line = header.line if raw.is_header else entries[key].line
+            cause = f'"{shorten(key[0], 40)}" is there twice: also on line {first_line}. Delete one.'
+            raise InputError(f"{where}, line {raw.line}", cause)
+        else:
+            entries[key] = entry
+    opening, closing = "\n".join(header.comments), "\n".join(end.comments)
+    return PoFile(plurals, list(entries.values()), retired, headers, opening, closing)
+
+
+def _raw_entries(text: str, where: str) -> Iterator[_RawEntry]:
+    """The last has only the comments that end the file."""
+    raw = _RawEntry()
+    for number, typed in enumerate(text.split("\n"), 1):
+        line = typed.strip()
+        is_obsolete = line.startswith("#~")
+        line = re.sub(r"^#~\s*(?=\|)", "#", line).removeprefix("#~").lstrip()
+        if not line:
+            continue
+        if raw.is_whole and line.startswith(("#", "msgctxt", "msgid")):
+            yield raw
+            raw = _RawEntry()
+        if line.startswith("#"):
+            raw.comments.append(line)
+            continue
+        found = _LINE.fullmatch(line)
+        if not found or not _may_follow(found[1], raw):
             raise InputError(
                 f"{where}, line {number}",
-                f"{shorten(line, 40)} cannot be read. Write each text after its msgid or msgstr, "
+                f"{shorten(typed.strip(), 40)} cannot be read. Write each text after its msgid or msgstr, "
                 'between straight quotes, with \\" for a quote inside it.',
             )
-        last = found[1] or last
-        yield retired + f"{found[1] or ''} {found[2]}".lstrip()
+        keyword = found[1] or raw.last_keyword
+        raw.strings[keyword] = raw.strings.get(keyword, "") + found[2]
+        if found[1] in ("msgctxt", "msgid"):
+            raw.line, raw.is_obsolete = number, is_obsolete
+    if raw.is_whole:
+        yield raw
+        raw = _RawEntry()
+    if raw.strings:
+        cause = "this entry is not whole. Give it a msgid and then a msgstr."
+        raise InputError(f"{where}, line {raw.line}", cause)
+    yield raw
 
 
-def _entry(read: Any, plurals: PluralForms) -> Entry:
-    text, plural = read.id[:2] if read.pluralizable else (read.id, "")
-    forms = tuple(read.string) if plural else (read.string,)
-    # Forms past the header's number are kept, so that they are named and not lost.
-    while len(forms) > plurals.forms and not forms[-1]:
-        forms = forms[:-1]
-    earlier = _PREVIOUS.search(" ".join(line[1:] for line in read.user_comments if line[:1] == "|"))
-    previous = "".join(pofile.unescape(part[2]) for part in _LINE.finditer(earlier[1])) if earlier else ""
-    comments = tuple(line for line in read.user_comments if line[:1] != "|")
-    message = Message(text, plural, read.context or "")
-    return Entry(message, forms, read.fuzzy, previous, tuple(read.auto_comments), comments, read.lineno)
+def _may_follow(keyword: str | None, raw: _RawEntry) -> bool:
+    """A line with no keyword continues the text before it."""
+    if keyword is None:
+        return bool(raw.strings)
+    before = _AFTER.get(keyword, _BEFORE_A_FORM)
+    return keyword not in raw.strings and bool(re.fullmatch(before, raw.last_keyword))
+
+
+def _charset(header: _RawEntry) -> str:
+    """The encoding of the bytes that escapes stand for. A template has `CHARSET` there."""
+    found = _CHARSET.search(header.strings.get("msgstr", ""))
+    charset = found[1] if found else "UTF-8"
+    try:
+        b"\n".decode(charset)
+    except (LookupError, UnicodeError):
+        return "UTF-8"
+    return charset
+
+
+def _unescape(text: str, charset: str) -> str:
+    """A backslash that starts none of C's escapes stays as it is typed."""
+
+    def decoded(escapes: re.Match[str]) -> str:
+        data = codecs.decode(escapes[0], "unicode_escape").encode("latin-1")
+        return data.decode(charset)
+
+    return _ESCAPES.sub(decoded, text)
+
+
+def _header_fields(text: str) -> dict[str, str]:
+    """A line with no name continues the field before it."""
+    fields: dict[str, str] = {}
+    usual_names = {name.lower(): name for name in ("Plural-Forms", "Content-Type", "Language")}
+    for name, value in re.findall(r"(?m)^([\w-]+):(.*(?:\n(?![\w-]+:).*)*)", text):
+        fields[usual_names.get(name.lower(), name)] = value.replace("\n", " ").strip()
+    return fields
+
+
+def _entry(raw: _RawEntry, plurals: PluralForms, charset: str) -> Entry:
+    strings = {keyword: _unescape(text, charset) for keyword, text in raw.strings.items()}
+    message = Message(strings["msgid"], strings.get("msgid_plural", ""), strings.get("msgctxt", ""))
+    forms = [strings.get("msgstr", "")]
+    if "msgid_plural" in strings:
+        forms = [strings.get(f"msgstr[{form}]", "") for form in range(10)]
+        # Forms past the header's number are kept, so that they are named and not lost.
+        while len(forms) > plurals.forms and not forms[-1]:
+            forms.pop()
+    # A comma between quotes is part of a flag's value, as in Weblate's `regex:"a{1,2}"`.
+    flags = [flag.strip() for flag in re.findall(r'(?:"[^"]*"|[^,])+', ",".join(raw.marked("#,")))]
+    earlier = _PREVIOUS.search(" ".join(raw.marked("#|")))
+    previous = "".join(re.findall(_QUOTED, earlier[1])) if earlier else ""
+    comments = [line[1:].strip() for line in raw.comments if not line.startswith(("#,", "#.", "#:", "#|"))]
+    return Entry(
+        message,
+        tuple(forms),
+        fuzzy="fuzzy" in flags,
+        previous=_unescape(previous, charset),
+        notes=tuple(filter(None, raw.marked("#."))),
+        comments=tuple(comments),
+        line=raw.line,
+        flags=tuple(flag for flag in flags if flag not in ("", "fuzzy")),
+    )
 
 
 def format_po(po: PoFile, code: str, title: str) -> str:
-    catalog = _Catalog(header_comment=po.comment, fuzzy=False)
-    catalog.forms = po.plurals.forms
-    catalog.written = {
+    fields = {
         "Project-Id-Version": " ".join(title.split()),
         "PO-Revision-Date": "",
         "Last-Translator": "",
@@ -127,34 +206,63 @@ def format_po(po: PoFile, code: str, title: str) -> str:
         "Content-Transfer-Encoding": "8bit",
         "Plural-Forms": str(po.plurals),
     }
-    for number, entry in enumerate(po.entries):
-        written = _written(entry, catalog.forms)
-        # Babel wraps an earlier text into lines that gettext cannot read, so a number stands in for it.
-        written.previous_id = [str(number)] if entry.fuzzy and entry.previous else []
-        catalog[written.id] = written
-    catalog.obsolete = {str(at): _written(entry, catalog.forms) for at, entry in enumerate(po.retired)}
-    return re.sub(
-        r'(?m)^#\| msgid "(\d+)"$',
-        lambda found: "#| msgid " + pofile.escape(po.entries[int(found[1])].previous),
-        "".join(pofile.generate_po(catalog, include_previous=True)),
-    )
+    header = [po.comment or HOW_TO, 'msgid ""', 'msgstr ""']
+    header += [escape(f"{name}: {value}\n") for name, value in fields.items()]
+    blocks = [header]
+    blocks += [_entry_lines(entry, po.plurals, is_obsolete=False) for entry in po.entries]
+    blocks += [_entry_lines(entry, po.plurals, is_obsolete=True) for entry in po.retired]
+    if po.closing_comment:
+        blocks.append([po.closing_comment])
+    return "\n\n".join("\n".join(lines) for lines in blocks) + "\n"
 
 
-def _written(entry: Entry, most: int) -> BabelEntry:
+def _entry_lines(entry: Entry, plurals: PluralForms, is_obsolete: bool) -> list[str]:
     text, plural, context = entry.message
-    places = [found for note in entry.notes if note[0] != "{" and (found := _PLACE.match(note))]
-    written = BabelEntry(
-        (text, plural) if plural else text,
-        entry.forms if plural else entry.forms[0],
-        [(found[1], int(found[2] or 0)) for found in places],
-        auto_comments=entry.notes,
-        user_comments=(*entry.comments, *filter(None, entry.forms[most:])),
-        context=context or None,
-    )
-    # Babel's own guess takes "100% of" for a format, which no translation could then satisfy.
+    room = plurals.forms if plural else 1
+    lines = []
+    for comment in (*entry.comments, *filter(None, entry.forms[room:])):
+        lines += [f"# {line}".rstrip() for line in comment.splitlines() or [""]]
+    if is_obsolete and entry.fuzzy and entry.previous:
+        # Tools that are built on Babel cannot read gettext's own mark for this, `#~|`.
+        lines.append(f"# Was: {' '.join(entry.previous.split())}")
+    if not is_obsolete:
+        lines += [f"#. {' '.join(note.splitlines())}" for note in entry.notes]
+        lines += [f"#: {reference}" for reference in _references(entry)]
+    if flags := _flags(entry):
+        lines.append(f"#, {', '.join(flags)}")
+    if entry.fuzzy and entry.previous and not is_obsolete:
+        lines.append(f"#| msgid {escape(entry.previous)}")
+
+    strings = {"msgctxt": context} if context else {}
+    strings["msgid"] = text
+    if plural:
+        strings["msgid_plural"] = plural
+        forms = (*entry.forms, *[""] * room)
+        strings |= {f"msgstr[{form}]": forms[form] for form in range(room)}
+    else:
+        strings["msgstr"] = entry.forms[0]
+    prefix = "#~ " if is_obsolete else ""
+    return lines + [f"{prefix}{keyword} {normalize(string, prefix)}" for keyword, string in strings.items()]
+
+
+def _references(entry: Entry) -> list[str]:
+    """The entry's places as `file:line`, which editors can open."""
+    references = []
+    for note in entry.notes:
+        if not note.startswith("{") and (found := _PLACE.match(note)):
+            # gettext's marks round a name with spaces.
+            file = f"\u2068{found[1]}\u2069" if " " in found[1] else found[1]
+            references.append(f"{file}:{found[2]}" if found[2] else file)
+    return list(dict.fromkeys(references))
+
+
+def _flags(entry: Entry) -> list[str]:
+    """With gettext's flag for `{placeholders}`, where its check of them would be right."""
+    text, plural, _ = entry.message
     names, rest = PLACEHOLDER.findall(plural or text), PLACEHOLDER.sub("", text + plural)
     is_format = names and all(name.isascii() and name.isidentifier() for name in names)
     is_format = is_format and not re.search("[{}]", rest) and "]{" not in text
-    written.flags = {"python-brace-format"} if is_format else set()
-    written.flags |= {"fuzzy"} if entry.fuzzy else set()
-    return written
+    flags = ["fuzzy"] if entry.fuzzy else []
+    if is_format and f"no-{BRACE_FORMAT}" not in entry.flags:
+        flags.append(BRACE_FORMAT)
+    return list(dict.fromkeys([*flags, *entry.flags]))
