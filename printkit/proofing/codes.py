@@ -19,6 +19,7 @@ target-never-reached target-out-of-reach text-as-number text-at-cut text-collide
 text-tiny text-unreadable tile-out-of-reach too-few-pieces translation-altered translation-missing
 translation-stale translation-unreadable unclosed-markup unknown-style unmet-expectation unreadable unused
 typed-line-break unused-count wrong-language
+translation-conflict
 """.split()
 
 

@@ -11,13 +11,14 @@ from printkit.booklet.source import booklet_source
 from printkit.errors import Finding, InputError
 from printkit.files.writing import write_file
 from printkit.language.catalogues import CODE
+from printkit.language.messages.book import MessageBook
 from printkit.language.messages.catalogue import usual_plurals
-from printkit.language.messages.po_file import PoFile, po_name
+from printkit.language.messages.po_file import HOW_TO, PoFile, po_name
 from printkit.language.messages.po_syntax import format_po, read_po
 from printkit.loading.loader import DesignSource, as_design
 from printkit.translating.merging import merged
 from printkit.translating.report import Progress, entry_findings, progress, record_booklet
-from printkit.translating.spreadsheet import format_sheet, take_in
+from printkit.translating.spreadsheet import TranslatorSheet
 
 
 class Translation(NamedTuple):
@@ -52,16 +53,32 @@ def translate(design: DesignSource, lang: str, *, sheet: str | os.PathLike[str] 
         # If it cannot be read, its translations must not be put away as unused.
         booklet_source(design, lang)
     findings, book = record_booklet(design, lang), design.books[lang]
-    if sheet is not None:
-        take_in(Path(sheet), book, lang)
-    po = merged(book)
-    files = {path: format_po(po, lang, design.title(design.languages[0])).encode()}
-    if sheet is not None:
-        files[Path(sheet)] = format_sheet(po, book, design.language(lang))
+    if _is_foreign(before, book):
+        cause = "none of its texts is in this game, so it was not written by translate, and is left as it is."
+        raise InputError(po_name(lang), f"{cause} Move it away.")
+    files: dict[Path, bytes] = {}
+    if sheet is None:
+        po = merged(book)
+    else:
+        workbook = TranslatorSheet(Path(sheet), book, design.language(lang))
+        workbook.take_in()
+        po = workbook.remembered_in(merged(book))
+        files[Path(sheet)] = workbook.updated(po)
+        findings += workbook.findings
+    # The PO file goes first: the sheet may lose a text only once the PO file has it as a comment.
+    files = {path: format_po(po, lang, design.title(design.languages[0])).encode(), **files}
     for file, data in files.items():
-        write_file(file, data)
+        # A link, such as one into a shared folder, stays a link.
+        write_file(file.resolve() if file.is_symlink() else file, data)
     saved = read_po(design.folder, lang, plurals)
     entries = [replace(entry, line=read.line) for entry, read in zip(po.entries, saved.entries, strict=True)]
     book.entries |= {entry.message: entry for entry in saved.retired}
     findings += entry_findings(design, lang, [entry for entry in entries if entry.is_begun])
     return Translation(lang, tuple(files), progress(book, entries), tuple(findings))
+
+
+def _is_foreign(po: PoFile, book: MessageBook) -> bool:
+    """Is this the PO file of something else? Merging would put all its entries away as obsolete."""
+    if not po.entries or HOW_TO[:40] in po.comment:
+        return False
+    return not any(entry.message in book.places for entry in po.entries)
