@@ -25,6 +25,14 @@ SOURCES |= {
         '<rect width="30" height="90" opacity="0.5px"/><rect x="35" width="30" height="90" opacity="half"/>'
         '<rect x="70" width="30" height="90" opacity=".5" style="opacity:0,2;opacity:"/>'
     ),
+    "shadows that fall far from their shapes": svg(
+        '<rect width="20" height="20" fill="red" style="filter:drop-shadow(40px 15px 0 rgb(0, 0, 255))"/>'
+        '<g style="filter:drop-shadow(green 30px 0) drop-shadow(30px 0)" color="orange">'
+        '<rect y="40" width="10" height="10"/></g>'
+        '<path d="M10 65H90" stroke="red" stroke-width="6" style="filter:drop-shadow(0 20px 2px)"/>'
+    ),
+    "a grey shadow": svg('<rect width="60" height="60" style="filter:drop-shadow(9px 9px #666)"/>'),
+    "a wide blur": svg('<rect x="45" y="10" width="10" height="80" style="filter:blur(8px)"/>'),
     "thickened by a wide radius": svg(
         '<filter id="f" x="-1" y="-1" width="3" height="3"><feFlood/>'
         '<feMorphology in="SourceGraphic" operator="dilate" radius="20 10" result="thick"/>'

@@ -181,10 +181,8 @@ class Builder:
 
         if not self._measures:
             nodes = clipped(document, nodes, style, view, depth, bounds)
-            effect = document.tree.linked(style["filter"]) if "filter" in style else None
-            if effect and any(step.tag == "feMorphology" for step in effect.children):
-                _, _, width, height = bounds()
-                document.morphed_areas[element] = width * height
+            if "filter" in style and document.needs_box(style["filter"]):
+                document.filtered_boxes[element] = bounds()
         nodes = _moved(nodes, place)
         if (opacity := values.share(style.get("opacity", "1"))) < 1 and not self._measures:
             nodes = [scene.Group(tuple(nodes), opacity=opacity)] if opacity and nodes else []

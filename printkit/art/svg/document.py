@@ -22,8 +22,8 @@ class Document:
         self.styles = Cascade(tree, size, self.leave_out, self.warnings.setdefault)
         # Each one with its origin worked in.
         self.transforms: dict[Element, Matrix] = {}
-        # The area of each element whose filter thickens or thins it, which is slow to draw.
-        self.morphed_areas: dict[Element, float] = {}
+        # The box of each element whose filter blurs, shades, thickens or thins it.
+        self.filtered_boxes: dict[Element, Box] = {}
         # Inkscape shows a symbol whole, where browsers clip it to its viewport.
         self.shows_symbols_whole = any(child.tag.endswith(" namedview") for child in tree.root.children)
         self._lang = _main_tag(lang)
@@ -48,6 +48,12 @@ class Document:
         """Does a `filter` or `mask` do anything? Browsers pass over a link to nothing."""
         target = self.tree.linked(value)
         return target.tag == name if target else name == "filter" and "(" in value.removeprefix("url(")
+
+    def needs_box(self, effect: str) -> bool:
+        """Must this `filter` be fitted to its element's size before resvg can draw it?"""
+        if target := self.tree.linked(effect):
+            return any(step.tag == "feMorphology" for step in target.children)
+        return "blur(" in effect or "drop-shadow(" in effect
 
     def outline(self, element: Element, view: Point) -> Path:
         self.spend(0, len(element.get("d")) + len(element.get("points")))

@@ -14,7 +14,7 @@ from printkit.art.svg import values
 from printkit.art.svg.tree import SVG
 
 # The attribute that gives the area of a filtered element's shapes, in its own units. Text counts as none.
-AREA = "data-morphed-area"
+AREA = "data-filtered-area"
 # So few are quick in one pass.
 _FEW_READS = 500_000_000
 # resvg takes a radius of zero for 1.
@@ -24,7 +24,7 @@ _FILTER = re.compile(r"""filter:\s*url\(\s*["']?#([^"')]+)""")
 
 def with_quick_morphology(source: str, page_pixels: int) -> str:
     """Raises `ValueError` if it would still take minutes."""
-    if AREA not in source:
+    if "<feMorphology" not in source:
         return source
     root = ElementTree.fromstring(source)
     for element in root.iter():

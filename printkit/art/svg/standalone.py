@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 from printkit.art.model import Effects
 from printkit.art.svg import values
 from printkit.art.svg.builder import paper_of
+from printkit.art.svg.css_filters import written_out
 from printkit.art.svg.document import Document
 from printkit.art.svg.morphology import AREA
 from printkit.art.svg.outlines import SHAPES
@@ -25,6 +26,7 @@ def standalone(document: Document, embed: Callable[[str], str]) -> Effects:
     tree, styles, size = document.tree, document.styles, document.size
     letters: set[str] = set()
     families: dict[tuple[str, ...], None] = {}
+    filters: list[ElementTree.Element] = []
 
     def copy(element: Element, parent: Style, shown: bool) -> ElementTree.Element:
         style = styles.computed(element, parent)
@@ -40,12 +42,13 @@ def standalone(document: Document, embed: Callable[[str], str]) -> Effects:
             and name not in _SETTLED
             and (name in GEOMETRY or name not in styles.declared(element))
         }
+        if "filter" in own and (box := document.filtered_boxes.get(element)):
+            own["filter"] = written_out(element.tag, style, box, filters)
+            attributes[AREA] = repr(box[2] * box[3])
         attributes["style"] = ";".join(f"{name}:{value}" for name, value in own.items())
         if element in document.transforms:
             name = "gradientTransform" if element.tag.endswith("Gradient") else "transform"
             attributes[name] = f"matrix({' '.join(map(repr, document.transforms[element]))})"
-        if element in document.morphed_areas:
-            attributes[AREA] = repr(document.morphed_areas[element])
         if XML_SPACE in element.attributes:
             attributes["xml:space"] = element.attributes[XML_SPACE]
         link = element.get("href")
@@ -71,7 +74,7 @@ def standalone(document: Document, embed: Callable[[str], str]) -> Effects:
     page = ElementTree.Element("svg", whole | document.base | {"xmlns": SVG, "font-size": "16"})
     if (paper := paper_of(styles.computed(tree.root, {}))) != "none":
         ElementTree.SubElement(page, "rect", whole | {"fill": _plain_color(paper)})
-    page.append(root)
+    page.extend([root, *filters])
     return Effects(ElementTree.tostring(page, "unicode"), "".join(sorted(letters)), tuple(families))
 
 
