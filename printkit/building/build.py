@@ -1,18 +1,33 @@
 """`build` and `rules`: everything needed to make a copy of a game."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from printkit import workers
+from printkit.building.changes import Discard
+from printkit.building.outdated import is_printable, outdated_by
+from printkit.building.reprint import FOLDER as REPRINTS
+from printkit.building.reprint import (
+    PIECES,
+    Baseline,
+    Reprint,
+    find_baseline,
+    full_record,
+    only_record,
+    plan_changed,
+    plan_only,
+)
+from printkit.design.model import Design
 from printkit.errors import Finding, InputError, fail_on_errors
+from printkit.files.output_folder import OutputFolder, output_folder, remove_outdated
 from printkit.job import manifest
-from printkit.job.folder import clear_folder, output_folder
+from printkit.job.guided import add_guided_languages
+from printkit.job.history import NAME as HISTORY
+from printkit.job.history import History, Record, read_history
 from printkit.job.idle_settings import setting_findings
 from printkit.job.job import Job, Progress
-from printkit.job.manifest import Discard
-from printkit.job.planning import plan_stacks
 from printkit.job.printouts import Printout, stack_printout
 from printkit.job.settings import Settings
 from printkit.job.stacks import Stack
@@ -23,19 +38,40 @@ from printkit.outputs.kit import Kit, booklet_printouts
 from printkit.outputs.pack.plan import plan_packs
 from printkit.outputs.pack.writing import write_pack
 from printkit.outputs.pdf_files import write_booklets
-from printkit.outputs.registry import Writer, writers_for
+from printkit.outputs.registry import FORMATS, writers_for
 from printkit.outputs.sheet_files import stack_pages
 from printkit.proofing.places import lines_named
 
 
+class EarlierBuild(NamedTuple):
+    """A build on record. `since` is what `--since` takes for it."""
+
+    number: int
+    since: str
+    description: str
+    only_pieces: bool
+
+
 class Build(NamedTuple):
-    """What a build wrote. `files` are relative to `folder`; `printouts` are those to put on paper."""
+    """What a build wrote. `files`, `removed` and `left` are relative to `folder`.
+
+    `printouts` are the files to put on paper, and `left` those of earlier builds that are still there.
+    `number` is this build's in the history, if it is recorded. A reprint of what changed has the builds
+    that it was `compared_with`, and the `other_builds` that differ from today's game. It names the pieces
+    to `discard`, and the files of the booklets and boxes that are `replaced`.
+    """
 
     folder: Path
     files: tuple[str, ...]
     printouts: tuple[Printout, ...]
     discard: tuple[Discard, ...]
     findings: tuple[Finding, ...]
+    replaced: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    left: tuple[str, ...] = ()
+    number: int | None = None
+    compared_with: tuple[EarlierBuild, ...] = ()
+    other_builds: tuple[EarlierBuild, ...] = ()
 
 
 def build(
@@ -53,43 +89,147 @@ def build(
     either way the folder is left as it was.
     """
     design = as_design(design)
+    home = Path(output) / design.name
     with lines_named(design):
-        kit = Kit(design, Settings(design, options), lang, progress)
-        writers = writers_for(kit.settings)
-        with workers.pool(cache=kit.settings.cache):
-            kit.check_design()
-            fail_on_errors(kit.findings)
-            return _build(kit, writers, Path(output) / design.name)
+        settings = Settings(design, options)
+        settings.check_formats(FORMATS)
+        with output_folder(home) as folder, workers.pool(cache=settings.cache):
+            if settings.changed:
+                baseline = find_baseline(home, design, settings, lang)
+                kit = _as_built(design, options, lang, progress, baseline)
+                return _build_changed(kit, baseline, home)
+            kit = Kit(design, settings, lang, progress)
+            _start(kit)
+            history = read_history(home, design) if "pdf" in settings.formats else None
+            if settings.is_reprint:
+                plan_only(kit)
+                record = only_record(kit, history) if history else None
+                return _write_reprint(kit, Reprint(record), history, home)
+            return _build_full(kit, history, folder)
 
 
-def _build(kit: Kit, writers: Sequence[Writer], home: Path) -> Build:
-    settings, reprints = kit.settings, home / "reprint"
-    if settings.is_reprint and reprints.is_symlink():
-        raise InputError(str(reprints), "this link leads out of the output folder. Remove it.")
-    discard = plan_stacks(kit, home)
+def _start(kit: Kit) -> None:
+    kit.check_design()
+    fail_on_errors(kit.findings)
+    add_guided_languages(kit)
+
+
+def _as_built(
+    design: Design,
+    options: Mapping[str, Any],
+    lang: str | Sequence[str] | None,
+    progress: Progress | None,
+    baseline: Baseline,
+) -> Kit:
+    """With the earlier build's options, wherever this one was given none."""
+    earlier = baseline.build
+    design = baseline.as_built(design)
+    settings = Settings(design, options, earlier.options)
+    if lang:
+        return Kit(design, settings, lang, progress)
+    kit = Kit(design, settings, [code for code in earlier.languages if code in design.languages], progress)
+    asked = [code for code in kit.languages if code in earlier.asked_languages]
+    kit.piece_languages = kit.asked_languages = tuple(asked or kit.languages[:1])
+    return kit
+
+
+def _build_full(kit: Kit, history: History | None, folder: OutputFolder) -> Build:
+    """With no `history` it is an export, which leaves the PDFs and their record alone."""
+    if kit.settings.only:
+        plan_only(kit)
+    else:
+        kit.stacks = [stack.planned() for stack in kit.full_set()]
+    kit.note(*setting_findings(kit.settings, kit.stacks))
     listed = list(kit.stacks)
-    kit.note(*setting_findings(settings, kit.stacks))
-    kit.expect(sum(len(stack.pieces) for stack in listed) * len(settings.formats))
-    if discard is None:
-        if "pdf" in settings.formats:
-            kit.set_booklets()
+    if history:
+        kit.set_booklets()
+    if not kit.settings.only:
         kit.boxing = add_box(kit)
-    with output_folder(home if discard is None else reprints) as folder:
-        for write in writers:
-            write(kit, folder)
-            fail_on_errors(kit.findings)
-        if settings.pack:
-            write_pack(kit, folder, plan_packs(kit, kit.booklets))
-        files = [manifest.describe_stack(stack, _looks(kit, stack), f"{stack.name}.pdf") for stack in listed]
-        folder.write(manifest.NAME, manifest.encode_manifest(kit, files, discard))
-        kit.judge_layers()
+    _write_files(kit, folder, listed, None)
+    if not history:
+        return _publish(kit, folder, None, None, folder.path)
+    result = _publish(kit, folder, full_record(kit, history), history, folder.path)
+    # The reprints were for the copy before this one.
+    old_reprints = remove_outdated(folder.path / REPRINTS, is_printable)
+    return result._replace(removed=(*result.removed, *(f"{REPRINTS}/{name}" for name in old_reprints)))
+
+
+def _build_changed(kit: Kit, baseline: Baseline, home: Path) -> Build:
+    _start(kit)
+    reprint = plan_changed(kit, baseline)
+    history = baseline.history
+    result = _write_reprint(kit, reprint, history if "pdf" in kit.settings.formats else None, home)
+
+    def described(records: Sequence[Record]) -> tuple[EarlierBuild, ...]:
+        return tuple(
+            EarlierBuild(each.number, history.since_value(each), str(each), each.only_pieces)
+            for each in records
+        )
+
+    return result._replace(
+        discard=tuple(reprint.discard),
+        replaced=tuple(reprint.replaced),
+        compared_with=described(reprint.compared_with),
+        other_builds=described(reprint.differing),
+    )
+
+
+def _write_reprint(kit: Kit, reprint: Reprint, history: History | None, home: Path) -> Build:
+    path = home / REPRINTS
+    if path.is_symlink():
+        raise InputError(str(path), "this link leads out of the output folder. Remove it.")
+    kit.note(*setting_findings(kit.settings, kit.stacks))
+    listed = [stack for stack in kit.stacks if stack.kind in PIECES]
+    with output_folder(path) as folder:
+        _write_files(kit, folder, listed, reprint.discard)
+        return _publish(kit, folder, reprint.record, history, home)
+
+
+def _write_files(
+    kit: Kit, folder: OutputFolder, listed: Sequence[Stack], discard: Sequence[Discard] | None
+) -> None:
+    """`listed` are the stacks of pieces, which the manifest describes."""
+    settings = kit.settings
+    kit.expect(sum(len(stack.pieces) for stack in listed) * len(settings.formats))
+    for write in writers_for(settings):
+        write(kit, folder)
         fail_on_errors(kit.findings)
-        kit.finish()
-        folder.publish(prune=True)
-        if discard is None:
-            clear_folder(reprints)
+    if settings.pack:
+        write_pack(kit, folder, plan_packs(kit, kit.booklets))
+    if "pdf" in settings.formats or not manifest.describes_pdfs(folder.path):
+        files = [manifest.describe_stack(stack, _looks(kit, stack), f"{stack.name}.pdf") for stack in listed]
+        thrown = None if discard is None else [piece._asdict() for piece in discard]
+        folder.write(manifest.NAME, manifest.encode_manifest(kit, files, thrown))
+    kit.judge_layers()
+    fail_on_errors(kit.findings)
+    kit.finish()
+
+
+def _publish(
+    kit: Kit, folder: OutputFolder, record: Record | None, history: History | None, home: Path
+) -> Build:
+    """Move the files into place, together with their `record` if there is a `history` to add it to."""
+    records = {}
+    earlier_first: list[str] | None = None
+    if history and record:
+        records[home / HISTORY] = history.with_record(record).encoded()
+        full_builds = [each for each in history.records if not each.since]
+        earlier_first = full_builds[-1].languages[:1] if full_builds else None
+    first_language_changed = earlier_first not in (None, [kit.languages[0]])
+    # An export has nothing to say about the PDFs.
+    earlier = [name for name in folder.earlier_names() if history or not is_printable(name)]
+    removed = folder.publish(outdated_by(kit, folder.names, first_language_changed), records)
     printouts = (*map(stack_printout, kit.stacks), *booklet_printouts(kit.booklets))
-    return Build(folder.path, tuple(folder.names), printouts, tuple(discard or ()), tuple(kit.findings))
+    return Build(
+        folder.path,
+        tuple(folder.names),
+        printouts,
+        (),
+        tuple(kit.findings),
+        removed=tuple(removed),
+        left=tuple(name for name in earlier if name not in removed),
+        number=record.number if history and record else None,
+    )
 
 
 def _looks(job: Job, stack: Stack) -> list[str]:
@@ -121,7 +261,7 @@ def rules(
             fail_on_errors(kit.findings)
             with output_folder(Path(output) / design.name) as folder:
                 write_booklets(kit, folder)
-                folder.publish(prune=False)
+                folder.publish()
     return Build(
         folder.path, tuple(folder.names), tuple(booklet_printouts(kit.booklets)), (), tuple(kit.findings)
     )

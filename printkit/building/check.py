@@ -7,7 +7,7 @@ from printkit import workers
 from printkit.analysis.color_blindness import color_findings
 from printkit.design.model import Design
 from printkit.errors import Finding, InputError, Level, fail_on_missing_files
-from printkit.job.folder import Wastebasket
+from printkit.files.output_folder import Wastebasket
 from printkit.job.idle_settings import setting_findings
 from printkit.job.job import Progress
 from printkit.job.settings import Settings

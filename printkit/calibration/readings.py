@@ -11,7 +11,7 @@ from printkit.calibration import profiles, sheet
 from printkit.calibration.profiles import Profile
 from printkit.calibration.sheet import ACROSS, DOWN, GAUGES, LAST_STEP
 from printkit.errors import InputError, faults_at, shorten
-from printkit.files.writing import write_file
+from printkit.files.output_folder import write_output
 from printkit.formats.pdf import write_pdf
 from printkit.sheets.options import turning_over
 from printkit.sheets.paper import parse_paper
@@ -41,7 +41,7 @@ def write_test_sheet(output: Path, paper: str | None, flip: Flip, printer: str |
     file = io.BytesIO()
     write_pdf(pages, file, title="Printer test sheet", duplex=flip)
     path = output / "calibration.pdf"
-    write_file(path, file.getvalue())
+    write_output(path, file.getvalue())
     return path
 
 

@@ -28,9 +28,8 @@ print_flags = options.together(
         metavar="PIECES",
         help="Reprint these, such as cards or cards:17,40-42.",
     ),
-    click.option(
-        "--changed/--no-changed", default=None, help="Reprint what differs from the last full build."
-    ),
+    click.option("--changed/--no-changed", default=None, help="Reprint what differs from the last build."),
+    click.option("--since", metavar="N|VERSION", help="Reprint what differs from that earlier build."),
     click.option("--skip", metavar="N", help="Leave the first N places of a part-used sheet empty."),
     click.option("--format", metavar="LIST", help=f"Any of {','.join(FORMATS)}. [pdf]"),
     click.option("--dpi", metavar="N", help="Resolution of PNG files. [300]"),

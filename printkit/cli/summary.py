@@ -1,12 +1,14 @@
 """How `build` and `rules` report what they wrote."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
 import click
 
 from printkit.building.build import Build
+from printkit.building.changes import Discard
 from printkit.cli.console import printable
 from printkit.errors import counted
 from printkit.job.printouts import Printout
@@ -24,6 +26,10 @@ _SIDES = {
     "none": "one side",
 }
 _THINGS = {"pieces": "piece", "stickers": "sticker", "nets": "net", "box": "part", "tuckbox": "net"}
+_MOST_BUILDS = 8
+# Past these, the files of a folder are counted and not named.
+_MOST_REMOVED = 12
+_MOST_LEFT = 3
 
 
 def as_document(name: str, result: Build) -> dict[str, Any]:
@@ -34,34 +40,103 @@ def as_document(name: str, result: Build) -> dict[str, Any]:
         "printouts": [printout._asdict() for printout in result.printouts],
         "discard": [piece._asdict() for piece in result.discard],
         "findings": [finding._asdict() for finding in result.findings],
+        "replaced": result.replaced,
+        "removed": result.removed,
+        "left": result.left,
+        "number": result.number,
+        "compared_with": [earlier._asdict() for earlier in result.compared_with],
+        "other_builds": [earlier._asdict() for earlier in result.other_builds],
     }
 
 
 def print_summary(result: Build) -> None:
-    click.echo(f"{result.folder}")
+    number = ""
+    if result.number is not None:
+        number = f" ({'reprint' if result.folder.name == 'reprint' else 'build'} {result.number})"
+    click.echo(f"{result.folder}{number}")
+    for line in (*_compared(result), *_files(result), *_thrown_away(result), *_advice(result)):
+        click.echo(f"  {printable(line)}")
+
+
+def _compared(result: Build) -> Iterator[str]:
+    if not result.compared_with:
+        return
+    first, *later = result.compared_with
+    yield f"Compared with {first.description}."
+    if later:
+        numbers = ", ".join(str(each.number) for each in later)
+        yield f"This serves whether or not you printed reprint {numbers}."
+    if first.only_pieces:
+        yield "Its record holds no booklet, box, --ink or --set, so only the pieces were compared."
+
+
+def _files(result: Build) -> Iterator[str]:
     printed = [printout for printout in result.printouts if printout.path in result.files]
     sized = len({printout.paper for printout in printed} - {""}) > 1
     rows = [_row(printout, sized) for printout in printed]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        click.echo(
-            "  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
-        )
+        yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
     if rows:
-        click.echo("  Print at 100% (actual size), never fit to page.")
+        yield "Print at 100% (actual size), never fit to page."
     elif not result.printouts and result.folder.name == "reprint":
-        click.echo("  Nothing to reprint.")
-    others = [PurePosixPath(name) for name in result.files if name not in {each.path for each in printed}]
-    folders = Counter(path.parts[0] for path in others if len(path.parts) > 1)
-    names = [path.name for path in others if len(path.parts) == 1]
-    if names := names + [f"{folder}/ ({counted(count, 'file')})" for folder, count in folders.items()]:
-        click.echo(f"  {'Also' if rows else 'Wrote'}: {', '.join(names)}")
-    thrown: dict[str, Counter[str]] = {}
+        yield "Nothing to reprint."
+    paths = {printout.path for printout in printed}
+    if others := [name for name in result.files if name not in paths]:
+        yield f"{'Also' if rows else 'Wrote'}: {_listed(others)}"
+    if result.removed:
+        yield f"Removed, as no longer part of the build: {_listed(result.removed, _MOST_REMOVED)}"
+    if result.left:
+        yield f"Left from earlier, and not brought up to date: {_listed(result.left, _MOST_LEFT)}"
+
+
+def _listed(names: Sequence[str], most_in_folder: int = 0) -> str:
+    """Files by name, but a folder with many of them as a count."""
+    by_folder: dict[str, list[str]] = {}
+    for name in names:
+        folder, slash, _ = name.partition("/")
+        by_folder.setdefault(folder if slash else "", []).append(name)
+    shown = by_folder.pop("", [])
+    for folder, files in by_folder.items():
+        shown += files if len(files) <= most_in_folder else [f"{folder}/ ({counted(len(files), 'file')})"]
+    return ", ".join(shown)
+
+
+def _thrown_away(result: Build) -> Iterator[str]:
+    sets: dict[tuple[str, str, str], list[Discard]] = {}
     for piece in result.discard:
-        thrown.setdefault(piece.path, Counter())[piece.id] += 1
-    for path, ids in thrown.items():
-        listed = ", ".join(name if copies == 1 else f"{name} (x{copies})" for name, copies in ids.items())
-        click.echo(f"  Throw away the old {PurePosixPath(path).stem}: {printable(listed)}")
+        sets.setdefault((piece.kind, piece.component, piece.lang), []).append(piece)
+    stems = Counter(PurePosixPath(pieces[0].path).stem for pieces in sets.values())
+    for pieces in sets.values():
+        stem = PurePosixPath(pieces[0].path).stem
+        what = stem if stems[stem] == 1 else f'{stem} of the "{pieces[0].lang}" copy'
+        copies = Counter((piece.id, piece.names, piece.keep) for piece in pieces)
+        listed = ", ".join(_old_piece(*which, count) for which, count in copies.items())
+        yield f"Throw away the old {what}: {listed}"
+    if result.replaced:
+        yield f"Throw away the old {', '.join(PurePosixPath(path).stem for path in result.replaced)}."
+
+
+def _old_piece(piece_id: str, names: Sequence[str], keep: int, copies: int) -> str:
+    notes = [" or ".join(names)] if names and list(names) != [piece_id] else []
+    if keep:
+        notes.append(f"all but {keep}")
+    elif copies > 1:
+        notes.append(f"x{copies}")
+    return f"{piece_id} ({', '.join(notes)})" if notes else piece_id
+
+
+def _advice(result: Build) -> Iterator[str]:
+    if len(result.compared_with) > 1:
+        last = result.compared_with[-1]
+        yield f"If your copy is as reprint {last.number} left it, --since {last.since} may print less."
+    if result.other_builds:
+        yield "These builds differ from today's game. If you printed one of them instead, add:"
+        for earlier in result.other_builds[::-1][:_MOST_BUILDS]:
+            yield f"  --since {earlier.since}  for {earlier.description}"
+        if len(result.other_builds) > _MOST_BUILDS:
+            older = ", ".join(earlier.since for earlier in result.other_builds[:-_MOST_BUILDS])
+            yield f"  or --since one of {older}"
 
 
 def _row(printout: Printout, sized: bool) -> tuple[str, ...]:

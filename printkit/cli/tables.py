@@ -12,6 +12,7 @@ import click
 from printkit.analysis.provenance import provenance, provenance_note
 from printkit.cli.console import complain, print_json, print_styled, printable
 from printkit.design.model import Design
+from printkit.files.output_folder import check_output
 from printkit.reports.axes import interval_ticks
 from printkit.reports.page import write_report
 from printkit.reports.sections import Section
@@ -21,9 +22,11 @@ _CHART_WIDTH = 31
 
 
 def _html_file(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-    # This also keeps a slip from overwriting the design or its table.
-    if path is not None and path.suffix.lower() not in (".html", ".htm"):
+    if path is None:
+        return None
+    if path.suffix.lower() not in (".html", ".htm"):
         raise click.BadParameter("a report is a web page. End its name in .html.")
+    check_output(path)
     return path
 
 

@@ -40,6 +40,12 @@ class Item(Struct, frozen=True, eq=False, gc=False):
     def fields_in(self, lang: str) -> Mapping[str, Any]:
         return self.translations.get(lang, self.fields) if self.translations else self.fields
 
+    def name_in(self, lang: str) -> Any:
+        """What a player would call it: its `name`, `title` or `number`. Empty if it has none."""
+        fields = self.fields_in(lang)
+        named = (fields.get(key) for key in ("name", "title", "number"))
+        return next((name for name in named if name not in (None, "")), "")
+
 
 def read_items(
     raw: schema.ComponentTable,

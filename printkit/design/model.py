@@ -48,6 +48,8 @@ class Design(Struct, frozen=True, eq=False, dict=True):
     books: Mapping[str, MessageBook]
     # What `--set` changed: dotted keys and their values, in order.
     overrides: tuple[tuple[str, Any], ...] = ()
+    # False if `players` is only the design's default.
+    players_given: bool = False
 
     @property
     def po_files(self) -> dict[str, PoFile]:
@@ -62,7 +64,7 @@ class Design(Struct, frozen=True, eq=False, dict=True):
         if players == self.players:
             return self
         design = assemble(self.name, self.folder, self.file, self.source, players, self.po_files)
-        return replace(design, notices=self.notices, overrides=self.overrides)
+        return replace(design, notices=self.notices, overrides=self.overrides, players_given=True)
 
     def language(self, lang: str) -> Language:
         return self._languages.get(lang) or load_language(lang, self.folder)

@@ -83,7 +83,11 @@ class Print(ComponentPrint, frozen=True, kw_only=True):
     only: Annotated[str | list[str] | None, about("Reprint only these pieces, such as cards:17,40-42.")] = (
         None
     )
-    changed: Annotated[bool | None, about("Reprint only what differs from the last full build.")] = None
+    changed: Annotated[bool | None, about("Reprint only what differs from the last build.")] = None
+    since: Annotated[
+        str | int | float | None,
+        about("Reprint what differs from the build with this number, or this game version."),
+    ] = None
     skip: Annotated[int | None, about("Leave this many places of a part-used sheet empty.")] = None
     marks: Annotated[
         str | None,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from hashlib import blake2b
+from typing import ClassVar, Literal
 from weakref import WeakKeyDictionary
 
 from printkit.scene import Bitmap, Group, Image, Node, Packed, Shape, Text
@@ -15,7 +16,7 @@ _UNSEEN = ("shared", "source")
 
 class Fingerprints:
     # A manifest names the method of its digests.
-    METHOD = 2
+    METHOD: ClassVar[Literal[1, 2]] = 2
 
     def __init__(self) -> None:
         self._known: dict[Node | Outline, str] = {}

@@ -7,10 +7,12 @@ from pathlib import Path
 
 from printkit.errors import InputError
 
-_WINDOWS_IN_USE = (5, 32, 33)
+# A sharing violation and a lock violation. Error 5, access denied, is about permissions.
+_WINDOWS_IN_USE = (32, 33)
 
 
 def write_file(path: str | os.PathLike[str], data: bytes | str) -> None:
+    """For our own records, and for a file that was read and merged. Other output uses `output_folder`."""
     target = Path(path)
     draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
@@ -28,11 +30,9 @@ def write_fault(path: Path, error: OSError) -> InputError:
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         message = "the disk is full. Free some space, or write somewhere else."
     elif getattr(error, "winerror", None) in _WINDOWS_IN_USE or error.errno == errno.EBUSY:
-        message = "another program has this file open. Close it in your PDF viewer, and try again."
+        message = "another program has this file open. Close it there, and try again."
     elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
-        message = (
-            "there is no permission to write here. Close the file if it is open, or choose another folder."
-        )
+        message = "there is no permission to write here. Change the permissions, or choose another folder."
     elif error.errno in (errno.ENOTDIR, errno.EEXIST, errno.EISDIR):
         message = "a file stands where a folder is needed, or a folder where a file is. Move it away."
     else:

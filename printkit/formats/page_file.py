@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from printkit.errors import InputError
-from printkit.files.writing import write_file
+from printkit.files.output_folder import write_output
 from printkit.formats.pdf import write_pdf
 from printkit.formats.png import png_bytes
 from printkit.formats.svg import svg_page
@@ -20,11 +20,11 @@ def write_page(page: Page, path: str | os.PathLike[str], *, where: str, title: s
     match Path(path).suffix.lower():
         case ".png":
             dpi = min(_DPI, _LONG_SIDE_PIXELS * 25.4 / max(page.width, page.height))
-            write_file(path, png_bytes(page, dpi))
+            write_output(path, png_bytes(page, dpi))
         case ".svg":
-            write_file(path, svg_page(page, title=title))
+            write_output(path, svg_page(page, title=title))
         case ".pdf":
             write_pdf([page], pdf := io.BytesIO(), title=title, lang=lang)
-            write_file(path, pdf.getvalue())
+            write_output(path, pdf.getvalue())
         case _:
             raise InputError(where, "the name tells the format. End it in .png, .svg or .pdf.")

@@ -3,14 +3,13 @@
 from printkit.drawing.edition import Edition
 from printkit.errors import Finding, InputError
 from printkit.job.job import Job
-from printkit.job.manifest import StoredManifest
 
 
-def add_guided_languages(job: Job, earlier: StoredManifest | None) -> None:
+def add_guided_languages(job: Job) -> None:
     """Extend `job.piece_languages`. A language that nobody asked for must not stop the build."""
     # Findings come in the order of the editions, and the first language's should lead.
     job.edition()
-    for lang in _wanted(job, earlier):
+    for lang in _wanted(job):
         job.piece_languages = [*job.piece_languages, lang]
         if fault := _first_fault(job.edition(lang)):
             job.leave_out(lang)
@@ -23,12 +22,12 @@ def add_guided_languages(job: Job, earlier: StoredManifest | None) -> None:
             job.note(*job.design.notices.get(lang, ()))
 
 
-def _wanted(job: Job, earlier: StoredManifest | None) -> list[str]:
+def _wanted(job: Job) -> list[str]:
     """A reprint has no guide, but `--changed` keeps up with the languages of the build before it."""
-    others = [lang for lang in job.languages if lang not in job.piece_languages]
-    if earlier and earlier.languages[:1] == [job.languages[0]]:
-        return [lang for lang in others if lang in earlier.languages]
-    return others if "pdf" in job.settings.formats and not job.settings.is_reprint else []
+    settings = job.settings
+    if settings.changed or ("pdf" in settings.formats and not settings.only):
+        return [lang for lang in job.languages if lang not in job.piece_languages]
+    return []
 
 
 def _first_fault(edition: Edition) -> Finding | InputError | None:

@@ -47,12 +47,9 @@ class Job:
         self._proofreaders: dict[str, Proofreader] = {}
         self._noted: list[Finding] = []
 
-    @classmethod
-    def of(cls, edition: Edition, settings: Settings) -> "Job":
-        """In that edition's language alone, with the fonts and art that it has read."""
-        job = cls(edition.design, settings, edition.lang)
-        job._editions[edition.lang] = edition
-        return job
+    def use_edition(self, edition: Edition) -> None:
+        """Draw with the fonts and art that it has already read."""
+        self._editions[edition.lang] = edition
 
     def edition(self, lang: str | None = None) -> Edition:
         lang = lang or self.languages[0]
@@ -104,7 +101,7 @@ class Job:
 
     def judge_layers(self) -> None:
         """Once every piece has been drawn. Low ink draws some anew, and so loses track of their layers."""
-        if self.settings.ink == "full" and not self.settings.is_reprint:
+        if self.settings.ink == "full" and not (self.settings.changed or self.settings.only):
             self.note(*idle_layers(self.design, [reader.layers for reader in self._proofreaders.values()]))
 
     def check_design(self) -> None:

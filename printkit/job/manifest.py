@@ -1,8 +1,9 @@
 """`manifest.json`: where each piece is, and how it looked."""
 
-from collections.abc import Sequence
+import codecs
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
@@ -12,6 +13,8 @@ from printkit.geometry import Point
 from printkit.job.job import Job
 from printkit.job.stacks import Stack
 from printkit.sheets.form import Form
+
+T = TypeVar("T")
 
 FORMAT = 1
 NAME = "manifest.json"
@@ -43,16 +46,6 @@ class PrintedFile(msgspec.Struct):
     sheets: int = 0
     duplex: str = "none"
     paper: str = ""
-
-
-class Discard(NamedTuple):
-    """A piece of the last full build that the design no longer has."""
-
-    component: str
-    id: str
-    copy: int
-    path: str
-    page: int
 
 
 def describe_stack(stack: Stack, looks: Sequence[str], path: str) -> PrintedFile:
@@ -89,7 +82,7 @@ def describe_stack(stack: Stack, looks: Sequence[str], path: str) -> PrintedFile
     )
 
 
-def encode_manifest(job: Job, files: list[PrintedFile], discard: Sequence[Discard] | None) -> bytes:
+def encode_manifest(job: Job, files: list[PrintedFile], discard: Sequence[Mapping[str, Any]] | None) -> bytes:
     """`files` holds one set of pieces for each language asked for, so that a program can count them."""
     design, paper, languages = job.design, job.settings.paper.name, job.piece_languages
     asked = [file for file in files if file.lang in job.asked_languages]
@@ -98,8 +91,9 @@ def encode_manifest(job: Job, files: list[PrintedFile], discard: Sequence[Discar
     name = design.name.encode(errors="replace").decode()
     manifest: dict[str, Any] = {"format": FORMAT, "design": name, "players": design.players, "paper": paper}
     manifest |= {"version": design.game.version, "fingerprints": Fingerprints.METHOD, "languages": languages}
+    manifest["formats"] = job.settings.formats
     if discard is not None:
-        manifest["discard"] = [entry._asdict() for entry in discard]
+        manifest["discard"] = discard
     return msgspec.json.encode({**manifest, "files": asked, "guided_files": guided}) + b"\n"
 
 
@@ -107,29 +101,51 @@ class _Version(msgspec.Struct):
     format: int
 
 
+class _StoredDiscard(msgspec.Struct):
+    id: str
+    copy: int
+    path: str
+
+
 class StoredManifest(msgspec.Struct):
     """`version` is the game's, and `fingerprints` the method by which the looks were taken."""
 
     files: list[PrintedFile]
+    players: int
+    paper: str
     version: str | int | float | None = None
     fingerprints: Literal[1, 2] = 1
     languages: list[str] = []
     guided_files: list[PrintedFile] = []
+    discard: list[_StoredDiscard] = []
+    formats: list[str] = msgspec.field(default_factory=lambda: ["pdf"])
+
+    @property
+    def describes_pdfs(self) -> bool:
+        return "pdf" in self.formats
 
 
-def read_manifest(folder: Path) -> StoredManifest:
-    path = folder / NAME
-    remedy = "Run a full build first, without --changed."
+def read_manifest(folder: Path) -> StoredManifest | None:
+    return read_record(folder / NAME, StoredManifest, FORMAT)
+
+
+def describes_pdfs(folder: Path) -> bool:
+    """Is there a manifest that an export must leave alone?"""
+    stored = read_manifest(folder)
+    return stored is not None and stored.describes_pdfs
+
+
+def read_record(path: Path, kind: type[T], newest_format: int) -> T | None:
+    """A JSON file that a build wrote, or None if it is not there."""
     try:
-        data = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-        if (version := msgspec.json.decode(data, type=_Version).format) > FORMAT:
-            raise InputError(
-                str(path), f"a newer printkit wrote this, in format {version}. Upgrade printkit."
-            )
-        stored = msgspec.json.decode(data, type=StoredManifest)
-        stored.files += stored.guided_files
-        return stored
-    except FileNotFoundError:
-        raise InputError("--changed", f"{folder} holds no earlier build to compare with. {remedy}") from None
+        data = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+        version = msgspec.json.decode(data, type=_Version).format
+        if version > newest_format:
+            message = f"a newer printkit wrote this, in format {version}. Upgrade printkit."
+            raise InputError(str(path), message)
+        return msgspec.json.decode(data, type=kind)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
     except (OSError, ValueError, msgspec.MsgspecError, RecursionError) as error:
-        raise InputError(str(path), f"this manifest cannot be read ({error}). {remedy}") from None
+        message = f"this record of earlier builds cannot be read ({error}). Delete it, and run a full build."
+        raise InputError(str(path), message) from None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from printkit import geometry
 from printkit.design.components import Component
-from printkit.errors import InputError
+from printkit.errors import Finding, InputError
 from printkit.geometry import Matrix
 from printkit.shapes import PieceShape
 from printkit.values import units
@@ -65,22 +65,24 @@ def parse_preset(value: object) -> Preset:
     return PRESETS[units.choice(value, PRESETS)]
 
 
-def check_fit(preset: Preset, components: Iterable[Component]) -> None:
-    printed = {component.name: component.shape for component in components if component.items}
-    fitting = [name for name, shape in printed.items() if preset.place(shape)]
-    for name, shape in printed.items():
-        if name in fitting:
+def left_out(preset: Preset, components: Iterable[Component]) -> list[Finding]:
+    """A warning for each component that is not this product. Raises `InputError` if none of them is."""
+    shapes = {component.name: component.shape for component in components if component.items}
+    findings = []
+    for name, shape in shapes.items():
+        if preset.place(shape):
             continue
         others = [other.name for other in PRESETS.values() if other.place(shape)]
-        if fitting:
-            remedy = f"Add --only {','.join(fitting)}"
-        else:
-            remedy = f"Use --preset {others[0]} --only {name}" if others else "Leave out --preset"
-        raise InputError(
-            "--preset",
+        remedy = f"Use --preset {others[0]} for it" if others else "Export it without --preset"
+        message = (
             f"{preset.name} is {_described(preset.kind, *preset.trim)}, but {name} is "
-            f"{_described(shape.kind, shape.width, shape.height)}, and would have to be stretched. {remedy}.",
+            f"{_described(shape.kind, shape.width, shape.height)}, and is left out. {remedy}."
         )
+        findings.append(Finding("warning", "--preset", message, "preset-left-out"))
+    if shapes and len(findings) == len(shapes):
+        message = findings[0].message.replace("and is left out", "and would have to be stretched")
+        raise InputError("--preset", message)
+    return findings
 
 
 def _described(kind: str, width: float, height: float) -> str:

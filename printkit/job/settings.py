@@ -27,17 +27,33 @@ INKS = ("full", "low")
 # Of one piece, in millimetres, when the design does not say.
 _THICKNESS = {"paper": 0.1, "sticker": 0.1, "card": 0.35, "board": 1.5}
 _DEFAULTS = SheetOptions()
+_SHEET_LAYOUT = ("paper", "margin", "bleed", "layout", "marks")
+_KEPT = (*_SHEET_LAYOUT, "duplex", "back_offset", "printer", "thickness", "box", "tuckbox", "image_dpi")
 
 
 class Settings:
-    """Every option is checked here, before anything is drawn."""
+    """Every option is checked here, before anything is drawn.
 
-    def __init__(self, design: Design, flags: Mapping[str, Any], *, ignoring_design: bool = False) -> None:
+    `kept` are the options of the build that a reprint must match. They yield only to `flags`.
+    """
+
+    def __init__(
+        self,
+        design: Design,
+        flags: Mapping[str, Any],
+        kept: Mapping[str, Any] | None = None,
+        *,
+        ignoring_design: bool = False,
+    ) -> None:
         for key in flags.keys() - set(schema.Print.__struct_fields__):
             raise InputError(key, f"there is no such option. {suggest(key, schema.Print.__struct_fields__)}")
         self._design = design
         self._ignoring_design = ignoring_design
         self._flags = {key: value for key, value in flags.items() if value is not None}
+        self._kept = {key: _as_flag(value) for key, value in (kept or {}).items()}
+        if self._flags.keys() & {"marks", "layout"}:
+            # Each limits what the other may be.
+            self._kept = {key: value for key, value in self._kept.items() if key not in ("marks", "layout")}
         self._scope = design.scope()
         self.paper: Paper = self._read("paper", parse_paper, _DEFAULTS.paper)
         self.ink: str = self._read("ink", _one_of(INKS), "full")
@@ -47,7 +63,8 @@ class Settings:
         self.dpi: int = self._read("dpi", _dpi, 300)
         self.preset: Preset | None = self._read("preset", _preset, None)
         self.printer: str | None = self._read("printer", str, None)
-        self.changed: bool = self._read("changed", units.flag, False)
+        self.since: str | None = self._read("since", str, None)
+        self.changed: bool = self._read("changed", units.flag, self.since is not None)
         self.box: bool = self._read("box", units.flag, True)
         self.pack: bool = self._read("pack", units.flag, False)
         if self.pack and "pdf" not in self.formats:
@@ -63,7 +80,24 @@ class Settings:
 
     @property
     def is_reprint(self) -> bool:
-        return bool(self.only or self.changed)
+        """An order for a print shop is none, even if `--only` picks its pieces."""
+        is_order = self.preset is not None and self.formats == ("png",)
+        return self.changed or (bool(self.only) and not is_order)
+
+    def to_keep(self) -> dict[str, Any]:
+        """The options that a later reprint must share with this build."""
+        given = self._kept | self._flags
+        options = {key: given[key] for key in _KEPT if key in given}
+        return options | {"paper": self.paper.name, "ink": self.ink}
+
+    def sheet_layout(self) -> dict[str, Any]:
+        """Those of them that shape a box, a booklet or a split board, and change nothing of the game."""
+        return {key: value for key, value in self.to_keep().items() if key in _SHEET_LAYOUT}
+
+    def with_sheet_layout(self, design: Design, layout: Mapping[str, Any]) -> "Settings":
+        given = self._kept | self._flags
+        others = {key: value for key, value in given.items() if key not in _SHEET_LAYOUT}
+        return Settings(design, others, layout)
 
     def check_formats(self, known: Collection[str]) -> None:
         self._read("format", lambda value: [units.choice(word, known) for word in _formats(value)], None)
@@ -133,9 +167,7 @@ class Settings:
                 raise InputError(
                     "--dpi", f"a preset fixes the pixels, at {presets.DPI} dpi. Leave --dpi out."
                 )
-            # A reprint's pieces are checked once they are picked.
-            if not self.is_reprint:
-                presets.check_fit(self.preset, self._design.components.values())
+            presets.left_out(self.preset, self._design.components.values())
 
     def _check_pixels(self) -> None:
         """Images are written last, so one that is too large would be refused only after a long wait."""
@@ -154,6 +186,8 @@ class Settings:
         """An option's value as it is written, and where."""
         if (key in self._flags and flag_wins) or self._ignoring_design:
             return self._flags.get(key), "--" + key.replace("_", "-")
+        if key in self._kept and flag_wins:
+            return self._kept[key], f"the earlier build's --{key.replace('_', '-')}"
         if component and getattr(component.print, key) is not None:
             return getattr(component.print, key), f"{component.where}.print.{key}"
         return getattr(self._design.print, key), f"{self._design.file}, print.{key}"
@@ -169,6 +203,11 @@ class Settings:
         value, where = self._source(key, component, flag_wins)
         with faults_at(where):
             return default if value is None else parse(evaluate(value, self._scope))
+
+
+def _as_flag(value: Any) -> Any:
+    """JSON has made a list of each tuple."""
+    return tuple(value) if isinstance(value, list) else value
 
 
 def _margin(paper: Paper, value: Any) -> float:

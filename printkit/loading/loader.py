@@ -1,7 +1,7 @@
 """A name, a folder or a TOML file → a `Design`."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,8 +33,13 @@ def load(design: str | os.PathLike[str], *, players: int | None = None, override
 
 def varied(design: Design, overrides: Overrides) -> Design:
     """The same design read again, with these changes after its own."""
+    return reloaded(design, None, [*design.overrides, *parse_overrides(overrides)])
+
+
+def reloaded(design: Design, players: int | None, overrides: Sequence[tuple[str, Any]]) -> Design:
+    """The same design read again, with these options in place of its own."""
     path = design.folder / Path(design.file).name
-    return _read(path, design.file, None, [*design.overrides, *parse_overrides(overrides)])
+    return _read(path, design.file, players, list(overrides))
 
 
 def _read(path: Path, file: str, players: int | None, settings: list[tuple[str, Any]]) -> Design:
@@ -53,7 +58,12 @@ def _read(path: Path, file: str, players: int | None, settings: list[tuple[str, 
     if guess:
         general.append(Finding("warning", file, f"{guess}. Save it as UTF-8 to be sure.", "code-page"))
     notices = {code: (*general, *loaded.notices.get(code, ())) for code in loaded.languages if general}
-    return replace(loaded, notices={**loaded.notices, **notices}, overrides=tuple(settings))
+    return replace(
+        loaded,
+        notices={**loaded.notices, **notices},
+        overrides=tuple(settings),
+        players_given=players is not None,
+    )
 
 
 def _component_notices(design: Design) -> Iterator[Finding]:

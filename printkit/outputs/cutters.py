@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from printkit import geometry
 from printkit.errors import Finding
+from printkit.files.output_folder import OutputFolder
 from printkit.formats import png
 from printkit.formats.cut_plan import CutPlan
 from printkit.formats.cut_svg import cut_svg
-from printkit.job.folder import OutputFolder
 from printkit.job.job import Job
 from printkit.job.stacks import Stack
 from printkit.scene import Group, Node, Page, Shape

@@ -5,9 +5,9 @@ from typing import Any
 import msgspec
 
 from printkit import geometry
+from printkit.files.output_folder import OutputFolder
 from printkit.formats import png
 from printkit.job import presets
-from printkit.job.folder import OutputFolder
 from printkit.job.job import Job
 from printkit.job.presets import Preset
 from printkit.outputs.distinct_faces import DistinctFaces, FileNames, Variant, distinct_faces, face_page
@@ -19,10 +19,12 @@ FORMAT = 1
 def write_faces(job: Job, folder: OutputFolder) -> None:
     preset = job.settings.preset
     if preset:
-        presets.check_fit(preset, (stack.component for stack in job.stacks if stack.component))
+        job.note(*presets.left_out(preset, (stack.component for stack in job.stacks if stack.component)))
     dpi, names = presets.DPI if preset else job.settings.dpi, FileNames("png")
     pieces: list[dict[str, Any]] = []
     for lot in distinct_faces(job):
+        if preset and not preset.place(lot.component.shape):
+            continue
         bleed, distinct = job.settings.sheet_options(lot.component).bleed, lot.distinct()
         files = {look: names.new(lot.stem(*first)) for look, first in distinct.items()}
         pages = (

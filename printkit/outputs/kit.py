@@ -9,8 +9,6 @@ from printkit.outputs.box import Boxing
 
 
 class Kit(Job):
-    """A reprint has neither, and no guide."""
-
     booklets: Sequence[Booklet] = ()
     boxing = Boxing()
 

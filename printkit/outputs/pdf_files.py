@@ -1,6 +1,6 @@
 """All the PDFs: the sheets, the booklets and the guides."""
 
-from printkit.job.folder import OutputFolder
+from printkit.files.output_folder import OutputFolder
 from printkit.outputs.guide.pages import write_guides
 from printkit.outputs.kit import Kit, booklet_printouts
 from printkit.outputs.sheet_files import write_pdf_sheets

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pkgutil import resolve_name
 
-from printkit.job.folder import OutputFolder
+from printkit.files.output_folder import OutputFolder
 from printkit.job.settings import Settings
 from printkit.outputs.kit import Kit
 from printkit.sheets.machines import MACHINES

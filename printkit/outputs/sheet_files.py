@@ -5,8 +5,8 @@ from typing import Literal
 
 from printkit.drawing.fingerprints import Fingerprints
 from printkit.errors import Finding
+from printkit.files.output_folder import OutputFolder
 from printkit.formats.pdf import write_pdf
-from printkit.job.folder import OutputFolder
 from printkit.job.job import Job
 from printkit.job.printouts import stack_printout
 from printkit.job.stacks import Stack

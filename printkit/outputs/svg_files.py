@@ -1,7 +1,7 @@
 """A stack of sheets → an SVG file for each page."""
 
+from printkit.files.output_folder import OutputFolder
 from printkit.formats.svg import svg_page
-from printkit.job.folder import OutputFolder
 from printkit.job.job import Job
 from printkit.outputs.sheet_files import stack_pages
 

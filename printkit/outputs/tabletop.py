@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 
 from printkit import geometry
 from printkit.drawing.faces import Face
+from printkit.files.output_folder import OutputFolder
 from printkit.formats import png, tts
 from printkit.formats.mosaic import Size, mosaic
 from printkit.formats.obj import solid_obj
 from printkit.formats.tts import State
-from printkit.job.folder import OutputFolder
 from printkit.job.job import Job
 from printkit.job.stacks import is_deck
 from printkit.outputs.box import component_title
@@ -168,9 +168,8 @@ class _Layout:
 
 def _nickname(lot: DistinctFaces, kind: Variant) -> str:
     """What the game shows when a player points at the piece."""
-    fields = kind.item.fields_in(lot.lang)
-    named = (fields.get(key) for key in ("name", "title", "number"))
-    return lot.language.show(next((name for name in named if name not in (None, "")), kind.item.id))
+    name = kind.item.name_in(lot.lang)
+    return lot.language.show(kind.item.id if name == "" else name)
 
 
 def _cell(face: Face, size: tuple[float, float], pixels: Size, lower: float = 0) -> Page:

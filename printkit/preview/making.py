@@ -1,7 +1,6 @@
 """A build for download, as a program: a `Subject` and a folder in, its files or errors out, as JSON."""
 
 import json
-import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -9,17 +8,16 @@ from typing import Any
 import msgspec
 
 from printkit.building.build import build
-from printkit.job import manifest
+from printkit.files.writing import write_file
+from printkit.job import history
 from printkit.preview.subject import Subject, errors_of
 
 
 def make(subject: Subject, folder: str) -> dict[str, Any]:
     try:
         design = subject.load()
-        if subject.settings(design).changed:
-            manifest.read_manifest(subject.home(design))
-            (home := Path(folder, design.name)).mkdir()
-            shutil.copy(subject.home(design) / manifest.NAME, home)
+        if baseline := subject.baseline(design):
+            write_file(Path(folder, design.name, history.NAME), baseline.history.encoded())
         built = build(design, folder, lang=subject.lang, **{**subject.pdf_options, "pack": True})
     except Exception as error:
         return {"files": {}, "errors": errors_of(error)}

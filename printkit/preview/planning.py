@@ -1,32 +1,36 @@
 """A copy of the game in one language, planned as `build` would plan it, and only as far as is asked."""
 
 from functools import cached_property
-from pathlib import Path
 
+from printkit.building.reprint import Baseline, plan_changed, plan_only
 from printkit.drawing.edition import Edition
 from printkit.errors import fail_on_errors
-from printkit.job.job import Job
-from printkit.job.planning import plan_stacks
 from printkit.job.settings import Settings
 from printkit.language.catalogues import Language
 from printkit.language.phrases import Phrases
 from printkit.outputs.booklets import Booklet, set_booklet
 from printkit.outputs.box import add_box
 from printkit.outputs.guide.shopping import shopping_list
-from printkit.outputs.kit import booklet_printouts
+from printkit.outputs.kit import Kit, booklet_printouts
 from printkit.outputs.pack.plan import Pack, plan_packs
 
 
 class PlannedCopy:
-    def __init__(self, edition: Edition, settings: Settings, home: Path) -> None:
-        self.edition, self.settings, self._home = edition, settings, home
+    def __init__(self, edition: Edition, settings: Settings, baseline: Baseline | None) -> None:
+        self.edition, self.settings, self._baseline = edition, settings, baseline
 
     @cached_property
-    def job(self) -> Job:
-        job = Job.of(self.edition, self.settings)
-        if plan_stacks(job, self._home) is None:
-            add_box(job)
-        return job
+    def job(self) -> Kit:
+        kit = Kit(self.edition.design, self.settings, self.edition.lang)
+        kit.use_edition(self.edition)
+        if self._baseline:
+            plan_changed(kit, self._baseline)
+        elif self.settings.only:
+            plan_only(kit)
+        else:
+            kit.stacks = [stack.planned() for stack in kit.full_set()]
+            add_box(kit)
+        return kit
 
     @cached_property
     def booklet(self) -> Booklet | None:
@@ -54,4 +58,6 @@ class PlannedCopy:
         return guide | ({"rules": f"rules-{lang}.pdf"} if self._printed_booklets() else {})
 
     def _printed_booklets(self) -> list[Booklet]:
-        return [self.booklet] if not self.settings.is_reprint and self.booklet else []
+        if self.settings.is_reprint:
+            return list(self.job.booklets)
+        return [self.booklet] if self.booklet else []

@@ -8,8 +8,7 @@ from typing import Any
 from printkit.design.items import Item
 from printkit.drawing.edition import Edition
 from printkit.drawing.fingerprints import Fingerprints
-from printkit.job.manifest import read_manifest
-from printkit.job.reprint import parse_only
+from printkit.job.selection import parse_only
 from printkit.preview.galleries import TABS, Gallery, shown_pieces
 from printkit.preview.planning import PlannedCopy
 from printkit.preview.search import PieceFinder
@@ -39,8 +38,7 @@ class Snapshot:
         # Read here, so that a wrong flag is refused at the start.
         if self._settings.only:
             parse_only(self.design, self._settings.only)
-        if self._settings.changed:
-            read_manifest(subject.home(self.design))
+        self._baseline = subject.baseline(self.design)
         beside = earlier._first if earlier else None
         self._first: Edition = Edition(self.design, self.languages[0], self._settings.ink, beside=beside)
         self._thumbnails: Thumbnails = Thumbnails(earlier._thumbnails if earlier else None)
@@ -61,7 +59,7 @@ class Snapshot:
         if (lang := self.known(lang)) not in self._copies:
             first = self._first
             edition = first if lang == first.lang else Edition(self.design, lang, first.ink, beside=first)
-            self._copies[lang] = PlannedCopy(edition, self._settings, self.subject.home(self.design))
+            self._copies[lang] = PlannedCopy(edition, self._settings, self._baseline)
         return self._copies[lang]
 
     def galleries(self, tab: str, lang: str, words: str = "") -> list[Gallery]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from printkit.building.reprint import Baseline, find_baseline
 from printkit.design.model import Design
 from printkit.errors import CheckFailed, Finding, InputError, MissingFiles, shorten
 from printkit.job.settings import Settings
@@ -14,7 +15,7 @@ from printkit.loading.loader import load
 class Subject(Struct, frozen=True):
     """With no `source`, the bundled games are offered. `flags` are keys of `[print]`.
 
-    `output` is where `--changed` finds the last full build.
+    `output` is where `--changed` finds the earlier builds.
     """
 
     source: str | None
@@ -36,10 +37,18 @@ class Subject(Struct, frozen=True):
 
     def load(self) -> Design:
         assert self.source is not None
-        return load(self.source, players=self.players, overrides=self.overrides)
+        design = load(self.source, players=self.players, overrides=self.overrides)
+        baseline = self.baseline(design)
+        return baseline.as_built(design) if baseline else design
 
     def settings(self, design: Design) -> Settings:
-        return Settings(design, self.options)
+        baseline = self.baseline(design)
+        return Settings(design, self.options, baseline.build.options if baseline else None)
+
+    def baseline(self, design: Design) -> Baseline | None:
+        """What `--changed` compares with, if that is asked for."""
+        settings = Settings(design, self.options)
+        return find_baseline(self.home(design), design, settings, self.lang) if settings.changed else None
 
     def home(self, design: Design) -> Path:
         return Path(self.output, design.name)

@@ -7,17 +7,27 @@ from printkit.errors import Finding, shorten, suggest
 from printkit.proofing.places import allow_lists
 
 CODES = """
-art-hidden art-left-out backs-off-paper bare-bleed booklet-differs booklet-fault booklet-markup booklet-paper
-borrowed-letters box-left-out card-larger-than-cell card-never-fits cells-overlap code-page colours-alike
-cricut-sizes date-format does-not-fit doubtful-row each-of-text endless-game engine-cannot-read
-font-forbids-embedding guide-left-out hidden-row icon-at-cut idle-rule import-guess impossible-rule
-language-left-out large-pdf layer-unseen lone-sign lost-text low-resolution markup-off missing-character
-missing-file mixed-spelling neither-yes-nor-no never-true no-effect no-items no-trial-game nothing-playable
-placeholder preview-failed print-option row-left-out row-not-chosen slow-game solid-tint split-text
-stone-hides-card swallowed-rows target-never-reached target-out-of-reach text-as-number text-at-cut
-text-collides text-hidden text-overflow text-tiny text-unreadable tile-out-of-reach too-few-pieces
-translation-altered translation-conflict translation-missing translation-stale translation-unreadable
-typed-line-break unclosed-markup unknown-style unmet-expectation unreadable unused unused-count wrong-language
+art-hidden art-left-out
+backs-off-paper bare-bleed booklet-differs booklet-fault booklet-markup booklet-paper
+borrowed-letters box-left-out
+card-larger-than-cell card-never-fits cells-overlap code-page colours-alike cricut-sizes
+date-format does-not-fit doubtful-row
+each-of-text endless-game engine-cannot-read
+font-forbids-embedding
+guide-left-out
+hidden-row
+icon-at-cut idle-rule import-guess impossible-rule
+language-left-out large-pdf layer-unseen lone-sign lost-text low-resolution
+markup-off missing-character missing-file mixed-spelling
+neither-yes-nor-no never-true no-effect no-items no-trial-game nothing-playable
+placeholder preset-left-out preview-failed print-option
+row-left-out row-not-chosen
+slow-game solid-tint split-text stone-hides-card swallowed-rows
+target-never-reached target-out-of-reach text-as-number text-at-cut text-collides text-hidden
+text-overflow text-tiny text-unreadable tile-out-of-reach too-few-pieces translation-altered
+translation-conflict translation-missing translation-stale translation-unreadable typed-line-break
+unclosed-markup unknown-style unmet-expectation unreadable unused unused-count
+wrong-language
 """.split()
 
 

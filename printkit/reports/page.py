@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import jinja2
 
 from printkit import resources
-from printkit.files.writing import write_file
+from printkit.files.output_folder import write_output
 from printkit.reports.axes import interval_ticks, ticks
 from printkit.reports.sections import Section
 
@@ -27,4 +27,4 @@ def write_report(
     )
     environment.globals.update(ticks=ticks, interval_ticks=interval_ticks)
     template = environment.get_template("page.html")
-    write_file(path, template.render(title=title, sections=sections, story=story, about=about))
+    write_output(path, template.render(title=title, sections=sections, story=story, about=about))

@@ -25,6 +25,15 @@ class Piece(Struct, frozen=True, eq=False):
     detail: Mapping[str, Any] | None = None
     labels: Face = ()
 
+    @property
+    def is_spare(self) -> bool:
+        return bool(self.detail and self.detail.get("spare"))
+
+    @property
+    def part(self) -> int:
+        """Its number among the parts of a split piece or the stickers of a die; otherwise 0."""
+        return int(self.detail.get("part", 0)) if self.detail else 0
+
 
 class _Flat(Struct, gc=False):
     """Draws a piece that is just an item's faces."""

@@ -77,7 +77,7 @@ def test_two_builds_into_one_folder_do_not_mix(built):
     assert (first.returncode, second.returncode) == (0, 0)
     assert json.loads((folder / "manifest.json").read_text())["paper"] == "Letter"
     assert reading.page_sizes(folder / "cards.pdf")[0] == pytest.approx((215.9, 279.4), abs=0.01)
-    assert not (folder / "svg").exists()
+    assert 'width="210mm"' in (folder / "svg/cards-01.svg").read_text()
 
 
 @pytest.mark.parametrize(
@@ -97,21 +97,55 @@ def test_a_write_that_fails_changes_nothing(built, run, monkeypatch, code, remed
     assert remedy in err
 
 
-def test_a_pdf_held_open_on_windows_is_named(built, run, monkeypatch):
-    design, folder, _ = built
-    before, replace = (folder / "cards.pdf").read_bytes(), Path.replace
+@pytest.mark.parametrize("held", ["box.pdf", "cards.pdf", "guide-en.pdf", "manifest.json"])
+@pytest.mark.parametrize(
+    ("winerror", "cause"), [(32, "another program has this file open"), (5, "there is no permission")]
+)
+def test_a_file_that_windows_will_not_move_is_named_and_no_other_changes(
+    built, run, monkeypatch, held, winerror, cause
+):
+    design, folder, before = built
+    replace = Path.replace
 
     def refuse(source, target):
-        if target.name == "cards.pdf":
-            error = PermissionError(errno.EACCES, "in use")
-            error.winerror = 32
+        if held in (source.name, Path(target).name):
+            error = PermissionError(errno.EACCES, "refused")
+            error.winerror = winerror
             raise error
         return replace(source, target)
 
     monkeypatch.setattr(Path, "replace", refuse)
     status, _, err = run("build", design)
-    assert (status, (folder / "cards.pdf").read_bytes()) == (2, before)
-    assert "cards.pdf: another program has this file open" in err
+    assert (status, contents(folder)) == (2, before)
+    assert f"{held}: {cause}" in err
+
+
+def test_a_reader_that_allows_renaming_but_not_replacing_stops_nothing(built, run, monkeypatch):
+    design, folder, _ = built
+    replace = Path.replace
+
+    def refuse(source, target):
+        if Path(target).suffix == ".pdf" and Path(target).exists():
+            raise PermissionError(errno.EACCES, "in use")
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", refuse)
+    assert run("build", design).code == 0
+    assert len(reading.page_sizes(folder / "cards.pdf")) == 4
+
+
+def test_ctrl_c_while_files_are_moved_puts_the_old_ones_back(built, run, monkeypatch):
+    design, folder, before = built
+    replace = Path.replace
+
+    def interrupt(source, target):
+        replace(source, target)
+        if source.parts[-2:] == ("new", "guide-en.pdf"):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "replace", interrupt)
+    assert run("build", design).code != 0
+    assert contents(folder) == before
 
 
 def test_an_error_in_the_last_card_changes_nothing(built, run):
@@ -130,9 +164,11 @@ def test_a_build_removes_its_own_outdated_files_and_no_others(built, run):
     for path in mine:
         path.write_text("mine")
     (design / "design.toml").write_text(deck("poker", 3).replace("cards", "tokens"))
-    assert run("build", design).code == 0
-    assert not (folder / "cards.pdf").exists()
-    assert sorted((folder / "svg").iterdir()) == sorted(mine[1:])
+    status, out, _ = run("build", design, "--format", "pdf,svg")
+    assert (status, (folder / "cards.pdf").exists()) == (0, False)
+    assert sorted((folder / "svg").glob("cards*")) == sorted(mine[1:])
+    removed, left = (line for line in out.splitlines() if "Removed" in line or "Left" in line)
+    assert "cards.pdf, svg/cards-01.svg, svg/cards-03.svg" in removed and "svg/cards-02.svg" in left
     assert all(path.read_text() == "mine" for path in mine)
 
 
@@ -162,14 +198,14 @@ def test_a_link_to_nowhere_changes_nothing(built, run):
     assert "svg" in err
 
 
-@pytest.mark.parametrize("formats", ["pdf,svg", "pdf"], ids=["replacing", "removing"])
-def test_a_read_only_subfolder_changes_nothing(built, run, monkeypatch, formats):
+@pytest.mark.parametrize("pack", ["--pack", "--no-pack"], ids=["replacing", "removing"])
+def test_a_read_only_subfolder_changes_nothing(built, run, monkeypatch, pack):
     design, folder, _ = built
-    assert run("build", design, "--format", "pdf,svg").code == 0
+    assert run("build", design, "--pack").code == 0
     before = contents(folder)
     # Root may write anywhere, whatever a folder's mode.
-    monkeypatch.setattr("os.access", lambda path, mode: Path(path).name != "svg")
-    status, _, err = run("build", design, "--format", formats, "--paper", "letter")
+    monkeypatch.setattr("os.access", lambda path, mode: Path(path).name != "pack")
+    status, _, err = run("build", design, pack, "--paper", "letter")
     assert (status, contents(folder)) == (2, before)
     assert "no permission" in err
 

@@ -25,7 +25,7 @@ def game(write_design, run):
     folder = write_design(
         DESIGN, {"cards.csv": "name,count,note\nElf,1,\nOrc,2,\nImp,1,\n", "art/a.svg": ART.format("red")}
     )
-    assert run("build", folder).code == 0
+    assert run("build", folder, "--no-box").code == 0
     return folder
 
 
@@ -84,7 +84,7 @@ def test_changed_packs_new_looks_and_lists_the_old_ones(game, run, table, new, o
 def test_changed_sees_edited_art_a_new_back_and_a_removed_component(game, run):
     (game / "art/a.svg").write_text(ART.format("blue"))
     assert reprinted(run, game, "--changed")[0] == [("cards", "1", 1)]
-    assert "Throw away the old cards: 1" in run("build", game, "--changed").out
+    assert "Throw away the old cards: 1 (Elf)" in run("build", game, "--changed").out
     (game / "design.toml").write_text(DESIGN.replace("navy", "teal").partition("[components.coins]")[0])
     new, old = reprinted(run, game, "--changed")
     assert (len(new), [component for component, _, _ in old]) == (4, ["cards"] * 4 + ["coins"] * 2)
@@ -109,18 +109,20 @@ def test_a_link_in_place_of_the_reprint_folder_is_not_followed(game, run, tmp_pa
 
 
 def test_an_altered_manifest_is_refused_and_not_misread(game, run, tmp_path):
+    (tmp_path / "output/game/.printkit-history.json").unlink()
     path = tmp_path / "output/game/manifest.json"
     path.write_text(path.read_text().replace('"front"', '"Front"'))
     assert "cannot be read" in run("build", game, "--changed").err
 
 
-@pytest.mark.parametrize("manifest", [None, "{", '{"format": 1}', '{"format": 99, "files": []}'])
-def test_changed_needs_a_sound_earlier_build(game, run, tmp_path, manifest):
-    path = tmp_path / "output/game/manifest.json"
-    path.unlink() if manifest is None else path.write_text(manifest)
+@pytest.mark.parametrize("history", [None, "{", '{"format": 1}', '{"format": 99, "records": []}'])
+def test_changed_needs_a_sound_earlier_build(game, run, tmp_path, history):
+    (tmp_path / "output/game/manifest.json").unlink()
+    path = tmp_path / "output/game/.printkit-history.json"
+    path.unlink() if history is None else path.write_text(history)
     code, _, err = run("build", game, "--changed")
     assert code == 2
-    assert "Run a full build" in err or "Upgrade printkit" in err
+    assert "un a full build" in err or "Upgrade printkit" in err
 
 
 @pytest.mark.parametrize("paper", ["a4", "letter"])

@@ -35,19 +35,18 @@ def test_designs_and_builds_keep_their_attributes(tmp_path):
     assert (cards.name, cards.pieces, cards) == ("cards", 4, design.components["cards"])
     assert (cards.items[1].id, cards.items[1].copies, cards.items[1].fields["title"]) == ("2", 1, "Ferry")
 
-    folder, files, printouts, discard, findings = printkit.build(design, tmp_path, only="cards", paper="a5")
-    assert (folder.name, "cards.pdf" in files, discard) == ("reprint", True, ())
-    path, kind, lang, stock, sheets, pieces, duplex = printouts[0]
-    assert (path, kind, lang, stock, sheets, pieces, duplex) == (
+    built = printkit.build(design, tmp_path, only="cards", paper="a5")
+    assert (built.folder.name, "cards.pdf" in built.files, built.discard) == ("reprint", True, ())
+    (printout,) = built.printouts
+    assert (printout.path, printout.kind, printout.lang, printout.stock) == (
         "cards.pdf",
         "pieces",
         "en",
         "card",
-        1,
-        4,
-        "long",
     )
-    assert findings[0] == ("warning", cards.where, "the deck is small. Add cards.")
+    assert (printout.sheets, printout.pieces, printout.duplex, printout.paper) == (1, 4, "long", "A5")
+    level, where, message = built.findings[0]
+    assert (level, where, message) == ("warning", cards.where, "the deck is small. Add cards.")
 
 
 def test_a_third_partys_engine_is_still_checked_played_drawn_and_asked(run, tmp_path):

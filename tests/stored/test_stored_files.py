@@ -41,7 +41,10 @@ def test_stored_art_still_prints_the_pieces_of_its_stored_manifest(stored, tmp_p
     assert (same.printouts, same.discard) == ((), ())
     edited = printkit.load(stored / "harbour", overrides={"components.cards.front.1.color": "red"})
     changed = printkit.build(edited, tmp_path, changed=True)
-    assert [(piece.component, piece.id) for piece in changed.discard] == [("cards", "1")]
+    assert [(piece.path, piece.id) for piece in changed.discard] == [
+        ("cards.pdf", "1"),
+        ("cards-de.pdf", "1"),
+    ]
 
 
 @versions

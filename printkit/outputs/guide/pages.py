@@ -12,9 +12,9 @@ from printkit.booklet.pagination import paginate
 from printkit.booklet.slices import Slice, natural_height, placed, stack
 from printkit.booklet.theme import load_theme
 from printkit.errors import Finding
+from printkit.files.output_folder import OutputFolder
 from printkit.formats.pdf import write_pdf
 from printkit.geometry import scaling
-from printkit.job.folder import OutputFolder
 from printkit.job.printouts import Printout
 from printkit.language.phrases import MissingPhrase
 from printkit.outputs.box import Boxing

@@ -5,8 +5,8 @@ import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
+from printkit.files.output_folder import OutputFolder
 from printkit.formats.pdf import write_pdf
-from printkit.job.folder import OutputFolder
 from printkit.job.job import Job
 from printkit.outputs.pack.plan import FOLDER, Pack, PackFile
 from printkit.scene import Page

@@ -1,14 +1,11 @@
-"""Which pieces `--only` and `--changed` pick."""
+"""Which pieces `--only` picks."""
 
 import re
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 
 from printkit.design.components import Component
 from printkit.design.model import Design
-from printkit.drawing.fingerprints import METHODS
 from printkit.errors import InputError, shorten, suggest
-from printkit.job.manifest import Discard, PrintedFile, PrintedPiece, StoredManifest
 from printkit.job.stacks import Stack
 from printkit.sheets.pieces import Piece
 
@@ -60,53 +57,7 @@ def _ids(component: Component, word: str) -> list[str]:
     raise InputError("--only", f'{component.name} has no piece "{shorten(word)}". {remedy}')
 
 
-def selected(stack: Stack, selection: Selection | None) -> list[Piece]:
+def selected(stack: Stack, selection: Selection) -> list[Piece]:
     """A reprint has no spares."""
-    ids = None if selection is None else selection.get(stack.component.name if stack.component else "", set())
-    return [
-        piece
-        for piece in stack.pieces
-        if (ids is None or piece.id in ids) and not (piece.detail and piece.detail.get("spare"))
-    ]
-
-
-def changed_pieces(stack: Stack, earlier: StoredManifest) -> tuple[list[Piece], list[Discard]]:
-    """The pieces that no earlier one looks like, and the earlier ones that are left over.
-
-    Looks decide and ids only break ties, so a row added to the top of a table reprints just that row.
-    """
-    looks = METHODS[earlier.fingerprints]()
-    file = next((file for file in earlier.files if PurePosixPath(file.path).stem == stack.name), None)
-    printed = _fronts(file) if file else []
-    unmatched = {(entry.id, entry.copy, entry.part, entry.look): entry for entry in printed}
-    moved = []
-    for piece in selected(stack, None):
-        look = looks.of(piece.draw(), piece.outline)
-        if unmatched.pop((piece.id, piece.copy, (piece.detail or {}).get("part"), look), None) is None:
-            moved.append((piece, look))
-    spare: dict[str | None, list[PrintedPiece]] = {}
-    for entry in reversed(unmatched.values()):
-        spare.setdefault(entry.look, []).append(entry)
-    new = []
-    for piece, look in moved:
-        if spare.get(look):
-            spare[look].pop()
-        else:
-            new.append(piece)
-    left = {id(entry) for entries in spare.values() for entry in entries}
-    return new, discards(file, [entry for entry in printed if id(entry) in left]) if file else []
-
-
-def discards(file: PrintedFile, entries: Sequence[PrintedPiece] | None = None) -> list[Discard]:
-    """Some of a file's pieces, or all of them, as things to throw away."""
-    found: dict[tuple[str, int], Discard] = {}
-    for each in _fronts(file) if entries is None else entries:
-        # The parts of a board are one thing to throw away, and so are a die's stickers.
-        found.setdefault(
-            (each.id, each.copy), Discard(file.component, each.id, each.copy, file.path, each.page)
-        )
-    return list(found.values())
-
-
-def _fronts(file: PrintedFile) -> list[PrintedPiece]:
-    return [entry for entry in file.pieces if entry.side == "front" and not entry.spare]
+    ids = selection.get(stack.component.name if stack.component else "", set())
+    return [piece for piece in stack.pieces if piece.id in ids and not piece.is_spare]

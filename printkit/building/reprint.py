@@ -1,0 +1,279 @@
+"""`--changed` and `--only`: which stacks and booklets a reprint has, and the record that it leaves."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from printkit.building.changes import Discard, SetChange, compare_copies
+from printkit.building.inventory import Thing, Things, as_printed, inventory, key_of, thing_of
+from printkit.design.model import Design, assemble
+from printkit.drawing.fingerprints import METHODS, Fingerprints
+from printkit.errors import InputError
+from printkit.job.history import Basis, History, Record, RecordedSet, SetKey, read_history
+from printkit.job.selection import parse_only, selected
+from printkit.job.settings import Settings
+from printkit.job.stacks import Stack
+from printkit.loading.loader import reloaded
+from printkit.outputs.booklets import Booklet
+from printkit.outputs.box import add_box
+from printkit.outputs.kit import Kit
+
+FOLDER = "reprint"
+PIECES = ("pieces", "stickers", "nets")
+
+
+class Baseline(NamedTuple):
+    """What `--changed` compares with: each copy that may be on the table, the oldest first."""
+
+    history: History
+    copies: list[Record]
+
+    @property
+    def build(self) -> Record:
+        """The one whose options a reprint keeps."""
+        return self.copies[0]
+
+    def as_built(self, design: Design) -> Design:
+        """The design with that build's players and `--set`, unless it was loaded with its own."""
+        least, most = design.player_range
+        keeps_players = not design.players_given and least <= self.build.players <= most
+        players = self.build.players if keeps_players else design.players
+        given = {key for key, _ in design.overrides}
+        kept = [(key, value) for key, value in self.build.overrides if key not in given]
+        if not kept and players == design.players:
+            return design
+        try:
+            return reloaded(design, players, [*kept, *design.overrides])
+        except InputError as error:
+            message = f"{error.message} That comes from {self.build}. Run a full build to start afresh."
+            raise InputError(error.where, message) from None
+
+
+class Reprint(NamedTuple):
+    """`record` is None if the reprint changes nothing on the table."""
+
+    record: Record | None
+    compared_with: Sequence[Record] = ()
+    discard: Sequence[Discard] = ()
+    # The files of old booklets and boxes.
+    replaced: Sequence[str] = ()
+    # Other builds that might be the one on the table, and that differ from today's game.
+    differing: Sequence[Record] = ()
+
+
+def find_baseline(
+    home: Path, design: Design, settings: Settings, lang: str | Sequence[str] | None
+) -> Baseline:
+    history = read_history(home, design, or_export=True)
+    if not history.records:
+        message = f"{home} holds no earlier build to compare with. Run a full build first, without --changed."
+        raise InputError("--changed", message)
+    if settings.since is not None:
+        return Baseline(history, history.named(settings.since))
+    return Baseline(history, history.possible_copies(design.pick_languages(lang) if lang else ()))
+
+
+def full_record(kit: Kit, history: History) -> Record:
+    """Of a full build whose sheets have been drawn. The same build once more keeps its number."""
+    basis = Basis(Fingerprints.METHOD, kit.design.game.version, kit.settings.sheet_layout())
+    sources: list[Stack | Booklet] = [*kit.stacks, *kit.booklets]
+    found = inventory(kit, Fingerprints())
+
+    def numbered(number: int) -> Record:
+        sets = [
+            RecordedSet(*each.key, as_printed(each.things, source, number))
+            for each, source in zip(found, sources, strict=True)
+        ]
+        return _record(kit, number, [], basis, sets)
+
+    if history.records:
+        last = history.records[-1]
+        if _as_stored(numbered(last.number)) == _as_stored(last):
+            return last
+    return numbered(history.next_number)
+
+
+def plan_only(kit: Kit) -> None:
+    """Fill `kit.stacks` with the pieces that `--only` picks."""
+    selection = parse_only(kit.design, kit.settings.only)
+    for stack in kit.full_set():
+        if pieces := selected(stack, selection):
+            kit.stacks.append(stack.planned(pieces))
+
+
+def only_record(kit: Kit, history: History) -> Record | None:
+    """The copy once these pieces have replaced their namesakes. None if they are the same as those."""
+    if not history.records or not kit.stacks:
+        return None
+    copies = history.possible_copies(kit.piece_languages)
+    newest, number = copies[-1], history.next_number
+    seen = _on_basis(kit, newest.basis)
+    if seen is not kit:
+        plan_only(seen)
+    stacks = {key_of(stack): stack for stack in kit.stacks}
+    sets = {each.key: each for each in newest.sets}
+    for found in inventory(seen, METHODS[newest.basis.method]()):
+        printed = newest.pieces(found.key)
+        known = {piece.fingerprint for piece in printed}
+        new = [thing for thing in found.things if known.isdisjoint(thing.fingerprints)]
+        if new and found.key in stacks:
+            ids, names = {thing.id for thing in new}, {thing.name for thing in new if thing.name}
+            kept = [piece for piece in printed if piece.id not in ids and piece.name not in names]
+            added = as_printed(new, stacks[found.key], number, f"{FOLDER}/")
+            sets[found.key] = RecordedSet(*found.key, kept + added)
+    if list(sets.values()) == newest.sets:
+        return None
+    return replace(newest, number=number, since=[copy.number for copy in copies], sets=list(sets.values()))
+
+
+def plan_changed(kit: Kit, baseline: Baseline) -> Reprint:
+    """Fill `kit.stacks` and `kit.booklets` with what some copy that may be on the table lacks."""
+    history, copies = baseline
+    is_whole = "pdf" in kit.settings.formats and not kit.settings.only and not baseline.build.only_pieces
+    _plan_everything(kit, is_whole)
+    seen = _on_basis(kit, baseline.build.basis)
+    if seen is not kit:
+        _plan_everything(seen, is_whole)
+    today = inventory(seen, METHODS[baseline.build.basis.method]())
+    kinds = _compared_kinds(kit, seen, is_whole)
+
+    def compare(copies: Sequence[Record]) -> dict[SetKey, SetChange]:
+        changes = compare_copies(today, copies, kit.piece_languages)
+        return _only_selected(kit, {key: change for key, change in changes.items() if key[0] in kinds})
+
+    # Running the command again, perhaps with --skip, makes the same reprint and not a further one.
+    number, last = history.next_number, history.records[-1]
+    before_last = [copy for copy in copies if copy is not last]
+    has_same_baseline = last.since == [copy.number for copy in before_last]
+    if last.since and has_same_baseline and _is_as_recorded(compare(before_last), last):
+        number, copies = last.number, before_last
+    changes = compare(copies)
+
+    sets = _narrow(kit, changes, number)
+    sets += [each for each in copies[-1].sets if each.kind not in kinds]
+    leaving = [old for change in changes.values() for old in change.discard]
+    discard = [old for old in leaving if old.kind in PIECES]
+    replaced = dict.fromkeys(old.path for old in leaving if old.kind not in PIECES)
+    record = _record(kit, number, [copy.number for copy in copies], baseline.build.basis, sets)
+    record = replace(record, only_pieces=baseline.build.only_pieces)
+    compared = {number, *record.since}
+    others = [each for each in history.records if each.number not in compared]
+    differing = [each for each in others if _differs(today, each, kit.piece_languages, kinds)]
+    has_work = bool(kit.stacks or kit.booklets or leaving)
+    return Reprint(record if has_work else None, copies, discard, list(replaced), differing)
+
+
+def _plan_everything(kit: Kit, is_whole: bool) -> None:
+    """The stacks get no sheets yet, since few of their pieces will be printed."""
+    kit.stacks = list(kit.full_set())
+    if is_whole:
+        kit.set_booklets()
+        add_box(kit)
+
+
+def _compared_kinds(kit: Kit, seen: Kit, is_whole: bool) -> set[str]:
+    """What this build does not make is not thrown away either."""
+    kinds = {*PIECES, "booklet", "tuckbox"} if is_whole else set(PIECES)
+    if all(any(stack.kind == "box" for stack in each.stacks) for each in (kit, seen)):
+        kinds |= {"box", "leaflet"}
+    return kinds
+
+
+def _on_basis(kit: Kit, basis: Basis) -> Kit:
+    """Today's game with an earlier build's version and paper, since new ones alone spoil nothing."""
+    design, settings = kit.design, kit.settings
+    same_version = str(basis.version) == str(design.game.version)
+    if same_version and _as_stored(basis.layout) == _as_stored(settings.sheet_layout()):
+        return kit
+    if not same_version:
+        source = replace(design.source, game=replace(design.source.game, version=basis.version))
+        design = assemble(design.name, design.folder, design.file, source, design.players, design.po_files)
+    seen = Kit(design, settings.with_sheet_layout(design, basis.layout), kit.languages)
+    seen.piece_languages = kit.piece_languages
+    return seen
+
+
+def _only_selected(kit: Kit, changes: dict[SetKey, SetChange]) -> dict[SetKey, SetChange]:
+    """With `--only` too, other pieces are not printed, and other components are not thrown away."""
+    if not kit.settings.only:
+        return changes
+    selection = parse_only(kit.design, kit.settings.only)
+    narrowed = {}
+    for key, change in changes.items():
+        ids = selection.get(key[1], set())
+        is_whole = bool(ids) and ids == {item.id for item in kit.design.components[key[1]].items}
+        new = [thing for thing in change.new if thing.id in ids]
+        discard = [piece for piece in change.discard if is_whole or piece.id in ids]
+        narrowed[key] = SetChange(change.kept, new, discard)
+    return narrowed
+
+
+def _is_as_recorded(changes: dict[SetKey, SetChange], record: Record) -> bool:
+    for key, change in changes.items():
+        after = [piece.fingerprint for piece in change.kept] + [thing.fingerprints[0] for thing in change.new]
+        if sorted(after) != sorted(piece.fingerprint for piece in record.pieces(key)):
+            return False
+    return True
+
+
+def _differs(today: Sequence[Things], record: Record, languages: Sequence[str], kinds: set[str]) -> bool:
+    kinds = set(PIECES) if record.only_pieces else kinds
+    changes = compare_copies(today, [record], languages)
+    return any(change.new or change.discard for key, change in changes.items() if key[0] in kinds)
+
+
+def _narrow(kit: Kit, changes: dict[SetKey, SetChange], number: int) -> list[RecordedSet]:
+    """Leave in `kit` only what must be printed, and give the sets of the copy that results."""
+    everything: list[Stack | Booklet] = [*kit.stacks, *kit.booklets]
+    sources = {key_of(source): source for source in everything}
+    printed: list[Stack | Booklet] = []
+    sets = []
+    for key, change in changes.items():
+        pieces = list(change.kept)
+        source = _source_of(key, sources, kit.piece_languages[0])
+        if source is not None and change.new:
+            printed.append(source if isinstance(source, Booklet) else _stack_of(source, change.new))
+            pieces += as_printed(change.new, printed[-1], number, f"{FOLDER}/")
+        sets.append(RecordedSet(*key, pieces))
+    kit.stacks = [source for source in printed if isinstance(source, Stack)]
+    kit.booklets = [source for source in printed if isinstance(source, Booklet)]
+    return sets
+
+
+def _source_of(key: SetKey, sources: dict[SetKey, Stack | Booklet], first: str) -> Stack | Booklet | None:
+    """A language whose pieces have become the first language's still needs its own file of them."""
+    kind, component, lang = key
+    shared = sources.get((kind, component, first))
+    if key not in sources and isinstance(shared, Stack):
+        return shared._replace(name=f"{shared.name}-{lang}", lang=lang)
+    return sources.get(key)
+
+
+def _stack_of(stack: Stack, things: Sequence[Thing]) -> Stack:
+    wanted = {(thing.id, thing.copy) for thing in things}
+    pieces = [piece for piece in stack.pieces if thing_of(stack, piece) in wanted and not piece.is_spare]
+    return stack.planned(pieces)
+
+
+def _record(kit: Kit, number: int, since: list[int], basis: Basis, sets: list[RecordedSet]) -> Record:
+    design = kit.design
+    return Record(
+        number=number,
+        since=since,
+        version="" if design.game.version is None else str(design.game.version),
+        players=design.players,
+        languages=list(kit.languages),
+        piece_languages=list(kit.piece_languages),
+        asked_languages=list(kit.asked_languages),
+        options=kit.settings.to_keep(),
+        overrides=list(design.overrides),
+        basis=basis,
+        sets=sets,
+    )
+
+
+def _as_stored(value: object) -> bytes:
+    return msgspec.json.encode(value, enc_hook=str, order="sorted")
