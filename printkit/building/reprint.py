@@ -213,6 +213,8 @@ def _only_selected(kit: Kit, changes: dict[SetKey, SetChange]) -> dict[SetKey, S
 
 def _is_as_recorded(changes: dict[SetKey, SetChange], record: Record) -> bool:
     for key, change in changes.items():
+        if key[2] not in record.languages and not change.new:
+            continue
         after = [piece.fingerprint for piece in change.kept] + [thing.fingerprints[0] for thing in change.new]
         if sorted(after) != sorted(piece.fingerprint for piece in record.pieces(key)):
             return False

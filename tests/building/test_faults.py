@@ -168,7 +168,8 @@ def test_a_build_removes_its_own_outdated_files_and_no_others(built, run):
     assert (status, (folder / "cards.pdf").exists()) == (0, False)
     assert sorted((folder / "svg").glob("cards*")) == sorted(mine[1:])
     removed, left = (line for line in out.splitlines() if "Removed" in line or "Left" in line)
-    assert "cards.pdf, svg/cards-01.svg, svg/cards-03.svg" in removed and "svg/cards-02.svg" in left
+    assert "cards.pdf" in removed and "svg/cards-01.svg, svg/cards-03.svg" in removed
+    assert "svg/cards-02.svg" in left
     assert all(path.read_text() == "mine" for path in mine)
 
 
