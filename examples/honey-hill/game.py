@@ -9,8 +9,8 @@ def play(table):
     wishes = [table.show(spare_wishes.pop(), to=seat) for seat in seats]
     beds = [(row, column) for row in range(len(meadow)) for column in range(len(meadow[0]))]
     bees = [table.choose(seat, beds, about="Start on which row and column?") for seat in seats]
-    drops = dict.fromkeys(rules["flowers"], 0)
-    scores = list(rules["head_starts"][table.players - 2])
+    drops = dict(zip(rules["flowers"], rules["first_drops"], strict=True))
+    scores = [0] * table.players
     for _ in range(rules["rounds"]):
         sunny = table.roll("die")
         for seat in seats:

@@ -27,10 +27,16 @@ def test_it_builds_in_three_languages_with_no_finding(game):
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_the_seats_are_fair(game, players):
-    report = printkit.simulate(game, players=players, bots="greedy", games=600)
+    report = printkit.simulate(game, players=players)
     assert report["metrics"]["decisions"]["mean"] == players * (1 + printkit.load(game).rules["rounds"])
-    for seat in report["wins"]:
-        assert seat["mean"] == pytest.approx(1 / players, abs=4 * seat["se"])
+    assert report["fairness"]["verdict"] == "fair"
+
+
+def test_an_empty_hive_favours_the_later_seat(game):
+    empty = {"rules.first_drops": [0, 0, 0, 0]}
+    seats = printkit.compare(game, overrides=empty, players=2, bots="greedy")["wins"]
+    assert seats[1]["old"]["mean"] == pytest.approx(0.5, abs=0.04)
+    assert seats[1]["gap"] > 0 and seats[1]["beyond_chance"]
 
 
 def test_a_bare_build_leaves_it_out(run):
