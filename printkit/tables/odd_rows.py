@@ -84,6 +84,7 @@ def _is_unlike(row: Row, usual: dict[str, CellKind], may_be_sparse: bool) -> boo
             differing.append(kind)
     if len(differing) < 2:
         return False
-    if set(differing) != {"empty"}:
+    has_only_signs = not any(re.search(r"\w", str(cell)) for cell in row.cells.values())
+    if has_only_signs or set(differing) != {"empty"}:
         return True
     return not may_be_sparse and 2 * len(differing) > len(usual)

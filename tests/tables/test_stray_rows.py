@@ -269,6 +269,7 @@ UNLIKE = {
     "second header": (PONDS + "\nToken,Colour,Shape,,\n", [6]),
     "units": ("title,cost,weight\n(text),(gold),(kg)\nImp,1,2\nOrc,3,2.5\n", [2]),
     "bare units": ("title,cost,weight\n,gold,kg\nImp,1,2\nOrc,3,2.5\n", [2]),
+    "signs for units": ("title,text,cost,share\n,,$,%\nImp,Hide,1,2\nOrc,Hit,3,2\n", [2]),
     "units over words": ("title,text\n[short],[long]\nImp,Hide\nOrc,Hit\n", [2]),
     "header in another language": ("title,cost,power\nИме,Цена,Сила\nImp,1,2\nOrc,3,2\n", [2]),
     "comments": ("title,cost\nFox,1\n#Hen,2\n// Cat,3\n", [3, 4]),
