@@ -202,3 +202,13 @@ def test_a_booklet_need_not_give_the_plural_form_for_millions(starter):
     )
     translate(starter, "fr")
     assert "3 points, points, de points." in printed(starter, "fr", "rules")
+
+
+@pytest.mark.parametrize("saved_as", ["iso-8859-2", "utf-8"])
+def test_the_charset_of_the_header_is_used_unless_the_file_is_utf8(starter, saved_as):
+    path = starter / "languages/pl.po"
+    path.parent.mkdir()
+    header = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=ISO-8859-2\\n"\n'
+    path.write_text(f'{header}\nmsgctxt "title"\nmsgid "Old Oak"\nmsgstr "Stary dąb"\n', saved_as)
+    translate(starter, "pl")
+    assert 'msgid "Old Oak"\nmsgstr "Stary dąb"' in path.read_text("utf-8")

@@ -14,7 +14,7 @@ from babel.messages.pofile import escape, normalize
 
 from printkit import limits
 from printkit.errors import InputError, shorten
-from printkit.files.reading import find_file, read_decoded
+from printkit.files.reading import find_file, read_bytes, read_decoded
 from printkit.language.messages.entries import BRACE_FORMAT, PLACEHOLDER, Entry, Message
 from printkit.language.messages.plural_forms import PluralForms
 from printkit.language.messages.po_file import HOW_TO, PoFile, po_name
@@ -25,7 +25,7 @@ _LINE = re.compile(rf"(?:(msgctxt|msgid|msgid_plural|msgstr(?:\[\d\])?)\s*)?{_QU
 _AFTER = {"msgctxt": "", "msgid": "(msgctxt)?", "msgid_plural": "msgid", "msgstr": "msgid"}
 _BEFORE_A_FORM = r"msgid_plural|msgstr\[\d\]"
 _ESCAPES = re.compile(r"""(?:\\(?:[0-3][0-7]{2}|[0-7]{1,2}|x[0-9A-Fa-f]{2}|[abfnrtv"'\\]))+""")
-_CHARSET = re.compile(r"charset=([\w-]+)")
+_CHARSET = re.compile(rb"Content-Type:.*charset=([\w-]+)")
 _PREVIOUS = re.compile(rf"\bmsgid((?:\s*{_QUOTED})+)")
 _PLACE = re.compile(r"(.+?), (?:(?:row|line) (\d+)|[^ ]+$)")
 
@@ -60,11 +60,9 @@ def read_po(folder: Path, code: str, usual: PluralForms) -> PoFile:
     """`usual` serves a file whose header gives no plural forms."""
     where = po_name(code)
     try:
-        # It may hold every text of a table.
-        text = read_decoded(find_file(folder, where), where, most=limits.TABLE_BYTES).text
+        text, charset = _read_text(find_file(folder, where), where)
         *raw_entries, end = _raw_entries(text, where)
         header = next((raw for raw in raw_entries if raw.is_header), _RawEntry())
-        charset = _charset(header)
         headers = _header_fields(_unescape(header.strings.get("msgstr", ""), charset))
         stated = headers.get("Plural-Forms", "INTEGER")
         plurals = usual if "INTEGER" in stated else PluralForms.parse(stated)
@@ -92,6 +90,24 @@ def read_po(folder: Path, code: str, usual: PluralForms) -> PoFile:
             entries[key] = entry
     opening, closing = "\n".join(header.comments), "\n".join(end.comments)
     return PoFile(plurals, list(entries.values()), retired, headers, opening, closing)
+
+
+def _read_text(path: Path, where: str) -> tuple[str, str]:
+    """The file's text, and the charset of its header, which its escapes are in too."""
+    # It may hold every text of a table.
+    data = read_bytes(path, where, limits.TABLE_BYTES)
+    found = _CHARSET.search(data)
+    charset = found[1].decode() if found else "UTF-8"
+    try:
+        b"\n".decode(charset)
+    except (LookupError, UnicodeError):
+        # A template has the word CHARSET there.
+        charset = "UTF-8"
+    # A text editor saves in another encoding without changing the header.
+    is_utf8 = data.decode(errors="ignore").encode() == data
+    is_as_stated = not is_utf8 and codecs.lookup(charset).name not in ("utf-8", "ascii")
+    decoded = read_decoded(path, where, charset if is_as_stated else None, most=limits.TABLE_BYTES)
+    return decoded.text, charset
 
 
 def _raw_entries(text: str, where: str) -> Iterator[_RawEntry]:
@@ -135,17 +151,6 @@ def _may_follow(keyword: str | None, raw: _RawEntry) -> bool:
         return bool(raw.strings)
     before = _AFTER.get(keyword, _BEFORE_A_FORM)
     return keyword not in raw.strings and bool(re.fullmatch(before, raw.last_keyword))
-
-
-def _charset(header: _RawEntry) -> str:
-    """The encoding of the bytes that escapes stand for. A template has `CHARSET` there."""
-    found = _CHARSET.search(header.strings.get("msgstr", ""))
-    charset = found[1] if found else "UTF-8"
-    try:
-        b"\n".decode(charset)
-    except (LookupError, UnicodeError):
-        return "UTF-8"
-    return charset
 
 
 def _unescape(text: str, charset: str) -> str:
