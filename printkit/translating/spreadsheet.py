@@ -37,7 +37,7 @@ from printkit.translating.report import state_of
 from printkit.translating.workbook import TabEditor, storable, tab_parts
 from printkit.values.fields import plain
 
-_WIDTHS = {"source": 60, "translation": 60, "status": 12, "where": 50, "key": 28}
+_WIDTHS = {"source": 60, "translation": 60, "status": 12, "where": 50, "key": 50}
 _STATES = ("missing", "stale", "faulty", "translated", "unused")
 # `text` and `where` are digests of those cells, and `edits` counts the edits taken in until then.
 # A plural has a plus. Sheets of the first release have no `edits` and no `where`.
@@ -320,7 +320,7 @@ def _empty_workbook(language: Language) -> bytes:
         cell.alignment = Alignment(wrap_text=True, vertical="top", readingOrder=order)
     yellow = DifferentialStyle(fill=PatternFill("solid", bgColor="FFF3C4"))
     is_to_do = 'OR($C2="missing",$C2="stale",$C2="faulty")'
-    sheet.conditional_formatting.add("B2:B1048576", Rule("expression", dxf=yellow, formula=[is_to_do]))
+    sheet.conditional_formatting.add("B2:B3", Rule("expression", dxf=yellow, formula=[is_to_do]))
     sheet.auto_filter.ref = sheet.dimensions
     file = io.BytesIO()
     workbook.save(file)

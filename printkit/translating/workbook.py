@@ -17,6 +17,9 @@ from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter
 
 from printkit.tables.package import Package
 
+# The elements that name a range of cells, and the attribute that holds it.
+_RANGES = {"dimension": "ref", "autoFilter": "ref", "conditionalFormatting": "sqref"}
+
 
 def tab_parts(package: Package) -> dict[str, str]:
     """The name of each tab, and of the part of the file that holds it."""
@@ -43,6 +46,7 @@ class TabEditor:
         self._table = self._document.getElementsByTagNameNS("*", "sheetData")[0]
         self._rows: dict[int, Element] = {}
         self._is_changed = False
+        self._added: list[int] = []
         number = 0
         for row in self._table.getElementsByTagNameNS("*", "row"):
             # A row or a cell without an address follows the one before it.
@@ -72,7 +76,7 @@ class TabEditor:
         self._is_changed = True
 
     def add_row(self, number: int, texts: dict[int, str], looks_of: int) -> None:
-        """Fill an empty row, in the styles of the row `looks_of`, and widen the tab's filter to it."""
+        """Fill an empty row, in the styles of the row `looks_of`."""
         if number not in self._rows:
             row = self._element("row")
             row.setAttribute("r", str(number))
@@ -86,24 +90,29 @@ class TabEditor:
             self.write(number, column, text)
             if column in models and (style := models[column].getAttribute("s")):
                 self._cell(number, column).setAttribute("s", style)
-        for area in self._table.parentNode.childNodes if self._table.parentNode else ():
-            if isinstance(area, Element) and area.localName in ("dimension", "autoFilter"):
-                widened = re.sub(
-                    r"(:[A-Z]+)(\d+)",
-                    lambda end: f"{end[1]}{max(number, int(end[2]))}",
-                    area.getAttribute("ref"),
-                )
-                area.setAttribute("ref", widened)
+        self._added.append(number)
 
     def saved(self) -> bytes:
         if not self._is_changed:
             return self._data
+        if self._added:
+            self._widen_ranges(min(self._added), max(self._added))
         file = io.BytesIO()
         with zipfile.ZipFile(io.BytesIO(self._data)) as old, zipfile.ZipFile(file, "w") as new:
             for part in old.infolist():
                 is_edited = part.filename.lower() == self._part.lower()
                 new.writestr(part, self._document.toxml("UTF-8") if is_edited else old.read(part))
         return file.getvalue()
+
+    def _widen_ranges(self, first: int, last: int) -> None:
+        """Take the added rows into the tab's size, its filter and its conditional formats."""
+        for name, attribute in _RANGES.items():
+            for element in self._document.getElementsByTagNameNS("*", name):
+                found = re.fullmatch(r"([A-Z]+[12]:[A-Z]+)(\d+)", element.getAttribute(attribute))
+                # A format of some of the rows stays on those.
+                least = first - 1 if name == "conditionalFormatting" else 0
+                if found and least <= int(found[2]) < last:
+                    element.setAttribute(attribute, f"{found[1]}{last}")
 
     def _cells(self, row: int) -> dict[int, Element]:
         cells, column = {}, -1

@@ -133,6 +133,15 @@ def test_all_that_a_person_typed_stays_in_the_workbook(starter, sheet):
     assert (rows["Swamp"][3].value, rows["Swamp"][2].number_format) == ("missing", "@")
 
 
+def test_the_filter_and_the_highlight_reach_the_rows_that_are_added(starter, sheet):
+    edit(starter / "cards.csv", "Pine Trail,", "Swamp,forest,1,,1\nPine Trail,")
+    taken_in(sheet)
+    tab = openpyxl.load_workbook(sheet).active
+    (highlight,) = tab.conditional_formatting
+    assert tab.cell(tab.max_row, 1).value == "Swamp"
+    assert (tab.auto_filter.ref, str(highlight.sqref)) == (f"A1:E{tab.max_row}", f"B2:B{tab.max_row}")
+
+
 def test_a_second_run_changes_nothing_and_a_removed_text_keeps_its_row(starter, sheet):
     edit(starter / "cards.csv", "Lighthouse", '"Old  Oak"')
     type_into(sheet, {"Oasis": "Oase"})
