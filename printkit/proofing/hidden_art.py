@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
 from printkit.geometry import Point
-from printkit.proofing.areas import Area, Bounds, common
+from printkit.proofing.areas import Area, Bounds, around, common, corners
 from printkit.proofing.coats import BitmapCoat, Coat, FillCoat
 from printkit.proofing.flattening import PictureCoat
 from printkit.proofing.legibility import Flaw, is_veiled, layer_name
@@ -32,26 +32,34 @@ def hidden_art(
     def is_cell(coat: Coat) -> bool:
         return any(type_of(layer) in ("grid", "track") for layer in coat.setting.layers)
 
+    def is_picture(coat: Coat) -> bool:
+        return isinstance(coat, (BitmapCoat, PictureCoat)) and drawn_by(coat) == "image"
+
     for place, picture in enumerate(coats):
-        if not isinstance(picture, (BitmapCoat, PictureCoat)) or drawn_by(picture) != "image":
+        if not is_picture(picture):
             continue
         _, above = neighbours.below_and_above(place)
-        panels = [coat for coat in above if type(coat) is FillCoat and drawn_by(coat) not in ("image", "")]
-        if not panels:
-            continue
+        panels: list[Coat] = [
+            coat for coat in above if type(coat) is FillCoat and drawn_by(coat) not in ("image", "")
+        ]
         box = common(picture.bounds, cut.bounds)
-        if _area(box) >= _BACKGROUND * _area(cut.bounds):
+        is_background = _area(box) >= _BACKGROUND * _area(cut.bounds)
+        if is_background:
             # Only a stack's panel has a size that the designer did not choose.
             panels = [panel for panel in panels if drawn_by(panel) == "stack"]
-            allowed = _MOST_OF_A_BACKGROUND
         else:
             # A board's cells are laid on its picture on purpose, unless the picture is in a cell itself.
             panels = [panel for panel in panels if is_cell(picture) or not is_cell(panel)]
             panels = [panel for panel in panels if not _is_framed(panel.bounds, box)]
-            allowed = _MOST_HIDDEN
+        allowed = _MOST_OF_A_BACKGROUND if is_background else _MOST_HIDDEN
         if sum(_area(common(panel.bounds, box)) for panel in panels) <= allowed * _area(box):
             continue
-        painted = [point for point in _samples(box) if cut.contains(*point) and _paints(picture, point)]
+        # Pictures that overlap under the panel make one illustration, as a stem and its flower do.
+        parts = [picture, *filter(is_picture, above[: above.index(panels[0])])]
+        box = common(around(corner for part in parts for corner in corners(part.bounds)), cut.bounds)
+        painted = [point for point in _samples(box) if cut.contains(*point)]
+        if not is_background:
+            painted = [point for point in painted if any(_paints(part, point) for part in parts)]
         hidden = [point for point in painted if is_veiled(panels, *point)]
         if len(hidden) > allowed * len(painted):
             largest = max(panels, key=lambda panel: sum(_paints(panel, point) for point in hidden))

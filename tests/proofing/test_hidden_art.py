@@ -43,6 +43,11 @@ def test_the_hidden_share_is_of_what_the_picture_paints(found, layers, told):
         [WINDOW, panel([3, 20, 57, 50], ", opacity = 0.5")],
         [WINDOW, panel([9, 14, 45, 32])],
         [DRAWING, panel([3, 30, 57, 50])],
+        [
+            'type = "image", file = "art/teal.png", box = [28, 45, 6, 20], fit = "cover"',
+            WINDOW,
+            panel([3, 50, 57, 30]),
+        ],
         [FULL_ART, panel([4, 20, 55, 64])],
         [WINDOW + ', allow = ["art-hidden"]', panel([3, 30, 57, 50])],
         [
