@@ -3,20 +3,20 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from printkit.errors import CheckFailed, Finding, InputError, PrintkitError
+from printkit.core.errors import CheckFailed, Finding, InputError, PrintkitError
 
 if TYPE_CHECKING:
-    from printkit.analysis.odds import odds
-    from printkit.analysis.stats import stats
     from printkit.building.build import build, rules
     from printkit.building.check import check
+    from printkit.building.translating.update import translate
     from printkit.design.model import Design
-    from printkit.loading.loader import load
-    from printkit.simulation.comparison import compare
-    from printkit.simulation.playing import play
-    from printkit.simulation.runner import simulate
-    from printkit.simulation.tuning import tune
-    from printkit.translating.update import translate
+    from printkit.faces.loading import load
+    from printkit.games.analysis.odds import odds
+    from printkit.games.analysis.stats import stats
+    from printkit.games.simulation.comparison import compare
+    from printkit.games.simulation.playing import play
+    from printkit.games.simulation.runner import simulate
+    from printkit.games.simulation.tuning import tune
 
 __all__ = [
     "CheckFailed",
@@ -42,14 +42,14 @@ _HOMES = {
     "Design": "printkit.design.model",
     "build": "printkit.building.build",
     "check": "printkit.building.check",
-    "odds": "printkit.analysis.odds",
-    "simulate": "printkit.simulation.runner",
-    "stats": "printkit.analysis.stats",
-    "translate": "printkit.translating.update",
-    "play": "printkit.simulation.playing",
-    "compare": "printkit.simulation.comparison",
-    "tune": "printkit.simulation.tuning",
-    "load": "printkit.loading.loader",
+    "odds": "printkit.games.analysis.odds",
+    "simulate": "printkit.games.simulation.runner",
+    "stats": "printkit.games.analysis.stats",
+    "translate": "printkit.building.translating.update",
+    "play": "printkit.games.simulation.playing",
+    "compare": "printkit.games.simulation.comparison",
+    "tune": "printkit.games.simulation.tuning",
+    "load": "printkit.faces.loading",
     "rules": "printkit.building.build",
 }
 

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 
 import printkit
 from printkit.cli import main
-from printkit.errors import InputError
+from printkit.core.errors import InputError
 
 settings.register_profile(
     "seeded",

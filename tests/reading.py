@@ -12,7 +12,7 @@ import pdfplumber
 import pypdf
 import pypdfium2
 
-from printkit.formats.pdf import write_pdf
+from printkit.graphics.formats.pdf.writer import write_pdf
 
 MM = 25.4 / 72
 

@@ -7,7 +7,7 @@ import pytest
 import rich.console
 
 from printkit.cli.console import report_findings
-from printkit.errors import Finding
+from printkit.core.errors import Finding
 
 TYPED = "[bold red]Fox[/] :smile: \\[x] [/nothing] " + "and more " * 40 + "1.5"
 FINDING = Finding("warning", "cards.csv, row 2", TYPED, "text-tiny")

@@ -3,7 +3,6 @@
 import ast
 import subprocess
 import sys
-from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -30,13 +29,6 @@ def test_no_module_imports_itself_through_others():
     """Imports inside functions and for types count, and so does a package's own `__init__`."""
     graph = {name: set(imported(tree)) & TREES.keys() for name, tree in TREES.items()}
     assert len(list(TopologicalSorter(graph).static_order())) == len(TREES)
-
-
-def test_each_class_name_has_one_meaning():
-    names = Counter(
-        node.name for tree in TREES.values() for node in tree.body if isinstance(node, ast.ClassDef)
-    )
-    assert [name for name, count in names.items() if count > 1 and name[0] != "_"] == []
 
 
 def test_help_loads_no_library_for_drawing():

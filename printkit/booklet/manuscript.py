@@ -7,19 +7,16 @@ from typing import Any
 
 import jinja2
 
-from printkit import limits
-from printkit.booklet.blocks import Block, Divider, LineFault, Picture
-from printkit.booklet.inserts import Inserts, Markdown, protect
-from printkit.booklet.markdown import Reader
+from printkit.booklet.blocks import Block, Divider, Inserts, LineFault, Markdown, Picture, protect
+from printkit.booklet.markdown import Reader, StyledWords
 from printkit.booklet.pictures import Pictures
-from printkit.booklet.styled_words import StyledWords
+from printkit.core import limits
+from printkit.core.errors import Finding, InputError, shorten
+from printkit.core.templating.templates import TemplateFault, template
 from printkit.design.tableau import Tableau
-from printkit.drawing.edition import Edition
-from printkit.drawing.tableau import Figure
-from printkit.errors import Finding, InputError, shorten
+from printkit.faces.drawing import Edition
+from printkit.faces.tableau import Figure
 from printkit.language.phrases import Phrases
-from printkit.templating.faults import TemplateFault
-from printkit.templating.templates import template
 
 # Encloses each line number in the copy of a template that is run to trace a fault.
 _TRACE = "\U0010ff90"

@@ -1,8 +1,9 @@
-"""Markdown → blocks."""
+"""Parses a booklet's Markdown into blocks."""
 
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -11,14 +12,116 @@ from mdit_py_plugins.footnote import footnote_plugin
 from msgspec.structs import replace
 
 from printkit.booklet import blocks
-from printkit.booklet.blocks import Block, Divider, Figures, LineFault, Paragraph, Picture
-from printkit.booklet.dialects import plain_markdown, unset_markup
-from printkit.booklet.inserts import STAND_INS, Inserts, protect, restore
+from printkit.booklet.blocks import (
+    STAND_INS,
+    Block,
+    Divider,
+    Figures,
+    Inserts,
+    LineFault,
+    Paragraph,
+    Picture,
+    protect,
+    restore,
+)
 from printkit.booklet.pictures import Pictures
-from printkit.booklet.styled_words import StyledWords, typed_text
-from printkit.errors import suggest
+from printkit.core.errors import suggest
+from printkit.faces.layers.assets import Assets
+from printkit.faces.layers.containers import rect_shape
+from printkit.faces.layers.frames import Frame
+from printkit.faces.layers.reader import LayerReader
+from printkit.faces.layers.text_markup import word_style
+from printkit.graphics.text.markup import Span, WordStyle
 from printkit.language.catalogues import Language
-from printkit.text.spans import Span, WordStyle
+from printkit.language.sentences import FRONT_MATTER
+
+# What other kinds of Markdown add: some of it has a plain spelling, and the rest is named.
+
+
+_COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.S)
+# The marks that open a line, as word processors and right-to-left editors leave them.
+_OPENING = re.compile(r"^[\u200e\u200f]*((?:[ \t\xa0>]|(?:\d{1,9}[.)]|[-*+•]|#{1,6})[ \t\xa0])+)", re.M)
+_TASK = re.compile(r"^([ \t>]*(?:\d{1,9}[.)]|[-*+]) +)\[([ xX])\] ", re.M)
+_BOXES = {" ": "☐", "x": "☑", "X": "☑"}
+# What prints as typed, and the remedy.
+_UNSET = {
+    r"~~(?=\S)[^~]+~~": "delete the struck words, or the tildes",
+    r"==(?=\S)[^=]+(?<=\S)==": "write **bold**",
+    r"<img\b[^<>]*>": "write ![Caption](art/file.png) in place of HTML",
+    r"!\[\[[^\[\]]+\]\]": "write ![Caption](art/file.png)",
+    r"(?<!!)\[\[[^\[\]]+\]\]|\[TOC\]": "write the words alone",
+    r"\[\^[^\]\s]+\]": "give the note on a line that starts [^name]:",
+    r"</?(?!img\b|br\b)[a-z][a-z0-9]*(?:\s+[\w-]+=[^<>]*)?\s*/?>": "write Markdown in place of HTML",
+    r"\$\$[^$]+\$\$": "write the formula as plain text",
+    r"%%[^%]+%%": "write a comment between <!-- and -->",
+    r"^(?::::|!!!) ?\w+": "write a call-out as > [!NOTE]",
+}
+
+
+def plain_markdown(text: str) -> str:
+    """Without front matter and comments, and with every line where it was."""
+    text = FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
+    text = _COMMENT.sub(lambda found: "\n" * found[0].count("\n") if found[1] else found[0], text)
+    text = _OPENING.sub(lambda found: "".join(map(_as_markup, found[1])), text)
+    return _TASK.sub(lambda found: f"{found[1]}{_BOXES[found[2]]}\xa0", text)
+
+
+def _as_markup(mark: str) -> str:
+    return str(int(mark)) if mark.isdecimal() else {"\xa0": " ", "•": "-"}.get(mark, mark)
+
+
+def unset_markup(text: str) -> Iterator[tuple[str, str]]:
+    """Each kind of markup in these words that a booklet does not set, and a message about it."""
+    for pattern, remedy in _UNSET.items():
+        if found := re.search(pattern, text):
+            yield found[0], f"prints as typed, marks and all. To change that, {remedy}."
+
+
+# The pieces' markup in a booklet: `[words]{NAME}` is set, and the marks of `[markup]` are named.
+
+
+_STYLED = re.compile(r"\[([^\[\]]*)\]\{([\w-]+)\}")
+# Any other entry of [markup] may be meant as an ordinary word.
+_MARK = re.compile(r"[{\[@%]\w")
+
+
+def typed_text(words: list[Token]) -> str:
+    """With one character for each token that is not plain text."""
+    return "".join(word.content if word.type == "text" else "\0" for word in words)
+
+
+class StyledWords:
+    def __init__(self, assets: Assets, where: str) -> None:
+        self._layer = LayerReader(assets, Frame.of(rect_shape(1, 1)), {}, where, ())
+        self._marks = [key for key in assets.design.written.markup if _MARK.match(key)]
+
+    def marked(self, words: list[Token]) -> list[Token]:
+        """With a `style` token in place of each bracket. The booklet's own type size holds."""
+        if not (matches := list(_STYLED.finditer(typed_text(words)))):
+            return words
+        units: list[str | Token] = []
+        for word in words:
+            units += word.content if word.type == "text" else [word]
+        for found in reversed(matches):
+            if style := word_style(self._layer, found[2], 1):
+                units[found.end(1) : found.end()] = [Token("style", "", 0, meta={"style": WordStyle()})]
+                style = replace(style, scale=None, underline=None)
+                units[found.start()] = Token("style", "", 0, meta={"style": style})
+        tokens: list[Token] = []
+        for is_text, run in groupby(units, lambda unit: isinstance(unit, str)):
+            if is_text:
+                tokens.append(Token("text", "", 0, content="".join(map(str, run))))
+            else:
+                tokens += (unit for unit in run if isinstance(unit, Token))
+        return tokens
+
+    def unset(self, text: str) -> Iterator[tuple[str, str]]:
+        message = "prints as typed, since [markup] is for the pieces. Write what it stands for."
+        return ((mark, message) for mark in self._marks if mark in text)
+
+
+# Markdown → blocks.
+
 
 CALLOUTS = ("note", "tip", "example", "important", "warning", "caution")
 _CALLOUT = re.compile(r"\[!(\w+)\]\s*")

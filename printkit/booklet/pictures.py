@@ -6,20 +6,18 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 
-from printkit import limits
 from printkit.booklet.blocks import Picture
-from printkit.booklet.slices import placed
+from printkit.booklet.pagination import placed
+from printkit.core import limits, units
+from printkit.core.colors import BLACK
+from printkit.core.errors import InputError, shorten, suggest
+from printkit.core.fields import Translated, plain
 from printkit.design.components import Component
 from printkit.design.tableau import Mark, Placed, Tableau, Tone
-from printkit.drawing.edition import Edition
-from printkit.drawing.tableau import Figure, draw_tableau, sample_tableau
-from printkit.errors import InputError, shorten, suggest
-from printkit.geometry import bounds, box_corners, chain, circle_path, moved, rotation, translation
-from printkit.scene import Group, Shape, Stroke
-from printkit.values import units
-from printkit.values.colors import BLACK
-from printkit.values.fields import plain
-from printkit.values.translated import Translated
+from printkit.faces.drawing import Edition
+from printkit.faces.tableau import Figure, draw_tableau, sample_tableau
+from printkit.graphics.geometry import bounds, box_corners, chain, circle_path, moved, rotation, translation
+from printkit.graphics.scene import Group, Shape, Stroke
 
 _FUNCTIONS = ("piece", "pieces", "sample", "row", "arrange", "reading_order", "mark", "swatch", "picture")
 _MARK_POINTS = {"ring": 1, "badge": 1, "label": 1, "line": 2, "arrow": 2, "frame": 3}

@@ -6,19 +6,25 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from printkit import resources
 from printkit.booklet.blocks import Block, LineFault, back_cover_at
-from printkit.booklet.column import Column
-from printkit.booklet.covers import Cover, back_cover, framed_column
+from printkit.booklet.column import Column, load_theme
 from printkit.booklet.flow import flow
 from printkit.booklet.manuscript import Manuscript
-from printkit.booklet.pages import BookletPages, Size, bookmarks, numbered_page, text_column
-from printkit.booklet.pagination import paginate
-from printkit.booklet.slices import Slice, natural_height
-from printkit.booklet.theme import load_theme
-from printkit.drawing.edition import Edition
-from printkit.errors import InputError
-from printkit.files.reading import read_text
+from printkit.booklet.pages import (
+    BookletPages,
+    Cover,
+    Size,
+    back_cover,
+    bookmarks,
+    framed_column,
+    numbered_page,
+    text_column,
+)
+from printkit.booklet.pagination import Slice, natural_height, paginate
+from printkit.core import resources
+from printkit.core.errors import InputError
+from printkit.core.files import read_text
+from printkit.faces.drawing import Edition
 
 _BOX = "booklet/box.md"
 # Type is made smaller in these steps to save a sheet, or to keep the back cover to one page.

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from printkit.core.errors import CheckFailed, Finding
+from printkit.core.files import find_file, read_decoded
+from printkit.core.templating.templates import TemplateFault
 from printkit.design.model import Design
-from printkit.errors import CheckFailed, Finding
-from printkit.files.reading import find_file, read_decoded
-from printkit.language.messages.markdown_blocks import translate_markdown
-from printkit.language.messages.po_file import po_name
-from printkit.templating.faults import TemplateFault
+from printkit.language.po_file import po_name
+from printkit.language.sentences import translate_markdown
 
 
 class BookletSource(NamedTuple):

@@ -5,9 +5,22 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from printkit import workers
+from printkit.building import manifest
 from printkit.building.changes import Discard
+from printkit.building.guided import add_guided_languages
+from printkit.building.history import NAME as HISTORY
+from printkit.building.history import History, Record, read_history
+from printkit.building.idle_settings import setting_findings
+from printkit.building.job import Job, Progress
 from printkit.building.outdated import is_printable, outdated_by
+from printkit.building.outputs.booklets import has_booklet
+from printkit.building.outputs.box import add_box
+from printkit.building.outputs.kit import Kit, booklet_printouts
+from printkit.building.outputs.pack import plan_packs, write_pack
+from printkit.building.outputs.pdf_files import write_booklets
+from printkit.building.outputs.registry import FORMATS, writers_for
+from printkit.building.outputs.sheet_files import stack_pages
+from printkit.building.printouts import Printout, stack_printout
 from printkit.building.reprint import FOLDER as REPRINTS
 from printkit.building.reprint import (
     PIECES,
@@ -19,28 +32,14 @@ from printkit.building.reprint import (
     plan_changed,
     plan_only,
 )
+from printkit.building.settings import Settings
+from printkit.building.stacks import Stack
+from printkit.core import workers
+from printkit.core.errors import Finding, InputError, fail_on_errors
+from printkit.core.output_folder import OutputFolder, output_folder, remove_outdated
 from printkit.design.model import Design
-from printkit.errors import Finding, InputError, fail_on_errors
-from printkit.files.output_folder import OutputFolder, output_folder, remove_outdated
-from printkit.job import manifest
-from printkit.job.guided import add_guided_languages
-from printkit.job.history import NAME as HISTORY
-from printkit.job.history import History, Record, read_history
-from printkit.job.idle_settings import setting_findings
-from printkit.job.job import Job, Progress
-from printkit.job.printouts import Printout, stack_printout
-from printkit.job.settings import Settings
-from printkit.job.stacks import Stack
-from printkit.loading.loader import DesignSource, as_design
-from printkit.outputs.booklets import has_booklet
-from printkit.outputs.box import add_box
-from printkit.outputs.kit import Kit, booklet_printouts
-from printkit.outputs.pack.plan import plan_packs
-from printkit.outputs.pack.writing import write_pack
-from printkit.outputs.pdf_files import write_booklets
-from printkit.outputs.registry import FORMATS, writers_for
-from printkit.outputs.sheet_files import stack_pages
-from printkit.proofing.places import lines_named
+from printkit.faces.loading import DesignSource, as_design
+from printkit.faces.proofing.findings import lines_named
 
 
 class EarlierBuild(NamedTuple):

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from printkit.building.history import RULES, Record, RecordedPiece, SetKey
 from printkit.building.inventory import Thing, Things
-from printkit.job.history import RULES, Record, RecordedPiece, SetKey
 
 
 class Discard(NamedTuple):

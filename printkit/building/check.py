@@ -3,22 +3,22 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict
 
-from printkit import workers
-from printkit.analysis.color_blindness import color_findings
+from printkit.building.idle_settings import setting_findings
+from printkit.building.job import Progress
+from printkit.building.outputs.box import add_box
+from printkit.building.outputs.kit import Kit
+from printkit.building.outputs.pdf_files import write_pdfs
+from printkit.building.outputs.registry import writers_for
+from printkit.building.settings import Settings
+from printkit.building.translating.report import language_report
+from printkit.core import workers
+from printkit.core.errors import Finding, InputError, Level, fail_on_missing_files
+from printkit.core.output_folder import Wastebasket
 from printkit.design.model import Design
-from printkit.errors import Finding, InputError, Level, fail_on_missing_files
-from printkit.files.output_folder import Wastebasket
-from printkit.job.idle_settings import setting_findings
-from printkit.job.job import Progress
-from printkit.job.settings import Settings
-from printkit.loading.loader import DesignSource, as_design
-from printkit.outputs.box import add_box
-from printkit.outputs.kit import Kit
-from printkit.outputs.pdf_files import write_pdfs
-from printkit.outputs.registry import writers_for
-from printkit.proofing.places import lines_named
-from printkit.simulation.trials import playability_findings
-from printkit.translating.report import language_report
+from printkit.faces.loading import DesignSource, as_design
+from printkit.faces.proofing.findings import lines_named
+from printkit.games.analysis.color_blindness import color_findings
+from printkit.games.simulation.trials import playability_findings
 
 _WHOLE_SET = {"only": (), "changed": False}
 

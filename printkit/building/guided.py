@@ -1,8 +1,8 @@
 """A build with no `--lang` writes a guide in every language, and each guide needs pieces in its own."""
 
-from printkit.drawing.edition import Edition
-from printkit.errors import Finding, InputError
-from printkit.job.job import Job
+from printkit.building.job import Job
+from printkit.core.errors import Finding, InputError
+from printkit.faces.drawing import Edition
 
 
 def add_guided_languages(job: Job) -> None:

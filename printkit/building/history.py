@@ -14,10 +14,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from printkit.building import manifest
+from printkit.building.manifest import PrintedFile, StoredManifest
+from printkit.core.errors import InputError, shorten
 from printkit.design.model import Design
-from printkit.errors import InputError, shorten
-from printkit.job import manifest
-from printkit.job.manifest import PrintedFile, StoredManifest
 
 FORMAT = 1
 NAME = ".printkit-history.json"

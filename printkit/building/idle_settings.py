@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from printkit.errors import Finding
-from printkit.job.settings import Settings
-from printkit.job.stacks import Stack
+from printkit.building.settings import Settings
+from printkit.building.stacks import Stack
+from printkit.core.errors import Finding
 
 _PAPER_FLAGS = ("back_offset", "printer", "marks", "skip")
 _SHEET_FLAGS = ("margin", "layout", "duplex", *_PAPER_FLAGS)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from printkit.drawing.fingerprints import Fingerprints
-from printkit.errors import shorten
-from printkit.job.history import WITHOUT_BACK, RecordedPiece, SetKey, joined
-from printkit.job.stacks import Stack
-from printkit.outputs.booklets import Booklet
-from printkit.outputs.kit import Kit
+from printkit.building.history import WITHOUT_BACK, RecordedPiece, SetKey, joined
+from printkit.building.outputs.booklets import Booklet
+from printkit.building.outputs.kit import Kit
+from printkit.building.stacks import Stack
+from printkit.core.errors import shorten
+from printkit.faces.fingerprints import Fingerprints
 from printkit.sheets.pieces import Piece, draw_pieces
 
 # These stacks make one thing, whose parts must all come from one build if they are to fit.

@@ -2,21 +2,21 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from printkit.analysis.playability import reasoned_findings
+from printkit.building.settings import Settings
+from printkit.building.stacks import Stack, component_stacks
+from printkit.building.translating.report import language_report
+from printkit.core.errors import Finding
 from printkit.design.components import Component
 from printkit.design.expectations import check_expectations
 from printkit.design.model import Design
-from printkit.drawing.edition import Edition
-from printkit.drawing.fingerprints import Fingerprints
-from printkit.errors import Finding
-from printkit.job.settings import Settings
-from printkit.job.stacks import Stack, component_stacks
-from printkit.layers.unused import unused_names
-from printkit.proofing.codes import unknown_codes
-from printkit.proofing.idle_layers import idle_layers
-from printkit.proofing.proofreader import Proofreader
-from printkit.proofing.summary import summarised
-from printkit.translating.report import language_report
+from printkit.faces.drawing import Edition
+from printkit.faces.fingerprints import Fingerprints
+from printkit.faces.layers.checking import unused_names
+from printkit.faces.proofing.codes import unknown_codes
+from printkit.faces.proofing.findings import summarised
+from printkit.faces.proofing.idle_layers import idle_layers
+from printkit.faces.proofing.proofreader import Proofreader
+from printkit.games.analysis.playability import reasoned_findings
 
 # Takes the work done and the total.
 Progress = Callable[[int, int], None]

@@ -6,8 +6,8 @@ from typing import Any, Union
 import msgspec
 
 from printkit.design import schema
-from printkit.layers.checking import GroupTable
-from printkit.layers.registry import LAYER_TYPES
+from printkit.faces.layers.checking import GroupTable
+from printkit.faces.layers.registry import LAYER_TYPES
 
 _TEMPLATE = {"type": "string", "pattern": r"\{[{%]"}
 # A layer whose style gives its type.

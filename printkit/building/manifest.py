@@ -7,12 +7,12 @@ from typing import Any, Literal, TypeVar
 
 import msgspec
 
-from printkit.drawing.fingerprints import Fingerprints
-from printkit.errors import InputError
-from printkit.geometry import Point
-from printkit.job.job import Job
-from printkit.job.stacks import Stack
-from printkit.sheets.form import Form
+from printkit.building.job import Job
+from printkit.building.stacks import Stack
+from printkit.core.errors import InputError
+from printkit.faces.fingerprints import Fingerprints
+from printkit.graphics.geometry import Point
+from printkit.sheets.sheet import Form
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 
-from printkit.job.job import Job
+from printkit.building.job import Job
 
 # Each of these is written whole by its format, or not at all.
 _EXPORT_FOLDERS = ("svg", "png", "tts", "cut")

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from printkit import geometry
+from printkit.core import units
+from printkit.core.errors import Finding, InputError
 from printkit.design.components import Component
-from printkit.errors import Finding, InputError
-from printkit.geometry import Matrix
-from printkit.shapes import PieceShape
-from printkit.values import units
+from printkit.design.shapes.base import PieceShape
+from printkit.graphics import geometry
+from printkit.graphics.geometry import Matrix
 
 DPI = 300
 # 63 × 88 mm and 2.5 × 3.5 in are both sold as poker cards, and differ in proportion by 0.2%.

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple, Self
 
-from printkit.job.stacks import Stack
+from printkit.building.stacks import Stack
 
 
 class _Listed(NamedTuple):

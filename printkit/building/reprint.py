@@ -8,18 +8,18 @@ import msgspec
 from msgspec.structs import replace
 
 from printkit.building.changes import Discard, SetChange, compare_copies
+from printkit.building.history import Basis, History, Record, RecordedSet, SetKey, read_history
 from printkit.building.inventory import Thing, Things, as_printed, inventory, key_of, thing_of
+from printkit.building.outputs.booklets import Booklet
+from printkit.building.outputs.box import add_box
+from printkit.building.outputs.kit import Kit
+from printkit.building.selection import parse_only, selected
+from printkit.building.settings import Settings
+from printkit.building.stacks import Stack
+from printkit.core.errors import InputError
 from printkit.design.model import Design, assemble
-from printkit.drawing.fingerprints import METHODS, Fingerprints
-from printkit.errors import InputError
-from printkit.job.history import Basis, History, Record, RecordedSet, SetKey, read_history
-from printkit.job.selection import parse_only, selected
-from printkit.job.settings import Settings
-from printkit.job.stacks import Stack
-from printkit.loading.loader import reloaded
-from printkit.outputs.booklets import Booklet
-from printkit.outputs.box import add_box
-from printkit.outputs.kit import Kit
+from printkit.faces.fingerprints import METHODS, Fingerprints
+from printkit.faces.loading import reloaded
 
 FOLDER = "reprint"
 PIECES = ("pieces", "stickers", "nets")

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from printkit.building.stacks import Stack
+from printkit.core.errors import InputError, shorten, suggest
 from printkit.design.components import Component
 from printkit.design.model import Design
-from printkit.errors import InputError, shorten, suggest
-from printkit.job.stacks import Stack
 from printkit.sheets.pieces import Piece
 
 # The chosen ids of each chosen component.

@@ -4,22 +4,20 @@ from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
-from printkit import limits
-from printkit.calibration.profiles import load_profile
+from printkit.building import presets
+from printkit.building.presets import Preset, parse_preset
+from printkit.core import limits, units
+from printkit.core.errors import InputError, faults_at, suggest
+from printkit.core.templating.templates import evaluate
 from printkit.design import schema
 from printkit.design.components import Component
 from printkit.design.model import Design
-from printkit.errors import InputError, faults_at, suggest
-from printkit.formats.png import pixel_size
-from printkit.geometry import Point
-from printkit.job import presets
-from printkit.job.presets import Preset, parse_preset
-from printkit.scene import Page
+from printkit.graphics.formats.png import pixel_size
+from printkit.graphics.geometry import Point
+from printkit.graphics.scene import Page
 from printkit.sheets.machines import CRICUT_LEAST_BLEED, MACHINES, work_area
-from printkit.sheets.options import DUPLEX_MODES, LAYOUTS, MARKS, SheetOptions
-from printkit.sheets.paper import Paper, parse_paper
-from printkit.templating.templates import evaluate
-from printkit.values import units
+from printkit.sheets.options import DUPLEX_MODES, LAYOUTS, MARKS, Paper, SheetOptions, parse_paper
+from printkit.sheets.printers import load_profile
 
 T = TypeVar("T")
 

@@ -5,17 +5,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from printkit import limits
+from printkit.core import limits
+from printkit.core.errors import InputError
 from printkit.design.components import Component
 from printkit.design.model import Design
-from printkit.drawing.edition import Edition
-from printkit.errors import InputError
-from printkit.sheets.folded import net_pieces, sticker_pieces
+from printkit.faces.drawing import Edition
 from printkit.sheets.options import Imprint, SheetOptions
 from printkit.sheets.packing import pack, room_for_parts
-from printkit.sheets.pieces import Piece, flat_pieces
+from printkit.sheets.pieces import Piece, flat_pieces, net_pieces, split_pieces, sticker_pieces
 from printkit.sheets.sheet import Sheet, plan_sheets
-from printkit.sheets.splitting import split_pieces
 
 # Smaller pieces are counters and larger ones boards, which nobody shuffles or holds in a hand.
 _CARD_SIDES = (30.0, 300.0)

@@ -8,11 +8,11 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from printkit import interrupts, resources
 from printkit.building.json_schema import schema_text
-from printkit.errors import InputError, shorten, suggest
-from printkit.files.writing import write_fault
-from printkit.games.scripted.trust import remember_trust
+from printkit.core import interrupts, resources
+from printkit.core.errors import InputError, shorten, suggest
+from printkit.core.files import write_fault
+from printkit.games.scripted.script import remember_trust
 
 DESIGN_FILE = "design.toml"
 SCHEMA_FILE = "design.schema.json"

@@ -1,4 +1,7 @@
-"""The command line: one small file per command, which parses options and prints results."""
+"""The command line. Each command is a small module that parses options and prints results.
+
+Start with `COMMANDS` below, then a command such as `build.py`. A command is imported only when it is run.
+"""
 
 import contextlib
 import io
@@ -9,9 +12,9 @@ from typing import NoReturn
 
 import click
 
-from printkit import interrupts
 from printkit.cli.console import complain, report_failure
-from printkit.errors import PrintkitError, suggest
+from printkit.core import interrupts
+from printkit.core.errors import PrintkitError, suggest
 
 # Kept here so that `--help` imports none of the commands.
 COMMANDS = {

@@ -3,15 +3,14 @@ from typing import Any
 
 import click
 
-from printkit import resources
 from printkit.building.build import build
 from printkit.cli import options
-from printkit.cli.console import print_json, printable, report_findings
+from printkit.cli.console import print_json, printable, progress_bar, report_findings
 from printkit.cli.print_flags import print_flags
-from printkit.cli.progress import progress_bar
 from printkit.cli.summary import as_document, print_summary
-from printkit.errors import InputError
-from printkit.loading.loader import load
+from printkit.core import resources
+from printkit.core.errors import InputError
+from printkit.faces.loading import load
 
 
 @click.command("build")

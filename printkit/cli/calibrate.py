@@ -3,10 +3,10 @@ from typing import Any
 
 import click
 
-from printkit.calibration import profiles, readings
 from printkit.cli import options
 from printkit.cli.console import print_json, report_findings
-from printkit.errors import Finding, InputError
+from printkit.core.errors import Finding, InputError
+from printkit.sheets import calibration, printers
 
 
 @click.command("calibrate")
@@ -31,7 +31,7 @@ from printkit.errors import Finding, InputError
 def command(
     output: Path,
     paper: str | None,
-    flip: readings.Flip,
+    flip: calibration.Flip,
     save: str | None,
     across: str | None,
     down: str | None,
@@ -47,29 +47,29 @@ def command(
     if save is None and (across, down, gauges) != (None, None, None):
         raise InputError("--save", "the readings need a printer's name. Add --save NAME.")
     if save is not None:
-        readings.save_readings(save, flip, across, down, gauges, printer)
+        calibration.save_readings(save, flip, across, down, gauges, printer)
     if listing or save is not None:
-        profiles = _readable_profiles() if save is None or listing else [readings.describe(save)]
+        profiles = _readable_profiles() if save is None or listing else [calibration.describe(save)]
         if as_json:
             print_json({"printers": profiles})
         else:
             click.echo("\n".join(map(_in_words, profiles)) or "No printer has a profile yet.")
         return
-    path = readings.write_test_sheet(output, paper, flip, printer)
+    path = calibration.write_test_sheet(output, paper, flip, printer)
     if as_json:
         print_json({"file": str(path)})
     else:
         click.echo(
             f"{path}\n  Print on both sides at 100% (actual size), flipped on the {flip} edge.\n"
-            f"  Read it as it says, then run:\n  {readings.save_command(flip, printer)}"
+            f"  Read it as it says, then run:\n  {calibration.save_command(flip, printer)}"
         )
 
 
 def _readable_profiles() -> list[dict[str, Any]]:
     found = []
-    for name in profiles.profile_names():
+    for name in printers.profile_names():
         try:
-            found.append(readings.describe(name))
+            found.append(calibration.describe(name))
         except (InputError, ValueError) as error:
             report_findings([Finding("warning", "", str(error))])
     return found

@@ -4,12 +4,11 @@ from typing import Any
 import click
 
 from printkit.building.check import check
+from printkit.building.translating import report
 from printkit.cli import options
-from printkit.cli.console import print_finding, print_json
-from printkit.cli.progress import progress_bar
-from printkit.errors import CheckFailed, Finding, counted
-from printkit.loading.loader import load
-from printkit.translating import report
+from printkit.cli.console import print_finding, print_json, progress_bar
+from printkit.core.errors import CheckFailed, Finding, counted
+from printkit.faces.loading import load
 
 
 @click.command("check")

@@ -4,12 +4,12 @@ from typing import Any
 import click
 
 from printkit.cli import options
-from printkit.cli.game_options import bot_games, report_warnings
-from printkit.cli.progress import progress_bar
+from printkit.cli.console import progress_bar
+from printkit.cli.options import bot_games, report_warnings
 from printkit.cli.tables import print_result, report_option, save_report
-from printkit.loading.loader import load
-from printkit.reports.comparison import comparison_sections
-from printkit.simulation.comparison import compare
+from printkit.faces.loading import load
+from printkit.games.reports.comparison import comparison_sections
+from printkit.games.simulation.comparison import compare
 
 
 @click.command("compare")

@@ -1,20 +1,26 @@
-"""Results go to standard output; messages go to standard error."""
+"""Writes to the terminal: results, messages and a progress bar."""
 
 import contextlib
 import json
 import os
 import re
 import shlex
-from collections.abc import Iterable
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from printkit.errors import CheckFailed, Finding, MissingFiles, PrintkitError
+from printkit.core.errors import CheckFailed, Finding, MissingFiles, PrintkitError
 
 if TYPE_CHECKING:
     from rich.text import Text
+
+
+# Results go to standard output; messages go to standard error.
+
 
 _SHOWN = 20
 _CONTROLS = "[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
@@ -76,3 +82,29 @@ def report_failure(error: PrintkitError) -> None:
         if isinstance(error, CheckFailed | MissingFiles)
         else [Finding("error", "", str(error))]
     )
+
+
+# A progress bar for any job that takes more than a second, on a terminal only.
+
+
+_QUIET_SECONDS = 1.0
+
+
+@contextlib.contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
+    """Gives a callback that takes the work done and the total."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task, delay = bar.add_task(label, total=None), threading.Timer(_QUIET_SECONDS, bar.start)
+    delay.start()
+    try:
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+    finally:
+        delay.cancel()
+        delay.join()
+        bar.stop()

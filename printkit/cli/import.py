@@ -5,18 +5,16 @@ from typing import Any
 
 import click
 
-from printkit import limits
 from printkit.building.starter import DESIGN_FILE, refuse_if_used, write_design
 from printkit.cli import options
-from printkit.cli.console import print_json, printable, report_findings, typed_path
-from printkit.cli.progress import progress_bar
-from printkit.errors import Finding, faults_at, shorten
+from printkit.cli.console import print_json, printable, progress_bar, report_findings, typed_path
+from printkit.core import limits, units
+from printkit.core.errors import Finding, faults_at, shorten
+from printkit.design.shapes.basic import parse_rect_size
 from printkit.importing.backs import MODES
 from printkit.importing.decks import Overrules, design_text
 from printkit.importing.from_pdf import import_pdf
 from printkit.importing.from_pictures import import_pictures
-from printkit.shapes.rect import parse_rect_size
-from printkit.values import units
 
 _OTHER_WORDS = {"fold": "folded", "duplex": "mirrored", "mirror": "mirrored"}
 _MOST_ACROSS = 30

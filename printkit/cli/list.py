@@ -1,9 +1,9 @@
 import click
 
-from printkit import resources
 from printkit.cli import options
 from printkit.cli.console import print_json
-from printkit.loading.loader import load
+from printkit.core import resources
+from printkit.faces.loading import load
 
 
 @click.command("list")

@@ -3,15 +3,15 @@ from typing import Any
 
 import click
 
-from printkit.analysis.odds import odds
-from printkit.analysis.provenance import reading_warnings
 from printkit.cli import options
 from printkit.cli.console import report_findings
 from printkit.cli.tables import print_result, report_option, save_report
+from printkit.faces.loading import load
+from printkit.faces.proofing.findings import summarised
+from printkit.games.analysis.differences import reading_warnings
+from printkit.games.analysis.odds import odds
 from printkit.games.registry import odds_options
-from printkit.loading.loader import load
-from printkit.proofing.summary import summarised
-from printkit.reports.chances import odds_sections
+from printkit.games.reports.stats import odds_sections
 
 
 def _once(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> str | None:

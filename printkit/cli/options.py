@@ -1,13 +1,17 @@
-"""Options that several commands share."""
+"""The options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import click
 
-from printkit.errors import InputError
+from printkit.cli.console import report_findings
+from printkit.core.errors import Finding, InputError
+
+# Options that several commands share.
+
 
 HERE = "design.toml"
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -53,3 +57,27 @@ paper = click.option(
     "--paper", metavar="SIZE", help="a4, letter, a3, legal or a size such as 200x280mm. [a4]"
 )
 ink = click.option("--ink", metavar="LEVEL", help="full or low. [full]")
+
+
+# Options of the commands that play games.
+
+
+variant = click.option(
+    "--variant", metavar="NAME", help="Which of the game's variants. By default, the main one."
+)
+trust = click.option("--trust", is_flag=True, help="Run the design's game.py, now and from now on.")
+bot_games = together(
+    variant,
+    players,
+    click.option("--bots", metavar="A[,B...]", help="One bot for all seats, or one for each."),
+    click.option("--seed", type=int, default=1, metavar="S", help="The same seed plays the same games."),
+    click.option(
+        "--jobs", type=int, default=0, metavar="N", help="Processes. By default, a long run uses all cores."
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster of this scheduler."),
+    trust,
+)
+
+
+def report_warnings(warnings: Iterable[str]) -> None:
+    report_findings(Finding("warning", "", warning) for warning in warnings)

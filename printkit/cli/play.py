@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from printkit.cli import game_options, options
+from printkit.cli import options
 from printkit.cli.console import printable
-from printkit.errors import InputError
-from printkit.loading.loader import load
-from printkit.simulation.playing import play
+from printkit.core.errors import InputError
+from printkit.faces.loading import load
+from printkit.games.simulation.playing import play
 
 
 def _tell(line: str) -> None:
@@ -43,11 +43,11 @@ class _Leaving(BaseException):
 @click.command("play")
 @options.design
 @click.option("--seat", type=int, default=1, metavar="N", help="Your seat, from 1. [1]")
-@game_options.variant
+@options.variant
 @options.players
 @click.option("--bots", metavar="A[,B...]", help="One bot for the other seats, or one for each of them.")
 @click.option("--seed", type=int, metavar="S", help="The same seed deals the same game.")
-@game_options.trust
+@options.trust
 @options.overrides
 def command(design: str, overrides: tuple[str, ...], **game: Any) -> None:
     """Take a seat against bots. You see only what that seat may."""

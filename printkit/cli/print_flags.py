@@ -2,8 +2,8 @@
 
 import click
 
+from printkit.building.outputs.registry import FORMATS
 from printkit.cli import options
-from printkit.outputs.registry import FORMATS
 
 print_flags = options.together(
     options.paper,

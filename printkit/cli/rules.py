@@ -6,7 +6,7 @@ from printkit.building.build import rules
 from printkit.cli import options
 from printkit.cli.console import print_json, report_findings
 from printkit.cli.summary import as_document, print_summary
-from printkit.loading.loader import load
+from printkit.faces.loading import load
 
 
 @click.command("rules")

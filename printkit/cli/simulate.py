@@ -5,14 +5,13 @@ from typing import Any
 import click
 
 from printkit.cli import options
-from printkit.cli.console import complain, printable
-from printkit.cli.game_options import bot_games, report_warnings
-from printkit.cli.progress import progress_bar
+from printkit.cli.console import complain, printable, progress_bar
+from printkit.cli.options import bot_games, report_warnings
 from printkit.cli.tables import print_result, report_option, save_report
-from printkit.errors import PrintkitError
-from printkit.loading.loader import load
-from printkit.reports.balance import simulation_sections
-from printkit.simulation.runner import simulate
+from printkit.core.errors import PrintkitError
+from printkit.faces.loading import load
+from printkit.games.reports.balance import simulation_sections
+from printkit.games.simulation.runner import simulate
 
 
 def _tell(story: Iterable[str]) -> None:

@@ -3,13 +3,13 @@ from typing import Any
 
 import click
 
-from printkit.analysis.provenance import reading_warnings
-from printkit.analysis.stats import stats
 from printkit.cli import options
 from printkit.cli.console import report_findings
 from printkit.cli.tables import print_result, report_option, save_report
-from printkit.loading.loader import load
-from printkit.reports.stats import stats_sections
+from printkit.faces.loading import load
+from printkit.games.analysis.differences import reading_warnings
+from printkit.games.analysis.stats import stats
+from printkit.games.reports.stats import stats_sections
 
 
 @click.command("stats")

@@ -9,9 +9,9 @@ import click
 
 from printkit.building.build import Build
 from printkit.building.changes import Discard
+from printkit.building.printouts import Printout
 from printkit.cli.console import printable
-from printkit.errors import counted
-from printkit.job.printouts import Printout
+from printkit.core.errors import counted
 
 _STOCKS = {
     "card": "card",

@@ -9,13 +9,12 @@ from typing import Any
 
 import click
 
-from printkit.analysis.provenance import provenance, provenance_note
 from printkit.cli.console import complain, print_json, print_styled, printable
+from printkit.core.output_folder import check_output
 from printkit.design.model import Design
-from printkit.files.output_folder import check_output
-from printkit.reports.axes import interval_ticks
-from printkit.reports.page import write_report
-from printkit.reports.sections import Section
+from printkit.games.analysis.differences import provenance, provenance_note
+from printkit.games.reports.page import interval_ticks, write_report
+from printkit.games.reports.sections import Section
 
 _PIPE_WIDTH = 400
 _CHART_WIDTH = 31

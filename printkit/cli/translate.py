@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
+from printkit.building.translating.report import describe
+from printkit.building.translating.update import translate
 from printkit.cli import options
 from printkit.cli.console import print_json, report_findings
-from printkit.translating.report import describe
-from printkit.translating.update import translate
 
 
 @click.command("translate")

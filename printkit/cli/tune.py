@@ -4,12 +4,12 @@ from typing import Any
 import click
 
 from printkit.cli import options
-from printkit.cli.game_options import bot_games, report_warnings
-from printkit.cli.progress import progress_bar
+from printkit.cli.console import progress_bar
+from printkit.cli.options import bot_games, report_warnings
 from printkit.cli.tables import print_result, report_option, save_report
-from printkit.loading.loader import load
-from printkit.reports.tuning import tuning_sections
-from printkit.simulation.tuning import tune
+from printkit.faces.loading import load
+from printkit.games.reports.comparison import tuning_sections
+from printkit.games.simulation.tuning import tune
 
 
 @click.command("tune")

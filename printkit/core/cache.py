@@ -17,15 +17,15 @@ from typing import Any, TypeVar, cast
 import deflate
 import platformdirs
 
-from printkit import limits
+from printkit.core import limits
 
 T = TypeVar("T")
 _SUFFIX = ".prepared"
 # A change to any of these may change a result.
-_PACKAGES = ("art", "files", "formats", "geometry", "text", "values", "workers")
+_PACKAGES = ("core", "graphics")
 _LIBRARIES = ("PIL", "coloraide", "cssselect2", "deflate", "fontTools", "resvg_py", "svgelements", "tinycss2")
 # Reading an entry makes only these modules' records, so a cache that others can write to runs no code.
-_RECORDS = ("printkit.art.model", "printkit.scene", "printkit.values.colors")
+_RECORDS = ("printkit.graphics.art.model", "printkit.graphics.scene", "printkit.core.colors")
 
 
 class Cache:
@@ -105,7 +105,7 @@ def _checksum(name: str, data: bytes) -> bytes:
 
 @functools.cache
 def _version() -> str:
-    root = Path(limits.__file__).parent
+    root = Path(__file__).parents[1]
     patterns = "*.py", *(f"{package}/**/*.py" for package in _PACKAGES)
     files = sorted(str(file) for pattern in patterns for file in root.glob(pattern))
     files += [spec.origin for spec in map(find_spec, _LIBRARIES) if spec and spec.origin]

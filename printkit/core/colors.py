@@ -1,12 +1,16 @@
-"""Colour names → sRGB."""
+"""Colours as people type them: names and hex codes, and when two spellings are one colour."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from PIL import ImageColor
 
-from printkit.errors import shorten, suggest
+from printkit.core import limits
+from printkit.core.errors import shorten, suggest
+
+# Colour names → sRGB.
 
 
 class Color(NamedTuple):
@@ -58,3 +62,30 @@ def parse_color(value: object, palette: Mapping[str, Color]) -> Color:
     hint = suggest(word, [*palette, *ImageColor.colormap], listed=0)
     remedy = hint if hint.startswith("Did") else "Use a name from [palette], a CSS name or #rrggbb."
     raise ValueError(f'"{shorten(text)}" is not a colour. {remedy}')
+
+
+# One colour, however it is spelt: `Red`, `red`, and the hex code that prints the same.
+
+
+def color_names(words: Iterable[str], palette: Mapping[str, Color]) -> dict[str, str]:
+    """Each word's name, in lower case. A hex code takes that of another word, or else of the palette.
+
+    Two names stay apart even if they print alike, since each may have a symbol of its own.
+    """
+    names = {word: word.lower() for word in words}
+    if codes := [word for word in names if word.startswith("#")]:
+        # Finding that a word is no colour is slow.
+        named = islice((word for word in names if not word.startswith("#")), limits.EDGE_COLOURS)
+        first: dict[Color | str, str] = {}
+        for word in (*named, *palette, *codes):
+            name = first.setdefault(printed(word, palette) or word, word.lower())
+            if word.startswith("#"):
+                names[word] = name
+    return names
+
+
+def printed(word: str, palette: Mapping[str, Color]) -> Color | None:
+    try:
+        return parse_color(word, palette)
+    except ValueError:
+        return None

@@ -1,15 +1,42 @@
-"""A raw table → the struct that declares its keys, or one message that names the key."""
+"""Declares the keys of a TOML table, and checks a table against its declaration."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import TypeVar
 
 import msgspec
 import msgspec.inspect
+from msgspec import Meta, Struct
 
-from printkit.errors import InputError, shorten, suggest
+from printkit.core.errors import InputError, shorten, suggest
 
 T = TypeVar("T", bound=msgspec.Struct)
+
+
+# What the tables of a TOML file are declared with. Values are still raw: any may be a template.
+
+
+Length = float | str
+Number = float | str
+Flag = bool | str
+Text = str | float | dict[str, str]
+Lengths = list[Length] | str
+
+
+class Keys(Struct, forbid_unknown_fields=True, frozen=True, kw_only=True):
+    """A TOML table whose keys are all known."""
+
+
+def about(description: str, choices: Iterable[str] = (), suggestions: Iterable[str] = ()) -> Meta:
+    """A key's help in an editor. It takes only `choices`, or a template; or `suggestions` among others."""
+    offered = {"choices": list(choices), "suggestions": list(suggestions)}
+    return Meta(
+        description=description, extra_json_schema={key: words for key, words in offered.items() if words}
+    )
+
+
+# A raw table → the struct that declares its keys, or one message that names the key.
+
 
 # What other tools call our keys, where the spelling alone would suggest a wrong one or none.
 _OTHER_NAMES = {

@@ -17,8 +17,8 @@ from typing import BinaryIO
 
 from filelock import BaseFileLock, FileLock
 
-from printkit.errors import InputError
-from printkit.files.writing import write_fault, write_file
+from printkit.core.errors import InputError
+from printkit.core.files import write_fault, write_file
 
 _STAGING = ".printkit-staging"
 _BUFFER = 2**18

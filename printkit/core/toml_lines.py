@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
-from printkit.errors import InputError
-from printkit.files.reading import read_text
+from printkit.core.errors import InputError
+from printkit.core.files import read_text
 
 Steps = tuple[str | int, ...]
 

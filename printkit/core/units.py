@@ -1,12 +1,15 @@
-"""Raw values → lengths, numbers and choices. Each raises `ValueError` with a cause and a remedy."""
+"""Parses the lengths, numbers, choices and lists that people type."""
 
 import math
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 
-from printkit import limits
-from printkit.errors import shorten, suggest
-from printkit.values.fields import Truth
+from printkit.core import limits
+from printkit.core.errors import shorten, suggest
+from printkit.core.fields import Truth
+
+# Raw values → lengths, numbers and choices. Each raises `ValueError` with a cause and a remedy.
+
 
 POINT = 25.4 / 72
 _MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4, '"': 25.4, "pt": POINT}
@@ -130,3 +133,16 @@ def choice(value: object, choices: Collection[str]) -> str:
     if word not in choices:
         raise ValueError(f'"{shorten(value)}" is unknown. {suggest(word, choices, listed=20)}')
     return word
+
+
+# Lists as people type them in an option.
+
+
+Words = str | int | Iterable[str | int]
+
+
+def split_words(given: Words, *, spaces: bool = True) -> list[str]:
+    """`"a, b"` and `["a", "b"]` alike. With `spaces`, a space parts words too."""
+    text = str(given) if isinstance(given, str | int) else ",".join(map(str, given))
+    text = re.sub(r"\s*[-–]\s*", "-", text) if spaces else text
+    return [word.strip() for word in re.split(r"[,;،\s]" if spaces else "[,;،]", text) if word.strip()]

@@ -6,18 +6,17 @@ from functools import partial
 from itertools import compress
 from typing import Any
 
+from printkit.core import units
+from printkit.core.colors import Color, color_names
+from printkit.core.errors import Finding, InputError, faults_at, shorten, suggest
+from printkit.core.fields import plain
+from printkit.core.templating.templates import evaluate, holds
 from printkit.design import schema
-from printkit.design.arrangements import least_rotation
 from printkit.design.chances import Drawing, Experiment, Throwing, for_each, read_needs
 from printkit.design.components import Component
 from printkit.design.items import Item
 from printkit.design.model import Design
-from printkit.errors import Finding, InputError, faults_at, shorten, suggest
-from printkit.templating.templates import evaluate, holds
-from printkit.values import units
-from printkit.values.color_spelling import color_names
-from printkit.values.colors import Color
-from printkit.values.fields import plain
+from printkit.design.sources import least_rotation
 
 _NAMED = 3
 

@@ -1,48 +1,81 @@
-"""A name, a folder or a TOML file → a `Design`."""
+"""Finds a design's TOML file, validates it and reads it into a `Design`."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
-from printkit import resources
-from printkit.design.components import DEVICES
-from printkit.design.inheritance import resolve_components
+from printkit.core import resources
+from printkit.core.errors import Finding, InputError, shorten, suggest
+from printkit.core.files import find_file, parse_toml, read_decoded
+from printkit.core.keys import convert
+from printkit.core.toml_lines import naming_lines
+from printkit.design import schema
+from printkit.design.components import DEVICES, resolve_components
 from printkit.design.model import Design, assemble, read_player_range
+from printkit.design.overrides import apply_overrides, idle_overrides
 from printkit.design.schema import DesignFile
-from printkit.errors import Finding, InputError, shorten, suggest
-from printkit.files.reading import find_file, parse_toml, read_decoded
-from printkit.files.toml_lines import naming_lines
-from printkit.loading.idle_overrides import idle_overrides
-from printkit.loading.overrides import Overrides, apply_overrides, parse_overrides
-from printkit.loading.validation import validate
 
-DesignSource = str | os.PathLike[str] | Design
+# A parsed TOML document → the schema's structs, or one message that names the key.
 
 
-def load(design: str | os.PathLike[str], *, players: int | None = None, overrides: Overrides = ()) -> Design:
-    """Read a bundled design by name, a folder that holds `design.toml`, or a TOML file.
-
-    `overrides` are `KEY=VALUE` texts as `--set` takes them, or a mapping from dotted keys to values.
-    A value of None removes its key.
-    """
-    return _read(*locate(design), players, parse_overrides(overrides))
-
-
-def varied(design: Design, overrides: Overrides) -> Design:
-    """The same design read again, with these changes after its own."""
-    return reloaded(design, None, [*design.overrides, *parse_overrides(overrides)])
-
-
-def reloaded(design: Design, players: int | None, overrides: Sequence[tuple[str, Any]]) -> Design:
-    """The same design read again, with these options in place of its own."""
-    path = design.folder / Path(design.file).name
-    return _read(path, design.file, players, list(overrides))
+def validate(raw: dict[str, Any], file: str) -> schema.DesignFile:
+    version = raw.get("format", schema.FORMAT)
+    if version != schema.FORMAT or isinstance(version, bool):
+        raise InputError(
+            f"{file}, format",
+            f"this printkit reads format {schema.FORMAT}, not {shorten(repr(version))}. "
+            f"Upgrade printkit, or write format = {schema.FORMAT}.",
+        )
+    # msgspec's path hides the keys of tables, so faults are looked for from the inside out.
+    _find_fault(raw, file)
+    return convert(raw, schema.DesignFile, f"{file},")
 
 
-def _read(path: Path, file: str, players: int | None, settings: list[tuple[str, Any]]) -> Design:
+def _find_fault(raw: dict[str, Any], file: str) -> None:
+    for key, kind in (("game", schema.GameTable), ("print", schema.Print)):
+        if key in raw:
+            convert(raw[key], kind, f"{file}, {key}")
+    for name, color in _entries(raw.get("palette")):
+        if not isinstance(color, str):
+            raise InputError(f"{file}, palette.{name}", 'a colour is text in quotes, such as "#BE4628".')
+    for key, example in (("styles", "size = 9"), ("groups", "layers = […]")):
+        for name, table in _entries(raw.get(key)):
+            if not isinstance(table, dict):
+                message = f"this is a table. Write [{key}.{name}], with keys such as {example} under it."
+                raise InputError(f"{file}, {key}.{name}", message)
+    for name, component in _entries(raw.get("components")):
+        path = f"components.{name}"
+        for key, value in _entries(component):
+            if key == "print":
+                convert(value, schema.ComponentPrint, f"{file}, {path}.print")
+            elif key in ("front", "back", "expect") and isinstance(value, dict):
+                raise InputError(f"{file}, {path}.{key}", f"this is a list. Write [[{path}.{key}]].")
+            elif key == "expect" and isinstance(value, list):
+                for index, entry in enumerate(value):
+                    convert(entry, schema.Expectation, f"{file}, {path}.expect[{index}]")
+            elif key in ("front", "back") and isinstance(value, list):
+                schema.check_tables(value, f"{file}, {path}.{key}")
+        convert(component, schema.ComponentTable, f"{file}, {path}")
+
+
+def _entries(table: object) -> list[tuple[str, Any]]:
+    return list(table.items()) if isinstance(table, dict) else []
+
+
+# A name, a folder or a TOML file → a `Design`.
+
+
+def read_design(
+    path: Path,
+    file: str,
+    players: int | None,
+    settings: list[tuple[str, Any]],
+    check_layers: Callable[[DesignFile, str], None],
+) -> Design:
+    """Read the design in a TOML file. The caller gives `check_layers`, as only `faces` knows the layers."""
     with naming_lines(path, file):
         text, guess = read_decoded(path, file)
         raw = parse_toml(text, file)
@@ -53,7 +86,9 @@ def _read(path: Path, file: str, players: int | None, settings: list[tuple[str, 
         changes = apply_overrides(raw, settings, file)
         if "components" in raw:
             raw["components"] = resolve_components(raw["components"], file)
-        loaded = _assembled(validate(raw, file), path, file, players)
+        document = validate(raw, file)
+        check_layers(document, file)
+        loaded = _assembled(document, path, file, players)
     general = [*_component_notices(loaded), *idle_overrides(loaded, changes)]
     if guess:
         general.append(Finding("warning", file, f"{guess}. Save it as UTF-8 to be sure.", "code-page"))
@@ -97,10 +132,6 @@ def _assembled(document: DesignFile, path: Path, file: str, players: int | None)
     # Windows keeps these names for devices.
     name += "-game" if DEVICES.fullmatch(name) else ""
     return assemble(name, path.parent, file, document, players)
-
-
-def as_design(design: DesignSource) -> Design:
-    return design if isinstance(design, Design) else load(design)
 
 
 def locate(design: str | os.PathLike[str]) -> tuple[Path, str]:

@@ -9,19 +9,18 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from printkit import limits
+from printkit.core import limits
+from printkit.core.colors import Color, parse_color
+from printkit.core.errors import Finding, InputError, faults_at, suggest
+from printkit.core.keys import Text
+from printkit.core.templating import budget
+from printkit.core.templating.templates import evaluate, text_of
 from printkit.design import schema
 from printkit.design.components import Component, check_name, read_component
 from printkit.design.languages import DesignLanguages, PoFiles
-from printkit.errors import Finding, InputError, faults_at, suggest
 from printkit.language.catalogues import Language, in_language, load_language
-from printkit.language.messages.book import MessageBook
-from printkit.language.messages.po_file import PoFile
+from printkit.language.po_file import MessageBook, PoFile
 from printkit.language.translations import Translator
-from printkit.templating import budget
-from printkit.templating.templates import evaluate, text_of
-from printkit.values.colors import Color, parse_color
-from printkit.values.keys import Text
 
 
 class Design(Struct, frozen=True, eq=False, dict=True):

@@ -1,18 +1,27 @@
-"""`--set KEY=VALUE`: changes to a design that are made as it is read."""
+"""Applies `--set KEY=VALUE` to a design as it is read, and warns of changes that have no effect."""
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from printkit.design.inheritance import resolve_component
+import msgspec
+
+from printkit.core import limits
+from printkit.core.errors import Finding, InputError, shorten, suggest
+from printkit.core.files import check_nesting, composed, find_file, read_bytes
+from printkit.design.components import resolve_component
+from printkit.design.items import COUNT_FIELDS
+from printkit.design.model import Design
 from printkit.design.sources import SOURCES
-from printkit.errors import InputError, shorten, suggest
-from printkit.files.encodings import composed
-from printkit.files.reading import check_nesting
-from printkit.tables.options import TableOptions
+from printkit.design.tables.grid import TableOptions
+from printkit.language.printed_values import texts_in
+
+# `--set KEY=VALUE`: changes to a design that are made as it is read.
+
 
 Overrides = Mapping[str, Any] | Iterable[str]
 
@@ -119,3 +128,50 @@ def _assign(raw: dict[str, Any], steps: list[str], value: Any, where: str) -> Ch
     else:
         del holder[slot]
     return Change(key, is_removal, existed, beside)
+
+
+# `--set` values that nothing reads. The schema cannot tell, where a table takes any key.
+
+
+_FREE_KEY = re.compile(
+    r"(?:rules|values|palette|styles|groups)\.([^.]+).*|components\..*\.(?:fields|items\.\d+)\.([^.]+)"
+)
+_ALWAYS_READ = {"engine", "id", "edges", *COUNT_FIELDS}
+
+
+def idle_overrides(design: Design, changes: Sequence[Change]) -> Iterator[Finding]:
+    words = _words(design) if changes else set()
+    engine = str(design.rules.get("engine") or "")
+    for change in changes:
+        where = f"--set {change.key}"
+        if change.is_removal and not change.existed:
+            remedy = suggest(change.key.rpartition(".")[2], change.beside)
+            yield Finding("warning", where, f"there is no such key to remove. {remedy}", "no-effect")
+        elif not change.is_removal and (found := _FREE_KEY.fullmatch(change.key)):
+            name = found[1] or found[2]
+            untranslated = re.sub(f"_({'|'.join(design.languages)})$", "", name)
+            if {name, untranslated} & (words | _ALWAYS_READ) or not name.isidentifier():
+                continue
+            hint = suggest(name, change.beside, listed=0) if not change.existed else ""
+            # An installed engine may read any of them, even one that the design does not give.
+            if engine and not engine.endswith(".py") and not hint.startswith("Did"):
+                continue
+            message = f'nothing in the design reads "{name}", so this has no effect. {hint or "Remove it."}'
+            yield Finding("warning", where, message, "no-effect")
+
+
+def _words(design: Design) -> set[str]:
+    """Every word in the design's values, its items, its booklets and its program."""
+    texts = list(texts_in(msgspec.to_builtins(design.source, enc_hook=str)))
+    texts += (
+        str(cell)
+        for part in design.components.values()
+        for item in part.items
+        for cell in item.fields.values()
+    )
+    for pattern in ("rules/*.md", "languages/**/*.toml", "*.py"):
+        for path in design.folder.glob(pattern):
+            with suppress(InputError, ValueError):
+                inside = find_file(design.folder, path.relative_to(design.folder).as_posix())
+                texts.append(read_bytes(inside, path.name, limits.TEXT_FILE_BYTES).decode(errors="ignore"))
+    return set(re.findall(r"\w+", " ".join(texts)))

@@ -1,17 +1,20 @@
 """The design format as written in `design.toml`. Values are still raw: any may be a template."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from msgspec import field
 
-from printkit.shapes import KINDS, NAMED_SIZES
-from printkit.tables.options import TableOptions
-from printkit.values.keys import Keys, Length, Lengths, Text, about
+from printkit.core.errors import InputError
+from printkit.core.keys import Keys, Length, Lengths, Text, about
+from printkit.design.shapes.basic import NAMED_SIZES
+from printkit.design.shapes.registry import KINDS
+from printkit.design.tables.grid import TableOptions
 
 FORMAT = 1
 STOCKS = ("card", "board", "sticker", "paper")
 
-# A layer as it is written. `printkit.layers` knows the keys of each type.
+# A layer as it is written. `printkit.faces.layers` knows the keys of each type.
 LayerTable = dict[str, Any]
 
 
@@ -221,3 +224,10 @@ class DesignFile(Keys, frozen=True, kw_only=True):
     components: Annotated[
         dict[str, ComponentTable], about("The kinds of piece, by name. Each is printed to <name>.pdf.")
     ] = field(default_factory=dict)
+
+
+def check_tables(tables: Sequence[Any], where: str) -> None:
+    for index, table in enumerate(tables):
+        if not isinstance(table, dict):
+            example = '{ type = "fill", fill = "red" }'
+            raise InputError(f"{where}[{index}]", f"a layer is a table, such as {example}.")

@@ -1,4 +1,4 @@
-"""Pieces lying on a table, as an engine or a booklet describes them. `drawing` makes the picture."""
+"""Pieces lying on a table, as an engine or a booklet describes them. `faces` makes the picture."""
 
 from typing import Literal
 

@@ -1,22 +1,74 @@
-"""A component's layers → the face of each of its pieces."""
+"""Draws the faces of a design's pieces, in one language and one ink."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Container, Sequence
 from itertools import accumulate
 from typing import Any
 from weakref import WeakSet
 
 from msgspec.structs import replace
 
+from printkit.core import limits
+from printkit.core.colors import BLACK, WHITE
+from printkit.core.fields import split_edges
+from printkit.core.templating.templates import Scope
 from printkit.design.components import Component
 from printkit.design.items import Item
-from printkit.drawing.low_ink import lightened
-from printkit.layers.assets import Assets
-from printkit.layers.easel import Easel
-from printkit.layers.frames import Frame
-from printkit.layers.painter import LayerPainter
-from printkit.scene import Node
-from printkit.templating.templates import Scope
-from printkit.values.fields import split_edges
+from printkit.design.model import Design
+from printkit.design.shapes.outline import Outline
+from printkit.faces.layers.assets import Assets
+from printkit.faces.layers.frames import Frame, darkened
+from printkit.faces.layers.painter import Easel, LayerPainter
+from printkit.graphics.scene import Group, Node, Shape, Text
+
+# `--ink low` for a component whose layers do not use `ink`: pale art under dark text.
+
+
+_VEIL = 0.72
+
+
+def lightened(nodes: Sequence[Node], lettering: Container[Node], outline: Outline) -> tuple[Node, ...]:
+    """Each text layer's nodes lie in a group that is in `lettering`."""
+    art, text = _parted(nodes, lettering)
+    veil = [Shape(outline.grown(limits.BLEED_MM), WHITE, fill_opacity=_VEIL)] if art else []
+    return (*art, *veil, *text)
+
+
+def _parted(nodes: Sequence[Node], lettering: Container[Node]) -> tuple[list[Node], list[Node]]:
+    art: list[Node] = []
+    text: list[Node] = []
+    for node in nodes:
+        if not isinstance(node, Group) or node.shared:
+            art.append(node)
+        elif node in lettering:
+            text += map(_darkened, node.children)
+        else:
+            inner_art, inner_text = _parted(node.children, lettering)
+            if inner_text:
+                art += [replace(node, children=tuple(inner_art))] if inner_art else []
+                text.append(replace(node, children=tuple(inner_text)))
+            else:
+                art.append(node)
+    return art, text
+
+
+def _darkened(node: Node) -> Node:
+    if isinstance(node, Text):
+        return replace(node, runs=tuple(replace(run, color=darkened(run.color)) for run in node.runs))
+    if isinstance(node, Group) and not node.shared:
+        return replace(node, children=tuple(map(_darkened, node.children)))
+    if isinstance(node, Shape):
+        # Text's outline turns white, and its underline dark.
+        return (
+            replace(node, stroke=replace(node.stroke, paint=WHITE))
+            if node.stroke
+            else replace(node, fill=BLACK)
+        )
+    return node
+
+
+# A component's layers → the face of each of its pieces.
+
 
 # Nodes, bottom first, from the top left of the trim's bounding box. They are not yet clipped.
 Face = tuple[Node, ...]
@@ -91,3 +143,46 @@ class Faces:
         if frame.shape.counts_edges and (edges := scope.get("edges")):
             frame = replace(frame, edges=len(split_edges(edges)) or frame.edges)
         return scope, "" if item.where == self.component.where else item.where, frame
+
+
+# A design in one language and one ink, ready to draw.
+
+
+Proof = Callable[[Component, Sequence[tuple[Item, Face]], Outline], None]
+
+
+class Edition(Assets):
+    def __init__(self, design: Design, lang: str, ink: str = "full", *, beside: Assets | None = None) -> None:
+        super().__init__(design, lang, ink, beside=beside)
+        # Pieces as they lie on a table, kept so that a file stores each once.
+        self.cut_out: dict[object, tuple[Node, Outline]] = {}
+        # Is shown each face, with its cut, the first time that it is drawn.
+        self.proof: Proof | None = None
+        self._faces: dict[str, Faces] = {}
+
+    def faces(self, component: str) -> Faces:
+        if component not in self._faces:
+            found = self.design.component(component)
+            self._faces[component] = (
+                _ProofedFaces(self, found, self.proof) if self.proof else Faces(self, found)
+            )
+        return self._faces[component]
+
+
+class _ProofedFaces(Faces):
+    def __init__(self, assets: Assets, component: Component, proof: Proof) -> None:
+        super().__init__(assets, component)
+        self._proof = proof
+        self._proofed: dict[object, set[object]] = defaultdict(set)
+
+    def draw_side(self, side: str, copies: Sequence[Copy], face: Any) -> list[Face]:
+        drawn, proofed = super().draw_side(side, copies, face), self._proofed[side, face]
+        new = []
+        for (item, copy), nodes in zip(copies, drawn, strict=True):
+            key = (item.position, copy) if self.differ_by_copy else item.position
+            if key not in proofed:
+                proofed.add(key)
+                new.append((item, nodes))
+        # Also with none, so that the proofreader lets go of what it has seen drawn again.
+        self._proof(self.component, new, self.back_outline if side == "back" else self.outline)
+        return drawn

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from weakref import WeakKeyDictionary
 
-from printkit.drawing.edition import Edition
-from printkit.errors import PrintkitError
+from printkit.core.errors import PrintkitError
+from printkit.faces.drawing import Edition
+from printkit.graphics.scene import Group, Node, Packed, Text
 from printkit.language.catalogues import Language
 from printkit.language.phrases import Phrases
-from printkit.scene import Group, Node, Packed, Text
 
 # Shared groups recur from piece to piece, and may be large.
 _known: WeakKeyDictionary[Group, bool] = WeakKeyDictionary()

@@ -5,9 +5,9 @@ from hashlib import blake2b
 from typing import ClassVar, Literal
 from weakref import WeakKeyDictionary
 
-from printkit.scene import Bitmap, Group, Image, Node, Packed, Shape, Text
-from printkit.shapes.outline import Outline
-from printkit.text.lines import Run
+from printkit.design.shapes.outline import Outline
+from printkit.graphics.scene import Bitmap, Group, Image, Node, Packed, Shape, Text
+from printkit.graphics.text.lines import Run
 
 _REMEMBERED = 4096
 # The only fields of a node that leave its look alone.

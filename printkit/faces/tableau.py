@@ -4,16 +4,16 @@ import math
 from itertools import pairwise
 from typing import NamedTuple
 
-from printkit import geometry
+from printkit.core.colors import BLACK, WHITE, Color
+from printkit.core.errors import InputError, fail_on_errors, suggest
 from printkit.design.model import Design
+from printkit.design.shapes.outline import Outline
 from printkit.design.tableau import Mark, Placed, Tableau
-from printkit.drawing.edition import Edition
-from printkit.errors import InputError, fail_on_errors, suggest
-from printkit.geometry import Point
-from printkit.scene import Group, Node, Page, Shape, Stroke, Text
-from printkit.shapes.outline import Outline
-from printkit.text.typesetter import TextStyle
-from printkit.values.colors import BLACK, WHITE, Color
+from printkit.faces.drawing import Edition
+from printkit.graphics import geometry
+from printkit.graphics.geometry import Point
+from printkit.graphics.scene import Group, Node, Page, Shape, Stroke, Text
+from printkit.graphics.text.typesetter import TextStyle
 
 _TONES = {"plain": Color(34, 38, 46), "good": Color(0, 128, 84), "bad": Color(204, 30, 60)}
 _EDGE = Color(60, 60, 64)

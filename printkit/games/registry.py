@@ -1,12 +1,16 @@
-"""`rules.engine` → an `Engine`: a package beside this file, or another project's entry point."""
+"""Finds the engine that a design names, and the examples that it plays for a booklet."""
 
 import contextlib
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import Any
 
+from printkit.core.errors import InputError, fail_on_errors, shorten, suggest
 from printkit.design.model import Design
-from printkit.errors import InputError, shorten, suggest
 from printkit.games.engine import Engine, OddsOption
+
+# `rules.engine` → an `Engine`: a package beside this file, or another project's entry point.
+
 
 GROUP = "printkit.engines"
 
@@ -69,3 +73,21 @@ def _load(point: str, where: str) -> Engine:
     if not isinstance(engine, Engine) or not engine.variants:
         raise InputError(where, f"{point} is not an Engine with variants. Update its package.")
     return engine
+
+
+# The examples that an engine plays for a booklet.
+
+
+def booklet_values(design: Design) -> dict[str, Any]:
+    """The worked examples that a booklet sees as `engine`. Raises `CheckFailed` if it is unplayable."""
+    if not design.rules.get("engine"):
+        return {}
+    engine = engine_of(design)
+    if engine.examples is None:
+        return {}
+    main = next(iter(engine.variants.values()))
+    fail_on_errors(main(main.seated(design)).findings())
+    try:
+        return engine.examples(design)
+    except InputError as error:
+        raise InputError(error.where, f"the booklet's examples cannot be played: {error.message}") from None

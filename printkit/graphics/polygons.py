@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from printkit.geometry import Point, Polygon
+from printkit.graphics.geometry import Point, Polygon
 
 Edge = tuple[Point, Point]
 

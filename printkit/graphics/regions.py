@@ -8,9 +8,10 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 from typing import Any
 
-from printkit import limits
-from printkit.geometry import Box, Path, Point, Polygon, bounds, polygons
-from printkit.geometry.polygons import Edge
+from printkit.core import limits
+from printkit.graphics import polygons
+from printkit.graphics.geometry import Box, Path, Point, Polygon, bounds
+from printkit.graphics.polygons import Edge
 
 Region = Sequence[Polygon]
 

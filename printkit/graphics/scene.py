@@ -12,12 +12,12 @@ from typing import Any, Literal, cast
 from msgspec import Struct
 from PIL import Image as Pillow
 
-from printkit import workers
-from printkit.files.pixels import THUMBNAIL, Mode, planes_of, png_file, thumbnail_of
-from printkit.geometry import IDENTITY, Box, Matrix, Path, Point
-from printkit.text.lines import Run
-from printkit.values.colors import Color
-from printkit.workers.cache import unpickled
+from printkit.core import workers
+from printkit.core.cache import unpickled
+from printkit.core.colors import Color
+from printkit.core.pixels import THUMBNAIL, Mode, planes_of, png_file, thumbnail_of
+from printkit.graphics.geometry import IDENTITY, Box, Matrix, Path, Point
+from printkit.graphics.text.lines import Run
 
 
 class Gradient(Struct, frozen=True):
@@ -103,7 +103,7 @@ class Image(Struct, frozen=True, eq=False, weakref=True):
 
 
 class Text(Struct, frozen=True, eq=False):
-    """Shaped glyphs, as `printkit.text` placed them. `source` is the place of the layer that set them."""
+    """Shaped glyphs, as the typesetter placed them. `source` is the place of the layer that set them."""
 
     runs: tuple[Run, ...]
     source: str = ""

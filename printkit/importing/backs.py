@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from printkit.errors import InputError
-from printkit.geometry import Box, Point
+from printkit.core.errors import InputError
+from printkit.graphics.geometry import Box, Point
 from printkit.importing.grids import CardGrid
 
 MODES = ("mirrored", "long", "short", "folded", "last", "none")

@@ -9,17 +9,24 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from printkit import limits
-from printkit.art.loading import load_art
-from printkit.art.raster import read_bitmap
-from printkit.art.svg.metadata import svg_without_metadata
-from printkit.art.svg.tree import is_svg
-from printkit.design.picture_names import PICTURE_SUFFIXES, NamedPicture, named_pictures
-from printkit.errors import InputError, counted, faults_at
-from printkit.files.reading import read_bytes
-from printkit.geometry import Point
-from printkit.importing.decks import Imported, ImportedDeck, Overrules, deck_name
-from printkit.importing.sizes import USUAL, usual_size, with_bleed_of
+from printkit.core import limits
+from printkit.core.errors import InputError, counted, faults_at
+from printkit.core.files import read_bytes
+from printkit.design.sources import PICTURE_SUFFIXES, NamedPicture, named_pictures
+from printkit.graphics.art.bitmaps import read_bitmap
+from printkit.graphics.art.loading import load_art
+from printkit.graphics.art.svg.metadata import svg_without_metadata
+from printkit.graphics.art.svg.tree import is_svg
+from printkit.graphics.geometry import Point
+from printkit.importing.decks import (
+    USUAL,
+    Imported,
+    ImportedDeck,
+    Overrules,
+    deck_name,
+    usual_size,
+    with_bleed_of,
+)
 
 _ALIKE = 0.02
 _OTHER_SIZE = 1.25

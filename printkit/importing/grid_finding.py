@@ -1,4 +1,4 @@
-"""A page's ink → the grid of its cards."""
+"""Finds the grid of a page's cards, from its ink or from the sizes that the user gave."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
@@ -7,23 +7,31 @@ from itertools import combinations
 import numpy
 from PIL import Image
 
-from printkit import limits
-from printkit.formats.pdf_reading import PdfPage
-from printkit.geometry import Box, Interval, Point
-from printkit.importing import marks
+from printkit.core import limits
+from printkit.graphics.formats.pdf_reading import PdfPage
+from printkit.graphics.geometry import Box, Interval, Point
+from printkit.importing import grids
+from printkit.importing.decks import scaled_to, usual_size
 from printkit.importing.grids import (
+    ALIKE,
+    DENSITY,
     GUTTERS,
     MARKS,
     OUTLINES,
     PAGE,
+    PALEST,
     PLACEMENT,
+    SMALLEST_PIECE,
     CardGrid,
+    Darkness,
+    Rule,
     cells_of,
     is_within,
     same_size,
 )
-from printkit.importing.marks import ALIKE, DENSITY, PALEST, SMALLEST_PIECE, Darkness, Rule
-from printkit.importing.sizes import usual_size
+
+# A page's ink → the grid of its cards.
+
 
 # A page or a patch of ink that is narrower than this may be a single card.
 _WIDEST_CARD = 130.0
@@ -82,7 +90,7 @@ class Survey:
             and rule.end - rule.start > extent[3 - axis] / 2
             for axis in (0, 1)
             if grid.shape[axis] == 2 and gaps[axis] > gaps[1 - axis] + _BLEED
-            for rule in marks.drawn_rules(self.page.lines, axis)
+            for rule in grids.drawn_rules(self.page.lines, axis)
         )
 
     def is_prose(self, cells: Sequence[Box]) -> bool:
@@ -142,7 +150,7 @@ class Survey:
 
     def _grids(self) -> Iterator[CardGrid | None]:
         outlines = []
-        for rules in (partial(marks.drawn_rules, self.page.lines), self._seen):
+        for rules in (partial(grids.drawn_rules, self.page.lines), self._seen):
             if (grid := _by_lines(rules)) and grid.evidence == MARKS:
                 yield grid
             else:
@@ -155,7 +163,7 @@ class Survey:
 
     def _seen(self, axis: int) -> list[Rule]:
         darkness = numpy.ascontiguousarray(self._darkness.T if axis else self._darkness)
-        return [rule for palest in (PALEST, _CLEAR_OF_NOISE) for rule in marks.seen_rules(darkness, palest)]
+        return [rule for palest in (PALEST, _CLEAR_OF_NOISE) for rule in grids.seen_rules(darkness, palest)]
 
     def block(self) -> Box | None:
         """Round all the ink but for marks and lines of small print, if it begins with an edge."""
@@ -234,8 +242,8 @@ def _paper_color(picture: Image.Image) -> tuple[int, ...]:
 
 
 def _by_lines(rules: Callable[[int], list[Rule]]) -> CardGrid | None:
-    across = marks.upright_cuts(rules(0))
-    down = across and marks.upright_cuts(rules(1))
+    across = grids.upright_cuts(rules(0))
+    down = across and grids.upright_cuts(rules(1))
     if not across or not down:
         return None
     # Marks stand out beyond the cards, where an outline stops at its corner.
@@ -257,3 +265,79 @@ def _slice(span: Interval) -> slice:
 def _slices(box: Box, inset: float) -> tuple[slice, slice]:
     x, y, width, height = box
     return _slice((y + inset, y + height - inset)), _slice((x + inset, x + width - inset))
+
+
+# The grid of a page, when the user has given a card's size, the columns and rows, or both.
+
+
+_LEAST_MARGIN = 3.0
+
+
+def given_grid(
+    survey: Survey, found: CardGrid | None, size: Point | None, shape: tuple[int, int] | None
+) -> CardGrid | None:
+    page = (survey.page.width, survey.page.height)
+    if found and (not shape or _is_part(found, shape, page)) and (kept := _resized(found, size)):
+        return kept
+    is_ruled = found and found.evidence in (grids.MARKS, grids.OUTLINES, grids.PAGE)
+    block = found.extent if found and is_ruled else survey.block()
+    if block and shape:
+        even = (block[2] / shape[0], block[3] / shape[1])
+        size = even if not size or scaled_to(even, size) else size
+    if not size:
+        return None
+    _, columns, rows = min(_spread(block, page, (size, size[::-1]), shape))
+    grid = CardGrid(grids.cells_of(columns, rows), grids.GIVEN)
+    gaps = [
+        step - side for step, side, count in zip(grid.pitch, grid.size, grid.shape, strict=True) if count > 1
+    ]
+    fits = block and grids.same_size(grid.extent, block) and max(gaps, default=0) - min(gaps, default=0) < 1
+    return grid if fits else grid._replace(evidence=grids.GUESSED)
+
+
+def _is_part(found: CardGrid, shape: tuple[int, int], page: Point) -> bool:
+    """A last page has fewer cards than the grid has places."""
+    return found.shape == shape or all(
+        ours <= count and count * side < room
+        for ours, count, side, room in zip(found.shape, shape, found.size, page, strict=True)
+    )
+
+
+def _resized(found: CardGrid, size: Point | None) -> CardGrid | None:
+    """Cells that are that card at another scale, or with a bleed, or less a white border."""
+    if not size:
+        return found
+    for width, height in (size, size[::-1]):
+        across, down = found.size[0] - width, found.size[1] - height
+        has_room = all(
+            count == 1 or step > side - 1
+            for count, step, side in zip(found.shape, found.pitch, (width, height), strict=True)
+        )
+        leeway = 0.4 if scaled_to(found.size, size) else 2
+        if has_room and max(abs(across), abs(down)) < 13 and abs(across - down) < leeway:
+            middles = ((x + wide / 2, y + high / 2) for x, y, wide, high in found.cells)
+            return found._replace(cells=[(x - width / 2, y - height / 2, width, height) for x, y in middles])
+    return found if found.cells[1:] and scaled_to(found.size, size) else None
+
+
+def _spread(
+    block: Box | None, page: Point, sizes: Sequence[Point], shape: tuple[int, int] | None
+) -> Iterator[tuple[float, list[Interval], list[Interval]]]:
+    """For each way that a card may lie: how ill it fits, and its columns and rows.
+
+    They fill the block, or without one they touch in the middle of the page.
+    """
+    for size in sizes:
+        misfit, axes = 0.0, []
+        for axis, side in enumerate(size):
+            start, room = (block[axis], block[axis + 2]) if block else (0, page[axis])
+            slack = 0.15 * side if block else -2 * _LEAST_MARGIN
+            count = shape[axis] if shape else max(int((room + slack) / side), 1)
+            spare = room - count * side
+            gap = spare / (count - 1) if block and spare > 1 and count > 1 else 0
+            first = start + (spare - gap * (count - 1)) / 2
+            axes.append(
+                [(first + at * (side + gap), first + at * (side + gap) + side) for at in range(count)]
+            )
+            misfit += abs(spare)
+        yield misfit, axes[0], axes[1]

@@ -1,18 +1,20 @@
-"""What a language needs: its direction, digits and phrases. All of it is data."""
+"""What printkit knows of a language: its direction, digits, plurals and phrases."""
 
 import re
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from printkit import resources
-from printkit.errors import InputError, faults_at, suggest
-from printkit.files.reading import find_file, read_toml
-from printkit.values.fields import Phrase, Typed, plain
-from printkit.values.translated import Translated
+from printkit.core import resources
+from printkit.core.errors import InputError, faults_at, shorten, suggest
+from printkit.core.fields import Phrase, Translated, Typed, plain
+from printkit.core.files import find_file, read_toml
+
+# What a language needs: its direction, digits and phrases. All of it is data.
+
 
 CODE = re.compile("[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,2}")
 _AMOUNT = re.compile("[0-9.,]*[0-9]")
@@ -158,3 +160,82 @@ def is_by_language(value: Any, languages: tuple[str, ...]) -> bool:
 def is_translated(value: Any, languages: tuple[str, ...]) -> bool:
     """Is this a table such as `{ en = "…", bg = "…" }`?"""
     return is_by_language(value, languages) and all(isinstance(text, str) for text in value.values())
+
+
+# Numbers among words: a language's plurals and percentages.
+
+
+_CATEGORIES = ("zero", "one", "two", "few", "many", "other")
+NO_BREAK = "\xa0"
+
+
+class NumberWords:
+    def __init__(self, language: Language) -> None:
+        self._language = language
+        self.functions = {"count": self.count, "plural": self.plural, "percent": self.percent}
+
+    def plural(self, number: float, /, *forms: str, **named: str) -> str:
+        """The form that goes with `number`. `forms` follow the language's plural categories in order."""
+        number = _number(number)
+        if len(forms) == 1 and not named:
+            return forms[0]
+        choose, categories = self._plurals
+        # A form that only millions or fractions take, as French has, may be left out.
+        needed = self._usual_categories
+        order = categories if len(forms) + len(named) == len(categories) else needed
+        given = dict(zip(order, forms, strict=False)) | named
+        if not set(needed) <= set(given) <= set(categories) or len(forms) > len(order):
+            raise ValueError(
+                f'"{self._language.code}" has {len(needed)} plural forms: {", ".join(needed)}. '
+                "Give them all in that order, or give a single form."
+            )
+        return given.get(choose(number), given["other"])
+
+    def count(self, number: float, /, *forms: str, **named: str) -> str:
+        word = self.plural(number, *forms, **named)
+        return self._language.show(number) + NO_BREAK + self._language.show(word)
+
+    def percent(self, share: float, decimals: int = 0) -> str:
+        """A chance that is neither nil nor sure is never rounded to either."""
+        decimals = max(0, min(int(decimals), 6))
+        value = 100 * _number(share)
+        near_an_end = 1e-6 < value < 100 - 1e-6
+        while near_an_end and round(value, decimals) in (0, 100) and decimals < 6:
+            decimals += 1
+        return self._language.localize(f"{value:.{decimals}f}") + self._language.percent
+
+    @cached_property
+    def _usual_categories(self) -> list[str]:
+        choose, categories = self._plurals
+        taken = {choose(number) for number in range(200)}
+        return [name for name in categories if name in taken or name == "other"]
+
+    @cached_property
+    def _plurals(self) -> tuple[Callable[[float], str], list[str]]:
+        from babel import Locale, UnknownLocaleError
+        from babel.plural import PluralRule, RuleError
+
+        code, own = self._language.code, self._language.phrases.get("plurals")
+        try:
+            base = code.replace("-", "_").split("_")[0]
+            rule = Locale.parse(base).plural_form if own is None else PluralRule(own)
+        except (
+            UnknownLocaleError,
+            RuleError,
+            ValueError,
+            TypeError,
+            AttributeError,
+            IndexError,
+            RecursionError,
+        ) as error:
+            raise InputError(
+                f"languages/{code}.toml, plurals",
+                f'no plural rules can be read ({error}). Add a [plurals] table, such as one = "n = 1".',
+            ) from None
+        return rule, [name for name in _CATEGORIES if name in rule.tags or name == "other"]
+
+
+def _number(value: Any) -> float:
+    if isinstance(value, str) or not hasattr(value, "__float__"):
+        raise ValueError(f'"{shorten(plain(value))}" is not a number. Give the number first.')
+    return int(value) if value == int(value) else float(value)

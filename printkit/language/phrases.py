@@ -5,11 +5,10 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
-from printkit import resources
-from printkit.errors import Finding, InputError, suggest
-from printkit.language.catalogues import Language, load_language
-from printkit.language.counting import NO_BREAK, NumberWords
-from printkit.templating.templates import Scope, template
+from printkit.core import resources
+from printkit.core.errors import Finding, InputError, suggest
+from printkit.core.templating.templates import Scope, template
+from printkit.language.catalogues import NO_BREAK, Language, NumberWords, load_language
 
 # A tag of Jinja's, a value's name in braces, or a command in backticks.
 PHRASE_PART = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|\{(?P<name>\w+)\}|`(?P<command>[^`]*)`", re.S)

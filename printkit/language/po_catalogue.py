@@ -9,14 +9,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from printkit.core.templating.templates import is_template, template
 from printkit.language.catalogues import Language, load_language
-from printkit.language.messages.book import MessageBook
-from printkit.language.messages.entries import NUMBER, Message
-from printkit.language.messages.parts import Count
-from printkit.language.messages.plural_forms import PluralForms
-from printkit.language.messages.sentences import Sentences, as_template
 from printkit.language.phrases import PHRASE_PART
-from printkit.templating.templates import is_template, template
+from printkit.language.po_file import NUMBER, Message, MessageBook, PluralForms
+from printkit.language.sentences import Sentences, as_template
+from printkit.language.template_parts import Count
 
 # The catalogue's tables that no game prints.
 _UNPRINTED = ("cells", "plurals", "preview")

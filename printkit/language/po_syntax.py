@@ -12,12 +12,19 @@ from pathlib import Path
 
 from babel.messages.pofile import escape, normalize
 
-from printkit import limits
-from printkit.errors import InputError, shorten
-from printkit.files.reading import find_file, read_bytes, read_decoded
-from printkit.language.messages.entries import BRACE_FORMAT, PLACEHOLDER, Entry, Message
-from printkit.language.messages.plural_forms import PluralForms
-from printkit.language.messages.po_file import HOW_TO, PoFile, po_name
+from printkit.core import limits
+from printkit.core.errors import InputError, shorten
+from printkit.core.files import find_file, read_bytes, read_decoded
+from printkit.language.po_file import (
+    BRACE_FORMAT,
+    HOW_TO,
+    PLACEHOLDER,
+    Entry,
+    Message,
+    PluralForms,
+    PoFile,
+    po_name,
+)
 
 _QUOTED = r'"((?:[^"\\]|\\.)*+)"'
 _LINE = re.compile(rf"(?:(msgctxt|msgid|msgid_plural|msgstr(?:\[\d\])?)\s*)?{_QUOTED}")

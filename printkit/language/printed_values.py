@@ -1,13 +1,16 @@
-"""Which values and quoted words a template prints, as against those that it only tests or counts."""
+"""Finds which values a template prints, since only those need a translation."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jinja2
 from jinja2 import nodes
 
-from printkit.templating.templates import template
+from printkit.core.templating.templates import is_template, template
+
+# Which values and quoted words a template prints, as against those that it only tests or counts.
+
 
 # A value's name and the keys below it that are written out: `values.kinds[kind].label` has three.
 KeyPath = tuple[str, ...]
@@ -115,3 +118,51 @@ class _Tracer:
                 self._follow(
                     node.args if name in self._macros else node.args[_PASSED.get(name, slice(0))], keys
                 )
+
+
+# What a design does with its fields and values: only those that it prints are words to translate.
+
+
+class Usage:
+    """`data` become files, colours or lengths. `listed` are printed word by word, through `each`."""
+
+    def __init__(self) -> None:
+        self.printed: set[KeyPath] = set()
+        self.data: set[KeyPath] = set()
+        self.listed: set[KeyPath] = set()
+        # Printed words that are written in a list of `each` or of `faces`, and their places.
+        self.words: dict[str, str] = {}
+
+    def prints(self, path: KeyPath) -> bool:
+        return any(reaches(each, path) for each in self.printed)
+
+    def lists(self, path: KeyPath) -> bool:
+        return any(reaches(each, path) for each in self.listed)
+
+    def is_data(self, path: KeyPath) -> bool:
+        return any(reaches(each, path) for each in self.data | self.listed)
+
+    def follow(self, fields: Mapping[str, Any], *above: str) -> None:
+        """What a field is made of is used as the field is. Each may read the earlier ones."""
+        for name, raw in reversed([*fields.items()]):
+            if made_of := paths_in(raw):
+                for paths in (self.printed, self.data, self.listed):
+                    if any(each[: len(above) + 1] in ((*above, name), above) for each in paths):
+                        paths |= made_of
+
+    def include(self, other: "Usage") -> None:
+        self.printed |= other.printed
+        self.data |= other.data
+        self.listed |= other.listed
+
+
+def texts_in(raw: Any) -> Iterator[str]:
+    if isinstance(raw, str):
+        yield raw
+    elif isinstance(raw, list | tuple | dict):
+        for element in raw.values() if isinstance(raw, dict) else raw:
+            yield from texts_in(element)
+
+
+def paths_in(raw: Any) -> set[KeyPath]:
+    return {path for text in texts_in(raw) if is_template(text) for path in flow(text).paths}

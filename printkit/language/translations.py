@@ -3,18 +3,15 @@
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from printkit import limits
-from printkit.errors import Finding, InputError
+from printkit.core import limits
+from printkit.core.errors import Finding, InputError
+from printkit.core.fields import Phrase, Translated, original_text, split_edges
+from printkit.core.templating import budget
+from printkit.core.templating.templates import Scope, evaluate, is_template, template
 from printkit.language.catalogues import Language, column_suffix, is_by_language, is_translated
-from printkit.language.messages.book import MessageBook
-from printkit.language.messages.entries import Pair
-from printkit.language.messages.flows import KEYS, KeyPath
-from printkit.language.messages.sentences import translate_text
-from printkit.language.messages.usage import Usage
-from printkit.templating import budget
-from printkit.templating.templates import Scope, evaluate, is_template, template
-from printkit.values.fields import Phrase, split_edges
-from printkit.values.translated import Translated, original_text
+from printkit.language.po_file import MessageBook, Pair
+from printkit.language.printed_values import KEYS, KeyPath, Usage
+from printkit.language.sentences import translate_text
 
 Fields = dict[str, Any]
 

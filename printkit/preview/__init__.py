@@ -1,1 +1,5 @@
-"""A live view of a design in the browser. Only what is on screen is drawn."""
+"""Shows a design live in the browser, and draws only what is on screen.
+
+Start with `running.py`, which starts the server and watches for edits. `session.py` holds what the page
+shows.
+"""

@@ -1,19 +1,136 @@
-"""A design → galleries: rows of tiles that are counted at once, but drawn only when asked for."""
+"""Plans the galleries of faces and sheets that the page shows, and draws a tile when it is asked for."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from printkit.building.outputs.booklets import Booklet, set_booklet
+from printkit.building.outputs.box import add_box, component_title
+from printkit.building.outputs.guide.sections import shopping_list
+from printkit.building.outputs.kit import Kit, booklet_printouts
+from printkit.building.outputs.pack import Pack, PackFile, plan_packs
+from printkit.building.reprint import Baseline, plan_changed, plan_only
+from printkit.building.settings import Settings
+from printkit.building.stacks import Stack
+from printkit.core.colors import WHITE, Color
+from printkit.core.errors import fail_on_errors
+from printkit.core.fields import plain
 from printkit.design.components import Component
 from printkit.design.items import Item
-from printkit.drawing.faces import Faces
-from printkit.job.stacks import Stack
+from printkit.design.shapes.outline import Outline
+from printkit.faces.drawing import Edition, Face, Faces
+from printkit.graphics import geometry
+from printkit.graphics.scene import Group, Node, Page, Shape, Stroke
+from printkit.language.catalogues import Language
 from printkit.language.phrases import Phrases
-from printkit.outputs.box import component_title
-from printkit.outputs.pack.plan import PackFile
-from printkit.preview import trim_lines
-from printkit.preview.planning import PlannedCopy
-from printkit.scene import Page
-from printkit.values.fields import plain
+from printkit.sheets.sheet import Sheet
+
+# A copy of the game in one language, planned as `build` would plan it, and only as far as is asked.
+
+
+class PlannedCopy:
+    def __init__(self, edition: Edition, settings: Settings, baseline: Baseline | None) -> None:
+        self.edition, self.settings, self._baseline = edition, settings, baseline
+
+    @cached_property
+    def job(self) -> Kit:
+        kit = Kit(self.edition.design, self.settings, self.edition.lang)
+        kit.use_edition(self.edition)
+        if self._baseline:
+            plan_changed(kit, self._baseline)
+        elif self.settings.only:
+            plan_only(kit)
+        else:
+            kit.stacks = [stack.planned() for stack in kit.full_set()]
+            add_box(kit)
+        return kit
+
+    @cached_property
+    def booklet(self) -> Booklet | None:
+        edition = self.edition
+        # An edition of its own, since one that has met a fault already would not report it again.
+        fresh = Edition(edition.design, edition.lang, edition.ink, beside=edition)
+        booklet, findings = set_booklet(edition.design, edition.lang, self.settings.paper, edition=fresh)
+        fail_on_errors(findings)
+        return booklet
+
+    @cached_property
+    def pack(self) -> Pack:
+        return plan_packs(self.job, self._printed_booklets())[self.edition.lang]
+
+    def shopping(self, language: Language) -> list[str]:
+        if not self.pack.files:
+            return []
+        booklets, say = booklet_printouts(self._printed_booklets()), Phrases(language, "guide")
+        return shopping_list(self.job, self.edition.lang, booklets, say, self.pack.saved)
+
+    def companions(self) -> dict[str, str]:
+        """The files to read, not to print."""
+        lang = self.edition.lang
+        guide = {} if self.settings.is_reprint else {"guide": f"guide-{lang}.pdf"}
+        return guide | ({"rules": f"rules-{lang}.pdf"} if self._printed_booklets() else {})
+
+    def _printed_booklets(self) -> list[Booklet]:
+        if self.settings.is_reprint:
+            return list(self.job.booklets)
+        return [self.booklet] if self.booklet else []
+
+
+# Faces and sheets as the preview shows them, with or without trim and safe lines.
+
+
+_EDGE = Stroke(Color(90, 90, 96), 0.15)
+_TRIM = Stroke(Color(230, 0, 126), 0.35)
+_SAFE = Stroke(Color(0, 140, 230), 0.35, dash=(1.6, 1.0))
+# Keeps a line visible on art of its own colour.
+_CASING = Stroke(WHITE, 0.6, opacity=0.8)
+_SMALL_PIECE = 30.0
+_ROOM_FOR_LINES = 0.5
+
+
+def face_size(outline: Outline, bleed: float) -> tuple[float, float]:
+    """The same whichever lines are shown, so that nothing moves when they are switched."""
+    margin = bleed + _ROOM_FOR_LINES
+    return outline.width + 2 * margin, outline.height + 2 * margin
+
+
+def face_page(face: Face, outline: Outline, bleed: float, lines: Collection[str]) -> Page:
+    """Cut out; or, with the trim line, in its bleed."""
+    clip = outline.grown(bleed if "trim" in lines else 0)
+    nodes = (Group((Shape(clip, WHITE), *face), clip=clip), Shape(outline.path, None, _EDGE))
+    margin = bleed + _ROOM_FOR_LINES
+    placed = Group((*nodes, *_lines(outline, lines)), geometry.translation(margin, margin))
+    return Page(*face_size(outline, bleed), (placed,))
+
+
+def sheet_pages(sheet: Sheet, label: str, lines: Collection[str]) -> list[Page]:
+    form = sheet.form
+    if not (strokes := _lines(form.grid.outline, lines)):
+        return list(sheet.pages(label))
+    drawn = Group(tuple(strokes), shared=True)
+    over = (-1, 0, 0, 1, form.grid.outline.width, 0)
+    fronts = [Group((drawn,), geometry.chain(slot.matrix, form.turn)) for slot in form.fronts]
+    backs = [Group((drawn,), geometry.chain(over, slot.matrix, form.turn)) for slot in form.backs]
+    overlays = [fronts + backs] if form.grid.folded else [fronts, backs]
+    return [
+        replace(page, nodes=(*page.nodes, *overlay))
+        for page, overlay in zip(sheet.pages(label), overlays, strict=False)
+    ]
+
+
+def _lines(outline: Outline, lines: Collection[str]) -> list[Node]:
+    across = min(outline.width, outline.height)
+    safe = 3.0 if across >= _SMALL_PIECE else 2.0
+    paths = [(outline.path, _TRIM)] if "trim" in lines else []
+    # A net is folded, not read near its edge.
+    if "safe" in lines and across > 2 * safe and not outline.scores:
+        paths.append((outline.inset(safe), _SAFE))
+    return [Shape(path, None, each) for path, stroke in paths for each in (_CASING, stroke)]
+
+
+# A design → galleries: rows of tiles that are counted at once, but drawn only when asked for.
 
 
 class GalleryTile(NamedTuple):
@@ -67,9 +184,7 @@ def _pieces(planned: PlannedCopy, component: Component, say: Phrases) -> Gallery
 
     def draw(place: int, lines: Collection[str]) -> GalleryTile:
         drawn = zip(faces.draw_all(*shown[place]), sides, strict=True)
-        return GalleryTile(
-            names, [trim_lines.face_page(face, at.outline, bleed, lines) for face, at in drawn]
-        )
+        return GalleryTile(names, [face_page(face, at.outline, bleed, lines) for face, at in drawn])
 
     width, height = (float(f"{side:.4g}") for side in (shape.width, shape.height))
     return Gallery(
@@ -80,7 +195,7 @@ def _pieces(planned: PlannedCopy, component: Component, say: Phrases) -> Gallery
         ),
         len(shown),
         len(sides),
-        trim_lines.face_size(faces.outline, bleed),
+        face_size(faces.outline, bleed),
         caption,
         draw,
         ids=[item.id for item, _ in shown],
@@ -101,7 +216,7 @@ def _sheets(stack: Stack, label: str, say: Phrases) -> Gallery:
         max(sheet.page_count for sheet in sheets),
         (max(sheet.form.width for sheet in sheets), max(sheet.form.height for sheet in sheets)),
         lambda place: say("sheet", n=place + 1),
-        lambda place, lines: _leaf(trim_lines.sheet_pages(sheets[place], label, lines), say),
+        lambda place, lines: _leaf(sheet_pages(sheets[place], label, lines), say),
     )
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import msgspec
 
+from printkit.building import history
 from printkit.building.build import build
-from printkit.files.writing import write_file
-from printkit.job import history
+from printkit.core.files import write_file
 from printkit.preview.subject import Subject, errors_of
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import msgspec
 
-from printkit.analysis.stats import stats
 from printkit.building.check import check
+from printkit.games.analysis.stats import stats
+from printkit.games.reports.stats import stats_sections
 from printkit.preview.subject import Subject, findings_of
-from printkit.reports.stats import stats_sections
 
 
 def review(subject: Subject) -> dict[str, Any]:

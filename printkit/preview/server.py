@@ -1,4 +1,4 @@
-"""The HTTP side: this computer only, orders from its own page only, and no path ever names a file."""
+"""The local HTTP server, and the routes that the page calls."""
 
 import errno
 import json
@@ -8,16 +8,73 @@ import secrets
 import shutil
 import socketserver
 import sys
+from collections.abc import Mapping
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 from urllib.parse import parse_qsl, quote
 
-from printkit import resources
-from printkit.errors import InputError
-from printkit.preview import routes
-from printkit.preview.downloads import Download
+import msgspec
+
+from printkit.core import resources
+from printkit.core.errors import InputError
+from printkit.preview.background import Download
+from printkit.preview.galleries import TABS
 from printkit.preview.session import Session
+from printkit.preview.words import page_words
+
+# The page's questions and orders → the session's answers. None means that there is no such thing.
+
+
+_PLACES = re.compile(r"[0-9]{1,9}(,[0-9]{1,9}){0,499}")
+
+
+class _Order(msgspec.Struct, forbid_unknown_fields=True):
+    game: str = ""
+    key: str = ""
+    value: str = ""
+    lang: str = ""
+    only: tuple[tuple[str, str], ...] = ()
+    file: str | None = None
+
+
+def answer(session: Session, path: str, asked: Mapping[str, str]) -> object:
+    """For a GET, which changes nothing."""
+    tab, lang, words, name, find = (asked.get(key, "") for key in ("tab", "lang", "words", "name", "find"))
+    if path == "/review":
+        return session.review()
+    if path == "/words":
+        return page_words(words)
+    if path == "/shelf" and session.shelf:
+        return {"games": session.shelf.games(words)}
+    if path == "/galleries" and tab in TABS:
+        return session.ask(lambda snapshot: snapshot.overview(tab, lang, words, find), {"galleries": []})
+    if path == "/rows":
+        return session.ask(lambda snapshot: snapshot.rows(), {})
+    if not _PLACES.fullmatch(asked.get("places", "")):
+        return None
+    places, lines = list(map(int, asked["places"].split(","))), asked.get("lines", "").split(",")
+    if path == "/tiles" and tab in TABS:
+        return session.ask(lambda snapshot: snapshot.tiles(tab, lang, words, name, places, lines), {})
+    if path == "/fault":
+        return session.ask(lambda snapshot: {"lang": snapshot.language_of_fault(lang, name, places[0])}, {})
+    return None
+
+
+def obey(session: Session, path: str, body: bytes) -> object:
+    """For a POST. Raises `ValueError` for an order that is not well formed."""
+    order = msgspec.json.decode(body, type=_Order)
+    if path == "/open":
+        return {} if session.open_game(order.game) else None
+    if path == "/choose":
+        return {} if session.choose(order.key, order.value) else None
+    if path == "/make":
+        return session.make(order.lang, order.only, order.file)
+    return None
+
+
+# The HTTP side: this computer only, orders from its own page only, and no path ever names a file.
+
 
 ADDRESS = "127.0.0.1"
 _USUAL_PORT = 8765
@@ -114,7 +171,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif download := session.downloads.ready.get(path):
             self._send_file(download)
         else:
-            self._send_json(routes.answer(session, path, dict(parse_qsl(query))))
+            self._send_json(answer(session, path, dict(parse_qsl(query))))
 
     def do_POST(self) -> None:
         session, length = self.server.session, self.headers.get("Content-Length", "")
@@ -125,7 +182,7 @@ class _Handler(BaseHTTPRequestHandler):
         try:
             if not _ORDER_LENGTH.fullmatch(length):
                 raise ValueError("its length is missing, or too great")
-            self._send_json(routes.obey(session, self.path, self.rfile.read(int(length))))
+            self._send_json(obey(session, self.path, self.rfile.read(int(length))))
         except ValueError as error:
             self.close_connection = True
             self._send(f"The preview cannot read this request: {error}.", HTTPStatus.BAD_REQUEST)

@@ -9,14 +9,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from printkit.errors import Finding
-from printkit.formats.svg import svg_page
-from printkit.preview.choices import Offer, offered, with_choices
-from printkit.preview.downloads import Downloads
-from printkit.preview.reviewer import Review, Reviewer
+from printkit.core.errors import Finding
+from printkit.graphics.formats.svg import svg_page
+from printkit.preview.background import Downloads, Review, Reviewer
 from printkit.preview.shelf import Shelf
 from printkit.preview.snapshot import Snapshot
-from printkit.preview.subject import Subject, errors_of, findings_of
+from printkit.preview.subject import Offer, Subject, errors_of, findings_of, offered, with_choices
 
 # A change to these leaves the fonts and art as they were, so those need not be read again.
 _WORDS = (".toml", ".md", ".csv", ".tsv", ".txt", ".xlsx", ".ods")

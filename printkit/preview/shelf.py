@@ -4,14 +4,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from printkit import resources
+from printkit.core import resources
+from printkit.core.errors import InputError
 from printkit.design.model import Design
-from printkit.drawing.edition import Edition
-from printkit.errors import InputError
-from printkit.formats.svg import svg_page
+from printkit.faces.drawing import Edition
+from printkit.graphics.formats.svg import svg_page
+from printkit.graphics.scene import Page
 from printkit.preview.subject import Subject
 from printkit.preview.words import page_language, page_phrases
-from printkit.scene import Page
 
 _COVER = (120.0, 90.0)
 

@@ -1,23 +1,68 @@
-"""One reading of a design, and the pictures drawn from it."""
+"""One reading of a design, and the pictures drawn from it for the screen."""
 
 import hashlib
+import io
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache, cached_property
 from typing import Any
 
+from msgspec.structs import replace
+
+from printkit.building.selection import parse_only
 from printkit.design.items import Item
-from printkit.drawing.edition import Edition
-from printkit.drawing.fingerprints import Fingerprints
-from printkit.job.selection import parse_only
-from printkit.preview.galleries import TABS, Gallery, shown_pieces
-from printkit.preview.planning import PlannedCopy
-from printkit.preview.search import PieceFinder
+from printkit.faces.drawing import Edition
+from printkit.faces.fingerprints import Fingerprints
+from printkit.faces.proofing.findings import split_place
+from printkit.graphics.scene import Bitmap, Group, Image, Node, Page
+from printkit.preview.galleries import TABS, Gallery, PlannedCopy, shown_pieces
+from printkit.preview.search import PieceFinder, Targets, is_faulty
 from printkit.preview.subject import Subject, errors_of
-from printkit.preview.targets import Targets, is_faulty
-from printkit.preview.thumbnails import Thumbnails
 from printkit.preview.words import page_language, page_phrases
-from printkit.proofing.places import split_place
-from printkit.scene import Page
+
+# Photographs at a size for the screen. In full, each card would be megabytes to send and decode.
+
+
+# On the longer side: enough for a card at the page's largest size.
+_PIXELS = 1024
+
+
+class Thumbnails:
+    def __init__(self, earlier: "Thumbnails | None" = None) -> None:
+        """Takes over the `earlier` ones' bitmaps."""
+        self._bitmaps: dict[Bitmap, Bitmap] = earlier._bitmaps if earlier else {}
+        self._shared: dict[Node, Node] = {}
+
+    def page(self, page: Page) -> Page:
+        return replace(page, nodes=tuple(map(self._node, page.nodes)))
+
+    def _node(self, node: Node) -> Node:
+        if isinstance(node, Image) and max(node.bitmap.width, node.bitmap.height) > _PIXELS:
+            if node.bitmap not in self._bitmaps:
+                self._bitmaps[node.bitmap] = _reduced(node.bitmap)
+            return replace(node, bitmap=self._bitmaps[node.bitmap])
+        if not isinstance(node, Group):
+            return node
+        if node in self._shared:
+            return self._shared[node]
+        children = tuple(map(self._node, node.children))
+        group = node if children == node.children else replace(node, children=children)
+        if node.shared:
+            self._shared[node] = group
+        return group
+
+
+def _reduced(bitmap: Bitmap) -> Bitmap:
+    image = bitmap.pixels((_PIXELS, _PIXELS))
+    image.thumbnail((_PIXELS, _PIXELS), reducing_gap=1)
+    # Only transparency needs PNG, which is several times larger for a photograph.
+    if bitmap.mode.endswith("A"):
+        return Bitmap.of(image)
+    image.save(file := io.BytesIO(), "JPEG", quality=88)
+    return Bitmap("jpeg", file.getvalue(), *image.size, bitmap.mode)
+
+
+# One reading of a design, and the pictures drawn from it.
+
 
 _PICTURES_KEPT = 2_000
 

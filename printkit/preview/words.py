@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from printkit import resources
+from printkit.core import resources
 from printkit.language.catalogues import Language, load_language
 from printkit.language.phrases import Phrases
 

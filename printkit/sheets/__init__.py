@@ -1,1 +1,5 @@
-"""Faces → pages: packing, backs, marks, nets and imposition."""
+"""Puts pieces on sheets of paper, with their backs, bleed and cut marks.
+
+Start with `sheet.py`. `packing.py` decides how many pieces fit, `box` makes a box for them, and
+`calibration.py` measures a printer.
+"""

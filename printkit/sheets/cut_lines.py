@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterable
 
-from printkit import geometry
-from printkit.formats.cut_plan import CutPlan, Polyline
-from printkit.geometry import Matrix, Point, Polygon, polygons
-from printkit.geometry.polygons import Edge
-from printkit.sheets.form import Form
+from printkit.graphics import geometry, polygons
+from printkit.graphics.formats.cut_lines import CutPlan, Polyline
+from printkit.graphics.geometry import Matrix, Point, Polygon
+from printkit.graphics.polygons import Edge
 from printkit.sheets.marks import fold_line
+from printkit.sheets.sheet import Form
 
 # Edges closer than this are one edge.
 _SAME = 0.002

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from printkit.geometry import translation
-from printkit.scene import Group, Page
+from printkit.graphics.geometry import translation
+from printkit.graphics.scene import Group, Page
 
 
 def sheet_count(pages: int) -> int:

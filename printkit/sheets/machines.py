@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from printkit import geometry
-from printkit.geometry import Box
-from printkit.scene import Node, Shape, Stroke
+from printkit.core.colors import BLACK
+from printkit.graphics import geometry
+from printkit.graphics.geometry import Box
+from printkit.graphics.scene import Node, Shape, Stroke
 from printkit.sheets.options import SheetOptions
-from printkit.values.colors import BLACK
 
 MACHINES = ("silhouette", "cricut")
 # Silhouette's three marks: a square, and two L shapes whose corners are this far from the paper's edges.

@@ -7,14 +7,13 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from printkit import geometry, limits
-from printkit.geometry import Box, Matrix, Point, polygons
-from printkit.shapes.lattices import EXACT
-from printkit.shapes.outline import Outline, joined_outline
-from printkit.shapes.parts import APRON, Room
+from printkit.core import limits
+from printkit.design.shapes.base import APRON, Room
+from printkit.design.shapes.outline import EXACT, Outline, joined_outline
+from printkit.graphics import geometry, polygons
+from printkit.graphics.geometry import Box, Matrix, Point
 from printkit.sheets.machines import work_area
-from printkit.sheets.options import SheetOptions
-from printkit.sheets.paper import Paper, paper_needed, smallest_paper
+from printkit.sheets.options import Paper, SheetOptions, paper_needed, smallest_paper
 
 # From the fold line to the bleed.
 FOLD_CLEARANCE = 5.0

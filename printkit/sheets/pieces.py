@@ -1,13 +1,26 @@
-"""The things that are printed and cut out."""
+"""The things that are printed and cut out: flat pieces, stickers, nets, and parts of large pieces."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import cycle
 from typing import Any
 
 from msgspec import Struct
 
+from printkit.core import limits
+from printkit.core.colors import BLACK, WHITE, Color
+from printkit.core.errors import InputError
 from printkit.design.items import Item
-from printkit.drawing.faces import Face, Faces
-from printkit.shapes.outline import Outline
+from printkit.design.shapes.base import APRON, FoldingNet, Join, Part, Sticker
+from printkit.design.shapes.outline import Outline
+from printkit.faces.drawing import Edition, Face, Faces
+from printkit.graphics import geometry
+from printkit.graphics.geometry import Box, Path
+from printkit.graphics.scene import Group, Node, Shape, Stroke, Text
+from printkit.graphics.text.typesetter import TextStyle
+from printkit.sheets.marks import HAIRLINE, score_ground, score_marks
+
+# The things that are printed and cut out.
 
 
 class Piece(Struct, frozen=True, eq=False):
@@ -61,3 +74,105 @@ def draw_pieces(pieces: Sequence[Piece]) -> list[Sequence[Face]]:
     if len(flat) == len(pieces) > 0:
         return flat[0].faces.draw_each([(each.item, each.copy) for each in flat])
     return [piece.draw() for piece in pieces]
+
+
+# Pieces that are not flat: stickers for a blank, and nets to fold.
+
+
+_DICE_PER_SPARE = 8
+_TAB_COLOR = Color(232, 232, 232)
+
+
+def sticker_pieces(faces: Faces, sticker: Sticker) -> list[Piece]:
+    """A set for each die, and then spare sets."""
+    shape = faces.component.shape
+    sets = [(item, item.copies + -(-item.copies // _DICE_PER_SPARE)) for item in faces.component.items]
+    if (total := len(shape.faces) * sum(count for _, count in sets)) > limits.PIECES:
+        raise InputError(
+            faces.component.where,
+            f"{total:,} stickers are past the limit of {limits.PIECES:,} pieces. Lower the count.",
+        )
+    pieces = []
+    for item, count in sets:
+        for copy in range(1, count + 1):
+            for number, face in enumerate(shape.faces, 1):
+                detail = {"face": face, "part": number} | ({"spare": True} if copy > item.copies else {})
+                draw = partial(_sticker, faces, item, copy, face, sticker)
+                pieces.append(Piece(item.id, copy, sticker.outline, False, draw, detail))
+    return pieces
+
+
+def _sticker(faces: Faces, item: Item, copy: int, face: object, sticker: Sticker) -> list[Face]:
+    return [(Group(faces.draw(item, copy=min(copy, item.copies), face=face), sticker.matrix),)]
+
+
+def net_pieces(faces: Faces, net: FoldingNet) -> list[Piece]:
+    ground, scores = Shape(geometry.polygon_path(*net.tabs), _TAB_COLOR), score_marks(net.outline.scores)
+    if not faces.component.shape.faces:
+        # A figure's folds run through its art, so white between the dashes shows them on a dark ground.
+        scores = Group((score_ground(net.outline.scores), scores))
+    return [
+        Piece(item.id, copy, net.outline, False, partial(_net, faces, item, copy, net, ground, scores))
+        for item in faces.component.items
+        for copy in range(1, item.copies + 1)
+    ]
+
+
+def _net(faces: Faces, item: Item, copy: int, net: FoldingNet, ground: Node, scores: Node) -> list[Face]:
+    drawn = faces.draw_all(item, copy)
+    # Text is drawn only once.
+    grounds = [tuple(node for node in face if not isinstance(node, Text)) for face in drawn]
+
+    def placed(sides: Sequence[Face], clip: Path) -> list[Node]:
+        # A figure with no back shows its front both ways.
+        return [Group(side, place, clip) for side, place in zip(cycle(sides), net.places)]
+
+    *outer, exact = net.clips
+    bleeds = (node for clip in outer for node in placed(grounds, clip))
+    paper = [Shape(geometry.polygon_path(*net.bare), WHITE)] if net.bare else []
+    return [(ground, *bleeds, *paper, *placed(drawn, exact), scores)]
+
+
+# A piece too large for the paper → its parts, with labelled joins.
+
+
+_LABEL_RADIUS = 2.0
+# A label lies on any bleed beyond this, so that it stays on the paper.
+_CLEAR_BLEED = 2.0
+
+
+def split_pieces(
+    pieces: Sequence[Piece], parts: Sequence[Part], edition: Edition, bleed: float
+) -> list[Piece]:
+    found = []
+    for number, (box, outline, joins) in enumerate(parts, 1):
+        on_art = [node for join in joins if not join.outward for node in _label(join, edition, bleed)]
+        beside = [node for join in joins if join.outward for node in _label(join, edition, bleed)]
+        labels = (Group(tuple(beside), geometry.translation(-box[0], -box[1])),) if beside else ()
+        for piece in pieces:
+            draw = partial(_part, piece, box, on_art)
+            found.append(
+                Piece(piece.id, piece.copy, outline, piece.two_sided, draw, {"part": number}, labels)
+            )
+    return found
+
+
+def _label(join: Join, edition: Edition, bleed: float) -> list[Node]:
+    (x, y), radius = join.at, _LABEL_RADIUS
+    sign = chr(ord("A") + join.number % 26) + (str(join.number // 26) if join.number >= 26 else "")
+    if join.outward:
+        radius, away = APRON / 2 - HAIRLINE, min(bleed, _CLEAR_BLEED) + APRON / 2
+        x, y = x + away * join.outward[0], y + away * join.outward[1]
+    block = edition.typesetter.block(sign, TextStyle(size=2.6 if len(sign) == 1 else 1.8), None)
+    disc = Shape(geometry.circle_path(x, y, radius), WHITE, Stroke(BLACK, HAIRLINE))
+    return [disc, Text(block.runs(x - block.width / 2, y - block.height / 2))]
+
+
+def _part(whole: Piece, box: Box, labels: list[Node]) -> list[Face]:
+    front, *back = whole.draw()
+    left, top, width, _ = box
+    from_right = whole.outline.width - left - width
+    return [
+        (Group((*front, *labels), geometry.translation(-left, -top)),),
+        *((Group(face, geometry.translation(-from_right, -top)),) for face in back),
+    ]

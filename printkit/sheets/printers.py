@@ -9,14 +9,13 @@ from typing import Literal
 
 import msgspec
 
-from printkit import geometry, limits
-from printkit.errors import InputError, shorten, suggest
-from printkit.files.reading import read_text
-from printkit.files.writing import write_file
-from printkit.geometry import Matrix
-from printkit.resources import config_folder
-from printkit.sheets.options import Correction, turning_over
-from printkit.sheets.paper import Paper
+from printkit.core import limits
+from printkit.core.errors import InputError, shorten, suggest
+from printkit.core.files import read_text, write_file
+from printkit.core.resources import config_folder
+from printkit.graphics import geometry
+from printkit.graphics.geometry import Matrix
+from printkit.sheets.options import Correction, Paper, turning_over
 
 FORMAT = 1
 # Making up for more would push pieces out of a 6 mm margin.

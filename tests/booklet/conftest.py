@@ -1,7 +1,7 @@
 import pytest
 
-from printkit.loading.loader import load
-from printkit.sheets.paper import PAPERS
+from printkit.faces.loading import load
+from printkit.sheets.options import PAPERS
 from tests.booklet.reading import DESIGN, booklet_files
 
 # With a back cover and a sample of its own, the text starts on the second page.

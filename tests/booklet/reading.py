@@ -7,9 +7,9 @@ from functools import cache
 import pdfplumber
 import pypdfium2
 
-from printkit.loading.loader import load
-from printkit.outputs.booklets import set_booklet
-from printkit.sheets.paper import PAPERS
+from printkit.building.outputs.booklets import set_booklet
+from printkit.faces.loading import load
+from printkit.sheets.options import PAPERS
 
 MM = 72 / 25.4
 DESIGN = """

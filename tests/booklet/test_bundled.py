@@ -4,7 +4,7 @@ import re
 import pypdf
 import pytest
 
-from printkit import resources
+from printkit.core import resources
 from tests.booklet.reading import MM, bundled, image, texts
 
 LANGUAGES = pytest.mark.parametrize("lang", ["en", "bg", "fa"])

@@ -6,7 +6,7 @@ import pypdf
 import pytest
 from PIL import ImageStat
 
-from printkit.sheets.paper import PAPERS, Paper
+from printkit.sheets.options import PAPERS, Paper
 from tests.booklet.reading import MM, centre_of, image, texts, words
 
 RED, GREEN, BLUE, YELLOW = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)

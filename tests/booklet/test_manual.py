@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from printkit.booklet.pictures import Pictures
-from printkit.drawing.edition import Edition
+from printkit.faces.drawing import Edition
+from printkit.faces.loading import load
 from printkit.language.phrases import Phrases
-from printkit.loading.loader import load
 from tests.booklet.reading import DESIGN, texts
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "booklets.md").read_text(encoding="utf-8")

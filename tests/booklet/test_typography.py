@@ -1,7 +1,7 @@
 import pytest
 
 import printkit
-from printkit.sheets.paper import PAPERS
+from printkit.sheets.options import PAPERS
 from tests.booklet.reading import booklet_files, texts
 from tests.reading import ink_box, render
 

@@ -1,8 +1,8 @@
 import pytest
 
-from printkit.loading.loader import load
-from printkit.outputs.booklets import has_booklet, set_booklet
-from printkit.sheets.paper import PAPERS
+from printkit.building.outputs.booklets import has_booklet, set_booklet
+from printkit.faces.loading import load
+from printkit.sheets.options import PAPERS
 from tests.booklet.reading import DESIGN, booklet_files, texts, words
 
 MOTTO = "**1. <b>a|b</b>** :coin: {{ 7*7 }} `x` [a](b)"

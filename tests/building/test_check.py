@@ -4,11 +4,11 @@ from itertools import combinations
 import pytest
 
 from printkit import check, load
-from printkit.analysis.color_blindness import VISIONS, color_findings, distance
-from printkit.analysis.playability import reasoned_findings
-from printkit.simulation.trials import playability_findings
-from printkit.values.colors import parse_color
-from tests.analysis.decks import CARDS, MARKET
+from printkit.core.colors import parse_color
+from printkit.games.analysis.color_blindness import VISIONS, color_findings, distance
+from printkit.games.analysis.playability import reasoned_findings
+from printkit.games.simulation.trials import playability_findings
+from tests.games.analysis.decks import CARDS, MARKET
 from tests.games.bundled import cards, design
 
 SMALL = {"rules.hand": 1, "rules.opening_cards": 1, "rules.target": 1}

@@ -5,8 +5,8 @@ import io
 import pytest
 from fontTools.ttLib import TTFont
 
-from printkit.text.fonts import FontLibrary
-from tests.text.setting import bar_font, block
+from printkit.graphics.text.fonts import FontLibrary
+from tests.graphics.text.setting import bar_font, block
 
 
 def font_from(write_design, data):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from printkit.outputs import sheet_files
+from printkit.building.outputs import sheet_files
 
 BOARD = '[components.board]\nshape = "rect"\nsize = [150, 200]\n'
 DICE = '[components.dice]\nshape = "die"\nsize = 16\nfaces = [1, 2, 3, 4, 5, 6]\ncount = 20000\n'

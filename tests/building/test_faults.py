@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from printkit.outputs import sheet_files
+from printkit.building.outputs import sheet_files
 from tests import reading
 from tests.sheets.printed import deck
 
@@ -20,7 +20,7 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals,
 PAUSING_BUILD = """
 import os, sys, threading
 from printkit.cli import main
-from printkit.outputs import sheet_files
+from printkit.building.outputs import sheet_files
 original = sheet_files.write_pdf
 def pausing(*args, **options):
     original(*args, **options)

@@ -197,7 +197,7 @@ def test_a_preset_exports_what_fits_and_names_the_rest(edit, build, tmp_path, on
 
 
 def test_the_history_stays_small_and_remembers_each_version(edit, tmp_path, monkeypatch):
-    monkeypatch.setattr("printkit.job.history._MOST_BUILDS", 5)
+    monkeypatch.setattr("printkit.building.history._MOST_BUILDS", 5)
     for number in range(8):
         design = edit(orc=f"Orc {number}", version="1.1" if number else "1.0")
         printkit.build(design, tmp_path, lang="en", box=False)

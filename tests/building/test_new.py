@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from printkit import resources
+from printkit.core import resources
 from tests.reading import page_texts
 
 

@@ -6,8 +6,8 @@ import pymupdf_fonts
 import pytest
 
 import printkit
+from tests.design.tables.workbooks import ods, xlsx
 from tests.reading import page_texts
-from tests.tables.workbooks import ods, xlsx
 
 SQUARE = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><rect width="9" height="9"/></svg>'
 

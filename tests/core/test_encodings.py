@@ -2,7 +2,7 @@
 
 import pytest
 
-from printkit.files.encodings import Undecodable, decode
+from printkit.core.files import Undecodable, decode
 
 ENGLISH = "Wolf,Draw a card and then discard one\n"
 PASSAGES = {

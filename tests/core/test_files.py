@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import printkit
-from printkit.errors import InputError
-from printkit.files.reading import MissingFile, find_file, read_text, read_toml
+from printkit.core.errors import InputError
+from printkit.core.files import MissingFile, find_file, read_text, read_toml
 
 
 @pytest.mark.parametrize(

@@ -13,12 +13,13 @@ import pytest
 from PIL import Image
 
 import printkit
-from printkit import limits, scene, workers
-from printkit.art import library, raster
-from printkit.layers import easel
-from printkit.outputs import sheet_files
-from tests.art.browser_samples import BLUR
-from tests.art.samples import saved, svg
+from printkit.building.outputs import sheet_files
+from printkit.core import limits, workers
+from printkit.faces.layers import painter
+from printkit.graphics import scene
+from printkit.graphics.art import bitmaps, library
+from tests.graphics.art.browser_samples import BLUR
+from tests.graphics.art.samples import saved, svg
 
 DESIGN = """
 [game]
@@ -83,7 +84,7 @@ def test_the_cache_changes_no_byte_and_spares_the_work(built, cache, monkeypatch
     assert not cache.exists()
     assert built() == expected
     with monkeypatch.context() as patched:
-        patched.setattr(raster, "_prepared", None)
+        patched.setattr(bitmaps, "_prepared", None)
         patched.setattr(workers, "apart", None)
         # Nothing stays in memory either.
         patched.setattr(library, "_HELD_BYTES", 0)
@@ -182,7 +183,7 @@ def test_pictures_that_are_drawn_again_for_another_format_are_let_go(
     write_design, cache, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(library, "_HELD_BYTES", 1)
-    monkeypatch.setattr(easel, "_HELD", 1)
+    monkeypatch.setattr(painter, "_HELD", 1)
     files = {f"art/{n}.png": saved(noise(n, "RGB")) for n in range(30)}
     table = "\n".join(["file", *(f"{n}.png" for n in range(30))])
     alive = []

@@ -2,8 +2,8 @@ import tomllib
 
 import pytest
 
-from printkit import resources
-from printkit.files.toml_lines import key_lines
+from printkit.core import resources
+from printkit.core.toml_lines import key_lines
 
 TEXT = '''\
 a.b = "x = [" # c = 1

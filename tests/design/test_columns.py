@@ -2,7 +2,7 @@
 
 import pytest
 
-from printkit.templating.templates import expression, holds
+from printkit.core.templating.templates import expression, holds
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import printkit
+from printkit.core.errors import InputError
+from printkit.core.templating.templates import expression
 from printkit.design.expectations import check_expectations
-from printkit.errors import InputError
-from printkit.templating.templates import expression
 from tests.damage import damaged
 
 DESIGN = """format = 1

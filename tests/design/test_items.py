@@ -2,9 +2,9 @@ from itertools import combinations_with_replacement, permutations
 
 import pytest
 
-from printkit.design.arrangements import arrangements, count_arrangements
+from printkit.core.errors import InputError
 from printkit.design.expectations import check_expectations
-from printkit.errors import InputError
+from printkit.design.sources import arrangements, count_arrangements
 
 LANGUAGES = 'game.languages = ["en", "bg", "fa"]\n'
 

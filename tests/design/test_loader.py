@@ -3,9 +3,9 @@ import math
 import pytest
 
 import printkit
-from printkit import limits
-from printkit.errors import InputError
-from printkit.values.colors import Color
+from printkit.core import limits
+from printkit.core.colors import Color
+from printkit.core.errors import InputError
 
 
 def test_a_folder_a_file_or_a_bundled_name(write_design):

@@ -1,8 +1,8 @@
 import re
 import tomllib
 
-from printkit import resources
-from printkit.layers.registry import LAYER_TYPES
+from printkit.core import resources
+from printkit.faces.layers.registry import LAYER_TYPES
 from tests import reading
 from tests.docs.pages import examples, rows
 

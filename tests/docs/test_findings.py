@@ -1,8 +1,8 @@
 import ast
 import re
 
-from printkit import resources
-from printkit.proofing.codes import CODES
+from printkit.core import resources
+from printkit.faces.proofing.codes import CODES
 from tests.docs.pages import text_of
 
 SOURCES = [path for path in (resources.DESIGNS.parent / "printkit").rglob("*.py") if path.name != "codes.py"]

@@ -5,11 +5,11 @@ import re
 import pytest
 
 import printkit
-from printkit import resources
+from printkit.core import resources
+from printkit.core.templating import templates
+from printkit.core.templating.templates import template
 from printkit.design import schema
-from printkit.drawing.edition import Edition
-from printkit.templating import sandbox
-from printkit.templating.templates import template
+from printkit.faces.drawing import Edition
 from tests.docs.pages import names, rows
 
 PAGE = "format.md"
@@ -33,8 +33,8 @@ def test_a_components_own_print_keys_are_documented():
 
 
 def test_names_filters_and_functions_are_documented():
-    assert names(PAGE, "Filters", "Filter") == {name for name in sandbox._SANDBOX.filters if name[0] != "_"}
-    assert names(PAGE, "Functions", "Function") == set(sandbox._SANDBOX.globals)
+    assert names(PAGE, "Filters", "Filter") == {name for name in templates._SANDBOX.filters if name[0] != "_"}
+    assert names(PAGE, "Functions", "Function") == set(templates._SANDBOX.globals)
     design = printkit.load(resources.TEMPLATES / "starter")
     cards = design.components["cards"]
     scope = Edition(design, "en").scope | cards.item_scope(cards.items[0], "en")

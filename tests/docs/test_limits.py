@@ -1,6 +1,6 @@
 import re
 
-from printkit import limits, resources
+from printkit.core import limits, resources
 from tests.docs.pages import text_of
 
 LIMITS = {name: value for name, value in vars(limits).items() if name.isupper()}

@@ -4,11 +4,11 @@ import tomllib
 import pytest
 from jsonschema import Draft202012Validator
 
-from printkit import resources
+from printkit.building import settings
 from printkit.building.json_schema import json_schema
-from printkit.job import settings
-from printkit.outputs import registry
-from printkit.sheets import options, paper
+from printkit.building.outputs import registry
+from printkit.core import resources
+from printkit.sheets import options
 from tests.docs.pages import text_of
 
 SCHEMA = json_schema()
@@ -78,7 +78,7 @@ def test_the_choices_are_those_that_printkit_accepts():
         "Print.marks": options.MARKS,
         "Print.ink": settings.INKS,
         "Print.format": registry.FORMATS,
-        "ComponentPrint.paper": paper.PAPERS,
+        "ComponentPrint.paper": options.PAPERS,
     }
     for name, words in accepted.items():
         table, key = name.split(".")

@@ -1,10 +1,9 @@
 import pytest
 
 from printkit import load, simulate, stats
-from printkit.analysis.color_blindness import color_findings
-from printkit.analysis.playability import reasoned_findings
-from printkit.values.color_spelling import color_names
-from printkit.values.colors import Color
+from printkit.core.colors import Color, color_names
+from printkit.games.analysis.color_blindness import color_findings
+from printkit.games.analysis.playability import reasoned_findings
 from tests.games.bundled import cards
 
 CLEAN = ["white", "red", "white", "red", "black", "black"]

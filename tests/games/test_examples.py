@@ -7,7 +7,7 @@ import pytest
 
 from printkit import CheckFailed, InputError, load
 from printkit.design.tableau import Tableau
-from printkit.games.worked_examples import booklet_values
+from printkit.games.registry import booklet_values
 from tests.games.bundled import cards, design
 
 HECKMECK = [

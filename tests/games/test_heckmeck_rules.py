@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from printkit.games.engine import IllegalMove
-from printkit.games.heckmeck.bots import Optimal, Simple
 from printkit.games.heckmeck.game import Heckmeck
 from printkit.games.heckmeck.pieces import Roll
+from printkit.games.heckmeck.players import Optimal, Simple
 from printkit.games.heckmeck.rules import Bust, TilePosition, play_turn
 from tests.games.bundled import design
 

@@ -9,16 +9,14 @@ import pytest
 from printkit.design.items import Item
 from printkit.games.engine import IllegalMove, leaders
 from printkit.games.hexged.blitz import Blitz, Stone
-from printkit.games.hexged.board import Board, PartShape
-from printkit.games.hexged.bots import (
+from printkit.games.hexged.pieces import STEPS, Board, Card, Deck, Hands, Layout, PartShape, cell_at
+from printkit.games.hexged.players import (
     CarefulPyramid,
     GreedyBlitz,
     GreedyTerritory,
     PlainPyramid,
     RandomTerritory,
 )
-from printkit.games.hexged.deck import Card, Deck, Hands, Layout
-from printkit.games.hexged.grid import STEPS, cell_at
 from printkit.games.hexged.pyramid import Pyramid, pyramid_cell
 from printkit.games.hexged.territory import Territory, starter
 from printkit.games.hexged.variants import TerritoryGame

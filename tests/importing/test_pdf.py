@@ -8,8 +8,8 @@ import typst
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageStat
 
 import printkit
-from printkit import resources
-from printkit.importing.likeness import Likeness
+from printkit.core import resources
+from printkit.importing.cutting import Likeness
 from tests import reading
 from tests.importing.sheets import COLORS, Sheets, imported, picture, saved
 

@@ -3,14 +3,10 @@
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from printkit.language.catalogues import load_language
-from printkit.language.counting import NumberWords
-from printkit.language.messages.book import MessageBook
-from printkit.language.messages.entries import Entry, Marks
-from printkit.language.messages.plural_forms import PluralForms
-from printkit.language.messages.po_file import PoFile
-from printkit.language.messages.sentences import translate_text
-from printkit.templating.templates import template
+from printkit.core.templating.templates import template
+from printkit.language.catalogues import NumberWords, load_language
+from printkit.language.po_file import Entry, Marks, MessageBook, PluralForms, PoFile
+from printkit.language.sentences import translate_text
 
 ENGLISH = load_language("en")
 ATOMS = [

@@ -9,8 +9,8 @@ import zipfile
 
 import pytest
 
-from printkit import resources
 from printkit.cli import build, preview
+from printkit.core import resources
 from tests.preview.serving import DESIGN, previewing, save, table
 from tests.reading import page_texts
 

@@ -6,13 +6,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from shapely import LineString, Polygon, affinity, box, unary_union
 
-from printkit.geometry.hexgrid import Cell
-from printkit.shapes.circle import CircleShape
-from printkit.shapes.hex import HexShape
-from printkit.shapes.polyhex import PolyhexShape
-from printkit.shapes.rect import RectShape
-from printkit.sheets.options import SheetOptions
-from printkit.sheets.paper import Paper
+from printkit.design.shapes.basic import CircleShape, HexShape, RectShape
+from printkit.design.shapes.irregular import PolyhexShape
+from printkit.graphics.hexgrid import Cell
+from printkit.sheets.options import Paper, SheetOptions
 from printkit.sheets.pieces import Piece
 from printkit.sheets.sheet import plan_sheets
 from tests import reading

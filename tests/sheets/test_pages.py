@@ -3,9 +3,9 @@ import json
 import pytest
 
 import printkit
-from printkit import resources
-from printkit.drawing.edition import Edition
-from printkit.drawing.fingerprints import Fingerprints
+from printkit.core import resources
+from printkit.faces.drawing import Edition
+from printkit.faces.fingerprints import Fingerprints
 from printkit.sheets.pieces import draw_pieces, flat_pieces
 from tests import reading
 from tests.sheets.printed import build, color_of, deck, traced

@@ -6,7 +6,7 @@ import pytest
 from shapely import Polygon, affinity, contains_xy
 
 import printkit
-from printkit.errors import InputError
+from printkit.core.errors import InputError
 from tests import reading
 from tests.sheets.printed import build, color_of, deck
 

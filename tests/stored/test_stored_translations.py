@@ -12,7 +12,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import printkit
-from tests.translating.translator import catalog, entries, printed
+from tests.building.translating.translator import catalog, entries, printed
 
 
 @pytest.fixture

@@ -1,1 +1,4 @@
-"""What a build makes, one module for each kind of file."""
+"""Makes the files of a build, with one module for each kind of file.
+
+Start with `registry.py`, which lists the formats and what writes each.
+"""

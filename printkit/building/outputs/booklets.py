@@ -6,15 +6,15 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from printkit.booklet.source import booklet_source
+from printkit.core.errors import CheckFailed, Finding, InputError
 from printkit.design.model import Design
-from printkit.drawing.edition import Edition
-from printkit.errors import CheckFailed, Finding, InputError
-from printkit.formats.pdf import write_pdf
-from printkit.games.worked_examples import booklet_values
-from printkit.geometry import scaling
-from printkit.scene import Group, Page
+from printkit.faces.drawing import Edition
+from printkit.games.registry import booklet_values
+from printkit.graphics.formats.pdf.writer import write_pdf
+from printkit.graphics.geometry import scaling
+from printkit.graphics.scene import Group, Page
 from printkit.sheets.imposition import impose, sheet_count
-from printkit.sheets.paper import PAPERS, Paper
+from printkit.sheets.options import PAPERS, Paper
 
 # Type is set for half of A4 or Letter. Much larger pages are enlarged; much smaller ones would not hold it.
 _ENLARGED_FROM = 1.25

@@ -7,27 +7,25 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from printkit.booklet.theme import load_theme
+from printkit.booklet.column import load_theme
+from printkit.building.job import Job
+from printkit.building.outputs.booklets import has_booklet
+from printkit.building.outputs.leaflet import holds_booklet, leaflet_stack
+from printkit.building.stacks import Stack, imprinted, is_deck
+from printkit.core.errors import Finding, faults_at
 from printkit.design.components import Component
 from printkit.design.model import Design
 from printkit.design.tableau import Placed, Tableau
-from printkit.drawing.edition import Edition
-from printkit.drawing.emoji_credit import emoji_credit, pieces_show_openmoji
-from printkit.drawing.tableau import draw_tableau
-from printkit.errors import Finding, faults_at
-from printkit.job.job import Job
-from printkit.job.stacks import Stack, imprinted, is_deck
+from printkit.faces.drawing import Edition
+from printkit.faces.emoji_credit import emoji_credit, pieces_show_openmoji
+from printkit.faces.tableau import draw_tableau
+from printkit.graphics.text.typesetter import TextStyle
 from printkit.language.phrases import MissingPhrase, Phrases
-from printkit.outputs.booklets import has_booklet
-from printkit.outputs.leaflet import holds_booklet, leaflet_stack
 from printkit.sheets.box.art import BoxArt, BoxWords
-from printkit.sheets.box.contents import Goods
-from printkit.sheets.box.parts import box_pieces
-from printkit.sheets.box.plan import BoxPlan, NoBox, plan_box
-from printkit.sheets.box.tuck import TuckBox, tuck_box, tuck_piece
+from printkit.sheets.box.parts import TuckBox, box_pieces, tuck_box, tuck_piece
+from printkit.sheets.box.plan import BoxPlan, Goods, NoBox, plan_box
 from printkit.sheets.options import SheetOptions
 from printkit.sheets.packing import pack, paper_to_hold
-from printkit.text.typesetter import TextStyle
 
 # The warning names the game's own age if that is lower, but never one under three.
 _WARNING_AGES = (3, 6)

@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
-from printkit import geometry
-from printkit.errors import Finding
-from printkit.files.output_folder import OutputFolder
-from printkit.formats import png
-from printkit.formats.cut_plan import CutPlan
-from printkit.formats.cut_svg import cut_svg
-from printkit.job.job import Job
-from printkit.job.stacks import Stack
-from printkit.scene import Group, Node, Page, Shape
+from printkit.building.job import Job
+from printkit.building.stacks import Stack
+from printkit.core.colors import WHITE
+from printkit.core.errors import Finding
+from printkit.core.output_folder import OutputFolder
+from printkit.graphics import geometry
+from printkit.graphics.formats import png
+from printkit.graphics.formats.cut_lines import CutPlan, cut_svg
+from printkit.graphics.scene import Group, Node, Page, Shape
 from printkit.sheets.cut_lines import cut_plan, outline_places
-from printkit.sheets.form import Form
 from printkit.sheets.machines import MACHINES, MARK_ARM, MARK_INSET, MARK_LINE
 from printkit.sheets.pieces import draw_pieces
-from printkit.sheets.sheet import Sheet
-from printkit.values.colors import WHITE
+from printkit.sheets.sheet import Form, Sheet
 
 _NOTES = "cut/README.txt"
 _SILHOUETTE = f"""\
@@ -63,7 +61,7 @@ def write_cut_files(job: Job, folder: OutputFolder) -> None:
 def _encoded(plan: CutPlan, with_dxf: bool) -> dict[str, str | bytes]:
     files: dict[str, str | bytes] = {"svg": cut_svg(plan)}
     if with_dxf:
-        from printkit.formats.dxf import cut_dxf
+        from printkit.graphics.formats.dxf import cut_dxf
 
         files["dxf"] = cut_dxf(plan)
     return files

@@ -5,17 +5,17 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from printkit import geometry
+from printkit.building.job import Job
+from printkit.core.colors import WHITE
 from printkit.design.components import Component
 from printkit.design.items import Item
-from printkit.drawing.faces import Face, Faces
-from printkit.drawing.fingerprints import Fingerprints
-from printkit.geometry import Matrix, Path
-from printkit.job.job import Job
+from printkit.design.shapes.base import PieceSide
+from printkit.faces.drawing import Face, Faces
+from printkit.faces.fingerprints import Fingerprints
+from printkit.graphics import geometry
+from printkit.graphics.geometry import Matrix, Path
+from printkit.graphics.scene import Group, Page, Shape
 from printkit.language.catalogues import Language
-from printkit.scene import Group, Page, Shape
-from printkit.shapes.base import PieceSide
-from printkit.values.colors import WHITE
 
 _NAME_BYTES = 80
 

@@ -4,14 +4,20 @@ from typing import Any
 
 import msgspec
 
-from printkit import geometry
-from printkit.files.output_folder import OutputFolder
-from printkit.formats import png
-from printkit.job import presets
-from printkit.job.job import Job
-from printkit.job.presets import Preset
-from printkit.outputs.distinct_faces import DistinctFaces, FileNames, Variant, distinct_faces, face_page
-from printkit.scene import Page
+from printkit.building import presets
+from printkit.building.job import Job
+from printkit.building.outputs.distinct_faces import (
+    DistinctFaces,
+    FileNames,
+    Variant,
+    distinct_faces,
+    face_page,
+)
+from printkit.building.presets import Preset
+from printkit.core.output_folder import OutputFolder
+from printkit.graphics import geometry
+from printkit.graphics.formats import png
+from printkit.graphics.scene import Page
 
 FORMAT = 1
 

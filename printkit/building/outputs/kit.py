@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from printkit.job.job import Job
-from printkit.job.printouts import Printout
-from printkit.outputs.booklets import Booklet, set_booklet
-from printkit.outputs.box import Boxing
+from printkit.building.job import Job
+from printkit.building.outputs.booklets import Booklet, set_booklet
+from printkit.building.outputs.box import Boxing
+from printkit.building.printouts import Printout
 
 
 class Kit(Job):

@@ -7,17 +7,16 @@ from functools import partial
 from msgspec.structs import replace
 
 from printkit.booklet.source import booklet_source
-from printkit.drawing.edition import Edition
-from printkit.errors import CheckFailed, InputError
-from printkit.job.stacks import Stack
-from printkit.outputs.booklets import booklet_paper, source_values
-from printkit.scene import Page
-from printkit.shapes.rect import rect_outline
+from printkit.building.outputs.booklets import booklet_paper, source_values
+from printkit.building.stacks import Stack
+from printkit.core.errors import CheckFailed, InputError
+from printkit.design.shapes.basic import rect_outline
+from printkit.faces.drawing import Edition
+from printkit.graphics.scene import Page
 from printkit.sheets.box.net import Half
 from printkit.sheets.imposition import impose
 from printkit.sheets.machines import MACHINES, work_area
-from printkit.sheets.options import SheetOptions
-from printkit.sheets.paper import Paper
+from printkit.sheets.options import Paper, SheetOptions
 from printkit.sheets.pieces import Piece
 
 # Between the closed rules and each wall, in millimetres.
@@ -35,7 +34,7 @@ def holds_booklet(tray: Half, paper: Paper) -> bool:
 
 def leaflet_stack(beside: Edition, tray: Half, options: SheetOptions) -> Stack | None:
     """None if the rules cannot be set so small, or at all. The booklet itself reports their faults."""
-    from printkit.outputs.small_booklet import small_pages  # Markdown is slow to load.
+    from printkit.building.outputs.small_booklet import small_pages  # Markdown is slow to load.
 
     design, lang = beside.design, beside.lang
     # An edition of its own, so that the booklet's findings are not made twice.

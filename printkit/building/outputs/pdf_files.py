@@ -1,9 +1,9 @@
 """All the PDFs: the sheets, the booklets and the guides."""
 
-from printkit.files.output_folder import OutputFolder
-from printkit.outputs.guide.pages import write_guides
-from printkit.outputs.kit import Kit, booklet_printouts
-from printkit.outputs.sheet_files import write_pdf_sheets
+from printkit.building.outputs.guide.pages import write_guides
+from printkit.building.outputs.kit import Kit, booklet_printouts
+from printkit.building.outputs.sheet_files import write_pdf_sheets
+from printkit.core.output_folder import OutputFolder
 
 
 def write_pdfs(kit: Kit, folder: OutputFolder) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pkgutil import resolve_name
 
-from printkit.files.output_folder import OutputFolder
-from printkit.job.settings import Settings
-from printkit.outputs.kit import Kit
+from printkit.building.outputs.kit import Kit
+from printkit.building.settings import Settings
+from printkit.core.output_folder import OutputFolder
 from printkit.sheets.machines import MACHINES
 
 # Writes files for the pieces of `kit.stacks`, so a reprint gets only its own.
@@ -27,4 +27,4 @@ def writers_for(settings: Settings) -> list[Writer]:
     settings.check_formats(FORMATS)
     names = [writer for name in FORMATS if name in settings.formats for writer in FORMATS[name]]
     names += [_CUT_FILES] * (settings.sheet_options().marks in MACHINES)
-    return [resolve_name(f"printkit.outputs.{name}") for name in dict.fromkeys(names)]
+    return [resolve_name(f"printkit.building.outputs.{name}") for name in dict.fromkeys(names)]

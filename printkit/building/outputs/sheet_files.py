@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from printkit.drawing.fingerprints import Fingerprints
-from printkit.errors import Finding
-from printkit.files.output_folder import OutputFolder
-from printkit.formats.pdf import write_pdf
-from printkit.job.job import Job
-from printkit.job.printouts import stack_printout
-from printkit.job.stacks import Stack
-from printkit.scene import Page
+from printkit.building.job import Job
+from printkit.building.printouts import stack_printout
+from printkit.building.stacks import Stack
+from printkit.core.errors import Finding
+from printkit.core.output_folder import OutputFolder
+from printkit.faces.fingerprints import Fingerprints
+from printkit.graphics.formats.pdf.writer import write_pdf
+from printkit.graphics.scene import Page
 from printkit.sheets.pieces import draw_pieces
 
 _LARGE_BYTES = 50_000_000

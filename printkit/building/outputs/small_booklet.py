@@ -7,15 +7,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from printkit.booklet.blocks import Block, Divider, LineFault
-from printkit.booklet.covers import Cover
+from printkit.booklet.column import Margins, load_theme
 from printkit.booklet.flow import flow
 from printkit.booklet.manuscript import Manuscript
-from printkit.booklet.pages import Size, numbered_page, text_column
+from printkit.booklet.pages import Cover, Size, numbered_page, text_column
 from printkit.booklet.pagination import paginate
-from printkit.booklet.theme import Margins, load_theme
-from printkit.drawing.edition import Edition
-from printkit.geometry import scaling
-from printkit.scene import Group, Page
+from printkit.faces.drawing import Edition
+from printkit.graphics.geometry import scaling
+from printkit.graphics.scene import Group, Page
 
 # Pages are set larger and then reduced by this, which turns type of 9.5 pt into 8 pt.
 _SCALE = 0.85

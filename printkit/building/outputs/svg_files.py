@@ -1,9 +1,9 @@
 """A stack of sheets → an SVG file for each page."""
 
-from printkit.files.output_folder import OutputFolder
-from printkit.formats.svg import svg_page
-from printkit.job.job import Job
-from printkit.outputs.sheet_files import stack_pages
+from printkit.building.job import Job
+from printkit.building.outputs.sheet_files import stack_pages
+from printkit.core.output_folder import OutputFolder
+from printkit.graphics.formats.svg import svg_page
 
 
 def write_svg_sheets(job: Job, folder: OutputFolder) -> None:

@@ -4,20 +4,26 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 
-from printkit import geometry
-from printkit.drawing.faces import Face
-from printkit.files.output_folder import OutputFolder
-from printkit.formats import png, tts
-from printkit.formats.mosaic import Size, mosaic
-from printkit.formats.obj import solid_obj
-from printkit.formats.tts import State
-from printkit.job.job import Job
-from printkit.job.stacks import is_deck
-from printkit.outputs.box import component_title
-from printkit.outputs.distinct_faces import DistinctFaces, FileNames, Variant, distinct_faces, face_page
-from printkit.scene import Page, Shape
-from printkit.shapes import PieceShape
-from printkit.values.colors import Color
+from printkit.building.job import Job
+from printkit.building.outputs import tabletop_objects
+from printkit.building.outputs.box import component_title
+from printkit.building.outputs.distinct_faces import (
+    DistinctFaces,
+    FileNames,
+    Variant,
+    distinct_faces,
+    face_page,
+)
+from printkit.building.outputs.tabletop_objects import State, solid_obj
+from printkit.building.stacks import is_deck
+from printkit.core.colors import Color
+from printkit.core.output_folder import OutputFolder
+from printkit.design.shapes.base import PieceShape
+from printkit.faces.drawing import Face
+from printkit.graphics import geometry
+from printkit.graphics.formats import png
+from printkit.graphics.formats.png import Size, mosaic
+from printkit.graphics.scene import Page, Shape
 
 # Pages here are measured in pixels, so that cells are whole numbers of them.
 _ONE_TO_ONE = 25.4
@@ -39,7 +45,7 @@ def write_tabletop(job: Job, folder: OutputFolder) -> None:
     for lang, own in made.items():
         things = [thing for row in (made.get(first, {}) | own).values() for thing in row]
         name = table.names.new(job.design.name + ("" if lang == first else f"-{lang}"), ".json")
-        folder.write(name, tts.saved_object(job.design.title(lang), things))
+        folder.write(name, tabletop_objects.saved_object(job.design.title(lang), things))
 
 
 class _Layout:
@@ -54,20 +60,20 @@ class _Layout:
         """A deck or some bags, each with the width that it takes on the table."""
         component, shape = lot.component, lot.component.shape
         title = component_title(self._job.design, component, lot.lang)
-        if shape.tabletop in tts.CARD_TYPES and is_deck(component):
-            return [(tts.deck(title, self._cards(lot), shape), shape.width)]
+        if shape.tabletop in tabletop_objects.CARD_TYPES and is_deck(component):
+            return [(tabletop_objects.deck(title, self._cards(lot), shape), shape.width)]
         states = self._dice(lot) if shape.faces else self._tiles(lot)
         heaps = [[state] * kind.copies for kind, state in zip(lot.kinds, states, strict=True)]
         if 1 < len(heaps) <= _MOST_BAGS and all(len(heap) > 1 for heap in heaps):
             return [
-                (tts.bag(f"{title} {_nickname(lot, kind)}", heap), 0)
+                (tabletop_objects.bag(f"{title} {_nickname(lot, kind)}", heap), 0)
                 for kind, heap in zip(lot.kinds, heaps, strict=True)
             ]
         pieces = [state for heap in heaps for state in heap]
-        return [(pieces[0], shape.width) if len(pieces) == 1 else (tts.bag(title, pieces), 0)]
+        return [(pieces[0], shape.width) if len(pieces) == 1 else (tabletop_objects.bag(title, pieces), 0)]
 
-    def _cards(self, lot: DistinctFaces) -> list[tts.DeckCard]:
-        shape, room = lot.component.shape, tts.SHEET_COLUMNS * tts.SHEET_ROWS
+    def _cards(self, lot: DistinctFaces) -> list[tabletop_objects.DeckCard]:
+        shape, room = lot.component.shape, tabletop_objects.SHEET_COLUMNS * tabletop_objects.SHEET_ROWS
         size = (shape.width, shape.height)
         distinct = list({kind.looks: kind for kind in lot.kinds}.values())
         own_backs = len(lot.sides) > 1 and not lot.one_back
@@ -80,7 +86,7 @@ class _Layout:
         each = -(-len(distinct) // sheets)
         columns, rows = grid = _grid(each, size)
         pixels = self._pixels(size, grid)
-        slots: dict[tuple[str, ...], tuple[tts.DeckSheet, int]] = {}
+        slots: dict[tuple[str, ...], tuple[tabletop_objects.DeckSheet, int]] = {}
         for start in range(0, len(distinct), each):
             kinds = distinct[start : start + each]
             cells = [(slot % columns, slot // columns) for slot in range(len(kinds))]
@@ -88,12 +94,12 @@ class _Layout:
                 self._write_grid((_cell(lot.draw(kind, side), size, pixels) for kind in kinds), cells, grid)
                 for side in range(1 + own_backs)
             ]
-            sheet = tts.DeckSheet(
+            sheet = tabletop_objects.DeckSheet(
                 next(self._sheet_keys), urls[0], urls[1] if own_backs else back, columns, rows, own_backs
             )
             slots |= {kind.looks: (sheet, slot) for slot, kind in enumerate(kinds)}
         return [
-            tts.DeckCard(_nickname(lot, kind), *slots[kind.looks])
+            tabletop_objects.DeckCard(_nickname(lot, kind), *slots[kind.looks])
             for kind in lot.kinds
             for _ in range(kind.copies)
         ]
@@ -106,10 +112,13 @@ class _Layout:
         urls = {look: self._write(data) for look, data in zip(distinct, files, strict=True)}
         if shape.tabletop == "figurine":
             return [
-                tts.figurine(_nickname(lot, kind), [urls[at] for at in kind.looks], shape)
+                tabletop_objects.figurine(_nickname(lot, kind), [urls[at] for at in kind.looks], shape)
                 for kind in lot.kinds
             ]
-        make, thickness = tts.token if is_token else tts.tile, self._job.settings.thickness(lot.component)
+        make, thickness = (
+            tabletop_objects.token if is_token else tabletop_objects.tile,
+            self._job.settings.thickness(lot.component),
+        )
         return [
             make(_nickname(lot, kind), [urls[look] for look in kind.looks], shape, thickness)
             for kind in lot.kinds
@@ -117,7 +126,7 @@ class _Layout:
 
     def _tile_page(self, lot: DistinctFaces, kind: Variant, side: int) -> Page:
         shape, face = lot.component.shape, lot.draw(kind, side)
-        size = tts.tile_size(shape)
+        size = tabletop_objects.tile_size(shape)
         width, height = self._pixels(size)
         if shape.tabletop != "token":
             return _cell(face, size, (width, height), (size[1] - shape.height) / 2)
@@ -129,29 +138,34 @@ class _Layout:
         """A cube goes on the game's own template. Any other die is a model, with its faces in a grid."""
         shape, solid, sides = lot.component.shape, lot.component.shape.solid, range(len(lot.sides))
         columns = math.ceil(math.sqrt(len(sides)))
-        cells = [(side % columns, side // columns) for side in sides] if solid else tts.DIE_CELLS
+        cells = [(side % columns, side // columns) for side in sides] if solid else tabletop_objects.DIE_CELLS
         grid = (columns, cells[-1][1] + 1)
         pixels = self._pixels((shape.width, shape.height), grid)
-        places = [_in_die_cell(shape, pixels, not solid and side in tts.DIE_UPSIDE_DOWN) for side in sides]
+        places = [
+            _in_die_cell(shape, pixels, not solid and side in tabletop_objects.DIE_UPSIDE_DOWN)
+            for side in sides
+        ]
         urls: dict[tuple[str, ...], str] = {}
         for kind in lot.kinds:
             if kind.looks not in urls:
                 pages = [face_page(lot.draw(kind, side), *pixels, places[side]) for side in sides]
                 urls[kind.looks] = self._write_grid(pages, cells, grid)
         if not solid:
-            return [tts.die(_nickname(lot, kind), urls[kind.looks], shape) for kind in lot.kinds]
+            return [tabletop_objects.die(_nickname(lot, kind), urls[kind.looks], shape) for kind in lot.kinds]
         corners = [(x / pixels[0], y / pixels[1]) for x, y in geometry.moved(shape.corners, places[0])]
         pictured = [[((left + x) / grid[0], (top + y) / grid[1]) for x, y in corners] for left, top in cells]
         model = self._write(solid_obj(solid, pictured).encode(), ".obj")
         return [
-            tts.model_die(_nickname(lot, kind), urls[kind.looks], model, shape, solid) for kind in lot.kinds
+            tabletop_objects.model_die(_nickname(lot, kind), urls[kind.looks], model, shape, solid)
+            for kind in lot.kinds
         ]
 
     def _pixels(self, size: tuple[float, float], grid: Size = (1, 1)) -> Size:
         """Of one cell: the build's resolution, as far as the game's largest image allows."""
         wanted = max(self._job.settings.dpi / 25.4, _LEAST_PIXELS / max(size))
         scale = min(
-            wanted, *(tts.MOST_PIXELS // count / side for count, side in zip(grid, size, strict=True))
+            wanted,
+            *(tabletop_objects.MOST_PIXELS // count / side for count, side in zip(grid, size, strict=True)),
         )
         return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
 
@@ -159,7 +173,7 @@ class _Layout:
         return self._write(mosaic(pages, _ONE_TO_ONE, cells, grid))
 
     def _write(self, data: bytes, suffix: str = ".png") -> str:
-        url, name = tts.cached_file(data, suffix)
+        url, name = tabletop_objects.cached_file(data, suffix)
         if url not in self._written:
             self._written.add(url)
             self._folder.write(f"tts/{name}", data)
@@ -180,17 +194,19 @@ def _cell(face: Face, size: tuple[float, float], pixels: Size, lower: float = 0)
 def _in_die_cell(shape: PieceShape, pixels: Size, upside_down: bool) -> geometry.Matrix:
     """The gutter round a face holds its bleed."""
     width, height = pixels
-    share = 1 - 2 * tts.DIE_GUTTER
+    share = 1 - 2 * tabletop_objects.DIE_GUTTER
     return geometry.chain(
         geometry.scaling(share * width / shape.width, share * height / shape.height),
-        geometry.translation(tts.DIE_GUTTER * width, tts.DIE_GUTTER * height),
+        geometry.translation(tabletop_objects.DIE_GUTTER * width, tabletop_objects.DIE_GUTTER * height),
         geometry.rotation(180 * upside_down, width / 2, height / 2),
     )
 
 
 def _grid(count: int, size: tuple[float, float]) -> Size:
     """The columns and rows that give each card the most pixels. The game takes no fewer than two of each."""
-    grids = itertools.product(range(2, tts.SHEET_COLUMNS + 1), range(2, tts.SHEET_ROWS + 1))
+    grids = itertools.product(
+        range(2, tabletop_objects.SHEET_COLUMNS + 1), range(2, tabletop_objects.SHEET_ROWS + 1)
+    )
     return min(
         ((columns, rows) for columns, rows in grids if columns * rows >= count),
         key=lambda grid: (max(grid[0] * size[0], grid[1] * size[1]), grid[0] * grid[1]),

@@ -1,4 +1,4 @@
-"""Tabletop Simulator's saved objects. Sizes come in as millimetres."""
+"""Describes pieces as Tabletop Simulator's saved objects, with the models of its dice."""
 
 import hashlib
 import itertools
@@ -7,8 +7,12 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from printkit.shapes import PieceShape
-from printkit.shapes.solids import Solid
+from printkit.design.shapes.base import PieceShape
+from printkit.design.shapes.solids import Solid
+from printkit.graphics.geometry import Polygon
+
+# Tabletop Simulator's saved objects. Sizes come in as millimetres.
+
 
 State = dict[str, Any]
 
@@ -243,3 +247,22 @@ def _fitted(size: float, axis: str = "x", *, solid: bool = False) -> State:
 
 def _thickness(millimetres: float) -> float:
     return round(max(millimetres / UNIT, _THINNEST), 3)
+
+
+# A die's solid → a Wavefront OBJ model.
+
+
+def solid_obj(solid: Solid, pictured: Sequence[Polygon]) -> str:
+    """`pictured` is where each face's corners are in the texture, as shares from its top left."""
+    lines = [_line("v", corner) for corner in solid.corners]
+    lines += [_line("vt", (across, 1 - down)) for corners in pictured for across, down in corners]
+    lines += [_line("vn", solid.normal(face)) for face in range(len(solid.faces))]
+    for face, loop in enumerate(solid.faces):
+        points = [f"{corner + 1}/{face * len(loop) + at + 1}/{face + 1}" for at, corner in enumerate(loop)]
+        # The format wants them anticlockwise.
+        lines += [f"f {points[0]} {points[at + 1]} {points[at]}" for at in range(1, len(loop) - 1)]
+    return "\n".join([*lines, ""])
+
+
+def _line(verb: str, numbers: Sequence[float]) -> str:
+    return " ".join([verb, *(f"{number:z.6f}" for number in numbers)])

@@ -1,1 +1,4 @@
-"""The file that a translator fills in, and how far each language has come."""
+"""The `translate` command's work: the file that a translator fills in, and how much of it is done.
+
+Start with `update.py`.
+"""

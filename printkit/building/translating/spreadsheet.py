@@ -21,21 +21,18 @@ from openpyxl.formatting.rule import Rule
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.styles.differential import DifferentialStyle
 
-from printkit import limits
-from printkit.errors import Finding, InputError, shorten
-from printkit.files.reading import read_bytes
+from printkit.building.translating.merging import typed_notes
+from printkit.building.translating.report import state_of
+from printkit.building.translating.workbook import TabEditor, storable, tab_parts
+from printkit.core import limits
+from printkit.core.errors import Finding, InputError, shorten
+from printkit.core.fields import plain
+from printkit.core.files import read_bytes
+from printkit.design.tables.archive import Package
+from printkit.design.tables.grid import Source, TableOptions
+from printkit.design.tables.workbook import read_workbook
 from printkit.language.catalogues import Language
-from printkit.language.messages.book import MessageBook
-from printkit.language.messages.entries import Entry, Message
-from printkit.language.messages.po_file import PoFile, po_name
-from printkit.tables.grid import Source
-from printkit.tables.options import TableOptions
-from printkit.tables.package import Package
-from printkit.tables.workbook import read_workbook
-from printkit.translating.merging import typed_notes
-from printkit.translating.report import state_of
-from printkit.translating.workbook import TabEditor, storable, tab_parts
-from printkit.values.fields import plain
+from printkit.language.po_file import Entry, Message, MessageBook, PoFile, po_name
 
 _WIDTHS = {"source": 60, "translation": 60, "status": 12, "where": 50, "key": 50}
 _STATES = ("missing", "stale", "faulty", "translated", "unused")

@@ -6,19 +6,18 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from printkit import resources
 from printkit.booklet.source import booklet_source
-from printkit.errors import Finding, InputError
-from printkit.files.writing import write_file
+from printkit.building.translating.merging import merged
+from printkit.building.translating.report import Progress, entry_findings, progress, record_booklet
+from printkit.building.translating.spreadsheet import TranslatorSheet
+from printkit.core import resources
+from printkit.core.errors import Finding, InputError
+from printkit.core.files import write_file
+from printkit.faces.loading import DesignSource, as_design
 from printkit.language.catalogues import CODE
-from printkit.language.messages.book import MessageBook
-from printkit.language.messages.catalogue import usual_plurals
-from printkit.language.messages.po_file import HOW_TO, PoFile, po_name
-from printkit.language.messages.po_syntax import format_po, read_po
-from printkit.loading.loader import DesignSource, as_design
-from printkit.translating.merging import merged
-from printkit.translating.report import Progress, entry_findings, progress, record_booklet
-from printkit.translating.spreadsheet import TranslatorSheet
+from printkit.language.po_catalogue import usual_plurals
+from printkit.language.po_file import HOW_TO, MessageBook, PoFile, po_name
+from printkit.language.po_syntax import format_po, read_po
 
 
 class Translation(NamedTuple):

@@ -15,7 +15,7 @@ from defusedxml.minidom import parseString
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter
 
-from printkit.tables.package import Package
+from printkit.design.tables.archive import Package
 
 # The elements that name a range of cells, and the attribute that holds it.
 _RANGES = {"dimension": "ref", "autoFilter": "ref", "conditionalFormatting": "sqref"}

@@ -1,1 +1,4 @@
-"""Jinja in a sandbox, with a budget for each run."""
+"""Runs the Jinja templates in a design, in a sandbox and with a budget for each run.
+
+Start with `templates.py`.
+"""

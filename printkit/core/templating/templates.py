@@ -1,23 +1,84 @@
-"""Jinja for designs that may come from strangers: no way out, and bounded time and memory."""
+"""Runs a design's templates and expressions in a Jinja sandbox, and explains their errors."""
 
-from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, ValuesView
+import re
+from collections.abc import Callable, ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
+from functools import cached_property, lru_cache
 from itertools import islice
 from types import BuiltinMethodType
 from typing import Any
 
 import jinja2
 from jinja2 import nodes
+from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.utils import Namespace
 
-from printkit import limits
-from printkit.errors import suggest
-from printkit.templating import budget, doubts, filters
-from printkit.templating.faults import TemplateFault, undefined
-from printkit.templating.guard import Guard
-from printkit.values.fields import plain
-from printkit.values.translated import bilingual
+from printkit.core import limits
+from printkit.core.errors import PrintkitError, shorten, suggest
+from printkit.core.fields import Numeral, Truth, bilingual, plain
+from printkit.core.templating import budget, filters
+from printkit.core.templating.budget import Guard, is_literal
+
+# Whatever goes wrong in a template → a cause, a remedy and a line.
+
+
+class TemplateFault(ValueError):
+    """A fault in a template, with its line if that is known."""
+
+    def __init__(self, message: str, line: int | None) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+def undefined(name: str, known: Iterable[str]) -> str:
+    return f'"{name}" is not defined. {suggest(name, known)}'
+
+
+def explained(error: Exception, known: Iterable[str]) -> Exception:
+    """What to raise in place of `error`. `known` are the names that the template could read."""
+    if isinstance(error, TemplateFault | PrintkitError):
+        return error
+    if not isinstance(error, jinja2.TemplateSyntaxError):
+        return TemplateFault(_explain(error, known), _line_of(error))
+    cause = str(error.message).rstrip(".")
+    remedy = "Check its brackets and quotes."
+    if found := re.fullmatch(r"expected token 'end of print statement', got '(=|\w+)'", cause):
+        cause = f'"{found[1]}" is not expected there'
+        remedy = "Compare with ==." if found[1] == "=" else "A column Card Name is written card_name."
+    return TemplateFault(f"the template cannot be read: {cause}. {remedy}", error.lineno)
+
+
+def _explain(error: Exception, known: Iterable[str]) -> str:
+    text = str(error)
+    if found := re.fullmatch("'(.*)' is undefined", text):
+        message = undefined(found[1], known)
+        return message if "Did you mean" in message else f"{message} If it is a word, quote it: '{found[1]}'."
+    if isinstance(error, SecurityError):
+        return (
+            f"templates may not do this ({shorten(text, 90).rstrip('.')}). Use fields, operators and filters."
+        )
+    if isinstance(error, RecursionError):
+        return "the template nests or calls itself too deeply. Simplify it."
+    if isinstance(error, ZeroDivisionError):
+        return "the template divides by zero. Guard the division with `if`."
+    if isinstance(error, ValueError | jinja2.UndefinedError) and text.endswith((".", "?")):
+        return text
+    return f"the template failed: {shorten(text, 120)}. Check that each value is of the kind it expects."
+
+
+def _line_of(error: Exception) -> int | None:
+    line, trace = None, error.__traceback__
+    while trace:
+        if compiled := trace.tb_frame.f_globals.get("__jinja_template__"):
+            find: Callable[[int], int] = compiled.get_corresponding_lineno
+            line = find(trace.tb_lineno)
+        trace = trace.tb_next
+    return line
+
+
+# Jinja for designs that may come from strangers: no way out, and bounded time and memory.
+
 
 Show = Callable[[Any], str]
 
@@ -135,7 +196,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         budget.check_operation(operator, left, right)
-        unworked = doubts.unworked(operator, left, right)
+        unworked = filters.unworked(operator, left, right)
         return budget.sized(unworked or super().call_binop(context, operator, left, right))
 
 
@@ -158,7 +219,7 @@ def compiled(tree: nodes.Template) -> jinja2.Template:
     return jinja2.Template.from_code(_SANDBOX, _SANDBOX.compile(tree, filename=_FILENAME), _SANDBOX.globals)
 
 
-def context(template: jinja2.Template, scope: Mapping[str, Any], show: Show) -> Context:
+def make_context(template: jinja2.Template, scope: Mapping[str, Any], show: Show) -> Context:
     return Context(_SANDBOX, {**_SANDBOX.globals, **scope, _SHOW: show}, None, template.blocks)
 
 
@@ -173,3 +234,104 @@ def _refuse_unknown(parts: list[nodes.Node]) -> None:
         if isinstance(part, nodes.Filter) and (part.name not in _SANDBOX.filters or part.name[0] == "_"):
             known = [name for name in _SANDBOX.filters if not name.startswith("_")]
             raise TemplateFault(f'unknown filter "{part.name}". {suggest(part.name, known)}', part.lineno)
+
+
+# Templates and expressions in a design's values.
+
+
+Scope = Mapping[str, Any]
+
+
+def is_template(value: object) -> bool:
+    return isinstance(value, str) and ("{{" in value or "{%" in value)
+
+
+class Template:
+    """A value or a whole document. Faults are `TemplateFault`s, with a cause, a remedy and a line."""
+
+    def __init__(self, source: str) -> None:
+        try:
+            self._tree, self.names = parse(source)
+        except Exception as error:
+            raise explained(error, ()) from None
+
+    def value(self, scope: Scope) -> Any:
+        """Text, or the expression's own value if the template is one expression."""
+        try:
+            if self._as_value is None:
+                return self.text(scope)
+            with budget.Spending():
+                context = make_context(self._as_value, scope, plain)
+                for _ in self._as_value.root_render_func(context):
+                    pass
+                return settled(context.vars["result"])
+        except Exception as error:  # A template can make Python raise nearly anything.
+            raise explained(error, scope) from None
+
+    def text(self, scope: Scope, show: Show = plain) -> str:
+        """Text, with each inserted value written by `show`."""
+        try:
+            with budget.Spending():
+                return "".join(self._as_text.root_render_func(make_context(self._as_text, scope, show)))
+        except Exception as error:
+            raise explained(error, scope) from None
+
+    @cached_property
+    def _as_text(self) -> jinja2.Template:
+        return compiled(self._tree)
+
+    @cached_property
+    def _as_value(self) -> jinja2.Template | None:
+        match self._tree.body:
+            case [nodes.Output(nodes=[only])] if not is_literal(only):
+                assignment = nodes.Assign(nodes.Name("result", "store"), only, lineno=1)
+                return compiled(nodes.Template([assignment], lineno=1))
+        return None
+
+
+template = lru_cache(maxsize=4096)(Template)
+
+
+@lru_cache(maxsize=4096)
+def expression(source: str) -> Template:
+    """An expression, which may be written bare or in `{{ }}`."""
+    return template(source if is_template(source) else "{{ " + source + " }}")
+
+
+def text_of(raw: Any, scope: Scope, show: Show) -> str:
+    """What a raw value prints as, whether or not it is a template."""
+    return template(raw).text(scope, show) if is_template(raw) else show(raw)
+
+
+def holds(condition: Template, scope: Scope) -> bool:
+    result = condition.value(scope)
+    if isinstance(result, str) and not isinstance(result, Truth | Numeral):
+        return result.strip().lower() not in ("", "false", "no")
+    return bool(result)
+
+
+def names_in(raw: Any) -> frozenset[str]:
+    """The names that the templates anywhere in a raw value refer to."""
+    if isinstance(raw, list | tuple):
+        return frozenset().union(*map(names_in, raw))
+    if isinstance(raw, dict):
+        return names_in(list(raw.values()))
+    return template(raw).names if is_template(raw) else frozenset()
+
+
+def evaluate(raw: Any, scope: Scope) -> Any:
+    """A raw value with every template in it worked out. Lists become tuples."""
+    if isinstance(raw, str):
+        if not is_template(raw):
+            return raw
+        result = template(raw).value(scope)
+        return _frozen(result) if isinstance(result, list) else result
+    if isinstance(raw, list | tuple):
+        return tuple(evaluate(element, scope) for element in raw)
+    if isinstance(raw, dict):
+        return {key: evaluate(element, scope) for key, element in raw.items()}
+    return raw
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -1,4 +1,4 @@
-"""Rectangles, with square or rounded corners."""
+"""The basic shapes: rectangles, circles and hexagons."""
 
 import math
 from functools import cached_property
@@ -6,13 +6,16 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from printkit.errors import shorten, suggest
-from printkit.geometry import Box, Path, Point, box_corners, rect_path
-from printkit.geometry.regions import FLATNESS
-from printkit.shapes.base import KeyReader, PieceShape, TabletopForm, Tracer, parse_size, read_radius
-from printkit.shapes.lattices import Lattice, rows, steps
-from printkit.shapes.outline import Outline
-from printkit.values import units
+from printkit.core import units
+from printkit.core.errors import shorten, suggest
+from printkit.design.shapes.base import KeyReader, PieceShape, TabletopForm, Tracer, parse_size, read_radius
+from printkit.design.shapes.outline import Lattice, Outline, honeycomb, rows, steps
+from printkit.graphics import hexgrid
+from printkit.graphics.geometry import Box, Path, Point, box_corners, circle_path, polygon_path, rect_path
+from printkit.graphics.regions import FLATNESS
+
+# Rectangles, with square or rounded corners.
+
 
 NAMED_SIZES = {
     "poker": (63.0, 88.0),
@@ -113,3 +116,77 @@ def parse_rect_size(value: Any) -> tuple[float, float]:
         value = [value, value]
     width, height = units.lengths(value, "width, height")
     return parse_size(width), parse_size(height)
+
+
+# Circles, sized by the diameter.
+
+
+class CircleShape(PieceShape, frozen=True):
+    kind = "circle"
+    counts_edges = True
+
+    @classmethod
+    def read(cls, read: KeyReader, trace: Tracer) -> Self:
+        size = read("size", parse_size)
+        return cls(size, size, size)
+
+    @cached_property
+    def outline(self) -> Outline:
+        radius = self.size / 2
+        loop = rounded_loop(self.size, self.size, radius)
+        reach, turns = radius / math.cos(math.pi / 24), [math.pi * (step + 0.5) / 12 for step in range(24)]
+        around = [(radius + reach * math.cos(turn), radius + reach * math.sin(turn)) for turn in turns]
+        return _CircleOutline(self.size, self.size, circle_path(radius, radius, radius), (loop,), (around,))
+
+    def place(self, name: str, number: int, edges: int = 6) -> Point:
+        if name == "cell":
+            return super().place(name, number)
+        turn, radius = 2 * math.pi * (number - (0.5 if name == "corner" else 0)) / edges, self.size / 2
+        return radius + radius * math.sin(turn), radius - radius * math.cos(turn)
+
+    @property
+    def tabletop(self) -> TabletopForm:
+        return "circle"
+
+
+class _CircleOutline(Outline, frozen=True, eq=False):
+    convex = True
+
+    def _inset(self, by: float) -> Path:
+        return circle_path(self.width / 2, self.height / 2, max(self.width / 2 - by, 0))
+
+    def lattices(self, spare: Point, layout: str, gap: float) -> list[Lattice]:
+        pitch = self.width + gap
+        ways = (rows(spare, pitch, pitch), honeycomb(spare, pitch))
+        return [Lattice(corners, False, False) for corners in ways]
+
+
+# Flat-topped hexagons, sized across the flats.
+
+
+class HexShape(PieceShape, frozen=True):
+    kind = "hex"
+
+    @classmethod
+    def read(cls, read: KeyReader, trace: Tracer) -> Self:
+        size = read("size", parse_size)
+        return cls(size * 2 / math.sqrt(3), size, size)
+
+    @cached_property
+    def outline(self) -> Outline:
+        loop = hexgrid.corners(*self.centre, self.size)
+        return _HexOutline(self.width, self.height, polygon_path(loop), (loop,), (loop,))
+
+    @property
+    def tabletop(self) -> TabletopForm:
+        return "hex"
+
+
+class _HexOutline(Outline, frozen=True, eq=False):
+    convex = True
+    mitre = 1.16
+
+    def lattices(self, spare: Point, layout: str, gap: float) -> list[Lattice]:
+        if layout == "straight":
+            return [Lattice(rows(spare, self.width, self.height, staggered=True), True, False)]
+        return [Lattice(honeycomb(spare, self.height + gap), False, not gap)]

@@ -1,24 +1,33 @@
-"""Dice, as stickers for blanks and as nets to fold. The outline is that of one face."""
+"""The shapes that are folded or stuck together: dice and standees."""
 
 import math
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
-from printkit import geometry
-from printkit.geometry import Box, Point, Polygon, polygons
-from printkit.shapes.base import (
+from msgspec.structs import replace
+
+from printkit.core import limits
+from printkit.design.shapes.base import (
+    WRAP,
+    FoldingNet,
     KeyReader,
     PieceShape,
     PieceSide,
+    Sticker,
     TabletopForm,
     Tracer,
+    glue_tab,
     parse_size,
     read_radius,
 )
-from printkit.shapes.nets import WRAP, FoldingNet, Sticker, glue_tab
-from printkit.shapes.outline import Outline, joined_outline, traced_outline
-from printkit.shapes.rect import rect_outline
-from printkit.shapes.solids import FACE_COUNTS, Solid, solid_of, unfolded
+from printkit.design.shapes.basic import parse_rect_size, rect_outline
+from printkit.design.shapes.outline import Outline, joined_outline, traced_outline
+from printkit.design.shapes.solids import FACE_COUNTS, Solid, solid_of, unfolded
+from printkit.graphics import geometry, polygons
+from printkit.graphics.geometry import Box, Point, Polygon
+
+# Dice, as stickers for blanks and as nets to fold. The outline is that of one face.
+
 
 # 12.5 mm on a 16 mm die: the flat between its rounded edges.
 _STICKER_SHARE = 25 / 32
@@ -162,3 +171,41 @@ def _faces(value: Any) -> tuple[int | float | str, ...]:
     if len(value) not in (*FACE_COUNTS, len(_CROSS)):
         raise ValueError(f"this lists {len(value)} faces. List 4, 6, 8, 10, 12 or 20; they may repeat.")
     return tuple(value)
+
+
+# A figure that stands up: front and back joined at the top, over two flaps that are glued into a base.
+
+
+# The base is this share of the height deep, and no less than can be glued.
+_BASE_SHARE = 0.4
+_LEAST_BASE = 10.0
+
+
+class StandeeShape(PieceShape, frozen=True):
+    kind = "standee"
+
+    @classmethod
+    def read(cls, read: KeyReader, trace: Tracer) -> Self:
+        width, height = read("size", parse_rect_size)
+        return cls(width, height, min(width, height))
+
+    @cached_property
+    def outline(self) -> Outline:
+        return rect_outline(self.width, self.height)
+
+    @cached_property
+    def net(self) -> FoldingNet:
+        """From the top: a flap, the back upside down, the front, and a flap."""
+        width, height, reach = self.width, self.height, limits.BLEED_MM
+        base = max(_BASE_SHARE * height, min(_LEAST_BASE, height))
+        ridge = base + height
+        scores = tuple(((0.0, y), (width, y)) for y in (base, ridge, ridge + height))
+        outline = replace(rect_outline(width, 2 * ridge), scores=scores)
+        places = (geometry.translation(0, ridge), (-1, 0, 0, -1, width, ridge))
+        flaps = tuple(geometry.box_corners((0, y, width, base)) for y in (0, ridge + height))
+        clip = geometry.rect_path((-reach, 0, width + 2 * reach, height + WRAP))
+        return FoldingNet(outline, places, (clip,), flaps, (width, height, base))
+
+    @property
+    def tabletop(self) -> TabletopForm:
+        return "figurine"

@@ -1,18 +1,134 @@
-"""The line along which a piece is cut."""
+"""The line along which a piece is cut, and the ways to pack pieces of that outline."""
 
 import math
 from collections.abc import Sequence
-from typing import ClassVar
+from functools import lru_cache
+from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 
-from printkit import geometry
-from printkit.geometry import Box, Path, Point, Polygon, polygon_path, polygons, regions
-from printkit.geometry.polygons import Edge
-from printkit.geometry.regions import Region
-from printkit.shapes import lattices
-from printkit.shapes.lattices import Lattice
-from printkit.shapes.nesting import nested
+from printkit.graphics import geometry, polygons, regions
+from printkit.graphics.geometry import Box, Path, Point, Polygon, polygon_path
+from printkit.graphics.polygons import Edge
+from printkit.graphics.regions import Region
+
+# Regular ways to place equal pieces. `spare` is the room across and down that is left beside one piece.
+
+
+EXACT = 1e-6
+
+
+class Lattice(NamedTuple):
+    """Top left corners in reading order. `straight` cuts run across the sheet past every piece."""
+
+    corners: list[Point]
+    straight: bool
+    touching: bool
+
+
+def steps(room: float, pitch: float) -> int:
+    return math.floor((room + EXACT) / pitch)
+
+
+def rows(spare: Point, across: float, down: float, *, staggered: bool = False) -> list[Point]:
+    corners = []
+    for row in range(steps(spare[1], down) + 1):
+        shift = across / 2 if staggered and row % 2 else 0
+        corners += [
+            (shift + step * across, row * down) for step in range(steps(spare[0] - shift, across) + 1)
+        ]
+    return corners
+
+
+def honeycomb(spare: Point, pitch: float) -> list[Point]:
+    """Of flat-topped cells."""
+    turned = rows((spare[1], spare[0]), pitch, pitch * math.sqrt(3) / 2, staggered=True)
+    return sorted(((x, y) for y, x in turned), key=lambda corner: (steps(corner[1], pitch), corner[0]))
+
+
+def squeezed_corners(spare: Point, piece: Point, gap: float) -> list[Point]:
+    """As many as fit, with whatever gap is left."""
+    across, down = (
+        min(size + gap, room / steps(room, size)) if steps(room, size) else size
+        for room, size in zip(spare, piece, strict=True)
+    )
+    return rows(spare, across, down)
+
+
+# Lattices in which a piece of any form reaches into the hollows of its neighbours.
+
+
+# A piece is seen as so many upright strips, and moves sideways by whole ones.
+_STRIPS = 96
+# At most this many rows overlap in height.
+_ROWS = 4
+_SHIFTS_KEPT = 4
+
+
+class _Pattern(NamedTuple):
+    """Each row lies `shift` to the right of the last, and `down` below it."""
+
+    across: float
+    shift: float
+    down: float
+
+
+def nested(region: Region, spare: Point, gap: float) -> list[Point]:
+    """The most corners, in reading order, that keep `gap` between the pieces. None is turned."""
+    transposed = tuple(tuple((y, x) for x, y in reversed(loop)) for loop in region)
+    in_rows = _fullest(region, spare, gap)
+    in_columns = [(x, y) for y, x in _fullest(transposed, (spare[1], spare[0]), gap)]
+    fullest = max(in_rows, in_columns, key=len)
+    return sorted(fullest, key=lambda corner: (round(corner[1], 3), corner[0]))
+
+
+def _fullest(region: Region, spare: Point, gap: float) -> list[Point]:
+    def rows(pattern: _Pattern) -> list[tuple[float, int]]:
+        starts = (row * pattern.shift % pattern.across for row in range(steps(spare[1], pattern.down) + 1))
+        return [(start, steps(spare[0] - start, pattern.across) + 1) for start in starts]
+
+    best = max(_patterns(region, gap), key=lambda pattern: sum(count for _, count in rows(pattern)))
+    return [
+        (start + step * best.across, row * best.down)
+        for row, (start, count) in enumerate(rows(best))
+        for step in range(count)
+    ]
+
+
+@lru_cache(maxsize=16)
+def _patterns(region: Region, gap: float) -> list[_Pattern]:
+    strips = regions.strips(regions.offset(region[:1], gap / 2 + 2 * regions.FLATNESS), _STRIPS)
+    tops, bottoms = [box[1] for box in strips], [box[1] + box[3] for box in strips]
+    width, height = strips[0][2], max(bottoms) - min(tops)
+    # How far down a second piece must go to lie wholly below the first, as it passes from left to right.
+    drops = [
+        max(map(float.__sub__, bottoms[max(shift, 0) :], tops[max(-shift, 0) :]))
+        for shift in range(1 - _STRIPS, _STRIPS)
+    ]
+    level = _STRIPS - 1
+
+    def down(across: int, shift: int) -> float:
+        least = height / (_ROWS + 1)
+        for row in range(1, _ROWS + 1):
+            for drop in drops[(row * shift + level) % across :: across]:
+                if drop / row > least:
+                    least = drop / row
+        return least
+
+    def is_clear(across: int) -> bool:
+        return all(min(drops[level + at], drops[level - at]) <= 0 for at in range(across, _STRIPS, across))
+
+    closest = next(filter(is_clear, range(_STRIPS // 8, _STRIPS + 1)))
+    patterns = []
+    for across in filter(is_clear, sorted({closest, *range(_STRIPS * 2, closest, -4)})):
+        ranked = sorted((round(down(across, shift), 6), shift) for shift in range(across))
+        kept = {shift for _, shift in ranked[:_SHIFTS_KEPT]} | {0, across // 2}
+        patterns += [_Pattern(across * width, shift * width, drop) for drop, shift in ranked if shift in kept]
+    return patterns
+
+
+# The line along which a piece is cut.
+
 
 # Areas that only just meet get a white seam in viewers and on paper, so they overlap a little.
 _OVERLAP = 0.25
@@ -58,10 +174,10 @@ class Outline(Struct, frozen=True, eq=False):
 
     def lattices(self, spare: Point, layout: str, gap: float) -> list[Lattice]:
         """The ways to place it with `gap` between, where `spare` is the room beyond one. Best first."""
-        spaced = lattices.rows(spare, self.width + gap, self.height + gap)
+        spaced = rows(spare, self.width + gap, self.height + gap)
         if layout == "machine" or not gap:
             return [Lattice(spaced, False, not gap)]
-        squeezed = lattices.squeezed(spare, (self.width, self.height), gap)
+        squeezed = squeezed_corners(spare, (self.width, self.height), gap)
         return [Lattice(corners, False, False) for corners in (spaced, squeezed)]
 
     def bleed_clip(self, neighbours: Sequence[Point], bleed: float) -> Path:
@@ -98,7 +214,7 @@ class _TracedOutline(Outline, frozen=True, eq=False):
         return polygon_path(*regions.offset(self.loops, -by))
 
     def lattices(self, spare: Point, layout: str, gap: float) -> list[Lattice]:
-        ways = lattices.rows(spare, self.width + gap, self.height + gap), nested(self.loops, spare, gap)
+        ways = rows(spare, self.width + gap, self.height + gap), nested(self.loops, spare, gap)
         return [Lattice(corners, False, not gap) for corners in ways]
 
     def bleed_clip(self, neighbours: Sequence[Point], bleed: float) -> Path:

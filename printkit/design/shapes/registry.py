@@ -1,18 +1,12 @@
-"""The shapes that a component's pieces can have. A new one is a `PieceShape` in a module, listed here."""
+"""Every shape, by the name that a design gives as `shape`."""
 
 from typing import Any
 
-from printkit.shapes.base import KeyReader, PieceShape, Tracer
-from printkit.shapes.circle import CircleShape
-from printkit.shapes.die import DieShape
-from printkit.shapes.hex import HexShape
-from printkit.shapes.path import PathShape
-from printkit.shapes.polyhex import PolyhexShape
-from printkit.shapes.rect import NAMED_SIZES, RectShape
-from printkit.shapes.standee import StandeeShape
-from printkit.values import units
-
-__all__ = ["KINDS", "NAMED_SIZES", "KeyReader", "PieceShape", "read_shape"]
+from printkit.core import units
+from printkit.design.shapes.base import KeyReader, PieceShape, Tracer
+from printkit.design.shapes.basic import CircleShape, HexShape, RectShape
+from printkit.design.shapes.folded import DieShape, StandeeShape
+from printkit.design.shapes.irregular import PathShape, PolyhexShape
 
 _SHAPES: dict[str, type[PieceShape]] = {
     shape.kind: shape

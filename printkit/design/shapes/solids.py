@@ -6,8 +6,8 @@ from functools import cache
 from itertools import combinations, product
 from typing import NamedTuple
 
-from printkit import geometry
-from printkit.geometry import Matrix, Point
+from printkit.graphics import geometry
+from printkit.graphics.geometry import Matrix, Point
 
 Vector = tuple[float, ...]
 

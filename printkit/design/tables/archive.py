@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 from xml.parsers import expat
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from printkit import limits
-from printkit.files.encodings import composed
-from printkit.tables.grid import CellGrid, Source
+from printkit.core import limits
+from printkit.core.files import composed
+from printkit.design.tables.grid import CellGrid, Source
 
 # An element's name without its prefix, then its attributes as it opens, or None as it closes.
 # Text has no name.

@@ -1,14 +1,89 @@
-"""Columns of text → values. A column is judged whole, since one cell may settle what another means."""
+"""Turns the text of a table's cells into values: numbers, yes and no, or words."""
 
 import re
+import tomllib
+import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
-from printkit.errors import InputError, shorten
-from printkit.tables.grid import Source
-from printkit.tables.numerals import read_number
-from printkit.tables.vocabulary import folded, words
-from printkit.values.fields import BLANK, Truth, Typed, as_typed
+from printkit.core import resources
+from printkit.core.errors import InputError, shorten
+from printkit.core.fields import BLANK, Numeral, Truth, Typed, Word, as_typed
+from printkit.design.tables.grid import Source
+
+# Words that mean something in a table, from each language's `cells.toml`.
+
+
+# Arabic keyboards type the first two for the Persian letters. The last only asks for an emoji's colours.
+_ALIKE = str.maketrans("يك", "یک", "\ufe0f")
+
+
+def folded(text: str) -> str:
+    """A cell as the lists spell it."""
+    text = text.strip().lower()
+    return text if text.isascii() else text.translate(_ALIKE)
+
+
+@cache
+def words(*kinds: str) -> frozenset[str]:
+    return frozenset(word for lists in _languages() for kind in kinds for word in lists.get(kind, ()))
+
+
+@cache
+def _languages() -> list[dict[str, list[str]]]:
+    files = [*resources.TEMPLATES.glob("languages/*/cells.toml"), resources.TEMPLATES / "cell_words.toml"]
+    return [tomllib.loads(file.read_text("utf-8"))["cells"] for file in files]
+
+
+# Numbers as people type them, in any digits and with either decimal mark.
+
+
+# Direction marks come along when a number is copied out of right-to-left text.
+_UNSEEN = dict.fromkeys(map(ord, "\u200e\u200f\u061c\u202a\u202b\u202c"))
+_FULL_WIDTH = str.maketrans("．，－＋％", ".,-+%")
+_MOST_DIGITS = 15
+_PRICE = re.compile(r"((?:[$€£¥]\s?)?)([^$€£¥]+?)((?:\s?[$€£¥])?)")
+_FORMS = {
+    mark: (
+        r"(?P<sign>[-+−]?)(?P<whole>0|[1-9][0-9]*|(?=\.)"
+        rf"|[1-9][0-9]{{0,2}}(?P<group>[{other}٬' \xa0\u202f])[0-9]{{3}}(?:(?P=group)[0-9]{{3}})*)"
+        rf"(?:[{mark}٫](?P<fraction>[0-9]+))?(?P<percent>[ \xa0\u202f]?[%٪])?"
+    )
+    for mark, other in (".,", ",.")
+}
+
+
+def read_number(text: str, decimal: str) -> int | float | None:
+    """None unless `text` is a number with this decimal mark. `007` and very long numbers are not."""
+    if not text.isascii():
+        text = text.translate(_FULL_WIDTH)
+        text = "".join(str(unicodedata.decimal(letter, letter)) for letter in text.translate(_UNSEEN))
+    # Excel's scientific format, as a CSV file keeps it.
+    if (power := re.fullmatch(r"(-?[\d.,]+)(E[-+][01]\d)", text)) and (
+        base := read_number(power[1], decimal)
+    ) is not None:
+        return as_typed(float(f"{float(base):.14f}{power[2]}"), f"{base}{power[2]}")
+    if re.match("[-−][$€£¥]", text):
+        debt = read_number(text[1:], decimal)
+        return None if debt is None else as_typed(-debt, f"{text[0]}{debt}")
+    if (price := _PRICE.fullmatch(text)) and (price[1] or price[3]):
+        amount = read_number(price[2], decimal)
+        return None if amount is None else as_typed(amount, f"{price[1]}{amount}{price[3]}")
+    if not (found := re.fullmatch(_FORMS[decimal], text)):
+        return None
+    sign, whole, group, fraction, percent = found.groups("")
+    digits = whole.replace(group, "")
+    if not 0 < len(digits + fraction) <= _MOST_DIGITS:
+        return None
+    value = float(f"{digits}.{fraction}e{-2 if percent else 0}") * (1 if sign in "+" else -1)
+    whole = whole.replace(".", ",").replace("٬", ",").replace("\u202f", "\xa0")
+    ending = percent.replace("٪", "%").replace("\u202f", "\xa0")
+    return as_typed(value, sign + whole + (f".{fraction}" if fraction else "") + ending)
+
+
+# Columns of text → values. A column is judged whole, since one cell may settle what another means.
+
 
 # Any cell that may be more than text; the others are never looked at again.
 _SPECIAL = re.compile(
@@ -129,3 +204,46 @@ def _without_point(number: Any) -> int | float:
 
 def _ascends(first: str, second: str) -> bool:
     return len(first) == len(second) and first < second and not second.endswith("5")
+
+
+# What a column's text stands for: yes and no, or a number that is written oddly.
+
+
+_LONGEST_ANSWER = 12
+_DIGITS = re.compile(r"\d{2,15}")
+
+
+def meanings(column: str, cells: Sequence[Any]) -> dict[str, Any]:
+    """What to put in place of some of a column's texts. Each still prints as it was typed."""
+    texts = [cell for cell in cells if type(cell) is str and cell]
+    found: dict[str, Any] = {
+        text: Numeral(text) for text in texts if text[0] == "0" and _DIGITS.fullmatch(text)
+    }
+    short = {text: folded(text) for text in set(texts) if len(text) <= _LONGEST_ANSWER}
+    if found or any(issubclass(kind, int | float) and kind is not bool for kind in set(map(type, cells))):
+        letters = _letters()
+        for text in set(texts) - found.keys():
+            word = short.get(text, "")
+            if word in words("dash"):
+                found[text] = Numeral(text)
+            elif word in words("no") and word not in letters:
+                found[text] = Truth.of(text, column, holds=False)
+            elif re.search(r"[\w?*]", text):
+                found[text] = Word.of(text, column)
+        return found
+    noes = words("no", "false", "dash", *(["cross"] if words("tick") & set(short.values()) else []))
+    known = noes | words("yes", "true", "tick", "cross")
+    # Among other words, N may be north or normal, unless a Y goes with it.
+    if not known.issuperset(map(short.get, texts)) and words("yes").isdisjoint(short.values()):
+        known -= _letters()
+    answers = {text: word for text, word in short.items() if word in known}
+    if not answers:
+        return {}
+    truths = sum(isinstance(cell, Truth) for cell in cells)
+    if 2 * (sum(text in answers for text in texts) + truths) < len(texts) + truths:
+        return {}
+    return {text: Truth.of(text, column, holds=word not in noes) for text, word in answers.items()}
+
+
+def _letters() -> set[str]:
+    return {word for word in words("yes", "no", "cross") if len(word) == 1 and word.isalpha()}

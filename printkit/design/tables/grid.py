@@ -1,11 +1,34 @@
-"""What every kind of table file is first read into."""
+"""The grid of cells that every table file is first read into, and the options for reading it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from printkit import limits
-from printkit.errors import Finding, InputError
-from printkit.tables.options import TableOptions
+from printkit.core import limits
+from printkit.core.errors import Finding, InputError
+from printkit.core.keys import Keys, about
+
+# The design keys that settle how a table file is read.
+
+
+class TableOptions(Keys, frozen=True, kw_only=True):
+    """Keys that settle how a table file is read."""
+
+    sheet: Annotated[
+        str | int | list[str | int] | None,
+        about("The workbook's sheet, by name or by number from 1, or a list of sheets."),
+    ] = None
+    encoding: Annotated[str | None, about("A text table's encoding, such as windows-1251.")] = None
+    delimiter: Annotated[str | None, about("What parts a text table's cells. Default: detected.")] = None
+    decimal: Annotated[str | None, about("The table's decimal mark. Default: detected.", (".", ","))] = None
+    header_row: Annotated[int | None, about("The row that names the columns, from 1; 0 if none does.")] = None
+    keep_rows: Annotated[
+        list[int] | bool | None,
+        about("Rows that are pieces although they look like a total or a note: their numbers, or true."),
+    ] = None
+
+
+# What every kind of table file is first read into.
+
 
 # The row's number as a spreadsheet shows it, and its cells: text, or a workbook's numbers.
 Line = tuple[int, list[Any]]

@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from itertools import product, repeat
 from typing import Any
 
-from printkit import limits
-from printkit.tables.cells import as_error
-from printkit.tables.formats import formatted
-from printkit.tables.grid import CellGrid, Line, Merge
-from printkit.tables.numerals import read_number
-from printkit.tables.package import Event, Package, Worksheet
-from printkit.tables.vocabulary import folded, words
-from printkit.values.fields import as_typed
+from printkit.core import limits
+from printkit.core.fields import as_typed
+from printkit.design.tables.archive import Event, Package, Worksheet
+from printkit.design.tables.cells import as_error, folded, read_number, words
+from printkit.design.tables.grid import CellGrid, Line, Merge
+from printkit.design.tables.number_formats import formatted
 
 _CELLS = ("table-cell", "covered-table-cell")
 _AMOUNT = re.compile(r"(\D*?)([-+−]?\d(?:[\d.,٫٬' \xa0\u202f]*\d)?(?:\s?[%٪])?)(.*)")

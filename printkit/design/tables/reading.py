@@ -7,16 +7,21 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from printkit import limits
-from printkit.errors import shorten
-from printkit.files.reading import read_bytes
-from printkit.tables.cells import typed_columns
-from printkit.tables.delimited import read_delimited
-from printkit.tables.grid import CellGrid, Line, Row, Source
-from printkit.tables.headers import check_sheets_agree, column_names, find_header, with_lettered_header
-from printkit.tables.quoting import check_quoting
-from printkit.tables.stray_rows import pieces_among, without_repeated_headers
-from printkit.values.fields import BLANK
+from printkit.core import limits
+from printkit.core.errors import shorten
+from printkit.core.fields import BLANK
+from printkit.core.files import read_bytes
+from printkit.design.tables.cells import typed_columns
+from printkit.design.tables.delimited import check_quoting, read_delimited
+from printkit.design.tables.grid import CellGrid, Line, Row, Source
+from printkit.design.tables.rows import (
+    check_sheets_agree,
+    column_names,
+    find_header,
+    pieces_among,
+    with_lettered_header,
+    without_repeated_headers,
+)
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -141,6 +146,6 @@ def _read_grid(data: bytes, source: Source) -> CellGrid:
             source.warn("no-effect", f"this is {kind}, so {source.key}.{option} has no effect. Remove it.")
     if not is_workbook:
         return read_delimited(data, source)
-    from printkit.tables.workbook import read_workbook  # Its readers are slow to load.
+    from printkit.design.tables.workbook import read_workbook  # Its readers are slow to load.
 
     return read_workbook(data, source)

@@ -1,14 +1,234 @@
-"""Rows that are no pieces: totals, notes, unused rows and repeated headers. Each is named."""
+"""Tells a table's rows apart: the header, the pieces, and totals or notes that are no pieces."""
 
 import math
 import re
-from collections.abc import Iterator, Sequence
-from typing import Any
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from itertools import pairwise
+from typing import Any, Literal
 
-from printkit.errors import shorten
-from printkit.tables.grid import Line, Row, Source
-from printkit.tables.odd_rows import odd_rows
-from printkit.tables.vocabulary import folded, words
+from printkit.core.errors import shorten
+from printkit.design.tables.cells import folded, words
+from printkit.design.tables.grid import CellGrid, Line, Row, Source, column_letters
+
+# Which row of a grid is the header, and what its columns are called in templates.
+
+
+# How many rows a title and its notes may take.
+_REACH = 20
+
+
+def field_name(title: str) -> str:
+    """`Card Name` is `card_name`. Whatever a template could not spell becomes `_`."""
+    letters = unicodedata.normalize("NFKC", title[:200].replace("№", "no")).lower()
+    spelt = "".join(
+        letter if f"a{letter}".isidentifier() and letter != "\u200c" else " " for letter in letters
+    )
+    name = "_".join(spelt.split())
+    return name if not name or name.isidentifier() else f"_{name}"
+
+
+def _lettered(index: int) -> str:
+    return f"column_{column_letters(index).lower()}"
+
+
+def with_lettered_header(grid: CellGrid, source: Source) -> CellGrid:
+    """For a table that has no header: a row 0 that names its columns `column_a`, `column_b` and so on."""
+    if not grid.lines:
+        return grid
+    number, widest = max(grid.lines, key=lambda line: len(line[1]))
+    source.check_width(len(widest), number)
+    header = [_lettered(index) for index in range(len(widest))]
+    return grid._replace(lines=[(0, header), *grid.lines])
+
+
+def find_header(grid: CellGrid, source: Source) -> int:
+    """Its index among the grid's lines."""
+    if not grid.lines:
+        raise source.fault("the table is empty. Add a header row, and a row for each piece.")
+    if (asked := source.options.header_row) is not None:
+        for index, (number, _) in enumerate(grid.lines):
+            if number == asked:
+                return index
+        raise source.wrong_option(
+            "header_row", f"row {asked} is empty. Give the header's row, counting from 1."
+        )
+    top = grid.lines[:_REACH]
+    for number, cells in top:
+        source.check_width(len(cells), number)
+    filled = [{index for index, cell in enumerate(cells) if str(cell).strip()} for _, cells in top]
+    words = [all(_is_word(cell) for cell in cells) for _, cells in top]
+    at = 0
+    # A row of words is the header if it is at least twice as full as all above it, and has rows below.
+    for index in range(1, len(top) - 1):
+        widest = max(map(len, filled[:index]))
+        is_apart = top[index][0] > top[index - 1][0] + 1 or widest == 1 or all(words[1:index])
+        if words[index] and is_apart and len(filled[index]) >= 2 * widest and len(filled[index + 1]) > 1:
+            at = index
+            break
+    # Notes beside a narrow table make it look like a title, but only the header has the design's fields.
+    named = [
+        index
+        for index, (_, cells) in enumerate(top[: at + 2])
+        if words[index] and not source.wanted.isdisjoint(map(field_name, cells))
+    ]
+    if len(named) == 1:
+        # Below a row of headings for groups of columns, one word could still be a card's.
+        fields = source.wanted.intersection(map(field_name, top[named[0]][1]))
+        if named[0] <= at or len(fields) > 1:
+            return named[0]
+    if at + 2 < len(top) and words[at + 1]:
+        has_gap = top[at + 1][0] > top[at][0] + 1 and top[at + 2][0] == top[at + 1][0] + 1
+        is_wider = len(filled[at + 1]) > len(filled[at])
+        if has_gap and is_wider:
+            return at + 1
+        if (is_wider and not words[at + 2]) or (has_gap and max(map(len, filled)) == 1):
+            raise source.fault(
+                f"the header could be row {top[at][0]} or row {top[at + 1][0]}. "
+                f"Set {source.key}.header_row to one."
+            )
+    if not any(_is_word(top[at][1][index]) for index in filled[at]):
+        raise source.fault(
+            f"this row holds numbers, not headers. Add a header row, or set {source.key}.header_row "
+            "to the header's row, or to 0 if there is none.",
+            top[at][0],
+        )
+    return at
+
+
+def column_names(header: Line, source: Source) -> dict[int, str]:
+    """By column. One without a header is left out."""
+    number, titles = header
+    source.check_width(len(titles), number)
+    indexes: dict[str, int] = {}
+    for index, title in enumerate(map(str, titles)):
+        if title.strip():
+            name = field_name(title) or _lettered(index)
+            if name in indexes:
+                first, second = column_letters(indexes[name]), column_letters(index)
+                raise source.fault(
+                    f'columns {first} and {second} are both "{shorten(name)}". '
+                    f"Rename one, or set {source.key}.header_row if this is not the header.",
+                    number,
+                )
+            indexes[name] = index
+    by_letter = source.wanted.intersection(map(_lettered, range(len(titles))))
+    if by_letter and source.wanted.isdisjoint(indexes) and source.options.header_row is None:
+        raise source.fault(
+            f"this row was taken for the header, but the design reads {min(by_letter)}. "
+            f"If the table has no header, set {source.key}.header_row = 0.",
+            number,
+        )
+    return {index: name for name, index in indexes.items()}
+
+
+def check_sheets_agree(columns: Mapping[str, list[str]], source: Source) -> None:
+    """`columns` are by sheet. A header that is misspelt on one would leave its cells empty."""
+    for sheet, names in columns.items():
+        elsewhere = {name for others in columns.values() for name in others}.difference(names)
+        unread = [name for name in names if name not in source.wanted]
+        for missing in sorted(elsewhere & (source.wanted | {"count"})):
+            for alike in get_close_matches(missing, unread, n=1, cutoff=0.8):
+                source.warn(
+                    "mixed-spelling",
+                    f'the sheet "{shorten(sheet)}" has "{shorten(alike)}" where another has '
+                    f'"{shorten(missing)}", which is empty in its rows. Spell the headers alike.',
+                )
+
+
+def _is_word(cell: object) -> bool:
+    """True of an empty cell too."""
+    return isinstance(cell, str) and not re.fullmatch(r"\s*+[-+]?\d[\d.,٫]*+%?\s*+", cell)
+
+
+# Rows that are unlike the others, such as a row of units, a key below the table or one commented out.
+
+
+CellKind = Literal["empty", "number", "label", "words"]
+
+# A column has a usual kind of cell if this share of the rows agree.
+_USUAL_SHARE = 0.8
+_SAMPLE_ROWS = 200
+# What stands for a number on a card: X, *, ?, n/a, 1-2, 2d6.
+_LIKE_A_NUMBER = re.compile(r"\W*|\w|(?i:n/a)|(?=.*\d)\S{1,8}")
+_LABEL = re.compile(r"\(.*\)|\[.*\]|<[^<>]*>|.*:")
+_COMMENT_MARK = re.compile(r"#(?![0-9A-Fa-f]{6}\b)|//|/\*|--|==|~~|;|%(?!n)")
+
+
+def odd_rows(rows: Sequence[Row]) -> Iterator[tuple[int, str]]:
+    """The number of each such row, and what sets it apart."""
+    yield from _commented_out(rows)
+    if len(rows) < 2:
+        return
+    # Amid the others a row may differ as it likes. What is no piece stands first, or below an empty row.
+    gaps = (at for at, (above, row) in enumerate(pairwise(rows), 1) if row.number > above.number + 1)
+    first_gap = next(gaps, len(rows))
+    top = rows[:first_gap] if first_gap > 1 else rows
+    if _is_unlike(rows[0], _usual_kinds(top[1:]), may_be_sparse=True):
+        yield rows[0].number, "this row is unlike those below it, like a row of units or descriptions"
+        top = top[1:]
+    usual = _usual_kinds(top)
+    for row in rows[first_gap:]:
+        if _is_unlike(row, usual, may_be_sparse=False):
+            yield row.number, "this row stands below an empty row and is unlike the table, like a key to it"
+
+
+def _commented_out(rows: Sequence[Row]) -> Iterator[tuple[int, str]]:
+    """A mark that most rows start with, as in #1, #2 and #3, belongs to their names."""
+    marked = []
+    for row in rows:
+        first = next((cell for cell in row.cells.values() if cell != ""), "")
+        if isinstance(first, str) and first.strip("-") and (mark := _COMMENT_MARK.match(first)):
+            marked.append((row.number, first, mark[0]))
+    uses = Counter(mark for _, _, mark in marked)
+    for number, text, sign in marked:
+        if 2 * uses[sign] <= len(rows):
+            yield number, f'"{shorten(text, 40)}" starts with {sign}, like a comment'
+
+
+def _kind(cell: Any) -> CellKind:
+    if not isinstance(cell, str):
+        return "number"
+    if cell == "":
+        return "empty"
+    if _LABEL.fullmatch(cell):
+        return "label"
+    return "number" if _LIKE_A_NUMBER.fullmatch(cell) else "words"
+
+
+def _usual_kinds(rows: Sequence[Row]) -> dict[str, CellKind]:
+    """By column, for those that nearly all the rows fill in the same way."""
+    sample = rows[:_SAMPLE_ROWS]
+    usual: dict[str, CellKind] = {}
+    for name in sample[0].cells:
+        ((kind, times),) = Counter(_kind(row.cells[name]) for row in sample).most_common(1)
+        if kind != "empty" and times >= _USUAL_SHARE * len(sample):
+            usual[name] = kind
+    return usual
+
+
+def _is_unlike(row: Row, usual: dict[str, CellKind], may_be_sparse: bool) -> bool:
+    """Unless it `may_be_sparse`, a row is also unlike the others if it lacks most of their cells."""
+    differing = []
+    for name, usual_kind in usual.items():
+        cell = row.cells[name]
+        kind = _kind(cell)
+        if usual_kind == "number" and not isinstance(cell, str):
+            return False  # It has a cost or a count, as the pieces do.
+        if kind != usual_kind:
+            differing.append(kind)
+    if len(differing) < 2:
+        return False
+    has_only_signs = not any(re.search(r"\w", str(cell)) for cell in row.cells.values())
+    if has_only_signs or set(differing) != {"empty"}:
+        return True
+    return not may_be_sparse and 2 * len(differing) > len(usual)
+
+
+# Rows that are no pieces: totals, notes, unused rows and repeated headers. Each is named.
+
 
 _LONGEST_LABEL = 40
 # How many rows the figures below a table may take.

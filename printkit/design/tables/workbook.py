@@ -5,11 +5,11 @@ import warnings
 import zipfile
 import zlib
 
-from printkit.errors import shorten, suggest
-from printkit.files.encodings import composed
-from printkit.tables.grid import CellGrid, Source
-from printkit.tables.ods import read_sheets as read_ods
-from printkit.tables.package import Package, Worksheet
+from printkit.core.errors import shorten, suggest
+from printkit.core.files import composed
+from printkit.design.tables.archive import Package, Worksheet
+from printkit.design.tables.grid import CellGrid, Source
+from printkit.design.tables.ods import read_sheets as read_ods
 
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -36,7 +36,7 @@ def read_workbook(data: bytes, source: Source) -> CellGrid:
             elif "[Content_Types].xml" in package and b"spreadsheetml" in package.unpack(
                 "[Content_Types].xml"
             ):
-                from printkit.tables.xlsx import read_sheets as read_xlsx  # openpyxl is slow to load.
+                from printkit.design.tables.xlsx import read_sheets as read_xlsx  # openpyxl is slow to load.
 
                 sheets = read_xlsx(data, package)
             else:

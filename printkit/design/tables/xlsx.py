@@ -21,11 +21,11 @@ from openpyxl.worksheet._reader import FORMULA_TAG, ROW_TAG, WorkSheetParser
 from openpyxl.xml.constants import REL_NS, SHARED_STRINGS, SHEET_MAIN_NS
 from openpyxl.xml.functions import fromstring, iterparse
 
-from printkit.errors import InputError
-from printkit.tables.cells import as_error
-from printkit.tables.formats import formatted, formatted_text, is_foreign_date
-from printkit.tables.grid import CellGrid, Line, Merge, column_letters
-from printkit.tables.package import Package, Worksheet
+from printkit.core.errors import InputError
+from printkit.design.tables.archive import Package, Worksheet
+from printkit.design.tables.cells import as_error
+from printkit.design.tables.grid import CellGrid, Line, Merge, column_letters
+from printkit.design.tables.number_formats import formatted, formatted_text, is_foreign_date
 
 _MAIN = f"{{{SHEET_MAIN_NS}}}"
 _BUILT_IN = BUILTIN_FORMATS | {

@@ -1,1 +1,5 @@
-"""A design's layers → scene nodes. Each layer type is one class in `types`."""
+"""Turns the layers of a design into scene nodes.
+
+Start with `base.py`, which says what a type of layer is, and `painter.py`, which draws one. A new type is a
+class in `types`, listed in `registry.py`.
+"""

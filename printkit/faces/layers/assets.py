@@ -1,22 +1,42 @@
-"""What layers draw with, for one design in one language: type, colours and art, each loaded once."""
+"""What layers draw with in one language: fonts, colours and art, and a limit on their work."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from printkit.art.library import ArtLibrary
-from printkit.art.model import Art
-from printkit.art.silhouette import read_silhouette
+from printkit.core import limits
+from printkit.core.colors import Color, parse_color
+from printkit.core.errors import Finding, InputError, suggest
+from printkit.core.files import MissingFile, composed
 from printkit.design.model import Design
-from printkit.errors import Finding, suggest
-from printkit.files.encodings import composed
-from printkit.files.reading import MissingFile
-from printkit.geometry import Box, Matrix, Path, Point, rect_path
-from printkit.layers.styles import Styles
-from printkit.layers.tally import LayerTally
-from printkit.scene import Group, Node
-from printkit.text.fonts import FontLibrary
-from printkit.text.typesetter import Typesetter
-from printkit.values.colors import Color, parse_color
+from printkit.faces.layers.styles import Styles
+from printkit.graphics.art.library import ArtLibrary
+from printkit.graphics.art.loading import read_silhouette
+from printkit.graphics.art.model import Art
+from printkit.graphics.geometry import Box, Matrix, Path, Point, rect_path
+from printkit.graphics.scene import Group, Node
+from printkit.graphics.text.fonts import FontLibrary
+from printkit.graphics.text.typesetter import Typesetter
+
+# Counts the work of one outermost layer on one face, since repeats within repeats multiply.
+
+
+class LayerTally:
+    def __init__(self) -> None:
+        self.where = ""
+        self.count = 0
+
+    def add(self, layers: int = 1) -> None:
+        self.count += layers
+        if self.count > limits.NESTED_LAYERS:
+            raise InputError(
+                self.where,
+                f"with all its repeats, this is past the limit of {limits.NESTED_LAYERS:,} layers on a face. "
+                "Repeat less.",
+            )
+
+
+# What layers draw with, for one design in one language: type, colours and art, each loaded once.
+
 
 _LEAST_DPI = 150
 _ICON_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif", ".tif", ".tiff")

@@ -6,16 +6,15 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec.structs import fields
 
+from printkit.core.keys import Flag, Keys, Length, Lengths, Number, about
 from printkit.design.schema import LayerTable
-from printkit.geometry import Point
-from printkit.geometry.extents import path_bounds
-from printkit.layers import places
-from printkit.layers.extent import extent
-from printkit.layers.gradients import GradientTable
-from printkit.layers.paint.shadows import ShadowTable
-from printkit.layers.reader import LayerReader
-from printkit.scene import Node, Shape
-from printkit.values.keys import Flag, Keys, Length, Lengths, Number, about
+from printkit.faces.layers import places
+from printkit.faces.layers.effects import ShadowTable
+from printkit.faces.layers.frames import extent
+from printkit.faces.layers.gradients import GradientTable
+from printkit.faces.layers.reader import LayerReader
+from printkit.graphics.geometry import Point, path_bounds
+from printkit.graphics.scene import Node, Shape
 
 Size = Annotated[Lengths | float | None, about("[width, height] or one length, centred on `at`.")]
 Radius = Annotated[Length | None, about("Rounds the corners.")]

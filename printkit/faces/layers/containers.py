@@ -1,21 +1,100 @@
-"""What a stack and a table share: content sets their layout, and their texts shrink together."""
+"""What the layers that hold other layers share: a panel, frames, and a layout set by content."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 from msgspec.structs import replace
 
-from printkit import geometry
-from printkit.geometry import Box, Point
-from printkit.layers import places
-from printkit.layers.holder import rect_shape, to_piece
-from printkit.layers.reader import InnerLayer, LayerReader
-from printkit.layers.text import VALIGNS
-from printkit.scene import Group, Node
-from printkit.templating.templates import Scope
-from printkit.values import units
-from printkit.values.keys import Lengths, about
+from printkit.core import units
+from printkit.core.keys import Lengths, about
+from printkit.core.templating.templates import Scope
+from printkit.design.schema import LayerTable
+from printkit.design.shapes.base import PieceShape
+from printkit.design.shapes.basic import RectShape
+from printkit.faces.layers import places
+from printkit.faces.layers.base import Layer, Radius
+from printkit.faces.layers.effects import Mask, mask_in, rounded
+from printkit.faces.layers.frames import Frame
+from printkit.faces.layers.reader import InnerLayer, LayerReader
+from printkit.faces.layers.text_fitting import VALIGNS
+from printkit.graphics import geometry
+from printkit.graphics.geometry import Box, Matrix, Path, Point
+from printkit.graphics.scene import Group, Node, Shape
+
+# What the layers that hold layers share: their panel, and the frames in which they draw the others.
+
+
+Layers = Annotated[list[LayerTable], about("The layers inside it, bottom first.")]
+
+
+class Holder(Layer, frozen=True, kw_only=True):
+    radius: Radius = None
+    mask: Mask = None
+
+    holds: ClassVar[bool] = True
+
+
+def rect_shape(width: float, height: float, radius: float = 0.0) -> PieceShape:
+    width, height = max(width, 1e-6), max(height, 1e-6)
+    return RectShape(width, height, min(width, height), min(radius, width / 2, height / 2))
+
+
+def to_piece(layer: LayerReader) -> Matrix:
+    """From the layer's own coordinates, before it is turned."""
+    turn = layer.get("rotate", units.number)
+    if not turn:
+        return layer.frame.matrix
+    return geometry.chain(geometry.rotation(turn, *places.anchor(layer)), layer.frame.matrix)
+
+
+def frame_in(layer: LayerReader, shape: PieceShape, matrix: Matrix) -> Frame:
+    """`matrix` puts `shape` in its place among the layer's coordinates."""
+    room = (shape.width, shape.height)
+    outer = layer.frame
+    return Frame(
+        outer.piece,
+        shape,
+        room,
+        geometry.chain(matrix, to_piece(layer)),
+        outer.edges,
+        overflows=outer.overflows,
+        paled=outer.paled,
+    )
+
+
+def drawn_in(layer: LayerReader, frame: Frame, matrix: Matrix, scope: Scope) -> list[Node]:
+    nodes = [node for inner in layer.inner for node in inner.paint(scope, layer.row, frame)]
+    # Layers that are only gathered keep their nodes, so `--changed` reprints nothing for it.
+    return [Group(tuple(nodes), matrix)] if nodes and matrix != geometry.IDENTITY else nodes
+
+
+def in_cells(layer: LayerReader, shape: PieceShape, cells: Iterable[tuple[Point, Scope]]) -> list[Node]:
+    """The inner layers in each cell, which is given by its centre and the names that it knows."""
+    nodes: list[Node] = []
+    for (x, y), names in cells:
+        layer.assets.tally.add()
+        matrix = geometry.translation(x - shape.width / 2, y - shape.height / 2)
+        nodes += drawn_in(layer, frame_in(layer, shape, matrix), matrix, {**layer.scope, **names})
+    return nodes
+
+
+def on_panel(
+    layer: LayerReader, box: Box, nodes: list[Node], outline: Path | None = None, *, stroked: bool = True
+) -> list[Node]:
+    """`fill` goes under the nodes, and `stroke` over them. `outline` is the panel's, if not its box."""
+    mask = mask_in(layer, box)
+    path = mask or outline or rounded(layer, box)
+    fill, stroke = layer.paint("fill", box), layer.stroke(box=box) if stroked else None
+    return [
+        *([Shape(path, fill)] if fill else []),
+        *([Group(tuple(nodes), clip=mask)] if mask and nodes else nodes),
+        *([Shape(path, None, stroke)] if stroke else []),
+    ]
+
+
+# What a stack and a table share: content sets their layout, and their texts shrink together.
+
 
 _SHRINK_STEPS = 100
 _SLACK = 1e-6

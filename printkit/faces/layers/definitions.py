@@ -5,15 +5,15 @@ from typing import Any
 
 from msgspec import Struct
 
-from printkit import limits
-from printkit.design.schema import DesignFile
-from printkit.errors import InputError, shorten, suggest
-from printkit.layers.base import Layer
-from printkit.layers.registry import LAYER_TYPES
-from printkit.layers.styles import Given, GivenKeys, Styles, given, over, style_names
-from printkit.layers.types.text import Lettering
-from printkit.templating.templates import is_template
-from printkit.values.conversion import convert
+from printkit.core import limits
+from printkit.core.errors import InputError, shorten, suggest
+from printkit.core.keys import convert
+from printkit.core.templating.templates import is_template
+from printkit.design.schema import DesignFile, check_tables
+from printkit.faces.layers.base import Layer
+from printkit.faces.layers.registry import LAYER_TYPES
+from printkit.faces.layers.styles import Given, GivenKeys, Styles, given, over, style_names
+from printkit.faces.layers.types.text import Lettering
 
 LETTERING = frozenset(Lettering.__struct_encode_fields__) - frozenset(Layer.__struct_encode_fields__)
 
@@ -102,13 +102,6 @@ class LayerBook:
         if name in within:
             circle = " → ".join([*within[within.index(name) :], name])
             raise InputError(where, f'the group "{name}" uses itself ({circle}). Break the circle.')
-
-
-def check_tables(tables: Sequence[Any], where: str) -> None:
-    for index, table in enumerate(tables):
-        if not isinstance(table, dict):
-            example = '{ type = "fill", fill = "red" }'
-            raise InputError(f"{where}[{index}]", f"a layer is a table, such as {example}.")
 
 
 def has_template(value: Any) -> bool:

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Annotated, Any, NamedTuple
 
-from printkit import limits
-from printkit.errors import shorten
-from printkit.geometry import Box
-from printkit.scene import Gradient
-from printkit.values import units
-from printkit.values.colors import Color
-from printkit.values.keys import Flag, Keys, Number, about
+from printkit.core import limits, units
+from printkit.core.colors import Color
+from printkit.core.errors import shorten
+from printkit.core.keys import Flag, Keys, Number, about
+from printkit.graphics.geometry import Box
+from printkit.graphics.scene import Gradient
 
 # A colour, or None for one that is clear.
 ColorParser = Callable[[object], Color | None]

@@ -1,26 +1,161 @@
-"""Draws one layer on piece after piece, reusing the nodes whenever the values that it reads repeat."""
+"""Draws a layer on piece after piece, and reuses its nodes when the values that it reads repeat."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeVar
+from weakref import WeakSet
 
-from printkit.errors import Finding, InputError
-from printkit.geometry import Point, rotation
-from printkit.layers import places, repeats
-from printkit.layers.easel import Easel, Kept, Memory
-from printkit.layers.frames import Frame
-from printkit.layers.paint.shadows import cast_shadow
-from printkit.layers.reader import REMEMBERED, LayerReader, fingerprint, token
-from printkit.layers.styles import style_names
-from printkit.layers.written import WrittenLayer, has_template
-from printkit.scene import Group, Node, Shape
-from printkit.templating import doubts
-from printkit.templating.templates import Scope, expression, holds
-from printkit.values import units
-from printkit.values.colors import Color
-from printkit.values.fields import plain
+from msgspec import Struct
+
+from printkit.core import limits, units
+from printkit.core.colors import Color
+from printkit.core.errors import Finding, InputError, shorten
+from printkit.core.fields import Numeral, Truth, Word, plain, split_edges
+from printkit.core.templating import filters
+from printkit.core.templating.templates import Scope, evaluate, expression, holds
+from printkit.design.components import Component
+from printkit.faces.layers import places
+from printkit.faces.layers.assets import Assets
+from printkit.faces.layers.definitions import LETTERING, LayerBook, WrittenLayer, has_template
+from printkit.faces.layers.effects import cast_shadow
+from printkit.faces.layers.frames import Frame
+from printkit.faces.layers.reader import REMEMBERED, LayerReader, fingerprint, token
+from printkit.faces.layers.styles import given, style_names
+from printkit.graphics.geometry import Point, rotation
+from printkit.graphics.scene import Group, Node, Shape
 
 T = TypeVar("T")
+
+
+# `each`: what a layer is repeated for.
+
+
+def repeat_values(layer: LayerReader, reads_value: bool, counts: Callable[[], bool]) -> Sequence[Any]:
+    """`counts` tells whether the cells that it reads are meant as numbers, and not as lists of words."""
+    source = layer.raw["each"]
+    try:
+        if source == "cells" and layer.shape.cells:
+            return layer.shape.cells
+        value = (
+            expression(source).value(layer.scope)
+            if isinstance(source, str)
+            else evaluate(source, layer.scope)
+        )
+        if isinstance(value, Truth):
+            value = int(bool(value))
+        elif isinstance(value, str):
+            value = (
+                int(value)
+                if isinstance(value, Numeral) or value.strip().isdecimal()
+                else _words(value, layer, reads_value, counts)
+            )
+        found = value if isinstance(value, tuple | list) else range(1, min(units.whole(value), 10**9) + 1)
+        if len(found) > limits.LAYER_REPEATS:
+            raise ValueError(f"this repeats past the limit of {limits.LAYER_REPEATS:,} times. Repeat less.")
+    except ValueError as error:
+        raise layer.fault("each", error) from None
+    return found
+
+
+def _words(text: str, layer: LayerReader, reads_value: bool, counts: Callable[[], bool]) -> Sequence[str]:
+    words = split_edges(text)
+    if not words or not (isinstance(text, Word) or (not reads_value and counts())):
+        return words
+    column = text.column if isinstance(text, Word) else ", ".join(sorted(layer.names["each"]))
+    message = f'"{column}" is "{shorten(text, 30)}", which is not a number of repeats. Write it in digits.'
+    layer.warn(message, "each-of-text", "each")
+    return words if reads_value else ()
+
+
+def holds_counts(component: Component, names: frozenset[str], lang: str) -> bool:
+    """Does `each` read one column, in which no cell lists several words?"""
+    rows = (item.fields_in(lang) for item in component.items)
+    cells = [fields[name] for fields in rows for name in names & fields.keys()]
+    return len(names) == 1 and bool(cells) and all(len(split_edges(cell)) < 2 for cell in cells)
+
+
+# What the painters of one component share.
+
+
+# In bytes of art: a result is heavy from the first, and the heavy ones together stay within the second.
+_HEAVY, _HELD = 20_000, 40_000_000
+
+
+class Kept(Struct, frozen=True):
+    """What a painter made: how many layers that took, about how many bytes of art, and what it found."""
+
+    result: Any
+    layers: int
+    weight: int
+    remarks: tuple[Finding, ...]
+
+
+Memory = dict[Any, Kept]
+
+
+class Easel:
+    def __init__(self, assets: Assets, component: Component) -> None:
+        self.assets = assets
+        self.component = component
+        self.book = LayerBook.of(assets.design.written, assets.design.file)
+        # In low ink, each text layer's nodes lie in a group that is noted here.
+        self.lettering: WeakSet[Group] | None = None
+        self._heavy: deque[tuple[Memory, Any]] = deque()
+        self._weight = 0
+
+    def keep(self, memory: Memory, key: Any, kept: Kept) -> None:
+        if kept.weight > _HEAVY:
+            while self._heavy and self._weight + kept.weight > _HELD:
+                oldest, its_key = self._heavy.popleft()
+                self._weight -= oldest.pop(its_key).weight
+            self._heavy.append((memory, key))
+            self._weight += kept.weight
+        memory[key] = kept
+
+    def expect(self, file: Any) -> None:
+        """Lets the files that a template gives for the items be read ahead."""
+
+        def files() -> Iterator[str]:
+            for item in self.component.items:
+                # It is only a hint, and drawing names any fault.
+                with suppress(ValueError):
+                    yield plain(
+                        evaluate(file, self.assets.scope | self.component.item_scope(item, self.assets.lang))
+                    )
+
+        self.assets.library.expect(files())
+
+    @cached_property
+    def style_words(self) -> frozenset[str]:
+        """The names that styled words may read."""
+        read = {*LETTERING, "fill", "underline"}
+        return self.names_in(
+            {key: style[key] for key in read & style.keys()} for style in self.book.styles.tables.values()
+        )
+
+    @cached_property
+    def any_words(self) -> frozenset[str]:
+        """The names that any style or group may read."""
+        return self.names_in([*self.book.styles.tables.values(), *self.book.groups.values()])
+
+    def names_in(self, tables: Iterable[Mapping[str, Any]]) -> frozenset[str]:
+        names: set[str] = set()
+        frame = Frame.of(self.component.shape)
+        for table in tables:
+            for key, entry in given(table, "").items():
+                # A fault is reported where the table is used, and so at its own key.
+                with suppress(InputError):
+                    names.update(*LayerReader(self.assets, frame, {key: entry}, "", ()).names.values())
+            if isinstance(layers := table.get("layers"), list):
+                names |= self.names_in(layer for layer in layers if isinstance(layer, dict))
+        return frozenset(names)
+
+
+# Draws one layer on piece after piece, reusing the nodes whenever the values that it reads repeat.
+
+
 _LOOP_NAMES = frozenset(["index", "value"])
 # Keys that act on a layer's nodes once they are drawn.
 _FINISHES = frozenset(["shadow", "rotate", "opacity"])
@@ -93,7 +228,7 @@ class LayerPainter:
 
     def _elements(self, scope: Scope, row: str, frame: Frame) -> Sequence[Any]:
         self._layer.move_to(scope, row, frame)
-        elements = repeats.elements(self._layer, self._reads_value, lambda: self._holds_counts)
+        elements = repeat_values(self._layer, self._reads_value, lambda: self._holds_counts)
         if not elements:
             self._layer.assets.witness(self.where, [])
         return elements
@@ -101,7 +236,7 @@ class LayerPainter:
     @cached_property
     def _holds_counts(self) -> bool:
         layer = self._layer
-        return repeats.holds_counts(self._easel.component, layer.names["each"], layer.assets.lang)
+        return holds_counts(self._easel.component, layer.names["each"], layer.assets.lang)
 
     def paint_one(self, scope: Scope, row: str, frame: Frame) -> list[Node]:
         return self._recall((fingerprint(scope, self._repeat_keys), frame), self._draw, scope, row, frame)
@@ -131,7 +266,7 @@ class LayerPainter:
         assets, tally = self._easel.assets, self._tally
         count, noted, handed = tally.count, len(assets.remarks), assets.library.handed
         tally.add()
-        with doubts.collected() as found:
+        with filters.collected() as found:
             result = make(scope, row, frame)
         for code, message in found:
             self._layer.warn(message, code)

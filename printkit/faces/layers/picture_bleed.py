@@ -7,11 +7,12 @@ from typing import Any
 from PIL import Image as Pillow
 from PIL import ImageChops, ImageDraw, ImageFilter
 
-from printkit import geometry, limits
-from printkit.geometry import Box, Polygon, polygons
-from printkit.layers.extent import grown
-from printkit.layers.paint.pixels import pixels_of, placed
-from printkit.scene import Bitmap, Group, Node
+from printkit.core import limits
+from printkit.faces.layers.effects import pixels_of, placed
+from printkit.faces.layers.frames import grown
+from printkit.graphics import geometry, polygons
+from printkit.graphics.geometry import Box, Polygon
+from printkit.graphics.scene import Bitmap, Group, Node
 
 BLEED_MODES = ("mirror", "extend")
 # A side this near the cut ends at it.

@@ -5,14 +5,14 @@ import re
 from bisect import bisect_left
 from typing import Any
 
-from printkit import geometry
-from printkit.errors import shorten
-from printkit.geometry import Box, Point, Polygon, bounds, hexgrid
-from printkit.geometry.hexgrid import Cell
-from printkit.geometry.polygons import clearance
-from printkit.layers.reader import LayerReader
-from printkit.shapes.base import place_on
-from printkit.values import units
+from printkit.core import units
+from printkit.core.errors import shorten
+from printkit.design.shapes.base import place_on
+from printkit.faces.layers.reader import LayerReader
+from printkit.graphics import geometry, hexgrid
+from printkit.graphics.geometry import Box, Point, Polygon, bounds
+from printkit.graphics.hexgrid import Cell
+from printkit.graphics.polygons import clearance
 
 IDLE_INSET = 'this shrinks a "box" or moves an "at", and the layer has neither. Remove it.'
 # Between a corner of a box and the edge of a round piece.

@@ -3,24 +3,22 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any, Protocol, TypeVar, overload
 
-from printkit import geometry
-from printkit.errors import Finding, InputError, Level
-from printkit.files.reading import MissingFile
-from printkit.geometry import Box, Path, Point, Polygon, hexgrid
-from printkit.geometry.extents import path_bounds
-from printkit.geometry.hexgrid import Cell
+from printkit.core import units
+from printkit.core.colors import BLACK, Color
+from printkit.core.errors import Finding, InputError, Level
+from printkit.core.files import MissingFile
+from printkit.core.templating.templates import Scope, evaluate, expression, names_in
+from printkit.design.shapes.base import PieceShape
+from printkit.design.shapes.outline import Outline
+from printkit.faces.layers.assets import Assets
+from printkit.faces.layers.frames import Frame, grown
+from printkit.faces.layers.gradients import Blend, parse_gradient
+from printkit.faces.layers.styles import GivenKeys
+from printkit.graphics import geometry, hexgrid
+from printkit.graphics.geometry import Box, Path, Point, Polygon, path_bounds
+from printkit.graphics.hexgrid import Cell
+from printkit.graphics.scene import Node, Paint, Shape, Stroke
 from printkit.language.catalogues import column_suffix, in_language
-from printkit.layers.assets import Assets
-from printkit.layers.extent import grown
-from printkit.layers.frames import Frame
-from printkit.layers.gradients import Blend, parse_gradient
-from printkit.layers.styles import GivenKeys
-from printkit.scene import Node, Paint, Shape, Stroke
-from printkit.shapes.base import PieceShape
-from printkit.shapes.outline import Outline
-from printkit.templating.templates import Scope, evaluate, expression, names_in
-from printkit.values import units
-from printkit.values.colors import BLACK, Color
 
 T = TypeVar("T")
 REMEMBERED = 2048

@@ -1,20 +1,19 @@
 """Every type of layer, by the name that a design gives as `type`."""
 
-from printkit.layers.base import Layer
-from printkit.layers.types.circle import CircleLayer
-from printkit.layers.types.fill import FillLayer
-from printkit.layers.types.grid import GridLayer
-from printkit.layers.types.group import GroupLayer
-from printkit.layers.types.image import ImageLayer
-from printkit.layers.types.line import LineLayer
-from printkit.layers.types.outline import OutlineLayer
-from printkit.layers.types.path import PathLayer
-from printkit.layers.types.polygon import PolygonLayer
-from printkit.layers.types.rect import RectLayer
-from printkit.layers.types.stack import StackLayer
-from printkit.layers.types.table import TableLayer
-from printkit.layers.types.text import TextLayer
-from printkit.layers.types.track import TrackLayer
+from printkit.faces.layers.base import Layer
+from printkit.faces.layers.types.groups import GridLayer, GroupLayer, StackLayer, TrackLayer
+from printkit.faces.layers.types.image import ImageLayer
+from printkit.faces.layers.types.shapes import (
+    CircleLayer,
+    FillLayer,
+    LineLayer,
+    OutlineLayer,
+    PathLayer,
+    PolygonLayer,
+    RectLayer,
+)
+from printkit.faces.layers.types.table import TableLayer
+from printkit.faces.layers.types.text import TextLayer
 
 LAYER_TYPES: dict[str, type[Layer]] = {
     str(kind.__struct_config__.tag): kind

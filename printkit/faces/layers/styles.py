@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from printkit import limits
+from printkit.core import limits
+from printkit.core.errors import InputError, shorten, suggest
+from printkit.core.templating.templates import is_template
 from printkit.design.schema import LayerTable
-from printkit.errors import InputError, shorten, suggest
-from printkit.templating.templates import is_template
 
 
 class Given(NamedTuple):

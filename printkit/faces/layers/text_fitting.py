@@ -1,36 +1,199 @@
-"""Fitting a text layer's words. Text that overflows its room, or runs off the piece, fails the check."""
+"""Fits a text layer's words into their room, draws them, and warns of what may be wrong."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import filterfalse
 from typing import Any
 
 from msgspec.structs import replace
 
-from printkit import geometry
-from printkit.errors import shorten
-from printkit.geometry import Box, Matrix, Point, polygons
-from printkit.layers import places
-from printkit.layers.lettering import LetterPaints, PlacedBlock
-from printkit.layers.reader import LayerReader
-from printkit.layers.text_markup import read_font, read_markup, type_size, with_line_breaks
-from printkit.layers.text_warnings import (
-    check_direction,
-    check_fonts,
-    check_unread_styles,
-    lone_sign,
-    warn_of_lone_sign,
-)
-from printkit.scene import Node, Shape
-from printkit.templating.templates import text_of
-from printkit.text.arcs import bend
-from printkit.text.face import EM
-from printkit.text.fonts import MissingGlyph
-from printkit.text.lines import Block, bar
-from printkit.text.paragraph import ICON
-from printkit.text.spans import Span, check_length
-from printkit.text.typesetter import TextStyle
-from printkit.text.words import UNSPACED
-from printkit.values import units
+from printkit.core import units
+from printkit.core.colors import BLACK, Color
+from printkit.core.errors import shorten
+from printkit.core.templating.templates import text_of
+from printkit.faces.layers import places
+from printkit.faces.layers.reader import LayerReader
+from printkit.faces.layers.text_markup import read_font, read_markup, type_size, with_line_breaks
+from printkit.graphics import geometry, polygons
+from printkit.graphics.formats.color_glyphs import color_glyphs, picture
+from printkit.graphics.geometry import Box, Matrix, Path, Point, path_bounds
+from printkit.graphics.scene import Gradient, Group, Node, Shape, Stroke, Text
+from printkit.graphics.text.bidi import RIGHT_TO_LEFT
+from printkit.graphics.text.font_face import EM, Font
+from printkit.graphics.text.fonts import MissingGlyph, listed
+from printkit.graphics.text.line_breaking import UNSPACED
+from printkit.graphics.text.lines import Block, Run, bar, bend
+from printkit.graphics.text.markup import Span, check_length
+from printkit.graphics.text.paragraph import ICON
+from printkit.graphics.text.typesetter import TextStyle
+
+# Text that has been set → the nodes that draw it: halo, letters, gradient, icons and underlines.
+
+
+# A file leaves out what is wholly clear.
+_FAINTEST = 0.002
+
+# A block with its top left corner at (x, y), and then moved by a matrix.
+PlacedBlock = tuple[Block, float, float, Matrix | None]
+
+
+class LetterPaints:
+    """A text layer's `color` or `fill`, and its `stroke`."""
+
+    def __init__(self, layer: LayerReader) -> None:
+        self._layer = layer
+        self._halo = layer.stroke()
+        paint = layer.color("color") or layer.paint("fill", None) or BLACK
+        self._gradient = paint if isinstance(paint, Gradient) and not layer.frame.paled else None
+        self._fades = self._gradient and any(opacity < 1 for _, _, opacity in self._gradient.stops)
+        # A gradient is painted over the letters in its mean colour, which keep the text searchable.
+        self.color = _mean(paint) if isinstance(paint, Gradient) else paint
+
+    def draw(self, blocks: Sequence[PlacedBlock]) -> list[Node]:
+        assets, where = self._layer.assets, self._layer.where
+        texts: list[tuple[Text, Matrix | None]] = []
+        nodes: list[Node] = []
+        for block, x, y, matrix in blocks:
+            texts.append((text := Text(block.runs(x, y), where), matrix))
+            if text.runs or not matrix:
+                nodes.append(_moved(self._see_through(text) if self._fades else text, matrix))
+        if self._halo:
+            # Under the letters, so that it does not thin them.
+            line = Stroke(self._halo.paint, 2 * self._halo.width, "round", "round")
+            nodes.insert(0, Shape(_outlines(texts), None, line))
+        if self._gradient:
+            own = [(replace(text, runs=tuple(filter(self._takes_fill, text.runs))), by) for text, by in texts]
+            if path := _outlines(own):
+                nodes.append(Shape(path, self._layer.paint("fill", path_bounds([path]))))
+        for block, x, y, matrix in blocks:
+            for pen, box in block.ornaments(x, y):
+                color = pen.color or self.color
+                node = (
+                    assets.icon(pen.icon, box, self._layer.frame.as_text(color))
+                    if pen.icon
+                    else Shape(geometry.rect_path(box), color)
+                )
+                nodes.append(_moved(node, matrix))
+        return nodes
+
+    def _takes_fill(self, run: Run) -> bool:
+        return run.color == self.color and not run.font.has_color
+
+    def _see_through(self, text: Text) -> Node:
+        """Under a gradient that fades, the letters are there only to be searched for."""
+        faint = Group((Text(tuple(filter(self._takes_fill, text.runs))),), opacity=_FAINTEST)
+        return Group((faint, replace(text, runs=tuple(filterfalse(self._takes_fill, text.runs)))))
+
+
+def _mean(gradient: Gradient) -> Color:
+    channels = zip(*(color for _, color, _ in gradient.stops), strict=True)
+    return Color(*(round(sum(channel) / len(channel)) for channel in channels))
+
+
+def _moved(node: Node, matrix: Matrix | None) -> Node:
+    return Group((node,), matrix) if matrix else node
+
+
+def _outlines(texts: Iterable[tuple[Text, Matrix | None]]) -> Path:
+    segments: list[geometry.Segment] = []
+    for text, matrix in texts:
+        for run in text.runs:
+            for glyph, place in run.placed():
+                for path in _paths(picture(run.font, glyph, run.color)):
+                    segments += geometry.moved_path(path, geometry.chain(place, matrix) if matrix else place)
+    return tuple(segments)
+
+
+def _paths(node: Node) -> Iterator[Path]:
+    if isinstance(node, Shape):
+        yield node.path
+    elif isinstance(node, Group):
+        for child in node.children:
+            yield from _paths(child)
+
+
+# What may be wrong with a text although it can be printed.
+
+
+_INSERTION = re.compile(r"\{\{.*?\}\}")
+_SIGNS = re.compile(r" ?[-+−×x/()#%$€] ?[)/]?")
+
+
+def check_fonts(layer: LayerReader, block: Block) -> None:
+    for pen in block.pens:
+        font = pen.font
+        if not font.may_embed:
+            layer.warn(
+                f'the licence of "{font.file}" forbids embedding it, and every PDF does. '
+                "Ask its maker before you share the files, or use another font.",
+                "font-forbids-embedding",
+            )
+        if font.file and font.has_color:
+            # A damaged picture would otherwise show only when a file is written.
+            color_glyphs(block.runs(0, 0))
+        if pen.lacking and (letters := _borrowed(block, pen.lacking)):
+            layer.warn(
+                f'"{pen.lacking.file}" lacks {listed(sorted(letters))}, so another font stands in. '
+                "Choose a font that has them; `font` may be given by language.",
+                "borrowed-letters",
+            )
+
+
+def _borrowed(block: Block, lacking: Font) -> list[str]:
+    return [
+        letter
+        for line in block.lines
+        for piece in line.pieces
+        if piece.pen.lacking is lacking and not piece.pen.font.has_color
+        for glyph in piece.pen.font.decode(piece.glyphs)
+        for letter in glyph.text
+        if letter.isalpha() or letter.isdecimal()
+    ]
+
+
+def check_unread_styles(layer: LayerReader, words: str) -> None:
+    for name in layer.assets.design.written.styles:
+        if f"]{{{name}}}" in words:
+            layer.warn(f"[…]{{{name}}} prints as typed here. Add markup = true.", "markup-off")
+
+
+def lone_sign(layer: LayerReader) -> str | None:
+    """What is left of a text such as `+{{ points }}` if its cells are empty."""
+    rest = _INSERTION.sub("", source := str(layer.raw["text"]))
+    return rest if rest != source and _SIGNS.fullmatch(rest) else None
+
+
+def warn_of_lone_sign(layer: LayerReader, sign: str) -> None:
+    names = ", ".join(f'"{name}"' for name in sorted(layer.names["text"]))
+    layer.warn(
+        f'{names} is empty, so only "{sign.strip()}" prints. Fill it in, or add a "when".', "lone-sign"
+    )
+
+
+def check_direction(layer: LayerReader, block: Block) -> None:
+    """A lone word, or a quotation in a sentence, reads the same in either direction."""
+    design, text = layer.assets.design, block.text
+    if text.isascii() or not RIGHT_TO_LEFT.search(text):
+        return
+    # With a right-to-left language in the design, such a text is a missing translation.
+    if any(design.language(code).rtl for code in design.languages):
+        return
+    kinds = [unicodedata.bidirectional(character) for character in text if character.isalpha()]
+    is_lone_word = len(text.split()) == 1 and unicodedata.category(text.strip()[-1])[0] != "P"
+    if 2 * kinds.count("L") < len(kinds) and not is_lone_word:
+        code = "he" if kinds.count("R") > kinds.count("AL") else "fa"
+        layer.warn(
+            f'this text runs right to left, but the language is "{layer.assets.lang}", so it starts at the '
+            "left and its punctuation and numbers may be misplaced. "
+            f'Set the language under [game], such as languages = ["{code}"].',
+            "wrong-language",
+        )
+
+
+# Fitting a text layer's words. Text that overflows its room, or runs off the piece, fails the check.
+
 
 ALIGNS = ("start", "center", "end", "justify", "left", "right", "centre")
 VALIGNS = {"top": 0.0, "center": 0.5, "bottom": 1.0, "start": 0.0, "centre": 0.5, "middle": 0.5, "end": 1.0}

@@ -5,16 +5,14 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
-from printkit import limits
+from printkit.core import limits, units
+from printkit.core.errors import InputError, shorten, suggest
+from printkit.core.fields import plain
 from printkit.design.model import Design
-from printkit.errors import InputError, shorten, suggest
+from printkit.faces.layers.reader import LayerReader
+from printkit.graphics.text.markup import Replacements, Span, WordStyle, parse_markup
+from printkit.graphics.text.typesetter import Typesetter
 from printkit.language.catalogues import CODE
-from printkit.layers.reader import LayerReader
-from printkit.text.replacements import Replacements
-from printkit.text.spans import Span, WordStyle, parse_markup
-from printkit.text.typesetter import Typesetter
-from printkit.values import units
-from printkit.values.fields import plain
 
 # Before a small letter or a closing quote, as in art\newt or "hi\n", it may be meant to print.
 _TYPED_BREAK = re.compile(r"""(?<!\\)\\n(?![a-z]|["'](?!\w)) ?""")

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from printkit.geometry import Point
-from printkit.proofing.areas import Area, Bounds, widened
-from printkit.proofing.coats import Coat, FillCoat, TextCoat, color_at, tone
-from printkit.proofing.legibility import Flaw
-from printkit.values.colors import Color
+from printkit.core.colors import Color
+from printkit.faces.proofing.areas import Area, Bounds, widened
+from printkit.faces.proofing.coats import Coat, FillCoat, TextCoat, color_at, tone
+from printkit.faces.proofing.legibility import Flaw
+from printkit.graphics.geometry import Point
 
 _STATIONS = 96
 _LEAST_BARE = 3

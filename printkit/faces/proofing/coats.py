@@ -1,24 +1,37 @@
-"""A face as coats of paint, each of which can say what it puts at a point, or anywhere within a box.
-
-A box is asked first, and its answer is remembered. Only where that leaves a doubt are points looked at.
-"""
+"""Flattens a face into coats of paint, to ask which colour lies at a point or within a box."""
 
 import math
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from itertools import pairwise
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from printkit import geometry
-from printkit.geometry import Matrix
-from printkit.proofing.areas import Area, Bounds, around, common, corners, meet, moved_bounds, widened
-from printkit.proofing.glyphs import Letter, letters_of
-from printkit.scene import Gradient, Image, Paint, Shape, Text
-from printkit.text.lines import Run
-from printkit.values.colors import WHITE, Color
+from printkit.core.colors import WHITE, Color
+from printkit.faces.proofing.areas import (
+    Area,
+    Bounds,
+    Letter,
+    around,
+    common,
+    corners,
+    letters_of,
+    meet,
+    moved_bounds,
+    widened,
+)
+from printkit.graphics import geometry
+from printkit.graphics.geometry import Matrix
+from printkit.graphics.scene import Gradient, Group, Image, Node, Paint, Shape, Text
+from printkit.graphics.text.lines import Run
+
+# A face as coats of paint, each of which can say what it puts at a point, or anywhere within a box.
+#
+# A box is asked first, and its answer is remembered. Only where that leaves a doubt are points looked at.
+
 
 # A colour and how much of it.
 Ink = tuple[Color, float]
@@ -269,3 +282,150 @@ def _roomy(runs: Sequence[Run], matrix: Matrix) -> Bounds:
 
 def magnification(matrix: Matrix) -> float:
     return math.sqrt(abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]))
+
+
+# Scene nodes → coats of paint, bottom first.
+
+
+# The places of the layers that drew a node, outermost first.
+Painters = Mapping[Node, tuple[str, ...]]
+
+
+def flatten(nodes: Iterable[Node], setting: Setting, painters: Painters) -> Iterator[Coat]:
+    halo, nodes = None, tuple(nodes)
+    for node, following in zip(nodes, (*nodes[1:], None), strict=False):
+        own = replace(setting, layers=setting.layers + painters[node]) if node in painters else setting
+        if isinstance(node, Text):
+            if node.runs:
+                yield TextCoat(node, own, halo)
+            halo = None
+        elif isinstance(node, Shape):
+            if halo := halo_of(node, following):
+                continue
+            if node.fill:
+                yield FillCoat(node, node.fill, node.fill_opacity, own)
+            if node.stroke:
+                yield StrokeCoat(node, own)
+        elif isinstance(node, Image):
+            if not geometry.is_flat(geometry.chain(node.matrix, own.matrix)):
+                yield BitmapCoat(node, own)
+        elif node.opacity > 0 and not geometry.is_flat(
+            geometry.chain(node.matrix or geometry.IDENTITY, own.matrix)
+        ):
+            if node.shared and not _holds_layers(node, painters):
+                yield PictureCoat(node, own)
+            else:
+                yield from flatten(node.children, _entered(node, own), painters)
+
+
+def halo_of(node: Node, following: Node | None) -> Color | None:
+    """The colour of a line round letters. Of what layers draw, only that has round ends."""
+    if isinstance(following, Text) and isinstance(node, Shape) and node.stroke and node.stroke.cap == "round":
+        paint = node.stroke.paint
+        return paint if isinstance(paint, Color) else paint.stops[0][1]
+    return None
+
+
+def _entered(group: Group, setting: Setting) -> Setting:
+    matrix = geometry.chain(group.matrix, setting.matrix) if group.matrix else setting.matrix
+    clips = () if group.clip is None else (Area.of(group.clip, matrix, even_odd=group.clip_even_odd),)
+    return Setting(matrix, setting.opacity * group.opacity, setting.clips + clips, setting.layers)
+
+
+def _holds_layers(group: Group, painters: Painters) -> bool:
+    """Art, which may be packed away, holds none."""
+    return isinstance(group.children, tuple) and any(
+        child in painters
+        or (isinstance(child, Text) and bool(child.source))
+        or (isinstance(child, Group) and _holds_layers(child, painters))
+        for child in group.children
+    )
+
+
+class _Drawing:
+    """A shared group in its own coordinates. It is taken apart only if something depends on what it shows."""
+
+    def __init__(self, group: Group) -> None:
+        self._group = group
+
+    @cached_property
+    def coats(self) -> list[Coat]:
+        return list(flatten(self._group.children, _entered(self._group, Setting()), {}))
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        group, setting = self._group, _entered(self._group, Setting())
+        while (
+            not setting.clips and len(group.children) == 1 and isinstance(inner := group.children[0], Group)
+        ):
+            group, setting = inner, _entered(inner, setting)
+        if setting.clips:
+            return setting.clips[0].bounds
+        return around(corner for coat in self.coats for corner in corners(coat.bounds))
+
+
+_drawing = lru_cache(maxsize=16)(_Drawing)
+
+
+class PictureCoat(Coat):
+    def __init__(self, group: Group, setting: Setting) -> None:
+        self._drawing = _drawing(group)
+        super().__init__(setting, moved_bounds(self._drawing.bounds, setting.matrix))
+
+    def _ink_at(self, x: float, y: float) -> Ink | None:
+        ((x, y),) = geometry.moved([(x, y)], self._inward)
+        return _blended(coat.ink_at(x, y) for coat in reversed(self._drawing.coats))
+
+    def _tones_in(self, box: Bounds) -> Tones | None:
+        box = moved_bounds(box, self._inward)
+        return stacked(coat.tones_in(box) for coat in reversed(self._drawing.coats) if meet(box, coat.bounds))
+
+
+def _blended(inks: Iterable[Ink | None]) -> Ink | None:
+    """`inks` go from the top down."""
+    seen, clear = [], 1.0
+    for ink in filter(None, inks):
+        seen.append(ink)
+        if (clear := clear * (1 - ink[1])) <= 0:
+            break
+    return (laid_over(seen[-1][0], reversed(seen)), 1 - clear) if seen else None
+
+
+# Finds the coats near a box without trying each, so that a board's time grows only with its cells.
+
+
+# Among so few, as on a card, it is quicker to try each.
+_FEW = 64
+
+
+class Neighbours:
+    """A face's coats, sorted into the squares of a grid that is laid over the `piece`."""
+
+    def __init__(self, coats: Sequence[Coat], piece: Bounds) -> None:
+        self._coats, self._piece = coats, piece
+        self._across = math.isqrt(len(coats)) // 2
+        self._squares: dict[tuple[int, int], list[int]] = defaultdict(list)
+        if len(coats) > _FEW:
+            for at, coat in enumerate(coats):
+                for square in self._squares_of(coat.bounds):
+                    self._squares[square].append(at)
+
+    def below_and_above(self, place: int) -> tuple[list[Coat], list[Coat]]:
+        """The coats whose boxes meet that of the coat at `place`, bottom first."""
+        coats, box = self._coats, self._coats[place].bounds
+        candidates: Sequence[int] = range(len(coats))
+        if len(coats) > _FEW:
+            candidates = sorted({at for square in self._squares_of(box) for at in self._squares[square]})
+        near = [at for at in candidates if meet(box, coats[at].bounds)]
+        return [coats[at] for at in near if at < place], [coats[at] for at in near if at > place]
+
+    def _squares_of(self, box: Bounds) -> list[tuple[int, int]]:
+        left, top, right, bottom = self._piece
+        columns = range(self._step(box[0], left, right), self._step(box[2], left, right) + 1)
+        rows = range(self._step(box[1], top, bottom), self._step(box[3], top, bottom) + 1)
+        return list(product(columns, rows))
+
+    def _step(self, position: float, start: float, end: float) -> int:
+        """Whatever lies beyond the piece counts as in its outermost squares."""
+        share = (position - start) / (end - start)
+        return int(min(max(share, 0), 1) * self._across)

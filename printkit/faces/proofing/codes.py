@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from printkit.core.errors import Finding, shorten, suggest
 from printkit.design.model import Design
-from printkit.errors import Finding, shorten, suggest
-from printkit.proofing.places import allow_lists
+from printkit.faces.proofing.findings import allow_lists
 
 CODES = """
 art-hidden art-left-out

@@ -4,12 +4,10 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
-from printkit.geometry import Point
-from printkit.proofing.areas import Area, Bounds, around, common, corners
-from printkit.proofing.coats import BitmapCoat, Coat, FillCoat
-from printkit.proofing.flattening import PictureCoat
-from printkit.proofing.legibility import Flaw, is_veiled, layer_name
-from printkit.proofing.neighbours import Neighbours
+from printkit.faces.proofing.areas import Area, Bounds, around, common, corners
+from printkit.faces.proofing.coats import BitmapCoat, Coat, FillCoat, Neighbours, PictureCoat
+from printkit.faces.proofing.legibility import Flaw, is_veiled, layer_name
+from printkit.graphics.geometry import Point
 
 # A banner or a badge may lap over a picture by this share of it.
 _MOST_HIDDEN = 1 / 3

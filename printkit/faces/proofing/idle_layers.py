@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from printkit.core.errors import Finding, shorten, suggest
 from printkit.design.model import Design
-from printkit.errors import Finding, shorten, suggest
-from printkit.proofing.areas import Area, common, widened
-from printkit.proofing.coats import Coat, TextCoat
-from printkit.proofing.neighbours import Neighbours
-from printkit.proofing.places import key_of, table_at
+from printkit.faces.proofing.areas import Area, common, widened
+from printkit.faces.proofing.coats import Coat, Neighbours, TextCoat
+from printkit.faces.proofing.findings import key_of, table_at
 
 # A mark no further out than this may be meant for the bleed.
 _BLEED = 2.0

@@ -1,19 +1,32 @@
-"""Can each text on a face be read: on its ground, under what follows it, and after the cut?"""
+"""Checks that each text and icon can be read: on its ground, under later layers, and after the cut."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from printkit import geometry
-from printkit.errors import shorten
-from printkit.proofing.areas import Area, Bounds, meet, widened
-from printkit.proofing.coats import Coat, TextCoat, Tones, color_at, laid_over, magnification, stacked, tone
-from printkit.proofing.glyphs import Letter, letters_of
-from printkit.proofing.neighbours import Neighbours
-from printkit.scene import Text
-from printkit.values.colors import WHITE, Color
-from printkit.values.units import POINT
+from printkit.core.colors import WHITE, Color
+from printkit.core.errors import shorten
+from printkit.core.units import POINT
+from printkit.faces.proofing.areas import Area, Bounds, Letter, around, corners, letters_of, meet, widened
+from printkit.faces.proofing.coats import (
+    BitmapCoat,
+    Coat,
+    Neighbours,
+    PictureCoat,
+    TextCoat,
+    Tones,
+    color_at,
+    laid_over,
+    magnification,
+    stacked,
+    tone,
+)
+from printkit.graphics import geometry
+from printkit.graphics.scene import Text
+
+# Can each text on a face be read: on its ground, under what follows it, and after the cut?
+
 
 # The ratio of WCAG. White on gold comes to 1.4, and black on navy to 1.3.
 LEAST_CONTRAST = 1.5
@@ -285,3 +298,43 @@ def _crowded(text: TextCoat) -> Flaw | None:
         return None
     message = f"the lines of {_quoted(text)} print through each other. Raise line_height."
     return Flaw("text-collides", text.text.source, message)
+
+
+# Icons that the cut goes through, because the panel that holds them was put too near the edge.
+
+
+_LARGEST_ICON = 20.0
+# A pattern that is meant to run off the piece is larger than this share of it.
+_LARGEST_PANEL = 0.8
+
+
+def sliced_icons(coats: Sequence[Coat], cut: Area) -> Iterator[Flaw]:
+    panels: dict[str, list[Coat]] = {}
+    for coat in coats:
+        layers = coat.setting.layers
+        if len(layers) > 1 and layers[0] != layers[-1] and isinstance(coat, (BitmapCoat, PictureCoat)):
+            panels.setdefault(layers[0], []).append(coat)
+    for layer, pictures in panels.items():
+        left, top, right, bottom = around(corner for each in pictures for corner in corners(each.bounds))
+        shares = (
+            (right - left) / (cut.bounds[2] - cut.bounds[0]),
+            (bottom - top) / (cut.bounds[3] - cut.bounds[1]),
+        )
+        if (
+            len(pictures) > 1
+            and max(shares) < _LARGEST_PANEL
+            and any(_is_sliced(each, cut) for each in pictures)
+        ):
+            message = (
+                "the cut takes off part of an icon in this layer. Move the layer further in, or repeat less."
+            )
+            yield Flaw("icon-at-cut", layer, message)
+
+
+def _is_sliced(picture: Coat, cut: Area) -> bool:
+    left, top, right, bottom = picture.bounds
+    small, large = sorted((right - left, bottom - top))
+    # An icon seldom fills the corners of its box.
+    return (
+        0 < small <= large <= _LARGEST_ICON and cut.side_of(widened(picture.bounds, -small / 5)) != "inside"
+    )

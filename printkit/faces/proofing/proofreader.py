@@ -4,23 +4,20 @@ from collections.abc import Sequence
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
+from printkit.core.errors import Finding
 from printkit.design.components import Component
 from printkit.design.items import Item
 from printkit.design.model import Design
-from printkit.errors import Finding
-from printkit.geometry import IDENTITY
-from printkit.proofing.areas import Area
-from printkit.proofing.bleed import Rim
-from printkit.proofing.coats import Coat, Setting, TextCoat
-from printkit.proofing.flattening import flatten, halo_of
-from printkit.proofing.hidden_art import hidden_art
-from printkit.proofing.idle_layers import LayerUse
-from printkit.proofing.legibility import Flaw, text_flaws
-from printkit.proofing.neighbours import Neighbours
-from printkit.proofing.places import table_at
-from printkit.proofing.sliced_icons import sliced_icons
-from printkit.scene import Group, Node, Shape, Text
-from printkit.shapes.outline import Outline
+from printkit.design.shapes.outline import Outline
+from printkit.faces.proofing.areas import Area
+from printkit.faces.proofing.bleed import Rim
+from printkit.faces.proofing.coats import Coat, Neighbours, Setting, TextCoat, flatten, halo_of
+from printkit.faces.proofing.findings import table_at
+from printkit.faces.proofing.hidden_art import hidden_art
+from printkit.faces.proofing.idle_layers import LayerUse
+from printkit.faces.proofing.legibility import Flaw, sliced_icons, text_flaws
+from printkit.graphics.geometry import IDENTITY
+from printkit.graphics.scene import Group, Node, Shape, Text
 
 _REMEMBERED = 4096
 

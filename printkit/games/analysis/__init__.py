@@ -1,1 +1,4 @@
-"""What follows from a design without playing it: spreads, exact odds, playability and colours."""
+"""Works out what follows from a design without playing it: statistics, odds and playability.
+
+Start with `stats.py` or `odds.py`.
+"""

@@ -5,13 +5,12 @@ from functools import cache
 from itertools import combinations
 from typing import Any
 
+from printkit.core.colors import Color, color_names, printed
+from printkit.core.errors import Finding
+from printkit.core.templating.templates import names_in
 from printkit.design.components import Component
 from printkit.design.model import Design
-from printkit.errors import Finding
-from printkit.layers.written import LayerBook
-from printkit.templating.templates import names_in
-from printkit.values.color_spelling import color_names, printed
-from printkit.values.colors import Color
+from printkit.faces.layers.definitions import LayerBook
 
 # CIEDE2000. Plain red and green come to 4 and 9; palettes made for the colour-blind stay above 16.
 CONFUSABLE = 10.0

@@ -6,16 +6,16 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
+from printkit.core.errors import InputError
+from printkit.core.fields import plain
+from printkit.core.templating.templates import expression
+from printkit.core.units import Words, split_words
 from printkit.design.chances import Drawing, Experiment, Need, Throwing, read_needs
 from printkit.design.components import Component
 from printkit.design.model import Design
-from printkit.errors import InputError
+from printkit.faces.loading import DesignSource, as_design
 from printkit.games.engine import Engine
 from printkit.games.registry import engine_of
-from printkit.loading.loader import DesignSource, as_design
-from printkit.templating.templates import expression
-from printkit.values.fields import plain
-from printkit.values.typed_lists import Words, split_words
 
 _HOW = "Ask about a draw or a throw, as in: --draw 5 --need \"2+: kind == 'food'\""
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
+from printkit.core.errors import CheckFailed, Finding, InputError
 from printkit.design.model import Design
-from printkit.errors import CheckFailed, Finding, InputError
 from printkit.games.engine import Game
 from printkit.games.registry import engine_of
 

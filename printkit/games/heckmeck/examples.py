@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from printkit.design.model import Design
-from printkit.games.heckmeck import pictures
+from printkit.games.heckmeck import display
 from printkit.games.heckmeck.game import Heckmeck
 from printkit.games.heckmeck.odds import Odds
 from printkit.games.heckmeck.pieces import WORM, Dice, Roll, Tile
@@ -30,8 +30,8 @@ def examples(design: Design) -> Example:
         "best_total": dice.best_total,
         "worm_value": dice.points[WORM],
         "numbers": sorted(dice.points[1:]),
-        "faces": [pictures.dice_row(design, dice, [face]) for face in reversed(range(len(dice.points)))],
-        "grill": pictures.tile_row(design, tiles),
+        "faces": [display.dice_row(design, dice, [face]) for face in reversed(range(len(dice.points)))],
+        "grill": display.tile_row(design, tiles),
         "groups": [
             {
                 "worms": run[0].worms,
@@ -39,8 +39,8 @@ def examples(design: Design) -> Example:
                 "last": run[-1].number,
                 "count": len(run),
                 "chance": odds.at_least(run[0].number),
-                "picture": pictures.tile_row(design, run),
-                "tiles": [pictures.tile_row(design, [tile]) for tile in run],
+                "picture": display.tile_row(design, run),
+                "tiles": [display.tile_row(design, [tile]) for tile in run],
             }
             for run in runs
         ],
@@ -106,7 +106,7 @@ class _Scenes:
         example = self._play(table, _plan(self._dice, total))
         tile = table.stacks[0][-1]
         near = self._tiles[max(0, tile.slot - 1) : tile.slot + 4]
-        return example | {"grill": pictures.tile_row(self._design, near, before, tile)}
+        return example | {"grill": display.tile_row(self._design, near, before, tile)}
 
     def steal(self) -> Example | None:
         if not self._exact or len(self._tiles) < 2:
@@ -115,9 +115,9 @@ class _Scenes:
         spare = [tile for tile in self._tiles if tile != top]
         table = TilePosition(spare, 2)
         table.stacks[1] = [*([table.grill.pop(len(spare) // 2)] if len(spare) > 1 else []), top]
-        before = pictures.stack(self._design, table.stacks[1])
+        before = display.stack(self._design, table.stacks[1])
         example = self._play(table, _plan(self._dice, top.number))
-        return example | {"before": before, "after": pictures.stack(self._design, table.stacks[1])}
+        return example | {"before": before, "after": display.stack(self._design, table.stacks[1])}
 
     def bust(self) -> Example | None:
         dice, tiles = self._dice, self._tiles
@@ -127,13 +127,13 @@ class _Scenes:
         own = lower[len(lower) // 6]
         table = TilePosition([tile for tile in tiles if tile != own], 1)
         table.stacks[0].append(own)
-        before = pictures.tile_row(self._design, tiles, table)
+        before = display.tile_row(self._design, tiles, table)
         faces = [WORM, min(2, len(dice.points) - 1)] if dice.count > 2 and len(dice.points) > 2 else [WORM]
         plan = [(face, max(1, (dice.count - 2 - step) // 2)) for step, face in enumerate(reversed(faces))]
         example = self._play(table, plan, greedy=True)
         return example | {
             "before": before,
-            "after": pictures.tile_row(self._design, tiles, table, own, "bad"),
+            "after": display.tile_row(self._design, tiles, table, own, "bad"),
         }
 
     def _play(self, table: TilePosition, plan: Plan, greedy: bool = False) -> Example:
@@ -154,10 +154,8 @@ class _Scenes:
                     "points": 0 if face is None else roll.points[face],
                     "total": state[2],
                     "left": state[1],
-                    "roll": pictures.dice_row(
-                        design, dice, rolled, framed, "bad" if face is None else "good"
-                    ),
-                    "kept": pictures.dice_row(design, dice, kept),
+                    "roll": display.dice_row(design, dice, rolled, framed, "bad" if face is None else "good"),
+                    "kept": display.dice_row(design, dice, kept),
                 }
             )
 
@@ -176,7 +174,7 @@ class _Scenes:
     def _tile(self, tile: Tile | None, table: TilePosition | None = None) -> Example | None:
         if tile is None:
             return None
-        picture = pictures.tile_row(self._design, [tile], table)
+        picture = display.tile_row(self._design, [tile], table)
         return {"number": tile.number, "worms": tile.worms, "picture": picture}
 
 

@@ -5,16 +5,14 @@ from functools import partial
 from random import Random
 from typing import ClassVar
 
-from printkit import limits
+from printkit.core import limits
+from printkit.core.errors import CheckFailed, Finding, counted
 from printkit.design.model import Design
-from printkit.errors import CheckFailed, Finding, counted
-from printkit.games.engine import Ask, Bots, Game, Log, Outcome, Rate
-from printkit.games.heckmeck import pictures, story
-from printkit.games.heckmeck.bots import Optimal, Simple
-from printkit.games.heckmeck.person import DicePlayer
+from printkit.games.engine import Ask, Bots, Game, Log, Outcome, Rate, check_limit, misspelt_rules
+from printkit.games.heckmeck import display
 from printkit.games.heckmeck.pieces import WORM, Dice, read_tiles
+from printkit.games.heckmeck.players import DicePlayer, Optimal, Simple
 from printkit.games.heckmeck.rules import Bust, HeckmeckBot, TilePosition, play_turn
-from printkit.games.reading import check_limit, misspelt_rules
 
 # The bundled game takes about two turns for each tile.
 _SLOW_TURNS_A_TILE = 20
@@ -86,7 +84,7 @@ class Heckmeck(Game):
         self.check_limits()
         dice, players = self.dice, len(bots)
         table, roll = TilePosition(self.tiles, players), dice.roller(rng.random)
-        watch = partial(story.tell_roll, log, dice) if log else None
+        watch = partial(display.tell_roll, log, dice) if log else None
         turns = busts = 0
         while table.grill:
             if turns == limits.GAME_TURNS:
@@ -95,13 +93,13 @@ class Heckmeck(Game):
             seat = turns % players
             turns += 1
             if log:
-                story.tell_start(log, table, seat, turns)
+                display.tell_start(log, table, seat, turns)
             result = play_turn(dice, table, seat, bots[seat], roll, watch)
             if type(result) is Bust:
                 busts += 1
             if log:
-                story.tell_end(log, result)
+                display.tell_end(log, result)
         if log:
-            story.tell_scores(log, table)
+            display.tell_scores(log, table)
         metrics = {"turns": turns, "bust_rate": Rate(busts, turns)}
-        return Outcome(table.winners(), metrics, partial(pictures.final_table, self.design, table))
+        return Outcome(table.winners(), metrics, partial(display.final_table, self.design, table))

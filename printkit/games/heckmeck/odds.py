@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from printkit import limits
+from printkit.core import limits
+from printkit.core.errors import InputError, shorten, suggest
+from printkit.core.fields import plain
 from printkit.design.model import Design
-from printkit.errors import InputError, shorten, suggest
 from printkit.games.engine import OddsOption
 from printkit.games.heckmeck.game import Heckmeck
 from printkit.games.heckmeck.pieces import Dice, Tile
 from printkit.games.heckmeck.rules import TilePosition
-from printkit.values.fields import plain
 
 POSITION = (
     OddsOption("grill", "TILES", "Face-up tiles, such as 21,22,30-36. By default, all the rest."),

@@ -7,11 +7,10 @@ from math import floor
 from operator import mul
 from typing import NamedTuple
 
-from printkit import limits
+from printkit.core import limits, units
+from printkit.core.errors import InputError, shorten
 from printkit.design.model import Design
-from printkit.errors import InputError, shorten
-from printkit.games.reading import check_limit, needed_component, rule_place, whole_field, whole_rule
-from printkit.values import units
+from printkit.games.engine import check_limit, needed_component, rule_place, whole_field, whole_rule
 
 # Faces are numbered from the worm, then by falling points. A set of faces is a bit mask.
 WORM = 0

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from printkit.games.engine import Log
 from printkit.games.hexged import story
-from printkit.games.hexged.deck import Deck, Hands, Layout
+from printkit.games.hexged.pieces import Deck, Hands, Layout
 from printkit.games.hexged.settings import RuleValues
 from printkit.games.hexged.territory import Move, Option
 

@@ -5,17 +5,15 @@ from collections.abc import Collection, Iterator
 from random import Random
 from typing import Any
 
+from printkit.core.errors import InputError
 from printkit.design.model import Design
 from printkit.design.tableau import Mark, Placed, Tableau, Tone
-from printkit.errors import InputError
 from printkit.games.engine import for_players
 from printkit.games.hexged import pictures
 from printkit.games.hexged.blitz import Blitz
-from printkit.games.hexged.board import Board, Place
-from printkit.games.hexged.bots import CarefulPyramid, GreedyTerritory
-from printkit.games.hexged.deck import Deck, Hands, Layout, colors_of, poses_in
-from printkit.games.hexged.grid import STEPS
 from printkit.games.hexged.pictures import Surface
+from printkit.games.hexged.pieces import STEPS, Board, Deck, Hands, Layout, Place, colors_of, poses_in
+from printkit.games.hexged.players import CarefulPyramid, GreedyTerritory
 from printkit.games.hexged.pyramid import Pyramid
 from printkit.games.hexged.settings import read_settings
 from printkit.games.hexged.territory import Territory, build_board, starter

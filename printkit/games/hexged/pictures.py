@@ -6,12 +6,10 @@ from collections.abc import Collection, Mapping
 from printkit.design.model import Design
 from printkit.design.tableau import Mark, Placed, Point, Tableau, Tone
 from printkit.games.hexged.blitz import Blitz, Stone
-from printkit.games.hexged.board import Place
-from printkit.games.hexged.deck import Deck
-from printkit.games.hexged.grid import STEPS, axial
+from printkit.games.hexged.pieces import STEPS, Deck, Place, axial
 from printkit.games.hexged.pyramid import TILT, Pyramid
 from printkit.games.hexged.territory import Territory
-from printkit.geometry import hexgrid
+from printkit.graphics import hexgrid
 
 # Cards on a bare table lie this far apart, so that each one's outline shows.
 _GAP = 0.4

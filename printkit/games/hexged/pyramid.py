@@ -5,8 +5,7 @@ from typing import Protocol
 
 from printkit.games.engine import Log
 from printkit.games.hexged import story
-from printkit.games.hexged.deck import Deck, Layout
-from printkit.games.hexged.grid import cell_at
+from printkit.games.hexged.pieces import Deck, Layout, cell_at
 
 # Rows run along edge 2, so a picture is turned by this many degrees to make them level.
 TILT = -30.0

@@ -1,8 +1,6 @@
 """Moves told in words, for `--trace`."""
 
-from printkit.games.hexged.board import Board, Place
-from printkit.games.hexged.deck import Deck
-from printkit.games.hexged.grid import axial
+from printkit.games.hexged.pieces import Board, Deck, Place, axial
 
 
 def card_name(deck: Deck, card: int) -> str:

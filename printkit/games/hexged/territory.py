@@ -6,9 +6,7 @@ from typing import Protocol
 
 from printkit.games.engine import IllegalMove, Log, leaders
 from printkit.games.hexged import story
-from printkit.games.hexged.board import Board, PartShape, Place
-from printkit.games.hexged.deck import Deck, Hands, Layout
-from printkit.games.hexged.grid import STEPS
+from printkit.games.hexged.pieces import STEPS, Board, Deck, Hands, Layout, PartShape, Place
 from printkit.games.hexged.settings import RuleValues
 
 # A cell and a pose.

@@ -5,23 +5,40 @@ from functools import cached_property, partial
 from random import Random
 from typing import Any, ClassVar
 
-from printkit import limits
+from printkit.core import limits
+from printkit.core.errors import Finding, counted
 from printkit.design.model import Design
-from printkit.errors import Finding, counted
-from printkit.games.engine import Ask, Bots, Game, Log, Outcome, Rate, leaders
-from printkit.games.hexged import blitz, pictures, playability, pyramid, story, territory
-from printkit.games.hexged.board import PartShape
-from printkit.games.hexged.bots import (
+from printkit.games.engine import (
+    Ask,
+    Bots,
+    Game,
+    Log,
+    Outcome,
+    Rate,
+    check_limit,
+    leaders,
+    misspelt_rules,
+    needed_component,
+    rule_place,
+)
+from printkit.games.hexged import blitz, pictures, pyramid, story, territory
+from printkit.games.hexged.pieces import Deck, Hands, PartShape, colors_of, read_cards
+from printkit.games.hexged.players import (
+    CardPlayer,
     CarefulPyramid,
     GreedyBlitz,
     GreedyTerritory,
     PlainPyramid,
     RandomTerritory,
 )
-from printkit.games.hexged.deck import Deck, Hands, colors_of, read_cards
-from printkit.games.hexged.person import CardPlayer
-from printkit.games.hexged.settings import RuleValues, read_settings
-from printkit.games.reading import check_limit, misspelt_rules, needed_component, rule_place
+from printkit.games.hexged.settings import (
+    RuleValues,
+    blitz_findings,
+    card_findings,
+    read_settings,
+    stone_findings,
+    territory_findings,
+)
 
 
 class _CardGame(Game):
@@ -96,9 +113,9 @@ class TerritoryGame(_Race):
         deal = f"dealing {settings.hand:,} each to {counted(players, 'player')}"
         return [
             *misspelt_rules(design, RuleValues._fields),
-            *playability.card_findings(design, self.cards, settings.hand * players, deal),
-            *playability.territory_findings(design, settings, shape),
-            *playability.stone_findings(design, settings.target),
+            *card_findings(design, self.cards, settings.hand * players, deal),
+            *territory_findings(design, settings, shape),
+            *stone_findings(design, settings.target),
         ]
 
     def set_up(
@@ -134,11 +151,9 @@ class BlitzGame(_Race):
     def findings(self) -> list[Finding]:
         design = self.design
         return [
-            *playability.card_findings(
-                design, self.cards, design.players + 2, f"a start for {design.players}"
-            ),
-            *playability.blitz_findings(design, self.settings, self.cards),
-            *playability.stone_findings(design, self.settings.target),
+            *card_findings(design, self.cards, design.players + 2, f"a start for {design.players}"),
+            *blitz_findings(design, self.settings, self.cards),
+            *stone_findings(design, self.settings.target),
         ]
 
     def play(self, bots: Sequence[blitz.BlitzBot], rng: Random, log: Log | None = None) -> Outcome:
@@ -160,7 +175,7 @@ class PyramidGame(_CardGame):
     skill_bots = ("careful", "plain")
 
     def findings(self) -> list[Finding]:
-        return list(playability.card_findings(self.design, self.cards, 3, "a pyramid of two rows"))
+        return list(card_findings(self.design, self.cards, 3, "a pyramid of two rows"))
 
     def trial_findings(self, outcomes: Iterator[Outcome]) -> list[Finding]:
         if any(outcome.metrics["rows"] > 1 for outcome in outcomes):

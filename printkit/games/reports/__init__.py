@@ -1,1 +1,4 @@
-"""Results as titled tables, for the terminal and for a page."""
+"""Turns results into titled tables and sentences, for the terminal and for an HTML page.
+
+Start with `sections.py`.
+"""

@@ -1,16 +1,33 @@
-"""Two designs side by side."""
+"""The reports of `compare` and `tune`, which set versions of a design side by side."""
 
 import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from printkit.analysis.provenance import provenance_note
-from printkit.errors import counted
-from printkit.reports.figures import amount, lineup_note, listed, mean, metric_title, points, wins_section
-from printkit.reports.sections import ROWS, Section, label
-from printkit.simulation.chance import FEWEST_GAMES, with_interval
-from printkit.simulation.comparison import Comparison, Contender, Gap
-from printkit.values.fields import plain
+from printkit.core.errors import counted, shorten
+from printkit.core.fields import plain
+from printkit.games.analysis.differences import provenance_note, setting
+from printkit.games.reports.balance import fairness_line
+from printkit.games.reports.sections import (
+    ROWS,
+    Section,
+    amount,
+    ends,
+    label,
+    lineup_note,
+    listed,
+    mean,
+    metric_title,
+    points,
+    span,
+    wins_section,
+)
+from printkit.games.simulation.comparison import Comparison, Contender, Gap
+from printkit.games.simulation.match import FEWEST_GAMES, with_interval
+from printkit.games.simulation.tuning import FAIR, Tried, Tuning
+
+# Two designs side by side.
+
 
 # The most figures of pieces that the verdict spells out.
 _NAMED_PIECES = 5
@@ -26,7 +43,7 @@ def comparison_sections(result: Comparison) -> list[Section]:
     about = f"Old: {_side(result['old'])} New: {_side(result['new'])}"
     if result["games"]:
         about += f" Games: {result['games']:,} each. Seed: {result['seed']}."
-    sections = [Section("Verdict", about, lines=list(_verdict(result)))]
+    sections = [Section("Verdict", about, lines=list(_comparison_verdict(result)))]
     items = [
         (label(entry["name"]), entry["component"], *change)
         for kind in ("added", "removed", "changed")
@@ -107,7 +124,7 @@ def _row(figure: _Figure) -> tuple[str, ...]:
     )
 
 
-def _verdict(result: Comparison) -> Iterator[str]:
+def _comparison_verdict(result: Comparison) -> Iterator[str]:
     counts = [f"{len(result[kind]):,} {kind}" for kind in ("added", "removed", "changed") if result[kind]]
     keys = f" {counted(len(result['keys']), 'key differs', 'keys differ')}." if result["keys"] else ""
     yield (f"Items: {', '.join(counts)}." if counts else "The items are the same.") + keys
@@ -152,3 +169,63 @@ def _wins(result: Comparison) -> Iterator[Section]:
     ]
     if shares:
         yield wins_section("Wins by seat", "The line is the even share.", shares, len(result["wins"]))
+
+
+# What `tune` found.
+
+
+def tuning_sections(result: Tuning) -> list[Section]:
+    about = (
+        f"Design: {provenance_note(result)} {lineup_note(result['variant'], result['bots'])} "
+        f"Seed: {result['seed']}."
+    )
+    played = [tried for tried in result["tried"] if "skipped" not in tried]
+    rows = [
+        (_values(tried), *(_reached(result, tried, name) for name in result["goals"]), f"{tried['games']:,}")
+        for tried in played[:ROWS]
+    ]
+    note = "The nearest first. Those that looked far from the goals got fewer games."
+    note += f" The first {ROWS} of {len(played):,}; --json has all." * (len(played) > ROWS)
+    titles = ["Wins by seat" if name == FAIR else metric_title(name, result) for name in result["goals"]]
+    sections = [
+        Section("Verdict", about, lines=list(_tuning_verdict(result))),
+        Section("Tried", note, ("", *titles, "games"), rows),
+    ]
+    if skipped := [tried for tried in result["tried"] if "skipped" in tried]:
+        lines = [f"{_values(tried)}: {shorten(tried['skipped'], 300)}" for tried in skipped[:ROWS]]
+        sections.append(
+            Section("Skipped", f"{counted(len(skipped), 'candidate')} cannot be played.", lines=lines)
+        )
+    return sections
+
+
+def _values(tried: Tried) -> str:
+    return ", ".join(setting(*pair) for pair in tried["values"].items())
+
+
+def _reached(result: Tuning, tried: Tried, name: str) -> str:
+    if name in tried["metrics"]:
+        return mean(tried["metrics"][name], name in result["shares"])
+    shares = [share["mean"] for share in tried["wins"]]
+    return f"{min(shares):.0%} to {max(shares):.0%}" if name == FAIR and shares else ""
+
+
+def _tuning_verdict(result: Tuning) -> Iterator[str]:
+    best = result["best"]
+    yield f"Nearest the goals: {result['line']}"
+    fresh = f"in {counted(best['games'], 'fresh game')}"
+    for name, goal in result["goals"].items():
+        if figure := best["metrics"].get(name):
+            share = name in result["shares"]
+            doubt = f" ({span(*ends(figure, best['games']), figure, share)})" if figure["se"] else ""
+            aim = amount(goal, None, share)
+            yield f"{metric_title(name, result)}: {mean(figure, share)}{doubt} {fresh}, for a goal of {aim}."
+        elif name == FAIR and best["wins"]:
+            even = amount(1 / len(best["wins"]), None, True)
+            yield f"The seats win {_reached(result, best, name)} {fresh}, where an even share is {even}."
+            if fairness := result["fairness"]:
+                yield fairness_line(fairness, best["wins"], best["games"])
+    if result["missed"]:
+        yield "Even this is well short of the goals. Try other values."
+    if result["close"]:
+        yield f"These games cannot tell it from {counted(result['close'], 'other candidate')}."

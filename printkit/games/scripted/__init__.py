@@ -1,1 +1,4 @@
-"""A design's own rules: one function in `game.py`. docs/playtesting.md describes them."""
+"""Plays a design's own rules, which are one function in its `game.py`.
+
+Start with `table.py`, which is what that function is given, and `match.py`, which plays it.
+"""

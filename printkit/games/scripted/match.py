@@ -1,24 +1,25 @@
-"""Seeded games of a design's own rules."""
+"""Plays seeded games of a design's own rules, and checks that a seed settles a game."""
 
+import random
+import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from random import Random
 from typing import Any, NamedTuple
 
-from printkit import limits
+from printkit.core import limits
+from printkit.core.errors import InputError, PrintkitError, shorten
 from printkit.design.model import Design
-from printkit.errors import InputError, PrintkitError, shorten
 from printkit.games.engine import Ask, Log, Rate, leaders
-from printkit.games.scripted.draws import seeded_draws
-from printkit.games.scripted.faults import FAULTS, fault_in
-from printkit.games.scripted.narration import Narrator, asked, told
 from printkit.games.scripted.pieces import GamePiece
-from printkit.games.scripted.referee import Onlooker, OwnBot, Picker, Referee
-from printkit.games.scripted.script import Program, RulesFile
-from printkit.games.scripted.search.bot import Search
-from printkit.games.scripted.supply import Supply
-from printkit.games.scripted.table import PlayTable, checked_scores
+from printkit.games.scripted.referee import Narrator, Onlooker, OwnBot, Picker, Referee, asked, told
+from printkit.games.scripted.script import FAULTS, Program, RulesFile, fault_in
+from printkit.games.scripted.search import UNREPEATABLE, Search
+from printkit.games.scripted.table import PlayTable, Supply, checked_scores, seeded_draws
+
+# Seeded games of a design's own rules.
+
 
 BOTS = ("random", "search")
 PLAYOUTS = 100
@@ -171,3 +172,40 @@ class ScriptedMatch:
         )
         start = getattr(getattr(self._program.play, "__code__", None), "co_firstlineno", 0)
         return fault_in(*self._program.rules, error, f"{again} --trace", start)
+
+
+# Does a seed settle a game? Seeds, workers and `search` all rest on that.
+
+
+_GAMES = 12
+_IMPORTS_RANDOM = re.compile(r"\bfrom +random +import\b|\bimport +[\w., ]*\brandom\b")
+_OWN_CHANCE = (
+    "this draws on Python's `random`, so no game can be replayed. Take all chance from table.roll and "
+    "table.shuffle, or in a bot from view.random, and keep no state outside play()."
+)
+
+
+def check_repeatable(design: Design, rules: RulesFile, bots: Sequence[str], seed: int) -> None:
+    """Plays the first games in order, and then backwards in a fresh run of the file."""
+    quick = ["random" if playouts_of(bot) else bot for bot in bots]
+
+    def stories(numbers: Iterable[int], past_faults: bool) -> dict[int, list[Any]]:
+        match, found = ScriptedMatch(design, rules, quick, seed, quiet=True), dict[int, list[Any]]()
+        for number in numbers:
+            story = found[number] = []
+            try:
+                story.append(match.play(number, story.append))
+            except PrintkitError as error:
+                # The run itself reports it, if it plays this game.
+                story.append(str(error))
+                if not past_faults:
+                    break
+        return found
+
+    before = random.getstate()
+    first = stories(range(_GAMES), past_faults=False)
+    # Another thread may have drawn on it meanwhile, so a change alone proves nothing.
+    if random.getstate() != before and _IMPORTS_RANDOM.search(rules.source):
+        raise InputError(rules.file, _OWN_CHANCE)
+    if first != stories(reversed(first), past_faults=True):
+        raise InputError(rules.file, UNREPEATABLE)

@@ -1,12 +1,20 @@
-"""The design's pieces as the rules hold them."""
+"""The design's pieces as the rules hold them, and what a seat can see of them."""
 
-from collections.abc import Mapping
+import dataclasses
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterator, Mapping, MappingView, Sequence
+from enum import Enum
 from functools import total_ordering
+from itertools import count
+from numbers import Number
 from typing import Any, ClassVar
 
 from printkit.design.components import Component
+from printkit.design.items import item_details, item_name
 from printkit.design.model import Design
-from printkit.design.naming import item_details, item_name
+
+# The design's pieces as the rules hold them.
+
 
 # A set of seats is a bit mask.
 EVERYONE = -1
@@ -76,3 +84,121 @@ def piece_classes(design: Design, component: Component, first_place: int) -> lis
         for _ in range(item.copies):
             classes.append(type("piece", (kind,), {"_place": first_place + len(classes)}))
     return classes
+
+
+# What a seat can tell of a thing, as a value that is the same in every replay of the game.
+
+
+PLAIN = frozenset({int, str, bool, float, type(None)})
+# Stands for a piece that the chooser knows, and the onlooker does not.
+_PRIVATE = "\0private"
+# Stands for what is told from its like only by its place: a piece face down to both, or an object.
+_BLIND = "\0blind"
+
+
+def parts(thing: Any) -> Sequence[Any] | None:
+    """What a list, a move or the like is made of."""
+    if isinstance(thing, tuple | list):
+        return thing
+    if isinstance(thing, set | frozenset):
+        return in_order(thing)
+    if isinstance(thing, deque | MappingView):
+        return list(thing)  # type: ignore[arg-type]
+    if isinstance(thing, dict):
+        return list(thing.items())
+    # One that can change, such as a player, may hold secrets.
+    if dataclasses.is_dataclass(thing) and thing.__dataclass_params__.frozen:  # type: ignore[union-attr]
+        return [getattr(thing, field.name) for field in dataclasses.fields(thing)]
+    return None
+
+
+def in_order(things: Any) -> list[Any]:
+    """As a list. A set of words comes in another order in each process, so a set is sorted."""
+    if not isinstance(things, set | frozenset):
+        return list(things)
+    try:
+        return sorted(things)
+    except TypeError:
+        return sorted(things, key=lambda thing: repr(face(thing)))
+
+
+def pieces_in(thing: Any) -> Iterator[GamePiece]:
+    if isinstance(thing, GamePiece):
+        yield thing
+    elif type(thing) not in PLAIN:
+        for part in parts(thing) or ():
+            yield from pieces_in(part)
+
+
+def add_marks(things: Sequence[Any], marks: set[int]) -> None:
+    """Add the mark of each piece among these. It runs for every choice, where `pieces_in` is too slow."""
+    for thing in things:
+        if type(thing) in PLAIN:
+            continue
+        if isinstance(thing, GamePiece):
+            marks.add(thing._mark)
+        elif type(thing) is tuple:
+            add_marks(thing, marks)
+        else:
+            add_marks(parts(thing) or (), marks)
+
+
+def turn_up(thing: Any, audience: int = EVERYONE) -> None:
+    for piece in (thing,) if isinstance(thing, GamePiece) else pieces_in(thing):
+        piece._seen |= audience
+
+
+def turn_down(things: Sequence[Any]) -> None:
+    for thing in things:
+        for piece in (thing,) if isinstance(thing, GamePiece) else pieces_in(thing):
+            piece._seen, piece._row = 0, None
+
+
+def face(thing: Any) -> Hashable:
+    """All that shows when it is shown. Copies of an item look alike."""
+    if type(thing) in PLAIN:
+        return thing  # type: ignore[no-any-return]
+    if isinstance(thing, GamePiece):
+        return thing._item
+    if (inner := parts(thing)) is not None:
+        return tuple(map(face, inner))
+    if (value := _value(thing)) is not _BLIND:
+        return value
+    return tuple(value for value in getattr(thing, "__dict__", {}).values() if type(value) in PLAIN)
+
+
+def glimpse(option: Any, viewer: int, chooser: int) -> Hashable:
+    """What the viewer can tell of one of the chooser's options."""
+    if type(option) in PLAIN:
+        return option  # type: ignore[no-any-return]
+    if isinstance(option, GamePiece):
+        return option._item if option._seen & viewer else _PRIVATE if option._seen & chooser else _BLIND
+    if (inner := parts(option)) is not None:
+        return tuple([glimpse(part, viewer, chooser) for part in inner])
+    return _value(option)
+
+
+def _value(thing: Any) -> Hashable:
+    # The search runs a copy of the file, whose enums and functions are other objects.
+    if isinstance(thing, Enum):
+        return f"{type(thing).__name__}.{thing.name}"
+    if isinstance(thing, str | bytes | Number | range):
+        return thing
+    return getattr(thing, "__qualname__", _BLIND)
+
+
+def is_private(seen: Hashable) -> bool:
+    return seen == _PRIVATE or (type(seen) is tuple and any(map(is_private, seen)))
+
+
+def own_names(options: Sequence[Any], imagined_by: int = 0) -> list[Hashable]:
+    """A name for each of a seat's own options, which tells nothing that the seat was not shown.
+
+    Pieces go by their place, as what is known of them follows from a replay. Values go by value and not by
+    place, as their order may follow from what is hidden. In an imagined game, known pieces go by face.
+    """
+    names = [glimpse(option, imagined_by, imagined_by) for option in options]
+    if len(set(names)) == len(names):
+        return names
+    counters: dict[Hashable, Iterator[int]] = defaultdict(count)
+    return [(name, next(counters[name])) for name in names]

@@ -1,22 +1,117 @@
-"""Reading `game.py`, and making a program of it whose loops are counted."""
+"""Loads a `game.py` that the user trusts, and reports its errors at the designer's own line."""
 
 import ast
+import contextlib
+import hashlib
+import secrets
+import stat
 import sys
+import traceback
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, partial
 from itertools import chain, repeat
 from pathlib import Path
-from types import CodeType
+from types import CodeType, MappingProxyType
 from typing import Any, NamedTuple, NoReturn
 
-from printkit import limits
+from printkit.core import limits, resources
+from printkit.core.errors import CheckFailed, Finding, InputError, PrintkitError, faults_at, shorten, suggest
+from printkit.core.files import find_file, read_text, write_file
 from printkit.design.model import Design
-from printkit.errors import InputError, faults_at
-from printkit.files.reading import find_file, read_text
-from printkit.games.reading import rule_place
+from printkit.games.engine import rule_place
 from printkit.games.registry import script_name
-from printkit.games.scripted.faults import FAULTS, Endless, fault_in
-from printkit.games.scripted.trust import is_trusted, remember_trust
+from printkit.games.scripted.pieces import GamePiece
+
+# What goes wrong in `game.py`, told at the designer's own line.
+
+
+class Misuse(Exception):
+    """The rules asked the table for something that it cannot do. The text says why, and the remedy."""
+
+
+class Endless(BaseException):
+    """Its text is the limit that was passed. `except Exception` in the rules does not hide it."""
+
+
+# All that the rules can raise, but for Ctrl-C.
+FAULTS = (Exception, SystemExit, Endless)
+
+
+def fault_in(file: str, source: str, error: BaseException, again: str = "", line: int = 0) -> PrintkitError:
+    """`again` says how to repeat it. `line` is blamed if the error came from no line of the file."""
+    steps = traceback.walk_tb(error.__traceback__)
+    line = next(reversed([at for frame, at in steps if frame.f_code.co_filename == file]), line)
+    where = f"{file}, line {line}" if line else file
+    text = shorten("".join(source.split("\n")[line - 1 : line]), 80) if line else ""
+    at = f"at `{text}`, " if text else ""
+    if isinstance(error, Endless):
+        message = f"{at}the game had not ended at the limit of {error}. Make sure that it always ends."
+        return CheckFailed([Finding("error", where, f"{message} {again}".strip(), "endless-game")])
+    return InputError(where, f"{at}{_cause(error)} {again}".strip())
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, Misuse):
+        return str(error)
+    if isinstance(error, AttributeError) and isinstance(error.obj, GamePiece):
+        return f'{error.obj!r} has no field "{error.name}". {suggest(error.name, error.obj._fields)}'
+    if isinstance(error, AttributeError) and type(error.obj).__name__ in ("PlayTable", "SeatView"):
+        names = [name for name in dir(error.obj) if not name.startswith("_")]
+        return f'there is no "{error.name}" to use here. {suggest(error.name, names)}'
+    if isinstance(error, AttributeError) and isinstance(error.obj, MappingProxyType):
+        return f'a rule value is read by its key. Write table.rules["{error.name}"].'
+    if isinstance(error, SystemExit):
+        return "the rules end the whole program. Return the scores instead."
+    said = f"{type(error).__name__}: {shorten(error, 300)}".rstrip(".: ") + "."
+    if isinstance(error, ModuleNotFoundError):
+        return f"{said} Install it or, if it is a file of yours, copy it into this one."
+    return said
+
+
+# Which folders' programs the user has agreed to run.
+#
+# A path does not identify a folder, as another may take its place. Nor does an inode number, which is used
+# again at once. So a trusted folder gets a marker file with random contents, and the user's configuration
+# keeps a fingerprint of that very file. A marker that comes with a design matches no fingerprint.
+
+
+MARKER = ".printkit-trust"
+_RANDOM_BYTES = 32
+
+
+def remember_trust(folder: Path) -> None:
+    """If it cannot be kept, as in a read-only folder, the user is only asked again."""
+    if is_trusted(folder):
+        return
+    with contextlib.suppress(InputError, OSError):
+        write_file(folder / MARKER, secrets.token_hex(_RANDOM_BYTES))
+        write_file(_record(folder), b"")
+
+
+def is_trusted(folder: Path) -> bool:
+    try:
+        return _record(folder).is_file()
+    except OSError:
+        return False
+
+
+def _record(folder: Path) -> Path:
+    """The file whose presence says that this folder is trusted. Raises `OSError` if there is no marker."""
+    marker = folder / MARKER
+    status = marker.lstat()
+    if not stat.S_ISREG(status.st_mode):
+        raise FileNotFoundError(marker)
+    with marker.open("rb") as file:
+        contents = file.read(2 * _RANDOM_BYTES)
+    # The user's own marker may come back in someone's edited copy, so its contents are not enough.
+    # No archive can set a file's change time on Linux or macOS, or its file number on Windows.
+    identity = f"{folder.stat().st_ino} {status.st_ino} {status.st_ctime_ns} "
+    fingerprint = hashlib.sha256(identity.encode() + contents).hexdigest()
+    return resources.config_folder() / "trusted" / fingerprint
+
+
+# Reading `game.py`, and making a program of it whose loops are counted.
+
 
 _TICK, _ROUNDS = "__tick__", "__rounds__"
 

@@ -1,1 +1,4 @@
-"""Whole games played by bots, and their tally."""
+"""Lets bots play whole games, for `simulate`, `compare`, `tune` and `play`.
+
+Start with `runner.py`.
+"""

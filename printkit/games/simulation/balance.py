@@ -1,17 +1,75 @@
-"""Is a card too strong or too weak? Are there options that good play never takes?"""
+"""Measures a game's balance: whether seats are fair, how strong each card is, and whether skill pays."""
 
 import math
 import statistics
 from collections import Counter, defaultdict
-from typing import TypedDict
+from typing import Literal, NotRequired, TypedDict
 
+from printkit.design.items import item_name
 from printkit.design.model import Design
-from printkit.design.naming import item_name
 from printkit.games.engine import Rate
 from printkit.games.scripted.match import CERTAIN
 from printkit.games.scripted.pieces import item_marks
-from printkit.simulation.chance import reach
-from printkit.simulation.match import Estimate, GameTally, figure
+from printkit.games.simulation.executors import Crew
+from printkit.games.simulation.match import FEWEST_GAMES, Estimate, GameTally, Lineup, figure, interval, reach
+
+# Are the seats fair? A game is called so only once the games rule out a lead worth naming.
+
+
+# A seat's lead or lag is worth naming from this part of the even share: 55% of two seats, 27.5% of four.
+WORTH_NAMING = 0.1
+
+
+class Fairness(TypedDict):
+    """`low` and `high` bound each seat's share of the wins. All hold together, with 95% confidence."""
+
+    verdict: Literal["fair", "unfair", "unknown"]
+    low: list[float]
+    high: list[float]
+
+
+def judge_seats(tally: GameTally, bots: tuple[str, ...], looks: int = 1) -> Fairness | None:
+    """None where the question does not arise: no seat ever beat another, or the seats' bots differ.
+
+    `looks` is how often the run may be judged. Each look is one more opening for chance to mislead, so the
+    risk is divided among them.
+    """
+    players = len(bots)
+    if len(set(bots)) > 1 or not _has_losers(tally, players):
+        return None
+    even = 1 / players
+    shares = [share["mean"] for share in tally.win_shares(players)]
+    # With two seats, what is said of one is said of the other.
+    claims = looks * (players if players > 2 else 1)
+    bounds = [interval(share, tally.games, claims) for share in shares]
+    fairness: Fairness = {
+        "verdict": "unknown",
+        "low": [low for low, _ in bounds],
+        "high": [high for _, high in bounds],
+    }
+    if tally.games < FEWEST_GAMES:
+        return fairness
+    if widest_lead(fairness) < WORTH_NAMING * even:
+        fairness["verdict"] = "fair"
+    for share, (low, high) in zip(shares, bounds, strict=True):
+        beyond_chance = low > even or high < even
+        if beyond_chance and abs(share - even) >= WORTH_NAMING * even:
+            fairness["verdict"] = "unfair"
+    return fairness
+
+
+def widest_lead(fairness: Fairness) -> float:
+    """The furthest from the even share that any seat may be."""
+    even = 1 / len(fairness["low"])
+    return max(max(fairness["high"]) - even, even - min(fairness["low"]))
+
+
+def _has_losers(tally: GameTally, players: int) -> bool:
+    return any(0 < len(winners) < players for winners in tally.winners)
+
+
+# Is a card too strong or too weak? Are there options that good play never takes?
+
 
 # An item chosen in fewer games than this is not judged.
 JUDGED_GAMES = 30
@@ -129,3 +187,48 @@ def shunned(searched: Counter[tuple[str, str]]) -> list[Shunned]:
         and not searched["taken", option]
         and searched["expected", option] >= _EXPECTED_TAKES * CERTAIN
     ]
+
+
+# Does skill pay? One strong bot among weak ones, in each seat in turn.
+
+
+GAMES = 200
+
+
+class Skill(TypedDict):
+    """The win share of `bot`. Where no seat beats another, its mean of `metric` beside the weak bot's."""
+
+    bot: str
+    among: str
+    games: int
+    mean: float
+    se: float | None
+    low: NotRequired[float]
+    high: NotRequired[float]
+    metric: NotRequired[str]
+    baseline: NotRequired[Estimate]
+
+
+def measure_skill(
+    crew: Crew, lineup: Lineup, games: int, until: float
+) -> tuple[Skill, Counter[tuple[str, str]]]:
+    """Also what `search` did with its options."""
+    (strong, weak), players = lineup.skill_bots(), lineup.design.players
+    mixed = lineup._replace(bots=(strong, *[weak] * (players - 1)), rotated=True)
+
+    def measured(found: Estimate, games: int) -> Skill:
+        return {"bot": strong, "among": weak, "games": games, "mean": found["mean"], "se": found["se"]}
+
+    (tally,) = crew.play([(mixed, range(games))], until)
+    together = "score_1" in tally.metrics and set(tally.winners) == {tuple(range(players))}
+    if players > 1 and not (together and tally.games >= FEWEST_GAMES):
+        skill = measured(tally.win_share(0), tally.games)
+        skill["low"], skill["high"] = interval(skill["mean"], tally.games)
+        return skill, tally.searched
+    # The weak bot's games take next to no time, beside the strong one's.
+    crew.expected = crew.done + tally.games
+    (plain,) = crew.play([(lineup._replace(bots=(weak,) * players), range(tally.games))])
+    metric = "score_1" if "score_1" in tally.metrics else next(iter(tally.metrics))
+    skill = measured(figure(tally.metrics[metric]), tally.games)
+    skill["metric"], skill["baseline"] = metric, figure(plain.metrics[metric])
+    return skill, tally.searched

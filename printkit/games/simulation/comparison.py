@@ -3,21 +3,36 @@
 from concurrent.futures import Executor
 from typing import NamedTuple, NotRequired, TypedDict, cast
 
-from printkit import limits
-from printkit.analysis.differences import Differences, differences, former_items
-from printkit.analysis.provenance import Provenance, provenance, reading_warnings
+from printkit.core import limits
+from printkit.core.errors import InputError
+from printkit.core.units import Words
+from printkit.design.items import item_name
 from printkit.design.model import Design
-from printkit.design.naming import item_name
-from printkit.errors import InputError
-from printkit.loading.loader import DesignSource, as_design, varied
-from printkit.loading.overrides import Overrides
-from printkit.simulation.chance import differ, gap_margin, share_error
-from printkit.simulation.crew import Crew, Progress, check_count
-from printkit.simulation.impact import JUDGED_GAMES, games_chosen, impacts
-from printkit.simulation.lineup import Lineup, MetricLabels, line_up, warning_lines
-from printkit.simulation.match import Estimate, GameTally, figure
-from printkit.simulation.runner import GAMES
-from printkit.values.typed_lists import Words
+from printkit.design.overrides import Overrides
+from printkit.faces.loading import DesignSource, as_design, varied
+from printkit.games.analysis.differences import (
+    Differences,
+    Provenance,
+    differences,
+    former_items,
+    provenance,
+    reading_warnings,
+)
+from printkit.games.simulation.balance import JUDGED_GAMES, games_chosen, impacts
+from printkit.games.simulation.executors import Crew, Progress, check_count
+from printkit.games.simulation.match import (
+    Estimate,
+    GameTally,
+    Lineup,
+    MetricLabels,
+    differ,
+    figure,
+    gap_margin,
+    line_up,
+    share_error,
+    warning_lines,
+)
+from printkit.games.simulation.runner import GAMES
 
 
 class Gap(TypedDict):

@@ -1,25 +1,107 @@
-"""Where games are played: here, in a pool of processes, in a caller's executor or on a cluster.
-
-Games are tallied in the order of their numbers, so figures and faults are the same in all four.
-"""
+"""Where games are played: in this process, in a pool, in a caller's executor or on a cluster."""
 
 import contextlib
 import math
+import multiprocessing
+import os
 import pickle
+import signal
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from itertools import islice
 from typing import Any, Self
 
-from printkit import limits, workers
-from printkit.errors import InputError, PrintkitError
-from printkit.simulation.cluster import cluster
-from printkit.simulation.lineup import Lineup
-from printkit.simulation.match import GameTally
-from printkit.simulation.workers import interrupts_held, process_pool
+from printkit.core import limits, workers
+from printkit.core.errors import InputError, PrintkitError, shorten
+from printkit.games.simulation.match import GameTally, Lineup
+
+# Processes to play in, which never outlive the run.
+
+
+@contextlib.contextmanager
+def process_pool(jobs: int) -> Iterator[Executor]:
+    """Workers watch a pipe from this process, and stop when it closes: at the end, or on a kill."""
+    # A forked worker would inherit the progress bar's thread, and hold the pipe open itself.
+    context = multiprocessing.get_context("spawn")
+    watched, held = context.Pipe(duplex=False)
+    with watched, held, ProcessPoolExecutor(jobs, context, _start_worker, (watched,)) as pool:
+        try:
+            yield pool
+        finally:
+            held.close()
+
+
+def _start_worker(watched: Any) -> None:
+    def stop_with_parent() -> None:
+        with contextlib.suppress(EOFError, OSError):
+            watched.recv_bytes()
+        os._exit(1)
+
+    # Ctrl-C reaches every process of the terminal, and only the parent should speak of it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=stop_with_parent, daemon=True).start()
+
+
+@contextlib.contextmanager
+def interrupts_held() -> Iterator[None]:
+    """A worker started in here inherits the mask, and so is deaf to Ctrl-C while it is still importing."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+# A Dask cluster as a place to play. Its scheduler gives a lost worker's games to another.
+
+
+_CONNECT_SECONDS = 10
+_WORKER_SECONDS = 30
+
+
+@contextlib.contextmanager
+def cluster(address: str) -> Iterator[Executor]:
+    where = f"--scheduler {shorten(address)}"
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(where, 'this needs Dask. Install it with: pip install "printkit[cluster]"') from None
+    if ":" not in address.rpartition("://")[2]:
+        raise InputError(where, "give the address that the scheduler printed, as tcp://HOST:PORT.")
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:
+        raise InputError(
+            where, f"no Dask scheduler answers ({shorten(error, 120)}). Check the address, and that it runs."
+        ) from None
+    with contextlib.closing(client):
+        try:
+            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        except TimeoutError:
+            raise InputError(where, f"it has no workers. Start some with: dask worker {address}") from None
+        try:
+            # A client submits as an executor does. Its own executor never learns that the scheduler has gone.
+            yield client
+        except PrintkitError:
+            raise
+        except Exception as error:
+            raise InputError(
+                where,
+                f"the cluster did not play the games ({type(error).__name__}: {shorten(error, 160)}). Check "
+                "that it still runs, and that its scheduler and workers have this version of printkit.",
+            ) from error
+
+
+# Where games are played: here, in a pool of processes, in a caller's executor or on a cluster.
+#
+# Games are tallied in the order of their numbers, so figures and faults are the same in all four.
+
 
 # Told the games done, and the games in all.
 Progress = Callable[[int, int], None]

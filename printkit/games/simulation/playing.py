@@ -4,12 +4,12 @@ import secrets
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
-from printkit.errors import InputError, counted
+from printkit.core.errors import InputError, counted
+from printkit.core.units import Words, split_words
+from printkit.faces.loading import DesignSource, as_design
 from printkit.games.engine import Ask, Log, Rate
 from printkit.games.registry import script_name
-from printkit.loading.loader import DesignSource, as_design
-from printkit.simulation.lineup import line_up, verdict
-from printkit.values.typed_lists import Words, split_words
+from printkit.games.simulation.match import line_up, verdict
 
 
 class Ending(TypedDict):

@@ -1,4 +1,4 @@
-"""Whole games played by bots."""
+"""`simulate`: lets bots play whole games, and gathers the results."""
 
 import math
 import os
@@ -6,19 +6,50 @@ import time
 from concurrent.futures import Executor
 from typing import NotRequired, cast
 
-from printkit import limits
-from printkit.analysis.provenance import Provenance, provenance
-from printkit.errors import InputError, PrintkitError
-from printkit.loading.loader import DesignSource, as_design
-from printkit.simulation import skill as skills
-from printkit.simulation.chance import Share, with_interval
-from printkit.simulation.crew import Crew, Progress, check_count
-from printkit.simulation.fairness import Fairness, judge_seats
-from printkit.simulation.impact import Impact, Shunned, Unused, impacts, shunned, unused
-from printkit.simulation.lineup import Lineup, MetricLabels, line_up, verdict
-from printkit.simulation.match import Estimate, GameTally
-from printkit.simulation.picture import write_picture
-from printkit.values.typed_lists import Words
+from printkit.core import limits
+from printkit.core.errors import InputError, PrintkitError
+from printkit.core.units import Words
+from printkit.design.model import Design
+from printkit.faces.loading import DesignSource, as_design
+from printkit.faces.tableau import tableau_page
+from printkit.games.analysis.differences import Provenance, provenance
+from printkit.games.engine import Outcome
+from printkit.games.simulation import balance
+from printkit.games.simulation.balance import (
+    Fairness,
+    Impact,
+    Shunned,
+    Unused,
+    impacts,
+    judge_seats,
+    shunned,
+    unused,
+)
+from printkit.games.simulation.executors import Crew, Progress, check_count
+from printkit.games.simulation.match import (
+    Estimate,
+    GameTally,
+    Lineup,
+    MetricLabels,
+    Share,
+    line_up,
+    verdict,
+    with_interval,
+)
+from printkit.graphics.formats.page_file import write_page
+
+# A game's final table, drawn with the design's own pieces.
+
+
+def write_picture(design: Design, outcome: object, lang: str, path: str | os.PathLike[str]) -> None:
+    if not isinstance(outcome, Outcome) or outcome.table is None:
+        raise InputError("--picture", "this game's engine does not lay out its table. Leave the option out.")
+    page = tableau_page(design, outcome.table(), lang)
+    write_page(page, path, where=f"--picture {path}", title=design.title(lang), lang=lang)
+
+
+# Whole games played by bots.
+
 
 GAMES = 1000
 # With no number of games given, the seats are judged after each of these, until there is a verdict.
@@ -41,7 +72,7 @@ class Simulation(Provenance, MetricLabels):
     impact: dict[str, dict[str, Impact]]
     unused: list[Unused]
     warnings: list[str]
-    skill: NotRequired[skills.Skill]
+    skill: NotRequired[balance.Skill]
     never_taken: NotRequired[list[Shunned]]
     trace: NotRequired[list[str]]
 
@@ -85,7 +116,7 @@ def simulate(
     skill_games = 0
     if skill:
         lineup.skill_bots()
-        skill_games = -(-min(games or limits.GAMES, most or skills.GAMES) // design.players) * design.players
+        skill_games = -(-min(games or limits.GAMES, most or balance.GAMES) // design.players) * design.players
     time_given = seconds or math.inf
 
     with Crew(jobs, executor, scheduler, _timed(progress, started, seconds)) as crew:
@@ -103,7 +134,7 @@ def simulate(
             _play_until_judged(crew, lineup, tally)
         result = _summary(lineup, tally, looks)
         if skill:
-            result["skill"], searched = skills.measure_skill(crew, lineup, skill_games, started + time_given)
+            result["skill"], searched = balance.measure_skill(crew, lineup, skill_games, started + time_given)
             tally.searched.update(searched)
     if choices := tally.searched["choices", ""]:
         result["never_taken"] = shunned(tally.searched)

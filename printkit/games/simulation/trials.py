@@ -1,11 +1,11 @@
 """The playability checks that are too slow for a build: trial games, and the other player counts."""
 
-from printkit.analysis.playability import as_warnings, judged, unreadable, variant_findings
+from printkit.core.errors import Finding, InputError
 from printkit.design.model import Design
-from printkit.errors import Finding, InputError
+from printkit.games.analysis.playability import as_warnings, judged, unreadable, variant_findings
 from printkit.games.engine import Game, for_players
 from printkit.games.registry import engine_of, script_name
-from printkit.simulation.match import Match
+from printkit.games.simulation.match import Match
 
 _GAMES = 12
 _SEED = 1

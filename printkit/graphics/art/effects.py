@@ -9,15 +9,16 @@ from typing import NamedTuple
 import pymupdf_fonts
 from PIL import Image, ImageFilter
 
-from printkit import limits, scene, workers
-from printkit.art.model import Art, Effects
-from printkit.art.raster import read_bitmap
-from printkit.art.svg.morphology import with_quick_morphology
-from printkit.art.svg.tree import SVG
-from printkit.errors import shorten
-from printkit.files.pixels import png_file
-from printkit.text.fontfiles import font_names, read_font_file
-from printkit.workers.processes import WorkerLost
+from printkit.core import limits, workers
+from printkit.core.errors import shorten
+from printkit.core.pixels import png_file
+from printkit.core.workers import WorkerLost
+from printkit.graphics import scene
+from printkit.graphics.art.bitmaps import read_bitmap
+from printkit.graphics.art.model import Art, Effects
+from printkit.graphics.art.svg.morphology import with_quick_morphology
+from printkit.graphics.art.svg.tree import SVG
+from printkit.graphics.text.fonts import font_names, read_font_file
 
 # Up to so many pixels, art gets the finer resolution; larger art gets no less than the coarser.
 # resvg takes about a second for a million, and only small letters are worth more.

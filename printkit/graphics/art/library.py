@@ -8,14 +8,15 @@ from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 
-from printkit import scene, workers
-from printkit.art.effects import SvgFonts, pixel_size, rendered
-from printkit.art.loading import faults_named, load_art
-from printkit.art.model import Art
-from printkit.art.raster import weight_of
-from printkit.geometry import scaling
-from printkit.values.colors import Color
-from printkit.workers.processes import WorkerLost
+from printkit.core import workers
+from printkit.core.colors import Color
+from printkit.core.workers import WorkerLost
+from printkit.graphics import scene
+from printkit.graphics.art.bitmaps import weight_of
+from printkit.graphics.art.effects import SvgFonts, pixel_size, rendered
+from printkit.graphics.art.loading import faults_named, load_art
+from printkit.graphics.art.model import Art
+from printkit.graphics.geometry import scaling
 
 _HELD_BYTES = 40_000_000
 # Files to prepare ahead, beyond one for each worker.

@@ -1,14 +1,60 @@
-"""An SVG file → the outline of what it draws."""
+"""Loads one SVG or bitmap file, as scene nodes or as the outline of what it draws."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from printkit import geometry, limits
-from printkit.art.loading import load_art
-from printkit.errors import shorten
-from printkit.geometry import Matrix, polygons, regions
-from printkit.geometry.regions import Region
-from printkit.scene import Group, Node, Shape
+from printkit.core import limits
+from printkit.core.colors import Color
+from printkit.core.errors import InputError, shorten
+from printkit.core.files import find_file, read_bytes
+from printkit.graphics import geometry, polygons, regions, scene
+from printkit.graphics.art.bitmaps import read_bitmap, weight_of
+from printkit.graphics.art.model import Art
+from printkit.graphics.art.svg.tree import is_svg
+from printkit.graphics.geometry import Matrix, scaling
+from printkit.graphics.regions import Region
+from printkit.graphics.scene import Group, Node, Shape
+
+# A design's SVG and bitmap files → scene nodes.
+
+
+def load_art(
+    folder: Path, name: str, color: Color | None = None, lang: str = "en", *, ahead: bool = False
+) -> Art:
+    """Read `name` from a design's folder. Raises `ValueError`.
+
+    `color` is SVG's `currentColor`, and `lang` its `systemLanguage`. Nobody waits yet for art read `ahead`.
+    """
+    path = find_file(folder, name)
+    with faults_named(name):
+        data = read_bytes(path, name, limits.IMAGE_BYTES)
+        if is_svg(data):
+            from printkit.graphics.art.svg.reading import load_svg  # The SVG reader is slow to load.
+
+            art = load_svg(data, color, lang, (folder, path.parent), ahead=ahead)
+        else:
+            bitmap, warnings = read_bitmap(data)
+            size = bitmap.width, bitmap.height
+            art = Art(scene.Image(bitmap, scaling(*size)), *size, size, warnings, weight=weight_of(bitmap))
+    return art._replace(
+        file=name, warnings=tuple(f'"{shorten(name)}": {warning}' for warning in art.warnings)
+    )
+
+
+@contextmanager
+def faults_named(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise ValueError(f'"{shorten(name)}": {error.message}') from None
+    except RecursionError:
+        raise ValueError(f'"{shorten(name)}": it nests past the limit on depth. Ungroup its parts.') from None
+    except ValueError as error:
+        raise ValueError(f'"{shorten(name)}": {error}') from None
+
+
+# An SVG file → the outline of what it draws.
 
 
 def read_silhouette(folder: Path, name: str) -> geometry.Path:

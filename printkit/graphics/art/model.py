@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from printkit import scene
+from printkit.graphics import scene
 
 
 class Effects(NamedTuple):

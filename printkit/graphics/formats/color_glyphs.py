@@ -9,13 +9,13 @@ from weakref import WeakKeyDictionary
 import uharfbuzz as hb
 from PIL import Image as Pillow
 
-from printkit import interrupts, limits
-from printkit.errors import InputError
-from printkit.geometry import IDENTITY, Matrix, Path, Point, chain, moved_path, rect_path
-from printkit.scene import Bitmap, Gradient, Group, Image, Node, Paint, Shape
-from printkit.text.face import EM, Font, Ink
-from printkit.text.lines import Run
-from printkit.values.colors import Color
+from printkit.core import interrupts, limits
+from printkit.core.colors import Color
+from printkit.core.errors import InputError
+from printkit.graphics.geometry import IDENTITY, Matrix, Path, Point, chain, moved_path, rect_path
+from printkit.graphics.scene import Bitmap, Gradient, Group, Image, Node, Paint, Shape
+from printkit.graphics.text.font_face import EM, Font, Ink
+from printkit.graphics.text.lines import Run
 
 # Across the font size: 600 dpi for an emoji an inch high.
 _PIXELS = 600

@@ -1,7 +1,33 @@
-"""Cut lines → an SVG file of plain paths in millimetres."""
+"""The lines that a machine cuts and scores on one sheet, and their SVG file."""
 
-from printkit.formats.cut_plan import CutPlan
-from printkit.formats.numbers import number, numbers
+from typing import NamedTuple
+
+from printkit.graphics import geometry
+from printkit.graphics.formats.numbers import number, numbers
+from printkit.graphics.geometry import Box, Polygon
+
+# The lines that a machine cuts and scores on one sheet.
+
+
+class Polyline(NamedTuple):
+    points: Polygon
+    closed: bool
+
+
+class CutPlan(NamedTuple):
+    """Scores are made first, and holes before the outline round them, while the piece is still held."""
+
+    width: float
+    height: float
+    scores: list[Polyline]
+    cuts: list[Polyline]
+
+    @property
+    def extent(self) -> Box:
+        return geometry.bounds(point for line in (*self.scores, *self.cuts) for point in line.points)
+
+
+# Cut lines → an SVG file of plain paths in millimetres.
 
 
 def cut_svg(plan: CutPlan) -> str:

@@ -6,7 +6,7 @@ import ezdxf
 from ezdxf import colors, units
 from ezdxf.filemanagement import new
 
-from printkit.formats.cut_plan import CutPlan
+from printkit.graphics.formats.cut_lines import CutPlan
 
 
 def cut_dxf(plan: CutPlan) -> bytes:

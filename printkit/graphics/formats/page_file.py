@@ -4,12 +4,12 @@ import io
 import os
 from pathlib import Path
 
-from printkit.errors import InputError
-from printkit.files.output_folder import write_output
-from printkit.formats.pdf import write_pdf
-from printkit.formats.png import png_bytes
-from printkit.formats.svg import svg_page
-from printkit.scene import Page
+from printkit.core.errors import InputError
+from printkit.core.output_folder import write_output
+from printkit.graphics.formats.pdf.writer import write_pdf
+from printkit.graphics.formats.png import png_bytes
+from printkit.graphics.formats.svg import svg_page
+from printkit.graphics.scene import Page
 
 _DPI = 300
 _LONG_SIDE_PIXELS = 2400

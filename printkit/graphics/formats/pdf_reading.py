@@ -13,10 +13,11 @@ import pypdfium2
 from PIL import Image
 from pypdfium2 import raw
 
-from printkit import geometry, limits
-from printkit.errors import InputError
-from printkit.geometry import Box, Matrix, Point, overlap_of
-from printkit.values.units import POINT
+from printkit.core import limits
+from printkit.core.errors import InputError
+from printkit.core.units import POINT
+from printkit.graphics import geometry
+from printkit.graphics.geometry import Box, Matrix, Point, overlap_of
 
 # A card's outline or border has no more segments than the first, and a page's marks than the second.
 _PANEL_SEGMENTS, _MARK_SEGMENTS = 128, 2000

@@ -1,20 +1,26 @@
-"""Pages → PNG, by rendering the PDF that they make, so the two cannot differ."""
+"""Writes pages as PNG files, one by one or together in a grid."""
 
 import io
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
 from PIL.Image import Image, frombytes
+from PIL.Image import new as new_image
 
-from printkit import limits, workers
-from printkit.errors import InputError
-from printkit.files.pixels import png_file
-from printkit.formats.pdf import write_pdf
-from printkit.scene import Page
+from printkit.core import limits, workers
+from printkit.core.errors import InputError
+from printkit.core.pixels import png_file
+from printkit.graphics.formats.pdf.writer import write_pdf
+from printkit.graphics.scene import Page
 
 T = TypeVar("T")
+
+
+# Pages → PNG, by rendering the PDF that they make, so the two cannot differ.
+
+
 _Size = tuple[int, int]
 # One worker's PDF: large enough to share fonts and art, and small enough to keep every core busy.
 _BATCH_PAGES = 12
@@ -98,3 +104,19 @@ def _render_batch(pdf: bytes, sizes: list[_Size], transparent: bool, finish: Cal
 
 def _unchanged(image: Image) -> Image:
     return image
+
+
+# Pages of one size → one PNG file that holds them in a grid.
+
+
+Size = tuple[int, int]
+
+
+def mosaic(pages: Iterable[Page], dpi: float, cells: Sequence[Size], grid: Size) -> bytes:
+    """`cells` give each page's column and row. Each is drawn alone, so that none tints its neighbour."""
+    sheet = None
+    for (column, row), image in zip(cells, render(pages, dpi), strict=True):
+        sheet = sheet or new_image("RGB", (image.width * grid[0], image.height * grid[1]), "white")
+        sheet.paste(image, (column * image.width, row * image.height))
+    assert sheet is not None
+    return encode(sheet, 72)

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import uharfbuzz as hb
 
-from printkit import interrupts
-from printkit.geometry import Path, Segment
+from printkit.core import interrupts
+from printkit.graphics.geometry import Path, Segment
 
 EM = 1000
 SEMIBOLD = 600

@@ -1,8 +1,6 @@
-"""A paragraph in any mix of scripts, styles and icons, shaped once and wrapped to any width.
+"""Sets one paragraph to a width: mixed text, an item of a list, or plain words by a quicker way."""
 
-Widths are thousandths of the font size, so trying another size only wraps it again.
-"""
-
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, groupby, pairwise
@@ -10,12 +8,39 @@ from operator import attrgetter
 
 from msgspec import structs
 
-from printkit.text.bidi import visual_order
-from printkit.text.breaking import SQUEEZE, Break, best_fit, first_fit, without_clinging
-from printkit.text.direction import has_right_to_left_letters, level_stretches
-from printkit.text.lines import Fragment, Line
-from printkit.text.looks import CONTEXT, Look, ShapedWord, Vocabularies, Vocabulary
-from printkit.text.words import CLINGING, SOFT_HYPHEN, hyphenator, split_words
+from printkit.graphics.text.bidi import (
+    RIGHT_TO_LEFT,
+    has_right_to_left_letters,
+    level_stretches,
+    visual_order,
+)
+from printkit.graphics.text.line_breaking import (
+    CLINGING,
+    SOFT_HYPHEN,
+    SQUEEZE,
+    Break,
+    best_fit,
+    first_fit,
+    hyphenator,
+    split_words,
+    without_clinging,
+)
+from printkit.graphics.text.lines import Fragment, Line
+from printkit.graphics.text.shaping import (
+    CACHED_WORDS,
+    CONTEXT,
+    INVISIBLE,
+    Look,
+    ShapedWord,
+    Vocabularies,
+    Vocabulary,
+    shape,
+)
+
+# A paragraph in any mix of scripts, styles and icons, shaped once and wrapped to any width.
+#
+# Widths are thousandths of the font size, so trying another size only wraps it again.
+
 
 ICON = "\ufffc"
 _ADVANCE, _BOTTOM, _TOP, _PEN = map(attrgetter, ("advance", "bottom", "top", "pen"))
@@ -185,3 +210,98 @@ def _merged(pieces: list[Fragment]) -> tuple[Fragment, ...]:
             run = list(group)
             merged.append(Fragment(pen, "".join([piece.glyphs for piece in run]), sum(map(_ADVANCE, run))))
     return tuple(merged)
+
+
+# An item of a list: a paragraph that hangs from a bullet.
+
+
+# Each two spaces before the dash nest the item a step deeper.
+MARKER = re.compile("( *)-[ \xa0]+")
+_BULLET = "•"
+# Between a bullet and its words, in thousandths of the font size.
+_GAP = 450
+
+
+class BulletedParagraph:
+    """Set as `ShapedParagraph` is. `vocabulary` has the look of the typed dash."""
+
+    def __init__(self, body: ShapedParagraph, vocabulary: Vocabulary, depth: int, rtl: bool) -> None:
+        self._body, self._rtl = body, rtl
+        self.reach = body.reach
+        bullet, pen = vocabulary[_BULLET], structs.replace(vocabulary.pen, underline=False)
+        gap = _GAP * pen.scale
+        step = bullet.advance + gap
+        self._hang = step * (depth + 1)
+        self._first = (Fragment(pen, "", step * depth), *bullet.pieces, Fragment(pen, "", gap))
+        self._later = (Fragment(pen, "", self._hang),)
+
+    def lines(self, room: float, justify: bool) -> list[Line]:
+        lines = []
+        for index, line in enumerate(self._body.lines(max(room - self._hang, 0), justify)):
+            lead = self._later if index else self._first
+            pieces = (*line.pieces, *lead[::-1]) if self._rtl else (*lead, *line.pieces)
+            lines.append(structs.replace(line, pieces=pieces, advance=line.advance + self._hang))
+        return lines
+
+
+# The quick way to set most cards: left-to-right words in one font, broken only at spaces.
+
+
+# Visible ASCII, but for the hyphen and the slash, at which a word may break.
+_SIMPLE = {chr(code) for code in range(0x21, 0x7F)} - {"-", "/"}
+
+
+class NotPlain(Exception):
+    """The text needs a full `ShapedParagraph`."""
+
+
+class PlainWords(dict[str, tuple[str, float]]):
+    """Each word's glyphs, and its advance with a space. Asking for any other word raises `NotPlain`."""
+
+    def __init__(self, vocabulary: Vocabulary, lang: str) -> None:
+        self._vocabulary, self._lang, self.pen = vocabulary, lang, vocabulary.pen
+        self.space, self.gap = shape(self.pen.font, " ", lang, False)
+
+    def __missing__(self, word: str) -> tuple[str, float]:
+        if len(self) > CACHED_WORDS:
+            self.clear()
+        if not word or word in CLINGING:
+            raise NotPlain
+        if _SIMPLE.issuperset(word) and all(map(self.pen.font.covers, word)):
+            glyphs, advance = shape(self.pen.font, word, self._lang, False)
+            return self.setdefault(word, (glyphs, advance + self.gap))
+        if split_words(word) != [word, ""] or word[-1] in "№§":
+            raise NotPlain
+        if RIGHT_TO_LEFT.search(word) or INVISIBLE.search(word):
+            raise NotPlain
+        pieces = self._vocabulary.pieces(word, "", "")
+        if len(pieces) != 1 or pieces[0].pen is not self.pen:
+            raise NotPlain
+        return self.setdefault(word, (pieces[0].glyphs, pieces[0].advance + self.gap))
+
+
+class PlainParagraph:
+    """Gives the same lines as `ShapedParagraph`, several times sooner."""
+
+    __slots__ = ("_glyphs", "_style", "_words", "_xs")
+
+    def __init__(self, text: str, style: PlainWords) -> None:
+        self._style, self._words = style, text.split(" ")
+        self._glyphs: list[str] = []
+        # Where each word starts, if they are set as one line.
+        self._xs = [x := 0.0]
+        for word in self._words:
+            glyphs, advance = style[word]
+            self._glyphs.append(glyphs)
+            self._xs.append(x := x + advance)
+
+    def lines(self, room: float, justify: bool) -> list[Line]:
+        style, xs, words = self._style, self._xs, self._words
+        lines, start = [], 0
+        while start < len(words):
+            left = xs[start] + style.gap
+            end = bisect_right(xs, left + room, start + 2) - 1
+            piece = Fragment(style.pen, style.space.join(self._glyphs[start:end]), xs[end] - left)
+            lines.append(Line(" ".join(words[start:end]), (piece,), piece.advance))
+            start = end
+        return lines

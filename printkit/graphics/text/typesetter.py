@@ -8,17 +8,22 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from printkit.core.colors import BLACK, Color
+from printkit.graphics.text.font_face import EM
+from printkit.graphics.text.fonts import FontLibrary, MissingGlyph
+from printkit.graphics.text.lines import TOLERANCE, Block, Line, Pen
+from printkit.graphics.text.markup import Span, check_length
+from printkit.graphics.text.paragraph import (
+    ICON,
+    MARKER,
+    BulletedParagraph,
+    NotPlain,
+    PlainParagraph,
+    PlainWords,
+    ShapedParagraph,
+)
+from printkit.graphics.text.shaping import Look, Vocabularies, missing_characters
 from printkit.language.catalogues import Language
-from printkit.text.bullets import MARKER, BulletedParagraph
-from printkit.text.face import EM
-from printkit.text.fonts import FontLibrary, MissingGlyph
-from printkit.text.lines import TOLERANCE, Block, Line, Pen
-from printkit.text.looks import Look, Vocabularies
-from printkit.text.paragraph import ICON, ShapedParagraph
-from printkit.text.plain import NotPlain, PlainParagraph, PlainWords
-from printkit.text.shaping import missing_characters
-from printkit.text.spans import Span, check_length
-from printkit.values.colors import BLACK, Color
 
 # A tenth of a point.
 _SIZE_STEP = 25.4 / 720

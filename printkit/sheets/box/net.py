@@ -6,10 +6,10 @@ A wall that the sheet has no room for is cut apart, and the floor gets a tab in 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from printkit import geometry
-from printkit.geometry import Matrix, Point, Polygon, polygons
-from printkit.geometry.polygons import Edge
-from printkit.shapes.outline import Outline, joined_outline
+from printkit.design.shapes.outline import Outline, joined_outline
+from printkit.graphics import geometry, polygons
+from printkit.graphics.geometry import Matrix, Point, Polygon
+from printkit.graphics.polygons import Edge
 
 TAB = 11.0
 # Sides are counted clockwise on the page, from the floor's lower edge.

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import printkit
-from printkit.formats.png import encode
+from printkit.graphics.formats.png import encode
 from tests.sheets.printed import color_of, deck
 
 DIE = 'shape = "die"\nsize = 16\nfaces = [1, 2, 3, 4, 5, 5]'

@@ -5,9 +5,9 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import printkit
-from printkit.errors import CheckFailed, InputError
-from printkit.translating.update import translate
-from tests.translating.translator import edit, entries, fill, printed, report
+from printkit.building.translating.update import translate
+from printkit.core.errors import CheckFailed, InputError
+from tests.building.translating.translator import edit, entries, fill, printed, report
 
 
 def by_text(folder):

@@ -1,7 +1,7 @@
 import pytest
 
-from printkit.translating.update import translate
-from tests.translating.translator import CARDS, edit, report
+from printkit.building.translating.update import translate
+from tests.building.translating.translator import CARDS, edit, report
 
 DESIGN = f'game.languages = ["en", "bg"]\nrules = {{ hand = 4, rounds = 3 }}\n{CARDS}'
 ENGLISH = """\

@@ -7,9 +7,9 @@ from openpyxl.comments import Comment
 from openpyxl.styles import Font
 from python_calamine import CalamineWorkbook
 
-from printkit.errors import InputError
-from printkit.translating.update import translate
-from tests.translating.translator import edit, entries, fill
+from printkit.building.translating.update import translate
+from printkit.core.errors import InputError
+from tests.building.translating.translator import edit, entries, fill
 
 
 @pytest.fixture

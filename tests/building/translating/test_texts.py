@@ -5,9 +5,9 @@ import re
 import pytest
 
 import printkit
-from printkit.translating.update import translate
+from printkit.building.translating.update import translate
+from tests.building.translating.translator import CARDS, catalog, fill, own_texts, printed, report
 from tests.reading import pixel, render
-from tests.translating.translator import CARDS, catalog, fill, own_texts, printed, report
 
 # A point in the first card of a sheet, below its texts.
 CARD = (50, 80)

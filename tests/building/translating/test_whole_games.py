@@ -6,10 +6,10 @@ import pytest
 
 import printkit
 from printkit.building.starter import new_design
-from printkit.translating.report import language_report
-from printkit.translating.update import translate
+from printkit.building.translating.report import language_report
+from printkit.building.translating.update import translate
+from tests.building.translating.translator import CYRILLIC, HEBREW, edit, entries, fill, report
 from tests.reading import page_texts, reader
-from tests.translating.translator import CYRILLIC, HEBREW, edit, entries, fill, report
 
 # The names of files, commands and papers are the same in every language.
 # Among right-to-left words, pdfium copies their parts backwards.

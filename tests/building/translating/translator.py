@@ -6,7 +6,7 @@ import string
 from babel.messages.pofile import read_po, write_po
 
 import printkit
-from printkit.translating.report import language_report
+from printkit.building.translating.report import language_report
 from tests.reading import page_texts
 
 CYRILLIC = str.maketrans(string.ascii_letters, "абцдефгхийклмнопярстувшжъзАБЦДЕФГХИЙКЛМНОПЯРСТУВШЖЪЗ")

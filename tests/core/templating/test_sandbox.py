@@ -5,8 +5,8 @@ import math
 
 import pytest
 
-from printkit import limits
-from printkit.templating.templates import evaluate, template
+from printkit.core import limits
+from printkit.core.templating.templates import evaluate, template
 
 SCOPE = {"name": "Elf", "cost": 3, "rules": {"items": 2, "list": [1, 2]}}
 BIG = "{% set s = 'a' * 900000 %}"

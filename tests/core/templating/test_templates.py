@@ -1,8 +1,8 @@
 import pytest
 
+from printkit.core.fields import BLANK
+from printkit.core.templating.templates import evaluate, expression, holds, names_in, template
 from printkit.language.catalogues import load_language
-from printkit.templating.templates import evaluate, expression, holds, names_in, template
-from printkit.values.fields import BLANK
 
 SCOPE = {
     "name": "Elf",

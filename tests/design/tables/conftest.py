@@ -1,10 +1,9 @@
 import pytest
 
-from printkit.design.schema import TableOptions
-from printkit.errors import InputError
+from printkit.core.errors import InputError
+from printkit.design.tables.grid import Source, TableOptions
+from printkit.design.tables.reading import read_table
 from printkit.language.catalogues import load_language
-from printkit.tables import read_table
-from printkit.tables.grid import Source
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@
 import pytest
 
 import printkit
-from printkit.errors import InputError
-from tests.tables.workbooks import ods, xlsx
+from printkit.core.errors import InputError
+from tests.design.tables.workbooks import ods, xlsx
 
 CLEAN = 'card_name,cost,weight,text\nElf,3,2.5,"Draw, then\ndiscard."\n007,12,0.75,1-2\n'
 CELLS = [

@@ -3,9 +3,9 @@
 import pytest
 
 import printkit
-from printkit.errors import InputError
+from printkit.core.errors import InputError
+from tests.design.tables.workbooks import ods, xlsx
 from tests.reading import page_texts
-from tests.tables.workbooks import ods, xlsx
 
 BARE = [["Otter", 50, "Swim"], ["Heron", 100, "Fly"], ["Newt", 20, "Hide"]]
 BARE_CSV = "Otter,50,Swim\nHeron,100,Fly\nNewt,20,Hide\n"

@@ -6,11 +6,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from printkit import limits
-from printkit.errors import InputError
-from printkit.tables.formats import formatted
+from printkit.core import limits
+from printkit.core.errors import InputError
+from printkit.design.tables.number_formats import formatted
 from tests.damage import damaged
-from tests.tables.workbooks import ODS_HEAD, ODS_TAIL, ods, ods_cell, ods_row, raw_ods, unzipped, xlsx, zipped
+from tests.design.tables.workbooks import (
+    ODS_HEAD,
+    ODS_TAIL,
+    ods,
+    ods_cell,
+    ods_row,
+    raw_ods,
+    unzipped,
+    xlsx,
+    zipped,
+)
 
 SHEET = [["Name", "Cost", "Rate"], ["Elf", 3, 2.5], ["Orc", None, True]]
 EXCESSES = {

@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 
-from printkit.templating.templates import evaluate
+from printkit.core.templating.templates import evaluate
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 
 import printkit
-from printkit.errors import InputError
+from printkit.core.errors import InputError
+from tests.design.tables.workbooks import ods, ods_cell, ods_row, raw_ods, unzipped, xlsx, zipped
 from tests.reading import page_texts
-from tests.tables.workbooks import ods, ods_cell, ods_row, raw_ods, unzipped, xlsx, zipped
 
 FRONT = 'front = [{ type = "text", text = "{{ title }}" }]\n'
 DECK = "title,count\nImp,2\nOrc,5\n"

@@ -7,7 +7,7 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 from python_calamine import CalamineWorkbook
 
-from tests.tables.workbooks import ods, ods_cell, ods_row, raw_ods, unzipped, xlsx, zipped
+from tests.design.tables.workbooks import ods, ods_cell, ods_row, raw_ods, unzipped, xlsx, zipped
 
 ONE, TWO = [["a", "b"], ["one", 1]], [["a", "b"], ["two", 2]]
 SAVED = 'office:value-type="float" calcext:value-type="float"'

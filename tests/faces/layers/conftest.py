@@ -7,7 +7,7 @@ import pytest
 from shapely import Polygon
 
 import printkit
-from printkit.errors import InputError
+from printkit.core.errors import InputError
 from tests import reading
 
 DPI = 200

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from tests import reading
-from tests.layers.conftest import DOT
+from tests.faces.layers.conftest import DOT
 
 RED, BLUE, WHITE, BLACK = (255, 0, 0), (0, 0, 255), (255, 255, 255), (0, 0, 0)
 HEX, CIRCLE = 'shape = "hex"\nsize = 50', 'shape = "circle"\nsize = 50'

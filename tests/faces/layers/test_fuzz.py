@@ -7,7 +7,7 @@ import pytest
 import tomlkit
 
 from printkit.design import schema
-from printkit.layers.registry import LAYER_TYPES
+from printkit.faces.layers.registry import LAYER_TYPES
 from tests import reading
 
 SEEDS = range(6)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from printkit import limits
+from printkit.core import limits
 
 RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
 PAINTS = '[styles.red]\nfill = "red"\nbold = true\n[styles.blue]\nfill = "blue"\n'

@@ -7,7 +7,7 @@ import pytest
 from PIL import ImageDraw
 
 from tests import reading
-from tests.layers.test_text_layer import found_in
+from tests.faces.layers.test_text_layer import found_in
 from tests.sheets.printed import build
 
 DOT = (

@@ -1,14 +1,14 @@
 import pytest
 
 import printkit
-from printkit.drawing.edition import Edition
-from printkit.scene import Page
-from printkit.text.missing import merged
+from printkit.faces.drawing import Edition
+from printkit.graphics.scene import Page
+from printkit.graphics.text.fonts import merged
 from tests import reading
-from tests.layers.test_text_layer import card, found_in
+from tests.faces.layers.test_text_layer import card, found_in
+from tests.graphics.text import color_fonts
+from tests.graphics.text.setting import bar_font
 from tests.sheets.printed import build
-from tests.text import color_fonts
-from tests.text.setting import bar_font
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ from PIL import ImageChops
 
 from tests import reading
 from tests.docs.pages import examples
-from tests.layers.test_text_layer import found_in
+from tests.faces.layers.test_text_layer import found_in
+from tests.graphics.text.setting import bar_font
 from tests.sheets.printed import build
-from tests.text.setting import bar_font
 
 STYLES = '[styles]\nred = { color = "red" }\nbig = { size = 20, bold = true }\nthin = { bold = false }\n'
 SQUARE = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"><path d="M0 0H1V1H0Z" fill="{}"/></svg>'

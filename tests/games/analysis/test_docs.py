@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.analysis.decks import answer
+from tests.games.analysis.decks import answer
 
-PAGE = (Path(__file__).parents[2] / "docs" / "analysis.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[3] / "docs" / "analysis.md").read_text(encoding="utf-8")
 
 
 def blocks(language):

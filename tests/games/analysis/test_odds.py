@@ -8,10 +8,10 @@ from random import Random
 import pytest
 
 import printkit
-from printkit import limits
+from printkit.core import limits
+from printkit.core.errors import InputError
 from printkit.design.expectations import check_expectations
-from printkit.errors import InputError
-from tests.analysis.decks import CARDS, MARKET, answer
+from tests.games.analysis.decks import CARDS, MARKET, answer
 
 
 @pytest.fixture
@@ -186,7 +186,7 @@ def test_a_wrong_chance_rule(load, rule, words):
 
 
 def test_the_manual_s_examples(run, tmp_path, capsys):
-    page = (Path(__file__).parents[2] / "docs" / "odds.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs" / "odds.md").read_text("utf-8")
     blocks = dict(re.findall(r"```(\w+)\n(.*?)```", page, re.S))
     (tmp_path / "design.toml").write_text(blocks["toml"])
     assert check_expectations(printkit.load(".")) == []

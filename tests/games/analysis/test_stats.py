@@ -1,7 +1,7 @@
 import pytest
 
 from printkit import load, stats
-from tests.analysis.decks import CARDS, MARKET, answer
+from tests.games.analysis.decks import CARDS, MARKET, answer
 from tests.games.bundled import cards, design
 
 

@@ -2,7 +2,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from tests.analysis.decks import CARDS, MARKET
+from tests.games.analysis.decks import CARDS, MARKET
 
 
 class Page(HTMLParser):

@@ -3,7 +3,7 @@ import math
 import pytest
 
 import printkit
-from printkit import resources
+from printkit.core import resources
 from tests.games.scripted import rulebooks
 from tests.games.scripted.rulebooks import numbered, played, write_game
 

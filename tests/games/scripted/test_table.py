@@ -3,7 +3,7 @@ import re
 import pytest
 
 import printkit
-from tests.analysis.decks import answer
+from tests.games.analysis.decks import answer
 from tests.games.scripted import rulebooks
 from tests.games.scripted.rulebooks import played, write_game
 
@@ -185,8 +185,8 @@ def test_a_person_is_told_what_each_option_is(tmp_path, options, words):
     ],
 )
 def test_an_endless_game_is_stopped(run, tmp_path, monkeypatch, loop, bots):
-    monkeypatch.setattr("printkit.limits.GAME_STEPS", 300)
-    monkeypatch.setattr("printkit.limits.GAME_LOOPS", 3000)
+    monkeypatch.setattr("printkit.core.limits.GAME_STEPS", 300)
+    monkeypatch.setattr("printkit.core.limits.GAME_LOOPS", 3000)
     code, _, err = run("simulate", write_game(tmp_path / "g", body(loop)), "--trust", "--bots", bots)
     assert code == 1 and "line 2" in err and "had not ended" in err and "--seed 1 " in err
 

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import printkit
-from printkit.games.scripted.trust import MARKER
+from printkit.games.scripted.script import MARKER
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import pytest
 
 import printkit
 from printkit.games.engine import Engine, Game, Outcome
-from printkit.reports.verdict import verdict_lines
-from printkit.simulation.fairness import judge_seats
-from printkit.simulation.match import GameTally
+from printkit.games.reports.balance import verdict_lines
+from printkit.games.simulation.balance import judge_seats
+from printkit.games.simulation.match import GameTally
 from tests.games.scripted import rulebooks
 from tests.games.scripted.rulebooks import numbered, played, write_game
 

@@ -1,7 +1,7 @@
 import pytest
 
 from printkit import compare
-from tests.analysis.decks import answer
+from tests.games.analysis.decks import answer
 from tests.games.scripted import rulebooks
 from tests.games.scripted.rulebooks import write_game
 

@@ -10,8 +10,8 @@ from PIL import Image
 
 from printkit import simulate
 from printkit.games.engine import Rate
-from printkit.simulation.match import figure
-from tests.analysis.decks import answer
+from printkit.games.simulation.match import figure
+from tests.games.analysis.decks import answer
 from tests.games.bundled import design
 
 # From an independent implementation: (mean, standard error), and the first seats' win shares.

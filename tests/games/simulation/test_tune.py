@@ -4,8 +4,8 @@ import pytest
 
 import printkit
 from printkit import tune
-from printkit.simulation.targets import candidates
-from tests.analysis.decks import answer
+from printkit.games.simulation.tuning import candidates
+from tests.games.analysis.decks import answer
 from tests.games.scripted.rulebooks import HIGH_CARD, numbered, write_game
 
 RACE = """

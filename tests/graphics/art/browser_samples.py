@@ -2,7 +2,19 @@
 
 import base64
 
-from tests.art.samples import BLACK, BLUE, EMBEDDED, FULL, GREEN, PINK, PURPLE, RED, STOPS, WHITE, svg
+from tests.graphics.art.samples import (
+    BLACK,
+    BLUE,
+    EMBEDDED,
+    FULL,
+    GREEN,
+    PINK,
+    PURPLE,
+    RED,
+    STOPS,
+    WHITE,
+    svg,
+)
 
 HALF = 'width="50" height="50"'
 EDGE = '<stop offset="{0}" stop-color="red"/><stop offset="{0}" stop-color="blue"/>'

@@ -1,8 +1,8 @@
 import pytest
 
-from printkit import workers
-from printkit.art.library import ArtLibrary
-from printkit.art.loading import load_art
+from printkit.core import workers
+from printkit.graphics.art.library import ArtLibrary
+from printkit.graphics.art.loading import load_art
 
 
 @pytest.fixture

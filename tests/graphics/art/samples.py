@@ -5,7 +5,7 @@ import io
 
 from PIL import Image
 
-from printkit import geometry, scene
+from printkit.graphics import geometry, scene
 from tests.reading import pdf_bytes, render
 
 RED, GREEN, BLUE, BLACK, WHITE = (255, 0, 0), (0, 128, 0), (0, 0, 255), (0, 0, 0), (255, 255, 255)

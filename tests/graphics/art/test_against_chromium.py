@@ -6,8 +6,8 @@ import pytest
 from PIL import Image, ImageChops, ImageFilter
 from playwright.sync_api import Error, sync_playwright
 
-from tests.art.browser_samples import EFFECTS, TRIGGER, VECTORS
-from tests.art.samples import FULL, SAMPLES, SIDE, printed, svg
+from tests.graphics.art.browser_samples import EFFECTS, TRIGGER, VECTORS
+from tests.graphics.art.samples import FULL, SAMPLES, SIDE, printed, svg
 
 SOURCES = {name: source for name, (source, _) in SAMPLES.items()}
 SOURCES |= {name: svg(body) for name, (body, _) in (VECTORS | EFFECTS).items()}

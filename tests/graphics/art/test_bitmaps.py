@@ -5,7 +5,7 @@ import zlib
 import pytest
 from PIL import Image, ImageCms
 
-from tests.art.samples import BLACK, BLUE, PINK, RED, WHITE, color_at, halves, printed, saved
+from tests.graphics.art.samples import BLACK, BLUE, PINK, RED, WHITE, color_at, halves, printed, saved
 
 
 def png(width, height, depth, kind, rows, interlace=0, **chunks):

@@ -4,11 +4,12 @@ import pymupdf_fonts
 import pytest
 from PIL import ImageChops
 
-from printkit import geometry, limits, scene, workers
-from printkit.art.svg.outlines import leaves
-from printkit.values.colors import Color
-from tests.art.browser_samples import BLUR, EFFECTS, SHADED, TRIGGER, VECTORS, address
-from tests.art.samples import BLUE, FULL, GREEN, RED, WHITE, color_at, halves, printed, saved, svg
+from printkit.core import limits, workers
+from printkit.core.colors import Color
+from printkit.graphics import geometry, scene
+from printkit.graphics.art.svg.values import leaves
+from tests.graphics.art.browser_samples import BLUR, EFFECTS, SHADED, TRIGGER, VECTORS, address
+from tests.graphics.art.samples import BLUE, FULL, GREEN, RED, WHITE, color_at, halves, printed, saved, svg
 
 
 @pytest.mark.parametrize("name", VECTORS | EFFECTS)

@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from printkit import limits, scene
-from printkit.geometry.path_data import parse_path
-from tests.art.samples import SAMPLES, halves, saved, svg
-from tests.art.test_bitmaps import FILES
+from printkit.core import limits
+from printkit.graphics import scene
+from printkit.graphics.geometry import parse_path
 from tests.damage import damaged
+from tests.graphics.art.samples import SAMPLES, halves, saved, svg
+from tests.graphics.art.test_bitmaps import FILES
 from tests.reading import pdf_bytes
 
 

@@ -14,9 +14,9 @@ import pytest
 from PIL import Image, ImageCms, PngImagePlugin
 
 import printkit
-from printkit.art.raster import read_bitmap
+from printkit.graphics.art.bitmaps import read_bitmap
 from tests import reading
-from tests.art.samples import halves, printed, saved, svg
+from tests.graphics.art.samples import halves, printed, saved, svg
 from tests.importing import sheets
 
 SECRET = "Telltale"

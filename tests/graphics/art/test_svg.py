@@ -3,12 +3,13 @@ from itertools import pairwise
 
 import pytest
 
-from printkit import geometry, limits, scene
-from printkit.art.svg.outlines import leaves
-from printkit.drawing.fingerprints import FirstFingerprints
-from printkit.geometry.path_data import parse_path
-from printkit.values.colors import Color
-from tests.art.samples import (
+from printkit.core import limits
+from printkit.core.colors import Color
+from printkit.faces.fingerprints import FirstFingerprints
+from printkit.graphics import geometry, scene
+from printkit.graphics.art.svg.values import leaves
+from printkit.graphics.geometry import parse_path
+from tests.graphics.art.samples import (
     BLUE,
     EMBEDDED,
     FULL,

@@ -4,9 +4,9 @@ import io
 
 import PIL.Image
 
-from printkit.geometry import chain, line_path, rect_path, rotation, scaling, translation
-from printkit.scene import Bitmap, Gradient, Group, Image, Page, Shape, Stroke
-from printkit.values.colors import BLACK, WHITE, Color
+from printkit.core.colors import BLACK, WHITE, Color
+from printkit.graphics.geometry import chain, line_path, rect_path, rotation, scaling, translation
+from printkit.graphics.scene import Bitmap, Gradient, Group, Image, Page, Shape, Stroke
 
 RED, BLUE = Color(255, 0, 0), Color(0, 0, 255)
 PINK, PURPLE = (255, 128, 128), (128, 0, 128)

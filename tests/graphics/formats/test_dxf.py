@@ -2,8 +2,8 @@ import io
 
 import ezdxf
 
-from printkit.formats.dxf import cut_dxf
-from printkit.sheets.cut_lines import CutPlan, Polyline
+from printkit.graphics.formats.cut_lines import CutPlan, Polyline
+from printkit.graphics.formats.dxf import cut_dxf
 
 
 def test_the_file_is_sound_and_opens_on_its_page():

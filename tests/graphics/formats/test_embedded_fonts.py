@@ -4,8 +4,8 @@ import pytest
 from fontTools.ttLib import TTFont
 from fontTools.ttLib.tables._g_l_y_f import flagOverlapSimple
 
+from tests.graphics.text.setting import bar_font, printed
 from tests.reading import reader
-from tests.text.setting import bar_font, printed
 
 
 def only_font(pdf):

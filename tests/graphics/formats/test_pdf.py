@@ -7,13 +7,13 @@ import weakref
 import PIL.Image
 import pytest
 
-from printkit.formats.pdf import write_pdf
-from printkit.geometry import circle_path, rect_path, scaling, translation
-from printkit.scene import Group, Image, Page, Shape, Text
-from printkit.values.colors import Color
-from tests.formats.scenes import ALL, BLUE, RED, SCENES, bitmap
+from printkit.core.colors import Color
+from printkit.graphics.formats.pdf.writer import write_pdf
+from printkit.graphics.geometry import circle_path, rect_path, scaling, translation
+from printkit.graphics.scene import Group, Image, Page, Shape, Text
+from tests.graphics.formats.scenes import ALL, BLUE, RED, SCENES, bitmap
+from tests.graphics.text.setting import block, page_of
 from tests.reading import ink_box, page_sizes, page_texts, pdf_bytes, pixel, reader, render
-from tests.text.setting import block, page_of
 
 BLANK = Page(210, 297, ())
 

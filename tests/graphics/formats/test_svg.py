@@ -7,12 +7,12 @@ import pytest
 import svgelements
 from PIL import ImageChops, ImageFilter
 
-from printkit.formats.svg import svg_page
-from printkit.geometry import rect_path, scaling
-from printkit.scene import Image, Page, Shape
-from tests.formats.scenes import BLUE, RED, SCENES, bitmap
+from printkit.graphics.formats.svg import svg_page
+from printkit.graphics.geometry import rect_path, scaling
+from printkit.graphics.scene import Image, Page, Shape
+from tests.graphics.formats.scenes import BLUE, RED, SCENES, bitmap
+from tests.graphics.text.setting import block, page_of
 from tests.reading import ink_box, pdf_bytes, pixel, render
-from tests.text.setting import block, page_of
 
 SVG = "{http://www.w3.org/2000/svg}"
 DPI = 192

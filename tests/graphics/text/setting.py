@@ -8,11 +8,11 @@ from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib.tables.TupleVariation import TupleVariation
 
+from printkit.graphics.scene import Page, Text
+from printkit.graphics.text.fonts import FontLibrary
+from printkit.graphics.text.markup import parse_markup
+from printkit.graphics.text.typesetter import TextStyle, Typesetter
 from printkit.language.catalogues import load_language
-from printkit.scene import Page, Text
-from printkit.text.fonts import FontLibrary
-from printkit.text.spans import parse_markup
-from printkit.text.typesetter import TextStyle, Typesetter
 from tests.reading import pdf_bytes
 
 MARGIN = 5

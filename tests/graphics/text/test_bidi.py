@@ -5,7 +5,7 @@ import random
 import pytest
 from bidi import get_display
 
-from printkit.text.bidi import embedding_levels, visual_order
+from printkit.graphics.text.bidi import embedding_levels, visual_order
 
 EVERYDAY = "abcابپאב12۱۲٣٤ ,.:-+%$!()[]{}"
 ISOLATES = "\u2066\u2067\u2068\u2069\u2069"

@@ -2,11 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from printkit.text.bidi import embedding_levels
-from printkit.text.direction import level_stretches
-from printkit.text.typesetter import TextStyle
+from printkit.graphics.text.bidi import embedding_levels, level_stretches
+from printkit.graphics.text.typesetter import TextStyle
+from tests.graphics.text.setting import MARGIN, block, printed, setter
 from tests.reading import seen_lines, words
-from tests.text.setting import MARGIN, block, printed, setter
 
 
 def texts(*args, **options):

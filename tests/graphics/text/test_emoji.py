@@ -4,14 +4,14 @@ import pytest
 import resvg_py
 from PIL import Image
 
-from printkit.errors import InputError
-from printkit.formats.svg import svg_page
-from printkit.text.fonts import MissingGlyph
-from printkit.values.colors import Color
+from printkit.core.colors import Color
+from printkit.core.errors import InputError
+from printkit.graphics.formats.svg import svg_page
+from printkit.graphics.text.fonts import MissingGlyph
+from tests.graphics.text import color_fonts
+from tests.graphics.text.color_fonts import BLUE, GREEN, RED
+from tests.graphics.text.setting import MARGIN, bar_font, block, page_of, printed
 from tests.reading import page_texts, pdf_bytes, pixel, reader, render
-from tests.text import color_fonts
-from tests.text.color_fonts import BLUE, GREEN, RED
-from tests.text.setting import MARGIN, bar_font, block, page_of, printed
 
 SIZE = 20
 

@@ -1,8 +1,8 @@
 import pytest
 
-from printkit.text.fonts import FontLibrary, MissingGlyph
+from printkit.graphics.text.fonts import FontLibrary, MissingGlyph
+from tests.graphics.text.setting import bar_font, block, printed
 from tests.reading import ink_box, page_texts, render
-from tests.text.setting import bar_font, block, printed
 
 
 @pytest.fixture

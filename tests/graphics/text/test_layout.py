@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from printkit import limits
+from printkit.core import limits
+from printkit.core.colors import BLACK, Color
+from printkit.graphics.text.fonts import FontLibrary, MissingGlyph
+from printkit.graphics.text.markup import Span
+from printkit.graphics.text.typesetter import TextStyle, Typesetter
 from printkit.language.catalogues import Language
-from printkit.text.fonts import FontLibrary, MissingGlyph
-from printkit.text.spans import Span
-from printkit.text.typesetter import TextStyle, Typesetter
-from printkit.values.colors import BLACK, Color
+from tests.graphics.text.setting import MARGIN, block, page_of, printed, setter
 from tests.reading import ink_box, pdf_bytes, render, seen_lines, words
-from tests.text.setting import MARGIN, block, page_of, printed, setter
 
 POINT = 25.4 / 72
 ENGLISH = "Each player successively places one hexagonal card so that neighbouring colours match exactly."
@@ -206,8 +206,8 @@ def test_a_fingerprint_follows_the_look():
 def test_a_fingerprint_is_the_same_in_another_process():
     script = """
 from printkit.language.catalogues import Language
-from printkit.text.fonts import FontLibrary
-from printkit.text.typesetter import TextStyle, Typesetter
+from printkit.graphics.text.fonts import FontLibrary
+from printkit.graphics.text.typesetter import TextStyle, Typesetter
 typesetter = Typesetter(FontLibrary(None), Language("en"))
 print(typesetter.block("card", TextStyle(4), None).runs(1, 2)[0].fingerprint())
 """

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from printkit.text.spans import Span, parse_markup
+from printkit.graphics.text.markup import Span, parse_markup
 
 ICONS = {"coin": 1.0, "سکه": 2.0, "30": 1.0}
 

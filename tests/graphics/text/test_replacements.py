@@ -1,6 +1,6 @@
 import pytest
 
-from printkit.text.replacements import Replacements
+from printkit.graphics.text.markup import Replacements
 
 TABLE = {
     "Burn": "[Burn]{burn}",

@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
+from tests.graphics.text.setting import block, printed
 from tests.reading import glyph_rows, page_texts, reader, render, seen_lines, words
-from tests.text.setting import block, printed
 
 
 def shapes(text, lang):

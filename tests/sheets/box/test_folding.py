@@ -9,12 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import printkit
-from printkit.outputs import box
-from printkit.sheets.box.contents import Goods
-from printkit.sheets.box.plan import NoBox, plan_box
-from printkit.sheets.options import SheetOptions
+from printkit.building.outputs import box
+from printkit.sheets.box.plan import Goods, NoBox, plan_box
+from printkit.sheets.options import PAPERS, SheetOptions, parse_paper
 from printkit.sheets.packing import pack
-from printkit.sheets.paper import PAPERS, parse_paper
 from tests.sheets.box.designs import DICE, FLOWER, TERRITORY, component, game
 from tests.sheets.box.folding import assert_closed, fold_box
 

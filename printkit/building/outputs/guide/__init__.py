@@ -1,1 +1,4 @@
-"""The guide to making a copy: `text` gathers its sections, `diagrams` draws and `pages` sets it."""
+"""Writes the guide that says how to turn a build's files into a game.
+
+Start with `pages.py`.
+"""

@@ -1,19 +1,34 @@
-"""What a guide says: each sentence is chosen by what the build holds, and worded by the catalogue."""
+"""`guide-<lang>.pdf`: gathers the guide's sections, and sets them as pages."""
 
+import io
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from printkit.booklet.blocks import Block, Callout, Heading, Listing
-from printkit.outputs.box import Boxing
-from printkit.outputs.guide.cutting import cutting
-from printkit.outputs.guide.diagrams import Diagrams
-from printkit.outputs.guide.easier import easier_ways
-from printkit.outputs.guide.printing import printing
-from printkit.outputs.guide.shopping import shopping_list
-from printkit.outputs.guide.wording import Wording, bullets, figures, words
-from printkit.outputs.leaflet import holds_booklet
+from msgspec.structs import replace
+
+from printkit.booklet.blocks import Block, Callout, Heading, Listing, Paragraph
+from printkit.booklet.column import Column, load_theme
+from printkit.booklet.flow import flow
+from printkit.booklet.pagination import Slice, natural_height, paginate, placed, stack
+from printkit.building.outputs.box import Boxing
+from printkit.building.outputs.guide.files import COMMAND, Wording, bullets, figures, words
+from printkit.building.outputs.guide.handwork import Diagrams
+from printkit.building.outputs.guide.sections import cutting, easier_ways, printing, shopping_list
+from printkit.building.outputs.kit import Kit
+from printkit.building.outputs.leaflet import holds_booklet
+from printkit.building.outputs.pack import plan_packs
+from printkit.building.printouts import Printout
+from printkit.core.errors import Finding
+from printkit.core.output_folder import OutputFolder
+from printkit.graphics.formats.pdf.writer import write_pdf
+from printkit.graphics.geometry import scaling
+from printkit.graphics.scene import Group, Page
+from printkit.graphics.text.markup import Span
+from printkit.language.phrases import MissingPhrase
 from printkit.sheets.box.plan import BoxPlan
 from printkit.sheets.machines import MACHINES
+
+# What a guide says: each sentence is chosen by what the build holds, and worded by the catalogue.
 
 
 def guide_blocks(guide: Wording, title: str, diagrams: Diagrams, boxing: Boxing) -> list[Block]:
@@ -117,3 +132,81 @@ def _title(guide: Wording, name: str) -> str:
     if title := guide.job.design.name_of(name, guide.lang) or (guide.pack and name):
         return guide.say.apart(title)
     return guide.name(next(file for file in guide.listed if file.stack and file.component.name == name))
+
+
+# `guide-<lang>.pdf`: how to turn this build's files into a game.
+
+
+# Type is made smaller in these steps where that saves a page.
+_ZOOMS = (1.08, 1.0, 0.94)
+_SIDE, _TOP, _BOTTOM = 18.0, 15.0, 20.0
+# Narrower or wider paper takes a page of this width, scaled to fit.
+_WIDTHS = (170.0, 230.0)
+
+
+def write_guides(kit: Kit, folder: OutputFolder, booklets: Sequence[Printout], boxing: Boxing) -> None:
+    """A guide that cannot be worded or set is a warning, and the build goes on."""
+    packs = plan_packs(kit, kit.booklets) if kit.settings.pack else {}
+    for lang in kit.languages:
+        name = f"guide-{lang}.pdf"
+        try:
+            data = _guide(kit, Wording(kit, lang, booklets, packs.get(lang)), boxing)
+        except MissingPhrase as missing:
+            kit.note(missing.finding(name))
+        except ValueError as error:
+            kit.note(Finding("warning", name, f"left out, since {error}", "guide-left-out"))
+        else:
+            folder.write(name, data)
+
+
+def _guide(kit: Kit, guide: Wording, boxing: Boxing) -> bytes:
+    edition, paper = kit.edition(guide.lang), kit.settings.paper
+    theme = load_theme(edition)
+    theme = replace(theme, type=replace(theme.type, align="start", hyphenate=False), zoom=_ZOOMS[0])
+    scale = paper.width / min(max(paper.width, _WIDTHS[0]), _WIDTHS[1])
+    column = Column(
+        edition, theme, _SIDE, paper.width / scale - 2 * _SIDE, paper.height / scale - _TOP - _BOTTOM
+    )
+    title = guide.say("title", game=kit.design.title(guide.lang)).replace(COMMAND, "")
+    sheets = _paginated(column, guide_blocks(guide, title, Diagrams(column), boxing))
+    folios = (guide.say("folio", page=at + 1, pages=len(sheets)) for at in range(len(sheets)))
+    marks = [
+        (part.bookmark[0], at, 0)
+        for at, slices in enumerate(sheets)
+        for part in slices
+        if part.bookmark and part.bookmark[1] == 2
+    ]
+    file = io.BytesIO()
+    write_pdf(
+        [
+            Page(paper.width, paper.height, (_page(column, slices, folio, scale),))
+            for slices, folio in zip(sheets, folios, strict=True)
+        ],
+        file,
+        title=title,
+        lang=guide.lang,
+        rtl=edition.language.rtl,
+        bookmarks=marks,
+        image_dpi=kit.settings.image_dpi,
+    )
+    return file.getvalue()
+
+
+def _paginated(column: Column, blocks: Sequence[Block]) -> list[Sequence[Slice]]:
+    slices = flow(column, blocks)
+    pages, filled = paginate(slices, column.page_height).pages, natural_height(slices) / column.page_height
+    for zoom in _ZOOMS[1:]:
+        if filled * (zoom / _ZOOMS[0]) ** 2 < len(pages) - 1:
+            smaller = flow(replace(column, theme=column.theme.zoomed(zoom)), blocks)
+            pages = min(pages, paginate(smaller, column.page_height).pages, key=len)
+    return pages
+
+
+def _page(column: Column, slices: Sequence[Slice], folio: str, scale: float) -> Group:
+    style = column.style(0.8, color=column.theme.colors["quiet"], align="center")
+    foot = column.whole(Paragraph(0, (Span(folio),)), style)
+    nodes = (
+        placed(stack(slices, column.page_height), 0, _TOP),
+        placed(foot.nodes, 0, _TOP + column.page_height + 5),
+    )
+    return Group(nodes, scaling(scale))

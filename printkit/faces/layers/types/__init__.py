@@ -1,1 +1,4 @@
-"""One module for each type of layer. `printkit.layers.registry` lists them."""
+"""The types of layer, one class for each. `printkit.faces.layers.registry` lists them.
+
+Start with `shapes.py`, which has the simplest.
+"""

@@ -3,22 +3,20 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
-from printkit import geometry
-from printkit.art.model import Art
-from printkit.files.reading import MissingFile
-from printkit.geometry import Box, Path, Point
-from printkit.layers import places
-from printkit.layers.assets import art_matrix
-from printkit.layers.base import Layer, Radius, Size
-from printkit.layers.paint.bleed import BLEED_MODES, with_bleed
-from printkit.layers.paint.masks import Mask, mask_in, rounded
-from printkit.layers.paint.placeholders import placeholder
-from printkit.layers.paint.tints import tinted
-from printkit.layers.reader import LayerReader
-from printkit.scene import Group, Image, Node, Shape
-from printkit.values import units
-from printkit.values.fields import plain
-from printkit.values.keys import Flag, Number, Text, about
+from printkit.core import units
+from printkit.core.fields import plain
+from printkit.core.files import MissingFile
+from printkit.core.keys import Flag, Number, Text, about
+from printkit.faces.layers import places
+from printkit.faces.layers.assets import art_matrix
+from printkit.faces.layers.base import Layer, Radius, Size
+from printkit.faces.layers.effects import Mask, mask_in, placeholder, rounded, tinted
+from printkit.faces.layers.picture_bleed import BLEED_MODES, with_bleed
+from printkit.faces.layers.reader import LayerReader
+from printkit.graphics import geometry
+from printkit.graphics.art.model import Art
+from printkit.graphics.geometry import Box, Path, Point
+from printkit.graphics.scene import Group, Image, Node, Shape
 
 _FITS = ("contain", "cover", "stretch")
 _LARGEST_SIGN = 10.0

@@ -6,23 +6,22 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec.structs import replace
 
-from printkit import geometry, limits
+from printkit.core import limits, units
+from printkit.core.colors import BLACK
+from printkit.core.errors import counted
+from printkit.core.keys import Flag, Length, Lengths, Text, about
+from printkit.core.templating.templates import evaluate, text_of
 from printkit.design.schema import LayerTable
-from printkit.errors import counted
-from printkit.geometry import Point
+from printkit.faces.layers import containers
+from printkit.faces.layers.base import Radius
+from printkit.faces.layers.containers import Content, Flow, FlowLayout, FlowSlot, Padding, Valign, on_panel
+from printkit.faces.layers.effects import Mask
+from printkit.faces.layers.reader import LayerReader
+from printkit.faces.layers.types.text import Lettering
+from printkit.graphics import geometry
+from printkit.graphics.geometry import Point
+from printkit.graphics.scene import Node, Shape, Stroke
 from printkit.language.catalogues import in_language
-from printkit.layers import flow
-from printkit.layers.base import Radius
-from printkit.layers.flow import Content, Flow, FlowLayout, FlowSlot, Padding, Valign
-from printkit.layers.holder import on_panel
-from printkit.layers.paint.masks import Mask
-from printkit.layers.reader import LayerReader
-from printkit.layers.types.text import Lettering
-from printkit.scene import Node, Shape, Stroke
-from printkit.templating.templates import evaluate, text_of
-from printkit.values import units
-from printkit.values.colors import BLACK
-from printkit.values.keys import Flag, Length, Lengths, Text, about
 
 Rows = list[list[Text]]
 _PADDING = (1.0, 0.7)
@@ -59,11 +58,11 @@ class TableLayer(Lettering, tag="table", frozen=True, kw_only=True):
 
     @classmethod
     def draw(cls, layer: LayerReader) -> list[Node]:
-        setter, found, (x, y, width, height) = flow.fitted(layer, _arrange, "table")
+        setter, found, (x, y, width, height) = containers.fitted(layer, _arrange, "table")
         if not found.height:
             return []
         x += (width - found.width) * layer.assets.language.rtl
-        y += (height - found.height) * flow.down_share(layer)
+        y += (height - found.height) * containers.down_share(layer)
         box = (x, y, found.width, found.height)
         # A frame, or a panel's own edge, closes the table at the top and the bottom.
         is_closed = layer.raw.keys() & {"stroke", "stroke_width", "fill", "radius", "mask"}
@@ -80,7 +79,7 @@ class TableLayer(Lettering, tag="table", frozen=True, kw_only=True):
 
     @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
-        return flow.measured(layer, _arrange, width)
+        return containers.measured(layer, _arrange, width)
 
 
 def _plain_rule(layer: LayerReader) -> Stroke:
@@ -88,7 +87,7 @@ def _plain_rule(layer: LayerReader) -> Stroke:
 
 
 def _arrange(layer: LayerReader, size: Point, shrink: float) -> tuple[Flow, FlowLayout]:
-    setter, (across, down) = Flow(layer, size, shrink), flow.padding(layer, _PADDING)
+    setter, (across, down) = Flow(layer, size, shrink), containers.padding(layer, _PADDING)
     has_header = layer.get("header", units.flag, False)
     rows = [
         [

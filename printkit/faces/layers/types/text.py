@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar
 
-from printkit.geometry import Point
-from printkit.layers.base import Layer
-from printkit.layers.reader import LayerReader
-from printkit.layers.text import ALIGNS, VALIGNS, TextFrame
-from printkit.scene import Node
-from printkit.values.keys import Flag, Length, Number, Text, about
+from printkit.core.keys import Flag, Length, Number, Text, about
+from printkit.faces.layers.base import Layer
+from printkit.faces.layers.reader import LayerReader
+from printkit.faces.layers.text_fitting import ALIGNS, VALIGNS, TextFrame
+from printkit.graphics.geometry import Point
+from printkit.graphics.scene import Node
 
 
 class Lettering(Layer, frozen=True, kw_only=True):

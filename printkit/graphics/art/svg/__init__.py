@@ -1,1 +1,4 @@
-"""SVG as drawing programs save it → vectors, and what resvg needs to draw the rest."""
+"""Reads SVG as drawing programs save it.
+
+Start with `reading.py`. `tree.py` parses the file, and `builder.py` turns its elements into scene nodes.
+"""

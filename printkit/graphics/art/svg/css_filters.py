@@ -7,10 +7,10 @@ import re
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from printkit.art.svg import values
-from printkit.art.svg.outlines import SHAPES
-from printkit.art.svg.styles import Style, font_size
-from printkit.geometry import Box
+from printkit.graphics.art.svg import values
+from printkit.graphics.art.svg.styles import Style, font_size
+from printkit.graphics.art.svg.values import SHAPES
+from printkit.graphics.geometry import Box
 
 _SPREADING = re.compile(r"(blur|drop-shadow)\(((?:[^()]|\([^()]*+\))*+)\)")
 _WORD = re.compile(r"(?:[^\s()]|\([^()]*+\))++")

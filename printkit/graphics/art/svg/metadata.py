@@ -3,9 +3,9 @@
 import base64
 from xml.etree import ElementTree
 
-from printkit.art.raster import read_bitmap
-from printkit.art.svg.pictures import embedded_bytes
-from printkit.art.svg.tree import SVG, XML_SPACE, Element, Tree, is_svg
+from printkit.graphics.art.bitmaps import read_bitmap
+from printkit.graphics.art.svg.builder import embedded_bytes
+from printkit.graphics.art.svg.tree import SVG, XML_SPACE, Element, Tree, is_svg
 
 _NOTES = frozenset(("metadata", "title", "desc", "script"))
 _XLINK = "http://www.w3.org/1999/xlink"

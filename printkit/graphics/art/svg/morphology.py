@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from printkit import limits
-from printkit.art.svg import values
-from printkit.art.svg.tree import SVG
+from printkit.core import limits
+from printkit.graphics.art.svg import values
+from printkit.graphics.art.svg.tree import SVG
 
 # The attribute that gives the area of a filtered element's shapes, in its own units. Text counts as none.
 AREA = "data-filtered-area"

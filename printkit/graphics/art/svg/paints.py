@@ -1,19 +1,59 @@
-"""An outline and its style → filled and stroked shapes."""
+"""Fills and strokes an SVG's shapes with colours and gradients."""
 
 import math
 from functools import lru_cache
 from typing import Literal
 
-from printkit import limits, scene
-from printkit.art.svg import spread, values
-from printkit.art.svg.document import Document
-from printkit.art.svg.outlines import span
-from printkit.art.svg.styles import Style
-from printkit.art.svg.tree import Element, check_depth
-from printkit.formats.pdf.colors import BLENDS_AT_ONCE
-from printkit.geometry import Path, Point, chain, is_flat
-from printkit.geometry.extents import path_bounds
-from printkit.values.colors import Color
+from printkit.core import limits
+from printkit.core.colors import Color
+from printkit.graphics import scene
+from printkit.graphics.art.svg import values
+from printkit.graphics.art.svg.document import Document
+from printkit.graphics.art.svg.styles import Style
+from printkit.graphics.art.svg.tree import Element, check_depth
+from printkit.graphics.art.svg.values import span
+from printkit.graphics.formats.pdf.resources import BLENDS_AT_ONCE
+from printkit.graphics.geometry import Box, Path, Point, chain, is_flat, path_bounds
+from printkit.graphics.scene import Gradient
+
+# Gradients that repeat or reflect → longer ones that do not, as PDF has no others.
+
+
+def periods(gradient: Gradient, box: Box) -> range:
+    """The repeats that cover `box`, which is in the shape's coordinates. The gradient itself is 0."""
+    a, b, c, d, e, f = gradient.matrix
+    x, y, width, height = box
+    scale = a * d - b * c
+    corners = [(left - e, top - f) for left in (x, x + width) for top in (y, y + height)]
+    points = [((d * u - c * v) / scale, (a * v - b * u) / scale) for u, v in corners]
+    length = math.dist(gradient.start, gradient.end)
+    if gradient.radius is not None:
+        reach = max(math.dist(point, gradient.start) for point in points)
+        return range(max(1, math.ceil(reach / max(gradient.radius - length, 1e-12))))
+    start, end = complex(*gradient.start), complex(*gradient.end)
+    along = [((complex(*point) - start) / (end - start)).real for point in points]
+    return range(math.floor(min(along)), math.floor(max(along)) + 1)
+
+
+def unrolled(gradient: Gradient, repeats: range, reflects: bool) -> Gradient:
+    mirrored = [(1 - offset, color, alpha) for offset, color, alpha in reversed(gradient.stops)]
+    stops = tuple(
+        ((index + offset) / len(repeats), color, alpha)
+        for index, period in enumerate(repeats)
+        for offset, color, alpha in (mirrored if reflects and period % 2 else gradient.stops)
+    )
+    radius = gradient.radius and gradient.radius * len(repeats)
+    start, end = _along(gradient, repeats.start), _along(gradient, repeats.stop)
+    return Gradient(stops, start, end, radius, gradient.matrix)
+
+
+def _along(gradient: Gradient, times: int) -> Point:
+    (x1, y1), (x2, y2) = gradient.start, gradient.end
+    return x1 + (x2 - x1) * times, y1 + (y2 - y1) * times
+
+
+# An outline and its style → filled and stroked shapes.
+
 
 _Stops = tuple[tuple[float, Color, float], ...]
 # The attributes that only one kind of gradient has.
@@ -137,13 +177,13 @@ class ShapePainter:
         self, gradient: scene.Gradient, path: Path, margin: float, reflects: bool
     ) -> scene.Gradient:
         x, y, width, height = path_bounds([path]) or (0, 0, 0, 0)
-        repeats = spread.periods(gradient, (x - margin, y - margin, width + 2 * margin, height + 2 * margin))
+        repeats = periods(gradient, (x - margin, y - margin, width + 2 * margin, height + 2 * margin))
         stops = (repeats.stop - repeats.start) * len(gradient.stops)
         if stops > min(limits.SVG_STOPS, self._spare_stops):
             self._document.has_effects = True
             return gradient
         self._spare_stops -= stops
-        return spread.unrolled(gradient, repeats, reflects)
+        return unrolled(gradient, repeats, reflects)
 
     def _definition(self, element: Element, depth: int) -> tuple[dict[str, str], _Stops]:
         """A gradient takes what it lacks from the one that its `href` names."""

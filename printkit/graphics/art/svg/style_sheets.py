@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 import cssselect2
 import tinycss2
 
-from printkit import limits
-from printkit.art.svg.tree import SVG, Element, Tree
-from printkit.errors import shorten
+from printkit.core import limits
+from printkit.core.errors import shorten
+from printkit.graphics.art.svg.tree import SVG, Element, Tree
 
 # Compiling a selector takes as long as this many tests of it.
 _SELECTOR_STEPS = 20

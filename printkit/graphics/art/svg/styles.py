@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from printkit import limits
-from printkit.art.svg import values
-from printkit.art.svg.outlines import SHAPES
-from printkit.art.svg.tree import Element, Tree
-from printkit.errors import shorten
-from printkit.geometry import Point
-from printkit.geometry.path_data import NUMBER
+from printkit.core import limits
+from printkit.core.errors import shorten
+from printkit.graphics.art.svg import values
+from printkit.graphics.art.svg.tree import Element, Tree
+from printkit.graphics.art.svg.values import SHAPES
+from printkit.graphics.geometry import NUMBER, Point
 
 Style = dict[str, str]
 
@@ -55,7 +54,7 @@ class Cascade:
         if tree.has_linked_styles:
             leave_out("a linked style sheet", "Save the styles inside the file.")
         if any(element.tag == "style" for element in tree.elements):
-            from printkit.art.svg.sheets import matched_rules
+            from printkit.graphics.art.svg.style_sheets import matched_rules
 
             self._rules = matched_rules(tree, leave_out)
         self._rem = _FONT_SIZE

@@ -6,7 +6,7 @@ import zlib
 from urllib.parse import unquote
 from xml.parsers import expat
 
-from printkit import limits
+from printkit.core import limits
 
 SVG = "http://www.w3.org/2000/svg"
 XML_SPACE = "http://www.w3.org/XML/1998/namespace space"

@@ -1,4 +1,4 @@
-"""Bitmaps that are finer than a file needs → smaller ones."""
+"""Puts bitmaps into a PDF, at no finer a resolution than it needs."""
 
 import io
 import math
@@ -8,9 +8,14 @@ from concurrent.futures import Future
 from msgspec.structs import replace
 from PIL.Image import Resampling
 
-from printkit import workers
-from printkit.geometry import IDENTITY, Matrix, chain
-from printkit.scene import Bitmap, Group, Image, Node, Packed
+from printkit.core import workers
+from printkit.core.pixels import stored_rows
+from printkit.graphics.formats.pdf.objects import PdfObjects
+from printkit.graphics.geometry import IDENTITY, Matrix, chain
+from printkit.graphics.scene import Bitmap, Group, Image, Node, Packed
+
+# Bitmaps that are finer than a file needs → smaller ones.
+
 
 _JPEG_QUALITY = 90
 _Size = tuple[int, int]
@@ -58,3 +63,33 @@ def _reduced(bitmap: Bitmap, size: _Size) -> Bitmap:
         return Bitmap.of(pixels)
     pixels.save(file := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY, subsampling=0)
     return Bitmap("jpeg", file.getvalue(), *size, bitmap.mode)
+
+
+# Bitmaps. JPEG data, and PNG data without alpha, go into the file as they are.
+
+
+def add_bitmap(document: PdfObjects, bitmap: Bitmap) -> str:
+    if bitmap.kind == "jpeg":
+        return document.add_stream({**_entries(bitmap, bitmap.mode), "Filter": "/DCTDecode"}, bitmap.data)
+    if not bitmap.mode.endswith("A"):
+        return _add_rows(document, bitmap, bitmap.mode, stored_rows(bitmap.data), {})
+    color, alpha = bitmap.planes
+    mask = _add_rows(document, bitmap, "L", alpha, {})
+    return _add_rows(document, bitmap, bitmap.mode[:-1], color, {"SMask": mask})
+
+
+def _entries(bitmap: Bitmap, mode: str) -> dict[str, str | int]:
+    return {
+        "Type": "/XObject",
+        "Subtype": "/Image",
+        "Width": bitmap.width,
+        "Height": bitmap.height,
+        "BitsPerComponent": 8,
+        "ColorSpace": "/DeviceGray" if mode == "L" else "/DeviceRGB",
+    }
+
+
+def _add_rows(document: PdfObjects, bitmap: Bitmap, mode: str, rows: bytes, extra: dict[str, str]) -> str:
+    predictor = f"<</Predictor 15/Colors {len(mode)}/Columns {bitmap.width}>>"
+    entries = {**_entries(bitmap, mode), **extra, "Filter": "/FlateDecode", "DecodeParms": predictor}
+    return document.add_stream(entries, rows)

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 import deflate
 from reportlab.pdfbase import pdfdoc
 
-from printkit.scene import Streams
+from printkit.graphics.scene import Streams
 
 # Values are numbers or PDF source, such as "/Page" or "12 0 R".
 Entries = Mapping[str, str | int]

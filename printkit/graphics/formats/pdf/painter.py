@@ -8,16 +8,14 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
-from printkit.formats.color_glyphs import color_glyphs
-from printkit.formats.numbers import number, numbers
-from printkit.formats.pdf.colors import fade, rgb, shaded, shading
-from printkit.formats.pdf.extent import extent_of
-from printkit.formats.pdf.images import add_bitmap
-from printkit.formats.pdf.lettering import TextWriter
-from printkit.formats.pdf.objects import PdfObjects, Recording
-from printkit.formats.pdf.resources import Resources
-from printkit.geometry import IDENTITY, Matrix, Path, is_flat
-from printkit.scene import Gradient, Group, Image, Node, Packed, Paint, Shape, Streams, Stroke, Text
+from printkit.graphics.formats.color_glyphs import color_glyphs
+from printkit.graphics.formats.numbers import number, numbers
+from printkit.graphics.formats.pdf.fonts import TextWriter
+from printkit.graphics.formats.pdf.images import add_bitmap
+from printkit.graphics.formats.pdf.objects import PdfObjects, Recording
+from printkit.graphics.formats.pdf.resources import Resources, extent_of, fade, rgb, shaded, shading
+from printkit.graphics.geometry import IDENTITY, Matrix, Path, is_flat
+from printkit.graphics.scene import Gradient, Group, Image, Node, Packed, Paint, Shape, Streams, Stroke, Text
 
 DEFAULT_STATE = "4 M\n"
 _STEPS = {"M": "%s %s m ", "L": "%s %s l ", "C": "%s %s %s %s %s %s c ", "Z": "h "}

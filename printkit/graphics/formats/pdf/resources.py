@@ -1,13 +1,118 @@
-"""Colours and gradients."""
+"""The forms, colours and gradients that a PDF's drawing commands refer to."""
 
+import hashlib
+import math
+import re
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
-from printkit.formats.numbers import number, numbers
-from printkit.formats.pdf.extent import Extent
-from printkit.formats.pdf.resources import Resources
-from printkit.scene import Gradient
-from printkit.values.colors import Color
+from printkit.core.colors import Color
+from printkit.graphics.formats.numbers import number, numbers
+from printkit.graphics.formats.pdf.objects import PdfObjects
+from printkit.graphics.geometry import Path, Point, box_corners, moved
+from printkit.graphics.scene import Gradient, Image, Node, Shape, Text
+
+# A box sure to hold a drawing. Viewers clip a form to its box, and blend the whole of it.
+
+
+# Left, top, right, bottom.
+Extent = tuple[float, float, float, float]
+
+
+def extent_of(nodes: Iterable[Node], clip: Path | None = None) -> Extent:
+    points = _points(clip) if clip else [point for node in nodes for point in _corners(node)]
+    left, top, right, bottom = _around(points)
+    # The margin keeps soft edges and hairlines whole.
+    return math.floor(left) - 1, math.floor(top) - 1, math.ceil(right) + 1, math.ceil(bottom) + 1
+
+
+def _points(path: Path) -> list[Point]:
+    return [(segment[index], segment[index + 1]) for segment in path for index in range(1, len(segment), 2)]
+
+
+def _around(points: list[Point]) -> Extent:
+    xs, ys = zip(*(points or [(0, 0)]), strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def _box(extent: Extent, margin: float = 0) -> list[Point]:
+    left, top, right, bottom = extent
+    return box_corners((left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin))
+
+
+def _corners(node: Node) -> list[Point]:
+    if isinstance(node, Shape):
+        margin = node.stroke.width * max(node.stroke.miter_limit, 2) / 2 if node.stroke else 0
+        return _box(_around(_points(node.path)), margin)
+    if isinstance(node, Image):
+        return moved(_box((0, 0, 1, 1)), node.matrix)
+    if isinstance(node, Text):
+        return [p for run in node.runs for p in _box((run.x, run.y, run.x + run.width, run.y), 3 * run.size)]
+    corners = _box(extent_of(node.children, node.clip))
+    return moved(corners, node.matrix) if node.matrix else corners
+
+
+# The named things that drawing commands refer to. Equal things are stored once.
+
+
+_PREFIXES = {"Font": "F", "XObject": "X", "ExtGState": "G", "Shading": "S", "Pattern": "P"}
+_NAME = re.compile(r"/[FXGSP]\d+(?= )")
+
+
+class Resources:
+    def __init__(self, document: PdfObjects) -> None:
+        self.document = document
+        self.translucent = False
+        self._names: dict[tuple[str, str], str] = {}
+        self._named: dict[str, tuple[str, str]] = {}
+        self._forms: dict[bytes, str] = {}
+
+    def name(self, kind: str, source: str) -> str:
+        """The name for a resource, given as PDF source or as a reference."""
+        if (kind, source) not in self._names:
+            name = self._names[kind, source] = f"/{_PREFIXES[kind]}{len(self._names)}"
+            self._named[name] = kind, source
+        return self._names[kind, source]
+
+    def state(self, source: str) -> str:
+        """The command that sets some kind of transparency."""
+        self.translucent = True
+        return f"{self.name('ExtGState', f'<<{source}>>')} gs "
+
+    def opacity(self, value: float) -> str:
+        share = number(max(value, 0))
+        return self.state(f"/ca {share}/CA {share}") if value < 1 else ""
+
+    def form(self, content: str, extent: Extent, group: str = "") -> str:
+        """A reference to a drawing of its own. With a colour space as `group`, it is blended as a whole."""
+        data, box = content.encode("latin-1"), numbers(extent)
+        key = hashlib.sha256(f"{box}{group}\n".encode() + data).digest()
+        if key not in self._forms:
+            used = self.entries(name for name in dict.fromkeys(_NAME.findall(content)) if name in self._named)
+            listed = "".join(f"/{kind}{names}" for kind, names in used.items())
+            entries = {
+                "Type": "/XObject",
+                "Subtype": "/Form",
+                "BBox": f"[{box}]",
+                "Resources": f"<<{listed}>>",
+            }
+            if group:
+                entries["Group"] = f"<</S/Transparency/I true/CS{group}>>"
+            self._forms[key] = self.document.add_stream(entries, data)
+        return self._forms[key]
+
+    def entries(self, names: Iterable[str] | None = None) -> dict[str, str]:
+        """A resource dictionary for some names, or for all."""
+        kinds: dict[str, list[str]] = {}
+        for name in self._named if names is None else names:
+            kind, source = self._named[name]
+            kinds.setdefault(kind, []).append(f"{name} {source}")
+        return {kind: "<<{}>>".format("\n".join(listed)) for kind, listed in kinds.items()}
+
+
+# Colours and gradients.
+
 
 # pdfium gives a whole shading 256 steps, so more blends than this turn into stripes.
 BLENDS_AT_ONCE = 16

@@ -9,7 +9,7 @@ from shapely import LineString, Point, Polygon, get_parts
 from shapely.ops import split
 
 from tests import reading
-from tests.outputs.guide.worktable import NEAR, Mat, extended, follow, lies_on, read_plan
+from tests.building.outputs.guide.worktable import NEAR, Mat, extended, follow, lies_on, read_plan
 from tests.sheets import printed
 
 BOARD = '\nstock = "board"'

@@ -6,7 +6,7 @@ from pathlib import Path
 import pdfplumber
 import pytest
 
-from printkit import resources
+from printkit.core import resources
 from tests import reading
 from tests.sheets.box.designs import BACK, DICE, FLOWER, component, game
 

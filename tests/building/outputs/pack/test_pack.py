@@ -6,9 +6,9 @@ import numpy
 import pytest
 
 import printkit
-from printkit.job.settings import Settings
-from printkit.outputs.kit import Kit
-from printkit.outputs.pack.plan import plan_packs
+from printkit.building.outputs.kit import Kit
+from printkit.building.outputs.pack import plan_packs
+from printkit.building.settings import Settings
 from tests.reading import page_sizes, page_texts, reader, render
 
 DPI = 50.8

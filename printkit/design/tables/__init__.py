@@ -1,0 +1,4 @@
+"""Reads CSV, XLSX and ODS files as rows of named, typed cells.
+
+Start with `reading.py`.
+"""

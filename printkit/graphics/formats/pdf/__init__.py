@@ -1,0 +1,4 @@
+"""Writes PDF files.
+
+Start with `writer.py`. `painter.py` turns scene nodes into drawing commands.
+"""

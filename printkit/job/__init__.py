@@ -1,1 +1,0 @@
-"""One build's plan: its settings, its stacks of sheets, its folder and its manifest."""

@@ -1,1 +1,0 @@
-"""A design's texts as messages for a translator, and their translations as templates again."""

@@ -1,1 +1,0 @@
-"""A name, a folder or a TOML file → a validated `Design`."""

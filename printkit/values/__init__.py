@@ -1,1 +1,0 @@
-"""Lengths, numbers, colours and cells, as people type them."""
