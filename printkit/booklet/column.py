@@ -15,7 +15,7 @@ from printkit.core.colors import BLACK, WHITE, Color, parse_color
 from printkit.core.errors import InputError, faults_at, shorten
 from printkit.core.files import read_toml
 from printkit.core.units import POINT
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from printkit.graphics.scene import Node, Text
 from printkit.graphics.text.lines import Block
 from printkit.graphics.text.typesetter import TextStyle
@@ -79,26 +79,26 @@ def _shared_style() -> _Style:
     return msgspec.convert(read_toml(resources.TEMPLATES / _STYLE, _STYLE), _Style)
 
 
-def load_theme(edition: Edition) -> Theme:
-    style, design = _shared_style(), edition.design
+def load_theme(context: RenderContext) -> Theme:
+    style, design = _shared_style(), context.design
     colors = {name: parse_color(code, {}) for name, code in style.colors.items()}
     try:
-        own = edition.language.phrases.get("booklet", {}).get("type", {})
+        own = context.language.phrases.get("booklet", {}).get("type", {})
         type_ = msgspec.convert({**msgspec.structs.asdict(style.type), **own}, Type)
     except (msgspec.ValidationError, TypeError) as error:
-        where = f"languages/{edition.language.code}.toml, booklet.type"
+        where = f"languages/{context.language.code}.toml, booklet.type"
         raise InputError(where, f"{error}. Correct that value.") from None
     with faults_at(f"{design.file}, game.color"):
         accent = (
-            edition.color(design.game.color) if design.game.color else _darkest_hue(edition, colors["accent"])
+            context.color(design.game.color) if design.game.color else _darkest_hue(context, colors["accent"])
         )
     while accent.luminance > _LIGHTEST_ACCENT:
         accent = accent.mixed(BLACK, 0.05)
-    return Theme(type_, style.margins, colors | {"accent": accent}, edition.ink == "low")
+    return Theme(type_, style.margins, colors | {"accent": accent}, context.ink == "low")
 
 
-def _darkest_hue(edition: Edition, otherwise: Color) -> Color:
-    hues = [color for color in edition.design.palette.values() if max(color) - min(color) > 30]
+def _darkest_hue(context: RenderContext, otherwise: Color) -> Color:
+    hues = [color for color in context.design.palette.values() if max(color) - min(color) > 30]
     return min(hues, key=lambda color: color.luminance, default=otherwise)
 
 
@@ -112,7 +112,7 @@ _HAIR = 0.05
 class Column(Struct, frozen=True):
     """`left` is on the page; everything that takes a `start` is mirrored for a right-to-left language."""
 
-    edition: Edition
+    context: RenderContext
     theme: Theme
     left: float
     width: float
@@ -120,7 +120,7 @@ class Column(Struct, frozen=True):
 
     @property
     def rtl(self) -> bool:
-        return self.edition.language.rtl
+        return self.context.language.rtl
 
     def x(self, start: float, width: float = 0.0) -> float:
         """The left edge of something `width` wide that begins `start` into the column."""
@@ -147,7 +147,7 @@ class Column(Struct, frozen=True):
 
     def measure(self, paragraph: Paragraph, style: TextStyle, width: float | None = None) -> Block:
         try:
-            return self.edition.typesetter.block(list(paragraph.spans), style, width or self.width)
+            return self.context.typesetter.block(list(paragraph.spans), style, width or self.width)
         except ValueError as error:
             # A span that fails alone tells the very line.
             for span, line in zip(paragraph.spans, paragraph.lines, strict=False):
@@ -171,7 +171,7 @@ class Column(Struct, frozen=True):
     def place(self, picture: Picture, x: float, y: float, scale: float) -> Node:
         """A file is drawn afresh, so that its resolution is judged at the size that is printed."""
         if picture.file:
-            return self.edition.picture(picture.file, (x, y, picture.width * scale, picture.height * scale))
+            return self.context.picture(picture.file, (x, y, picture.width * scale, picture.height * scale))
         return placed([picture.node], x, y, scale)
 
     def draw(self, paragraph: Paragraph, block: Block, y: float = 0.0) -> tuple[Node, ...]:

@@ -309,7 +309,7 @@ def _listing(column: Column, listing: Listing, depth: int) -> list[Slice]:
         if listing.first is None:
             marker = _bullet(column, y, depth)
         else:
-            number = Paragraph(listing.line, (Span(column.edition.language.show(listing.first + at)),))
+            number = Paragraph(listing.line, (Span(column.context.language.show(listing.first + at)),))
             marker = _number(column.part(0, indent - 0.6 * em), number, y, filled=not depth)
         after = _space(listing.items[at - 1][-1], depth + 1)[1] if listing.items[at - 1] else 0
         space = em * max(after, 0.2 if depth else 0.35)

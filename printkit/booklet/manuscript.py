@@ -14,7 +14,7 @@ from printkit.core import limits
 from printkit.core.errors import Finding, InputError, shorten
 from printkit.core.templating.templates import TemplateFault, template
 from printkit.design.tableau import Tableau
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from printkit.faces.tableau import Figure
 from printkit.language.phrases import Phrases
 
@@ -29,11 +29,11 @@ _ENDS_IN_TAG = re.compile(r"[^-+]%\}$")
 class Manuscript:
     """`values` join the design's; a `Figure` or `Tableau` among them is shown as a picture."""
 
-    def __init__(self, source: str, where: str, edition: Edition, values: Mapping[str, Any]) -> None:
+    def __init__(self, source: str, where: str, context: RenderContext, values: Mapping[str, Any]) -> None:
         self.where = where
-        self._source, self._edition, self._values = source, edition, values
-        self._scope = edition.design.scope(edition.language.code)
-        self.phrases = Phrases(edition.language, "booklet", "`", {**self._scope, **values})
+        self._source, self._context, self._values = source, context, values
+        self._scope = context.design.scope(context.language.code)
+        self.phrases = Phrases(context.language, "booklet", "`", {**self._scope, **values})
         self._check_length(source)
         try:
             markdown, reader = self._render(source)
@@ -44,7 +44,7 @@ class Manuscript:
             self.blocks: tuple[Block, ...] = reader.read(markdown)
         for cause, (markup, line) in reader.unset.items():
             message = f'"{shorten(markup, 40)}" {cause}'
-            edition.note(Finding("warning", self._place(self._source_line(line)), message, "booklet-markup"))
+            context.note(Finding("warning", self._place(self._source_line(line)), message, "booklet-markup"))
 
     @contextmanager
     def located(self) -> Iterator[None]:
@@ -54,8 +54,8 @@ class Manuscript:
             raise InputError(self._place(self._source_line(fault.line)), str(fault)) from None
 
     def _render(self, source: str) -> tuple[str, Reader]:
-        language, inserts = self._edition.language, Inserts()
-        self.pictures = pictures = Pictures(self._edition)
+        language, inserts = self._context.language, Inserts()
+        self.pictures = pictures = Pictures(self._context)
 
         def show(value: Any) -> str:
             if isinstance(value, Tableau | Figure | Picture):
@@ -70,14 +70,14 @@ class Manuscript:
             **self._scope,
             **self.phrases.functions,
             **pictures.functions,
-            "title": self._edition.design.title(language.code),
-            "name_of": lambda name: self._edition.design.name_of(name, language.code, self.where),
+            "title": self._context.design.title(language.code),
+            "name_of": lambda name: self._context.design.name_of(name, language.code, self.where),
             "markdown": lambda text: Markdown(language.show(text)),
             "page_break": lambda: Divider(0, "page"),
             "back_cover": lambda: Divider(0, "back"),
             **self._values,
         }
-        styled = StyledWords(self._edition, self.where)
+        styled = StyledWords(self._context, self.where)
         markdown = _without_marks(template(_with_line_ends_marked(source)).text(scope, show))
         return markdown, Reader(language, inserts, pictures, self.phrases, styled)
 

@@ -10,7 +10,7 @@ from printkit.booklet.pictures import Pictures
 from printkit.core.colors import WHITE, Color
 from printkit.core.errors import InputError, faults_at
 from printkit.core.templating.templates import Scope
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from printkit.faces.emoji_credit import emoji_credit, pieces_show_openmoji, shows_openmoji
 from printkit.graphics.geometry import Box, line_path, rect_path
 from printkit.graphics.scene import Group, Node, Page, Shape, Stroke
@@ -33,11 +33,11 @@ class BookletPages(NamedTuple):
     bookmarks: tuple[Bookmark, ...]
 
 
-def text_column(edition: Edition, theme: Theme, size: Size) -> Column:
+def text_column(context: RenderContext, theme: Theme, size: Size) -> Column:
     margins, grown = theme.margins, max(1.0, theme.zoom)
     side = margins.side * grown
     height = size[1] - (margins.top + margins.bottom) * grown - _CLEARANCE
-    return Column(edition, theme, side, size[0] - 2 * side, height)
+    return Column(context, theme, side, size[0] - 2 * side, height)
 
 
 def numbered_page(column: Column, size: Size, slices: Sequence[Slice], title: str, number: int) -> Page:
@@ -46,7 +46,7 @@ def numbered_page(column: Column, size: Size, slices: Sequence[Slice], title: st
     foot = top + column.page_height + _CLEARANCE + 3.5
     # An odd page lies on the side where lines end, whichever way the language runs.
     outer, inner = ("end", "start") if number % 2 else ("start", "end")
-    folio = Paragraph(0, (Span(column.edition.language.show(number)),))
+    folio = Paragraph(0, (Span(column.context.language.show(number)),))
     name = Paragraph(0, (Span(title),))
     running = column.measure(name, column.style(0.8, color=theme.colors["quiet"], align=inner))
     nodes: list[Node] = [
@@ -91,9 +91,9 @@ def frame(theme: Theme, size: Size, *, filled: bool) -> Shape:
     return Shape(outline, theme.accent) if filled else Shape(outline, stroke=Stroke(theme.accent, 0.7))
 
 
-def framed_column(edition: Edition, theme: Theme, size: Size) -> Column:
+def framed_column(context: RenderContext, theme: Theme, size: Size) -> Column:
     edge = theme.margins.cover + _PAD - 1.5
-    return Column(edition, theme, edge, size[0] - 2 * edge, size[1] - 2 * edge)
+    return Column(context, theme, edge, size[0] - 2 * edge, size[1] - 2 * edge)
 
 
 def back_cover(column: Column, size: Size, slices: Sequence[Slice]) -> Page:
@@ -104,13 +104,13 @@ def back_cover(column: Column, size: Size, slices: Sequence[Slice]) -> Page:
 class Cover:
     """Made of the `[game]` table alone, so that any design has one."""
 
-    def __init__(self, edition: Edition, theme: Theme, values: Scope, size: Size) -> None:
-        self._edition, self._theme, self._size = edition, theme, size
-        scope = {**edition.scope, **values}
+    def __init__(self, context: RenderContext, theme: Theme, values: Scope, size: Size) -> None:
+        self._context, self._theme, self._size = context, theme, size
+        scope = {**context.scope, **values}
         # A set that is printed for fewer players must not promise more.
-        scope["game"] = {**scope["game"], "max_players": edition.design.served_players()[1]}
-        self._phrases = Phrases(edition.language, "booklet", "`", scope)
-        self._column = framed_column(edition, theme, size)
+        scope["game"] = {**scope["game"], "max_players": context.design.served_players()[1]}
+        self._phrases = Phrases(context.language, "booklet", "`", scope)
+        self._column = framed_column(context, theme, size)
         self._ink = theme.accent if theme.low_ink else WHITE
         self._soft = theme.colors["quiet"] if theme.low_ink else WHITE.mixed(theme.accent, 0.15)
 
@@ -143,22 +143,22 @@ class Cover:
         return placed(stack(slices, natural_height(slices)), 0, y)
 
     def _phrase_key(self, key: str) -> str:
-        return f"languages/{self._edition.language.code}.toml, booklet.{key}"
+        return f"languages/{self._context.language.code}.toml, booklet.{key}"
 
     def _emoji_credit(self, words: list[Slice], inside: Sequence[Page]) -> list[Slice]:
         nodes = [self._stacked(words, 0), *(node for page in inside for node in page.nodes)]
-        if not shows_openmoji(nodes) and not pieces_show_openmoji(self._edition):
+        if not shows_openmoji(nodes) and not pieces_show_openmoji(self._context):
             return []
-        language = self._edition.language
+        language = self._context.language
         where = f"languages/{language.code}.toml, sheets.emoji"
         scale = max(0.75, 1.1 * _SMALLEST_TYPE / self._theme.em)
         return [self._words(emoji_credit(language), where, scale, self._soft, 4)]
 
     def _optional(self, key: str, scale: float, space: float) -> list[Slice]:
-        return [self._game(key, scale, space)] if getattr(self._edition.design.game, key) else []
+        return [self._game(key, scale, space)] if getattr(self._context.design.game, key) else []
 
     def _game(self, key: str, scale: float, space: float) -> Slice:
-        design, lang = self._edition.design, self._edition.language.code
+        design, lang = self._context.design, self._context.language.code
         text = (
             design.title(lang)
             if key == "name"
@@ -185,7 +185,7 @@ class Cover:
 
     def _facts(self) -> Slice:
         """Players, age and time, each in a capsule."""
-        column, game, em = self._column, self._edition.design.game, self._theme.em
+        column, game, em = self._column, self._context.design.game, self._theme.em
         keys = ["players", *(key for key in ("age", "minutes") if getattr(game, key))]
         facts = [Paragraph(0, (Span(self._phrases(key)),)) for key in keys]
         style = column.style(bold=True, color=self._ink, align="center")
@@ -208,19 +208,19 @@ class Cover:
 
     def _art(self, box: Box) -> list[Node]:
         """The cover picture; without one, or to save ink, some of the pieces."""
-        design, outline = self._edition.design, rect_path(box, _CORNER - 1)
-        file = design.text(design.game.cover or "", self._edition.language.code, "game.cover")
+        design, outline = self._context.design, rect_path(box, _CORNER - 1)
+        file = design.text(design.game.cover or "", self._context.language.code, "game.cover")
         if file and not self._theme.low_ink:
             with faults_at(f"{design.file}, game.cover"):
-                art = self._edition.picture(file, box, fit="cover")
+                art = self._context.picture(file, box, fit="cover")
             return [Group((art,), clip=outline), Shape(outline, stroke=Stroke(WHITE, 0.8))]
         ground = self._theme.tint(self._theme.accent)
         return [*([Shape(outline, ground)] if ground else []), *self._pieces(box)]
 
     def _pieces(self, box: Box) -> list[Node]:
         """The first component large, over a row of the next ones."""
-        pictures = Pictures(self._edition)
-        names = [name for name, component in self._edition.design.components.items() if component.pieces]
+        pictures = Pictures(self._context)
+        names = [name for name, component in self._context.design.components.items() if component.pieces]
         shown = [pictures.picture(pictures.sample(name)) for name in names[:_SHOWN_COMPONENTS]]
         x, y, width, height = box[0] + 5, box[1] + 5, box[2] - 10, box[3] - 10
         if len(shown) < 2:

@@ -14,7 +14,7 @@ from printkit.core.errors import InputError, shorten, suggest
 from printkit.core.fields import Translated, plain
 from printkit.design.components import Component
 from printkit.design.tableau import Mark, Placed, Tableau, Tone
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from printkit.faces.tableau import Figure, draw_tableau, sample_tableau
 from printkit.graphics.geometry import bounds, box_corners, chain, circle_path, moved, rotation, translation
 from printkit.graphics.scene import Group, Shape, Stroke
@@ -27,8 +27,8 @@ _ART_WIDTH = 120.0
 class Pictures:
     """Pieces are gathered in tableaus, and drawn only when the text shows them."""
 
-    def __init__(self, edition: Edition) -> None:
-        self._edition = edition
+    def __init__(self, context: RenderContext) -> None:
+        self._context = context
         self._drawn = 0
         self.shows_box = False
         self.functions = {name: getattr(self, name) for name in _FUNCTIONS}
@@ -90,7 +90,7 @@ class Pictures:
 
     def sample(self, component: str) -> Tableau:
         self.shows_box = True
-        return self.reading_order(sample_tableau(self._edition.design, self._component(component).name))
+        return self.reading_order(sample_tableau(self._context.design, self._component(component).name))
 
     def row(self, *parts: Tableau | Sequence[Tableau], per_row: int = 0, gap: Any = 2) -> Tableau:
         """Side by side in reading order. Only the order is mirrored, never a part."""
@@ -98,7 +98,7 @@ class Pictures:
         boxes = [self._bounds(part) for part in tableaus]
         space, across = units.length(gap), units.whole(per_row) or len(tableaus) or 1
         pitch = max((box[3] for box in boxes), default=0) + space
-        forward, along, shifted = -1 if self._edition.language.rtl else 1, 0.0, []
+        forward, along, shifted = -1 if self._context.language.rtl else 1, 0.0, []
         for at, (part, (left, top, width, height)) in enumerate(zip(tableaus, boxes, strict=True)):
             along = along if at % across else 0.0
             x, y = forward * (along + width / 2), at // across * pitch
@@ -117,7 +117,7 @@ class Pictures:
     def reading_order(self, *parts: Tableau | Sequence[Tableau]) -> Tableau:
         """As `arrange`, but left and right change places for a right-to-left reader. No piece is flipped."""
         placed = self.arrange(*parts)
-        if not self._edition.language.rtl:
+        if not self._context.language.rtl:
             return placed
         return Tableau(
             tuple(replace(piece, x=-piece.x) for piece in placed.pieces),
@@ -148,19 +148,19 @@ class Pictures:
 
     def swatch(self, color: str, symbol: str = "") -> Picture:
         """A disc of one colour, to stand among words. `symbol` is an art file to show on it."""
-        fill = self._edition.color(color)
+        fill = self._context.color(color)
         disc = Shape(circle_path(5, 5, 4.6), fill, Stroke(BLACK, 0.5))
         if not symbol:
             return Picture(disc, 10, 10)
         return Picture(
-            Group((disc, self._edition.picture(symbol, (2.2, 2.2, 5.6, 5.6), color=fill.contrasting()))),
+            Group((disc, self._context.picture(symbol, (2.2, 2.2, 5.6, 5.6), color=fill.contrasting()))),
             10,
             10,
         )
 
     def icon(self, name: str) -> Picture:
-        aspect = self._edition.icon_aspect(name) or 1.0
-        return Picture(self._edition.icon(name, (0, 0, aspect, 1)), aspect, 1)
+        aspect = self._context.icon_aspect(name) or 1.0
+        return Picture(self._context.icon(name, (0, 0, aspect, 1)), aspect, 1)
 
     def _draw(self, subject: Any) -> Picture:
         if isinstance(subject, Picture):
@@ -169,7 +169,7 @@ class Pictures:
             if not subject.pieces:
                 raise ValueError("this picture is empty. Give it a piece.")
             self._spend(len(subject.pieces) + len(subject.marks))
-            subject = draw_tableau(self._edition, subject)
+            subject = draw_tableau(self._context, subject)
         if isinstance(subject, Figure):
             return Picture(subject.node, subject.width, subject.height)
         if not isinstance(subject, str):
@@ -178,15 +178,15 @@ class Pictures:
             )
         # Markdown editors count a path from the text's own folder, one below the design's.
         file = subject.replace("\\", "/").removeprefix("../")
-        if not os.path.lexists(self._edition.design.folder / file.partition("/")[0]):
+        if not os.path.lexists(self._context.design.folder / file.partition("/")[0]):
             file = subject
-        art = self._edition.art(file)
+        art = self._context.art(file)
         scale = _ART_WIDTH / art.width
         return Picture(placed([art.node], 0, 0, scale), _ART_WIDTH, art.height * scale, file=file)
 
     def _component(self, name: str) -> Component:
         try:
-            return self._edition.design.component(str(name))
+            return self._context.design.component(str(name))
         except InputError as error:
             raise ValueError(error.message) from None
 

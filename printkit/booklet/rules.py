@@ -24,7 +24,7 @@ from printkit.booklet.pagination import Slice, natural_height, paginate
 from printkit.core import resources
 from printkit.core.errors import InputError
 from printkit.core.files import read_text
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 
 _BOX = "booklet/box.md"
 # Type is made smaller in these steps to save a sheet, or to keep the back cover to one page.
@@ -37,24 +37,24 @@ _LISTED_COMPONENTS = 8
 
 
 def make_booklet(
-    source: str, where: str, edition: Edition, size: Size, values: Mapping[str, Any]
+    source: str, where: str, context: RenderContext, size: Size, values: Mapping[str, Any]
 ) -> BookletPages:
     """The pages in reading order, with no blank ones. Raises `InputError`."""
-    manuscript, theme = Manuscript(source, where, edition, values), load_theme(edition)
-    blocks, name = manuscript.blocks, edition.design.title(edition.language.code)
+    manuscript, theme = Manuscript(source, where, context, values), load_theme(context)
+    blocks, name = manuscript.blocks, context.design.title(context.language.code)
     cut = back_cover_at(blocks)
-    cover, column = Cover(edition, theme, values, size), text_column(edition, theme, size)
+    cover, column = Cover(context, theme, values, size), text_column(context, theme, size)
     with manuscript.located():
         sheets = _inside(column, blocks[:cut])
         if not sheets and not blocks[cut + 1 :]:
             raise InputError(where, "this file is empty. Write the rules in it, or remove the rules folder.")
         summary: Sequence[Slice] = ()
         if blocks[cut + 1 :]:
-            framed, summary = _one_page(framed_column(edition, theme, size), blocks[cut + 1 :])
+            framed, summary = _one_page(framed_column(context, theme, size), blocks[cut + 1 :])
             backs = [back_cover(framed, size, summary)]
         else:
             # A plain back cover never costs a sheet of its own.
-            unfilled = Cover(edition, replace(theme, low_ink=True), values, size)
+            unfilled = Cover(context, replace(theme, low_ink=True), values, size)
             backs = [unfilled.back()] if (len(sheets) + 1) % 4 else []
         if (len(sheets) + 1 + len(backs)) % 4 and not manuscript.pictures.shows_box:
             sheets = [*_box_page(column), *sheets]
@@ -97,10 +97,10 @@ def _box_page(column: Column) -> list[Sequence[Slice]]:
     """The pieces with their counts, for a page that would otherwise stay blank."""
     if (
         not 0
-        < sum(bool(each.pieces) for each in column.edition.design.components.values())
+        < sum(bool(each.pieces) for each in column.context.design.components.values())
         <= _LISTED_COMPONENTS
     ):
         return []
-    box = Manuscript(read_text(resources.TEMPLATES / _BOX, _BOX), _BOX, column.edition, {})
+    box = Manuscript(read_text(resources.TEMPLATES / _BOX, _BOX), _BOX, column.context, {})
     with box.located():
         return [_one_page(column, box.blocks, [_ROOMY, *_BACK_ZOOMS])[1]]

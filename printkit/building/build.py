@@ -11,7 +11,6 @@ from printkit.building.guided import add_guided_languages
 from printkit.building.history import NAME as HISTORY
 from printkit.building.history import History, Record, read_history
 from printkit.building.idle_settings import setting_findings
-from printkit.building.job import Job, Progress
 from printkit.building.outdated import is_printable, outdated_by
 from printkit.building.outputs.booklets import has_booklet
 from printkit.building.outputs.box import add_box
@@ -20,6 +19,7 @@ from printkit.building.outputs.pack import plan_packs, write_pack
 from printkit.building.outputs.pdf_files import write_booklets
 from printkit.building.outputs.registry import FORMATS, writers_for
 from printkit.building.outputs.sheet_files import stack_pages
+from printkit.building.plan import BuildPlan, Progress
 from printkit.building.printouts import Printout, stack_printout
 from printkit.building.reprint import FOLDER as REPRINTS
 from printkit.building.reprint import (
@@ -95,22 +95,22 @@ def build(
         with output_folder(home) as folder, workers.pool(cache=settings.cache):
             if settings.changed:
                 baseline = find_baseline(home, design, settings, lang)
-                kit = _as_built(design, options, lang, progress, baseline)
-                return _build_changed(kit, baseline, home)
-            kit = Kit(design, settings, lang, progress)
-            _start(kit)
+                build = _as_built(design, options, lang, progress, baseline)
+                return _build_changed(build, baseline, home)
+            build = Kit(design, settings, lang, progress)
+            _start(build)
             history = read_history(home, design) if "pdf" in settings.formats else None
             if settings.is_reprint:
-                plan_only(kit)
-                record = only_record(kit, history) if history else None
-                return _write_reprint(kit, Reprint(record), history, home)
-            return _build_full(kit, history, folder)
+                plan_only(build)
+                record = only_record(build, history) if history else None
+                return _write_reprint(build, Reprint(record), history, home)
+            return _build_full(build, history, folder)
 
 
-def _start(kit: Kit) -> None:
-    kit.check_design()
-    fail_on_errors(kit.findings)
-    add_guided_languages(kit)
+def _start(build: Kit) -> None:
+    build.check_design()
+    fail_on_errors(build.findings)
+    add_guided_languages(build)
 
 
 def _as_built(
@@ -126,38 +126,38 @@ def _as_built(
     settings = Settings(design, options, earlier.options)
     if lang:
         return Kit(design, settings, lang, progress)
-    kit = Kit(design, settings, [code for code in earlier.languages if code in design.languages], progress)
-    asked = [code for code in kit.languages if code in earlier.asked_languages]
-    kit.piece_languages = kit.asked_languages = tuple(asked or kit.languages[:1])
-    return kit
+    build = Kit(design, settings, [code for code in earlier.languages if code in design.languages], progress)
+    asked = [code for code in build.languages if code in earlier.asked_languages]
+    build.piece_languages = build.asked_languages = tuple(asked or build.languages[:1])
+    return build
 
 
-def _build_full(kit: Kit, history: History | None, folder: OutputFolder) -> Build:
+def _build_full(build: Kit, history: History | None, folder: OutputFolder) -> Build:
     """With no `history` it is an export, which leaves the PDFs and their record alone."""
-    if kit.settings.only:
-        plan_only(kit)
+    if build.settings.only:
+        plan_only(build)
     else:
-        kit.stacks = [stack.planned() for stack in kit.full_set()]
-    kit.note(*setting_findings(kit.settings, kit.stacks))
-    listed = list(kit.stacks)
+        build.stacks = [stack.planned() for stack in build.full_set()]
+    build.note(*setting_findings(build.settings, build.stacks))
+    listed = list(build.stacks)
     if history:
-        kit.set_booklets()
-    if not kit.settings.only:
-        kit.boxing = add_box(kit)
-    _write_files(kit, folder, listed, None)
+        build.set_booklets()
+    if not build.settings.only:
+        build.boxing = add_box(build)
+    _write_files(build, folder, listed, None)
     if not history:
-        return _publish(kit, folder, None, None, folder.path)
-    result = _publish(kit, folder, full_record(kit, history), history, folder.path)
+        return _publish(build, folder, None, None, folder.path)
+    result = _publish(build, folder, full_record(build, history), history, folder.path)
     # The reprints were for the copy before this one.
     old_reprints = remove_outdated(folder.path / REPRINTS, is_printable)
     return result._replace(removed=(*result.removed, *(f"{REPRINTS}/{name}" for name in old_reprints)))
 
 
-def _build_changed(kit: Kit, baseline: Baseline, home: Path) -> Build:
-    _start(kit)
-    reprint = plan_changed(kit, baseline)
+def _build_changed(build: Kit, baseline: Baseline, home: Path) -> Build:
+    _start(build)
+    reprint = plan_changed(build, baseline)
     history = baseline.history
-    result = _write_reprint(kit, reprint, history if "pdf" in kit.settings.formats else None, home)
+    result = _write_reprint(build, reprint, history if "pdf" in build.settings.formats else None, home)
 
     def described(records: Sequence[Record]) -> tuple[EarlierBuild, ...]:
         return tuple(
@@ -173,39 +173,41 @@ def _build_changed(kit: Kit, baseline: Baseline, home: Path) -> Build:
     )
 
 
-def _write_reprint(kit: Kit, reprint: Reprint, history: History | None, home: Path) -> Build:
+def _write_reprint(build: Kit, reprint: Reprint, history: History | None, home: Path) -> Build:
     path = home / REPRINTS
     if path.is_symlink():
         raise InputError(str(path), "this link leads out of the output folder. Remove it.")
-    kit.note(*setting_findings(kit.settings, kit.stacks))
-    listed = [stack for stack in kit.stacks if stack.kind in PIECES]
+    build.note(*setting_findings(build.settings, build.stacks))
+    listed = [stack for stack in build.stacks if stack.kind in PIECES]
     with output_folder(path) as folder:
-        _write_files(kit, folder, listed, reprint.discard)
-        return _publish(kit, folder, reprint.record, history, home)
+        _write_files(build, folder, listed, reprint.discard)
+        return _publish(build, folder, reprint.record, history, home)
 
 
 def _write_files(
-    kit: Kit, folder: OutputFolder, listed: Sequence[Stack], discard: Sequence[Discard] | None
+    build: Kit, folder: OutputFolder, listed: Sequence[Stack], discard: Sequence[Discard] | None
 ) -> None:
     """`listed` are the stacks of pieces, which the manifest describes."""
-    settings = kit.settings
-    kit.expect(sum(len(stack.pieces) for stack in listed) * len(settings.formats))
+    settings = build.settings
+    build.expect(sum(len(stack.pieces) for stack in listed) * len(settings.formats))
     for write in writers_for(settings):
-        write(kit, folder)
-        fail_on_errors(kit.findings)
+        write(build, folder)
+        fail_on_errors(build.findings)
     if settings.pack:
-        write_pack(kit, folder, plan_packs(kit, kit.booklets))
+        write_pack(build, folder, plan_packs(build, build.booklets))
     if "pdf" in settings.formats or not manifest.describes_pdfs(folder.path):
-        files = [manifest.describe_stack(stack, _looks(kit, stack), f"{stack.name}.pdf") for stack in listed]
+        files = [
+            manifest.describe_stack(stack, _looks(build, stack), f"{stack.name}.pdf") for stack in listed
+        ]
         thrown = None if discard is None else [piece._asdict() for piece in discard]
-        folder.write(manifest.NAME, manifest.encode_manifest(kit, files, thrown))
-    kit.judge_layers()
-    fail_on_errors(kit.findings)
-    kit.finish()
+        folder.write(manifest.NAME, manifest.encode_manifest(build, files, thrown))
+    build.judge_layers()
+    fail_on_errors(build.findings)
+    build.finish()
 
 
 def _publish(
-    kit: Kit, folder: OutputFolder, record: Record | None, history: History | None, home: Path
+    build: Kit, folder: OutputFolder, record: Record | None, history: History | None, home: Path
 ) -> Build:
     """Move the files into place, together with their `record` if there is a `history` to add it to."""
     records = {}
@@ -214,28 +216,28 @@ def _publish(
         records[home / HISTORY] = history.with_record(record).encoded()
         full_builds = [each for each in history.records if not each.since]
         earlier_first = full_builds[-1].languages[:1] if full_builds else None
-    first_language_changed = earlier_first not in (None, [kit.languages[0]])
+    first_language_changed = earlier_first not in (None, [build.languages[0]])
     # An export has nothing to say about the PDFs.
     earlier = [name for name in folder.earlier_names() if history or not is_printable(name)]
-    removed = folder.publish(outdated_by(kit, folder.names, first_language_changed), records)
-    printouts = (*map(stack_printout, kit.stacks), *booklet_printouts(kit.booklets))
+    removed = folder.publish(outdated_by(build, folder.names, first_language_changed), records)
+    printouts = (*map(stack_printout, build.stacks), *booklet_printouts(build.booklets))
     return Build(
         folder.path,
         tuple(folder.names),
         printouts,
         (),
-        tuple(kit.findings),
+        tuple(build.findings),
         removed=tuple(removed),
         left=tuple(name for name in earlier if name not in removed),
         number=record.number if history and record else None,
     )
 
 
-def _looks(job: Job, stack: Stack) -> list[str]:
-    if stack.name not in job.looks:
-        for _ in stack_pages(job, stack):
+def _looks(build: BuildPlan, stack: Stack) -> list[str]:
+    if stack.name not in build.looks:
+        for _ in stack_pages(build, stack):
             pass
-    return job.looks[stack.name]
+    return build.looks[stack.name]
 
 
 def rules(
@@ -252,15 +254,15 @@ def rules(
         wanted = f"rules/{design.languages[0]}.md"
         raise InputError(design.file, f"this design has no rules text. Write it in {wanted}.")
     with lines_named(design):
-        kit = Kit(design, Settings(design, {"paper": paper, "ink": ink}), lang)
-        with workers.pool(cache=kit.settings.cache):
-            kit.check_design()
-            fail_on_errors(kit.findings)
-            kit.set_booklets()
-            fail_on_errors(kit.findings)
+        build = Kit(design, Settings(design, {"paper": paper, "ink": ink}), lang)
+        with workers.pool(cache=build.settings.cache):
+            build.check_design()
+            fail_on_errors(build.findings)
+            build.set_booklets()
+            fail_on_errors(build.findings)
             with output_folder(Path(output) / design.name) as folder:
-                write_booklets(kit, folder)
+                write_booklets(build, folder)
                 folder.publish()
     return Build(
-        folder.path, tuple(folder.names), tuple(booklet_printouts(kit.booklets)), (), tuple(kit.findings)
+        folder.path, tuple(folder.names), tuple(booklet_printouts(build.booklets)), (), tuple(build.findings)
     )

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict
 
 from printkit.building.idle_settings import setting_findings
-from printkit.building.job import Progress
 from printkit.building.outputs.box import add_box
 from printkit.building.outputs.kit import Kit
 from printkit.building.outputs.pdf_files import write_pdfs
 from printkit.building.outputs.registry import writers_for
+from printkit.building.plan import Progress
 from printkit.building.settings import Settings
 from printkit.building.translating.report import language_report
 from printkit.core import workers
@@ -55,16 +55,16 @@ def check(
     design = as_design(design)
     with lines_named(design):
         settings, faults = _settings(design, options)
-        kit = Kit(design, settings, design.pick_languages(lang), progress)
-        kit.note(*faults)
-        kit.check_design()
+        build = Kit(design, settings, design.pick_languages(lang), progress)
+        build.note(*faults)
+        build.check_design()
         if design.rules.get("engine"):
-            kit.note(*playability_findings(design))
-        report = language_report(design, kit.languages)
-        kit.note(*color_findings(design), *report.findings)
+            build.note(*playability_findings(design))
+        report = language_report(design, build.languages)
+        build.note(*color_findings(design), *report.findings)
         with workers.pool(cache=settings.cache):
-            _rehearse(kit)
-    findings = sorted(kit.findings, key=lambda finding: finding.level != "error")
+            _rehearse(build)
+    findings = sorted(build.findings, key=lambda finding: finding.level != "error")
     fail_on_missing_files(findings)
     records: list[Any] = [finding._asdict() for finding in findings]
     ok = not any(strict or finding.level == "error" for finding in findings)
@@ -81,17 +81,17 @@ def _settings(design: Design, options: Mapping[str, Any]) -> tuple[Settings, lis
     return settings, []
 
 
-def _rehearse(kit: Kit) -> None:
-    for stack in kit.full_set():
+def _rehearse(build: Kit) -> None:
+    for stack in build.full_set():
         try:
-            kit.stacks.append(stack.planned())
+            build.stacks.append(stack.planned())
         except InputError as error:
-            kit.note(Finding("error", error.where, error.message, "does-not-fit"))
+            build.note(Finding("error", error.where, error.message, "does-not-fit"))
             for piece in stack.pieces:
                 piece.draw()
-    kit.note(*setting_findings(kit.settings, kit.stacks))
-    kit.set_booklets()
-    kit.boxing = add_box(kit)
-    kit.expect(sum(len(stack.pieces) for stack in kit.stacks))
-    write_pdfs(kit, Wastebasket())
-    kit.judge_layers()
+    build.note(*setting_findings(build.settings, build.stacks))
+    build.set_booklets()
+    build.boxing = add_box(build)
+    build.expect(sum(len(stack.pieces) for stack in build.stacks))
+    write_pdfs(build, Wastebasket())
+    build.judge_layers()

@@ -54,10 +54,10 @@ def thing_of(stack: Stack, piece: Piece) -> tuple[str, int]:
     return ("", 1) if stack.kind in _ONE_THING else (piece.id, piece.copy)
 
 
-def inventory(kit: Kit, fingerprints: Fingerprints) -> list[Things]:
-    """Of `kit.stacks` and `kit.booklets`. Pieces are drawn unless their fingerprints are known."""
-    found = [Things(*key_of(stack), _stack_things(kit, stack, fingerprints)) for stack in kit.stacks]
-    for booklet in kit.booklets:
+def inventory(build: Kit, fingerprints: Fingerprints) -> list[Things]:
+    """Of `build.stacks` and `build.booklets`. Pieces are drawn unless their fingerprints are known."""
+    found = [Things(*key_of(stack), _stack_things(build, stack, fingerprints)) for stack in build.stacks]
+    for booklet in build.booklets:
         fingerprint = fingerprints.of(page.nodes for page in booklet.pages)
         found.append(Things(*key_of(booklet), [Thing("", 1, "", (fingerprint,))]))
     return found
@@ -81,10 +81,10 @@ def as_printed(
     ]
 
 
-def _stack_things(kit: Kit, stack: Stack, fingerprints: Fingerprints) -> list[Thing]:
-    if stack.name in kit.looks:
+def _stack_things(build: Kit, stack: Stack, fingerprints: Fingerprints) -> list[Thing]:
+    if stack.name in build.looks:
         pieces = [piece for sheet in stack.sheets for piece in sheet.pieces]
-        whole = kit.looks[stack.name]
+        whole = build.looks[stack.name]
     else:
         pieces = list(stack.pieces)
         whole = _drawn(pieces, fingerprints, sides=2)
@@ -96,7 +96,7 @@ def _stack_things(kit: Kit, stack: Stack, fingerprints: Fingerprints) -> list[Th
         if not piece.is_spare:
             parts.setdefault(thing_of(stack, piece), []).append(index)
 
-    show = kit.design.language(stack.lang).show
+    show = build.design.language(stack.lang).show
     items = stack.component.items if stack.component else ()
     names = {item.id: shorten(show(item.name_in(stack.lang)), _LONGEST_NAME) for item in items}
     things = []

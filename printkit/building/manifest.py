@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 
 import msgspec
 
-from printkit.building.job import Job
+from printkit.building.plan import BuildPlan
 from printkit.building.stacks import Stack
 from printkit.core.errors import InputError
 from printkit.faces.fingerprints import Fingerprints
@@ -82,16 +82,18 @@ def describe_stack(stack: Stack, looks: Sequence[str], path: str) -> PrintedFile
     )
 
 
-def encode_manifest(job: Job, files: list[PrintedFile], discard: Sequence[Mapping[str, Any]] | None) -> bytes:
+def encode_manifest(
+    build: BuildPlan, files: list[PrintedFile], discard: Sequence[Mapping[str, Any]] | None
+) -> bytes:
     """`files` holds one set of pieces for each language asked for, so that a program can count them."""
-    design, paper, languages = job.design, job.settings.paper.name, job.piece_languages
-    asked = [file for file in files if file.lang in job.asked_languages]
-    guided = [file for file in files if file.lang not in job.asked_languages]
+    design, paper, languages = build.design, build.settings.paper.name, build.piece_languages
+    asked = [file for file in files if file.lang in build.asked_languages]
+    guided = [file for file in files if file.lang not in build.asked_languages]
     # A folder's name may hold bytes that are not text.
     name = design.name.encode(errors="replace").decode()
     manifest: dict[str, Any] = {"format": FORMAT, "design": name, "players": design.players, "paper": paper}
     manifest |= {"version": design.game.version, "fingerprints": Fingerprints.METHOD, "languages": languages}
-    manifest["formats"] = job.settings.formats
+    manifest["formats"] = build.settings.formats
     if discard is not None:
         manifest["discard"] = discard
     return msgspec.json.encode({**manifest, "files": asked, "guided_files": guided}) + b"\n"

@@ -4,17 +4,19 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 
-from printkit.building.job import Job
+from printkit.building.plan import BuildPlan
 
 # Each of these is written whole by its format, or not at all.
 _EXPORT_FOLDERS = ("svg", "png", "tts", "cut")
 
 
-def outdated_by(job: Job, written: Sequence[str], first_language_changed: bool) -> Callable[[str], bool]:
+def outdated_by(
+    build: BuildPlan, written: Sequence[str], first_language_changed: bool
+) -> Callable[[str], bool]:
     """Tells, for an earlier file that this build has not `written` again, whether it should go."""
-    formats = job.settings.formats
+    formats = build.settings.formats
     folders = {PurePosixPath(name).parts[0] for name in written} | set(formats)
-    others = [lang for lang in job.design.languages if lang not in job.languages]
+    others = [lang for lang in build.design.languages if lang not in build.languages]
     alternatives = "|".join(map(re.escape, others))
     in_other_language = re.compile(rf"[^/]+-({alternatives})(-booklet|-box)?\.pdf")
 
@@ -24,7 +26,7 @@ def outdated_by(job: Job, written: Sequence[str], first_language_changed: bool) 
             return folder in folders
         if "pdf" not in formats:
             return False
-        if job.settings.is_reprint or not others or not in_other_language.fullmatch(name):
+        if build.settings.is_reprint or not others or not in_other_language.fullmatch(name):
             return True
         # The files that such a guide names now hold another language.
         return first_language_changed and name.startswith("guide-")

@@ -76,18 +76,18 @@ def find_baseline(
     return Baseline(history, history.possible_copies(design.pick_languages(lang) if lang else ()))
 
 
-def full_record(kit: Kit, history: History) -> Record:
+def full_record(build: Kit, history: History) -> Record:
     """Of a full build whose sheets have been drawn. The same build once more keeps its number."""
-    basis = Basis(Fingerprints.METHOD, kit.design.game.version, kit.settings.sheet_layout())
-    sources: list[Stack | Booklet] = [*kit.stacks, *kit.booklets]
-    found = inventory(kit, Fingerprints())
+    basis = Basis(Fingerprints.METHOD, build.design.game.version, build.settings.sheet_layout())
+    sources: list[Stack | Booklet] = [*build.stacks, *build.booklets]
+    found = inventory(build, Fingerprints())
 
     def numbered(number: int) -> Record:
         sets = [
             RecordedSet(*each.key, as_printed(each.things, source, number))
             for each, source in zip(found, sources, strict=True)
         ]
-        return _record(kit, number, [], basis, sets)
+        return _record(build, number, [], basis, sets)
 
     if history.records:
         last = history.records[-1]
@@ -96,24 +96,24 @@ def full_record(kit: Kit, history: History) -> Record:
     return numbered(history.next_number)
 
 
-def plan_only(kit: Kit) -> None:
-    """Fill `kit.stacks` with the pieces that `--only` picks."""
-    selection = parse_only(kit.design, kit.settings.only)
-    for stack in kit.full_set():
+def plan_only(build: Kit) -> None:
+    """Fill `build.stacks` with the pieces that `--only` picks."""
+    selection = parse_only(build.design, build.settings.only)
+    for stack in build.full_set():
         if pieces := selected(stack, selection):
-            kit.stacks.append(stack.planned(pieces))
+            build.stacks.append(stack.planned(pieces))
 
 
-def only_record(kit: Kit, history: History) -> Record | None:
+def only_record(build: Kit, history: History) -> Record | None:
     """The copy once these pieces have replaced their namesakes. None if they are the same as those."""
-    if not history.records or not kit.stacks:
+    if not history.records or not build.stacks:
         return None
-    copies = history.possible_copies(kit.piece_languages)
+    copies = history.possible_copies(build.piece_languages)
     newest, number = copies[-1], history.next_number
-    seen = _on_basis(kit, newest.basis)
-    if seen is not kit:
+    seen = _on_basis(build, newest.basis)
+    if seen is not build:
         plan_only(seen)
-    stacks = {key_of(stack): stack for stack in kit.stacks}
+    stacks = {key_of(stack): stack for stack in build.stacks}
     sets = {each.key: each for each in newest.sets}
     for found in inventory(seen, METHODS[newest.basis.method]()):
         printed = newest.pieces(found.key)
@@ -129,20 +129,20 @@ def only_record(kit: Kit, history: History) -> Record | None:
     return replace(newest, number=number, since=[copy.number for copy in copies], sets=list(sets.values()))
 
 
-def plan_changed(kit: Kit, baseline: Baseline) -> Reprint:
-    """Fill `kit.stacks` and `kit.booklets` with what some copy that may be on the table lacks."""
+def plan_changed(build: Kit, baseline: Baseline) -> Reprint:
+    """Fill `build.stacks` and `build.booklets` with what some copy that may be on the table lacks."""
     history, copies = baseline
-    is_whole = "pdf" in kit.settings.formats and not kit.settings.only and not baseline.build.only_pieces
-    _plan_everything(kit, is_whole)
-    seen = _on_basis(kit, baseline.build.basis)
-    if seen is not kit:
+    is_whole = "pdf" in build.settings.formats and not build.settings.only and not baseline.build.only_pieces
+    _plan_everything(build, is_whole)
+    seen = _on_basis(build, baseline.build.basis)
+    if seen is not build:
         _plan_everything(seen, is_whole)
     today = inventory(seen, METHODS[baseline.build.basis.method]())
-    kinds = _compared_kinds(kit, seen, is_whole)
+    kinds = _compared_kinds(build, seen, is_whole)
 
     def compare(copies: Sequence[Record]) -> dict[SetKey, SetChange]:
-        changes = compare_copies(today, copies, kit.piece_languages)
-        return _only_selected(kit, {key: change for key, change in changes.items() if key[0] in kinds})
+        changes = compare_copies(today, copies, build.piece_languages)
+        return _only_selected(build, {key: change for key, change in changes.items() if key[0] in kinds})
 
     # Running the command again, perhaps with --skip, makes the same reprint and not a further one.
     number, last = history.next_number, history.records[-1]
@@ -152,59 +152,59 @@ def plan_changed(kit: Kit, baseline: Baseline) -> Reprint:
         number, copies = last.number, before_last
     changes = compare(copies)
 
-    sets = _narrow(kit, changes, number)
+    sets = _narrow(build, changes, number)
     sets += [each for each in copies[-1].sets if each.kind not in kinds]
     leaving = [old for change in changes.values() for old in change.discard]
     discard = [old for old in leaving if old.kind in PIECES]
     replaced = dict.fromkeys(old.path for old in leaving if old.kind not in PIECES)
-    record = _record(kit, number, [copy.number for copy in copies], baseline.build.basis, sets)
+    record = _record(build, number, [copy.number for copy in copies], baseline.build.basis, sets)
     record = replace(record, only_pieces=baseline.build.only_pieces)
     compared = {number, *record.since}
     others = [each for each in history.records if each.number not in compared]
-    differing = [each for each in others if _differs(today, each, kit.piece_languages, kinds)]
-    has_work = bool(kit.stacks or kit.booklets or leaving)
+    differing = [each for each in others if _differs(today, each, build.piece_languages, kinds)]
+    has_work = bool(build.stacks or build.booklets or leaving)
     return Reprint(record if has_work else None, copies, discard, list(replaced), differing)
 
 
-def _plan_everything(kit: Kit, is_whole: bool) -> None:
+def _plan_everything(build: Kit, is_whole: bool) -> None:
     """The stacks get no sheets yet, since few of their pieces will be printed."""
-    kit.stacks = list(kit.full_set())
+    build.stacks = list(build.full_set())
     if is_whole:
-        kit.set_booklets()
-        add_box(kit)
+        build.set_booklets()
+        add_box(build)
 
 
-def _compared_kinds(kit: Kit, seen: Kit, is_whole: bool) -> set[str]:
+def _compared_kinds(build: Kit, seen: Kit, is_whole: bool) -> set[str]:
     """What this build does not make is not thrown away either."""
     kinds = {*PIECES, "booklet", "tuckbox"} if is_whole else set(PIECES)
-    if all(any(stack.kind == "box" for stack in each.stacks) for each in (kit, seen)):
+    if all(any(stack.kind == "box" for stack in each.stacks) for each in (build, seen)):
         kinds |= {"box", "leaflet"}
     return kinds
 
 
-def _on_basis(kit: Kit, basis: Basis) -> Kit:
+def _on_basis(build: Kit, basis: Basis) -> Kit:
     """Today's game with an earlier build's version and paper, since new ones alone spoil nothing."""
-    design, settings = kit.design, kit.settings
+    design, settings = build.design, build.settings
     same_version = str(basis.version) == str(design.game.version)
     if same_version and _as_stored(basis.layout) == _as_stored(settings.sheet_layout()):
-        return kit
+        return build
     if not same_version:
         source = replace(design.source, game=replace(design.source.game, version=basis.version))
         design = assemble(design.name, design.folder, design.file, source, design.players, design.po_files)
-    seen = Kit(design, settings.with_sheet_layout(design, basis.layout), kit.languages)
-    seen.piece_languages = kit.piece_languages
+    seen = Kit(design, settings.with_sheet_layout(design, basis.layout), build.languages)
+    seen.piece_languages = build.piece_languages
     return seen
 
 
-def _only_selected(kit: Kit, changes: dict[SetKey, SetChange]) -> dict[SetKey, SetChange]:
+def _only_selected(build: Kit, changes: dict[SetKey, SetChange]) -> dict[SetKey, SetChange]:
     """With `--only` too, other pieces are not printed, and other components are not thrown away."""
-    if not kit.settings.only:
+    if not build.settings.only:
         return changes
-    selection = parse_only(kit.design, kit.settings.only)
+    selection = parse_only(build.design, build.settings.only)
     narrowed = {}
     for key, change in changes.items():
         ids = selection.get(key[1], set())
-        is_whole = bool(ids) and ids == {item.id for item in kit.design.components[key[1]].items}
+        is_whole = bool(ids) and ids == {item.id for item in build.design.components[key[1]].items}
         new = [thing for thing in change.new if thing.id in ids]
         discard = [piece for piece in change.discard if is_whole or piece.id in ids]
         narrowed[key] = SetChange(change.kept, new, discard)
@@ -227,21 +227,21 @@ def _differs(today: Sequence[Things], record: Record, languages: Sequence[str], 
     return any(change.new or change.discard for key, change in changes.items() if key[0] in kinds)
 
 
-def _narrow(kit: Kit, changes: dict[SetKey, SetChange], number: int) -> list[RecordedSet]:
-    """Leave in `kit` only what must be printed, and give the sets of the copy that results."""
-    everything: list[Stack | Booklet] = [*kit.stacks, *kit.booklets]
+def _narrow(build: Kit, changes: dict[SetKey, SetChange], number: int) -> list[RecordedSet]:
+    """Leave in `build` only what must be printed, and give the sets of the copy that results."""
+    everything: list[Stack | Booklet] = [*build.stacks, *build.booklets]
     sources = {key_of(source): source for source in everything}
     printed: list[Stack | Booklet] = []
     sets = []
     for key, change in changes.items():
         pieces = list(change.kept)
-        source = _source_of(key, sources, kit.piece_languages[0])
+        source = _source_of(key, sources, build.piece_languages[0])
         if source is not None and change.new:
             printed.append(source if isinstance(source, Booklet) else _stack_of(source, change.new))
             pieces += as_printed(change.new, printed[-1], number, f"{FOLDER}/")
         sets.append(RecordedSet(*key, pieces))
-    kit.stacks = [source for source in printed if isinstance(source, Stack)]
-    kit.booklets = [source for source in printed if isinstance(source, Booklet)]
+    build.stacks = [source for source in printed if isinstance(source, Stack)]
+    build.booklets = [source for source in printed if isinstance(source, Booklet)]
     return sets
 
 
@@ -260,17 +260,17 @@ def _stack_of(stack: Stack, things: Sequence[Thing]) -> Stack:
     return stack.planned(pieces)
 
 
-def _record(kit: Kit, number: int, since: list[int], basis: Basis, sets: list[RecordedSet]) -> Record:
-    design = kit.design
+def _record(build: Kit, number: int, since: list[int], basis: Basis, sets: list[RecordedSet]) -> Record:
+    design = build.design
     return Record(
         number=number,
         since=since,
         version="" if design.game.version is None else str(design.game.version),
         players=design.players,
-        languages=list(kit.languages),
-        piece_languages=list(kit.piece_languages),
-        asked_languages=list(kit.asked_languages),
-        options=kit.settings.to_keep(),
+        languages=list(build.languages),
+        piece_languages=list(build.piece_languages),
+        asked_languages=list(build.asked_languages),
+        options=build.settings.to_keep(),
         overrides=list(design.overrides),
         basis=basis,
         sets=sets,

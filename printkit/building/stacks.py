@@ -9,7 +9,7 @@ from printkit.core import limits
 from printkit.core.errors import InputError
 from printkit.design.components import Component
 from printkit.design.model import Design
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from printkit.sheets.options import Imprint, SheetOptions
 from printkit.sheets.packing import pack, room_for_parts
 from printkit.sheets.pieces import Piece, flat_pieces, net_pieces, split_pieces, sticker_pieces
@@ -93,21 +93,21 @@ def is_deck(component: Component) -> bool:
     return component.stock != "board" and short >= _CARD_SIDES[0] and long <= _CARD_SIDES[1]
 
 
-def imprinted(options: SheetOptions, edition: Edition) -> SheetOptions:
-    version = edition.design.game.version
-    return replace(options, imprint=Imprint(edition.language, "" if version is None else str(version)))
+def imprinted(options: SheetOptions, context: RenderContext) -> SheetOptions:
+    version = context.design.game.version
+    return replace(options, imprint=Imprint(context.language, "" if version is None else str(version)))
 
 
 def component_stacks(
-    edition: Edition, component: Component, options: SheetOptions, suffix: str = ""
+    context: RenderContext, component: Component, options: SheetOptions, suffix: str = ""
 ) -> list[Stack]:
     if not component.items:
         return []
-    faces, shape, options = edition.faces(component.name), component.shape, imprinted(options, edition)
+    faces, shape, options = context.faces(component.name), component.shape, imprinted(options, context)
 
     def stack(kind: str, stock: str, pieces: Sequence[Piece]) -> Stack:
         name = component.name + ("-nets" if kind == "nets" else "") + suffix
-        return Stack(name, kind, component, edition.lang, stock, options, pieces)
+        return Stack(name, kind, component, context.lang, stock, options, pieces)
 
     pieces = net_pieces(faces, shape.net) if shape.net else flat_pieces(faces)
     two_sided = pieces[0].two_sided and options.duplex != "none"
@@ -116,7 +116,7 @@ def component_stacks(
         if (total := len(pieces) * len(parts)) > limits.PIECES:
             message = f"{total:,} parts are past the limit of {limits.PIECES:,} pieces. Use larger paper."
             raise InputError(component.where, message)
-        pieces = split_pieces(pieces, parts, edition, options.bleed)
+        pieces = split_pieces(pieces, parts, context, options.bleed)
     if shape.sticker:
         stickers = stack("stickers", component.stock, sticker_pieces(faces, shape.sticker))
         return [stickers, stack("nets", "card", pieces)]

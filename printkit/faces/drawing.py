@@ -151,7 +151,7 @@ class Faces:
 Proof = Callable[[Component, Sequence[tuple[Item, Face]], Outline], None]
 
 
-class Edition(Assets):
+class RenderContext(Assets):
     def __init__(self, design: Design, lang: str, ink: str = "full", *, beside: Assets | None = None) -> None:
         super().__init__(design, lang, ink, beside=beside)
         # Pieces as they lie on a table, kept so that a file stores each once.

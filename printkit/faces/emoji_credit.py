@@ -5,7 +5,7 @@ from contextlib import suppress
 from weakref import WeakKeyDictionary
 
 from printkit.core.errors import PrintkitError
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from printkit.graphics.scene import Group, Node, Packed, Text
 from printkit.language.catalogues import Language
 from printkit.language.phrases import Phrases
@@ -38,23 +38,23 @@ def _holds_openmoji(group: Group) -> bool:
     return _known[group]
 
 
-def pieces_show_openmoji(edition: Edition) -> bool:
+def pieces_show_openmoji(context: RenderContext) -> bool:
     """In the edition's language, or in the first, whose pieces a build prints with every booklet."""
-    if not edition.fonts.may_use_openmoji:
+    if not context.fonts.may_use_openmoji:
         return False
-    design = edition.design
-    for lang in dict.fromkeys((edition.lang, design.languages[0])):
+    design = context.design
+    for lang in dict.fromkeys((context.lang, design.languages[0])):
         # An edition of its own, so that what is wrong with a piece is not reported from here.
-        fresh = Edition(design, lang, beside=edition)
+        fresh = RenderContext(design, lang, beside=context)
         if any(_component_shows_openmoji(fresh, name) for name in design.components):
             return True
     return False
 
 
-def _component_shows_openmoji(edition: Edition, name: str) -> bool:
+def _component_shows_openmoji(context: RenderContext, name: str) -> bool:
     # A component that cannot be drawn does not print.
     with suppress(PrintkitError):
-        faces = edition.faces(name)
+        faces = context.faces(name)
         for item in faces.component.items:
             for copy in faces.distinct_copies(item):
                 if any(map(shows_openmoji, faces.draw_all(item, copy))):

@@ -9,7 +9,7 @@ from printkit.core.errors import InputError, fail_on_errors, suggest
 from printkit.design.model import Design
 from printkit.design.shapes.outline import Outline
 from printkit.design.tableau import Mark, Placed, Tableau
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from printkit.graphics import geometry
 from printkit.graphics.geometry import Point
 from printkit.graphics.scene import Group, Node, Page, Shape, Stroke, Text
@@ -29,11 +29,11 @@ class Figure(NamedTuple):
     height: float
 
 
-def draw_tableau(edition: Edition, tableau: Tableau) -> Figure:
+def draw_tableau(context: RenderContext, tableau: Tableau) -> Figure:
     nodes: list[Node] = []
     reach: list[Point] = []
     for placed in tableau.pieces:
-        piece, outline = _piece(edition, placed)
+        piece, outline = _piece(context, placed)
         matrix = geometry.chain(
             geometry.translation(-outline.width / 2, -outline.height / 2),
             geometry.scaling(placed.scale),
@@ -46,7 +46,7 @@ def draw_tableau(edition: Edition, tableau: Tableau) -> Figure:
     # Lines grow with the picture, which a page will shrink.
     weight = max(0.7, max(geometry.bounds(reach)[2:]) / 110) if reach else 0.7
     for mark in tableau.marks:
-        drawn, across, down = _mark(edition, mark, weight)
+        drawn, across, down = _mark(context, mark, weight)
         nodes += drawn
         reach += [(x + side * across, y + side * down) for x, y in mark.points for side in (-1, 1)]
     left, top, width, height = geometry.bounds(reach or [(0, 0)])
@@ -54,9 +54,9 @@ def draw_tableau(edition: Edition, tableau: Tableau) -> Figure:
 
 
 def tableau_page(design: Design, tableau: Tableau, lang: str) -> Page:
-    edition = Edition(design, lang)
-    node, width, height = draw_tableau(edition, tableau)
-    fail_on_errors(edition.findings)
+    context = RenderContext(design, lang)
+    node, width, height = draw_tableau(context, tableau)
+    fail_on_errors(context.findings)
     margin = geometry.translation(_PAGE_MARGIN, _PAGE_MARGIN)
     return Page(width + 2 * _PAGE_MARGIN, height + 2 * _PAGE_MARGIN, (Group((node,), margin),))
 
@@ -81,11 +81,11 @@ def sample_tableau(design: Design, component_name: str, most: int = 3) -> Tablea
     )
 
 
-def _piece(edition: Edition, placed: Placed) -> tuple[Node, Outline]:
-    faces = edition.faces(placed.component)
+def _piece(context: RenderContext, placed: Placed) -> tuple[Node, Outline]:
+    faces = context.faces(placed.component)
     component, shape = faces.component, faces.component.shape
     key = (placed.component, placed.item, placed.side, placed.face)
-    if key not in edition.cut_out:
+    if key not in context.cut_out:
         items = {item.id: item for item in component.items}
         if placed.item not in items:
             raise InputError(
@@ -96,18 +96,18 @@ def _piece(edition: Edition, placed: Placed) -> tuple[Node, Outline]:
         art = Group(faces.draw(items[placed.item], placed.side, face=face), clip=outline.path)
         edge = Stroke(_EDGE, min(0.15 + shape.size / 250, 0.5), join="round")
         piece = Group((Shape(outline.path, WHITE), art, Shape(outline.path, None, edge)), shared=True)
-        edition.cut_out[key] = piece, outline
-    return edition.cut_out[key]
+        context.cut_out[key] = piece, outline
+    return context.cut_out[key]
 
 
-def _mark(edition: Edition, mark: Mark, weight: float) -> tuple[list[Node], float, float]:
+def _mark(context: RenderContext, mark: Mark, weight: float) -> tuple[list[Node], float, float]:
     """The mark's nodes, and how far they reach across and down from its points."""
     color, (x, y), size = _TONES[mark.tone], mark.points[0], mark.size
     if mark.kind == "label":
         style = TextStyle(
             size=size, color=BLACK if mark.tone == "plain" else color, bold=True, align="center"
         )
-        block = edition.typesetter.block(edition.language.localize(mark.text), style, None)
+        block = context.typesetter.block(context.language.localize(mark.text), style, None)
         return (
             [Text(block.runs(x - block.width / 2, y - block.height / 2))],
             block.width / 2,

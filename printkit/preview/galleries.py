@@ -20,7 +20,7 @@ from printkit.core.fields import plain
 from printkit.design.components import Component
 from printkit.design.items import Item
 from printkit.design.shapes.outline import Outline
-from printkit.faces.drawing import Edition, Face, Faces
+from printkit.faces.drawing import Face, Faces, RenderContext
 from printkit.graphics import geometry
 from printkit.graphics.scene import Group, Node, Page, Shape, Stroke
 from printkit.language.catalogues import Language
@@ -31,50 +31,50 @@ from printkit.sheets.sheet import Sheet
 
 
 class PlannedCopy:
-    def __init__(self, edition: Edition, settings: Settings, baseline: Baseline | None) -> None:
-        self.edition, self.settings, self._baseline = edition, settings, baseline
+    def __init__(self, context: RenderContext, settings: Settings, baseline: Baseline | None) -> None:
+        self.context, self.settings, self._baseline = context, settings, baseline
 
     @cached_property
-    def job(self) -> Kit:
-        kit = Kit(self.edition.design, self.settings, self.edition.lang)
-        kit.use_edition(self.edition)
+    def build(self) -> Kit:
+        build = Kit(self.context.design, self.settings, self.context.lang)
+        build.use_context(self.context)
         if self._baseline:
-            plan_changed(kit, self._baseline)
+            plan_changed(build, self._baseline)
         elif self.settings.only:
-            plan_only(kit)
+            plan_only(build)
         else:
-            kit.stacks = [stack.planned() for stack in kit.full_set()]
-            add_box(kit)
-        return kit
+            build.stacks = [stack.planned() for stack in build.full_set()]
+            add_box(build)
+        return build
 
     @cached_property
     def booklet(self) -> Booklet | None:
-        edition = self.edition
+        context = self.context
         # An edition of its own, since one that has met a fault already would not report it again.
-        fresh = Edition(edition.design, edition.lang, edition.ink, beside=edition)
-        booklet, findings = set_booklet(edition.design, edition.lang, self.settings.paper, edition=fresh)
+        fresh = RenderContext(context.design, context.lang, context.ink, beside=context)
+        booklet, findings = set_booklet(context.design, context.lang, self.settings.paper, context=fresh)
         fail_on_errors(findings)
         return booklet
 
     @cached_property
     def pack(self) -> Pack:
-        return plan_packs(self.job, self._printed_booklets())[self.edition.lang]
+        return plan_packs(self.build, self._printed_booklets())[self.context.lang]
 
     def shopping(self, language: Language) -> list[str]:
         if not self.pack.files:
             return []
         booklets, say = booklet_printouts(self._printed_booklets()), Phrases(language, "guide")
-        return shopping_list(self.job, self.edition.lang, booklets, say, self.pack.saved)
+        return shopping_list(self.build, self.context.lang, booklets, say, self.pack.saved)
 
     def companions(self) -> dict[str, str]:
         """The files to read, not to print."""
-        lang = self.edition.lang
+        lang = self.context.lang
         guide = {} if self.settings.is_reprint else {"guide": f"guide-{lang}.pdf"}
         return guide | ({"rules": f"rules-{lang}.pdf"} if self._printed_booklets() else {})
 
     def _printed_booklets(self) -> list[Booklet]:
         if self.settings.is_reprint:
-            return list(self.job.booklets)
+            return list(self.build.booklets)
         return [self.booklet] if self.booklet else []
 
 
@@ -164,12 +164,12 @@ def shown_pieces(faces: Faces) -> list[tuple[Item, int]]:
 
 
 def piece_galleries(copy: PlannedCopy, say: Phrases) -> list[Gallery]:
-    return [_pieces(copy, component, say) for component in copy.edition.design.components.values()]
+    return [_pieces(copy, component, say) for component in copy.context.design.components.values()]
 
 
 def _pieces(planned: PlannedCopy, component: Component, say: Phrases) -> Gallery:
-    edition, bleed = planned.edition, planned.settings.sheet_options(component).bleed
-    faces, shape = edition.faces(component.name), component.shape
+    context, bleed = planned.context, planned.settings.sheet_options(component).bleed
+    faces, shape = context.faces(component.name), component.shape
     shown, sides = shown_pieces(faces), shape.sides(bool(component.back))
     names = [say(side.name) if side.face is None else say("face", face=plain(side.face)) for side in sides]
 
@@ -189,7 +189,7 @@ def _pieces(planned: PlannedCopy, component: Component, say: Phrases) -> Gallery
     width, height = (float(f"{side:.4g}") for side in (shape.width, shape.height))
     return Gallery(
         component.name,
-        component_title(edition.design, component, edition.lang),
+        component_title(context.design, component, context.lang),
         say("between").join(
             (say("piece_count", n=component.pieces), say("size", width=width, height=height))
         ),
@@ -203,7 +203,7 @@ def _pieces(planned: PlannedCopy, component: Component, say: Phrases) -> Gallery
 
 
 def sheet_galleries(copy: PlannedCopy, say: Phrases) -> list[Gallery]:
-    return [_sheets(stack, stack.label(copy.job.design), say) for stack in copy.job.stacks]
+    return [_sheets(stack, stack.label(copy.build.design), say) for stack in copy.build.stacks]
 
 
 def _sheets(stack: Stack, label: str, say: Phrases) -> Gallery:
@@ -225,9 +225,9 @@ def _leaf(pages: Sequence[Page], say: Phrases) -> GalleryTile:
 
 
 def pack_galleries(copy: PlannedCopy, say: Phrases) -> list[Gallery]:
-    titles = {f"rules-{copy.edition.lang}-booklet.pdf": say("holds_booklet")}
-    for stack in copy.job.stacks:
-        name = component_title(copy.job.design, stack.component, stack.lang) if stack.component else ""
+    titles = {f"rules-{copy.context.lang}-booklet.pdf": say("holds_booklet")}
+    for stack in copy.build.stacks:
+        name = component_title(copy.build.design, stack.component, stack.lang) if stack.component else ""
         titles[f"{stack.name}.pdf"] = say(f"holds_{stack.kind}", name=say.apart(name))
     return [_pack_file(file, titles, say) for file in copy.pack.files]
 

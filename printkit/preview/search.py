@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 
 from printkit.core.errors import PrintkitError
 from printkit.design.items import Item
-from printkit.faces.drawing import Edition, Faces
+from printkit.faces.drawing import Faces, RenderContext
 from printkit.graphics.scene import Group, Node, Text
 from printkit.preview.galleries import shown_pieces
 
@@ -20,12 +20,12 @@ _ALIKE = str.maketrans({"ي": "ی", "ى": "ی", "ك": "ک", "\u200c": " ", "’"
 
 
 class PieceFinder:
-    def __init__(self, edition: Edition) -> None:
+    def __init__(self, context: RenderContext) -> None:
         self._entries: dict[str, list[tuple[str, str]]] = {}
-        for name in edition.design.components:
-            faces = edition.faces(name)
+        for name in context.design.components:
+            faces = context.faces(name)
             self._entries[name] = [
-                (_folded(item.id), _folded(" ".join(_words(edition, faces, item, copy))))
+                (_folded(item.id), _folded(" ".join(_words(context, faces, item, copy))))
                 for item, copy in shown_pieces(faces)
             ]
 
@@ -45,13 +45,13 @@ class PieceFinder:
         }
 
 
-def _words(edition: Edition, faces: Faces, item: Item, copy: int) -> Iterator[str]:
+def _words(context: RenderContext, faces: Faces, item: Item, copy: int) -> Iterator[str]:
     yield f"#{item.id}"
     yield (name := faces.component.name)
-    for lang in (edition.design.languages[0], edition.lang):
-        yield edition.design.name_of(name, lang)
-    for fields in (item.fields, item.fields_in(edition.lang)):
-        yield from map(edition.language.show, fields.values())
+    for lang in (context.design.languages[0], context.lang):
+        yield context.design.name_of(name, lang)
+    for fields in (item.fields, item.fields_in(context.lang)):
+        yield from map(context.language.show, fields.values())
     # A piece that cannot be drawn is the very one that a designer looks for.
     with contextlib.suppress(PrintkitError):
         for face in faces.draw_all(item, copy):
@@ -106,11 +106,11 @@ class Target(TypedDict):
 
 
 class Targets:
-    def __init__(self, edition: Edition) -> None:
-        self._file = f"{edition.design.file}, "
+    def __init__(self, context: RenderContext) -> None:
+        self._file = f"{context.design.file}, "
         self._by_row: dict[str, list[Target]] = {}
-        for name in edition.design.components:
-            for place, (item, copy) in enumerate(shown_pieces(edition.faces(name))):
+        for name in context.design.components:
+            for place, (item, copy) in enumerate(shown_pieces(context.faces(name))):
                 if copy == 1:
                     row = item.where.removeprefix(self._file)
                     self._by_row.setdefault(row, []).append({"name": name, "id": item.id, "place": place})
@@ -123,9 +123,9 @@ class Targets:
         return [target for target in found if target["name"] in named] or found
 
 
-def is_faulty(edition: Edition, name: str, place: int) -> bool:
+def is_faulty(context: RenderContext, name: str, place: int) -> bool:
     """Does drawing just this piece, in that edition's language, meet an error?"""
-    fresh = Edition(edition.design, edition.lang, edition.ink, beside=edition)
+    fresh = RenderContext(context.design, context.lang, context.ink, beside=context)
     try:
         faces = fresh.faces(name)
         for item, copy in shown_pieces(faces)[place : place + 1]:

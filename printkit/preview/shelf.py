@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from printkit.core import resources
 from printkit.core.errors import InputError
 from printkit.design.model import Design
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from printkit.graphics.formats.svg import svg_page
 from printkit.graphics.scene import Page
 from printkit.preview.subject import Subject
@@ -64,5 +64,5 @@ class Shelf:
 def _cover(design: Design) -> str:
     lang = design.languages[0]
     file = design.text(design.game.cover or "", lang, "game.cover")
-    nodes = (Edition(design, lang).picture(file, (0, 0, *_COVER), "cover"),) if file else ()
+    nodes = (RenderContext(design, lang).picture(file, (0, 0, *_COVER), "cover"),) if file else ()
     return svg_page(Page(*_COVER, nodes))

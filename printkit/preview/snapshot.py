@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from printkit.building.selection import parse_only
 from printkit.design.items import Item
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from printkit.faces.fingerprints import Fingerprints
 from printkit.faces.proofing.findings import split_place
 from printkit.graphics.scene import Bitmap, Group, Image, Node, Page
@@ -85,7 +85,9 @@ class Snapshot:
             parse_only(self.design, self._settings.only)
         self._baseline = subject.baseline(self.design)
         beside = earlier._first if earlier else None
-        self._first: Edition = Edition(self.design, self.languages[0], self._settings.ink, beside=beside)
+        self._first: RenderContext = RenderContext(
+            self.design, self.languages[0], self._settings.ink, beside=beside
+        )
         self._thumbnails: Thumbnails = Thumbnails(earlier._thumbnails if earlier else None)
         self._copies: dict[str, PlannedCopy] = {}
         self._finder = cache(PieceFinder)
@@ -103,8 +105,10 @@ class Snapshot:
     def _copy(self, lang: str) -> PlannedCopy:
         if (lang := self.known(lang)) not in self._copies:
             first = self._first
-            edition = first if lang == first.lang else Edition(self.design, lang, first.ink, beside=first)
-            self._copies[lang] = PlannedCopy(edition, self._settings, self._baseline)
+            context = (
+                first if lang == first.lang else RenderContext(self.design, lang, first.ink, beside=first)
+            )
+            self._copies[lang] = PlannedCopy(context, self._settings, self._baseline)
         return self._copies[lang]
 
     def galleries(self, tab: str, lang: str, words: str = "") -> list[Gallery]:
@@ -122,7 +126,7 @@ class Snapshot:
         if tab == "make":
             overview |= {"shopping": copy.shopping(page_language(words)), "companions": copy.companions()}
         elif tab == "pieces" and query.strip():
-            overview["found"] = self._finder(copy.edition).find(query)
+            overview["found"] = self._finder(copy.context).find(query)
         return overview
 
     def tiles(
@@ -141,13 +145,13 @@ class Snapshot:
                 except Exception as error:
                     failed[place] = tile
                     errors += errors_of(error)
-        errors += [found._asdict() for found in self._copy(lang).edition.findings if found.level == "error"]
+        errors += [found._asdict() for found in self._copy(lang).context.findings if found.level == "error"]
         return {"tiles": tiles, "failed": failed, "errors": errors}
 
     def language_of_fault(self, lang: str, name: str, place: int) -> str:
         """`lang`, unless the piece is sound in it and faulty in another."""
         codes = (self.known(lang), *self.languages)
-        return next((code for code in codes if is_faulty(self._copy(code).edition, name, place)), codes[0])
+        return next((code for code in codes if is_faulty(self._copy(code).context, name, place)), codes[0])
 
     def with_targets(self, findings: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
         """With the pieces that each concerns, and its `layer`: where it is, less the row."""

@@ -13,7 +13,7 @@ from printkit.core.errors import InputError
 from printkit.design.items import Item
 from printkit.design.shapes.base import APRON, FoldingNet, Join, Part, Sticker
 from printkit.design.shapes.outline import Outline
-from printkit.faces.drawing import Edition, Face, Faces
+from printkit.faces.drawing import Face, Faces, RenderContext
 from printkit.graphics import geometry
 from printkit.graphics.geometry import Box, Path
 from printkit.graphics.scene import Group, Node, Shape, Stroke, Text
@@ -142,12 +142,12 @@ _CLEAR_BLEED = 2.0
 
 
 def split_pieces(
-    pieces: Sequence[Piece], parts: Sequence[Part], edition: Edition, bleed: float
+    pieces: Sequence[Piece], parts: Sequence[Part], context: RenderContext, bleed: float
 ) -> list[Piece]:
     found = []
     for number, (box, outline, joins) in enumerate(parts, 1):
-        on_art = [node for join in joins if not join.outward for node in _label(join, edition, bleed)]
-        beside = [node for join in joins if join.outward for node in _label(join, edition, bleed)]
+        on_art = [node for join in joins if not join.outward for node in _label(join, context, bleed)]
+        beside = [node for join in joins if join.outward for node in _label(join, context, bleed)]
         labels = (Group(tuple(beside), geometry.translation(-box[0], -box[1])),) if beside else ()
         for piece in pieces:
             draw = partial(_part, piece, box, on_art)
@@ -157,13 +157,13 @@ def split_pieces(
     return found
 
 
-def _label(join: Join, edition: Edition, bleed: float) -> list[Node]:
+def _label(join: Join, context: RenderContext, bleed: float) -> list[Node]:
     (x, y), radius = join.at, _LABEL_RADIUS
     sign = chr(ord("A") + join.number % 26) + (str(join.number // 26) if join.number >= 26 else "")
     if join.outward:
         radius, away = APRON / 2 - HAIRLINE, min(bleed, _CLEAR_BLEED) + APRON / 2
         x, y = x + away * join.outward[0], y + away * join.outward[1]
-    block = edition.typesetter.block(sign, TextStyle(size=2.6 if len(sign) == 1 else 1.8), None)
+    block = context.typesetter.block(sign, TextStyle(size=2.6 if len(sign) == 1 else 1.8), None)
     disc = Shape(geometry.circle_path(x, y, radius), WHITE, Stroke(BLACK, HAIRLINE))
     return [disc, Text(block.runs(x - block.width / 2, y - block.height / 2))]
 

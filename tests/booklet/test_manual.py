@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from printkit.booklet.pictures import Pictures
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from printkit.faces.loading import load
 from printkit.language.phrases import Phrases
 from tests.booklet.reading import DESIGN, texts
@@ -26,8 +26,8 @@ def test_the_example_in_the_added_language(booklet):
 
 def test_every_function_is_shown_and_runs(booklet, write_design):
     calls = re.findall(r"`(\w+\(.*?\))`", "".join(re.findall(r"^\| `\w+\(.*? \|", MANUAL, re.M)))
-    edition = Edition(load(write_design(DESIGN)), "en")
-    functions = {*Pictures(edition).functions, *Phrases(edition.language, "booklet").functions}
+    context = RenderContext(load(write_design(DESIGN)), "en")
+    functions = {*Pictures(context).functions, *Phrases(context.language, "booklet").functions}
     assert functions <= set(re.findall(r"(\w+)\(", " ".join(calls)))
     text = " ".join(texts(booklet("\n\n".join("{{ " + call + " }}" for call in calls), design=BACKED)))
     assert "5 dice dice 89% 89.3% 1, 2 and 3 1 or 2 Tip" in text

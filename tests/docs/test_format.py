@@ -9,7 +9,7 @@ from printkit.core import resources
 from printkit.core.templating import templates
 from printkit.core.templating.templates import template
 from printkit.design import schema
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from tests.docs.pages import names, rows
 
 PAGE = "format.md"
@@ -37,7 +37,7 @@ def test_names_filters_and_functions_are_documented():
     assert names(PAGE, "Functions", "Function") == set(templates._SANDBOX.globals)
     design = printkit.load(resources.TEMPLATES / "starter")
     cards = design.components["cards"]
-    scope = Edition(design, "en").scope | cards.item_scope(cards.items[0], "en")
+    scope = RenderContext(design, "en").scope | cards.item_scope(cards.items[0], "en")
     known = scope.keys() - cards.items[0].fields.keys()
     assert names(PAGE, "Names", "Name") == known | {"copy", "serial", "face", "index", "value"}
     held = {row[0]: set(re.findall(r"`(\w+)`", row[1])) for row in rows(PAGE, "Names", "Name")}

@@ -4,7 +4,7 @@ import pytest
 
 import printkit
 from printkit.core import resources
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from printkit.faces.fingerprints import Fingerprints
 from printkit.sheets.pieces import draw_pieces, flat_pieces
 from tests import reading
@@ -82,7 +82,7 @@ def test_an_id_with_a_comma_can_be_reprinted(write_design, tmp_path):
 @pytest.mark.parametrize("ink", ["full", "low"])
 def test_pieces_drawn_together_look_as_they_do_alone(ink):
     design, looks = printkit.load(resources.EXAMPLES / "honey-hill"), Fingerprints()
-    together, alone = (flat_pieces(Edition(design, "fa", ink).faces("cards")) for _ in range(2))
+    together, alone = (flat_pieces(RenderContext(design, "fa", ink).faces("cards")) for _ in range(2))
     seen = [looks.of(faces) for faces in draw_pieces(together)]
     assert seen == [looks.of(piece.draw()) for piece in alone]
     assert len(set(seen)) > 9

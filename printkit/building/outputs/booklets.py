@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from printkit.booklet.source import booklet_source
 from printkit.core.errors import CheckFailed, Finding, InputError
 from printkit.design.model import Design
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from printkit.games.registry import booklet_values
 from printkit.graphics.formats.pdf.writer import write_pdf
 from printkit.graphics.geometry import scaling
@@ -64,7 +64,7 @@ def booklet_paper(paper: Paper) -> Paper:
 
 
 def set_booklet(
-    design: Design, lang: str, paper: Paper, ink: str = "full", edition: Edition | None = None
+    design: Design, lang: str, paper: Paper, ink: str = "full", context: RenderContext | None = None
 ) -> tuple[Booklet | None, list[Finding]]:
     """The booklet is None if the design has none, or if a finding is an error."""
     if not has_booklet(design):
@@ -82,22 +82,22 @@ def set_booklet(
         paper = booklet_paper(paper)
     scale = _page_scale(paper) if _page_scale(paper) >= _ENLARGED_FROM else 1.0
     width, height = paper.height / 2, paper.width
-    edition = edition or Edition(design, lang, ink)
-    earlier = set(edition.findings)
+    context = context or RenderContext(design, lang, ink)
+    earlier = set(context.findings)
     try:
         values = source_values(design, source)
-        document = make_booklet(source, where, edition, (width / scale, height / scale), values)
+        document = make_booklet(source, where, context, (width / scale, height / scale), values)
     except InputError as error:
         return None, [*findings, Finding("error", error.where, error.message, "booklet-fault")]
     except CheckFailed as failure:
         return None, [*findings, *failure.findings]
-    findings += [finding for finding in edition.findings if finding not in earlier]
+    findings += [finding for finding in context.findings if finding not in earlier]
     if any(finding.level == "error" for finding in findings):
         return None, findings
     pages = document.pages
     if scale != 1:
         pages = tuple(Page(width, height, (Group(page.nodes, scaling(scale)),)) for page in pages)
-    return Booklet(lang, edition.language.rtl, document.title, paper, pages, document.bookmarks), findings
+    return Booklet(lang, context.language.rtl, document.title, paper, pages, document.bookmarks), findings
 
 
 def source_values(design: Design, source: str) -> Mapping[str, Any]:

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from printkit.booklet.column import load_theme
-from printkit.building.job import Job
 from printkit.building.outputs.booklets import has_booklet
 from printkit.building.outputs.leaflet import holds_booklet, leaflet_stack
+from printkit.building.plan import BuildPlan
 from printkit.building.stacks import Stack, imprinted, is_deck
 from printkit.core.errors import Finding, faults_at
 from printkit.design.components import Component
 from printkit.design.model import Design
 from printkit.design.tableau import Placed, Tableau
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from printkit.faces.emoji_credit import emoji_credit, pieces_show_openmoji
 from printkit.faces.tableau import draw_tableau
 from printkit.graphics.text.typesetter import TextStyle
@@ -42,45 +42,48 @@ class Boxing(NamedTuple):
     reason: str | None = None
 
 
-def add_box(job: Job) -> Boxing:
-    """Append tuck boxes, each language's box and its rules to `job.stacks`. One that fails is a warning."""
-    tucked = _add_tuck_boxes(job)
-    goods = _goods(job, tucked) if job.settings.box else []
+def add_box(build: BuildPlan) -> Boxing:
+    """Append tuck boxes, each language's box and its rules to `build.stacks`. One that fails is a warning."""
+    tucked = _add_tuck_boxes(build)
+    goods = _goods(build, tucked) if build.settings.box else []
     if not goods:
         return Boxing()
-    options, with_rules = _for_folding(job.settings.sheet_options(), job.edition()), has_booklet(job.design)
+    options, with_rules = (
+        _for_folding(build.settings.sheet_options(), build.context()),
+        has_booklet(build.design),
+    )
     try:
-        plan = _plan(goods, options, _oversized(job, options), with_rules)
+        plan = _plan(goods, options, _oversized(build, options), with_rules)
     except NoBox as refusal:
         message = f"left out, since {refusal}. --no-box hides this warning."
-        job.note(Finding("warning", "box.pdf", message, "box-left-out"))
+        build.note(Finding("warning", "box.pdf", message, "box-left-out"))
         return Boxing(reason=refusal.reason)
-    first, *later = job.piece_languages
+    first, *later = build.piece_languages
     # A language that has no guide has been told so, and leads nobody to a box.
     for lang in (
         first,
-        *(each for each in later if {"box", "guide"} & job.edition(each).language.phrases.keys()),
+        *(each for each in later if {"box", "guide"} & build.context(each).language.phrases.keys()),
     ):
-        _add_box_in(job, plan, job.edition(lang), "box" if lang == first else f"box-{lang}")
-    if not any(stack.kind == "box" for stack in job.stacks):
+        _add_box_in(build, plan, build.context(lang), "box" if lang == first else f"box-{lang}")
+    if not any(stack.kind == "box" for stack in build.stacks):
         return Boxing()
-    if with_rules and "pdf" in job.settings.formats and not holds_booklet(plan.tray, job.settings.paper):
-        for edition in map(job.edition, job.languages):
-            if stack := leaflet_stack(edition, plan.tray, _for_folding(options, edition)):
-                job.stacks.append(stack)
+    if with_rules and "pdf" in build.settings.formats and not holds_booklet(plan.tray, build.settings.paper):
+        for context in map(build.context, build.languages):
+            if stack := leaflet_stack(context, plan.tray, _for_folding(options, context)):
+                build.stacks.append(stack)
     return Boxing(plan)
 
 
-def _add_box_in(job: Job, plan: BoxPlan, edition: Edition, name: str) -> None:
-    with _or_left_out(job, f"{name}.pdf"):
-        _refuse_if_taken(job, name)
-        options = _for_folding(job.settings.sheet_options(), edition)
-        pieces = box_pieces(plan, _art(edition), options)
-        job.stacks.append(Stack(name, "box", None, edition.lang, "card", options, pieces).planned())
+def _add_box_in(build: BuildPlan, plan: BoxPlan, context: RenderContext, name: str) -> None:
+    with _or_left_out(build, f"{name}.pdf"):
+        _refuse_if_taken(build, name)
+        options = _for_folding(build.settings.sheet_options(), context)
+        pieces = box_pieces(plan, _art(context), options)
+        build.stacks.append(Stack(name, "box", None, context.lang, "card", options, pieces).planned())
 
 
-def _refuse_if_taken(job: Job, name: str) -> None:
-    if any(other.name.casefold() == name.casefold() for other in job.stacks):
+def _refuse_if_taken(build: BuildPlan, name: str) -> None:
+    if any(other.name.casefold() == name.casefold() for other in build.stacks):
         raise ValueError("a component has that name. Rename the component.")
 
 
@@ -89,55 +92,57 @@ def component_title(design: Design, component: Component, lang: str) -> str:
 
 
 @contextmanager
-def _or_left_out(job: Job, file: str, key: str = "") -> Iterator[None]:
+def _or_left_out(build: BuildPlan, file: str, key: str = "") -> Iterator[None]:
     try:
         yield
     except MissingPhrase as missing:
-        job.note(missing.finding(file))
+        build.note(missing.finding(file))
     except ValueError as error:
-        job.note(Finding("warning", file, f"left out, since {error}", "box-left-out", key=key))
+        build.note(Finding("warning", file, f"left out, since {error}", "box-left-out", key=key))
 
 
-def _for_folding(options: SheetOptions, edition: Edition) -> SheetOptions:
+def _for_folding(options: SheetOptions, context: RenderContext) -> SheetOptions:
     """A box is made at home, even if the pieces go to a print shop."""
     layout = "straight" if options.layout == "single" else options.layout
-    return replace(imprinted(options, edition), skip=0, duplex="none", layout=layout)
+    return replace(imprinted(options, context), skip=0, duplex="none", layout=layout)
 
 
-def _add_tuck_boxes(job: Job) -> dict[Component, TuckBox]:
+def _add_tuck_boxes(build: BuildPlan) -> dict[Component, TuckBox]:
     """One for each language that a deck is printed in."""
     made = {}
-    for stack in list(job.stacks):
+    for stack in list(build.stacks):
         component = stack.component
-        if component is None or stack.kind == "nets" or not job.settings.tuckbox(component):
+        if component is None or stack.kind == "nets" or not build.settings.tuckbox(component):
             continue
         name, shape = f"{component.name}-tuckbox{stack.name.removeprefix(component.name)}", component.shape
         is_flat = not shape.net and not stack.is_split
         # Asked of a whole design, it is meant for the decks.
         if component.print.tuckbox is None and not (is_flat and is_deck(component) and component.pieces > 1):
             continue
-        with _or_left_out(job, f"{name}.pdf", f"components.{component.name}.print.tuckbox"):
+        with _or_left_out(build, f"{name}.pdf", f"components.{component.name}.print.tuckbox"):
             if not is_flat:
                 raise ValueError(
                     "these pieces do not make a flat pile. Remove tuckbox from their print table."
                 )
-            _refuse_if_taken(job, name)
-            box = tuck_box(shape.width, shape.height, component.pieces * job.settings.thickness(component))
-            job.stacks.append(_tuck_stack(job.edition(stack.lang), component, name, box, stack.options))
+            _refuse_if_taken(build, name)
+            box = tuck_box(shape.width, shape.height, component.pieces * build.settings.thickness(component))
+            build.stacks.append(_tuck_stack(build.context(stack.lang), component, name, box, stack.options))
             made[component] = box
     return made
 
 
-def _tuck_stack(edition: Edition, deck: Component, name: str, box: TuckBox, options: SheetOptions) -> Stack:
-    design, lang, options = edition.design, edition.lang, _for_folding(options, edition)
+def _tuck_stack(
+    context: RenderContext, deck: Component, name: str, box: TuckBox, options: SheetOptions
+) -> Stack:
+    design, lang, options = context.design, context.lang, _for_folding(options, context)
     turn = 90 if deck.shape.width > deck.shape.height else 0
     front, back = (
-        draw_tableau(edition, Tableau((Placed(deck.name, deck.items[0].id, 0, 0, turn, side=side),)))
+        draw_tableau(context, Tableau((Placed(deck.name, deck.items[0].id, 0, 0, turn, side=side),)))
         for side in ("front", "back" if deck.back else "front")
     )
     is_named = lang == design.languages[0] or design.name_of(deck.name, lang)
     title = component_title(design, deck, lang) if is_named else ""
-    piece = tuck_piece(box, _art(edition), title, (front, back), options.bleed)
+    piece = tuck_piece(box, _art(context), title, (front, back), options.bleed)
     if not pack(piece.outline, options, False, 1):
         outline, paper = piece.outline, paper_to_hold(piece.outline, options, False).name.lower()
         raise ValueError(
@@ -147,9 +152,9 @@ def _tuck_stack(edition: Edition, deck: Component, name: str, box: TuckBox, opti
     return Stack(name, "tuckbox", deck, lang, "card", options, [piece]).planned()
 
 
-def _oversized(job: Job, options: SheetOptions) -> set[str]:
+def _oversized(build: BuildPlan, options: SheetOptions) -> set[str]:
     """The components whose pieces are larger than the box's own paper."""
-    flat = (each for each in job.design.components.values() if not each.shape.net)
+    flat = (each for each in build.design.components.values() if not each.shape.net)
     return {each.name for each in flat if not pack(each.shape.outline, options, False, 1)}
 
 
@@ -166,12 +171,16 @@ def _plan(goods: list[Goods], options: SheetOptions, oversized: set[str], with_r
             goods = [each.folded() if each.name == name else each for each in goods]
 
 
-def _goods(job: Job, tucked: dict[Component, TuckBox]) -> list[Goods]:
+def _goods(build: BuildPlan, tucked: dict[Component, TuckBox]) -> list[Goods]:
     """One set as it is made: a split board in its parts, dice as nets, and decks in their tuck boxes."""
     goods = []
-    for stack in job.stacks:
+    for stack in build.stacks:
         component = stack.component
-        if component is None or stack.lang != job.piece_languages[0] or stack.kind not in ("pieces", "nets"):
+        if (
+            component is None
+            or stack.lang != build.piece_languages[0]
+            or stack.kind not in ("pieces", "nets")
+        ):
             continue
         if net := component.shape.net:
             length, width, height = sorted(net.folded, reverse=True)
@@ -185,14 +194,14 @@ def _goods(job: Job, tucked: dict[Component, TuckBox]) -> list[Goods]:
             for outline, count in Counter(piece.outline for piece in stack.pieces).items():
                 sides = round(outline.width, 3), round(outline.height, 3)
                 sizes[max(sides), min(sides)] += count
-            thickness = job.settings.thickness(component)
+            thickness = build.settings.thickness(component)
             goods += [Goods(component.name, *size, thickness, count) for size, count in sizes.items()]
     return goods
 
 
-def _art(edition: Edition) -> BoxArt:
-    design, lang, theme = edition.design, edition.lang, load_theme(edition)
-    game, say = design.game, Phrases(edition.language, "box")
+def _art(context: RenderContext) -> BoxArt:
+    design, lang, theme = context.design, context.lang, load_theme(context)
+    game, say = design.game, Phrases(context.language, "box")
     least, most = design.served_players()
     facts = [say("players", n=most) if least == most else say("player_range", least=least, n=most)]
     facts += [say(key, n=value) for key, value in (("age", game.age), ("minutes", game.minutes)) if value]
@@ -213,17 +222,17 @@ def _art(edition: Edition) -> BoxArt:
         say("glue"),
         theme.type.font,
     )
-    if pieces_show_openmoji(edition) or _shows_openmoji(edition, words):
-        words = words._replace(emoji_credit=emoji_credit(edition.language))
+    if pieces_show_openmoji(context) or _shows_openmoji(context, words):
+        words = words._replace(emoji_credit=emoji_credit(context.language))
     with faults_at(f"{design.file}, game.cover"):
         if cover:
-            edition.art(cover)
-    return BoxArt(edition, words, theme.accent, cover)
+            context.art(cover)
+    return BoxArt(context, words, theme.accent, cover)
 
 
-def _shows_openmoji(edition: Edition, words: BoxWords) -> bool:
+def _shows_openmoji(context: RenderContext, words: BoxWords) -> bool:
     text = " ".join((words.title, words.tagline, words.contents, words.credit))
-    block = edition.typesetter.block(text, TextStyle(3, font=words.font), None)
+    block = context.typesetter.block(text, TextStyle(3, font=words.font), None)
     return any(pen.font.is_openmoji for pen in block.pens)
 
 

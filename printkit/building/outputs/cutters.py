@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from printkit.building.job import Job
+from printkit.building.plan import BuildPlan
 from printkit.building.stacks import Stack
 from printkit.core.colors import WHITE
 from printkit.core.errors import Finding
@@ -32,11 +32,11 @@ Cut a sheet of backs like any other, and glue each back to its front.
 """
 
 
-def write_cut_files(job: Job, folder: OutputFolder) -> None:
-    marks, paper = job.settings.sheet_options().marks, job.settings.paper.name
-    with_dxf = "dxf" in job.settings.formats or marks in MACHINES
+def write_cut_files(build: BuildPlan, folder: OutputFolder) -> None:
+    marks, paper = build.settings.sheet_options().marks, build.settings.paper.name
+    with_dxf = "dxf" in build.settings.formats or marks in MACHINES
     # The rules have no marks for a machine.
-    stacks, positions = [stack for stack in job.stacks if stack.kind != "leaflet"], []
+    stacks, positions = [stack for stack in build.stacks if stack.kind != "leaflet"], []
     for stack in stacks:
         form = None
         for sheet in stack.sheets:
@@ -52,10 +52,10 @@ def write_cut_files(job: Job, folder: OutputFolder) -> None:
     if marks == "silhouette" and positions:
         _write_notes(folder, _SILHOUETTE.format(paper=paper), positions)
     elif marks == "cricut" and positions:
-        sizes = [size for stack in stacks for size in _write_cricut(stack, folder, job.settings.dpi)]
+        sizes = [size for stack in stacks for size in _write_cricut(stack, folder, build.settings.dpi)]
         _write_notes(folder, _CRICUT.format(paper=paper), sizes)
         message = f"Design Space ignores a PNG's size. Set each to the one in {folder.path / _NOTES}."
-        job.note(Finding("warning", "--marks cricut", message, "cricut-sizes"))
+        build.note(Finding("warning", "--marks cricut", message, "cricut-sizes"))
 
 
 def _encoded(plan: CutPlan, with_dxf: bool) -> dict[str, str | bytes]:

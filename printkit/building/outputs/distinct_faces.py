@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from printkit.building.job import Job
+from printkit.building.plan import BuildPlan
 from printkit.core.colors import WHITE
 from printkit.design.components import Component
 from printkit.design.items import Item
@@ -64,11 +64,11 @@ class DistinctFaces(NamedTuple):
         return f"{self.name}-{_shortened(kind.item.id)}{copy}-{self.sides[side].name}"
 
 
-def distinct_faces(job: Job) -> Iterator[DistinctFaces]:
-    for stack in job.stacks:
+def distinct_faces(build: BuildPlan) -> Iterator[DistinctFaces]:
+    for stack in build.stacks:
         if stack.component is None or stack.kind not in ("pieces", "stickers"):
             continue
-        faces, looks = job.edition(stack.lang).faces(stack.component.name), Fingerprints()
+        faces, looks = build.context(stack.lang).faces(stack.component.name), Fingerprints()
         wanted = {(piece.id, piece.copy) for piece in stack.pieces}
         # A back may have the mirrored outline, and then it is no copy of a front with the same art.
         outlines = [side.outline for side in stack.component.shape.sides(bool(stack.component.back))]
@@ -83,7 +83,13 @@ def distinct_faces(job: Job) -> Iterator[DistinctFaces]:
             kinds += [Variant(item, group[0], len(group), seen) for seen, group in alike.items()]
         one_back = all(len(kind.looks) == 2 and kind.looks[1] == kinds[0].looks[1] for kind in kinds)
         yield DistinctFaces(
-            stack.name, stack.lang, stack.component, faces, kinds, one_back, job.edition(stack.lang).language
+            stack.name,
+            stack.lang,
+            stack.component,
+            faces,
+            kinds,
+            one_back,
+            build.context(stack.lang).language,
         )
 
 

@@ -5,7 +5,6 @@ from typing import Any
 import msgspec
 
 from printkit.building import presets
-from printkit.building.job import Job
 from printkit.building.outputs.distinct_faces import (
     DistinctFaces,
     FileNames,
@@ -13,6 +12,7 @@ from printkit.building.outputs.distinct_faces import (
     distinct_faces,
     face_page,
 )
+from printkit.building.plan import BuildPlan
 from printkit.building.presets import Preset
 from printkit.core.output_folder import OutputFolder
 from printkit.graphics import geometry
@@ -22,16 +22,16 @@ from printkit.graphics.scene import Page
 FORMAT = 1
 
 
-def write_faces(job: Job, folder: OutputFolder) -> None:
-    preset = job.settings.preset
+def write_faces(build: BuildPlan, folder: OutputFolder) -> None:
+    preset = build.settings.preset
     if preset:
-        job.note(*presets.left_out(preset, (stack.component for stack in job.stacks if stack.component)))
-    dpi, names = presets.DPI if preset else job.settings.dpi, FileNames("png")
+        build.note(*presets.left_out(preset, (stack.component for stack in build.stacks if stack.component)))
+    dpi, names = presets.DPI if preset else build.settings.dpi, FileNames("png")
     pieces: list[dict[str, Any]] = []
-    for lot in distinct_faces(job):
+    for lot in distinct_faces(build):
         if preset and not preset.place(lot.component.shape):
             continue
-        bleed, distinct = job.settings.sheet_options(lot.component).bleed, lot.distinct()
+        bleed, distinct = build.settings.sheet_options(lot.component).bleed, lot.distinct()
         files = {look: names.new(lot.stem(*first)) for look, first in distinct.items()}
         pages = (
             _for_product(lot, kind, side, preset) if preset else _with_bleed(lot, kind, side, bleed)
@@ -41,7 +41,7 @@ def write_faces(job: Job, folder: OutputFolder) -> None:
         images = png.files(pages, dpi, transparent=not preset and not lot.faces.outline.fills_box(bleed))
         for done, (name, data) in enumerate(zip(files.values(), images, strict=True)):
             folder.write(name, data)
-            job.advance(steps * (done + 1) // len(files) - steps * done // len(files))
+            build.advance(steps * (done + 1) // len(files) - steps * done // len(files))
         pieces += [
             {
                 "component": lot.component.name,

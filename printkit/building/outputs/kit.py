@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from printkit.building.job import Job
 from printkit.building.outputs.booklets import Booklet, set_booklet
 from printkit.building.outputs.box import Boxing
+from printkit.building.plan import BuildPlan
 from printkit.building.printouts import Printout
 
 
-class Kit(Job):
+class Kit(BuildPlan):
     booklets: Sequence[Booklet] = ()
     boxing = Boxing()
 
     def set_booklets(self) -> None:
         for lang in self.languages:
             booklet, findings = set_booklet(
-                self.design, lang, self.settings.paper, edition=self.edition(lang)
+                self.design, lang, self.settings.paper, context=self.context(lang)
             )
             self.note(*findings)
             self.booklets = [*self.booklets, booklet] if booklet else self.booklets

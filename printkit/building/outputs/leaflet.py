@@ -11,7 +11,7 @@ from printkit.building.outputs.booklets import booklet_paper, source_values
 from printkit.building.stacks import Stack
 from printkit.core.errors import CheckFailed, InputError
 from printkit.design.shapes.basic import rect_outline
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from printkit.graphics.scene import Page
 from printkit.sheets.box.net import Half
 from printkit.sheets.imposition import impose
@@ -32,20 +32,20 @@ def holds_booklet(tray: Half, paper: Paper) -> bool:
     return paper.height / 2 + _PLAY <= tray.depth and paper.width + _PLAY <= tray.width
 
 
-def leaflet_stack(beside: Edition, tray: Half, options: SheetOptions) -> Stack | None:
+def leaflet_stack(beside: RenderContext, tray: Half, options: SheetOptions) -> Stack | None:
     """None if the rules cannot be set so small, or at all. The booklet itself reports their faults."""
     from printkit.building.outputs.small_booklet import small_pages  # Markdown is slow to load.
 
     design, lang = beside.design, beside.lang
     # An edition of its own, so that the booklet's findings are not made twice.
-    edition = Edition(design, lang, beside.ink, beside=beside)
+    context = RenderContext(design, lang, beside.ink, beside=beside)
     marks = "cut" if options.marks in MACHINES else options.marks
     options = replace(options, duplex="long", layout="tight", bleed=0.0, marks=marks)
     with suppress(InputError, CheckFailed):
         source, where, _ = booklet_source(design, lang)
-        pages = small_pages(source, where, edition, _page_sizes(tray, options), source_values(design, source))
+        pages = small_pages(source, where, context, _page_sizes(tray, options), source_values(design, source))
         if 0 < len(pages) <= _MOST_PAGES:
-            pieces = _folded_sheets(impose(pages, rtl=edition.language.rtl))
+            pieces = _folded_sheets(impose(pages, rtl=context.language.rtl))
             return Stack(f"rules-{lang}-box", "leaflet", None, lang, "paper", options, pieces).planned()
     return None
 

@@ -12,8 +12,8 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from printkit.building.job import Job
 from printkit.building.outputs.booklets import Booklet
+from printkit.building.plan import BuildPlan
 from printkit.building.printouts import stack_printout
 from printkit.building.stacks import Stack
 from printkit.core.colors import Color
@@ -250,15 +250,15 @@ class Pack(NamedTuple):
     panels: dict[tuple[str, int], Sheet]
 
 
-def plan_packs(job: Job, booklets: Sequence[Booklet]) -> dict[str, Pack]:
-    """For each language, from `job.stacks` with the box. Files that differ from the first's lie apart."""
+def plan_packs(build: BuildPlan, booklets: Sequence[Booklet]) -> dict[str, Pack]:
+    """For each language, from `build.stacks` with the box. Files that differ from the first's lie apart."""
     packs: dict[str, Pack] = {}
     known: dict[tuple[object, ...], PackFile] = {}
-    for lang in job.languages:
+    for lang in build.languages:
         # Nets come last, where someone with blank dice can leave them out.
-        stacks = sorted(stacks_in(job, lang), key=lambda stack: stack.kind == "nets")
-        shared = list(_shared(job, stacks))
-        leaves = _stack_leaves(job, stacks, shared)
+        stacks = sorted(stacks_in(build, lang), key=lambda stack: stack.kind == "nets")
+        shared = list(_shared(build, stacks))
+        leaves = _stack_leaves(build, stacks, shared)
         leaves += [each for booklet in booklets if booklet.lang == lang for each in _booklet_leaves(booklet)]
         by_file: dict[str, list[tuple[Feed, Leaf]]] = {}
         for feed, leaf in leaves:
@@ -274,15 +274,15 @@ def plan_packs(job: Job, booklets: Sequence[Booklet]) -> dict[str, Pack]:
     return packs
 
 
-def stacks_in(job: Job, lang: str) -> list[Stack]:
+def stacks_in(build: BuildPlan, lang: str) -> list[Stack]:
     """In that language where there are such, and otherwise in the first. A leaflet serves only its own."""
-    own = {(stack.component, stack.kind) for stack in job.stacks if stack.lang == lang}
+    own = {(stack.component, stack.kind) for stack in build.stacks if stack.lang == lang}
     return [
         each
-        for each in job.stacks
+        for each in build.stacks
         if each.lang == lang
         or (
-            each.lang == job.piece_languages[0]
+            each.lang == build.piece_languages[0]
             and each.kind != "leaflet"
             and (each.component, each.kind) not in own
         )
@@ -300,7 +300,7 @@ def _feed(stack: Stack, sheet: Sheet) -> Feed:
 
 
 def _stack_leaves(
-    job: Job, stacks: Sequence[Stack], shared: Sequence[list[SheetPanel]]
+    build: BuildPlan, stacks: Sequence[Stack], shared: Sequence[list[SheetPanel]]
 ) -> list[tuple[Feed, Leaf]]:
     led = {(panels[0].stack.name, panels[0].sheet.number): panels for panels in shared}
     moved = {(stack.name, sheet.number) for panels in shared for stack, sheet, _ in panels[1:]}
@@ -312,21 +312,21 @@ def _stack_leaves(
             feed, form = feed_of[sheet.form], sheet.form
             if panels := led.get((stack.name, sheet.number)):
                 holds = tuple(f"{panel.stack.name}.pdf" for panel in panels)
-                leaf = Leaf(holds, feed.paper[1:], sheet.page_count, partial(_draw_shared, job, panels))
+                leaf = Leaf(holds, feed.paper[1:], sheet.page_count, partial(_draw_shared, build, panels))
             elif (stack.name, sheet.number) in moved:
                 continue
             else:
-                draw, offset = partial(_draw, job, stack, sheet), stack.options.back_offset
+                draw, offset = partial(_draw, build, stack, sheet), stack.options.back_offset
                 leaf = Leaf((f"{stack.name}.pdf",), (form.width, form.height), sheet.page_count, draw, offset)
             leaves.append((feed, leaf))
     return leaves
 
 
-def _shared(job: Job, stacks: Sequence[Stack]) -> Iterator[list[SheetPanel]]:
+def _shared(build: BuildPlan, stacks: Sequence[Stack]) -> Iterator[list[SheetPanel]]:
     alike: dict[tuple[Paper, str, float], list[Remnant]] = {}
     for stack in stacks:
         # Boards of two thicknesses cannot be glued under one sheet.
-        board = job.settings.thickness(stack.component) if stack.stock == "board" else 0.0
+        board = build.settings.thickness(stack.component) if stack.stock == "board" else 0.0
         for remnant in remnants(stack):
             paper, stock, _ = _feed(stack, remnant.sheet)
             alike.setdefault((paper, stock, board), []).append(remnant)
@@ -341,12 +341,12 @@ def _booklet_leaves(booklet: Booklet) -> Iterator[tuple[Feed, Leaf]]:
         yield feed, Leaf(holds, size, 2, partial(list, pages[at : at + 2]))
 
 
-def _draw(job: Job, stack: Stack, sheet: Sheet) -> list[Page]:
-    return list(sheet.pages(stack.label(job.design)))
+def _draw(build: BuildPlan, stack: Stack, sheet: Sheet) -> list[Page]:
+    return list(sheet.pages(stack.label(build.design)))
 
 
-def _draw_shared(job: Job, panels: Sequence[SheetPanel]) -> list[Page]:
-    return shared_pages(panels, [_draw(job, stack, sheet) for stack, sheet, _ in panels])
+def _draw_shared(build: BuildPlan, panels: Sequence[SheetPanel]) -> list[Page]:
+    return shared_pages(panels, [_draw(build, stack, sheet) for stack, sheet, _ in panels])
 
 
 def _upright(page: Page, offset: Point) -> Page:
@@ -363,31 +363,31 @@ def _upright(page: Page, offset: Point) -> Page:
 _FLIPS: dict[str, Literal["long", "short"]] = {"long": "long", "short": "short"}
 
 
-def write_pack(job: Job, folder: OutputFolder, packs: Mapping[str, Pack]) -> None:
+def write_pack(build: BuildPlan, folder: OutputFolder, packs: Mapping[str, Pack]) -> None:
     """Once the build's other files are in `folder`."""
     files: dict[str, tuple[PackFile, str]] = {}
     for lang, planned in packs.items():
         for file in planned.files:
             files.setdefault(file.path, (file, lang))
-    job.expect(sum(len(file.leaves) for file, _ in files.values()))
+    build.expect(sum(len(file.leaves) for file, _ in files.values()))
     for file, lang in files.values():
-        _write_file(job, folder, file, lang)
+        _write_file(build, folder, file, lang)
     wanted: tuple[str, ...] = ("guide-", "rules-", f"{FOLDER}/")
-    if job.settings.sheet_options().marks in MACHINES:
+    if build.settings.sheet_options().marks in MACHINES:
         wanted += ("cut/",)
     if files:
         names = sorted(name for name in folder.names if name.startswith(wanted))
-        _write_zip(folder, f"{FOLDER}/{job.design.name}.zip", names)
+        _write_zip(folder, f"{FOLDER}/{build.design.name}.zip", names)
 
 
-def _write_file(job: Job, folder: OutputFolder, file: PackFile, lang: str) -> None:
+def _write_file(build: BuildPlan, folder: OutputFolder, file: PackFile, lang: str) -> None:
     def pages() -> Iterator[Page]:
         for leaf in file.leaves:
             yield from file.pages(leaf)
-            job.advance()
+            build.advance()
 
     marks = [(name.removesuffix(".pdf"), numbers[0] - 1, 0) for name, numbers in file.holds.items()]
-    title = f"{job.design.title(lang)}: {file.feed.file.removesuffix('.pdf')}"
+    title = f"{build.design.title(lang)}: {file.feed.file.removesuffix('.pdf')}"
     with folder.open(file.path) as pdf:
         write_pdf(
             pages(),
@@ -395,7 +395,7 @@ def _write_file(job: Job, folder: OutputFolder, file: PackFile, lang: str) -> No
             title=title,
             lang=lang,
             bookmarks=marks,
-            image_dpi=job.settings.image_dpi,
+            image_dpi=build.settings.image_dpi,
             duplex=_FLIPS.get(file.feed.sides),
         )
 

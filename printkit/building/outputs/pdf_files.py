@@ -6,14 +6,14 @@ from printkit.building.outputs.sheet_files import write_pdf_sheets
 from printkit.core.output_folder import OutputFolder
 
 
-def write_pdfs(kit: Kit, folder: OutputFolder) -> None:
-    write_pdf_sheets(kit, folder)
-    write_booklets(kit, folder)
-    if not kit.settings.is_reprint:
-        write_guides(kit, folder, booklet_printouts(kit.booklets), kit.boxing)
+def write_pdfs(build: Kit, folder: OutputFolder) -> None:
+    write_pdf_sheets(build, folder)
+    write_booklets(build, folder)
+    if not build.settings.is_reprint:
+        write_guides(build, folder, booklet_printouts(build.booklets), build.boxing)
 
 
-def write_booklets(kit: Kit, folder: OutputFolder) -> None:
-    for booklet in kit.booklets:
-        for name, data in booklet.files(kit.settings.image_dpi).items():
+def write_booklets(build: Kit, folder: OutputFolder) -> None:
+    for booklet in build.booklets:
+        for name, data in booklet.files(build.settings.image_dpi).items():
             folder.write(name, data)

@@ -8,7 +8,7 @@ from printkit.building.settings import Settings
 from printkit.core.output_folder import OutputFolder
 from printkit.sheets.machines import MACHINES
 
-# Writes files for the pieces of `kit.stacks`, so a reprint gets only its own.
+# Writes files for the pieces of `build.stacks`, so a reprint gets only its own.
 Writer = Callable[[Kit, OutputFolder], None]
 
 _CUT_FILES = "cutters:write_cut_files"

@@ -12,7 +12,7 @@ from printkit.booklet.flow import flow
 from printkit.booklet.manuscript import Manuscript
 from printkit.booklet.pages import Cover, Size, numbered_page, text_column
 from printkit.booklet.pagination import paginate
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from printkit.graphics.geometry import scaling
 from printkit.graphics.scene import Group, Page
 
@@ -25,22 +25,24 @@ _PICTURED_FROM = 125.0
 
 
 def small_pages(
-    source: str, where: str, edition: Edition, sizes: Sequence[Size], values: Mapping[str, Any]
+    source: str, where: str, context: RenderContext, sizes: Sequence[Size], values: Mapping[str, Any]
 ) -> list[Page]:
     """In reading order, in the first of the `sizes` that holds every block; none if no size does."""
     # Page breaks were chosen for larger pages, and the back cover's text may need more than one of these.
-    written = Manuscript(source, where, edition, values).blocks
+    written = Manuscript(source, where, context, values).blocks
     blocks = [block for block in written if not isinstance(block, Divider) or block.kind == "rule"]
     for width, height in sizes:
         with suppress(LineFault):
-            pages = _pages(blocks, edition, (width / _SCALE, height / _SCALE), values)
+            pages = _pages(blocks, context, (width / _SCALE, height / _SCALE), values)
             return [Page(width, height, (Group(page.nodes, scaling(_SCALE)),)) for page in pages]
     return []
 
 
-def _pages(blocks: Sequence[Block], edition: Edition, size: Size, values: Mapping[str, Any]) -> list[Page]:
-    theme, title = replace(load_theme(edition), margins=_MARGINS), edition.design.title(edition.lang)
-    cover, column = Cover(edition, theme, values, size), text_column(edition, theme, size)
+def _pages(
+    blocks: Sequence[Block], context: RenderContext, size: Size, values: Mapping[str, Any]
+) -> list[Page]:
+    theme, title = replace(load_theme(context), margins=_MARGINS), context.design.title(context.lang)
+    cover, column = Cover(context, theme, values, size), text_column(context, theme, size)
     filled = paginate(flow(column, blocks), column.page_height, covers=1).pages
     inside = [numbered_page(column, size, slices, title, number) for number, slices in enumerate(filled, 2)]
     pages = [cover.front(inside) if size[1] >= _PICTURED_FROM else cover.back(inside), *inside]

@@ -4,7 +4,6 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 
-from printkit.building.job import Job
 from printkit.building.outputs import tabletop_objects
 from printkit.building.outputs.box import component_title
 from printkit.building.outputs.distinct_faces import (
@@ -15,6 +14,7 @@ from printkit.building.outputs.distinct_faces import (
     face_page,
 )
 from printkit.building.outputs.tabletop_objects import State, solid_obj
+from printkit.building.plan import BuildPlan
 from printkit.building.stacks import is_deck
 from printkit.core.colors import Color
 from printkit.core.output_folder import OutputFolder
@@ -34,24 +34,24 @@ _TOKEN_BORDER = 4
 _PLAIN_BACK = Color(70, 80, 100)
 
 
-def write_tabletop(job: Job, folder: OutputFolder) -> None:
+def write_tabletop(build: BuildPlan, folder: OutputFolder) -> None:
     """A later language whose pieces differ gets a saved object of its own."""
-    table = _Layout(job, folder)
-    first = job.piece_languages[0]
+    table = _Layout(build, folder)
+    first = build.piece_languages[0]
     made: dict[str, dict[str, list[tuple[State, float]]]] = {}
-    for lot in distinct_faces(job):
+    for lot in distinct_faces(build):
         made.setdefault(lot.lang, {})[lot.component.name] = table.lay(lot)
-        job.advance(sum(kind.copies for kind in lot.kinds))
+        build.advance(sum(kind.copies for kind in lot.kinds))
     for lang, own in made.items():
         things = [thing for row in (made.get(first, {}) | own).values() for thing in row]
-        name = table.names.new(job.design.name + ("" if lang == first else f"-{lang}"), ".json")
-        folder.write(name, tabletop_objects.saved_object(job.design.title(lang), things))
+        name = table.names.new(build.design.name + ("" if lang == first else f"-{lang}"), ".json")
+        folder.write(name, tabletop_objects.saved_object(build.design.title(lang), things))
 
 
 class _Layout:
-    def __init__(self, job: Job, folder: OutputFolder) -> None:
+    def __init__(self, build: BuildPlan, folder: OutputFolder) -> None:
         self.names = FileNames("tts")
-        self._job = job
+        self._build = build
         self._folder = folder
         self._written: set[str] = set()
         self._sheet_keys = itertools.count(1)
@@ -59,7 +59,7 @@ class _Layout:
     def lay(self, lot: DistinctFaces) -> list[tuple[State, float]]:
         """A deck or some bags, each with the width that it takes on the table."""
         component, shape = lot.component, lot.component.shape
-        title = component_title(self._job.design, component, lot.lang)
+        title = component_title(self._build.design, component, lot.lang)
         if shape.tabletop in tabletop_objects.CARD_TYPES and is_deck(component):
             return [(tabletop_objects.deck(title, self._cards(lot), shape), shape.width)]
         states = self._dice(lot) if shape.faces else self._tiles(lot)
@@ -117,7 +117,7 @@ class _Layout:
             ]
         make, thickness = (
             tabletop_objects.token if is_token else tabletop_objects.tile,
-            self._job.settings.thickness(lot.component),
+            self._build.settings.thickness(lot.component),
         )
         return [
             make(_nickname(lot, kind), [urls[look] for look in kind.looks], shape, thickness)
@@ -162,7 +162,7 @@ class _Layout:
 
     def _pixels(self, size: tuple[float, float], grid: Size = (1, 1)) -> Size:
         """Of one cell: the build's resolution, as far as the game's largest image allows."""
-        wanted = max(self._job.settings.dpi / 25.4, _LEAST_PIXELS / max(size))
+        wanted = max(self._build.settings.dpi / 25.4, _LEAST_PIXELS / max(size))
         scale = min(
             wanted,
             *(tabletop_objects.MOST_PIXELS // count / side for count, side in zip(grid, size, strict=True)),

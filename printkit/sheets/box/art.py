@@ -11,7 +11,7 @@ from printkit.core.colors import BLACK, WHITE, Color
 from printkit.core.errors import shorten
 from printkit.design.components import Component
 from printkit.design.tableau import Placed, Tableau
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from printkit.faces.tableau import draw_tableau, sample_tableau
 from printkit.graphics import geometry
 from printkit.graphics.geometry import Box
@@ -28,33 +28,33 @@ _RAYS = 18
 _LARGEST = 1.6
 
 
-def showcase(edition: Edition, box: Box) -> Node:
+def showcase(context: RenderContext, box: Box) -> Node:
     """The component with the most kinds of piece, over a row of the smaller ones."""
-    components = [each for each in edition.design.components.values() if each.pieces]
+    components = [each for each in context.design.components.values() if each.pieces]
     main = max(components, key=lambda each: len(each.items))
     width, height = main.shape.width, main.shape.height
-    fan = sample_tableau(edition.design, main.name, _FANNED).pieces
+    fan = sample_tableau(context.design, main.name, _FANNED).pieces
     # Cards overlap as in a hand; other shapes would hide each other's middle.
     pitch = width * (0.5 if main.shape.outline.fills_box(1) and width > 40 else 0.86)
     radius = pitch / math.sin(math.radians(_FAN_STEP))
     placed = []
     for step, piece in sorted(enumerate(fan), key=lambda entry: -abs(entry[0] - (len(fan) - 1) / 2)):
-        turn = (step - (len(fan) - 1) / 2) * _FAN_STEP * (-1 if edition.language.rtl else 1)
+        turn = (step - (len(fan) - 1) / 2) * _FAN_STEP * (-1 if context.language.rtl else 1)
         x, y = geometry.moved([(0, 0)], geometry.rotation(turn, 0, radius))[0]
         placed.append(Placed(main.name, piece.item, x, y, turn, face=piece.face))
     small = [each for each in components if each is not main and each.shape.width <= max(width, height)]
-    figure = draw_tableau(edition, Tableau((*placed, *_row(edition, small[:2], 0.56 * height))))
+    figure = draw_tableau(context, Tableau((*placed, *_row(context, small[:2], 0.56 * height))))
     x, y, across, down = box
     scale = min(across / figure.width, down / figure.height, _LARGEST)
     left, top = x + (across - figure.width * scale) / 2, y + (down - figure.height * scale) / 2
     return Group((figure.node,), (scale, 0, 0, scale, left, top))
 
 
-def _row(edition: Edition, components: list[Component], top: float) -> list[Placed]:
+def _row(context: RenderContext, components: list[Component], top: float) -> list[Placed]:
     pieces = [
         (piece, each.shape)
         for each in components
-        for piece in (sample_tableau(edition.design, each.name).pieces * 3)[: min(3, each.pieces)]
+        for piece in (sample_tableau(context.design, each.name).pieces * 3)[: min(3, each.pieces)]
     ]
     x = -sum(1.2 * shape.width for _, shape in pieces) / 2
     row = []
@@ -111,9 +111,9 @@ class BoxWords(NamedTuple):
 class BoxArt:
     """Raises `ValueError` for text that cannot be set. `accent` is dark enough for white type."""
 
-    def __init__(self, edition: Edition, words: BoxWords, accent: Color, cover: str | None) -> None:
-        self.edition, self.words, self.accent = edition, words, accent
-        self.low_ink = edition.ink == "low"
+    def __init__(self, context: RenderContext, words: BoxWords, accent: Color, cover: str | None) -> None:
+        self.context, self.words, self.accent = context, words, accent
+        self.low_ink = context.ink == "low"
         self.ground = WHITE if self.low_ink else accent
         self._cover = None if self.low_ink else cover
         self._ink = accent if self.low_ink else WHITE
@@ -193,14 +193,14 @@ class BoxArt:
 
     def _picture(self, box: Box, pad: float) -> list[Node]:
         if self._cover:
-            art = self.edition.art(self._cover)
+            art = self.context.art(self._cover)
             # Faces and skies are near the top, so most of what is cropped comes off the foot.
             spare = max(0.0, box[2] * art.height / art.width - box[3])
             whole = (0.0, -_CROPPED_ABOVE * spare, box[2], box[3] + spare)
             return [
-                Group((self.edition.picture(self._cover, whole, fit="cover"),), clip=geometry.rect_path(box))
+                Group((self.context.picture(self._cover, whole, fit="cover"),), clip=geometry.rect_path(box))
             ]
-        pieces = showcase(self.edition, (pad, 0.8 * pad, box[2] - 2 * pad, box[3] - 1.6 * pad))
+        pieces = showcase(self.context, (pad, 0.8 * pad, box[2] - 2 * pad, box[3] - 1.6 * pad))
         if self.low_ink:
             return [pieces]
         return [sunburst(box, self.accent), pieces]
@@ -236,7 +236,7 @@ class BoxArt:
 
     def _from_start(self, width: float, box: Box) -> Box:
         """A box measured from the side where reading starts."""
-        return (width - box[0] - box[2], *box[1:]) if self.edition.language.rtl else box
+        return (width - box[0] - box[2], *box[1:]) if self.context.language.rtl else box
 
     def text(
         self,
@@ -258,12 +258,12 @@ class BoxArt:
         self, text: str, width: float, height: float, size: float, bold: bool, color: Color, align: str
     ) -> Block:
         style = TextStyle(max(size, _SMALLEST_TYPE), color, bold, font=self.words.font, align=align)
-        block = self.edition.typesetter.fit(text, style, width, height, _SMALLEST_TYPE)
+        block = self.context.typesetter.fit(text, style, width, height, _SMALLEST_TYPE)
         if block is None:
             raise ValueError(f'"{shorten(text, 30)}" is too long for it. Shorten that text.')
         # Narrowed for as long as that adds no line, so that no word is stranded.
         while len(block.lines) > text.count("\n") + 1:
-            narrower = self.edition.typesetter.block(
+            narrower = self.context.typesetter.block(
                 text, replace(style, size=block.size), block.measure * _NARROWING
             )
             if narrower.overflows or len(narrower.lines) > len(block.lines):

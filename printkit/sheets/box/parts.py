@@ -111,14 +111,14 @@ def _printed(plan: BoxPlan, net: Net, art: BoxArt, panel: Panel) -> list[Node]:
 def tab_label(art: BoxArt, text: str, centre: Point, turn: float, room: float) -> list[Node]:
     """Left out where the tab is too short for it."""
     style = TextStyle(2.6, _TAB_INK, font=art.words.font)
-    block = art.edition.typesetter.block(text, style, None)
+    block = art.context.typesetter.block(text, style, None)
     runs = block.runs(centre[0] - block.width / 2, centre[1] - block.height / 2)
     return [Group((Text(runs),), geometry.rotation(turn, *centre))] if block.width <= room else []
 
 
 def _badge(art: BoxArt, number: int, centre: Point) -> list[Node]:
     style = TextStyle(3.4, BLACK, bold=True, font=art.words.font)
-    block = art.edition.typesetter.block(art.edition.language.show(number), style, None)
+    block = art.context.typesetter.block(art.context.language.show(number), style, None)
     disc = Shape(geometry.circle_path(*centre, _BADGE), WHITE, Stroke(BLACK, 0.25))
     return [disc, Text(block.runs(centre[0] - block.width / 2, centre[1] - block.height / 2))]
 

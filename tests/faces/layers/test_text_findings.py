@@ -1,7 +1,7 @@
 import pytest
 
 import printkit
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from printkit.graphics.scene import Page
 from printkit.graphics.text.fonts import merged
 from tests import reading
@@ -81,7 +81,7 @@ def test_text_that_fails_is_still_drawn_for_the_preview(write_design):
     layer = 'text = "one two 龍 three", box = [5, 5, 15, 2], size = 12, min_size = 8'
     design = printkit.load(write_design(card(layer)))
     cards = design.components["cards"]
-    nodes = Edition(design, "en").faces("cards").draw(cards.items[0])
+    nodes = RenderContext(design, "en").faces("cards").draw(cards.items[0])
     chars = [char for row in reading.glyph_rows(reading.pdf_bytes([Page(63, 88, nodes)])) for char in row]
     assert "".join(char["text"] for char in chars).replace(" ", "") == "onetwo□three"
     assert {round(char["size"], 1) for char in chars} == {8}

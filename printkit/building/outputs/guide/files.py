@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from printkit.booklet.blocks import Block, Figures, Listing, Paragraph, Picture, Table
-from printkit.building.job import Job
 from printkit.building.outputs.booklets import booklet_paper
 from printkit.building.outputs.guide.handwork import Effort, Method, effort, method_for
 from printkit.building.outputs.pack import Pack, stacks_in
+from printkit.building.plan import BuildPlan
 from printkit.building.printouts import Printout, stack_printout
 from printkit.building.stacks import Stack
 from printkit.design.components import Component
@@ -83,15 +83,15 @@ class GuideFile(NamedTuple):
 
 
 def guide_files(
-    job: Job, lang: str, booklets: Sequence[Printout], pack: Pack | None = None
+    build: BuildPlan, lang: str, booklets: Sequence[Printout], pack: Pack | None = None
 ) -> list[GuideFile]:
     """In that language where there are such, and otherwise in the first. Sheets are as a `pack` has them."""
     panels = pack.panels if pack else {}
     stacks = [
         each._replace(sheets=[panels.get((each.name, sheet.number), sheet) for sheet in each.sheets])
-        for each in stacks_in(job, lang)
+        for each in stacks_in(build, lang)
     ]
-    rules_paper = booklet_paper(job.settings.paper).name
+    rules_paper = booklet_paper(build.settings.paper).name
     files = [GuideFile(stack_printout(each), each.paper, each) for each in stacks]
     files += [GuideFile(each, rules_paper) for each in booklets if each.lang == lang]
     return sorted(files, key=lambda file: file.kind == "leaflet")
@@ -110,12 +110,12 @@ _LAST_WORD = re.compile(r"(?s)^(.{50,}) (\S{1,14})$")
 class Wording:
     """With a `pack`, the reader may have no other files, so things go by their names and not by those."""
 
-    def __init__(self, job: Job, lang: str, booklets: Sequence[Printout], pack: Pack | None) -> None:
-        self.job, self.lang, self.booklets, self.pack = job, lang, booklets, pack
-        self.say = Phrases(job.edition(lang).language, "guide", COMMAND)
-        self.show = job.edition(lang).language.show
-        self.marks = job.settings.sheet_options().marks
-        self.listed = guide_files(job, lang, booklets, pack)
+    def __init__(self, build: BuildPlan, lang: str, booklets: Sequence[Printout], pack: Pack | None) -> None:
+        self.build, self.lang, self.booklets, self.pack = build, lang, booklets, pack
+        self.say = Phrases(build.context(lang).language, "guide", COMMAND)
+        self.show = build.context(lang).language.show
+        self.marks = build.settings.sheet_options().marks
+        self.listed = guide_files(build, lang, booklets, pack)
         # Those to print at home.
         self.files = [file for file in self.listed if not file.for_shop]
 
@@ -130,7 +130,7 @@ class Wording:
         if self.pack is None:
             return self.path(file.printout.path)
         own = file.stack.component.name if file.stack and file.stack.component else ""
-        title = own and self.say.apart(self.job.design.name_of(own, self.lang) or own)
+        title = own and self.say.apart(self.build.design.name_of(own, self.lang) or own)
         return title if file.kind == "pieces" else self.say(f"name_{file.kind}", name=title)
 
     def named(self, files: Iterable[GuideFile]) -> str:

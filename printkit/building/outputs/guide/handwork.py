@@ -140,7 +140,7 @@ _EDGE = Stroke(Color(90, 90, 95), 0.2, join="round")
 
 class Diagrams:
     def __init__(self, column: Column) -> None:
-        self._edition, self._theme = column.edition, column.theme
+        self._context, self._theme = column.context, column.theme
 
     def cuts(self, form: Form, method: str) -> Picture:
         """The used part of a sheet, with each cut numbered at one end unless the numbers would collide.
@@ -244,7 +244,7 @@ class Diagrams:
 
     def _numbered(self, number: int, at: Point, color: Color) -> list[Node]:
         style = TextStyle(2.3 if number < 100 else 1.7, WHITE, bold=True, font=self._theme.type.font)
-        block = self._edition.typesetter.block(self._edition.language.show(number), style, None)
+        block = self._context.typesetter.block(self._context.language.show(number), style, None)
         text = Text(block.runs(at[0] - block.width / 2, at[1] - block.height / 2))
         return [Shape(geometry.circle_path(*at, _DISC), color), text]
 

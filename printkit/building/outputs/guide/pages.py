@@ -32,10 +32,10 @@ from printkit.sheets.machines import MACHINES
 
 
 def guide_blocks(guide: Wording, title: str, diagrams: Diagrams, boxing: Boxing) -> list[Block]:
-    say, job = guide.say, guide.job
-    intro = say("intro", n=job.design.players, paper=say.apart(job.settings.paper.name))
+    say, build = guide.say, guide.build
+    intro = say("intro", n=build.design.players, paper=say.apart(build.settings.paper.name))
     blocks: list[Block] = [Heading(0, 1, words(title)), words(intro)]
-    shopping = shopping_list(job, guide.lang, guide.booklets, say, guide.pack.saved if guide.pack else None)
+    shopping = shopping_list(build, guide.lang, guide.booklets, say, guide.pack.saved if guide.pack else None)
     for key, section in (
         ("buy", bullets(shopping)),
         ("easy", easier_ways(guide)),
@@ -103,7 +103,7 @@ def _box(guide: Wording, diagrams: Diagrams, boxing: Boxing) -> Iterator[Block]:
     if joins := len(tray.apart + plan.lid.apart):
         steps.append(say("box_join", n=joins))
     packed = list(_packing(guide, plan))
-    rules = guide.having("booklet" if holds_booklet(tray, guide.job.settings.paper) else "leaflet")
+    rules = guide.having("booklet" if holds_booklet(tray, guide.build.settings.paper) else "leaflet")
     packed += guide.steps(box_rules=rules)
     items: list[tuple[Block, ...]] = [(words(step),) for step in (*steps, say("box_glue"))]
     yield Listing(0, 1, (*items, (words(say("box_fill")), *bullets(packed))))
@@ -121,7 +121,7 @@ def _packing(guide: Wording, plan: BoxPlan) -> Iterator[str]:
         for place, ((name, loose, folds), piles) in enumerate(alike.items()):
             how = "box_tucked" if name in tucked else "box_loose" if loose else "box_piles"
             line = say(how, name=_title(guide, name), n=piles)
-            is_board = guide.job.design.components[name].stock == "board"
+            is_board = guide.build.design.components[name].stock == "board"
             line = say("box_folded", line=line, n=folds) if folds and not is_board else line
             line = say("box_beside" if place else "box_above", line=line) if height or place else line
             yield say("box_halved", line=line, n=2**folds) if folds and is_board else line
@@ -129,7 +129,7 @@ def _packing(guide: Wording, plan: BoxPlan) -> Iterator[str]:
 
 def _title(guide: Wording, name: str) -> str:
     """Without a `name`, the file: a component's key is in no particular language."""
-    if title := guide.job.design.name_of(name, guide.lang) or (guide.pack and name):
+    if title := guide.build.design.name_of(name, guide.lang) or (guide.pack and name):
         return guide.say.apart(title)
     return guide.name(next(file for file in guide.listed if file.stack and file.component.name == name))
 
@@ -144,30 +144,30 @@ _SIDE, _TOP, _BOTTOM = 18.0, 15.0, 20.0
 _WIDTHS = (170.0, 230.0)
 
 
-def write_guides(kit: Kit, folder: OutputFolder, booklets: Sequence[Printout], boxing: Boxing) -> None:
+def write_guides(build: Kit, folder: OutputFolder, booklets: Sequence[Printout], boxing: Boxing) -> None:
     """A guide that cannot be worded or set is a warning, and the build goes on."""
-    packs = plan_packs(kit, kit.booklets) if kit.settings.pack else {}
-    for lang in kit.languages:
+    packs = plan_packs(build, build.booklets) if build.settings.pack else {}
+    for lang in build.languages:
         name = f"guide-{lang}.pdf"
         try:
-            data = _guide(kit, Wording(kit, lang, booklets, packs.get(lang)), boxing)
+            data = _guide(build, Wording(build, lang, booklets, packs.get(lang)), boxing)
         except MissingPhrase as missing:
-            kit.note(missing.finding(name))
+            build.note(missing.finding(name))
         except ValueError as error:
-            kit.note(Finding("warning", name, f"left out, since {error}", "guide-left-out"))
+            build.note(Finding("warning", name, f"left out, since {error}", "guide-left-out"))
         else:
             folder.write(name, data)
 
 
-def _guide(kit: Kit, guide: Wording, boxing: Boxing) -> bytes:
-    edition, paper = kit.edition(guide.lang), kit.settings.paper
-    theme = load_theme(edition)
+def _guide(build: Kit, guide: Wording, boxing: Boxing) -> bytes:
+    context, paper = build.context(guide.lang), build.settings.paper
+    theme = load_theme(context)
     theme = replace(theme, type=replace(theme.type, align="start", hyphenate=False), zoom=_ZOOMS[0])
     scale = paper.width / min(max(paper.width, _WIDTHS[0]), _WIDTHS[1])
     column = Column(
-        edition, theme, _SIDE, paper.width / scale - 2 * _SIDE, paper.height / scale - _TOP - _BOTTOM
+        context, theme, _SIDE, paper.width / scale - 2 * _SIDE, paper.height / scale - _TOP - _BOTTOM
     )
-    title = guide.say("title", game=kit.design.title(guide.lang)).replace(COMMAND, "")
+    title = guide.say("title", game=build.design.title(guide.lang)).replace(COMMAND, "")
     sheets = _paginated(column, guide_blocks(guide, title, Diagrams(column), boxing))
     folios = (guide.say("folio", page=at + 1, pages=len(sheets)) for at in range(len(sheets)))
     marks = [
@@ -185,9 +185,9 @@ def _guide(kit: Kit, guide: Wording, boxing: Boxing) -> bytes:
         file,
         title=title,
         lang=guide.lang,
-        rtl=edition.language.rtl,
+        rtl=context.language.rtl,
         bookmarks=marks,
-        image_dpi=kit.settings.image_dpi,
+        image_dpi=build.settings.image_dpi,
     )
     return file.getvalue()
 

@@ -8,7 +8,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from printkit.booklet.blocks import Block, Paragraph, Picture, Table
-from printkit.building.job import Job
 from printkit.building.outputs.guide.files import (
     PICTURE,
     GuideFile,
@@ -20,6 +19,7 @@ from printkit.building.outputs.guide.files import (
 )
 from printkit.building.outputs.guide.handwork import Diagrams
 from printkit.building.outputs.pack import PackFile
+from printkit.building.plan import BuildPlan
 from printkit.building.printouts import Printout
 from printkit.building.stacks import is_deck
 from printkit.design.tableau import Placed, Tableau
@@ -39,15 +39,21 @@ _FACINGS = 0.2
 
 
 def shopping_list(
-    job: Job, lang: str, booklets: Sequence[Printout], say: Phrases, saved: Mapping[str, int] | None = None
+    build: BuildPlan,
+    lang: str,
+    booklets: Sequence[Printout],
+    say: Phrases,
+    saved: Mapping[str, int] | None = None,
 ) -> list[str]:
     """`saved` gives, by a stack's name, how many of its sheets need no paper or board of their own."""
-    files = [file for file in guide_files(job, lang, booklets) if not file.for_shop]
-    return [*_materials(job, files, say, saved or {}), *_tools(job, files, say)]
+    files = [file for file in guide_files(build, lang, booklets) if not file.for_shop]
+    return [*_materials(build, files, say, saved or {}), *_tools(build, files, say)]
 
 
-def _materials(job: Job, files: list[GuideFile], say: Phrases, saved: Mapping[str, int]) -> Iterator[str]:
-    usual = job.settings.paper.name
+def _materials(
+    build: BuildPlan, files: list[GuideFile], say: Phrases, saved: Mapping[str, int]
+) -> Iterator[str]:
+    usual = build.settings.paper.name
 
     def sheets(count: int, paper: str) -> str:
         counted = say("sheets", n=count)
@@ -65,7 +71,7 @@ def _materials(job: Job, files: list[GuideFile], say: Phrases, saved: Mapping[st
         if file.kind not in ("stickers", "nets", "leaflet") and file not in rules:
             papers["paper" if file.stock == "board" else file.stock, file.paper] += needed(file)
         if file.stock == "board":
-            thickness = job.settings.thickness(file.component)
+            thickness = build.settings.thickness(file.component)
             bare = round(max(thickness - _FACINGS, thickness / 2), 1)
             boards[bare, file.paper] += needed(file) // (1 + file.mounted)
     for (stock, paper), count in sorted((+papers).items(), key=lambda entry: _STOCKS.index(entry[0][0])):
@@ -94,8 +100,8 @@ def _materials(job: Job, files: list[GuideFile], say: Phrases, saved: Mapping[st
         )
 
 
-def _tools(job: Job, files: list[GuideFile], say: Phrases) -> Iterator[str]:
-    by_machine = job.settings.sheet_options().marks in MACHINES
+def _tools(build: BuildPlan, files: list[GuideFile], say: Phrases) -> Iterator[str]:
+    by_machine = build.settings.sheet_options().marks in MACHINES
     methods = {method for file in files for method in file.methods}
     folds = any(file.is_scored or file.printout.duplex == "fold" for file in files)
     needs = {
@@ -170,7 +176,7 @@ def _page_ranges(guide: Wording, pages: Sequence[int]) -> str:
 
 
 def _settings(guide: Wording) -> Iterator[str]:
-    say, settings = guide.say, guide.job.settings
+    say, settings = guide.say, guide.build.settings
     usual = settings.paper.name
     yield say("print_scale", paper=say.apart(usual))
     for paper in dict.fromkeys(file.paper for file in guide.files if file.paper != usual):
@@ -209,7 +215,7 @@ def cutting(guide: Wording, diagrams: Diagrams) -> Iterator[Block]:
     elif files:
         yield _workload(guide)
         yield from _methods(guide, diagrams, files)
-    if files and not guide.pack and {"svg", "dxf"} & set(guide.job.settings.formats):
+    if files and not guide.pack and {"svg", "dxf"} & set(guide.build.settings.formats):
         yield words(say("cut_files"))
 
 
@@ -298,7 +304,7 @@ _MOST_SWAPS = 6
 
 def easier_ways(guide: Wording) -> list[Block]:
     pieces = guide.having("pieces")
-    low_ink = [guide.say("easy_ink")] if pieces and guide.job.settings.ink == "full" else []
+    low_ink = [guide.say("easy_ink")] if pieces and guide.build.settings.ink == "full" else []
     folded = guide.steps(easy_fold=[file for file in pieces if _could_fold(file) and not file.mounted])
     return bullets([*low_ink, *folded, *_card_for_board(guide), *_doubled(guide), *_ordinary_dice(guide)])
 
@@ -324,7 +330,7 @@ def _card_for_board(guide: Wording) -> Iterator[str]:
 
 def _doubled(guide: Wording) -> Iterator[str]:
     """Tiles and counters of plain card, which are hard to pick up."""
-    say, settings = guide.say, guide.job.settings
+    say, settings = guide.say, guide.build.settings
     tiles = [
         file
         for file in guide.having("pieces")
@@ -340,7 +346,7 @@ def _doubled(guide: Wording) -> Iterator[str]:
 
 
 def _ordinary_dice(guide: Wording) -> Iterator[Paragraph]:
-    say, edition = guide.say, guide.job.edition(guide.lang)
+    say, context = guide.say, guide.build.context(guide.lang)
     for file in guide.having("stickers"):
         die, swaps = file.component, _swaps(file.component.shape.faces)
         # Dice of several kinds could no longer be told apart.
@@ -350,7 +356,7 @@ def _ordinary_dice(guide: Wording) -> Iterator[Paragraph]:
             "plain_solids" if die.shape.solid else "plain_dice", n=die.pieces, faces=len(die.shape.faces)
         )
         drawn = (
-            draw_tableau(edition, Tableau((Placed(die.name, die.items[0].id, 0, 0, face=face),)))
+            draw_tableau(context, Tableau((Placed(die.name, die.items[0].id, 0, 0, face=face),)))
             for face in swaps.values()
         )
         meanings = say.listed(
@@ -376,6 +382,6 @@ def _swaps(faces: Sequence[Any]) -> dict[int, Any]:
 def _face(guide: Wording, face: Any) -> str:
     """Its picture; and its name too, if that is a word of the guide's language."""
     is_word = isinstance(face, str) and face.replace(" ", "").isalpha()
-    if is_word and guide.lang == guide.job.design.languages[0]:
+    if is_word and guide.lang == guide.build.design.languages[0]:
         return guide.say("dice_face", name=guide.say.apart(face), picture=PICTURE)
     return PICTURE

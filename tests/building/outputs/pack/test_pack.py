@@ -188,9 +188,9 @@ def test_a_reprint_has_a_pack_of_its_own_pieces(pack):
 
 def test_the_plan_says_what_the_files_hold(write_design):
     design = printkit.load(write_design(component("deck", [63, 88], 9, RED, BLUE) + SMALL))
-    kit = Kit(design, Settings(design, {}))
-    kit.stacks = [stack.planned() for stack in kit.full_set()]
-    (file,), saved, panels = plan_packs(kit, [])["en"]
+    build = Kit(design, Settings(design, {}))
+    build.stacks = [stack.planned() for stack in build.full_set()]
+    (file,), saved, panels = plan_packs(build, [])["en"]
     assert (file.path, file.sheets, saved.total()) == ("pack/card-a4-long-edge.pdf", 2, 2)
     assert {name for name, _ in panels} == {"cards", "coins", "tiles"}
     assert all(sheet.form.width * sheet.form.height < 210 * 297 for sheet in panels.values())

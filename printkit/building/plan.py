@@ -9,7 +9,7 @@ from printkit.core.errors import Finding
 from printkit.design.components import Component
 from printkit.design.expectations import check_expectations
 from printkit.design.model import Design
-from printkit.faces.drawing import Edition
+from printkit.faces.drawing import RenderContext
 from printkit.faces.fingerprints import Fingerprints
 from printkit.faces.layers.checking import unused_names
 from printkit.faces.proofing.codes import unknown_codes
@@ -22,7 +22,7 @@ from printkit.games.analysis.playability import reasoned_findings
 Progress = Callable[[int, int], None]
 
 
-class Job:
+class BuildPlan:
     """Pieces are printed in `piece_languages`; booklets and guides in `languages`."""
 
     def __init__(
@@ -43,33 +43,35 @@ class Job:
         self.looks: dict[str, list[str]] = {}
         self._progress = progress
         self._done = self._total = 0
-        self._editions: dict[str, Edition] = {}
+        self._contexts: dict[str, RenderContext] = {}
         self._proofreaders: dict[str, Proofreader] = {}
         self._noted: list[Finding] = []
 
-    def use_edition(self, edition: Edition) -> None:
+    def use_context(self, context: RenderContext) -> None:
         """Draw with the fonts and art that it has already read."""
-        self._editions[edition.lang] = edition
+        self._contexts[context.lang] = context
 
-    def edition(self, lang: str | None = None) -> Edition:
+    def context(self, lang: str | None = None) -> RenderContext:
         lang = lang or self.languages[0]
-        if lang not in self._editions:
-            beside = next(iter(self._editions.values()), None)
-            self._editions[lang] = edition = Edition(self.design, lang, self.settings.ink, beside=beside)
+        if lang not in self._contexts:
+            beside = next(iter(self._contexts.values()), None)
+            self._contexts[lang] = context = RenderContext(
+                self.design, lang, self.settings.ink, beside=beside
+            )
             if lang in self.piece_languages:
                 reader = Proofreader(
                     self.design,
                     self._bleeding(),
                     for_shop=bool(self.settings.preset) or self.settings.sheet_options().layout == "single",
                 )
-                edition.witness, edition.proof = reader.witness, reader.proof
+                context.witness, context.proof = reader.witness, reader.proof
                 self._proofreaders[lang] = reader
-        return self._editions[lang]
+        return self._contexts[lang]
 
     def leave_out(self, lang: str) -> None:
         """Print no pieces in that language, and forget what drawing them has found."""
         self.piece_languages = [code for code in self.piece_languages if code != lang]
-        del self._editions[lang], self._proofreaders[lang]
+        del self._contexts[lang], self._proofreaders[lang]
 
     def _bleeding(self) -> set[str]:
         components, settings = self.design.components, self.settings
@@ -95,7 +97,7 @@ class Job:
 
     @property
     def findings(self) -> list[Finding]:
-        drawn = (finding for edition in self._editions.values() for finding in edition.findings)
+        drawn = (finding for context in self._contexts.values() for finding in context.findings)
         proofed = (finding for reader in self._proofreaders.values() for finding in reader.findings)
         return summarised(self.design, [*self._noted, *drawn, *proofed])
 
@@ -122,14 +124,14 @@ class Job:
         first, *later = self.piece_languages
         for component in self.design.components.values():
             options = self.settings.sheet_options(component)
-            yield from component_stacks(self.edition(first), component, options)
+            yield from component_stacks(self.context(first), component, options)
             for lang in later:
                 if self._differs(component, first, lang):
-                    yield from component_stacks(self.edition(lang), component, options, f"-{lang}")
+                    yield from component_stacks(self.context(lang), component, options, f"-{lang}")
 
     def _differs(self, component: Component, first: str, second: str) -> bool:
         looks = Fingerprints()
-        ours, theirs = (self.edition(lang).faces(component.name) for lang in (first, second))
+        ours, theirs = (self.context(lang).faces(component.name) for lang in (first, second))
         return any(
             looks.of(ours.draw_all(item, copy)) != looks.of(theirs.draw_all(item, copy))
             for item in component.items
