@@ -10,51 +10,74 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import deflate
 import platformdirs
 
-from printkit.core import limits
+from printkit.core import limits, resources
 
 T = TypeVar("T")
 _SUFFIX = ".prepared"
-# A change to any of these may change a result.
-_PACKAGES = ("core", "graphics")
-_LIBRARIES = ("PIL", "coloraide", "cssselect2", "deflate", "fontTools", "resvg_py", "svgelements", "tinycss2")
 # Reading an entry makes only these modules' records, so a cache that others can write to runs no code.
-_RECORDS = ("printkit.graphics.art.model", "printkit.graphics.scene", "printkit.core.colors")
+_RECORDS = (
+    "printkit.building.steps",
+    "printkit.core.colors",
+    "printkit.core.errors",
+    "printkit.design.shapes.basic",
+    "printkit.design.shapes.outline",
+    "printkit.faces.proofing.idle_layers",
+    "printkit.graphics.art.model",
+    "printkit.graphics.scene",
+)
 
 
 class Cache:
-    def __init__(self, folder: Path) -> None:
+    """A folder of entries. One that does not last is removed when its build ends."""
+
+    def __init__(self, folder: Path, is_lasting: bool) -> None:
+        self.is_lasting = is_lasting
         self._folder = folder
         self._written = 0
 
     def get(self, key: tuple[object, ...], make: Callable[[], T]) -> T:
-        parts = [hashlib.sha256(part).digest() if isinstance(part, bytes) else part for part in key]
-        name = hashlib.sha256(repr((_version(), parts)).encode()).hexdigest()
-        path = self._folder / (name + _SUFFIX)
+        """The entry for `key`, which is made and stored if there is none."""
+        try:
+            return cast(T, self.load(key))
+        except KeyError:
+            made = make()
+        self.store(key, made)
+        return made
+
+    def load(self, key: tuple[object, ...]) -> Any:
+        """Raises `KeyError` if the entry is missing or damaged."""
+        path = self._path(key)
         with contextlib.suppress(Exception), path.open("rb") as file:
             checksum, data = file.read(4), file.read()
-            if checksum == _checksum(name, data):
+            if checksum == _checksum(path.stem, data):
                 with contextlib.suppress(OSError):
                     os.utime(path)
-                return cast(T, unpickled(data))
-        made = make()
-        data = pickle.dumps(made)
-        draft = path.with_name(f"{name}-{os.getpid()}-{threading.get_ident()}{_SUFFIX}")
+                return unpickled(data)
+        raise KeyError(path.stem)
+
+    def store(self, key: tuple[object, ...], value: object) -> None:
+        """A cache that cannot be written stops nothing."""
+        path, data = self._path(key), pickle.dumps(value)
+        draft = path.with_stem(f"{path.stem}-{os.getpid()}-{threading.get_ident()}")
         with contextlib.suppress(OSError):
             self._folder.mkdir(0o700, parents=True, exist_ok=True)
             with draft.open("xb") as file:
-                file.writelines([_checksum(name, data), data])
+                file.writelines([_checksum(path.stem, data), data])
             draft.replace(path)
         self._written += len(data)
         if self._written > limits.CACHE_BYTES // 20:
             self.trim()
-        return made
+
+    def _path(self, key: tuple[object, ...]) -> Path:
+        parts = [hashlib.sha256(part).digest() if isinstance(part, bytes) else part for part in key]
+        name = hashlib.sha256(repr((_version(), parts)).encode()).hexdigest()
+        return self._folder / (name + _SUFFIX)
 
     def trim(self) -> None:
         """Remove the entries that have gone unused longest, and never any other file."""
@@ -77,9 +100,10 @@ def open_cache(lasting: bool) -> Iterator[Cache]:
     """Even one that does not last spares a build from preparing again what it could not hold in memory."""
     if not lasting:
         with tempfile.TemporaryDirectory(prefix="printkit-", ignore_cleanup_errors=True) as folder:
-            yield Cache(Path(folder))
+            yield Cache(Path(folder), is_lasting=False)
         return
-    cache = Cache(Path(os.environ.get("PRINTKIT_CACHE") or platformdirs.user_cache_dir("printkit", False)))
+    folder = os.environ.get("PRINTKIT_CACHE") or platformdirs.user_cache_dir("printkit", False)
+    cache = Cache(Path(folder), is_lasting=True)
     try:
         yield cache
     finally:
@@ -105,9 +129,10 @@ def _checksum(name: str, data: bytes) -> bytes:
 
 @functools.cache
 def _version() -> str:
-    root = Path(__file__).parents[1]
-    patterns = "*.py", *(f"{package}/**/*.py" for package in _PACKAGES)
-    files = sorted(str(file) for pattern in patterns for file in root.glob(pattern))
-    files += [spec.origin for spec in map(find_spec, _LIBRARIES) if spec and spec.origin]
-    stamps = [(status.st_size, status.st_mtime_ns) for status in map(os.stat, files)]
-    return hashlib.sha256(repr((sys.version, stamps)).encode()).hexdigest()
+    """Changes with printkit's code and templates, and whenever a library is installed or removed."""
+    code = Path(__file__).parent.parent
+    files = [*code.rglob("*.py"), *resources.TEMPLATES.rglob("*.*")]
+    stamps = [(status.st_size, status.st_mtime_ns) for status in map(os.stat, sorted(files))]
+    # Their names hold their versions.
+    libraries = [found.name for folder in sys.path if folder for found in Path(folder).glob("*.dist-info")]
+    return hashlib.sha256(repr((sys.version, stamps, sorted(set(libraries)))).encode()).hexdigest()

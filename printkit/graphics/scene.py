@@ -84,7 +84,7 @@ class Bitmap(Struct, frozen=True, eq=False, dict=True, weakref=True):
     @cached_property
     def thumbnail(self) -> Pillow.Image:
         """RGBA, of at most `THUMBNAIL` pixels a side. It is shared, so do not draw on it."""
-        small = workers.remembered(
+        small = workers.cached(
             ("thumbnail", self.digest), lambda: thumbnail_of(self.pixels((THUMBNAIL, THUMBNAIL)))
         )
         return Pillow.frombytes("RGBA", *small)

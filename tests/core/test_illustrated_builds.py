@@ -73,7 +73,7 @@ def built(deck, tmp_path):
 def test_the_same_bytes_on_any_number_of_cores(built, monkeypatch):
     results = []
     for cores in 1, 3:
-        monkeypatch.setattr(workers, "cores", lambda cores=cores: cores)
+        monkeypatch.setattr(workers, "cores", lambda most, cores=cores: cores)
         results.append(built(format="pdf,png", dpi=72, image_dpi=150, cache=False))
     assert results[0] == results[1]
     assert sum(name.endswith(".png") for name in results[0]) == 13
@@ -85,7 +85,7 @@ def test_the_cache_changes_no_byte_and_spares_the_work(built, cache, monkeypatch
     assert built() == expected
     with monkeypatch.context() as patched:
         patched.setattr(bitmaps, "_prepared", None)
-        patched.setattr(workers, "apart", None)
+        patched.setattr(workers, "in_subprocess", None)
         # Nothing stays in memory either.
         patched.setattr(library, "_HELD_BYTES", 0)
         assert built() == expected
@@ -115,19 +115,19 @@ def test_the_cache_drops_its_oldest_entries_and_nothing_else(cache, monkeypatch)
     (cache / "notes.txt").write_bytes(bytes(9_999))
     with workers.pool():
         for number in range(9):
-            workers.remembered((number,), lambda: bytes(1000))
+            workers.cached((number,), lambda: bytes(1000))
             for path in cache.iterdir():
                 os.utime(path, (0, path.stat().st_mtime - 10))
         assert len(list(cache.iterdir())) == 4
-        assert workers.remembered((8,), bytes) == bytes(1000)
-        assert workers.remembered((0,), bytes) == b""
+        assert workers.cached((8,), bytes) == bytes(1000)
+        assert workers.cached((0,), bytes) == b""
     assert (cache / "notes.txt").exists()
 
 
 def test_an_entry_makes_nothing_but_records(cache):
     with workers.pool():
-        workers.remembered(("key",), lambda: os.getcwd)
-        assert workers.remembered(("key",), lambda: "made again") == "made again"
+        workers.cached(("key",), lambda: os.getcwd)
+        assert workers.cached(("key",), lambda: "made again") == "made again"
 
 
 @pytest.mark.parametrize("name", ["2.png", "2.jpg", "2.svg"])

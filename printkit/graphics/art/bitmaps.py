@@ -168,7 +168,7 @@ _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, s
 
 def read_bitmap(data: bytes, room: int = limits.IMAGE_PIXELS) -> tuple[Bitmap, tuple[str, ...]]:
     """The bitmap, of at most `room` pixels, and its warnings. Raises `ValueError` with a remedy."""
-    (kind, changed, *rest), notes, known = workers.remembered(
+    (kind, changed, *rest), notes, known = workers.cached(
         ("bitmap", data, room), lambda: _prepared(data, room)
     )
     bitmap = Bitmap(kind, without_metadata(changed or data), *rest)

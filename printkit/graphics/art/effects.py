@@ -85,9 +85,9 @@ def rendered(art: Art, size: tuple[int, int], fonts: SvgFonts) -> scene.Bitmap:
     source = f'<svg xmlns="{SVG}" {page} preserveAspectRatio="none">{art.effects.source}</svg>'
     source = with_quick_morphology(source, size[0] * size[1])
     try:
-        data = workers.remembered(
+        data = workers.cached(
             ("effects", source.encode(), *fonts.files),
-            lambda: workers.apart(_render, source, fonts.files, seconds=limits.SVG_RENDER_SECONDS),
+            lambda: workers.in_subprocess(_render, source, fonts.files, seconds=limits.SVG_RENDER_SECONDS),
         )
     except WorkerLost:
         raise ValueError(

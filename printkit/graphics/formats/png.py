@@ -63,7 +63,7 @@ def _rendered(
     pages: Iterable[Page], dpi: float, transparent: bool, finish: Callable[[Image], T]
 ) -> Iterator[T]:
     jobs = ((pdf, sizes, transparent, finish) for pdf, sizes in _batches(iter(pages), dpi))
-    for batch in workers.each_apart(_render_batch, jobs):
+    for batch in workers.map_in_subprocesses(_render_batch, jobs):
         yield from batch
 
 

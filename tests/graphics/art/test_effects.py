@@ -130,13 +130,13 @@ THICKENED = '<filter id="f"><feMorphology operator="dilate" radius="10"/></filte
 def test_a_wide_morphology_is_drawn_as_a_row_and_a_column(placed, monkeypatch):
     """One pass would read 25 times as many pixels."""
     radii = []
-    apart = workers.apart
+    apart = workers.in_subprocess
 
     def spy(work, source, *rest, **options):
         radii.extend(re.findall('radius="([^"]*)"', source))
         return apart(work, source, *rest, **options)
 
-    monkeypatch.setattr(workers, "apart", spy)
+    monkeypatch.setattr(workers, "in_subprocess", spy)
     shape = '<rect x="50" y="50" width="100" height="100" fill="red" filter="url(#f)"/>'
     image = printed(placed(svg(THICKENED + shape, 'viewBox="0 0 200 200"'), width=60))
     assert [[round(float(part)) for part in radius.split()] for radius in radii] == [[10, 0], [0, 10]]
@@ -144,7 +144,7 @@ def test_a_wide_morphology_is_drawn_as_a_row_and_a_column(placed, monkeypatch):
 
 
 def test_a_morphology_that_would_take_minutes_is_refused_before_it_starts(placed, monkeypatch):
-    monkeypatch.setattr(workers, "apart", lambda *_, **__: pytest.fail("resvg was started"))
+    monkeypatch.setattr(workers, "in_subprocess", lambda *_, **__: pytest.fail("resvg was started"))
     source = svg(THICKENED + '<circle cx="100" cy="100" r="90" filter="url(#f)"/>', 'viewBox="0 0 200 200"')
     with pytest.raises(ValueError, match=r"art/a\.svg.*feMorphology.*export the art as PNG"):
         placed(source, width=500)

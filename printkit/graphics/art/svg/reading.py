@@ -200,9 +200,9 @@ _OFF_PAGE = (
 
 def load_svg(data: bytes, color: Color | None, lang: str, folders: Folders, *, ahead: bool) -> Art:
     apart = ahead and len(data) > _WORTH_A_PROCESS
-    return workers.remembered(
+    return workers.cached(
         ("svg", data, color, lang),
-        lambda: workers.apart(_vectors, data, color, lang) if apart else _vectors(data, color, lang),
+        lambda: workers.in_subprocess(_vectors, data, color, lang) if apart else _vectors(data, color, lang),
     ) or read_svg(Tree(data), color, lang, folders)
 
 

@@ -27,9 +27,7 @@ def capped(nodes: Sequence[Node], dpi: float) -> Sequence[Node]:
 
     def start(bitmap: Bitmap, size: _Size) -> Bitmap:
         if (key := (bitmap.digest, size)) not in started:
-            started[key] = workers.start(
-                workers.remembered, ("reduced", *key), lambda: _reduced(bitmap, size)
-            )
+            started[key] = workers.start(workers.cached, ("reduced", *key), lambda: _reduced(bitmap, size))
         return bitmap
 
     _replaced(nodes, IDENTITY, dpi, start)
