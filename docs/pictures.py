@@ -77,7 +77,7 @@ def draw_example(scratch: Path, dpi: int = 134) -> None:
 
 
 def draw_recipes(scratch: Path, gap: int = 30) -> None:
-    page = (DOCS / "cookbook.md").read_text("utf-8")
+    page = (DOCS / "how-to/cookbook.md").read_text("utf-8")
     for file, toml in re.findall(r"\]\((cookbook/\w+\.png)\)\s+```toml\n(.*?)```", page, re.S):
         design = scratch / Path(file).stem
         shutil.copytree(DOCS.parent / "templates/starter", design, ignore=shutil.ignore_patterns("rules"))
@@ -89,7 +89,7 @@ def draw_recipes(scratch: Path, gap: int = 30) -> None:
         for front in fronts:
             lay(table, front, left + front.width / 2, table.height / 2)
             left += front.width + gap
-        save(table, DOCS / file)
+        save(table, DOCS / "how-to" / file)
 
 
 if __name__ == "__main__":

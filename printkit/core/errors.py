@@ -18,7 +18,7 @@ class _Statement(NamedTuple):
 class Finding(_Statement):
     """One thing a check found. `where` names the file and the key or row.
 
-    It unpacks and compares as those three. `code` names its kind, as docs/findings.md lists them.
+    It unpacks and compares as those three. `code` names its kind, as docs/reference/findings.md lists them.
     `key` is the design key that it concerns, if `where` does not say. `pieces` are the places of the
     items that show it.
     """

@@ -1,4 +1,4 @@
-"""Limits on input, each well above real use. docs/limits.md explains them, in this order."""
+"""Limits on input, each well above real use. docs/reference/limits.md explains them, in this order."""
 
 # A design
 PIECES = 100_000

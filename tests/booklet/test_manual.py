@@ -1,4 +1,4 @@
-"""docs/booklets.md: its examples run, and it names every function."""
+"""docs/how-to/booklets.md: its examples run, and it names every function."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,7 @@ from printkit.faces.loading import load
 from printkit.language.phrases import Phrases
 from tests.booklet.reading import DESIGN, texts
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "booklets.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "how-to/booklets.md").read_text(encoding="utf-8")
 BACKED = DESIGN.replace("items =", 'back = "front"\nitems =').replace("id = ", "key = ")
 
 

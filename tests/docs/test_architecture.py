@@ -6,7 +6,7 @@ from printkit.faces.layers.registry import LAYER_TYPES
 from tests import reading
 from tests.docs.pages import examples, rows
 
-PAGE = "architecture.md"
+PAGE = "contributing/architecture.md"
 ROOT = resources.DESIGNS.parent
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.docs.pages import DOCS, examples, text_of
 
-RECIPES = examples("cookbook.md")
+RECIPES = examples("how-to/cookbook.md")
 POSITIONS = {"at", "box", "offset", "inset", "from", "to", "points", "d"}
 
 
@@ -29,6 +29,6 @@ def test_a_recipe_builds_with_no_finding_and_no_position_formula(assert_builds_c
 
 
 def test_each_recipe_has_its_picture():
-    pictures = re.findall(r"\]\((cookbook/.+?)\)", text_of("cookbook.md"))
+    pictures = re.findall(r"\]\((cookbook/.+?)\)", text_of("how-to/cookbook.md"))
     assert len(pictures) == len(RECIPES)
-    assert {DOCS / picture for picture in pictures} == set((DOCS / "cookbook").iterdir())
+    assert {DOCS / "how-to" / picture for picture in pictures} == set((DOCS / "how-to/cookbook").iterdir())

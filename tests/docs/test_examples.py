@@ -6,7 +6,13 @@ from tests.docs.pages import examples
 
 DESIGNS = [
     pytest.param(example, id=f"{page}, line {example.line}")
-    for page in ("findings.md", "format.md", "layers.md", "pieces.md", "text.md")
+    for page in (
+        "reference/findings.md",
+        "reference/format.md",
+        "reference/layers.md",
+        "reference/pieces.md",
+        "reference/text.md",
+    )
     for example in examples(page)
     if example.kind == "toml" and "[components." in example.text
 ]

@@ -1,4 +1,4 @@
-"""docs/format.md names what the code accepts, and its examples run."""
+"""docs/reference/format.md names what the code accepts, and its examples run."""
 
 import re
 
@@ -12,7 +12,7 @@ from printkit.design import schema
 from printkit.faces.drawing import RenderContext
 from tests.docs.pages import names, rows
 
-PAGE = "format.md"
+PAGE = "reference/format.md"
 TABLES = {
     "Top level": schema.DesignFile,
     "Game": schema.GameTable,

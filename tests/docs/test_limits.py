@@ -7,7 +7,7 @@ LIMITS = {name: value for name, value in vars(limits).items() if name.isupper()}
 
 
 def test_the_page_gives_every_limit_in_order():
-    stated = re.findall(r"\| ([\d,]+)( MB)?(?: mm| s)? \|$", text_of("limits.md"), re.M)
+    stated = re.findall(r"\| ([\d,]+)( MB)?(?: mm| s)? \|$", text_of("reference/limits.md"), re.M)
     assert [int(number.replace(",", "")) * (10**6 if unit else 1) for number, unit in stated] == list(
         LIMITS.values()
     )

@@ -2,7 +2,7 @@ from printkit.design.shapes.basic import NAMED_SIZES
 from printkit.design.shapes.registry import KINDS
 from tests.docs.pages import names, rows
 
-PAGE = "pieces.md"
+PAGE = "reference/pieces.md"
 
 
 def test_shapes_and_sizes_are_documented():

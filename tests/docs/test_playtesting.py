@@ -1,4 +1,4 @@
-"""The game in docs/playtesting.md is written from that page alone, and every example there runs on it."""
+"""Writes the game in docs/how-to/playtesting.md from that page alone, and runs every example on it."""
 
 import shlex
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from printkit.games.scripted.table import PlayTable
 from tests.docs.pages import examples, text_of
 
-PAGE = examples("playtesting.md")
+PAGE = examples("how-to/playtesting.md")
 
 
 def test_the_examples_run(run, capsys):
@@ -23,4 +23,4 @@ def test_the_examples_run(run, capsys):
 
 def test_every_call_of_the_table_is_described():
     calls = [name for name in vars(PlayTable) if not name.startswith("_")]
-    assert [name for name in calls if f"`table.{name}(" not in text_of("playtesting.md")] == []
+    assert [name for name in calls if f"`table.{name}(" not in text_of("how-to/playtesting.md")] == []

@@ -1,4 +1,4 @@
-"""Follows docs/tutorial.md from top to bottom, as its reader does."""
+"""Follows docs/tutorials/first-game.md from top to bottom, as its reader does."""
 
 import contextlib
 import re
@@ -14,7 +14,7 @@ from tests.reading import page_texts
 
 def test_the_tutorial_ends_in_a_printed_deck(run, monkeypatch):
     with contextlib.ExitStack() as running:
-        for example in examples("tutorial.md"):
+        for example in examples("tutorials/first-game.md"):
             if example.kind != "console":
                 name, _, continued = example.file.partition(", ")
                 with Path(name).open("a" if continued else "w", encoding="utf-8") as file:
@@ -37,7 +37,9 @@ def test_the_tutorial_ends_in_a_printed_deck(run, monkeypatch):
     assert "the 12 cards and deal 3" in " ".join(page_texts("output/potions/rules-en.pdf"))
 
 
-@pytest.mark.parametrize("page", ["../README.md", *sorted(path.name for path in DOCS.glob("*.md"))])
+@pytest.mark.parametrize(
+    "page", ["../README.md", *sorted(str(path.relative_to(DOCS)) for path in DOCS.rglob("*.md"))]
+)
 def test_links_lead_somewhere(page):
     prose = re.sub("(?s)```.*?```|`.*?`", "", text_of(page))
     for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):

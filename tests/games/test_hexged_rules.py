@@ -1,4 +1,4 @@
-"""Each numbered rule of docs/games.md, on a position built by hand."""
+"""Each numbered rule of docs/reference/games.md, on a position built by hand."""
 
 from collections import Counter
 from itertools import permutations

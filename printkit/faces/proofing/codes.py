@@ -1,4 +1,4 @@
-"""The kinds of finding, as docs/findings.md explains them, and the `allow` lists that name them."""
+"""The kinds of finding, as docs/reference/findings.md explains them, and the `allow` lists that name them."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
 """The engine of Heckmeck, in which players roll dice for worm tiles.
 
-Start with `rules.py`. docs/games.md has the rules in words.
+Start with `rules.py`. docs/reference/games.md has the rules in words.
 """

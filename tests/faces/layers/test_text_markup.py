@@ -115,7 +115,7 @@ def test_a_bad_entry_is_named(card, run, entries, message):
 
 
 def test_the_manuals_recipes_read_other_tools_tables(card):
-    (recipes,) = (example.text for example in examples("text.md") if example.file == "recipes")
+    (recipes,) = (example.text for example in examples("reference/text.md") if example.file == "recipes")
     text = r"<b>Pay: </b>@[Coin]%n<i>or <b>lose</b></i>\n[resource:blood] &amp; <u>go</u><br/>on<br>now"
     art = {"art/coin.svg": SQUARE.format("#0000FF"), "art/blood.svg": SQUARE.format("#00FF00")}
     folder = card(text, head=recipes, files=art)

@@ -1,4 +1,4 @@
-"""The examples in docs/analysis.md run, the outside engine among them."""
+"""The examples in docs/how-to/analysis.md run, the outside engine among them."""
 
 import re
 import shlex
@@ -10,7 +10,7 @@ import pytest
 
 from tests.games.analysis.decks import answer
 
-PAGE = (Path(__file__).parents[3] / "docs" / "analysis.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[3] / "docs" / "how-to/analysis.md").read_text(encoding="utf-8")
 
 
 def blocks(language):

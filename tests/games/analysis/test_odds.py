@@ -186,7 +186,7 @@ def test_a_wrong_chance_rule(load, rule, words):
 
 
 def test_the_manual_s_examples(run, tmp_path, capsys):
-    page = (Path(__file__).parents[3] / "docs" / "odds.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs" / "how-to/odds.md").read_text("utf-8")
     blocks = dict(re.findall(r"```(\w+)\n(.*?)```", page, re.S))
     (tmp_path / "design.toml").write_text(blocks["toml"])
     assert check_expectations(printkit.load(".")) == []
