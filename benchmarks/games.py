@@ -15,7 +15,7 @@ from pathlib import Path
 from random import Random
 
 import printkit
-from printkit.games.simulation.match import line_up
+from printkit.games.simulation.lineup import line_up
 
 RULEBOOKS = runpy.run_path(str(Path(__file__).parents[1] / "tests/games/scripted/rulebooks.py"))
 SIMULATIONS = [

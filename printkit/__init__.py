@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from printkit.games.analysis.stats import stats
     from printkit.games.simulation.comparison import compare
     from printkit.games.simulation.playing import play
-    from printkit.games.simulation.runner import simulate
+    from printkit.games.simulation.simulating import simulate
     from printkit.games.simulation.tuning import tune
 
 __all__ = [
@@ -43,7 +43,7 @@ _HOMES = {
     "build": "printkit.building.build",
     "check": "printkit.building.check",
     "odds": "printkit.games.analysis.odds",
-    "simulate": "printkit.games.simulation.runner",
+    "simulate": "printkit.games.simulation.simulating",
     "stats": "printkit.games.analysis.stats",
     "translate": "printkit.building.translating.update",
     "play": "printkit.games.simulation.playing",

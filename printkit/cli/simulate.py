@@ -11,7 +11,7 @@ from printkit.cli.tables import print_result, report_option, save_report
 from printkit.core.errors import PrintkitError
 from printkit.faces.loading import load
 from printkit.games.reports.balance import simulation_sections
-from printkit.games.simulation.runner import simulate
+from printkit.games.simulation.simulating import simulate
 
 
 def _tell(story: Iterable[str]) -> None:

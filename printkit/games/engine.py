@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache
 from random import Random
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple
 
 from printkit.core import units
 from printkit.core.errors import Finding, InputError, faults_at
@@ -17,9 +18,6 @@ from printkit.design.model import Design
 from printkit.design.tableau import Mark as Mark
 from printkit.design.tableau import Placed as Placed
 from printkit.design.tableau import Tableau as Tableau
-
-# What a game gives printkit, so that it can be checked, simulated and explained.
-
 
 # Takes one line of a game's story.
 Log = Callable[[str], None]
@@ -110,30 +108,14 @@ _Examples = Callable[[Design], dict[str, Any]]
 _PositionOdds = Callable[[Design, Mapping[str, Sequence[str]]], dict[str, Any]]
 
 
-class _EngineParts(NamedTuple):
+@dataclass(frozen=True)
+class Engine:
+    """The first of `variants` is the main game. `odds` takes a position, as lists of words by name."""
+
     variants: Mapping[str, type[Game]]
     examples: _Examples | None = None
     odds: _PositionOdds | None = None
-
-
-class Engine(_EngineParts):
-    """The first of `variants` is the main game. `odds` takes a position, as lists of words by name.
-
-    It unpacks and compares as its first three arguments.
-    """
-
     odds_options: Sequence[OddsOption] = ()
-
-    def __new__(
-        cls,
-        variants: Mapping[str, type[Game]],
-        examples: _Examples | None = None,
-        odds: _PositionOdds | None = None,
-        odds_options: Sequence[OddsOption] = (),
-    ) -> Self:
-        engine = super().__new__(cls, variants, examples, odds)
-        engine.odds_options = odds_options
-        return engine
 
 
 def leaders(scores: Sequence[Any]) -> tuple[int, ...]:

@@ -9,9 +9,6 @@ from printkit.core.errors import InputError, fail_on_errors, shorten, suggest
 from printkit.design.model import Design
 from printkit.games.engine import Engine, OddsOption
 
-# `rules.engine` → an `Engine`: a package beside this file, or another project's entry point.
-
-
 GROUP = "printkit.engines"
 
 

@@ -163,7 +163,7 @@ def test_7_games_end_with_an_empty_grill_and_every_tile_somewhere(players, chang
 @pytest.mark.parametrize("count", [1, 4, 5, 8])
 def test_the_dice_are_fair(count):
     throw = GAME.dice.roller(Random(1).random)
-    seen = Counter(face for _ in range(3000) for face in throw(count).faces())
+    seen = Counter(face for _ in range(3000) for face in throw(count).values())
     assert seen.total() == 3000 * count
     assert sum((seen[face] - 500 * count) ** 2 / (500 * count) for face in range(6)) < 20.5
 

@@ -47,9 +47,9 @@ def territory(rings, hand, **changes):
 def test_cards_turn_but_never_flip():
     layout = Layout(deck("abcdef", "xxxxxx", "abcdef"))
     layout.lay(0, 0)
-    assert layout.deck.faces[13] == tuple("fabcde")
+    assert layout.deck.pose_colors[13] == tuple("fabcde")
     assert [pose for pose in range(6, 18) if layout.fits(UP, pose)] == [15]
-    assert tuple("afedcb") not in layout.deck.faces
+    assert tuple("afedcb") not in layout.deck.pose_colors
 
 
 def test_every_shared_edge_must_match():
@@ -59,7 +59,7 @@ def test_every_shared_edge_must_match():
     assert layout.shared_edges(STEPS[1]) == [4, 5]
     with pytest.raises(IllegalMove):
         layout.lay(STEPS[1], 18)
-    assert [layout.deck.faces[pose][4:] for pose in range(12, 18) if layout.fits(STEPS[1], pose)] == [
+    assert [layout.deck.pose_colors[pose][4:] for pose in range(12, 18) if layout.fits(STEPS[1], pose)] == [
         ("a", "b")
     ] * 2
 
@@ -256,7 +256,7 @@ def test_pyramid_rule_2_a_card_that_fits_may_be_declined():
 def test_cards_that_fit_a_hole(fixed, cards):
     colours = GAME.cards[0].edges
     for shown in list(permutations(colours, fixed))[:: fixed**3]:
-        assert sum(face[:fixed] == shown for face in GAME.deck.faces) == cards
+        assert sum(face[:fixed] == shown for face in GAME.deck.pose_colors) == cards
 
 
 def assert_sound(layout, *heaps):
@@ -264,7 +264,8 @@ def assert_sound(layout, *heaps):
     assert sorted(sum(heaps, laid)) == list(range(len(layout.deck.cards)))
     for cell, pose in layout.cards.items():
         assert all(
-            layout.deck.faces[pose][edge] == layout.shown_to(cell, edge) for edge in layout.shared_edges(cell)
+            layout.deck.pose_colors[pose][edge] == layout.shown_to(cell, edge)
+            for edge in layout.shared_edges(cell)
         )
 
 

@@ -15,8 +15,6 @@ from printkit.design.items import COUNT_FIELDS, NAME_FIELDS, Item, item_name
 from printkit.design.model import Design
 from printkit.games.analysis.stats import stats, telling_fields
 
-# Which design a result is about, and how it was changed.
-
 
 class Provenance(TypedDict):
     """`set` holds the `--set` values by key."""
@@ -51,7 +49,7 @@ def without_paths(design: Design, message: str) -> str:
 def reading_warnings(design: Design) -> list[Finding]:
     """What was noticed in reading it, such as a row left out. Translations bear on no figure."""
     notices = design.notices.get(design.languages[0], ())
-    return unaccepted(design, (notice for notice in notices if not notice.code.startswith("translation")))
+    return unaccepted(design, (finding for finding in notices if not finding.code.startswith("translation")))
 
 
 def unaccepted(design: Design, findings: Iterable[Finding]) -> list[Finding]:

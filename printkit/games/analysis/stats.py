@@ -16,9 +16,6 @@ from printkit.design.model import Design
 from printkit.design.sources import least_rotation
 from printkit.faces.loading import DesignSource, as_design
 
-# Statistics of cards that carry a colour on each edge.
-
-
 Ring = tuple[str, ...]
 Pairs = dict[str, dict[str, int]]
 

@@ -9,21 +9,19 @@ from printkit.games.engine import Log
 from printkit.games.heckmeck.pieces import WORM_BIT, Dice, Roll, Tile
 from printkit.games.heckmeck.rules import Bust, Offer, State, TilePosition
 
-# A game told in words, for `--trace`.
-
 
 def tell_start(log: Log, table: TilePosition, seat: int, turn: int) -> None:
     log(f"Turn {turn}, seat {seat + 1}. Grill: {' '.join(str(tile.number) for tile in table.grill)}")
 
 
-def tell_roll(log: Log, dice: Dice, roll: Roll, face: int | None, state: State) -> None:
+def tell_roll(log: Log, dice: Dice, roll: Roll, value: int | None, state: State) -> None:
     kept, _, total = state
-    shown = " ".join(str(dice.labels[rolled]) for rolled in reversed(roll.faces()))
-    if face is None:
+    shown = " ".join(str(dice.labels[rolled]) for rolled in reversed(roll.values()))
+    if value is None:
         log(f"  rolls {shown}: every face is kept already")
     else:
         wormless = "" if kept & WORM_BIT else ", no worm"
-        log(f"  rolls {shown}, keeps {roll.counts[face]} x {dice.labels[face]}: total {total}{wormless}")
+        log(f"  rolls {shown}, keeps {roll.counts[value]} x {dice.labels[value]}: total {total}{wormless}")
 
 
 def tell_end(log: Log, result: Offer | Bust) -> None:
@@ -95,17 +93,17 @@ def stack(design: Design, tiles: Sequence[Tile]) -> Tableau:
 
 
 def dice_row(
-    design: Design, dice: Dice, faces: Sequence[int], framed: Collection[int] = (), tone: Tone = "good"
+    design: Design, dice: Dice, values: Sequence[int], framed: Collection[int] = (), tone: Tone = "good"
 ) -> Tableau:
-    """One die for each of `faces`. Those that show a face in `framed` must be side by side."""
+    """One die for each of `values`. Those that show a value in `framed` must be side by side."""
     component = design.components["dice"]
     size, item = component.shape.size, component.items[0].id
     placed: list[Placed] = []
-    for place, face in enumerate(faces):
-        framing = _FRAME * ((face in framed) != (faces[place - 1] in framed))
+    for place, value in enumerate(values):
+        framing = _FRAME * ((value in framed) != (values[place - 1] in framed))
         x = placed[-1].x + size + _GAP + framing if placed else 0.0
-        placed.append(Placed("dice", item, x, 0.0, face=dice.labels[face]))
-    chosen = [die for die, face in zip(placed, faces, strict=True) if face in framed]
+        placed.append(Placed("dice", item, x, 0.0, face=dice.labels[value]))
+    chosen = [die for die, value in zip(placed, values, strict=True) if value in framed]
     return Tableau(tuple(placed), (_frame(chosen[0], chosen[-1], size, size, tone),) if chosen else ())
 
 

@@ -13,7 +13,7 @@ from printkit.games.heckmeck.pieces import WORM, Dice, Roll, Tile
 from printkit.games.heckmeck.rules import NOTHING_LOST, Bust, Offer, State, TilePosition, play_turn
 
 Example = dict[str, Any]
-# The face and the number of dice that are kept from each roll.
+# The value and the number of dice that are kept from each roll.
 Plan = list[tuple[int, int]]
 
 
@@ -30,7 +30,7 @@ def examples(design: Design) -> Example:
         "best_total": dice.best_total,
         "worm_value": dice.points[WORM],
         "numbers": sorted(dice.points[1:]),
-        "faces": [display.dice_row(design, dice, [face]) for face in reversed(range(len(dice.points)))],
+        "faces": [display.dice_row(design, dice, [value]) for value in reversed(range(len(dice.points)))],
         "grill": display.tile_row(design, tiles),
         "groups": [
             {
@@ -53,7 +53,7 @@ def examples(design: Design) -> Example:
 
 
 class _Script:
-    """Both the dice and the player of a planned turn. A roll after the plan shows only kept faces."""
+    """Both the dice and the player of a planned turn. A roll after the plan shows only kept values."""
 
     def __init__(self, dice: Dice, plan: Plan, greedy: bool) -> None:
         self._dice, self._plan, self._greedy = dice, plan, greedy
@@ -68,10 +68,10 @@ class _Script:
             for die in range(count):
                 counts[self._plan[die % len(self._plan)][0]] += 1
             return Roll(self._dice, counts)
-        face, counts[face] = self._plan[self._step]
-        # The other dice show the poorest faces, so that the choice made looks sensible.
-        others = [other for other in reversed(range(len(counts))) if other != face] or [face]
-        for die in range(count - counts[face]):
+        value, counts[value] = self._plan[self._step]
+        # The other dice show the poorest values, so that the choice made looks sensible.
+        others = [other for other in reversed(range(len(counts))) if other != value] or [value]
+        for die in range(count - counts[value]):
             counts[others[(die + (self._random() < 0.3)) % min(len(others), 4)]] += 1
         return Roll(self._dice, counts)
 
@@ -128,8 +128,8 @@ class _Scenes:
         table = TilePosition([tile for tile in tiles if tile != own], 1)
         table.stacks[0].append(own)
         before = display.tile_row(self._design, tiles, table)
-        faces = [WORM, min(2, len(dice.points) - 1)] if dice.count > 2 and len(dice.points) > 2 else [WORM]
-        plan = [(face, max(1, (dice.count - 2 - step) // 2)) for step, face in enumerate(reversed(faces))]
+        values = [WORM, min(2, len(dice.points) - 1)] if dice.count > 2 and len(dice.points) > 2 else [WORM]
+        plan = [(value, max(1, (dice.count - 2 - step) // 2)) for step, value in enumerate(reversed(values))]
         example = self._play(table, plan, greedy=True)
         return example | {
             "before": before,
@@ -141,20 +141,22 @@ class _Scenes:
         steps: list[Example] = []
         kept: list[int] = []
 
-        def watch(roll: Roll, face: int | None, state: State) -> None:
-            rolled, count = roll.faces()[::-1], 0 if face is None else roll.counts[face]
-            kept.extend(shown for shown in rolled if shown == face)
-            framed = rolled if face is None else [face]
+        def watch(roll: Roll, value: int | None, state: State) -> None:
+            rolled, count = roll.values()[::-1], 0 if value is None else roll.counts[value]
+            kept.extend(shown for shown in rolled if shown == value)
+            framed = rolled if value is None else [value]
             steps.append(
                 {
                     "rolled": [dice.labels[shown] for shown in rolled],
-                    "face": None if face is None else dice.labels[face],
-                    "worm": face == WORM,
+                    "face": None if value is None else dice.labels[value],
+                    "worm": value == WORM,
                     "count": count,
-                    "points": 0 if face is None else roll.points[face],
+                    "points": 0 if value is None else roll.points[value],
                     "total": state[2],
                     "left": state[1],
-                    "roll": display.dice_row(design, dice, rolled, framed, "bad" if face is None else "good"),
+                    "roll": display.dice_row(
+                        design, dice, rolled, framed, "bad" if value is None else "good"
+                    ),
                     "kept": display.dice_row(design, dice, kept),
                 }
             )
@@ -183,20 +185,20 @@ def _plan(dice: Dice, total: int) -> Plan:
     for rolls in (3, 4, 2, 5, 6, 1):
         plans = [
             plan
-            for faces in combinations(range(1, len(dice.points)), rolls - 1)
-            for plan in _ways(dice, (*faces, WORM), dice.count, total)
+            for values in combinations(range(1, len(dice.points)), rolls - 1)
+            for plan in _ways(dice, (*values, WORM), dice.count, total)
         ]
         if plans:
-            return min(plans, key=lambda plan: sum((count - 2.5) ** 2 + face for face, count in plan))
+            return min(plans, key=lambda plan: sum((count - 2.5) ** 2 + value for value, count in plan))
     raise ValueError(f"the dice cannot make {total}")
 
 
-def _ways(dice: Dice, faces: Sequence[int], left: int, total: int) -> Iterator[Plan]:
-    if not faces:
+def _ways(dice: Dice, values: Sequence[int], left: int, total: int) -> Iterator[Plan]:
+    if not values:
         if total == 0:
             yield []
         return
     for count in range(left, 0, -1):
-        if (rest := total - count * dice.points[faces[0]]) >= 0:
-            for plan in _ways(dice, faces[1:], left - count, rest):
-                yield [(faces[0], count), *plan]
+        if (rest := total - count * dice.points[values[0]]) >= 0:
+            for plan in _ways(dice, values[1:], left - count, rest):
+                yield [(values[0], count), *plan]

@@ -22,7 +22,7 @@ POSITION = (
 
 
 class Odds:
-    """For seat 0, with some dice `kept` by face. Each answer assumes best play for that aim alone."""
+    """For seat 0, with some dice `kept` by value. Each answer assumes best play for that aim alone."""
 
     def __init__(self, dice: Dice, table: TilePosition, kept: Mapping[int, int] | None = None) -> None:
         # The solver needs numpy, which reasoning about a design does not.
@@ -32,9 +32,9 @@ class Odds:
         self._solver = Solver(dice)
         self._stakes = self._solver.stakes(table, 0)
         kept = kept or {}
-        total = sum(count * dice.points[face] for face, count in kept.items())
+        total = sum(count * dice.points[value] for value, count in kept.items())
         self._state = self._solver.index[
-            sum(1 << face for face in kept), dice.count - sum(kept.values()), total
+            sum(1 << value for value in kept), dice.count - sum(kept.values()), total
         ]
 
     def _worth(self, gains: Mapping[int, float], bust: float = 0.0) -> float:
@@ -115,11 +115,11 @@ def _number(word: str) -> int | None:
 
 
 def _kept(dice: Dice, words: Sequence[str]) -> Counter[int]:
-    faces = {plain(label).strip().lower(): face for face, label in enumerate(dice.labels)}
+    values = {plain(label).strip().lower(): value for value, label in enumerate(dice.labels)}
     names = [word.lower() if (number := _number(word)) is None else str(number) for word in words]
     for name in names:
-        if name not in faces:
-            raise InputError("--kept", f'no face shows "{shorten(name)}". {suggest(name, faces)}')
+        if name not in values:
+            raise InputError("--kept", f'no face shows "{shorten(name)}". {suggest(name, values)}')
     if len(names) > dice.count:
         raise InputError("--kept", f"this names {len(names)} dice, and there are {dice.count}. Name fewer.")
-    return Counter(faces[name] for name in names)
+    return Counter(values[name] for name in names)

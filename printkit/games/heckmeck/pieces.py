@@ -12,7 +12,7 @@ from printkit.core.errors import InputError, shorten
 from printkit.design.model import Design
 from printkit.games.engine import check_limit, needed_component, rule_place, whole_field, whole_rule
 
-# Faces are numbered from the worm, then by falling points. A set of faces is a bit mask.
+# Values are numbered from the worm, then by falling points. A set of values is a bit mask.
 WORM = 0
 WORM_BIT = 1 << WORM
 _WORM_WORD = "worm"
@@ -32,32 +32,32 @@ class Tile(NamedTuple):
 
 
 class Roll:
-    """By face: the `counts` of dice and their `points`. `shown` is the set of faces that are there."""
+    """By value: the `counts` of dice and their `points`. `shown` is the set of values that are there."""
 
     __slots__ = ("counts", "points", "richest", "shown")
 
     def __init__(self, dice: "Dice", counts: Sequence[int]) -> None:
         self.counts = tuple(counts)
         self.points = tuple(map(mul, counts, dice.points))
-        faces = [face for face, count in enumerate(counts) if count]
-        self.shown = sum(1 << face for face in faces)
-        # The faces shown, from the most points to the fewest.
-        self.richest = sorted(faces, key=self.points.__getitem__, reverse=True)
+        values = [value for value, count in enumerate(counts) if count]
+        self.shown = sum(1 << value for value in values)
+        # The values shown, from the most points to the fewest.
+        self.richest = sorted(values, key=self.points.__getitem__, reverse=True)
 
-    def faces(self) -> list[int]:
+    def values(self) -> list[int]:
         """One for each die."""
-        return [face for face, count in enumerate(self.counts) for _ in range(count)]
+        return [value for value, count in enumerate(self.counts) for _ in range(count)]
 
 
 class Dice:
-    """For each different face: its `labels` as the design writes them, `points`, and `sides` of the die."""
+    """For each different value: its `labels` as the design writes them, `points`, and `sides` of the die."""
 
     def __init__(self, design: Design) -> None:
         component = needed_component(design, "dice", "die")
         self.where = component.where
         self._worm_place = rule_place(design, "worm_value")
         self.count = component.pieces
-        worths = [self._worth(face) for face in component.shape.faces]
+        worths = [self._worth(value) for value in component.shape.faces]
         if None not in worths:
             raise InputError(
                 f"{self.where}.faces",
@@ -68,18 +68,18 @@ class Dice:
         self.points = (whole_rule(design, "worm_value", 5, least=0), *numbers)
         self.labels = tuple(component.shape.faces[worths.index(worth)] for worth in (None, *numbers))
         self.sides = tuple(sides[worth] for worth in (None, *numbers))
-        self.every_face = (1 << len(self.points)) - 1
+        self.every_value = (1 << len(self.points)) - 1
         self.best_total = self.points[WORM] + (self.count - 1) * max(self.points) if self.count else 0
 
-    def _worth(self, face: Label) -> int | None:
-        if str(face).strip().lower() == _WORM_WORD:
+    def _worth(self, value: Label) -> int | None:
+        if str(value).strip().lower() == _WORM_WORD:
             return None
         try:
-            return units.whole(face)
+            return units.whole(value)
         except ValueError:
             raise InputError(
                 f"{self.where}.faces",
-                f'"{shorten(face)}" cannot be scored. Write a whole number, 0 or more, or "{_WORM_WORD}".',
+                f'"{shorten(value)}" cannot be scored. Write a whole number, 0 or more, or "{_WORM_WORD}".',
             ) from None
 
     def check_limits(self) -> None:
@@ -107,10 +107,10 @@ class Dice:
     def _tables(self) -> tuple[list[list[int]], list[list[Roll]], Callable[[int], Roll]]:
         """By number of dice up to a handful: all their equally likely throws, packed and as rolls.
 
-        A packed throw holds each face's count in one byte, so throws add up.
+        A packed throw holds each value's count in one byte, so throws add up.
         """
         unpack = cache(lambda packed: Roll(self, packed.to_bytes(len(self.points), "little")))
-        die = [1 << 8 * face for face, sides in enumerate(self.sides) for _ in range(sides)]
+        die = [1 << 8 * value for value, sides in enumerate(self.sides) for _ in range(sides)]
         throws = [[0]]
         for _ in range(_HANDFUL):
             throws.append([others + side for others in throws[-1] for side in die])

@@ -9,10 +9,10 @@ from printkit.games.heckmeck.pieces import WORM, WORM_BIT, Dice, Roll
 from printkit.games.heckmeck.rules import Offer, TilePosition
 
 if TYPE_CHECKING:
-    from printkit.games.heckmeck.solver import Values
+    from printkit.games.heckmeck.solver import Worths
 
 
-# Ways to play. Both break ties between faces in the order of `Dice`: the worm, then falling points.
+# Ways to play. Both break ties between values in the order of `Dice`: the worm, then falling points.
 
 
 # Values this close are equal but for rounding.
@@ -29,10 +29,10 @@ class Simple:
     def keep(self, roll: Roll, kept: int, left: int, total: int) -> int:
         if not kept & WORM_BIT and roll.counts[WORM] and kept.bit_count() >= 2:
             return WORM
-        for face in roll.richest:
-            if not kept >> face & 1:
+        for value in roll.richest:
+            if not kept >> value & 1:
                 break
-        return face
+        return value
 
     def stops(self, offer: Offer, kept: int, left: int, total: int) -> bool:
         return True
@@ -41,7 +41,7 @@ class Simple:
 class Optimal:
     """Makes the most of this turn's expected change in its own worms."""
 
-    _values: "Values"
+    _worths: "Worths"
 
     def __init__(self, dice: Dice) -> None:
         from printkit.games.heckmeck.solver import solver_for
@@ -49,25 +49,26 @@ class Optimal:
         self._solver = solver_for(dice)
         self._solved = lru_cache(_REMEMBERED_STATES // len(self._solver.index))(self._solve)
 
-    def _solve(self, gains: tuple[tuple[int, float], ...], bust: float) -> "Values":
+    def _solve(self, gains: tuple[tuple[int, float], ...], bust: float) -> "Worths":
         return self._solver.solve(dict(gains), bust)
 
     def begin(self, table: TilePosition, seat: int) -> None:
         gains, bust = self._solver.stakes(table, seat)
-        self._values = self._solved(tuple(gains.items()), bust)
+        self._worths = self._solved(tuple(gains.items()), bust)
 
     def keep(self, roll: Roll, kept: int, left: int, total: int) -> int:
-        values, index = self._values.best, self._solver.index
+        by_state = self._worths.best
+        index = self._solver.index
         worths = {
-            face: values[index[kept | 1 << face, left - count, total + roll.points[face]]]
-            for face, count in enumerate(roll.counts)
-            if count and not kept >> face & 1
+            value: by_state[index[kept | 1 << value, left - count, total + roll.points[value]]]
+            for value, count in enumerate(roll.counts)
+            if count and not kept >> value & 1
         }
         best = max(worths.values())
-        return next(face for face, worth in worths.items() if worth >= best - _TIE)
+        return next(value for value, worth in worths.items() if worth >= best - _TIE)
 
     def stops(self, offer: Offer, kept: int, left: int, total: int) -> bool:
-        return bool(offer[0].worms >= self._values.rolling[self._solver.index[kept, left, total]] - _TIE)
+        return bool(offer[0].worms >= self._worths.rolling[self._solver.index[kept, left, total]] - _TIE)
 
 
 # A person's seat, for `play`.
@@ -89,12 +90,12 @@ class DicePlayer:
 
     def keep(self, roll: Roll, kept: int, left: int, total: int) -> int:
         labels = self._dice.labels
-        faces = [face for face, count in enumerate(roll.counts) if count and not kept >> face & 1]
+        values = [value for value, count in enumerate(roll.counts) if count and not kept >> value & 1]
         options = [
-            f"{roll.counts[face]} x {labels[face]}: total {total + roll.points[face]}" for face in faces
+            f"{roll.counts[value]} x {labels[value]}: total {total + roll.points[value]}" for value in values
         ]
-        shown = " ".join(str(labels[face]) for face in reversed(roll.faces()))
-        return faces[self._ask(f"You rolled {shown}.{self._tops} Keep", options)]
+        shown = " ".join(str(labels[value]) for value in reversed(roll.values()))
+        return values[self._ask(f"You rolled {shown}.{self._tops} Keep", options)]
 
     def stops(self, offer: Offer, kept: int, left: int, total: int) -> bool:
         tile, rival = offer

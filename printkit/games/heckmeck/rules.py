@@ -66,10 +66,10 @@ class TilePosition:
         return leaders([(self.worms(seat), number) for seat, number in enumerate(highest)])
 
 
-# Where a turn stands: the set of faces kept, the dice left to roll and the total. These go about as three
+# Where a turn stands: the set of values kept, the dice left to roll and the total. These go about as three
 # plain numbers, since an object to hold them would halve the speed of a simulation.
 State = tuple[int, int, int]
-# Told of each roll, the face kept from it if one could be, and the state after that.
+# Told of each roll, the value kept from it if one could be, and the state after that.
 Watcher = Callable[[Roll, int | None, State], None]
 
 
@@ -77,7 +77,7 @@ class HeckmeckBot(Protocol):
     def begin(self, table: TilePosition, seat: int) -> None: ...
 
     def keep(self, roll: Roll, kept: int, left: int, total: int) -> int:
-        """The face to put aside. The roll has at least one that is not kept yet."""
+        """The value to put aside. The roll has at least one that is not kept yet."""
 
     def stops(self, offer: Offer, kept: int, left: int, total: int) -> bool:
         """Asked only when stopping would win a tile; to stop without one is to bust."""
@@ -94,23 +94,23 @@ def play_turn(
     """Roll until the turn ends, and move the tiles."""
     bot.begin(table, seat)
     kept, left, total = 0, dice.count, 0
-    while left and kept != dice.every_face:
+    while left and kept != dice.every_value:
         rolled = roll(left)
         free = rolled.shown & ~kept
         if not free:
             if watch:
                 watch(rolled, None, (kept, left, total))
             break
-        face = bot.keep(rolled, kept, left, total)
-        if not free & (bit := 1 << face):
-            raise IllegalMove(f"{dice.labels[face]} was not rolled, or is kept already")
+        value = bot.keep(rolled, kept, left, total)
+        if not free & (bit := 1 << value):
+            raise IllegalMove(f"{dice.labels[value]} was not rolled, or is kept already")
         kept += bit
-        left -= rolled.counts[face]
-        total += rolled.points[face]
+        left -= rolled.counts[value]
+        total += rolled.points[value]
         if watch:
-            watch(rolled, face, (kept, left, total))
+            watch(rolled, value, (kept, left, total))
         offer = table.offer(seat, total) if kept & WORM_BIT else None
-        if offer and (not left or kept == dice.every_face or bot.stops(offer, kept, left, total)):
+        if offer and (not left or kept == dice.every_value or bot.stops(offer, kept, left, total)):
             table.take(seat, offer)
             return offer
     return table.bust(seat)

@@ -15,7 +15,7 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 
-class Values(NamedTuple):
+class Worths(NamedTuple):
     """By state: what best play is worth, and what rolling on is worth."""
 
     best: Floats
@@ -23,12 +23,12 @@ class Values(NamedTuple):
 
 
 class _Stage(NamedTuple):
-    """States that roll the same number of dice for equally likely free faces, and so are solved together."""
+    """States that roll the same number of dice for equally likely free values, and so are solved together."""
 
     states: slice
-    # [option, state] → the state that it leads to. An option is a free face and a count.
+    # [option, state] → the state that it leads to. An option is a free value and a count.
     children: Indices
-    # [free face, roll] → its option.
+    # [free value, roll] → its option.
     options: Indices
     chances: Floats
 
@@ -41,9 +41,9 @@ class Solver:
         self._dice = dice
         groups: dict[tuple[int, int, tuple[int, ...]], list[State]] = {}
         for (kept, left), totals in self._reachable().items():
-            sides = tuple(dice.sides[face] for face in self._free(kept))
+            sides = tuple(dice.sides[value] for value in self._free(kept))
             groups.setdefault((len(sides), left, sides), []).extend((kept, left, total) for total in totals)
-        # Fewest free faces first, so that a state comes after all that it leads to.
+        # Fewest free values first, so that a state comes after all that it leads to.
         ordered = sorted(groups.items())
         states = [state for _, group in ordered for state in group]
         self.index = {state: number for number, state in enumerate(states)}
@@ -54,16 +54,16 @@ class Solver:
         self._endings = np.array([place[total] if kept & WORM_BIT else -1 for kept, _, total in states])
 
     def _free(self, kept: int) -> list[int]:
-        free = (face for face in range(len(self._dice.points)) if not kept >> face & 1)
+        free = (value for value in range(len(self._dice.points)) if not kept >> value & 1)
         return sorted(free, key=self._dice.sides.__getitem__)
 
     def _reachable(self) -> dict[tuple[int, int], list[int]]:
         found = {(0, self._dice.count): [0]}
-        for face, points in enumerate(self._dice.points):
+        for value, points in enumerate(self._dice.points):
             added: dict[tuple[int, int], set[int]] = {}
             for (kept, left), totals in found.items():
                 for count in range(1, left + 1):
-                    reached = added.setdefault((kept | 1 << face, left - count), set())
+                    reached = added.setdefault((kept | 1 << value, left - count), set())
                     reached.update(total + count * points for total in totals)
             found |= {key: sorted(totals) for key, totals in added.items()}
         return found
@@ -71,11 +71,11 @@ class Solver:
     def _stage(self, states: list[State], left: int, sides: tuple[int, ...]) -> _Stage:
         index, points = self.index, self._dice.points
         free = {kept: self._free(kept) for kept in {state[0] for state in states}}
-        # A face that is not rolled leads past the last state, where `solve` puts the least value.
+        # A value that is not rolled leads past the last state, where `solve` puts the least value.
         children = [
             [
-                index[kept | 1 << face, left - count, total + count * points[face]] if count else len(index)
-                for face in free[kept]
+                index[kept | 1 << value, left - count, total + count * points[value]] if count else len(index)
+                for value in free[kept]
                 for count in range(left + 1)
             ]
             for kept, _, total in states
@@ -84,7 +84,7 @@ class Solver:
         rolls = _rolls(left, sides, sum(self._dice.sides))
         return _Stage(slice(first, first + len(states)), np.array(children).T.copy(), *rolls)
 
-    def solve(self, gains: Mapping[int, float], bust: float = 0.0) -> Values:
+    def solve(self, gains: Mapping[int, float], bust: float = 0.0) -> Worths:
         """`gains` are for stopping on a total with a worm. Any other end is worth `bust`, which is less."""
         endings = np.array([*(gains.get(total, bust) for total in self._dice.totals), bust], dtype=float)
         best = np.append(endings[self._endings], bust)
@@ -94,7 +94,7 @@ class Solver:
             # Not a matrix product, which would start threads and round differently on each machine.
             rolling[states] = worth = np.einsum("r,rs->s", chances, chosen)
             np.maximum(best[states], worth, out=best[states])
-        return Values(best, rolling)
+        return Worths(best, rolling)
 
     def stakes(self, table: TilePosition, seat: int) -> tuple[dict[int, float], float]:
         """The worms that each total wins in a position, and those that a bust loses."""
@@ -108,7 +108,7 @@ solver_for = lru_cache(maxsize=1)(Solver)
 
 
 def _rolls(dice: int, sides: tuple[int, ...], all_sides: int) -> tuple[Indices, Floats]:
-    """Every roll, told apart only by its free faces, and its chance."""
+    """Every roll, told apart only by its free values, and its chance."""
     counts = _counts(dice, len(sides))
     rest = dice - counts.sum(axis=0)
     factorials = np.array([math.factorial(count) for count in range(dice + 1)], dtype=float)
@@ -119,10 +119,10 @@ def _rolls(dice: int, sides: tuple[int, ...], all_sides: int) -> tuple[Indices, 
     return options[:, chances > 0].copy(), chances[chances > 0]
 
 
-def _counts(dice: int, faces: int) -> Indices:
-    """[face, way]: every way for some faces to show on at most this many dice."""
+def _counts(dice: int, values: int) -> Indices:
+    """[value, way]: every way for some values to show on at most this many dice."""
     counts = np.zeros((0, 1), dtype=np.intp)
-    for _ in range(faces):
+    for _ in range(values):
         ways, added = np.nonzero(counts.sum(axis=0)[:, None] + np.arange(dice + 1) <= dice)
         counts = np.vstack([counts[:, ways], added])
     return counts

@@ -168,8 +168,8 @@ def _draw_for(layout: Layout, cell: int, pile: list[int]) -> int | None:
 
 
 def _judged(surface: Surface, layout: Layout, cell: int, pose: int) -> Example:
-    legal, face = layout.fits(cell, pose), layout.deck.faces[pose]
-    edges = {edge: (face[edge], layout.shown_to(cell, edge)) for edge in layout.shared_edges(cell)}
+    legal, edge_colors = layout.fits(cell, pose), layout.deck.pose_colors[pose]
+    edges = {edge: (edge_colors[edge], layout.shown_to(cell, edge)) for edge in layout.shared_edges(cell)}
     rings = [surface.edge_ring(cell, edge, _tone(own == other)) for edge, (own, other) in edges.items()]
     pieces = surface.cards(layout.deck, layout.cards | {cell: pose})
     return {
@@ -236,7 +236,7 @@ def _blitz(game: TerritoryGame, deck: Deck) -> list[Example]:
             moves.append(
                 {
                     "seat": seat + 1,
-                    "colours": [deck.faces[pose][edge] for edge in spots if edge is not None],
+                    "colours": [deck.pose_colors[pose][edge] for edge in spots if edge is not None],
                     "bonus": None in spots,
                     "stones": len(stones),
                     "score": state.scores[seat],

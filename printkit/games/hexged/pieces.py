@@ -12,9 +12,6 @@ from printkit.design.model import Design
 from printkit.games.engine import IllegalMove, needed_component, needed_field
 from printkit.graphics import hexgrid
 
-# Cells as single integers, which are far quicker to add and look up than pairs.
-
-
 # Odd, so that neighbouring cells spread over a hash table.
 _STRIDE = 100_003
 
@@ -85,17 +82,19 @@ class Deck:
     def __init__(self, cards: Sequence[Card]) -> None:
         self.cards = cards
         # By pose: the colours that show, clockwise from the top.
-        self.faces = [edges[6 - turns :] + edges[: 6 - turns] for _, edges in cards for turns in range(6)]
-        self.any = (1 << len(self.faces)) - 1
+        self.pose_colors = [
+            edges[6 - turns :] + edges[: 6 - turns] for _, edges in cards for turns in range(6)
+        ]
+        self.any = (1 << len(self.pose_colors)) - 1
         self.poses_of = [0b111111 << 6 * card for card in range(len(cards))]
         showing: list[dict[str, int]] = [{} for _ in STEPS]
-        for pose, face in enumerate(self.faces):
-            for colors, color in zip(showing, face, strict=True):
+        for pose, edge_colors in enumerate(self.pose_colors):
+            for colors, color in zip(showing, edge_colors, strict=True):
                 colors[color] = colors.get(color, 0) | 1 << pose
         # By pose: the step to each neighbour, and the poses that match there.
         self.demands = [
-            tuple((step, showing[edge - 3][face[edge]]) for edge, step in enumerate(STEPS))
-            for face in self.faces
+            tuple((step, showing[edge - 3][edge_colors[edge]]) for edge, step in enumerate(STEPS))
+            for edge_colors in self.pose_colors
         ]
 
     def shuffled(self, rng: Random) -> list[int]:
@@ -140,7 +139,7 @@ class Layout:
 
     def shown_to(self, cell: int, edge: int) -> str:
         """The colour that the card across this edge turns towards the cell."""
-        return self.deck.faces[self.cards[cell + STEPS[edge]]][edge - 3]
+        return self.deck.pose_colors[self.cards[cell + STEPS[edge]]][edge - 3]
 
 
 class Hands:

@@ -16,9 +16,6 @@ from printkit.games.hexged.territory import Move, Option, Territory
 T = TypeVar("T")
 
 
-# Ways to play each variant.
-
-
 _GUESSES = 20
 # How many cards a player expects to try on a hole, and how much a rival's loss counts beside their own gain.
 _LOOKS = 6
@@ -165,7 +162,7 @@ class CardPlayer:
         return different[self._ask(question, list(map(words, different)))]
 
     def _colors(self, pose: int) -> str:
-        return " ".join(self._deck.faces[pose])
+        return " ".join(self._deck.pose_colors[pose])
 
     def _card(self, card: int) -> str:
         return f"{story.card_name(self._deck, card)}: {self._colors(6 * card)}"

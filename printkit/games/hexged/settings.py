@@ -11,8 +11,6 @@ from printkit.design.model import Design
 from printkit.games.engine import flag_rule, needed_component, rule_place, whole_rule
 from printkit.games.hexged.pieces import Card, PartShape, colors_of
 
-# The design's rule values.
-
 
 class RuleValues(NamedTuple):
     """Each is a key of `[rules]`. An empty `bonus_colour` is no bonus."""

@@ -12,7 +12,7 @@ def forced_discard(deck: Deck, card: int) -> str:
 
 
 def card_move(deck: Deck, cell: int, pose: int) -> str:
-    return f"lays {card_name(deck, pose // 6)} on {axial(cell)}, showing {' '.join(deck.faces[pose])}"
+    return f"lays {card_name(deck, pose // 6)} on {axial(cell)}, showing {' '.join(deck.pose_colors[pose])}"
 
 
 def part_move(board: Board, place: Place) -> str:

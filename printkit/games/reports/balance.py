@@ -25,11 +25,8 @@ from printkit.games.reports.sections import (
     wins_section,
 )
 from printkit.games.simulation.balance import JUDGED_GAMES, Fairness, Impact, hidden_impact, widest_lead
-from printkit.games.simulation.match import FEWEST_GAMES, Estimate, Share, differ, interval
-from printkit.games.simulation.runner import Simulation
-
-# What a simulation found, in sentences. None claims more than its games can show.
-
+from printkit.games.simulation.estimates import FEWEST_GAMES, Estimate, Share, differ, interval
+from printkit.games.simulation.simulating import Simulation
 
 _FEW_OPTIONS = 1.5
 
@@ -68,20 +65,20 @@ def _fairness(result: Simulation) -> Iterator[str]:
 
 
 def fairness_line(fairness: Fairness, wins: list[Share], games: int) -> str:
-    doubt = points(widest_lead(fairness))
+    margin = points(widest_lead(fairness))
     if fairness["verdict"] == "fair":
-        return f"The seats look fair: each is within {doubt} of an even share of the wins."
+        return f"The seats look fair: each is within {margin} of an even share of the wins."
     lean = _lean(fairness, wins)
     if fairness["verdict"] == "unfair":
         return f"The game {lean}."
     if lean and games >= FEWEST_GAMES:
         return (
-            f"The game {lean}. These games cannot tell whether that is slight, or as much as {doubt}. "
+            f"The game {lean}. These games cannot tell whether that is slight, or as much as {margin}. "
             "Play more, with --games."
         )
     return (
         f"These games cannot tell whether the seats are fair: {counted(games, 'game')} could hide a lead "
-        f"of {doubt}. Play more, with --games."
+        f"of {margin}. Play more, with --games."
     )
 
 
@@ -268,12 +265,12 @@ def _wins(result: Simulation) -> Iterator[Section]:
 def _metric(name: str, figure: Estimate, result: Simulation) -> tuple[str, str, str]:
     share = name in result["shares"]
     if name in result["truths"]:
-        doubt = span(*interval(figure["mean"], result["games"]), figure, share)
+        margin = span(*interval(figure["mean"], result["games"]), figure, share)
     elif figure["se"]:
-        doubt = span(*ends(figure, result["games"]), figure, share)
+        margin = span(*ends(figure, result["games"]), figure, share)
     else:
-        doubt = "" if figure["se"] is None else "never varied"
-    return metric_title(name, result), mean(figure, share), doubt
+        margin = "" if figure["se"] is None else "never varied"
+    return metric_title(name, result), mean(figure, share), margin
 
 
 def _impact(component: str, found: Mapping[str, Impact], players: int) -> Section:

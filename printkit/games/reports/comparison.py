@@ -23,11 +23,8 @@ from printkit.games.reports.sections import (
     wins_section,
 )
 from printkit.games.simulation.comparison import Comparison, Contender, Gap
-from printkit.games.simulation.match import FEWEST_GAMES, with_interval
+from printkit.games.simulation.estimates import FEWEST_GAMES, with_interval
 from printkit.games.simulation.tuning import FAIR, Tried, Tuning
-
-# Two designs side by side.
-
 
 # The most figures of pieces that the verdict spells out.
 _NAMED_PIECES = 5
@@ -217,9 +214,9 @@ def _tuning_verdict(result: Tuning) -> Iterator[str]:
     for name, goal in result["goals"].items():
         if figure := best["metrics"].get(name):
             share = name in result["shares"]
-            doubt = f" ({span(*ends(figure, best['games']), figure, share)})" if figure["se"] else ""
+            margin = f" ({span(*ends(figure, best['games']), figure, share)})" if figure["se"] else ""
             aim = amount(goal, None, share)
-            yield f"{metric_title(name, result)}: {mean(figure, share)}{doubt} {fresh}, for a goal of {aim}."
+            yield f"{metric_title(name, result)}: {mean(figure, share)}{margin} {fresh}, for a goal of {aim}."
         elif name == FAIR and best["wins"]:
             even = amount(1 / len(best["wins"]), None, True)
             yield f"The seats win {_reached(result, best, name)} {fresh}, where an even share is {even}."

@@ -10,8 +10,6 @@ from printkit.core import resources
 from printkit.core.output_folder import write_output
 from printkit.games.reports.sections import Section
 
-# Round steps for the axes of charts.
-
 
 def ticks(most: float, least: float = 0.0, steps: int = 5) -> list[float]:
     """From just before `least` to just past `most`, in about so many steps."""

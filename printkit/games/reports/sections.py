@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from printkit.core.errors import shorten
-from printkit.games.simulation.match import Estimate, MetricLabels, Share, reach
-
-# Results as titled tables. The terminal and the HTML report show the same ones.
-
+from printkit.games.simulation.estimates import Estimate, Share, critical_value
+from printkit.games.simulation.lineup import MetricLabels
 
 # The most rows that a table shows, and the most columns in a chart.
 ROWS = 30
@@ -86,7 +84,7 @@ def span(low: float, high: float, figure: Estimate, share: bool = False) -> str:
 
 def ends(figure: Estimate, games: int) -> tuple[float, float]:
     """Of its 95% interval."""
-    margin = reach(games=games) * (figure["se"] or 0)
+    margin = critical_value(games=games) * (figure["se"] or 0)
     return figure["mean"] - margin, figure["mean"] + margin
 
 

@@ -7,9 +7,6 @@ from printkit.core.errors import shorten
 from printkit.games.analysis.stats import ComponentStats, EdgeStats, Stats, telling_fields
 from printkit.games.reports.sections import BINS, ROWS, Section, label, percent, rounded
 
-# How the pieces are distributed, as tables.
-
-
 _COLUMNS = 16
 
 

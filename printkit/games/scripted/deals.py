@@ -5,12 +5,9 @@ from collections.abc import Hashable, Iterable, Sequence
 from random import Random
 from typing import Any
 
-from printkit.games.scripted.pieces import face, parts
-from printkit.games.scripted.replay import ANY_FACE, Deal, Guess, Replay, within
+from printkit.games.scripted.pieces import identity, parts
+from printkit.games.scripted.replay import ANY_OPTION, Deal, Guess, Replay, within
 from printkit.games.scripted.table import Draws, shuffled
-
-# Changing a deal at random, where nothing was seen.
-
 
 # A step of a deal, and a place in its pile. A choice has the one place 0.
 Spot = tuple[int, int]
@@ -29,12 +26,12 @@ def open_spots(replay: Replay) -> list[Spot]:
 
 
 def settled(replay: Replay) -> Deal:
-    """Its deal, in which each choice that came to light is held to its face, whatever the other options."""
+    """Its deal, with each secret choice that has since been revealed fixed to what was chosen."""
     deal = replay.deal[: len(replay.unseen)]
     for step, (things, taken) in enumerate(replay.unseen):
-        if taken is not None and deal[step][0] is ANY_FACE and _seen_since(replay, step, things[taken]):
-            alike = [face(thing) == face(things[taken]) for thing in things]
-            deal[step] = Guess(face(things[taken]), sum(alike[:taken]))
+        if taken is not None and deal[step][0] is ANY_OPTION and _seen_since(replay, step, things[taken]):
+            alike = [identity(thing) == identity(things[taken]) for thing in things]
+            deal[step] = Guess(identity(things[taken]), sum(alike[:taken]))
     return deal
 
 
@@ -61,52 +58,52 @@ def redealt(deal: Deal, spots: Iterable[Spot], draws: Draws) -> Deal:
             for origin, target in zip(shuffled(moved.copy(), draws), moved, strict=True):
                 mixed[target] = order[origin]
         else:
-            new[step] = Guess(ANY_FACE, next(draws))
+            new[step] = Guess(ANY_OPTION, next(draws))
     return new
 
 
 # Changing a deal that does not fit what was seen into one that may.
 
 
-def mended(replay: Replay, rng: Random) -> Deal:
+def repaired(replay: Replay, rng: Random) -> Deal:
     """By changes aimed at what was wrong or, now and then and failing that, by any change."""
     replay.deal = settled(replay)
     if replay.wrong and rng.random() < 0.85:
-        mend = _Mend(replay, rng)
-        mend.aim(*replay.wrong)
-        if (deal := mend.finished()) != replay.deal:
+        repair = _Repair(replay, rng)
+        repair.aim(*replay.wrong)
+        if (deal := repair.finished()) != replay.deal:
             return deal
-    return _shaken(replay, rng)
+    return _changed_at_random(replay, rng)
 
 
-class _Mend:
+class _Repair:
     def __init__(self, replay: Replay, rng: Random) -> None:
         self._replay = replay
         self._rng = rng
         self._deal = replay.deal.copy()
-        # By the step of a shuffle: the face that each of some places must have.
+        # By the step of a shuffle: the identity that each of some places must have.
         self._wanted: dict[int, dict[int, Hashable]] = defaultdict(dict)
 
     def aim(self, thing: Any, wanted: Any) -> None:
         """The thing came of an unseen choice, or from a pile, or else its parts did."""
-        if (face(thing) != wanted and self._choose(thing, wanted)) or self._place(thing, wanted):
+        if (identity(thing) != wanted and self._choose(thing, wanted)) or self._place(thing, wanted):
             return
         inner = parts(thing)
         if inner is not None and type(wanted) is tuple and len(inner) == len(wanted):
             # A hand may have been sorted, and then the place of a card in it says nothing.
-            for part, its_face in zip(
+            for part, its_identity in zip(
                 inner, wanted if self._rng.random() < 0.7 else _matched(inner, wanted), strict=True
             ):
-                self.aim(part, its_face)
+                self.aim(part, its_identity)
 
     def _choose(self, thing: Any, wanted: Hashable) -> bool:
         for step, (options, taken) in reversed(list(enumerate(self._replay.unseen))):
             unchanged = self._deal[step] is self._replay.deal[step]
             if taken is not None and unchanged and any(part is thing for part in within(options[taken])):
-                right = [option for option in options if wanted in map(face, within(option))]
+                right = [option for option in options if wanted in map(identity, within(option))]
                 # Several seats may have chosen the same word or number.
                 if right and self._rng.random() < 0.8:
-                    self._deal[step] = Guess(face(self._rng.choice(right)), next(self._replay.draws))
+                    self._deal[step] = Guess(identity(self._rng.choice(right)), next(self._replay.draws))
                     return True
         return False
 
@@ -115,20 +112,25 @@ class _Mend:
             if taken is None and id(thing) in map(id, pile):
                 places = open_places(self._replay, step)
                 here = [place for place in places if pile[place] is thing and place not in self._wanted[step]]
-                if here and any(face(pile[place]) == wanted for place in places):
+                if here and any(identity(pile[place]) == wanted for place in places):
                     self._wanted[step][self._rng.choice(here)] = wanted
                     return True
         return False
 
     def finished(self) -> Deal:
-        """With the swaps that bring each wanted face to its place."""
+        """With the swaps that bring each wanted identity to its place."""
         for step, wanted in self._wanted.items():
-            order, faces = list[Any](self._deal[step]), list(map(face, self._replay.unseen[step].things))
+            order, identities = (
+                list[Any](self._deal[step]),
+                list(map(identity, self._replay.unseen[step].things)),
+            )
             free = [
-                at for at in open_places(self._replay, step) if at not in wanted or faces[at] != wanted[at]
+                at
+                for at in open_places(self._replay, step)
+                if at not in wanted or identities[at] != wanted[at]
             ]
-            for place, its_face in wanted.items():
-                if place in free and (there := [at for at in free if faces[at] == its_face]):
+            for place, its_identity in wanted.items():
+                if place in free and (there := [at for at in free if identities[at] == its_identity]):
                     swaps = [(place, origin := self._rng.choice(there))]
                     free.remove(place)
                     # Both may lie in one hand, where one forbids the other, as when a suit must be followed.
@@ -136,21 +138,21 @@ class _Mend:
                         swaps.append((origin, self._rng.choice(free)))
                     for one, other in swaps:
                         order[one], order[other] = order[other], order[one]
-                        faces[one], faces[other] = faces[other], faces[one]
+                        identities[one], identities[other] = identities[other], identities[one]
             self._deal[step] = order
         return self._deal
 
 
 def _matched(things: Sequence[Any], wanted: Sequence[Hashable]) -> list[Hashable]:
-    """The wanted faces, in the order that leaves the most things as they are."""
+    """The wanted identities, in the order that leaves the most things as they are."""
     lacking, kept = list(wanted), {}
     for place, thing in enumerate(things):
-        if face(thing) in lacking:
-            kept[place] = lacking.pop(lacking.index(face(thing)))
+        if identity(thing) in lacking:
+            kept[place] = lacking.pop(lacking.index(identity(thing)))
     return [kept[place] if place in kept else lacking.pop(0) for place in range(len(things))]
 
 
-def _shaken(replay: Replay, rng: Random) -> Deal:
+def _changed_at_random(replay: Replay, rng: Random) -> Deal:
     spots = open_spots(replay)
     if rng.random() < 0.2 or not spots:
         # What has been seen may still have come from the wrong place.

@@ -13,13 +13,10 @@ from printkit.core.errors import InputError, PrintkitError, shorten
 from printkit.design.model import Design
 from printkit.games.engine import Ask, Log, Rate, leaders
 from printkit.games.scripted.pieces import GamePiece
-from printkit.games.scripted.referee import Narrator, Onlooker, OwnBot, Picker, Referee, asked, told
+from printkit.games.scripted.referee import Narrator, Observer, OwnBot, Picker, Referee, ask_person, describe
 from printkit.games.scripted.script import FAULTS, Program, RulesFile, fault_in
 from printkit.games.scripted.search import UNREPEATABLE, Search
 from printkit.games.scripted.table import PlayTable, Supply, checked_scores, seeded_draws
-
-# Seeded games of a design's own rules.
-
 
 BOTS = ("random", "search")
 PLAYOUTS = 100
@@ -37,9 +34,9 @@ _METRIC_TITLES = {
 
 
 class Played(NamedTuple):
-    """An `Outcome`, with each chosen item's mark and the seats that chose it, and what `search` did.
+    """An `Outcome`, with each chosen item's code and the seats that chose it, and what `search` did.
 
-    `offered` are the marks of the items that were among a seat's options. `recorded` names the metrics
+    `offered` are the codes of the items that were among a seat's options. `recorded` names the metrics
     that are the designer's own.
     """
 
@@ -69,7 +66,7 @@ def playouts_of(bot: str) -> int | None:
     return int(count) if colon else PLAYOUTS
 
 
-class SearchRecord(Onlooker):
+class SearchRecord(Observer):
     """By option: how often `search` was "offered" it, had "taken" it, and a random pick is "expected" to."""
 
     def __init__(self, seats: int) -> None:
@@ -80,7 +77,7 @@ class SearchRecord(Onlooker):
         if chooser & self.seats and len(options) > 1:
             for place, option in enumerate(options):
                 if isinstance(option, str) or (isinstance(option, GamePiece) and option._seen & chooser):
-                    self.counts["offered", name := told(option)] += 1
+                    self.counts["offered", name := describe(option)] += 1
                     self.counts["expected", name] += CERTAIN // len(options)
                     self.counts["taken", name] += place == index
 
@@ -96,13 +93,13 @@ class ScriptedMatch:
         self._bots = bots
         self._seed = seed
         self._changed = bool(design.overrides)
-        self._thinkers = {
+        self._deliberate_bots = {
             seat: bot for seat, bot in enumerate(bots) if bot != "random" or bot in self._program.bots
         }
         self._score_names = [(seat, f"score_{seat + 1}") for seat in range(design.players)]
 
     @cached_property
-    def _imagined(self) -> Program:
+    def _replay_program(self) -> Program:
         """Replays run in the midst of a real game, and must not share its globals."""
         return Program(self._program.rules, quiet=True)
 
@@ -110,24 +107,26 @@ class ScriptedMatch:
         """With a `person` in a seat, the log tells only what that seat sees."""
         seed = self._seed + number * _SEED_STRIDE
         draws = seeded_draws(seed)
-        if not (self._thinkers or log or person):
+        if not (self._deliberate_bots or log or person):
             return self._run(PlayTable(self._supply, draws), seed, log)
-        onlookers: list[Onlooker] = [Narrator(log, 1 << person[0] if person else -1)] if log else []
-        pickers: dict[int, Picker] = {1 << person[0]: partial(asked, person[1], person[0])} if person else {}
+        observers: list[Observer] = [Narrator(log, 1 << person[0] if person else -1)] if log else []
+        pickers: dict[int, Picker] = (
+            {1 << person[0]: partial(ask_person, person[1], person[0])} if person else {}
+        )
         searches: list[Search] = []
-        for seat, name in self._thinkers.items():
+        for seat, name in self._deliberate_bots.items():
             if 1 << seat in pickers:
                 continue
             own = Random(f"{seed}/{seat}")
             if name in self._program.bots:
-                onlookers.append(bot := OwnBot(self._program, name, self._supply, seat, own))
+                observers.append(bot := OwnBot(self._program, name, self._supply, seat, own))
                 pickers[1 << seat] = bot.pick
             else:
-                searches.append(Search(self._imagined, self._supply, seat, playouts_of(name) or 1, own))
-                onlookers.append(searches[-1].memory)
+                searches.append(Search(self._replay_program, self._supply, seat, playouts_of(name) or 1, own))
+                observers.append(searches[-1].memory)
                 pickers[1 << seat] = searches[-1].pick
         record = SearchRecord(sum(search.memory.seats for search in searches))
-        referee = Referee(draws, pickers, [*onlookers, record] if searches else onlookers)
+        referee = Referee(draws, pickers, [*observers, record] if searches else observers)
         played = self._run(PlayTable(self._supply, draws, referee), seed, log)
         for search in searches:
             record.counts.update({("choices", ""): search.choices, ("lost", ""): search.lost})
@@ -144,7 +143,7 @@ class ScriptedMatch:
         except FAULTS as error:
             raise self._fault(error, seed) from error
         if log:
-            log(f"Scores: {told(scores)}")
+            log(f"Scores: {describe(scores)}")
         metrics: dict[str, Any] = {
             "decisions": table._decisions,
             "options": Rate(table._options, table._decisions),

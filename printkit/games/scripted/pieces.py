@@ -13,14 +13,11 @@ from printkit.design.components import Component
 from printkit.design.items import item_details, item_name
 from printkit.design.model import Design
 
-# The design's pieces as the rules hold them.
-
-
 # A set of seats is a bit mask.
 EVERYONE = -1
 
 
-def item_marks(design: Design) -> dict[tuple[str, str], int]:
+def item_codes(design: Design) -> dict[tuple[str, str], int]:
     """A number for each component and id, whose lowest bits are left free for a set of seats."""
     keys = [(name, item.id) for name, component in design.components.items() for item in component.items]
     return {key: index << design.players for index, key in enumerate(keys)}
@@ -35,7 +32,7 @@ class GamePiece:
 
     # Unlike any word that the rules would use. It is a text, since a text keeps its hash.
     _item: ClassVar[str]
-    _mark: ClassVar[int]
+    _code: ClassVar[int]
     _component: ClassVar[str]
     _fields: ClassVar[Mapping[str, Any]]
     _name: ClassVar[str]
@@ -67,14 +64,14 @@ class GamePiece:
 
 
 def piece_classes(design: Design, component: Component, first_place: int) -> list[type[GamePiece]]:
-    languages, marks = design.languages, item_marks(design)
+    languages, codes = design.languages, item_codes(design)
     classes: list[type[GamePiece]] = []
     for item in component.items:
         scope = component.item_scope(item, languages[0])
         fields = {name: value for name, value in scope.items() if not name.startswith("_")}
         names = {
             "_item": f"\0{component.name}\0{item.id}",
-            "_mark": marks[component.name, item.id],
+            "_code": codes[component.name, item.id],
             "_fields": fields,
             "_component": component.name,
             "_name": item_name(component.name, item),
@@ -90,7 +87,7 @@ def piece_classes(design: Design, component: Component, first_place: int) -> lis
 
 
 PLAIN = frozenset({int, str, bool, float, type(None)})
-# Stands for a piece that the chooser knows, and the onlooker does not.
+# Stands for a piece that the chooser knows, and the observer does not.
 _PRIVATE = "\0private"
 # Stands for what is told from its like only by its place: a piece face down to both, or an object.
 _BLIND = "\0blind"
@@ -119,7 +116,7 @@ def in_order(things: Any) -> list[Any]:
     try:
         return sorted(things)
     except TypeError:
-        return sorted(things, key=lambda thing: repr(face(thing)))
+        return sorted(things, key=lambda thing: repr(identity(thing)))
 
 
 def pieces_in(thing: Any) -> Iterator[GamePiece]:
@@ -130,17 +127,17 @@ def pieces_in(thing: Any) -> Iterator[GamePiece]:
             yield from pieces_in(part)
 
 
-def add_marks(things: Sequence[Any], marks: set[int]) -> None:
-    """Add the mark of each piece among these. It runs for every choice, where `pieces_in` is too slow."""
+def add_codes(things: Sequence[Any], codes: set[int]) -> None:
+    """Add the code of each piece among these. It runs for every choice, where `pieces_in` is too slow."""
     for thing in things:
         if type(thing) in PLAIN:
             continue
         if isinstance(thing, GamePiece):
-            marks.add(thing._mark)
+            codes.add(thing._code)
         elif type(thing) is tuple:
-            add_marks(thing, marks)
+            add_codes(thing, codes)
         else:
-            add_marks(parts(thing) or (), marks)
+            add_codes(parts(thing) or (), codes)
 
 
 def turn_up(thing: Any, audience: int = EVERYONE) -> None:
@@ -154,27 +151,27 @@ def turn_down(things: Sequence[Any]) -> None:
             piece._seen, piece._row = 0, None
 
 
-def face(thing: Any) -> Hashable:
+def identity(thing: Any) -> Hashable:
     """All that shows when it is shown. Copies of an item look alike."""
     if type(thing) in PLAIN:
         return thing  # type: ignore[no-any-return]
     if isinstance(thing, GamePiece):
         return thing._item
     if (inner := parts(thing)) is not None:
-        return tuple(map(face, inner))
+        return tuple(map(identity, inner))
     if (value := _value(thing)) is not _BLIND:
         return value
     return tuple(value for value in getattr(thing, "__dict__", {}).values() if type(value) in PLAIN)
 
 
-def glimpse(option: Any, viewer: int, chooser: int) -> Hashable:
+def appearance(option: Any, viewer: int, chooser: int) -> Hashable:
     """What the viewer can tell of one of the chooser's options."""
     if type(option) in PLAIN:
         return option  # type: ignore[no-any-return]
     if isinstance(option, GamePiece):
         return option._item if option._seen & viewer else _PRIVATE if option._seen & chooser else _BLIND
     if (inner := parts(option)) is not None:
-        return tuple([glimpse(part, viewer, chooser) for part in inner])
+        return tuple([appearance(part, viewer, chooser) for part in inner])
     return _value(option)
 
 
@@ -195,9 +192,9 @@ def own_names(options: Sequence[Any], imagined_by: int = 0) -> list[Hashable]:
     """A name for each of a seat's own options, which tells nothing that the seat was not shown.
 
     Pieces go by their place, as what is known of them follows from a replay. Values go by value and not by
-    place, as their order may follow from what is hidden. In an imagined game, known pieces go by face.
+    place, as their order may follow from what is hidden. In an imagined game, known pieces go by identity.
     """
-    names = [glimpse(option, imagined_by, imagined_by) for option in options]
+    names = [appearance(option, imagined_by, imagined_by) for option in options]
     if len(set(names)) == len(names):
         return names
     counters: dict[Hashable, Iterator[int]] = defaultdict(count)

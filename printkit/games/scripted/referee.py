@@ -16,10 +16,7 @@ from printkit.games.scripted.table import Draws, Supply, shuffled
 T = TypeVar("T")
 
 
-# The host of a real game: it tells each player what their seat may see, and asks for their choices.
-
-
-class Onlooker:
+class Observer:
     """Is told what `seats` may see. Those are a bit mask, as are `audience` and `chooser`."""
 
     seats: int
@@ -44,38 +41,38 @@ Picker = Callable[[list[Any], Any], int]
 class Referee:
     """A seat with no picker chooses at random, by the same draws as a table with no host."""
 
-    def __init__(self, draws: Draws, pickers: dict[int, Picker], onlookers: list[Onlooker]):
+    def __init__(self, draws: Draws, pickers: dict[int, Picker], observers: list[Observer]):
         self._draws = draws
         self._pickers = pickers
-        self._onlookers = onlookers
+        self._observers = observers
 
     def shuffled(self, things: list[T]) -> list[T]:
         return shuffled(things, self._draws)
 
     def shown(self, thing: Any, audience: int) -> None:
-        for onlooker in self._onlookers:
-            if onlooker.seats & audience:
-                onlooker.sees(thing, audience)
+        for observer in self._observers:
+            if observer.seats & audience:
+                observer.sees(thing, audience)
 
     def rolled(self, values: Sequence[Any]) -> int:
         index = next(self._draws) % len(values)
-        for onlooker in self._onlookers:
-            onlooker.sees_roll(values[index])
+        for observer in self._observers:
+            observer.sees_roll(values[index])
         return index
 
     def chosen(self, chooser: int, options: list[Any], secret: bool, about: Any) -> int:
         pick = self._pickers.get(chooser)
         index = pick(options, about) if pick else next(self._draws) % len(options)
-        for onlooker in self._onlookers:
+        for observer in self._observers:
             # Even who chooses in secret may give a role away.
-            if onlooker.seats & chooser or not secret:
-                onlooker.sees_choice(chooser, options, index, secret)
+            if observer.seats & chooser or not secret:
+                observer.sees_choice(chooser, options, index, secret)
         return index
 
-    def stood(self, scores: Sequence[Any]) -> None:
-        for onlooker in self._onlookers:
-            if onlooker.seats < 0:
-                onlooker.sees_standing(scores)
+    def standing(self, scores: Sequence[Any]) -> None:
+        for observer in self._observers:
+            if observer.seats < 0:
+                observer.sees_standing(scores)
 
 
 class SeatView(NamedTuple):
@@ -89,7 +86,7 @@ class SeatView(NamedTuple):
     random: Random
 
 
-class OwnBot(Onlooker):
+class OwnBot(Observer):
     """One of the file's `BOTS`, for one game."""
 
     def __init__(self, program: Program, name: str, supply: Supply, seat: int, rng: Random) -> None:
@@ -124,7 +121,7 @@ class OwnBot(Onlooker):
 # A game told in words: all of it for `--trace`, or what one seat sees for `play`.
 
 
-def told(thing: Any, viewer: int = EVERYONE, in_full: bool = False) -> str:
+def describe(thing: Any, viewer: int = EVERYONE, in_full: bool = False) -> str:
     """In words, with no piece named that the viewer does not know."""
     if isinstance(thing, GamePiece):
         if viewer != EVERYONE and not thing._seen & viewer:
@@ -132,7 +129,9 @@ def told(thing: Any, viewer: int = EVERYONE, in_full: bool = False) -> str:
         return f"{thing._name} ({thing._details})" if in_full and thing._details else thing._name
     if isinstance(thing, dict):
         pairs = thing.items()
-        return ", ".join(f"{told(key, viewer)}: {_bracketed(value, viewer, in_full)}" for key, value in pairs)
+        return ", ".join(
+            f"{describe(key, viewer)}: {_bracketed(value, viewer, in_full)}" for key, value in pairs
+        )
     if (inner := parts(thing)) is not None:
         return ", ".join(_bracketed(part, viewer, in_full) for part in inner) or "nothing"
     if isinstance(thing, Enum):
@@ -152,7 +151,7 @@ def _has_words(thing: Any) -> bool:
 
 
 def _bracketed(thing: Any, viewer: int, in_full: bool) -> str:
-    words = told(thing, viewer, in_full)
+    words = describe(thing, viewer, in_full)
     return f"({words})" if parts(thing) else words
 
 
@@ -160,29 +159,29 @@ def _seats(mask: int) -> str:
     return " and ".join(f"seat {seat + 1}" for seat in range(mask.bit_length()) if mask >> seat & 1)
 
 
-class Narrator(Onlooker):
+class Narrator(Observer):
     def __init__(self, log: Log, seats: int = EVERYONE) -> None:
         self.seats = seats
         self._log = log
 
     def sees(self, thing: Any, audience: int) -> None:
         who = "everyone" if audience == EVERYONE else _seats(audience) if self.seats == EVERYONE else "you"
-        self._log(f"  shown to {who}: {told(thing)}")
+        self._log(f"  shown to {who}: {describe(thing)}")
 
     def sees_roll(self, value: Any) -> None:
-        self._log(f"  rolled: {told(value)}")
+        self._log(f"  rolled: {describe(value)}")
 
     def sees_choice(self, chooser: int, options: list[Any], index: int, secret: bool) -> None:
         who = "You choose" if chooser == self.seats else f"{_seats(chooser).capitalize()} chooses"
         # How many options a rival has is not for a player to know.
         among = f" (of {len(options):,})" if self.seats == EVERYONE else ""
-        self._log(f"{who}{' in secret' * secret}: {told(options[index], self.seats)}{among}")
+        self._log(f"{who}{' in secret' * secret}: {describe(options[index], self.seats)}{among}")
 
     def sees_standing(self, scores: Sequence[Any]) -> None:
-        self._log(f"Standing: {told(scores)}")
+        self._log(f"Standing: {describe(scores)}")
 
 
-def asked(ask: Ask, seat: int, options: list[Any], about: Any) -> int:
+def ask_person(ask: Ask, seat: int, options: list[Any], about: Any) -> int:
     """A person's choice."""
-    question = "Your choice" if about is None else told(about)
-    return ask(question, [told(option, 1 << seat, in_full=True) for option in options])
+    question = "Your choice" if about is None else describe(about)
+    return ask(question, [describe(option, 1 << seat, in_full=True) for option in options])

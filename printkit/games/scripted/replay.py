@@ -3,40 +3,45 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, NoReturn, TypeVar
 
-from printkit.games.scripted.pieces import PLAIN, GamePiece, face, glimpse, is_private, own_names, parts
-from printkit.games.scripted.referee import Onlooker
+from printkit.games.scripted.pieces import (
+    PLAIN,
+    GamePiece,
+    appearance,
+    identity,
+    is_private,
+    own_names,
+    parts,
+)
+from printkit.games.scripted.referee import Observer
 from printkit.games.scripted.table import Draws, shuffled
 
 T = TypeVar("T")
 
 
-# All that the search knows: what its seat saw, in a form that holds no piece of the real game.
-
-
-# ("shown", face), ("rolled", face), ("asked", the options' names, the name chosen), or
+# ("shown", identity), ("rolled", identity), ("asked", the options' names, the name chosen), or
 # ("chose", chooser, what the option looked like, its place among those that looked the same if that showed).
 Event = tuple[Literal["shown", "rolled", "asked", "chose"], *tuple[Any, ...]]
 
 
-class Memory(Onlooker):
+class Memory(Observer):
     def __init__(self, seat: int) -> None:
         self.seats = 1 << seat
         self.events: list[Event] = []
 
     def sees(self, thing: Any, audience: int) -> None:
-        self.events.append(("shown", face(thing)))
+        self.events.append(("shown", identity(thing)))
 
     def sees_roll(self, value: Any) -> None:
-        self.events.append(("rolled", face(value)))
+        self.events.append(("rolled", identity(value)))
 
     def sees_choice(self, chooser: int, options: list[Any], index: int, secret: bool) -> None:
         if chooser == self.seats:
             self.events[-1] = ("asked", self.events[-1][1], own_names(options)[index])
             return
-        look = glimpse(options[index], self.seats, chooser)
+        looks_like = appearance(options[index], self.seats, chooser)
         # A card's place among those that a rival may play would tell how many there are.
-        alike = [glimpse(option, self.seats, chooser) for option in options[:index]].count(look)
-        self.events.append(("chose", chooser, look, None if is_private(look) else alike))
+        alike = [appearance(option, self.seats, chooser) for option in options[:index]].count(looks_like)
+        self.events.append(("chose", chooser, looks_like, None if is_private(looks_like) else alike))
 
     def is_asked(self, options: list[Any], about: Any) -> list[Hashable]:
         """Notes the question, and names its options."""
@@ -50,14 +55,14 @@ class Memory(Onlooker):
 # The rules played again on one guess at all that is hidden, for as long as that fits what was seen.
 
 
-ANY_FACE = "\0any"
+ANY_OPTION = "\0any"
 
 
 class Guess(NamedTuple):
-    """At a choice that was not seen: an option with this face if there is one. `luck` picks among them."""
+    """For a choice that was not seen: an option with this identity, if any. `draw` picks among several."""
 
-    face: Hashable
-    luck: int
+    identity: Hashable
+    draw: int
 
 
 # For each shuffle and each unseen choice, in the order of the game: the order of the pile, or a guess.
@@ -78,7 +83,7 @@ class Halt(BaseException):
 class Replay:
     """The host of a replay. What the deal lacks is drawn at random, and added to it.
 
-    At the choice that is to be made it `fits`, and `go_on` is given that choice, if there is one to give it.
+    It `fits` once it reaches the choice at hand. It then stops, or hands that choice to `continue_with`.
     """
 
     def __init__(
@@ -86,7 +91,7 @@ class Replay:
         memory: Memory,
         deal: Deal,
         draws: Draws,
-        go_on: Callable[[int, list[Any], list[Hashable], bool], int] | None = None,
+        continue_with: Callable[[int, list[Any], list[Hashable], bool], int] | None = None,
     ) -> None:
         self.deal = deal
         self.draws = draws
@@ -97,11 +102,11 @@ class Replay:
         self.seen_after: dict[int, int] = {}
         # Steps of the deal from here on came after all that was seen.
         self.tested = 0
-        # What was shown in place of what the seat saw, and the face that it should have had.
+        # What was shown in place of what the seat saw, and the identity that it should have had.
         self.wrong: tuple[Any, Hashable] | None = None
         self._events = memory.events
         self._seat = memory.seats
-        self._go_on = go_on
+        self._continue_with = continue_with
         # Holds what was seen, so that no id is used twice.
         self._kept: list[Any] = []
 
@@ -136,7 +141,7 @@ class Replay:
     def shown(self, thing: Any, audience: int) -> None:
         if audience & self._seat:
             wanted = self._expect("shown")[1]
-            if face(thing) != wanted:
+            if identity(thing) != wanted:
                 self.wrong = thing, wanted
                 self._halt()
             self._saw(thing)
@@ -144,7 +149,7 @@ class Replay:
     def rolled(self, values: Sequence[Any]) -> int:
         wanted = self._expect("rolled")[1]
         for index, value in enumerate(values):
-            if (value if type(value) in PLAIN else face(value)) == wanted:
+            if (value if type(value) in PLAIN else identity(value)) == wanted:
                 self._saw(value)
                 return index
         self.wrong = values[next(self.draws) % len(values)], wanted
@@ -155,8 +160,10 @@ class Replay:
             return self._own_choice(options, secret, about)
         if secret:
             return self._guessed(options)
-        _, seen_chooser, look, place = self._expect("chose")
-        alike = [at for at, option in enumerate(options) if glimpse(option, self._seat, chooser) == look]
+        _, seen_chooser, looks_like, place = self._expect("chose")
+        alike = [
+            at for at, option in enumerate(options) if appearance(option, self._seat, chooser) == looks_like
+        ]
         if chooser != seen_chooser or len(alike) <= (place or 0):
             self._halt()
         self.matched += 1
@@ -174,25 +181,25 @@ class Replay:
         if self.matched < len(self._events):
             return names.index(taken)
         self.fits = True
-        if self._go_on is None:
+        if self._continue_with is None:
             self.matched -= 1
             self._halt()
-        return self._go_on(self._seat, options, names, secret)
+        return self._continue_with(self._seat, options, names, secret)
 
     def _guessed(self, options: list[Any]) -> int:
         step = len(self.unseen)
         guess = self.deal[step] if step < len(self.deal) else None
         if not isinstance(guess, Guess):
-            self.deal[step : step + 1] = [guess := Guess(ANY_FACE, next(self.draws))]
+            self.deal[step : step + 1] = [guess := Guess(ANY_OPTION, next(self.draws))]
         likely: Sequence[int] = ()
-        if guess.face is not ANY_FACE:
-            likely = [at for at, option in enumerate(options) if face(option) == guess.face]
+        if guess.identity is not ANY_OPTION:
+            likely = [at for at, option in enumerate(options) if identity(option) == guess.identity]
         likely = likely or range(len(options))
-        taken = likely[guess.luck % len(likely)]
+        taken = likely[guess.draw % len(likely)]
         self.unseen.append(Unseen(options.copy(), taken))
         return taken
 
-    def stood(self, scores: Sequence[Any]) -> None:
+    def standing(self, scores: Sequence[Any]) -> None:
         pass
 
 

@@ -29,12 +29,12 @@ class Misuse(Exception):
     """The rules asked the table for something that it cannot do. The text says why, and the remedy."""
 
 
-class Endless(BaseException):
+class EndlessGame(BaseException):
     """Its text is the limit that was passed. `except Exception` in the rules does not hide it."""
 
 
 # All that the rules can raise, but for Ctrl-C.
-FAULTS = (Exception, SystemExit, Endless)
+FAULTS = (Exception, SystemExit, EndlessGame)
 
 
 def fault_in(file: str, source: str, error: BaseException, again: str = "", line: int = 0) -> PrintkitError:
@@ -44,7 +44,7 @@ def fault_in(file: str, source: str, error: BaseException, again: str = "", line
     where = f"{file}, line {line}" if line else file
     text = shorten("".join(source.split("\n")[line - 1 : line]), 80) if line else ""
     at = f"at `{text}`, " if text else ""
-    if isinstance(error, Endless):
+    if isinstance(error, EndlessGame):
         message = f"{at}the game had not ended at the limit of {error}. Make sure that it always ends."
         return CheckFailed([Finding("error", where, f"{message} {again}".strip(), "endless-game")])
     return InputError(where, f"{at}{_cause(error)} {again}".strip())
@@ -176,7 +176,7 @@ class Program:
 
 
 def _overrun() -> NoReturn:
-    raise Endless(f"{limits.GAME_LOOPS:,} rounds of its loops")
+    raise EndlessGame(f"{limits.GAME_LOOPS:,} rounds of its loops")
 
 
 _OVERRUN: Iterator[bool] = iter(_overrun, None)

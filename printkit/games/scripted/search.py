@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 from printkit.core import limits
 from printkit.games.engine import leaders
-from printkit.games.scripted.deals import Spot, mended, open_spots, redealt, settled
-from printkit.games.scripted.pieces import face, glimpse, own_names
+from printkit.games.scripted.deals import Spot, open_spots, redealt, repaired, settled
+from printkit.games.scripted.pieces import appearance, identity, own_names
 from printkit.games.scripted.replay import Deal, Halt, Memory, Replay
-from printkit.games.scripted.script import Endless, Misuse, Program
+from printkit.games.scripted.script import EndlessGame, Misuse, Program
 from printkit.games.scripted.table import Draws, PlayTable, Supply, checked_scores, seeded_draws, shuffled
 
 T = TypeVar("T")
@@ -128,7 +128,7 @@ class Descent:
         self._tell(chooser, name)
         if not secret:
             for seat, seen in enumerate(self._paths):
-                self._paths[seat] = hash((seen, glimpse(options[index], 1 << seat, chooser)))
+                self._paths[seat] = hash((seen, appearance(options[index], 1 << seat, chooser)))
         return index
 
     def _tell(self, audience: int, news: Hashable) -> None:
@@ -140,14 +140,14 @@ class Descent:
         return shuffled(things, self._table._draws)
 
     def shown(self, thing: Any, audience: int) -> None:
-        self._tell(audience, face(thing))
+        self._tell(audience, identity(thing))
 
     def rolled(self, values: Sequence[Any]) -> int:
         index = next(self._table._draws) % len(values)
-        self._tell(-1, face(values[index]))
+        self._tell(-1, identity(values[index]))
         return index
 
-    def stood(self, scores: Sequence[Any]) -> None:
+    def standing(self, scores: Sequence[Any]) -> None:
         pass
 
 
@@ -175,7 +175,7 @@ class Belief:
         self._untested = spots[len(self._tested) :]
         self._reach = float(len(self._tested))
 
-    def stirred(self, rng: Random, draws: Draws) -> Deal:
+    def resampled(self, rng: Random, draws: Draws) -> Deal:
         spots: list[Spot] = self._tested
         if self._reach < len(spots):
             spots = rng.sample(spots, int(self._reach))
@@ -209,7 +209,7 @@ class Search:
     def _decide(self, names: list[Hashable]) -> Hashable:
         self.choices += 1
         if self.choices > limits.SEARCHED_CHOICES:
-            raise Endless(f"{limits.SEARCHED_CHOICES:,} choices by one `search` bot")
+            raise EndlessGame(f"{limits.SEARCHED_CHOICES:,} choices by one `search` bot")
         beliefs = self._beliefs()
         if not beliefs:
             self.lost += 1
@@ -217,7 +217,7 @@ class Search:
         tree = SearchTree(self._rng)
         for playout in range(self._playouts):
             belief = beliefs[playout % len(beliefs)]
-            belief.learn(replay := self._replay(belief.stirred(self._rng, self._draws), tree))
+            belief.learn(replay := self._replay(belief.resampled(self._rng, self._draws), tree))
             if not (replay.fits or self._replay(belief.deal, tree).fits):
                 raise Misuse(UNREPEATABLE)
         self._deals = [beliefs[index % len(beliefs)].deal for index in range(len(self._deals))]
@@ -225,17 +225,17 @@ class Search:
 
     def _beliefs(self) -> list[Belief]:
         """The deals of the last choice, mended to fit what has been seen since. The rest are dropped."""
-        replays = [self._mend(self._replay(deal.copy()), _PATIENCE) for deal in self._deals]
+        replays = [self._repair(self._replay(deal.copy()), _PATIENCE) for deal in self._deals]
         if not any(replay.fits for replay in replays):
             furthest = max(replays, key=lambda replay: replay.matched)
-            replays = [self._mend(furthest, _LAST_PATIENCE)]
+            replays = [self._repair(furthest, _LAST_PATIENCE)]
             self._deals = [replays[0].deal] * len(self._deals)
         return [Belief(replay) for replay in replays if replay.fits]
 
-    def _mend(self, replay: Replay, patience: int) -> Replay:
+    def _repair(self, replay: Replay, patience: int) -> Replay:
         tries = 0
         while not replay.fits and tries < patience:
-            other = self._replay(mended(replay, self._rng))
+            other = self._replay(repaired(replay, self._rng))
             tries = 0 if other.matched > replay.matched else tries + 1
             if other.fits or other.matched >= replay.matched:
                 replay = other

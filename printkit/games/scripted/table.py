@@ -21,21 +21,18 @@ from printkit.games.scripted.pieces import (
     EVERYONE,
     PLAIN,
     GamePiece,
-    add_marks,
+    add_codes,
     in_order,
     piece_classes,
     pieces_in,
     turn_down,
     turn_up,
 )
-from printkit.games.scripted.script import Endless, Misuse
+from printkit.games.scripted.script import EndlessGame, Misuse
 
 T = TypeVar("T")
 K = TypeVar("K")
 V = TypeVar("V")
-
-
-# The chance in a game of the design's own rules.
 
 
 # Random whole numbers of 32 bits, without end. `next(draws) % n` picks one of n.
@@ -83,7 +80,7 @@ class Supply:
         self.seats: dict[Any, int] = {seat: 1 << seat for seat in range(self.players)}
         self.audiences: dict[Any, int] = {**self.seats, None: EVERYONE}
         self.pieces: dict[str, list[type[GamePiece]]] = _Lookup(self._pieces)
-        self.faces: dict[str, Sequence[Any]] = _Lookup(self._faces)
+        self.die_values: dict[str, Sequence[Any]] = _Lookup(self._die_values)
 
     def _no_rule(self, key: str) -> NoReturn:
         known = self._design.rules.keys() - {"engine"}
@@ -109,9 +106,9 @@ class Supply:
         before = sum(other.pieces for other in components[: components.index(component)])
         return piece_classes(self._design, component, before)
 
-    def _faces(self, name: str) -> Sequence[Any]:
-        if faces := self._component(name).shape.faces:
-            return faces
+    def _die_values(self, name: str) -> Sequence[Any]:
+        if die_values := self._component(name).shape.faces:
+            return die_values
         raise Misuse(f'"{name}" has no faces to roll. Name a die, or give a list of values.')
 
 
@@ -132,7 +129,7 @@ class Host(Protocol):
 
     def chosen(self, chooser: int, options: list[Any], secret: bool, about: Any) -> int: ...
 
-    def stood(self, scores: Sequence[Any]) -> None: ...
+    def standing(self, scores: Sequence[Any]) -> None: ...
 
 
 class PlayTable:
@@ -146,9 +143,9 @@ class PlayTable:
         self._host = host
         self._steps = limits.GAME_STEPS
         self._decisions = self._options = self._lead_changes = 0
-        # By an item's mark: that mark, with the seats that chose the item.
+        # By an item's code: that code, with the seats that chose the item.
         self._choosers: dict[int, int] = {}
-        # The marks of the items that were among any seat's options. None in a game that is only imagined.
+        # The codes of the items that were among any seat's options. None in a game that is only imagined.
         self._offered: set[int] | None = None
         # The seats that led at each standing.
         self._leads: list[tuple[int, ...]] = []
@@ -202,7 +199,7 @@ class PlayTable:
         if self._steps < 0:
             _stop()
         if isinstance(die, str):
-            values = self._supply.faces[die]
+            values = self._supply.die_values[die]
         elif not (values := die if type(die) is list else _listed(die, "roll", "a die's name or values")):
             raise Misuse("there is nothing to roll. Give at least one value.")
         if not self._host:
@@ -224,17 +221,17 @@ class PlayTable:
         self._decisions += 1
         self._options += (offered := len(listed))
         if self._offered is not None:
-            add_marks(listed, self._offered)
+            add_codes(listed, self._offered)
         if self._host:
             option: T = listed[self._ask(self._host, chooser, listed, secret, about)]
         else:
             option = listed[next(self._draws) % offered]
         if isinstance(option, GamePiece):
-            mark = option._mark
-            self._choosers[mark] = self._choosers.get(mark, mark) | chooser
+            code = option._code
+            self._choosers[code] = self._choosers.get(code, code) | chooser
         elif type(option) not in PLAIN:
             for piece in pieces_in(option):
-                self._choosers[piece._mark] = self._choosers.get(piece._mark, piece._mark) | chooser
+                self._choosers[piece._code] = self._choosers.get(piece._code, piece._code) | chooser
         return option
 
     def _ask(self, host: Host, chooser: int, options: list[Any], secret: bool, about: Any) -> int:
@@ -258,7 +255,7 @@ class PlayTable:
             self._lead_changes += len(self._sole_lead)
             self._sole_lead = lead
         if self._host:
-            self._host.stood(checked)
+            self._host.standing(checked)
 
     def record(self, name: str, value: float | bool | Rate) -> None:
         """A metric of the designer's own. The last value in a game counts."""
@@ -276,7 +273,7 @@ class PlayTable:
 
 
 def _stop() -> NoReturn:
-    raise Endless(f"{limits.GAME_STEPS:,} calls of the table")
+    raise EndlessGame(f"{limits.GAME_STEPS:,} calls of the table")
 
 
 def _listed(things: Any, call: str, wanted: str) -> list[Any]:

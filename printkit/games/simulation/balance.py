@@ -9,12 +9,11 @@ from printkit.design.items import item_name
 from printkit.design.model import Design
 from printkit.games.engine import Rate
 from printkit.games.scripted.match import CERTAIN
-from printkit.games.scripted.pieces import item_marks
-from printkit.games.simulation.executors import Crew
-from printkit.games.simulation.match import FEWEST_GAMES, Estimate, GameTally, Lineup, figure, interval, reach
-
-# Are the seats fair? A game is called so only once the games rule out a lead worth naming.
-
+from printkit.games.scripted.pieces import item_codes
+from printkit.games.simulation.estimates import FEWEST_GAMES, Estimate, critical_value, figure, interval
+from printkit.games.simulation.lineup import Lineup
+from printkit.games.simulation.runner import GameRunner
+from printkit.games.simulation.tally import GameTally
 
 # A seat's lead or lag is worth naming from this part of the even share: 55% of two seats, 27.5% of four.
 WORTH_NAMING = 0.1
@@ -105,7 +104,7 @@ class Unused(TypedDict):
 
 def impacts(design: Design, tally: GameTally) -> dict[str, dict[str, Impact]]:
     """By component and id, for each item that was ever chosen. Empty for a solitaire."""
-    marks, everyone = item_marks(design), (1 << design.players) - 1
+    codes, everyone = item_codes(design), (1 << design.players) - 1
     shares: dict[int, Counter[Rate]] = defaultdict(Counter)
     for winners, choices in tally.choosers.items():
         won = sum(1 << seat for seat in winners)
@@ -116,7 +115,7 @@ def impacts(design: Design, tally: GameTally) -> dict[str, dict[str, Impact]]:
     found: dict[str, dict[str, Impact]] = {}
     for name, component in design.components.items():
         for item in component.items:
-            if counts := shares.get(marks[name, item.id]):
+            if counts := shares.get(codes[name, item.id]):
                 share = figure(counts)
                 found.setdefault(name, {})[item.id] = {
                     "name": item_name(name, item),
@@ -138,7 +137,7 @@ def _judge(items: list[Impact], claims: int, least: float) -> None:
     judged = [item for item in items if item["games"] >= JUDGED_GAMES]
     middling = statistics.median(item["mean"] for item in judged) if len(judged) > 1 else 0.0
     for item in judged:
-        margin = max(least, reach(claims, _RISK, item["games"]) * (item["se"] or 0))
+        margin = max(least, critical_value(claims, _RISK, item["games"]) * (item["se"] or 0))
         lead = math.copysign(1, item["mean"]) * (item["mean"] - middling)
         item["stands_out"] = min(abs(item["mean"]), lead) > margin
 
@@ -146,7 +145,8 @@ def _judge(items: list[Impact], claims: int, least: float) -> None:
 def hidden_impact(items: list[Impact]) -> float:
     """The furthest from the even share that the choosers of any of these may truly be."""
     return max(
-        abs(item["mean"]) + reach(len(items), games=item["games"]) * (item["se"] or 0) for item in items
+        abs(item["mean"]) + critical_value(len(items), games=item["games"]) * (item["se"] or 0)
+        for item in items
     )
 
 
@@ -155,23 +155,23 @@ def games_chosen(design: Design, tally: GameTally) -> dict[tuple[str, str], int]
 
     A component with no item among any options is left out, as its pieces are dealt or are no part of play.
     """
-    marks, everyone = item_marks(design), (1 << design.players) - 1
+    codes, everyone = item_codes(design), (1 << design.players) - 1
     games_by_mark: Counter[int] = Counter()
     for choices in tally.choosers.values():
         for choice, games in choices.items():
             games_by_mark[choice & ~everyone] += games
-    offered_components = {component for (component, _), mark in marks.items() if tally.offered[mark]}
-    return {key: games_by_mark[mark] for key, mark in marks.items() if key[0] in offered_components}
+    offered_components = {component for (component, _), mark in codes.items() if tally.offered[mark]}
+    return {key: games_by_mark[mark] for key, mark in codes.items() if key[0] in offered_components}
 
 
 def unused(design: Design, tally: GameTally) -> list[Unused]:
     """The items that were never chosen, of the components that seats choose from."""
-    marks, chosen = item_marks(design), games_chosen(design, tally)
+    codes, chosen = item_codes(design), games_chosen(design, tally)
     found: list[Unused] = []
     for name, component in design.components.items():
         for item in component.items:
             if item.copies and chosen.get((name, item.id)) == 0:
-                offered = tally.offered[marks[name, item.id]]
+                offered = tally.offered[codes[name, item.id]]
                 found.append(
                     {"component": name, "id": item.id, "name": item_name(name, item), "offered": offered}
                 )
@@ -210,7 +210,7 @@ class Skill(TypedDict):
 
 
 def measure_skill(
-    crew: Crew, lineup: Lineup, games: int, until: float
+    runner: GameRunner, lineup: Lineup, games: int, until: float
 ) -> tuple[Skill, Counter[tuple[str, str]]]:
     """Also what `search` did with its options."""
     (strong, weak), players = lineup.skill_bots(), lineup.design.players
@@ -219,15 +219,15 @@ def measure_skill(
     def measured(found: Estimate, games: int) -> Skill:
         return {"bot": strong, "among": weak, "games": games, "mean": found["mean"], "se": found["se"]}
 
-    (tally,) = crew.play([(mixed, range(games))], until)
+    (tally,) = runner.play([(mixed, range(games))], until)
     together = "score_1" in tally.metrics and set(tally.winners) == {tuple(range(players))}
     if players > 1 and not (together and tally.games >= FEWEST_GAMES):
         skill = measured(tally.win_share(0), tally.games)
         skill["low"], skill["high"] = interval(skill["mean"], tally.games)
         return skill, tally.searched
     # The weak bot's games take next to no time, beside the strong one's.
-    crew.expected = crew.done + tally.games
-    (plain,) = crew.play([(lineup._replace(bots=(weak,) * players), range(tally.games))])
+    runner.expected = runner.done + tally.games
+    (plain,) = runner.play([(lineup._replace(bots=(weak,) * players), range(tally.games))])
     metric = "score_1" if "score_1" in tally.metrics else next(iter(tally.metrics))
     skill = measured(figure(tally.metrics[metric]), tally.games)
     skill["metric"], skill["baseline"] = metric, figure(plain.metrics[metric])

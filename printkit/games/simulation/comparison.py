@@ -19,20 +19,11 @@ from printkit.games.analysis.differences import (
     reading_warnings,
 )
 from printkit.games.simulation.balance import JUDGED_GAMES, games_chosen, impacts
-from printkit.games.simulation.executors import Crew, Progress, check_count
-from printkit.games.simulation.match import (
-    Estimate,
-    GameTally,
-    Lineup,
-    MetricLabels,
-    differ,
-    figure,
-    gap_margin,
-    line_up,
-    share_error,
-    warning_lines,
-)
-from printkit.games.simulation.runner import GAMES
+from printkit.games.simulation.estimates import Estimate, differ, figure, gap_margin, share_error
+from printkit.games.simulation.lineup import Lineup, MetricLabels, line_up, warning_lines
+from printkit.games.simulation.runner import GameRunner, Progress, check_count
+from printkit.games.simulation.simulating import GAMES
+from printkit.games.simulation.tally import GameTally
 
 
 class Gap(TypedDict):
@@ -102,7 +93,7 @@ def compare(
     playable = all(side.rules.get("engine") for side in sides)
     lineups = [line_up(side, variant, players, bots, seed, trust) for side in sides if playable]
     sides = [lineup.design for lineup in lineups] or [_for_players(side, players) for side in sides]
-    noticed = [line for side in sides for line in warning_lines(side, reading_warnings(side))]
+    warnings = [line for side in sides for line in warning_lines(side, reading_warnings(side))]
     result: Comparison = {
         "old": cast(Contender, provenance(sides[0])),
         "new": cast(Contender, provenance(sides[1])),
@@ -115,12 +106,14 @@ def compare(
         "truths": [],
         "shares": [],
         "titles": {},
-        "warnings": list(dict.fromkeys(noticed + [warning for each in lineups for warning in each.warnings])),
+        "warnings": list(
+            dict.fromkeys(warnings + [warning for each in lineups for warning in each.warnings])
+        ),
     }
     if lineups:
-        with Crew(jobs, executor, scheduler, progress) as crew:
-            crew.expected = 2 * games
-            _add_figures(result, lineups, crew.play([(lineup, range(games)) for lineup in lineups]))
+        with GameRunner(jobs, executor, scheduler, progress) as runner:
+            runner.expected = 2 * games
+            _add_figures(result, lineups, runner.play([(lineup, range(games)) for lineup in lineups]))
     return result
 
 
@@ -141,7 +134,7 @@ class _Pair(NamedTuple):
 
     def gap(self, claims: int) -> Gap:
         """`claims` is the number of figures that are compared, among which the risk is divided."""
-        old, new = self._with_doubt(self.old), self._with_doubt(self.new)
+        old, new = self._with_error(self.old), self._with_error(self.new)
         return {
             "old": self.old,
             "new": self.new,
@@ -150,7 +143,7 @@ class _Pair(NamedTuple):
             "beyond_chance": differ(old, new, self.games, claims),
         }
 
-    def _with_doubt(self, side: Estimate) -> Estimate:
+    def _with_error(self, side: Estimate) -> Estimate:
         return {"mean": side["mean"], "se": share_error(side, self.games)} if self.is_share else side
 
 

@@ -9,7 +9,7 @@ from printkit.core.units import Words, split_words
 from printkit.faces.loading import DesignSource, as_design
 from printkit.games.engine import Ask, Log, Rate
 from printkit.games.registry import script_name
-from printkit.games.simulation.match import line_up, verdict
+from printkit.games.simulation.lineup import line_up, verdict
 
 
 class Ending(TypedDict):

@@ -5,7 +5,7 @@ from printkit.design.model import Design
 from printkit.games.analysis.playability import as_warnings, judged, unreadable, variant_findings
 from printkit.games.engine import Game, for_players
 from printkit.games.registry import engine_of, script_name
-from printkit.games.simulation.match import Match
+from printkit.games.simulation.lineup import Match
 
 _GAMES = 12
 _SEED = 1

@@ -21,19 +21,11 @@ from printkit.faces.loading import DesignSource, as_design, varied
 from printkit.games.analysis.differences import Provenance, provenance, setting, without_paths
 from printkit.games.scripted.script import read_rules_file
 from printkit.games.simulation.balance import Fairness, judge_seats
-from printkit.games.simulation.executors import Crew, Progress, check_count
-from printkit.games.simulation.match import (
-    Estimate,
-    GameTally,
-    Lineup,
-    MetricLabels,
-    Share,
-    figure,
-    line_up,
-    share_error,
-    with_interval,
-)
-from printkit.games.simulation.runner import GAMES
+from printkit.games.simulation.estimates import Estimate, Share, figure, share_error, with_interval
+from printkit.games.simulation.lineup import Lineup, MetricLabels, line_up
+from printkit.games.simulation.runner import GameRunner, Progress, check_count
+from printkit.games.simulation.simulating import GAMES
+from printkit.games.simulation.tally import GameTally
 
 # What `tune` is asked: the values to try, and the goals to come near.
 
@@ -155,9 +147,9 @@ def miss(tally: GameTally, players: int, goals: Mapping[str, float], errors: flo
 
 _FIRST_GAMES = 32
 # A candidate stays while it could be the best, were its figures and the leader's out by this many errors.
-_DOUBT = 2.0
+_ERRORS = 2.0
 # Of more candidates than this, only the better half go on to each next round.
-_CROWD = 16
+_MANY_CANDIDATES = 16
 # The goals were missed if the winner is further from them than this, as a share, and not by chance.
 _FAR = 0.15
 
@@ -198,7 +190,7 @@ class _Candidate:
     tally: GameTally = field(default_factory=GameTally)
 
     def miss(self, goals: Mapping[str, float]) -> Miss:
-        return miss(self.tally, len(self.lineup.bots), goals, _DOUBT)
+        return miss(self.tally, len(self.lineup.bots), goals, _ERRORS)
 
     def summary(self, goals: Mapping[str, float]) -> Tried:
         tally, size = self.tally, self.miss(goals).size
@@ -240,24 +232,24 @@ def tune(
     read_rules_file(design, trust)
     entered: list[_Candidate] = []
     skipped: _Skipped = []
-    with Crew(jobs, executor, scheduler, progress) as crew:
-        crew.expected = len(combinations) * min(_FIRST_GAMES, games) + games
+    with GameRunner(jobs, executor, scheduler, progress) as runner:
+        runner.expected = len(combinations) * min(_FIRST_GAMES, games) + games
         for values in combinations:
-            crew.count(0)
+            runner.count(0)
             try:
                 lineup = line_up(varied(design, values), variant, players, bots, seed, trust)
                 entered.append(_Candidate(values, lineup))
             except PrintkitError as error:
                 skipped.append((values, error))
-        close = _race(crew, entered, skipped, goals, games)
+        close = _race(runner, entered, skipped, goals, games)
         # The winner's own figures flatter it, as it was picked for them.
         ranked = close + sorted(
             (other for other in entered if other not in close), key=lambda other: other.miss(goals).size
         )
         while ranked:
             best = _Candidate(ranked[0].values, ranked[0].lineup._replace(seed=seed + 1))
-            crew.expected = crew.done + games
-            if _play(crew, [best], games, skipped):
+            runner.expected = runner.done + games
+            if _play(runner, [best], games, skipped):
                 break
             del ranked[0]
         else:
@@ -286,7 +278,7 @@ def tune(
 
 
 def _race(
-    crew: Crew, entered: list[_Candidate], skipped: _Skipped, goals: Mapping[str, float], most: int
+    runner: GameRunner, entered: list[_Candidate], skipped: _Skipped, goals: Mapping[str, float], most: int
 ) -> list[_Candidate]:
     """Doubles the games of those that could still be the best, and gives the last of these, best first.
 
@@ -294,8 +286,8 @@ def _race(
     """
     running, games = list(entered), min(_FIRST_GAMES, most)
     while running:
-        crew.expected = crew.done + sum(games - candidate.tally.games for candidate in running) + most
-        played = _play(crew, running, games, skipped)
+        runner.expected = runner.done + sum(games - candidate.tally.games for candidate in running) + most
+        played = _play(runner, running, games, skipped)
         entered[:] = [candidate for candidate in entered if candidate in played or candidate not in running]
         if not played:
             break
@@ -305,13 +297,13 @@ def _race(
         running = [candidate for candidate in played if misses[candidate].least <= misses[played[0]].most]
         if len(running) == 1 or games == most:
             return running
-        running, games = running[: max(_CROWD, len(running) // 2)], min(2 * games, most)
+        running, games = running[: max(_MANY_CANDIDATES, len(running) // 2)], min(2 * games, most)
     return []
 
 
-def _play(crew: Crew, running: list[_Candidate], games: int, skipped: _Skipped) -> list[_Candidate]:
+def _play(runner: GameRunner, running: list[_Candidate], games: int, skipped: _Skipped) -> list[_Candidate]:
     """Brings each up to that many games, and gives those that could play them."""
-    results = crew.attempt([(each.lineup, range(each.tally.games, games)) for each in running])
+    results = runner.attempt([(each.lineup, range(each.tally.games, games)) for each in running])
     played = []
     for candidate, result in zip(running, results, strict=True):
         if isinstance(result, GameTally):

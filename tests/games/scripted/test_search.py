@@ -1,7 +1,7 @@
 import pytest
 
 from printkit import load
-from printkit.games.simulation.match import line_up
+from printkit.games.simulation.lineup import line_up
 from tests.games.scripted import rulebooks
 from tests.games.scripted.rulebooks import numbered, played, write_game
 

@@ -8,7 +8,7 @@ import printkit
 from printkit.games.engine import Engine, Game, Outcome
 from printkit.games.reports.balance import verdict_lines
 from printkit.games.simulation.balance import judge_seats
-from printkit.games.simulation.match import GameTally
+from printkit.games.simulation.tally import GameTally
 from tests.games.scripted import rulebooks
 from tests.games.scripted.rulebooks import numbered, played, write_game
 

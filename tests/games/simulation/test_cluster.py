@@ -61,7 +61,7 @@ def test_a_worker_killed_midway_changes_no_figure(tmp_path, cluster):
 
 
 def test_a_scheduler_that_is_not_there_is_named(run, monkeypatch):
-    monkeypatch.setattr("printkit.games.simulation.executors._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("printkit.games.simulation.runner._CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         outcome = run("simulate", "heckmeck", "--scheduler", f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
@@ -71,7 +71,7 @@ def test_a_scheduler_that_is_not_there_is_named(run, monkeypatch):
 
 def test_a_scheduler_that_goes_midway_ends_the_run(cluster, monkeypatch):
     """This one is last, as it closes the cluster."""
-    monkeypatch.setattr("printkit.games.simulation.executors._CONNECT_SECONDS", 2)
+    monkeypatch.setattr("printkit.games.simulation.runner._CONNECT_SECONDS", 2)
     with pytest.raises(printkit.InputError, match="the cluster did not play the games"):
         printkit.simulate(
             "heckmeck",

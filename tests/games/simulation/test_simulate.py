@@ -10,7 +10,7 @@ from PIL import Image
 
 from printkit import simulate
 from printkit.games.engine import Rate
-from printkit.games.simulation.match import figure
+from printkit.games.simulation.estimates import figure
 from tests.games.analysis.decks import answer
 from tests.games.bundled import design
 

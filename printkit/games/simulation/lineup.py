@@ -1,11 +1,8 @@
-"""Sets up seeded games between bots, plays and tallies them, and estimates the error of a figure."""
+"""Who plays what: a design, its variant, the bots and the seed, checked and ready to send to a worker."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from numbers import Real
 from random import Random
-from statistics import NormalDist
 from typing import Any, NamedTuple, TypedDict
 
 from printkit.core.errors import Finding, InputError, fail_on_errors, shorten, suggest
@@ -24,15 +21,9 @@ from printkit.games.scripted.match import (
     playouts_of,
 )
 from printkit.games.scripted.script import Program, RulesFile, read_rules_file
+from printkit.games.simulation.tally import GameTally
 
-# Seeded games between bots, and the tally of their outcomes.
-
-
-class Estimate(TypedDict):
-    """A mean over games and its standard error, which one game cannot give."""
-
-    mean: float
-    se: float | None
+_OWN_VARIANT = "standard"
 
 
 class Match:
@@ -71,86 +62,6 @@ class Match:
                 f"a game ended in {shorten(repr(outcome), 120)}. The engine must return an Outcome: "
                 "the winners' seats from 0, and metrics that are numbers.",
             )
-
-
-class GameTally:
-    """How often each value came up. Counts add exactly, so figures do not depend on the order of games."""
-
-    def __init__(self) -> None:
-        self.games = 0
-        self.winners: Counter[tuple[int, ...]] = Counter()
-        self.metrics: dict[str, Counter[Any]] = defaultdict(Counter)
-        # By winners: the games that had each of `Played.choosers`.
-        self.choosers: dict[tuple[int, ...], Counter[int]] = defaultdict(Counter)
-        self.searched: Counter[tuple[str, str]] = Counter()
-        # By an item's mark: the games in which it was among a seat's options.
-        self.offered: Counter[int] = Counter()
-        # The names of the designer's own metrics.
-        self.recorded: set[str] = set()
-
-    def add(self, outcomes: Sequence[Outcome | Played]) -> None:
-        """A `Counter` counts a whole column far sooner than it does each value in turn."""
-        self.games += len(outcomes)
-        self.winners.update([outcome.winners for outcome in outcomes])
-        rows: dict[tuple[str, ...], list[Iterable[Any]]] = defaultdict(list)
-        choices: dict[tuple[int, ...], list[int]] = defaultdict(list)
-        for outcome in outcomes:
-            rows[tuple(outcome.metrics)].append(outcome.metrics.values())
-            if isinstance(outcome, Played):
-                choices[outcome.winners] += outcome.choosers.values()
-                self.offered.update(outcome.offered)
-                self.recorded.update(outcome.recorded)
-                if outcome.searched:
-                    self.searched.update(outcome.searched)
-        for names, values in rows.items():
-            _add_counts(self.metrics, zip(names, zip(*values, strict=True), strict=True))
-        _add_counts(self.choosers, choices.items())
-
-    def merge(self, other: "GameTally") -> None:
-        self.games += other.games
-        self.winners.update(other.winners)
-        self.searched.update(other.searched)
-        self.offered.update(other.offered)
-        self.recorded.update(other.recorded)
-        _add_counts(self.metrics, other.metrics.items())
-        _add_counts(self.choosers, other.choosers.items())
-
-    def win_share(self, seat: int) -> Estimate:
-        shares: Counter[float] = Counter()
-        for winners, games in self.winners.items():
-            shares[1 / len(winners) if seat in winners else 0.0] += games
-        return figure(shares)
-
-    def win_shares(self, players: int) -> list[Estimate]:
-        """Empty for a solitaire."""
-        return [self.win_share(seat) for seat in range(players)] if any(self.winners) else []
-
-    def figures(self) -> dict[str, Estimate]:
-        return {name: figure(counts) for name, counts in self.metrics.items()}
-
-    def truths(self) -> list[str]:
-        """The metrics that are true or false, and whose means are therefore shares of the games."""
-        return [name for name, counts in self.metrics.items() if all(type(value) is bool for value in counts)]
-
-
-def _add_counts(own: dict[Any, Counter[Any]], more: Iterable[tuple[Any, Iterable[Any]]]) -> None:
-    for name, values in more:
-        own[name].update(values)
-
-
-def figure(counts: Mapping[Any, int]) -> Estimate:
-    """The ratio estimate. A plain number is a rate with one chance, for which this is the usual mean."""
-    rates = [(*(value if isinstance(value, Rate) else (value, 1)), count) for value, count in counts.items()]
-    games, all_chances = sum(counts.values()), sum(chances * count for _, chances, count in rates) or 1
-    mean = math.fsum(events * count for events, _, count in rates) / all_chances
-    squares = math.fsum((events - mean * chances) ** 2 * count for events, chances, count in rates)
-    return {"mean": mean, "se": math.sqrt(squares * games / (games - 1)) / all_chances if games > 1 else None}
-
-
-# Who plays what: a design, its variant, the bots and the seed, checked and ready to send to a worker.
-
-
-_OWN_VARIANT = "standard"
 
 
 class MetricLabels(TypedDict):
@@ -224,19 +135,19 @@ def line_up(
     design: Design, variant: str | int | None, players: int | None, bots: Words | None, seed: int, trust: bool
 ) -> Lineup:
     """Raises `CheckFailed` for a design that cannot be played."""
-    noticed = warning_lines(design, reading_warnings(design))
+    warnings = warning_lines(design, reading_warnings(design))
     if rules := read_rules_file(design, trust):
         name = _variant(design, [_OWN_VARIANT], variant)
         names = _bot_names([*BOTS, *Program(rules, quiet=True).bots], bots, searching=True)
         design, seated = _seated(design, name, None, players, names)
         check_repeatable(design, rules, seated, seed)
-        return Lineup(design, name, rules, seated, seed, noticed)
+        return Lineup(design, name, rules, seated, seed, warnings)
     variants = engine_of(design).variants
     game = variants[name := _variant(design, variants, variant)]
     design, seated = _seated(design, name, game, players, _bot_names(game.bots, bots))
     fail_on_errors(findings := judged(game, design, lambda game: game.findings()))
-    noticed += warning_lines(design, unaccepted(design, findings))
-    return Lineup(design, name, None, seated, seed, noticed)
+    warnings += warning_lines(design, unaccepted(design, findings))
+    return Lineup(design, name, None, seated, seed, warnings)
 
 
 def warning_lines(design: Design, findings: list[Finding]) -> tuple[str, ...]:
@@ -288,61 +199,3 @@ def verdict(winners: tuple[int, ...]) -> list[str]:
     return (
         [f"Seat {seats} wins." if len(winners) == 1 else f"Seats {seats} share the win."] if winners else []
     )
-
-
-# How far a figure may be out by chance alone.
-
-
-# Fewer games than this support no claim that two figures differ.
-FEWEST_GAMES = 10
-
-
-class Share(Estimate):
-    """A share of the wins, with its 95% interval."""
-
-    low: float
-    high: float
-
-
-def reach(claims: int = 1, risk: float = 0.05, games: float = math.inf) -> float:
-    """The standard errors that chance passes with only this `risk`, in any of so many `claims`.
-
-    It is Bonferroni's bound, with Fisher's first term towards Student's t where the games are few.
-    """
-    normal = NormalDist().inv_cdf(1 - risk / 2 / max(claims, 1))
-    return normal * (1 + (normal**2 + 1) / (4 * max(games - 1, 1)))
-
-
-def interval(share: float, games: int, claims: int = 1) -> tuple[float, float]:
-    """Wilson's, which does not shrink to nothing at 0 of 5. Split ties only make it too wide."""
-    spread = reach(claims) ** 2 / games
-    middle = (share + spread / 2) / (1 + spread)
-    half = math.sqrt(max(0.0, spread * share * (1 - share)) + spread**2 / 4) / (1 + spread)
-    return max(0.0, min(share, middle - half)), min(1.0, max(share, middle + half))
-
-
-def with_interval(share: Estimate, games: int, looks: int = 1) -> Share:
-    """`looks` is how often a run that stops on what it sees may have been judged."""
-    low, high = interval(share["mean"], games, looks)
-    return {"mean": share["mean"], "se": share["se"], "low": low, "high": high}
-
-
-def share_error(share: Estimate, games: int) -> float:
-    """A share's standard error. One that is 0% or 100% so far has not varied, and yet is not certain."""
-    if 0 < share["mean"] < 1:
-        return share["se"] or 0
-    low, high = interval(share["mean"], games)
-    return (high - low) / reach()
-
-
-def differ(one: Estimate, other: Estimate, games: int, claims: int = 1) -> bool:
-    """Is the gap more than chance?"""
-    if games < FEWEST_GAMES or one["se"] is None or other["se"] is None:
-        return False
-    gap = abs(one["mean"] - other["mean"])
-    return gap > gap_margin(one, other, games, claims) + 1e-9
-
-
-def gap_margin(one: Estimate, other: Estimate, games: int, claims: int = 1) -> float:
-    """How far the gap between two figures may be out by chance."""
-    return reach(claims, games=games) * math.hypot(one["se"] or 0, other["se"] or 0)
