@@ -190,7 +190,15 @@ def _on_basis(build: Kit, basis: Basis) -> Kit:
         return build
     if not same_version:
         source = replace(design.source, game=replace(design.source.game, version=basis.version))
-        design = assemble(design.name, design.folder, design.file, source, design.players, design.po_files)
+        design = assemble(
+            design.name,
+            design.folder,
+            design.file,
+            source,
+            design.players,
+            design.po_files,
+            design.cell_changes,
+        )
     seen = Kit(design, settings.with_sheet_layout(design, basis.layout), build.languages)
     seen.piece_languages = build.piece_languages
     return seen

@@ -50,7 +50,7 @@ overrides = click.option(
     "overrides",
     multiple=True,
     metavar="KEY=VALUE",
-    help="Change a design key, such as rules.target=15. Repeatable.",
+    help="Change a key or a cell: rules.target=15, cards:bear.points=9. Repeatable.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 paper = click.option(

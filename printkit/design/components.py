@@ -1,7 +1,7 @@
 """Reads a component's table: what it extends, its shape, its items and its layers."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
@@ -11,13 +11,15 @@ from msgspec import Struct
 
 from printkit.core import limits, units
 from printkit.core.errors import Finding, InputError, faults_at, shorten, suggest
+from printkit.core.fields import plain
 from printkit.core.keys import Text
 from printkit.core.templating.templates import evaluate
 from printkit.design import schema
+from printkit.design.cell_changes import CellChange, RowLabel, change_cells
 from printkit.design.items import Item, read_items
 from printkit.design.shapes.base import PieceShape
 from printkit.design.shapes.registry import read_shape
-from printkit.design.sources import SOURCES, names_used, read_records
+from printkit.design.sources import SOURCES, Record, names_used, read_records
 from printkit.design.tables.grid import TableOptions
 from printkit.graphics.art.loading import read_silhouette
 from printkit.language.translations import Translator
@@ -120,6 +122,15 @@ class Component(Struct, frozen=True, eq=False):
     title: Text | None
     # What was noticed in reading its items.
     notices: tuple[Finding, ...] = ()
+    # The rows of its source that print nothing, by their index, for `--set` to find them.
+    left_out: Mapping[int, RowLabel] = {}
+
+    def row_labels(self, lang: str) -> list[RowLabel]:
+        """What each row of its source is called, in order, whether it prints or not."""
+        labels = [RowLabel(item.id, plain(item.name_in(lang))) for item in self.items]
+        for index, label in self.left_out.items():
+            labels.insert(index, label)
+        return labels
 
     def item_scope(self, item: Item, lang: str) -> dict[str, Any]:
         """What a template can read of one item."""
@@ -140,7 +151,13 @@ def check_name(name: str, earlier: dict[str, Component], where: str) -> None:
 
 
 def read_component(
-    name: str, document: schema.DesignFile, folder: Path, where: str, translator: Translator, scope: Any
+    name: str,
+    document: schema.DesignFile,
+    folder: Path,
+    where: str,
+    translator: Translator,
+    scope: Any,
+    changes: Sequence[CellChange],
 ) -> Component:
     raw = document.components[name]
 
@@ -163,6 +180,7 @@ def read_component(
     findings: list[Finding] = []
     names = names_used(raw, document)
     records = read_records(raw, names, read, folder, where, translator, findings)
+    change_cells(records, [change for change in changes if change.component == name], raw.fields)
     count = read("count", units.whole, total=len(records))
     items = read_items(raw, names, records, count, where, translator, findings)
     stock = read("stock", lambda value: units.choice(value, schema.STOCKS)) or shape.stock
@@ -181,4 +199,17 @@ def read_component(
         stock,
         raw.name,
         tuple(findings),
+        _left_out(records, items),
     )
+
+
+def _left_out(records: Sequence[Record], items: Sequence[Item]) -> dict[int, RowLabel]:
+    if len(records) == len(items):
+        return {}
+    printed = {item.where for item in items}
+    labels = {}
+    for index, record in enumerate(records):
+        if record.where not in printed:
+            name = record.cells.get("name") or record.cells.get("title")
+            labels[index] = RowLabel(plain(record.cells.get("id")), plain(name))
+    return labels

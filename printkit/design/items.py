@@ -50,7 +50,7 @@ def interpret_columns(records: Sequence[Record], key: str) -> Iterator[Finding]:
         yield from _changed_by_spreadsheet(records, name, column, key)
         answers = {bool(cell) for cell in column if type(cell) is Truth}
         # The first column holds titles, which may be Yes, No and Maybe.
-        for where, _, cells, _ in records if len(answers) == 2 and place else ():
+        for where, _, cells, *_ in records if len(answers) == 2 and place else ():
             if type(cell := cells[name]) is str and cell and not is_template(cell):
                 message = (
                     f'"{name}" holds yes and no, but "{shorten(cell, 30)}" is neither, and counts as yes. '
@@ -99,7 +99,7 @@ def mixed_spellings(records: Sequence[Record], names: UsedNames, key: str) -> It
         if name not in names.compared:
             continue
         texts = [
-            (where, cell) for where, _, cells, _ in records if type(cell := cells[name]) is str and cell[1:]
+            (where, cell) for where, _, cells, *_ in records if type(cell := cells[name]) is str and cell[1:]
         ]
         usual: dict[str, str] = {}
         counts = Counter(text for _, text in texts)
@@ -124,7 +124,7 @@ def undecided_rows(
     for name in (name for name in (records[0].cells if records else ()) if name in compared):
         if 2 * sum(type(record.cells[name]) is str for record in records) <= len(records):
             continue
-        for where, _, cells, _ in records:
+        for where, _, cells, *_ in records:
             if cells[name] == "" and where not in kept:
                 message = (
                     f'"{name}" is empty, so "where" leaves this row out and nothing prints it. '
@@ -246,7 +246,7 @@ def read_items(
         for code, message in found:
             findings.append(Finding("warning", place, message, code, key=key))
         try:
-            copies = count * _own_count(fields, place)
+            copies = count * _own_count({**fields, **record.fixed} if record.fixed else fields, place)
         except InputError as error:
             # A row of units has no count, and that is not what is wrong with it.
             if any(found.code == "doubtful-row" and found.where == place for found in findings):
@@ -278,7 +278,7 @@ def _fields(
     # Templates read these, but they are no fields: an item that only moves has not changed.
     names = {"row": record.row, "total": total}
     lent = {name: names[name] for name in names if name not in record.cells and name not in raw.fields}
-    fields, translations = translator.fields(record.cells | lent, position, record.where)
+    fields, translations = translator.fields(record.cells | lent, position, record.where, record.fixed)
     for each in (fields, *(translations or {}).values()):
         for name in lent:
             each.pop(name, None)

@@ -13,6 +13,7 @@ from printkit.core.files import find_file, parse_toml, read_decoded
 from printkit.core.keys import convert
 from printkit.core.toml_lines import naming_lines
 from printkit.design import schema
+from printkit.design.cell_changes import CellChange, is_cell_key, locate_cell
 from printkit.design.components import DEVICES, resolve_components
 from printkit.design.model import Design, assemble, read_player_range
 from printkit.design.overrides import apply_overrides, idle_overrides
@@ -88,7 +89,7 @@ def read_design(
             raw["components"] = resolve_components(raw["components"], file)
         document = validate(raw, file)
         check_layers(document, file)
-        loaded = _assembled(document, path, file, players)
+        loaded = _with_changed_cells(_assembled(document, path, file, players), settings)
     general = [*_component_notices(loaded), *idle_overrides(loaded, changes)]
     if guess:
         general.append(Finding("warning", file, f"{guess}. Save it as UTF-8 to be sure.", "code-page"))
@@ -98,6 +99,22 @@ def read_design(
         notices={**loaded.notices, **notices},
         overrides=tuple(settings),
         players_given=players is not None,
+    )
+
+
+def _with_changed_cells(design: Design, settings: list[tuple[str, Any]]) -> Design:
+    """Ids are looked up before any cell changes, since a count of 0 renumbers the items below it."""
+    cells = [(key, value) for key, value in settings if is_cell_key(key)]
+    if not cells:
+        return design
+    labels = {
+        name: component.row_labels(design.languages[0]) for name, component in design.components.items()
+    }
+    changes: list[CellChange] = []
+    for key, value in cells:
+        changes += locate_cell(key, value, design.source, labels)
+    return assemble(
+        design.name, design.folder, design.file, design.source, design.players, cell_changes=tuple(changes)
     )
 
 

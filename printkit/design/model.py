@@ -16,6 +16,7 @@ from printkit.core.keys import Text
 from printkit.core.templating import budget
 from printkit.core.templating.templates import evaluate, text_of
 from printkit.design import schema
+from printkit.design.cell_changes import CellChange
 from printkit.design.components import Component, check_name, read_component
 from printkit.design.languages import DesignLanguages, PoFiles
 from printkit.language.catalogues import Language, in_language, load_language
@@ -49,6 +50,8 @@ class Design(Struct, frozen=True, eq=False, dict=True):
     overrides: tuple[tuple[str, Any], ...] = ()
     # False if `players` is only the design's default.
     players_given: bool = False
+    # The cells that `--set` changed, which hold for any number of players.
+    cell_changes: tuple[CellChange, ...] = ()
 
     @property
     def po_files(self) -> dict[str, PoFile]:
@@ -56,13 +59,17 @@ class Design(Struct, frozen=True, eq=False, dict=True):
 
     def with_po_files(self, po_files: PoFiles) -> "Design":
         """The same design with a book for each of these languages, which records what it prints."""
-        return assemble(self.name, self.folder, self.file, self.source, self.players, po_files)
+        return assemble(
+            self.name, self.folder, self.file, self.source, self.players, po_files, self.cell_changes
+        )
 
     def for_players(self, players: int) -> "Design":
         """The same design with the pieces for another number of players."""
         if players == self.players:
             return self
-        design = assemble(self.name, self.folder, self.file, self.source, players, self.po_files)
+        design = assemble(
+            self.name, self.folder, self.file, self.source, players, self.po_files, self.cell_changes
+        )
         return replace(design, notices=self.notices, overrides=self.overrides, players_given=True)
 
     def language(self, lang: str) -> Language:
@@ -164,6 +171,7 @@ def assemble(
     source: schema.DesignFile,
     players: int,
     po_files: PoFiles | None = None,
+    cell_changes: tuple[CellChange, ...] = (),
 ) -> Design:
     for key, size, most in (
         ("palette", len(source.palette), limits.COLORS),
@@ -200,7 +208,7 @@ def assemble(
     for key in document.components:
         where = f"{file}, components.{key}"
         check_name(key, components, where)
-        components[key] = read_component(key, document, folder, where, translator, first)
+        components[key] = read_component(key, document, folder, where, translator, first, cell_changes)
         if sum(component.pieces for component in components.values()) > limits.PIECES:
             raise InputError(
                 where, f"the design goes past the limit of {limits.PIECES:,} pieces. Lower a count."
@@ -223,6 +231,7 @@ def assemble(
         known.with_markup(document),
         source,
         known.books,
+        cell_changes=cell_changes,
     )
 
 

@@ -1,5 +1,6 @@
 """Applies `--set KEY=VALUE` to a design as it is read, and warns of changes that have no effect."""
 
+import math
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,7 +13,9 @@ import msgspec
 
 from printkit.core import limits
 from printkit.core.errors import Finding, InputError, shorten, suggest
+from printkit.core.fields import plain
 from printkit.core.files import check_nesting, composed, find_file, read_bytes
+from printkit.design.cell_changes import is_cell_key
 from printkit.design.components import resolve_component
 from printkit.design.items import COUNT_FIELDS
 from printkit.design.model import Design
@@ -58,6 +61,8 @@ def _parse(text: str) -> tuple[str, Any]:
     key, equals, value = (part.strip() for part in composed(text).partition("="))
     if not equals or not key:
         raise InputError(f"--set {shorten(text)}", "write KEY=VALUE, such as rules.target=15.")
+    if is_cell_key(key):
+        return key, _parse_cell(value)
     try:
         return key, tomllib.loads(f"value = {value}")["value"]
     except (ValueError, RecursionError):
@@ -69,10 +74,24 @@ def _parse(text: str) -> tuple[str, Any]:
         return key, value
 
 
+def _parse_cell(text: str) -> Any:
+    """A cell takes any text. `+1` and `2.50` stay text here, so that they print as they were typed."""
+    try:
+        value = tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return text
+    if isinstance(value, str | list):
+        return value
+    is_plain_number = isinstance(value, int | float) and math.isfinite(value) and plain(value) == text
+    return value if is_plain_number else text
+
+
 def apply_overrides(raw: dict[str, Any], settings: list[tuple[str, Any]], file: str) -> list[Change]:
     """Changes `raw` itself."""
     changes = []
     for key, value in settings:
+        if is_cell_key(key):
+            continue
         steps = re.sub(r"\[(\d+)\]", r".\1", key).split(".")
         if steps[0] == "components" and len(steps) > 2:
             _make_room(raw.get("components"), steps, value, file)

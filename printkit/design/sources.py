@@ -184,13 +184,15 @@ _COMPARED = re.compile(r"""\b(\w+)\s*+(?:[=!]=|(?:not )?\bin\s*[\[(])\s*["']""")
 class Record(NamedTuple):
     """`row` is a table's, as its spreadsheet numbers it. Other sources count from 1.
 
-    `titles` are a table's headers as they were typed, by the name of their column.
+    `titles` are a table's headers as they were typed, by the name of their column. `fixed` are the
+    values that `--set` gives to fields with no cell: computed ones, and the count.
     """
 
     where: str
     row: int
     cells: dict[str, Any]
     titles: Mapping[str, str] = {}
+    fixed: Mapping[str, Any] = {}
 
 
 class UsedNames(NamedTuple):

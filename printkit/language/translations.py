@@ -70,14 +70,21 @@ class Translator:
                 if code not in columns and not columns.keys().isdisjoint(self.declared):
                     self._note("warning", code, where, f'"{name}" has no {code} text. Add "{name}_{code}".')
 
-    def fields(self, record: Fields, position: int, where: str) -> tuple[Fields, dict[str, Fields] | None]:
-        """The fields in the first language, and in each other one where they differ."""
+    def fields(
+        self, record: Fields, position: int, where: str, fixed: Mapping[str, Any] = {}
+    ) -> tuple[Fields, dict[str, Fields] | None]:
+        """The fields in the first language, and in each other one where they differ.
+
+        `fixed` values stand in for computed fields.
+        """
         if not (self._columns or self._computed or self._typed or self._books):
             return record, None
-        first, *others = (self._fields_in(code, record, position, where) for code in self._codes)
+        first, *others = (self._fields_in(code, record, position, where, fixed) for code in self._codes)
         return first, dict(zip(self._codes[1:], others, strict=True)) or None
 
-    def _fields_in(self, code: str, record: Fields, position: int, where: str) -> Fields:
+    def _fields_in(
+        self, code: str, record: Fields, position: int, where: str, fixed: Mapping[str, Any]
+    ) -> Fields:
         fields = dict(record)
         given: set[str] = set()
         for name, columns in self._columns.items():
@@ -104,7 +111,7 @@ class Translator:
                 fields[name] = scope[name] = self._text(raw, code, where, path, name)
         for name, raw in self._computed.items():
             place = f"{self._where}.fields.{name}" + ("" if where == self._where else f" (item {position})")
-            fields[name] = scope[name] = self.resolve(raw, code, scope, place, (name,))
+            fields[name] = scope[name] = self.resolve(fixed.get(name, raw), code, scope, place, (name,))
         if "edges" in fields:
             fields["edges"] = split_edges(fields["edges"])
         return fields

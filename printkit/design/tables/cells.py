@@ -104,6 +104,17 @@ def as_error(shown: str) -> str:
     return shown if found and found["error"] else "#ERROR!"
 
 
+def typed_cell(text: str, column: str) -> Any:
+    """The value of one cell that is given alone, with no column to judge it by."""
+    text = text.strip()
+    if not text:
+        return BLANK
+    if folded(text) in words("true", "false"):
+        return Truth.of(text, column, holds=folded(text) in words("true"))
+    number = read_number(text, ".")
+    return text if number is None else number
+
+
 def typed_columns(
     texts: Mapping[str, Sequence[Any]], rows: Sequence[int], delimiter: str, source: Source
 ) -> list[list[Any]]:
