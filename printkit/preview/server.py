@@ -1,87 +1,46 @@
-"""The local HTTP server, and the routes that the page calls."""
+"""The HTTP server that printkit's pages share, and its guards.
 
+A page hands its Starlette routes to a `Server`. Local routes answer only that page on this computer. Shared
+routes bring a guard of their own, and are the only ones that exist at the address given to `Server.share`.
+"""
+
+import asyncio
+import contextlib
 import errno
 import json
-import os
 import re
 import secrets
-import shutil
-import socketserver
-import sys
-from collections.abc import Mapping
+import socket
+import threading
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from functools import partial
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler
-from typing import Any
-from urllib.parse import parse_qsl, quote
+from pathlib import Path
+from typing import Self, TypeVar
 
 import msgspec
+import uvicorn
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import PlainTextResponse, Response, StreamingResponse
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from printkit.core import resources
+from printkit.core import limits
 from printkit.core.errors import InputError
-from printkit.preview.background import Download
-from printkit.preview.galleries import TABS
-from printkit.preview.session import Session
-from printkit.preview.words import page_words
 
-# The page's questions and orders → the session's answers. None means that there is no such thing.
+T = TypeVar("T")
 
-
-_PLACES = re.compile(r"[0-9]{1,9}(,[0-9]{1,9}){0,499}")
-
-
-class _Order(msgspec.Struct, forbid_unknown_fields=True):
-    game: str = ""
-    key: str = ""
-    value: str = ""
-    lang: str = ""
-    only: tuple[tuple[str, str], ...] = ()
-    file: str | None = None
-
-
-def answer(session: Session, path: str, asked: Mapping[str, str]) -> object:
-    """For a GET, which changes nothing."""
-    tab, lang, words, name, find = (asked.get(key, "") for key in ("tab", "lang", "words", "name", "find"))
-    if path == "/review":
-        return session.review()
-    if path == "/words":
-        return page_words(words)
-    if path == "/shelf" and session.shelf:
-        return {"games": session.shelf.games(words)}
-    if path == "/galleries" and tab in TABS:
-        return session.ask(lambda snapshot: snapshot.overview(tab, lang, words, find), {"galleries": []})
-    if path == "/rows":
-        return session.ask(lambda snapshot: snapshot.rows(), {})
-    if not _PLACES.fullmatch(asked.get("places", "")):
-        return None
-    places, lines = list(map(int, asked["places"].split(","))), asked.get("lines", "").split(",")
-    if path == "/tiles" and tab in TABS:
-        return session.ask(lambda snapshot: snapshot.tiles(tab, lang, words, name, places, lines), {})
-    if path == "/fault":
-        return session.ask(lambda snapshot: {"lang": snapshot.language_of_fault(lang, name, places[0])}, {})
-    return None
-
-
-def obey(session: Session, path: str, body: bytes) -> object:
-    """For a POST. Raises `ValueError` for an order that is not well formed."""
-    order = msgspec.json.decode(body, type=_Order)
-    if path == "/open":
-        return {} if session.open_game(order.game) else None
-    if path == "/choose":
-        return {} if session.choose(order.key, order.value) else None
-    if path == "/make":
-        return session.make(order.lang, order.only, order.file)
-    return None
-
-
-# The HTTP side: this computer only, orders from its own page only, and no path ever names a file.
-
-
-ADDRESS = "127.0.0.1"
+LOOPBACK = "127.0.0.1"
 _USUAL_PORT = 8765
 # Any port, since a tunnel may forward another. A hostile site's name never matches.
 _LOCAL_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:[0-9]{1,5})?", re.I)
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_HEADERS = {
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_SECURITY_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -89,144 +48,232 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
-_HEARTBEAT = 15.0
-# Under ten megabytes, which is room for every piece that a design may have.
-_ORDER_LENGTH = re.compile("[0-9]{1,7}")
+# The headers for a response whose address changes whenever its content does.
+CACHE_FOREVER = {"Cache-Control": "private, max-age=3600, immutable"}
+_HEARTBEAT_SECONDS = 15.0
 
 
-class Server(socketserver.ThreadingTCPServer):
-    daemon_threads = True
-    request_queue_size = 64
-    # On Windows this option would let two programs share a port.
-    allow_reuse_address = os.name != "nt"
+class Server:
+    """Serves on this computer from `start` until the `with` block ends. Add routes before starting.
 
-    def __init__(self, session: Session, port: int) -> None:
-        super().__init__((ADDRESS, port), _Handler)
-        self.session = session
-        self.url = f"http://{ADDRESS}:{self.server_address[1]}/"
-        folder = resources.TEMPLATES / "preview"
-        self.files = {f"/{path.name}": path for path in folder.iterdir() if path.suffix in _TYPES}
-        self.files["/"] = self.files.pop("/index.html")
+    A local page must send `token` with every POST, in the header `X-Printkit-Token`.
+    """
 
-    def handle_error(self, request: Any, client_address: Any) -> None:
-        """A browser drops connections whenever it likes."""
-        if not isinstance(sys.exception(), OSError):
-            super().handle_error(request, client_address)
+    def __init__(self, port: int | None) -> None:
+        """With no `port`: the usual one, or else any that is free."""
+        self._listener = _listen_locally(port)
+        self.port: int = self._listener.getsockname()[1]
+        self.url = f"http://{LOOPBACK}:{self.port}/"
+        self.token = secrets.token_urlsafe(24)
+        self.changes = Changes()
+        self._local_routes: list[BaseRoute] = []
+        self._shared_routes: list[BaseRoute] = []
+        self._running = contextlib.ExitStack()
+        self._running.enter_context(self._listener)
+
+    def add_local(self, routes: Sequence[BaseRoute]) -> None:
+        """Add routes that only printkit's own page on this computer may call."""
+        self._local_routes += routes
+
+    def add_shared(self, prefix: str, routes: Sequence[BaseRoute], guard: Middleware) -> None:
+        """Add routes under a prefix such as `/seat/{key}`, for whomever `guard` lets through."""
+        self._shared_routes.append(Mount(prefix, routes=routes, middleware=[guard]))
+
+    def start(self) -> None:
+        guard = Middleware(LocalPageGuard, token=self.token, url=self.url)
+        local = Mount("", routes=self._local_routes, middleware=[guard])
+        self._running.enter_context(_serving(self._listener, [*self._shared_routes, local]))
+
+    def share(self, address: str, port: int = 0) -> int:
+        """Serve the shared routes, and no others, at another address too. Returns its port.
+
+        Raises `OSError` if it cannot listen there.
+        """
+        family = socket.AF_INET6 if ":" in address else socket.AF_INET
+        listener = self._running.enter_context(socket.create_server((address, port), family=family))
+        self._running.enter_context(_serving(listener, self._shared_routes))
+        return int(listener.getsockname()[1])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.changes.close()
+        self._running.close()
 
 
-def open_server(session: Session, port: int | None) -> Server:
-    """With no port asked for: the usual one, or else any that is free."""
+def _listen_locally(port: int | None) -> socket.socket:
+    if port is None:
+        with contextlib.suppress(OSError):
+            return socket.create_server((LOOPBACK, _USUAL_PORT))
     try:
-        return Server(session, _USUAL_PORT if port is None else port)
+        return socket.create_server((LOOPBACK, port or 0))
     except OSError as error:
-        if port is None:
-            return open_server(session, 0)
-        busy = error.errno == errno.EADDRINUSE
-        cause = "another program is using this port" if busy else f"cannot listen here ({error.strerror})"
+        cause = f"cannot listen here ({error.strerror})"
+        if error.errno == errno.EADDRINUSE:
+            cause = "another program is using this port"
         raise InputError(f"--port {port}", f"{cause}. Choose another, or leave --port out.") from None
 
 
-class _Handler(BaseHTTPRequestHandler):
-    server: Server
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
+@contextlib.contextmanager
+def _serving(listener: socket.socket, routes: Sequence[BaseRoute]) -> Iterator[None]:
+    """Run uvicorn on a thread, which leaves Ctrl-C to the caller."""
+    # Connections inherit this. Without it, each small answer waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    app = Starlette(
+        routes=routes,
+        exception_handlers={ClientDisconnect: lambda *_: Response(status_code=HTTPStatus.BAD_REQUEST)},
+        max_body_size=limits.REQUEST_BYTES,
+    )
+    config = uvicorn.Config(
+        SecurityHeaders(app),
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        server_header=False,
+        log_config=None,
+        log_level="error",
+        timeout_graceful_shutdown=5,
+    )
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        thread.join()
 
-    def version_string(self) -> str:
-        return "printkit"
 
-    def log_message(self, format: str, *args: Any) -> None:
-        """Requests are of no interest in the terminal."""
+class SecurityHeaders:
+    """Middleware that forbids framing, outside resources and, unless a response says otherwise, caching."""
 
-    def end_headers(self) -> None:
-        for name, value in _HEADERS.items():
-            self.send_header(name, value)
-        super().end_headers()
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
 
-    def _is_local(self, path: str) -> bool:
-        """Another site may link to the page, and do nothing more."""
-        hosts, site = self.headers.get_all("Host", []), self.headers.get("Sec-Fetch-Site")
-        if len(hosts) != 1 or not _LOCAL_HOST.fullmatch(host := hosts[0].strip()):
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(_SECURITY_HEADERS)
+                headers.setdefault("Cache-Control", "no-store")
+            await send(message)
+
+        await self._app(scope, receive, send_with_headers)
+
+
+class LocalPageGuard:
+    """Middleware that lets through only our own page. Another site may link to it, and do nothing more."""
+
+    def __init__(self, app: ASGIApp, token: str, url: str) -> None:
+        self._app = app
+        self._token = token
+        self._url = url
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self._allows(Request(scope)):
+            await self._app(scope, receive, send)
+        else:
+            message = f"printkit answers only its own page, {self._url}"
+            await PlainTextResponse(message, HTTPStatus.FORBIDDEN)(scope, receive, send)
+
+    def _allows(self, request: Request) -> bool:
+        headers = request.headers
+        hosts = headers.getlist("Host")
+        if len(hosts) != 1 or not _LOCAL_HOST.fullmatch(hosts[0]):
             return False
-        own = f"http://{host}".lower()
-        is_own = all(origin.lower() == own for origin in self.headers.get_all("Origin", []))
-        return is_own and (path == "/" or site not in ("cross-site", "same-site"))
+        own_origin = f"http://{hosts[0]}".lower()
+        if any(origin.lower() != own_origin for origin in headers.getlist("Origin")):
+            return False
+        if headers.get("Sec-Fetch-Site") in ("cross-site", "same-site") and request.scope["path"] != "/":
+            return False
+        if request.method in ("GET", "HEAD"):
+            return True
+        return secrets.compare_digest(headers.get("X-Printkit-Token", "").encode(), self._token.encode())
 
-    def _forbid(self) -> None:
-        self.close_connection = True
-        self._send(f"The preview answers only its own page, {self.server.url}", HTTPStatus.FORBIDDEN)
 
-    def do_GET(self) -> None:
-        path, _, query = self.path.partition("?")
-        session = self.server.session
-        if not self._is_local(path):
-            self._forbid()
-        elif file := self.server.files.get(path):
-            self._send(file.read_text("utf-8"), kind=_TYPES[file.suffix])
-        elif path == "/events":
-            self._stream()
-        elif path.startswith("/pictures/") and (svg := session.picture(path.removeprefix("/pictures/"))):
-            self._send(svg, kind=_TYPES[".svg"], cache="private, max-age=3600, immutable")
-        elif session.shelf and (cover := session.shelf.covers.get(path)):
-            self._send(cover, kind=_TYPES[".svg"])
-        elif download := session.downloads.ready.get(path):
-            self._send_file(download)
-        else:
-            self._send_json(answer(session, path, dict(parse_qsl(query))))
+class Changes:
+    """Wakes the pages' event streams. Any thread may announce that something has changed."""
 
-    def do_POST(self) -> None:
-        session, length = self.server.session, self.headers.get("Content-Length", "")
-        token = self.headers.get("X-Printkit-Token", "").encode()
-        if not self._is_local(self.path) or not secrets.compare_digest(token, session.token.encode()):
-            self._forbid()
-            return
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._listeners: dict[asyncio.Event, asyncio.AbstractEventLoop] = {}
+        self._closed = False
+
+    def announce(self) -> None:
+        with self._lock:
+            for changed, loop in self._listeners.items():
+                loop.call_soon_threadsafe(changed.set)
+
+    def close(self) -> None:
+        """End every stream."""
+        self._closed = True
+        self.announce()
+
+    def stream(self, state: Callable[[], object]) -> Response:
+        """Server-sent events: what `state` returns now, and again whenever that differs."""
+        return StreamingResponse(self._events(state), media_type="text/event-stream")
+
+    async def _events(self, state: Callable[[], object]) -> AsyncIterator[str]:
+        changed = asyncio.Event()
+        with self._lock:
+            self._listeners[changed] = asyncio.get_running_loop()
         try:
-            if not _ORDER_LENGTH.fullmatch(length):
-                raise ValueError("its length is missing, or too great")
-            self._send_json(obey(session, self.path, self.rfile.read(int(length))))
-        except ValueError as error:
-            self.close_connection = True
-            self._send(f"The preview cannot read this request: {error}.", HTTPStatus.BAD_REQUEST)
+            yield "retry: 500\n\n"
+            last_sent = None
+            while not self._closed:
+                changed.clear()
+                data = json.dumps(await run_in_threadpool(state))
+                if data != last_sent:
+                    yield f"data: {data}\n\n"
+                    last_sent = data
+                try:
+                    await asyncio.wait_for(changed.wait(), _HEARTBEAT_SECONDS)
+                except TimeoutError:
+                    # Writing is how we learn that a connection has broken.
+                    yield ":\n\n"
+        finally:
+            with self._lock:
+                del self._listeners[changed]
 
-    def _send_json(self, document: object) -> None:
-        if document is None:
-            self._send("The preview has no such page.", HTTPStatus.NOT_FOUND)
-        else:
-            self._send(json.dumps(document), kind="application/json")
 
-    def _send_file(self, download: Download) -> None:
-        with download.path.open("rb") as file:
-            self.send_response(HTTPStatus.OK)
-            self.send_header("Content-Type", f"application/{download.path.suffix[1:]}")
-            self.send_header("Content-Length", str(os.fstat(file.fileno()).st_size))
-            name = quote(download.name, errors="replace")
-            self.send_header("Content-Disposition", f"attachment; filename*=UTF-8''{name}")
-            self.send_header("Cache-Control", "no-store")
-            self.end_headers()
-            shutil.copyfileobj(file, self.wfile)
+def file_routes(folder: Path) -> list[BaseRoute]:
+    """A route for each HTML, CSS, JavaScript and SVG file in a folder, so that no request names a path."""
+    routes: list[BaseRoute] = []
+    for path in sorted(folder.iterdir()):
+        if path.suffix in _MEDIA_TYPES:
+            address = "/" if path.name == "index.html" else f"/{path.name}"
+            routes.append(Route(address, partial(_send_file, path)))
+    return routes
 
-    def _send(
-        self, text: str, status: int = HTTPStatus.OK, kind: str = "text/plain", cache: str = "no-store"
-    ) -> None:
-        body = text.encode()
-        self.send_response(status)
-        self.send_header("Content-Type", f"{kind}; charset=utf-8")
-        self.send_header("Content-Length", str(len(body)))
-        self.send_header("Cache-Control", cache)
-        self.end_headers()
-        self.wfile.write(body)
 
-    def _stream(self) -> None:
-        """Server-sent events: the state now, and again whenever it changes."""
-        self.send_response(HTTPStatus.OK)
-        self.send_header("Content-Type", "text/event-stream")
-        self.send_header("Cache-Control", "no-store")
-        self.send_header("Connection", "close")
-        self.end_headers()
-        self.wfile.write(b"retry: 500\n\n")
-        session, seen = self.server.session, -1
-        while not session.closed:
-            revision = session.wait(seen, _HEARTBEAT)
-            # Writing is the only way to learn that the page has gone.
-            event = ":" if revision == seen else f"data: {json.dumps(session.state())}"
-            self.wfile.write(f"{event}\n\n".encode())
-            seen = revision
+def _send_file(path: Path, _: Request) -> Response:
+    return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
+
+
+def json_response(document: object) -> Response:
+    """In ASCII, which also carries a file name that is not valid Unicode."""
+    return Response(json.dumps(document), media_type="application/json")
+
+
+def post_route(path: str, body_type: type[T], act: Callable[[T], object]) -> Route:
+    """A route that reads its JSON body as `body_type`, and answers with what `act` returns, as JSON.
+
+    `act` runs on a thread of its own, so it may take long.
+    """
+
+    async def endpoint(request: Request) -> Response:
+        try:
+            body = msgspec.json.decode(await request.body(), type=body_type)
+        except (ValueError, RecursionError) as error:
+            raise HTTPException(HTTPStatus.BAD_REQUEST, f"This request cannot be read: {error}.") from None
+        return json_response(await run_in_threadpool(act, body))
+
+    return Route(path, endpoint, methods=["POST"])
+
+
+def found(thing: T | None) -> T:
+    """Answers 404 if a request has named something that is not there."""
+    if thing is None:
+        raise HTTPException(HTTPStatus.NOT_FOUND)
+    return thing

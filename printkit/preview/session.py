@@ -1,7 +1,6 @@
-"""What the page shows: the last good reading of the design, and whatever is wrong with it now."""
+"""One open design: its last good snapshot, the choices in force, and whatever is wrong with it now."""
 
 import os
-import secrets
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
@@ -10,153 +9,184 @@ from typing import Any
 from msgspec.structs import replace
 
 from printkit.core.errors import Finding
+from printkit.design.loading import locate
 from printkit.graphics.formats.svg import svg_page
-from printkit.preview.background import Downloads, Review, Reviewer
-from printkit.preview.shelf import Shelf
-from printkit.preview.snapshot import Snapshot
-from printkit.preview.subject import Offer, Subject, errors_of, findings_of, offered, with_choices
+from printkit.preview.choices import Offer, choices_in_force, offers_for, with_choices
+from printkit.preview.downloads import Downloads
+from printkit.preview.preferences import Preferences
+from printkit.preview.review import Review, Reviewer
+from printkit.preview.snapshot import DRAWING, Snapshot
+from printkit.preview.subject import Subject, errors_of, findings_of
+from printkit.preview.watching import changes
 
 # A change to these leaves the fonts and art as they were, so those need not be read again.
-_WORDS = (".toml", ".md", ".csv", ".tsv", ".txt", ".xlsx", ".ods")
+_TEXT_SUFFIXES = (".toml", ".md", ".csv", ".tsv", ".txt", ".xlsx", ".ods")
 
 
 class Session:
-    """`version` counts good readings. `revision` counts everything that the page must hear of.
+    """Reads a design again after every edit and every choice, and then calls `announce`."""
 
-    Only the page can read the `token`, so a request that bears it is the page's.
-    """
-
-    def __init__(self, subject: Subject) -> None:
+    def __init__(
+        self, subject: Subject, preferences: Preferences, downloads: Downloads, announce: Callable[[], None]
+    ) -> None:
+        """Raises `InputError` if there is no such design."""
+        assert subject.source is not None
         self.errors: list[Finding] = []
-        self.closed = False
-        self.token = secrets.token_urlsafe(24)
-        self.shelf = None if subject.source is not None else Shelf(subject)
-        self.downloads = Downloads()
         self._subject = subject
-        self._offered: dict[str, Offer] = {}
+        self._file = locate(subject.source)[0].resolve()
+        self._preferences = preferences
+        self._downloads = downloads
+        self._announce = announce
+        # What the person wants, what this design offers, and so what is in force.
+        self._wanted: dict[str, str] = {}
+        self._offers: dict[str, Offer] = {}
         self._chosen: dict[str, str] = {}
         self._snapshot: Snapshot | None = None
+        self._version = 0
         self._art_is_stale = False
-        self._version = self._revision = 0
         self._review: Review | None = None
         self._reviewed = False
         self._reviewer = Reviewer(self._take_review)
-        self._news = threading.Condition()
-        # Editions and fonts keep state as they draw.
-        self._drawing = threading.RLock()
+        self._closing = threading.Event()
+        self._watcher: threading.Thread | None = None
 
-    def reload(self, changed: Collection[Path] = ()) -> None:
-        with self._drawing:
-            self._art_is_stale |= not changed or any(map(_may_be_art_or_font, changed))
+    @property
+    def snapshot(self) -> Snapshot | None:
+        """The last good one. Hold `DRAWING` while you draw from it."""
+        return self._snapshot
+
+    def watch(self, report: Callable[[Sequence[Finding]], None]) -> None:
+        """Read the design now, and after every edit. `report` is given each new set of errors."""
+        edits = changes(locate(str(self._subject.source))[0].parent, self._closing)
+        self._reload(next(edits))
+
+        def follow_edits() -> None:
+            for changed in edits:
+                earlier_errors = self.errors
+                self._reload(changed)
+                if self.errors != earlier_errors:
+                    report(self.errors)
+
+        self._watcher = threading.Thread(target=follow_edits, daemon=True)
+        self._watcher.start()
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._watcher:
+            self._watcher.join()
+        with DRAWING:
+            self._reviewer.close()
+
+    def _reload(self, changed: Collection[Path]) -> None:
+        """With nothing named as `changed`, anything may have."""
+        with DRAWING:
+            if not changed or any(_may_be_art_or_font(path) for path in changed):
+                self._art_is_stale = True
             self._read()
 
     def _read(self) -> None:
         self._reviewer.stop()
-        subject = with_choices(self._subject, self._chosen)
+        self._wanted = self._preferences.choices(str(self._file))
         try:
-            snapshot = Snapshot(subject, None if self._art_is_stale else self._snapshot)
-            choices = offered(snapshot.design, self._subject.settings(snapshot.design))
+            design = self._subject.load()
+            offers = offers_for(design, self._subject.settings(design))
+            chosen = choices_in_force(offers, self._wanted)
+            subject = with_choices(self._subject, chosen)
+            if subject.players != self._subject.players:
+                design = subject.load()
+            snapshot = Snapshot(subject, design, earlier=None if self._art_is_stale else self._snapshot)
         except Exception as error:
-            with self._news:
-                self.errors = findings_of(error)
-                self._announce()
-            return
-        with self._news:
-            self._snapshot, self._offered, self.errors = snapshot, choices, []
-            self._reviewed = self._art_is_stale = False
+            self.errors = findings_of(error)
+        else:
+            self.errors = []
+            self._snapshot = snapshot
+            self._offers = offers
+            self._chosen = chosen
             self._version += 1
-            self._announce()
-        self._reviewer.start(subject)
+            self._art_is_stale = False
+            self._reviewed = False
+            self._reviewer.start(subject)
+        self._announce()
 
-    def open_game(self, name: str) -> bool:
-        """False unless it is on the shelf."""
-        if self.shelf is None or name not in self.shelf.designs:
-            return False
-        with self._drawing:
-            self._reviewer.stop()
-            self._subject = self.shelf.subject(self._subject, name)
-            # The printer and the tools are the same for the next game.
-            self._chosen.pop("players", None)
-            self._review = None
-            self.reload()
-        return True
+    def follow_choices(self) -> None:
+        """Catch up with choices that were made for another game."""
+        with DRAWING:
+            wanted = self._preferences.choices(str(self._file))
+            if wanted == self._wanted:
+                return
+            if self.errors or choices_in_force(self._offers, wanted) != self._chosen:
+                self._read()
+            else:
+                self._wanted = wanted
 
     def choose(self, key: str, value: str) -> bool:
-        """False unless it is on offer. The usual value gives each component its own setting back."""
-        with self._drawing:
-            if key not in self._offered or value not in self._offered[key].options:
+        """Remember a choice, and put it in force. False if it is not on offer."""
+        with DRAWING:
+            options: Collection[str] = ()
+            if key in self._offers:
+                options = self._offers[key].options
+            elif key == "lang" and self._snapshot:
+                options = self._snapshot.languages
+            if value not in options:
                 return False
-            self._chosen[key] = value
-            if key != "players" and value == self._offered[key].usual:
-                del self._chosen[key]
-            self._read()
+            self._preferences.choose(key, value, str(self._file))
+            self.follow_choices()
+        self._announce()
         return True
 
     def make(self, lang: str, only: Sequence[tuple[str, str]], file: str | None) -> dict[str, Any]:
-        """A download of the pack or one file; with `only`, of just those components' pieces."""
-        with self._drawing:
-            snapshot, version, errors = self._snapshot, self._version, self.errors
-        if errors or snapshot is None:
-            return {"errors": [error._asdict() for error in errors]}
-        flags = {"only": [f"{name}:{piece}" for name, piece in only], "changed": False} if only else {}
-        subject = replace(snapshot.subject, lang=snapshot.known(lang), flags=snapshot.subject.flags | flags)
-        return self.downloads.prepare(subject, version, snapshot.design.name + "-reprint" * bool(only), file)
-
-    def close(self) -> None:
-        self.downloads.close()
-        with self._drawing:
-            self._reviewer.stop(wait=True)
-        with self._news:
-            self.closed = True
-            self._announce()
+        """Prepare a download of the pack or one file; with `only`, of just those pieces."""
+        with DRAWING:
+            snapshot = self._snapshot
+            if self.errors or snapshot is None:
+                return {"errors": [error._asdict() for error in self.errors]}
+        subject = replace(snapshot.subject, lang=snapshot.known_language(lang))
+        label = snapshot.design.name
+        if only:
+            pieces = tuple(f"{name}:{piece}" for name, piece in only)
+            subject = replace(subject, flags={**subject.flags, "only": pieces, "changed": False})
+            label += "-reprint"
+        return self._downloads.prepare(subject, snapshot.id, label, file)
 
     def _take_review(self, review: Review) -> None:
-        with self._news:
-            self._review, self._reviewed = review, True
-            self._announce()
-
-    def _announce(self) -> None:
-        self._revision += 1
-        self._news.notify_all()
-
-    def wait(self, seen: int, timeout: float) -> int:
-        """The revision, as soon as it is not the one `seen`."""
-        with self._news:
-            self._news.wait_for(lambda: self._revision != seen, timeout)
-            return self._revision
+        self._review = review
+        self._reviewed = True
+        self._announce()
 
     def state(self) -> dict[str, Any]:
-        with self._news:
-            snapshot = self._snapshot
-            titles = snapshot.titles if snapshot else {}
+        """What the page follows. `version` counts the good snapshots."""
+        with DRAWING:
+            titles = self._snapshot.titles if self._snapshot else {}
+            names = self._snapshot.language_names if self._snapshot else {}
+            choices = []
+            for key, (usual, options) in self._offers.items():
+                value = self._chosen.get(key, self._wanted.get(key))
+                value = value if value in options else usual
+                choices.append({"key": key, "value": value, "usual": usual, "options": options})
             return {
                 "version": self._version,
-                "title": next(iter(titles.values()), self._subject.source or "printkit"),
+                "title": next(iter(titles.values()), self._subject.source),
                 "titles": titles,
-                "languages": list(snapshot.names.items()) if snapshot else [],
+                "languages": list(names.items()),
+                "lang": self._wanted.get("lang"),
                 "errors": [error._asdict() for error in self.errors],
                 "reviewed": self._reviewed,
-                "token": self.token,
-                "shelf": self.shelf is not None,
-                "game": snapshot.subject.source if snapshot else self._subject.source,
-                "choices": [
-                    {"key": key, "value": self._chosen.get(key, usual), "options": options}
-                    for key, (usual, options) in self._offered.items()
-                ],
+                "choices": choices,
             }
 
     def review(self) -> Review:
         """The latest findings and statistics, which lag a little behind the pictures."""
-        with self._drawing:
-            if self._snapshot is None or self._review is None:
+        with DRAWING:
+            review = self._review
+            if self._snapshot is None or review is None:
                 return {"findings": [], "statistics": {}}
-            return {**self._review, "findings": self._snapshot.with_targets(self._review["findings"])}
+            return {**review, "findings": self._snapshot.with_targets(review["findings"])}
 
-    def ask(self, question: Callable[[Snapshot], Mapping[str, Any]], unread: Mapping[str, Any]) -> object:
-        """The answer with its `errors`, or those alone. It is `unread` until the design can be read."""
-        with self._drawing:
+    def ask(self, question: Callable[[Snapshot], Mapping[str, Any]], default: Mapping[str, Any]) -> object:
+        """The snapshot's answer with its `errors`, or those alone. Until there is a snapshot, `default`."""
+        with DRAWING:
             if self._snapshot is None:
-                return {**unread, "errors": []}
+                return {**default, "errors": []}
             try:
                 answer = question(self._snapshot)
             except Exception as error:
@@ -164,12 +194,16 @@ class Session:
             return {**answer, "errors": self._snapshot.with_targets(answer.get("errors", ()))}
 
     def picture(self, name: str) -> str | None:
-        with self._drawing:
-            page = self._snapshot.pictures.get(name) if self._snapshot else None
-            return svg_page(page) if page else None
+        """The SVG of a picture that a tile has named."""
+        with DRAWING:
+            if self._snapshot is None or name not in self._snapshot.pictures:
+                return None
+            return svg_page(self._snapshot.pictures[name])
 
 
 def _may_be_art_or_font(path: Path) -> bool:
-    """A spreadsheet program saves through a temporary file of any name, which is gone by now."""
     suffix = path.suffix.lower()
-    return suffix not in _WORDS and (bool(suffix) or path.name in ("art", "fonts") or os.path.lexists(path))
+    if suffix:
+        return suffix not in _TEXT_SUFFIXES
+    # A spreadsheet program saves through a temporary file with no suffix, which is gone by now.
+    return path.name in ("art", "fonts") or os.path.lexists(path)

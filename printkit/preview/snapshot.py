@@ -2,14 +2,17 @@
 
 import hashlib
 import io
+import secrets
+import threading
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from printkit.building.selection import parse_only
 from printkit.design.items import Item
+from printkit.design.model import Design
 from printkit.faces.drawing import RenderContext
 from printkit.faces.fingerprints import Fingerprints
 from printkit.faces.proofing.findings import split_place
@@ -19,14 +22,16 @@ from printkit.preview.search import PieceFinder, Targets, is_faulty
 from printkit.preview.subject import Subject, errors_of
 from printkit.preview.words import page_language, page_phrases
 
-# Photographs at a size for the screen. In full, each card would be megabytes to send and decode.
-
-
+# Held while drawing, since render contexts and fonts keep state as they draw.
+DRAWING = threading.RLock()
+_PICTURES_KEPT = 2_000
 # On the longer side: enough for a card at the page's largest size.
 _PIXELS = 1024
 
 
 class Thumbnails:
+    """Reduces photographs for the screen. In full, each card would be megabytes to send and decode."""
+
     def __init__(self, earlier: "Thumbnails | None" = None) -> None:
         """Takes over the `earlier` ones' bitmaps."""
         self._bitmaps: dict[Bitmap, Bitmap] = earlier._bitmaps if earlier else {}
@@ -61,22 +66,22 @@ def _reduced(bitmap: Bitmap) -> Bitmap:
     return Bitmap("jpeg", file.getvalue(), *image.size, bitmap.mode)
 
 
-# One reading of a design, and the pictures drawn from it.
+class View(NamedTuple):
+    """One of the page's tabs. `lang` is the game's language, and `words` the page's."""
 
-
-_PICTURES_KEPT = 2_000
+    tab: str
+    lang: str
+    words: str = ""
 
 
 class Snapshot:
-    """Raises if the design cannot be read, or a component cannot be drawn at all.
+    """A design as it was read at one moment. Raises if a component cannot be drawn at all."""
 
-    `lang` is the game's language and `words` the page's.
-    """
-
-    def __init__(self, subject: Subject, earlier: "Snapshot | None") -> None:
+    def __init__(self, subject: Subject, design: Design, earlier: "Snapshot | None" = None) -> None:
         """The fonts and art of the `earlier` one are still good, and are not read again."""
         self.subject = subject
-        self.design = subject.load()
+        self.design = design
+        self.id = secrets.token_hex(8)
         self.languages = self.design.pick_languages(subject.lang)
         self.pictures: dict[str, Page] = {}
         self._settings = subject.settings(self.design)
@@ -94,16 +99,17 @@ class Snapshot:
         self._galleries: dict[tuple[str, str, str], list[Gallery]] = {}
         self._looks = Fingerprints()
         self.titles = {code: self.design.title(code) for code in self.languages}
-        self.names = {code: self.design.language(code).name or code for code in self.languages}
-        for gallery in self.galleries("pieces", self.languages[0]):
+        self.language_names = {code: self.design.language(code).name or code for code in self.languages}
+        for gallery in self.galleries(View("pieces", self.languages[0])):
             _try_drawing(gallery)
 
-    def known(self, lang: str) -> str:
+    def known_language(self, lang: str) -> str:
         """An edit may take away the language that the page is showing."""
         return lang if lang in self.languages else self.languages[0]
 
     def _copy(self, lang: str) -> PlannedCopy:
-        if (lang := self.known(lang)) not in self._copies:
+        lang = self.known_language(lang)
+        if lang not in self._copies:
             first = self._first
             context = (
                 first if lang == first.lang else RenderContext(self.design, lang, first.ink, beside=first)
@@ -111,16 +117,20 @@ class Snapshot:
             self._copies[lang] = PlannedCopy(context, self._settings, self._baseline)
         return self._copies[lang]
 
-    def galleries(self, tab: str, lang: str, words: str = "") -> list[Gallery]:
-        key = tab, self.known(lang), page_language(words).code
+    def galleries(self, view: View) -> list[Gallery]:
+        tab, lang, words = view
+        key = tab, self.known_language(lang), page_language(words).code
         if key not in self._galleries:
             self._galleries[key] = TABS[tab](self._copy(lang), page_phrases(words))
         return self._galleries[key]
 
-    def overview(self, tab: str, lang: str, words: str, query: str) -> dict[str, Any]:
+    def overview(self, view: View, query: str) -> dict[str, Any]:
         """With a `query`, `found` holds the places of the pieces that match it."""
         keys = ("name", "title", "note", "length", "across", "size", "rtl")
-        galleries = [{key: getattr(each, key) for key in keys} for each in self.galleries(tab, lang, words)]
+        tab, lang, words = view
+        galleries = []
+        for gallery in self.galleries(view):
+            galleries.append({key: getattr(gallery, key) for key in keys})
         overview: dict[str, Any] = {"galleries": galleries, "errors": []}
         copy = self._copy(lang)
         if tab == "make":
@@ -129,13 +139,11 @@ class Snapshot:
             overview["found"] = self._finder(copy.context).find(query)
         return overview
 
-    def tiles(
-        self, tab: str, lang: str, words: str, name: str, places: Iterable[int], lines: Collection[str]
-    ) -> dict[str, Any]:
+    def tiles(self, view: View, name: str, places: Iterable[int], lines: Collection[str]) -> dict[str, Any]:
         """The tiles that can be drawn, those that `failed`, and the errors met so far in this language."""
         tiles: dict[int, dict[str, Any]] = {}
         failed, errors = {}, []
-        gallery = next((each for each in self.galleries(tab, lang, words) if each.name == name), None)
+        gallery = next((each for each in self.galleries(view) if each.name == name), None)
         for place in places:
             if gallery and 0 <= place < gallery.length:
                 tile = {"caption": gallery.caption(place), "id": gallery.ids[place] if gallery.ids else None}
@@ -145,12 +153,13 @@ class Snapshot:
                 except Exception as error:
                     failed[place] = tile
                     errors += errors_of(error)
-        errors += [found._asdict() for found in self._copy(lang).context.findings if found.level == "error"]
+        met = self._copy(view.lang).context.findings
+        errors += [found._asdict() for found in met if found.level == "error"]
         return {"tiles": tiles, "failed": failed, "errors": errors}
 
     def language_of_fault(self, lang: str, name: str, place: int) -> str:
         """`lang`, unless the piece is sound in it and faulty in another."""
-        codes = (self.known(lang), *self.languages)
+        codes = (self.known_language(lang), *self.languages)
         return next((code for code in codes if is_faulty(self._copy(code).context, name, place)), codes[0])
 
     def with_targets(self, findings: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:

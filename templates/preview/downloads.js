@@ -22,7 +22,7 @@ function tell(kind, ...parts) {
 async function download(wanted) {
   making = true;
   tell("busy", say("making"));
-  const answer = await order("/make", { lang: kept.lang, ...wanted });
+  const answer = await order("/make", { game: kept.game, lang: kept.lang, ...wanted });
   making = false;
   if (!answer?.url) return tell("error", element("strong", {}, say("not_made")), findingList(answer?.errors ?? [], 3));
   const link = element("a", { href: answer.url, download: answer.name, dir: "ltr" }, answer.name);

@@ -25,10 +25,10 @@ const sent = new Map();
 export const isChoosing = () => sent.size > 0;
 
 async function choose(key, value) {
-  if (key === "lang") return announce("choose-language", value);
+  if (key === "lang") announce("choose-language", value);
   sent.set(key, value);
   announce("chosen");
-  await order("/choose", { key, value });
+  await order("/choose", { game: kept.game, key, value });
   if (sent.get(key) === value) sent.delete(key);
   announce("chosen");
 }

@@ -5,7 +5,7 @@ import { byId, fill } from "./elements.js";
 import { followPieces } from "./following.js";
 import { showLarge, updateLarge } from "./large.js";
 import { isChoosing, showChoices, showSummary, updateShelf } from "./make.js";
-import { Unreachable, ask, forOneGame, keep, kept, live, order } from "./state.js";
+import { Unreachable, addressed, ask, forOneGame, keep, kept, live } from "./state.js";
 import { findings, forgetFindings, levels, met, showFindings, updateReview } from "./trouble.js";
 import { SCALES, edition, forgetViews, galleries, keepingPlace, notePlace, seek, updateGalleries, views } from "./views.js";
 import { loadWords, say } from "./words.js";
@@ -103,13 +103,14 @@ function change(settings = {}) {
 }
 
 function hear(state) {
-  const settings = { atShelf: state.shelf && (kept.atShelf || !state.game) };
+  const settings = { atShelf: !state.game };
   const codes = state.languages.map(([code]) => code);
   const spoken = document.documentElement.lang;
-  if (state.game !== kept.game) {
+  if (state.game && state.game !== kept.game) {
     notePlace();
     Object.assign(settings, forOneGame(), { game: state.game });
-    if (state.shelf && codes.includes(spoken)) settings.lang = spoken;
+    const wishes = [addressed().get("lang"), state.lang, state.shelf && spoken];
+    settings.lang = wishes.find((code) => codes.includes(code)) ?? codes[0] ?? "";
     forgetViews();
     forgetFindings();
   }
@@ -123,7 +124,7 @@ function hear(state) {
 function listen() {
   events?.close();
   if (document.hidden) return;
-  events = new EventSource("/events");
+  events = new EventSource(`/events?${new URLSearchParams({ game: addressed().get("game") ?? "" })}`);
   events.onopen = () => {
     live.connection += 1;
     live.stopped = false;
@@ -136,6 +137,18 @@ function listen() {
   events.onmessage = ({ data }) => hear(JSON.parse(data));
 }
 
+function followAddress() {
+  if (TABS.includes(addressed().get("tab"))) kept.tab = addressed().get("tab");
+  kept.lang = addressed().get("lang") ?? kept.lang;
+  listen();
+}
+
+// Leaves a step in the browser's history.
+function go(address) {
+  history.pushState(null, "", `#${new URLSearchParams(address)}`);
+  followAddress();
+}
+
 const showTab = (tab) => change({ tab, large: null });
 const actions = {
   "show-tab": showTab,
@@ -146,7 +159,7 @@ const actions = {
   "picked": update,
   "choose-language": (lang) => change({ lang }),
   "enlarge": (large) => change({ large }),
-  "open-game": async (game) => await order("/open", { game }) && change({ atShelf: false, tab: "make" }),
+  "open-game": (game) => go({ game, tab: "make" }),
   "seek": async (target) => {
     const { lang = kept.lang } = await ask("/fault", { lang: kept.lang, name: target.name, places: target.place }).catch(() => ({}));
     seek(sought = target);
@@ -164,7 +177,7 @@ byId("tabs").onkeydown = (event) => {
   showTab(TABS.at(to % TABS.length));
   byId(`tab-${kept.tab}`).focus({ preventScroll: true });
 };
-byId("to-shelf").onclick = () => change({ atShelf: true });
+byId("to-shelf").onclick = () => go({});
 byId("language").onchange = ({ target }) => change({ lang: target.value });
 // Whoever turns the page to a language most likely wants the game in it too.
 byId("words").onchange = ({ target: { value } }) =>
@@ -179,11 +192,9 @@ addEventListener("pagehide", () => {
 });
 document.addEventListener("visibilitychange", listen);
 
-const bookmarked = new URLSearchParams(location.hash.slice(1));
-if (TABS.includes(bookmarked.get("tab"))) kept.tab = bookmarked.get("tab");
-kept.lang = bookmarked.get("lang") ?? "";
+addEventListener("popstate", followAddress);
 history.scrollRestoration = "manual";
 forgetViews();
 forgetFindings();
 await loadWords();
-listen();
+followAddress();

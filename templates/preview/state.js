@@ -5,6 +5,9 @@ export const live = { state: { version: 0, errors: [], languages: [], choices: [
 // Names one reading of the design. A server that was started again counts from one.
 export const reading = () => `${live.connection} ${live.state.version}`;
 
+// The game that this window shows. It is in the address, so that Back and Forward work.
+export const addressed = () => new URLSearchParams(location.hash.slice(1));
+
 function stored(storage, key) {
   try {
     return JSON.parse(window[storage].getItem(key));
@@ -24,8 +27,10 @@ export const kept = {
 };
 
 export function keep() {
-  const address = `#${new URLSearchParams({ tab: kept.tab, lang: kept.lang })}`;
-  if (address !== location.hash) history.replaceState(null, "", address);
+  const game = addressed().get("game");
+  const address = new URLSearchParams({ ...(game && { game }), tab: kept.tab, lang: kept.lang });
+  const isCurrent = !kept.atShelf && (!live.state.shelf || game === live.state.game);
+  if (isCurrent && `#${address}` !== location.hash) history.replaceState(null, "", `#${address}`);
   try {
     sessionStorage.setItem("printkit", JSON.stringify(kept));
     localStorage.setItem("printkit-words", JSON.stringify(kept.words));
@@ -44,7 +49,7 @@ async function request(path, options) {
   }
 }
 
-export const ask = (path, query = {}) => request(`${path}?${new URLSearchParams({ words: kept.words, ...query })}`);
+export const ask = (path, query = {}) => request(`${path}?${new URLSearchParams({ game: kept.game ?? "", words: kept.words, ...query })}`);
 
 let orders = Promise.resolve();
 

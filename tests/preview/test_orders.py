@@ -33,7 +33,7 @@ def test_only_its_own_page_can_make_it_act(serve, orchard):
         {"Sec-Fetch-Site": "same-site"},
     ):
         assert [client.post(path, LETTER, headers)[0] for path in ("/choose", "/make")] == [403, 403]
-    assert client.get("/choose?key=paper&value=Letter")[0] == client.get("/make")[0] == 404
+    assert client.get("/choose?key=paper&value=Letter")[0] == client.get("/make")[0] == 405
     assert client.get("/events", {"Origin": "https://shop.example"})[0] == 403
     assert client.get("/")[1]["X-Frame-Options"] == "DENY"
     assert chosen(client)["paper"] == "A4"
@@ -44,7 +44,6 @@ def test_only_what_is_offered_can_be_ordered(serve, orchard):
     client = serve(orchard)
     assert client.post("/choose", {"key": "printer", "value": "x"})[0] == 404
     assert client.post("/choose", {"key": "paper", "value": "b9"})[0] == 404
-    assert client.post("/open", {"game": str(orchard)})[0] == 404
     assert client.post("/make", {"only": "cards"})[0] == 400
     assert "url" not in json.loads(client.post("/make", {"file": "../../design.toml"})[1])
 

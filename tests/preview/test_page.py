@@ -5,7 +5,7 @@ import io
 from PIL import Image
 from playwright.sync_api import expect
 
-from printkit.preview.background import Reviewer
+from printkit.preview.review import Reviewer
 from tests.preview.serving import DESIGN, previewing, save, table
 
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)

@@ -9,16 +9,46 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
+import psutil
 import pytest
 from PIL import Image
+from starlette.middleware import Middleware
+from starlette.responses import PlainTextResponse
+from starlette.routing import Route
 
+from printkit.core import limits
 from printkit.preview import server
 from tests.preview.serving import DESIGN, Client, save, table
 
 
-def test_it_listens_on_this_computer_only(orchard):
-    with server.open_server(None, 0) as listening:
-        assert listening.socket.getsockname()[0] == "127.0.0.1"
+def test_it_listens_on_this_computer_only():
+    with server.Server(0) as running:
+        listening = [each.laddr for each in psutil.Process().net_connections() if each.status == "LISTEN"]
+    assert [address.ip for address in listening if address.port == running.port] == ["127.0.0.1"]
+
+
+def test_a_shared_address_has_the_shared_routes_alone_behind_their_own_guard():
+    def guard(app):
+        async def guarded(scope, receive, send):
+            is_seat = scope["path_params"]["key"] == "secret"
+            await (app if is_seat else PlainTextResponse("", 403))(scope, receive, send)
+
+        return guarded
+
+    routes = [Route("/hello", lambda request: PlainTextResponse("hello"))]
+    with server.Server(0) as running:
+        running.add_local(routes)
+        running.add_shared("/seat/{key}", routes, Middleware(guard))
+        running.start()
+        local, shared = Client(running.url), Client(f"http://127.0.0.1:{running.share('127.0.0.1')}/")
+        paths = ("/hello", "/seat/secret/hello", "/seat/guess/hello")
+        assert [local.get(path)[0] for path in paths] == [200, 200, 403]
+        assert [shared.get(path)[0] for path in paths] == [404, 200, 403]
+        assert shared.get(paths[1], {"Host": "den.example"})[1]["X-Frame-Options"] == "DENY"
+
+
+def test_an_oversized_request_is_refused(serve, orchard):
+    assert serve(orchard).post("/make", {}, {"Content-Length": str(limits.REQUEST_BYTES + 1)})[0] == 413
 
 
 def test_only_requests_addressed_to_localhost_are_answered(serve, orchard):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import printkit
-from printkit.preview.snapshot import Snapshot
+from printkit.preview.snapshot import Snapshot, View
 from printkit.preview.subject import Subject
 from tests.reading import pdf_bytes, pixel, render
 
@@ -11,7 +11,8 @@ DPI = 300
 
 
 def drawn(folder, tab, lines, *overrides):
-    gallery = Snapshot(Subject(str(folder), overrides=overrides), None).galleries(tab, "en")[0]
+    subject = Subject(str(folder), overrides=overrides)
+    gallery = Snapshot(subject, subject.load()).galleries(View(tab, "en"))[0]
     return [render(pdf_bytes([page]), dpi=DPI) for page in gallery.draw(0, lines).pages]
 
 

@@ -1,0 +1,94 @@
+"""What a person may choose for their copy, and the print flags that each choice stands for."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from printkit.building.outputs.booklets import has_booklet
+from printkit.building.settings import INKS, Settings
+from printkit.design.model import Design
+from printkit.design.schema import GameTable
+from printkit.preview.subject import Subject
+from printkit.sheets.machines import MACHINES
+from printkit.sheets.options import DUPLEX_MODES
+
+_PAPERS = ("A4", "Letter", "A3", "Legal")
+_TOOLS = {
+    "knife": {"layout": "straight", "marks": "cut"},
+    "guillotine": {"layout": "straight", "marks": "guillotine"},
+    "scissors": {"layout": "tight", "marks": "cut"},
+    **{machine: {"layout": "machine", "marks": machine} for machine in MACHINES},
+}
+
+
+class Offer(NamedTuple):
+    """The `options` for one choice. `usual` is what the design and the flags say, if that is among them."""
+
+    usual: str
+    options: tuple[str, ...]
+
+
+def offers_for(design: Design, settings: Settings) -> dict[str, Offer]:
+    """The choices that would make a difference to this design."""
+    sheets = settings.sheet_options()
+    offers = {}
+    least, most = design.player_range
+    if least < most and _uses_players(design):
+        offers["players"] = Offer(str(design.players), tuple(str(count) for count in range(least, most + 1)))
+    paper = settings.paper.name
+    offers["paper"] = Offer(paper, _PAPERS if paper in _PAPERS else (*_PAPERS, paper))
+    offers["ink"] = Offer(settings.ink, INKS)
+    if any(component.back for component in design.components.values()):
+        offers["duplex"] = Offer(sheets.duplex, DUPLEX_MODES)
+    usual_tool = ""
+    for tool, flags in _TOOLS.items():
+        if flags == {"layout": sheets.layout, "marks": sheets.marks}:
+            usual_tool = tool
+    offers["tool"] = Offer(usual_tool, tuple(_TOOLS))
+    return offers
+
+
+def _uses_players(design: Design) -> bool:
+    """An imported deck says nothing of players, and the usual range would be a choice without effect."""
+    game = design.source.game
+    is_stated = game.players != GameTable().players or game.default_players is not None
+    is_used = b"players" in msgspec.json.encode(replace(design.source, game=None), enc_hook=str)
+    return is_stated or is_used or has_booklet(design)
+
+
+def choices_in_force(offers: Mapping[str, Offer], wanted: Mapping[str, str]) -> dict[str, str]:
+    """Those of the `wanted` choices that are on offer and change something.
+
+    The usual value is left out, so that each component keeps a setting of its own.
+    """
+    chosen = {}
+    for key, offer in offers.items():
+        if wanted.get(key) in offer.options and wanted[key] != offer.usual:
+            chosen[key] = wanted[key]
+    return chosen
+
+
+def with_choices(subject: Subject, chosen: Mapping[str, str]) -> Subject:
+    """The subject with the flags that the choices stand for."""
+    flags = dict(subject.flags)
+    players = subject.players
+    for key, value in chosen.items():
+        if key == "players":
+            players = int(value)
+        elif key == "tool":
+            flags.update(_TOOLS[value])
+        else:
+            flags[key] = value
+    return replace(subject, players=players, flags=flags)
+
+
+def keys_set_by_flags(subject: Subject) -> set[str]:
+    """The choices that the command line has made already."""
+    given = {key for key, value in subject.flags.items() if value is not None}
+    if given & {"layout", "marks"}:
+        given.add("tool")
+    if subject.lang:
+        given.add("lang")
+    return given

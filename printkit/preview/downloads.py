@@ -1,0 +1,110 @@
+"""Builds what the page asks for in a temporary folder, and keeps the latest builds to be fetched."""
+
+import secrets
+import shutil
+import tempfile
+import threading
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from printkit.building import history
+from printkit.building.build import build
+from printkit.core.files import write_file
+from printkit.core.workers import ProcessPool, WorkerLost
+from printkit.preview.subject import Subject, errors_of, failure
+
+_BUILDS_KEPT = 3
+
+
+class Download(NamedTuple):
+    """A file that is ready, and the name to save it under."""
+
+    path: Path
+    name: str
+
+
+class Built(NamedTuple):
+    """A build in a temporary `folder`: its `files` by their names, or else its `errors`."""
+
+    folder: Path
+    files: dict[str, Path]
+    errors: list[dict[str, Any]]
+
+
+class Downloads:
+    """Each file that is ready has a key that cannot be guessed, so no request ever names a path."""
+
+    def __init__(self) -> None:
+        self._ready: dict[str, Download] = {}
+        self._builds: dict[str, Built] = {}
+        self._pool = ProcessPool(1)
+        self._building = threading.Lock()
+
+    def get(self, key: str) -> Download | None:
+        download = self._ready.get(key)
+        return download if download and download.path.is_file() else None
+
+    def prepare(self, subject: Subject, snapshot_id: str, label: str, file: str | None) -> dict[str, Any]:
+        """The `url` of one `file` of the build, or else of the pack. Its `name` will start with `label`."""
+        with self._building:
+            built = self._build(subject, snapshot_id)
+        if built.errors:
+            return {"errors": built.errors}
+        file = file or _whole_pack(built)
+        if file not in built.files or not file.endswith((".pdf", ".zip")):
+            return {"errors": [failure("this build has no such file. See the findings, or choose again.")]}
+        path = built.files[file]
+        name = f"{label}.zip" if path.suffix == ".zip" else f"{label}-{path.name}"
+        name = name.encode(errors="replace").decode()
+        key = secrets.token_urlsafe(16)
+        self._ready[key] = Download(path, name)
+        return {"url": f"/downloads/{key}/{quote(name)}", "name": name, "errors": []}
+
+    def _build(self, subject: Subject, snapshot_id: str) -> Built:
+        key = f"{snapshot_id} {subject!r}"
+        if key in self._builds:
+            return self._builds[key]
+        folder = Path(tempfile.mkdtemp(prefix="printkit-preview-"))
+        try:
+            built = self._pool.call(build_pack, subject, folder)
+        except WorkerLost:
+            lost = failure("the build stopped before its end. Run `printkit build` to see why.")
+            built = Built(folder, {}, [lost])
+        if built.errors:
+            shutil.rmtree(folder, ignore_errors=True)
+        else:
+            self._builds[key] = built
+            self._keep_latest(_BUILDS_KEPT)
+        return built
+
+    def _keep_latest(self, count: int) -> None:
+        while len(self._builds) > count:
+            oldest = next(iter(self._builds))
+            shutil.rmtree(self._builds.pop(oldest).folder, ignore_errors=True)
+
+    def close(self) -> None:
+        self._pool.shutdown()
+        with self._building:
+            self._keep_latest(0)
+
+
+def _whole_pack(built: Built) -> str:
+    """The pack's zip. A reprint on one kind of paper needs none round it."""
+    packed = [name for name in built.files if name.startswith("pack/")]
+    has_more = any(name.startswith(("guide-", "cut/")) for name in built.files)
+    suffix = ".pdf" if len(packed) == 2 and not has_more else ".zip"
+    return next((name for name in packed if name.endswith(suffix)), "")
+
+
+def build_pack(subject: Subject, folder: Path) -> Built:
+    """Runs in the worker."""
+    try:
+        design = subject.load()
+        baseline = subject.baseline(design)
+        if baseline:
+            write_file(folder / design.name / history.NAME, baseline.history.encoded())
+        result = build(design, folder, lang=subject.lang, **{**subject.pdf_options, "pack": True})
+    except Exception as error:
+        return Built(folder, {}, errors_of(error))
+    return Built(folder, {name: result.folder / name for name in result.files}, [])
