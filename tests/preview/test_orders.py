@@ -71,7 +71,7 @@ def test_a_download_is_what_build_writes_and_follows_edits(run, orchard, tmp_pat
 
 
 def test_changed_shows_and_makes_only_what_differs_from_the_last_build(run, serve, orchard, tmp_path):
-    assert run("build", orchard).code == 0
+    assert run("build", orchard, "--no-box").code == 0
     save(orchard / "cards.csv", table(row2="Pear,گلابی,#00FF00"))
     client = serve(orchard, flags={"changed": True}, output=str(tmp_path / "output"))
     sheet = client.picture(tab="sheets", name="cards.pdf")
