@@ -1,16 +1,8 @@
 """Points, transforms, paths and the boxes round them, in millimetres with y running down."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from typing import Any
-
-from printkit.core import limits
-from printkit.core.errors import shorten
-
-# Points, transforms and paths, in millimetres with y running down.
-
 
 Point = tuple[float, float]
 # From and to, along one axis.
@@ -18,6 +10,8 @@ Interval = tuple[float, float]
 Polygon = Sequence[Point]
 # x, y, width, height
 Box = tuple[float, float, float, float]
+# left, top, right, bottom
+Extent = tuple[float, float, float, float]
 # (a, b, c, d, e, f) maps (x, y) to (a·x + c·y + e, b·x + d·y + f), as in SVG and PDF.
 Matrix = tuple[float, float, float, float, float, float]
 # ("M", x, y), ("L", x, y), ("C", x1, y1, x2, y2, x, y) or ("Z",)
@@ -30,16 +24,23 @@ _HANDLE = 0.5522847498
 
 
 def translation(x: float, y: float) -> Matrix:
+    """The transform that moves everything by (x, y)."""
     return (1, 0, 0, 1, x, y)
 
 
 def scaling(x: float, y: float | None = None) -> Matrix:
-    return (x, 0, 0, x if y is None else y, 0, 0)
+    """The transform that scales about the origin, evenly if `y` is left out."""
+    if y is None:
+        y = x
+    return (x, 0, 0, y, 0, 0)
 
 
 def rotation(degrees: float, x: float = 0, y: float = 0) -> Matrix:
     """Clockwise on the page, about (x, y)."""
-    cos, sin = (round(turn(math.radians(degrees % 360)), 15) for turn in (math.cos, math.sin))
+    angle = math.radians(degrees % 360)
+    # Rounded, so that quarter turns are exact.
+    cos = round(math.cos(angle), 15)
+    sin = round(math.sin(angle), 15)
     return (cos, sin, -sin, cos, x - cos * x + sin * y, y - sin * x - cos * y)
 
 
@@ -59,6 +60,7 @@ def chain(*steps: Matrix) -> Matrix:
 
 
 def inverse(matrix: Matrix) -> Matrix:
+    """The transform that undoes `matrix`, which must not be flat."""
     a, b, c, d, e, f = matrix
     size = a * d - b * c
     return (d / size, -b / size, -c / size, a / size, (c * f - d * e) / size, (b * e - a * f) / size)
@@ -70,11 +72,13 @@ def is_flat(matrix: Matrix) -> bool:
 
 
 def moved(points: Iterable[Point], matrix: Matrix) -> list[Point]:
+    """The points after a transform."""
     a, b, c, d, e, f = matrix
     return [(a * x + c * y + e, b * x + d * y + f) for x, y in points]
 
 
 def moved_path(path: Path, matrix: Matrix) -> Path:
+    """The path after a transform."""
     a, b, c, d, e, f = matrix
     segments: list[Segment] = []
     for segment in path:
@@ -87,44 +91,73 @@ def moved_path(path: Path, matrix: Matrix) -> Path:
 
 
 def bounds(points: Iterable[Point]) -> Box:
+    """The least box round one or more points."""
     xs, ys = zip(*points, strict=True)
     return min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
 
 
 def box_corners(box: Box) -> list[Point]:
+    """Clockwise from the top left."""
     x, y, width, height = box
     return [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
 
 
 def overlap_of(first: Box, second: Box) -> Box:
-    x, y = (max(first[axis], second[axis]) for axis in (0, 1))
-    right, foot = (min(box[axis] + box[axis + 2] for box in (first, second)) for axis in (0, 1))
-    return x, y, max(right - x, 0), max(foot - y, 0)
+    """The part that two boxes share. It has no area if they do not meet."""
+    left = max(first[0], second[0])
+    top = max(first[1], second[1])
+    right = min(first[0] + first[2], second[0] + second[2])
+    bottom = min(first[1] + first[3], second[1] + second[3])
+    return left, top, max(right - left, 0), max(bottom - top, 0)
 
 
 def moved_box(box: Box, matrix: Matrix) -> Box:
+    """The least upright box round a box after a transform."""
     return bounds(moved(box_corners(box), matrix))
 
 
 def line_path(points: Polygon) -> Path:
-    return tuple(("L" if index else "M", x, y) for index, (x, y) in enumerate(points))
+    """An open path through the points."""
+    segments: list[Segment] = [("L", x, y) for x, y in points]
+    if segments:
+        segments[0] = ("M", *segments[0][1:])
+    return tuple(segments)
 
 
 def polygon_path(*loops: Polygon) -> Path:
-    return tuple(segment for loop in loops if loop for segment in (*line_path(loop), ("Z",)))
+    """A path with one closed subpath for each loop."""
+    segments: list[Segment] = []
+    for loop in loops:
+        if loop:
+            segments += line_path(loop)
+            segments.append(("Z",))
+    return tuple(segments)
 
 
 def rect_path(box: Box, radius: float = 0) -> Path:
+    """A rectangle, with corners rounded to `radius`."""
     radius = min(radius, box[2] / 2, box[3] / 2)
-    return _rounded(box, radius, radius) if radius > 0 else polygon_path(box_corners(box))
+    if radius > 0:
+        return _rounded(box, radius, radius)
+    return polygon_path(box_corners(box))
 
 
 def ellipse_path(box: Box) -> Path:
+    """The ellipse that fills a box."""
     return tuple(segment for segment in _rounded(box, box[2] / 2, box[3] / 2) if segment[0] != "L")
 
 
 def circle_path(x: float, y: float, radius: float) -> Path:
+    """A circle round (x, y)."""
     return ellipse_path((x - radius, y - radius, 2 * radius, 2 * radius))
+
+
+def quadratic_curve(start: Point, handle: Point, end: Point) -> Segment:
+    """The cubic segment that draws a quadratic curve."""
+    x, y = handle
+    first = (start[0] + 2 * x) / 3, (start[1] + 2 * y) / 3
+    second = (end[0] + 2 * x) / 3, (end[1] + 2 * y) / 3
+    return ("C", *first, *second, *end)
 
 
 def _rounded(box: Box, across: float, down: float) -> Path:
@@ -145,12 +178,38 @@ def _rounded(box: Box, across: float, down: float) -> Path:
     )
 
 
-# The least box round some paths.
+# Measuring paths.
+
+
+def coordinates(path: Iterable[Segment]) -> list[float]:
+    """All of a path's numbers, x and y in turn, including those of its curves' handles."""
+    numbers: list[float] = []
+    for segment in path:
+        numbers += segment[1:]
+    return numbers
+
+
+def as_points(numbers: Sequence[float]) -> list[Point]:
+    """Pairs up numbers that are x and y in turn. An odd one at the end is dropped."""
+    return list(zip(numbers[::2], numbers[1::2], strict=False))
+
+
+def rough_extent(path: Path) -> Extent:
+    """The extent of a path's points and handles. It holds the path, and is quicker than `path_bounds`."""
+    numbers = coordinates(path) or [0, 0]
+    xs = numbers[::2]
+    ys = numbers[1::2]
+    return min(xs), min(ys), max(xs), max(ys)
 
 
 def path_bounds(paths: Iterable[Path]) -> Box | None:
-    points = [point for path in paths for point in _extremes(path)]
-    return bounds(points) if points else None
+    """The least box round some paths, or None if they have no points."""
+    points: list[Point] = []
+    for path in paths:
+        points += _extremes(path)
+    if not points:
+        return None
+    return bounds(points)
 
 
 def _extremes(path: Path) -> Iterator[Point]:
@@ -158,138 +217,30 @@ def _extremes(path: Path) -> Iterator[Point]:
     here = (0.0, 0.0)
     for verb, *numbers in path:
         if verb == "C":
-            xs, ys = (here[0], *numbers[::2]), (here[1], *numbers[1::2])
+            xs = (here[0], *numbers[::2])
+            ys = (here[1], *numbers[1::2])
             for t in (*_turns(*xs), *_turns(*ys)):
-                weights = (1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3
-                x, y = (sum(w * v for w, v in zip(weights, axis, strict=True)) for axis in (xs, ys))
-                yield x, y
+                yield _curve_at(t, xs), _curve_at(t, ys)
         if numbers:
             here = numbers[-2], numbers[-1]
             yield here
 
 
+def _curve_at(t: float, controls: Sequence[float]) -> float:
+    """One coordinate of a cubic curve, a share `t` of the way along it."""
+    weights = (1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3
+    return sum(weight * control for weight, control in zip(weights, controls, strict=True))
+
+
 def _turns(p0: float, p1: float, p2: float, p3: float) -> list[float]:
-    a, b, c = p3 - 3 * p2 + 3 * p1 - p0, 2 * (p2 - 2 * p1 + p0), p1 - p0
-    if abs(a) < 1e-12:
-        roots = [-c / b] if b else []
-    else:
+    """The shares of the way along a cubic curve at which one of its coordinates turns back."""
+    a = p3 - 3 * p2 + 3 * p1 - p0
+    b = 2 * (p2 - 2 * p1 + p0)
+    c = p1 - p0
+    roots = []
+    if abs(a) >= 1e-12:
         root = math.sqrt(max(0.0, b * b - 4 * a * c))
         roots = [(-b + root) / (2 * a), (-b - root) / (2 * a)]
+    elif b:
+        roots = [-c / b]
     return [t for t in roots if 0 < t < 1]
-
-
-# SVG path data, such as `M 0 0 h 10 a 5 5 0 0 1 0 10 z` → a path of lines and cubic curves.
-#
-# fontTools' parser is no quicker, passes over stray characters, and adds a line to close each loop, which
-# would make stored manifests ask for a reprint.
-
-
-NUMBER = r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+"
-_NEXT = rf"[\s,]*+({NUMBER})"
-# An arc's two flags may be written with nothing after them: `a5 5 0 0110 0`.
-_FLAG = r"[\s,]*+([01])"
-_COUNTS = {"M": 2, "L": 2, "H": 1, "V": 1, "C": 6, "S": 4, "Q": 4, "T": 2, "A": 7}
-_AFTER = {"M": "L", "m": "l"}
-_VERB = re.compile(r"[\s,]*+([MLHVCSQTAZmlhvcsqtaz]?)")
-
-
-def parse_path(d: str) -> Path:
-    """Raises `ValueError` with a remedy."""
-    if len(d) > limits.PATH_CHARACTERS:
-        raise ValueError(f"the path is past the limit of {limits.PATH_CHARACTERS:,} characters. Simplify it.")
-    path: list[Segment] = []
-    x = y = start_x = start_y = handle_x = handle_y = 0.0
-    last = ""
-    for letter, numbers in _commands(d):
-        verb = letter.upper()
-        if not path and verb != "M":
-            raise ValueError(f'the path starts with "{letter}". Start it with M and a point.')
-        if verb == "Z":
-            if last != "Z":
-                path.append(("Z",))
-            x, y, last = start_x, start_y, verb
-            continue
-        if last == "Z" and verb != "M":
-            path.append(("M", x, y))
-        dx, dy = (0.0, 0.0) if letter == verb else (x, y)
-        if verb == "H":
-            end = numbers[0] + dx, y
-        elif verb == "V":
-            end = x, numbers[0] + dy
-        else:
-            end = numbers[-2] + dx, numbers[-1] + dy
-        if verb == "M":
-            start_x, start_y = end
-            path.append(("M", *end))
-        elif verb in "LHV":
-            path.append(("L", *end))
-        elif verb == "A":
-            path += _arc((x, y), end, *numbers[:5])
-        else:
-            if verb in "CQ":
-                first = numbers[0] + dx, numbers[1] + dy
-            elif last in ("CS" if verb == "S" else "QT"):
-                first = 2 * x - handle_x, 2 * y - handle_y
-            else:
-                first = x, y
-            if verb in "CS":
-                handle_x, handle_y = numbers[-4] + dx, numbers[-3] + dy
-                path.append(("C", *first, handle_x, handle_y, *end))
-            else:
-                handle_x, handle_y = first
-                near = (x + 2 * handle_x) / 3, (y + 2 * handle_y) / 3
-                path.append(("C", *near, (end[0] + 2 * handle_x) / 3, (end[1] + 2 * handle_y) / 3, *end))
-        (x, y), last = end, verb
-    return tuple(path)
-
-
-@cache
-def _arguments(verb: str) -> re.Pattern[str]:
-    return re.compile(_NEXT * 3 + _FLAG * 2 + _NEXT * 2 if verb == "A" else _NEXT * _COUNTS[verb])
-
-
-def _commands(d: str) -> Iterator[tuple[str, list[float]]]:
-    at = 0
-    while (found := _VERB.match(d, at)) and (letter := found[1]):
-        at = found.end()
-        if letter in "Zz":
-            yield letter, []
-            continue
-        arguments = _arguments(letter.upper())
-        if not (given := arguments.match(d, at)):
-            raise ValueError(
-                f'"{letter}" in the path needs {_COUNTS[letter.upper()]} numbers, '
-                f'at "{shorten(d[at - 1 : at + 40], 30)}". Correct the path there.'
-            )
-        while given:
-            numbers = list(map(float, given.groups()))
-            if math.hypot(*numbers) > limits.COORDINATE:
-                raise ValueError(
-                    f"a number in the path is past the limit of {limits.COORDINATE:,}. Lower it."
-                )
-            yield letter, numbers
-            letter = _AFTER.get(letter, letter)
-            at = given.end()
-            given = arguments.match(d, at)
-    if found and found.end() < len(d):
-        raise ValueError(f'the path cannot be read at "{shorten(d[at : at + 40], 30)}". Correct it there.')
-
-
-def _arc(
-    start: Point, end: Point, across: float, down: float, turn: float, large: float, sweep: float
-) -> list[Segment]:
-    if math.dist(start, end) < 1e-9:
-        return []
-    if min(abs(across), abs(down)) < 1e-9:
-        return [("L", *end)]
-    # Stored manifests hold digests of these curves, so they must stay the same to the last bit.
-    from svgelements import Arc
-
-    try:
-        arc = Arc(start, abs(across), abs(down), turn, bool(large), bool(sweep), end)
-        # Eighths of a turn stay within a hundred-thousandth of the radius.
-        curves = list(arc.as_cubic_curves(max(1, math.ceil(abs(arc.sweep) / (math.pi / 4) - 1e-6))))
-    except (ArithmeticError, ValueError):
-        return [("L", *end)]
-    ends = [*(tuple(curve.end) for curve in curves[:-1]), end]
-    return [("C", *curve.control1, *curve.control2, *to) for curve, to in zip(curves, ends, strict=True)]

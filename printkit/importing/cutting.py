@@ -11,7 +11,7 @@ from PIL import Image
 
 from printkit.core import limits
 from printkit.graphics import geometry
-from printkit.graphics.art.bitmaps import jpeg_without_metadata
+from printkit.graphics.art.bitmap_metadata import jpeg_without_metadata
 from printkit.graphics.formats.pdf_reading import Embedded, PdfPage
 from printkit.graphics.geometry import Box, Point, overlap_of
 from printkit.importing.grids import DENSITY, is_within

@@ -15,8 +15,9 @@ from printkit.design.shapes.base import Join, KeyReader, Part, PieceShape, Room,
 from printkit.design.shapes.basic import parse_rect_size
 from printkit.design.shapes.outline import Outline, joined_outline, traced_outline
 from printkit.graphics import geometry, hexgrid, polygons, regions
-from printkit.graphics.geometry import Box, Point, Polygon, parse_path
+from printkit.graphics.geometry import Box, Point, Polygon
 from printkit.graphics.hexgrid import Cell
+from printkit.graphics.path_data import parse_path
 from printkit.graphics.regions import Region
 
 # Several hexagons as one piece. One too large for the paper is split along cell edges.

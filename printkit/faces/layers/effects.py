@@ -26,9 +26,10 @@ from printkit.faces.layers.reader import LayerReader
 from printkit.graphics import geometry, hexgrid
 from printkit.graphics.formats.color_glyphs import picture
 from printkit.graphics.formats.png import render
-from printkit.graphics.geometry import Box, Path, Point, parse_path, path_bounds, translation
+from printkit.graphics.geometry import Box, Path, Point, path_bounds, translation
+from printkit.graphics.path_data import parse_path
 from printkit.graphics.scene import Bitmap, Gradient, Group, Image, Node, Page, Paint, Shape, Stroke, Text
-from printkit.graphics.text.font_face import Ink
+from printkit.graphics.text.font import Ink
 from printkit.graphics.text.typesetter import TextStyle
 
 # Part of a drawing as pixels, for the few effects that vectors cannot give.

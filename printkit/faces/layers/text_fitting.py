@@ -21,10 +21,11 @@ from printkit.graphics.formats.color_glyphs import color_glyphs, picture
 from printkit.graphics.geometry import Box, Matrix, Path, Point, path_bounds
 from printkit.graphics.scene import Gradient, Group, Node, Shape, Stroke, Text
 from printkit.graphics.text.bidi import RIGHT_TO_LEFT
-from printkit.graphics.text.font_face import EM, Font
+from printkit.graphics.text.curved import bend
+from printkit.graphics.text.font import EM, Font
 from printkit.graphics.text.fonts import MissingGlyph, listed
 from printkit.graphics.text.line_breaking import UNSPACED
-from printkit.graphics.text.lines import Block, Run, bar, bend
+from printkit.graphics.text.lines import Block, Run, bar
 from printkit.graphics.text.markup import Span, check_length
 from printkit.graphics.text.paragraph import ICON
 from printkit.graphics.text.typesetter import TextStyle
@@ -145,7 +146,7 @@ def _borrowed(block: Block, lacking: Font) -> list[str]:
     return [
         letter
         for line in block.lines
-        for piece in line.pieces
+        for piece in line.fragments
         if piece.pen.lacking is lacking and not piece.pen.font.has_color
         for glyph in piece.pen.font.decode(piece.glyphs)
         for letter in glyph.text

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from printkit.core.colors import Color
 from printkit.graphics import geometry
 from printkit.graphics.geometry import Matrix, Path, Point, Polygon, moved
-from printkit.graphics.text.font_face import Font
+from printkit.graphics.text.font import Font
 from printkit.graphics.text.lines import Run
 
 # The inside of a path, for asking where points and boxes lie.
@@ -38,6 +38,8 @@ def corners(bounds: Bounds) -> list[Point]:
 
 
 def moved_bounds(bounds: Bounds, matrix: Matrix) -> Bounds:
+    if matrix is geometry.IDENTITY:
+        return bounds
     return around(moved(corners(bounds), matrix))
 
 
@@ -113,8 +115,14 @@ class Area:
         nearest = math.inf
         for x0, y0, x1, y1 in self.edges:
             run, rise = x1 - x0, y1 - y0
-            share = max(0.0, min(((x - x0) * run + (y - y0) * rise) / (run * run + rise * rise or 1), 1.0))
-            nearest = min(nearest, math.hypot(x0 + run * share - x, y0 + rise * share - y))
+            share = ((x - x0) * run + (y - y0) * rise) / (run * run + rise * rise or 1)
+            if share < 0.0:
+                share = 0.0
+            elif share > 1.0:
+                share = 1.0
+            distance = math.hypot(x0 + run * share - x, y0 + rise * share - y)
+            if distance < nearest:
+                nearest = distance
         return nearest
 
     def side_of(self, bounds: Bounds) -> Side:

@@ -53,11 +53,7 @@ class Rim:
                 ending.append(coat)
         if not ending:
             return None
-        bare = [
-            points[0]
-            for points in self._stations
-            if _is_bare(*(color_at(coats, *point) for point in points), has_ground=has_ground)
-        ]
+        bare = [points[0] for points in self._stations if _is_bare(coats, points, has_ground=has_ground)]
         faintest = _SHEEN if has_ground else 0.0
         culprit = next((coat for coat in ending if _paints_any(coat, bare, faintest)), None)
         if len(bare) < _LEAST_BARE or not culprit or not culprit.setting.layers:
@@ -93,10 +89,19 @@ def _paints_any(coat: Coat, points: Sequence[Point], faintest: float) -> bool:
     return any(ink and ink[1] > faintest for ink in inks)
 
 
-def _is_bare(inner: Color, deeper: Color, outer: Color, *, has_ground: bool) -> bool:
-    if has_ground:
-        return all(math.dist(each, outer) > _UNLIKE for each in (inner, deeper))
-    return min(outer) >= _WHITEST and max(min(inner), min(deeper)) < _PALEST
+def _is_bare(coats: Sequence[Coat], station: Sequence[Point], *, has_ground: bool) -> bool:
+    """Is the colour at both depths inside the cut missing outside it?"""
+    *inside, outside = station
+    outer = color_at(coats, *outside)
+    for point in inside:
+        inner = color_at(coats, *point)
+        if has_ground:
+            is_missing = math.dist(inner, outer) > _UNLIKE
+        else:
+            is_missing = min(outer) >= _WHITEST and min(inner) < _PALEST
+        if not is_missing:
+            return False
+    return True
 
 
 def _within(point: Point, bounds: Bounds) -> bool:

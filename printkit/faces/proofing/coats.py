@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from printkit.core.colors import WHITE, Color
 from printkit.faces.proofing.areas import (
+    NOWHERE,
     Area,
     Bounds,
     Letter,
@@ -141,8 +142,8 @@ class FillCoat(Coat):
     def __init__(
         self, shape: Shape, paint: Paint, opacity: float, setting: Setting, reach: float = 0
     ) -> None:
-        points = [(step[at], step[at + 1]) for step in shape.path for at in range(1, len(step), 2)]
-        super().__init__(setting, widened(moved_bounds(around(points), setting.matrix), reach))
+        extent = geometry.rough_extent(shape.path) if shape.path else NOWHERE
+        super().__init__(setting, widened(moved_bounds(extent, setting.matrix), reach))
         self.shape, self.paint, self._opacity = shape, paint, opacity
 
     @cached_property
@@ -353,6 +354,10 @@ class _Drawing:
         return list(flatten(self._group.children, _entered(self._group, Setting()), {}))
 
     @cached_property
+    def neighbours(self) -> "Neighbours":
+        return Neighbours(self.coats, widened(self.bounds, 1))
+
+    @cached_property
     def bounds(self) -> Bounds:
         group, setting = self._group, _entered(self._group, Setting())
         while (
@@ -374,7 +379,7 @@ class PictureCoat(Coat):
 
     def _ink_at(self, x: float, y: float) -> Ink | None:
         ((x, y),) = geometry.moved([(x, y)], self._inward)
-        return _blended(coat.ink_at(x, y) for coat in reversed(self._drawing.coats))
+        return _blended(coat.ink_at(x, y) for coat in reversed(self._drawing.neighbours.near(x, y)))
 
     def _tones_in(self, box: Bounds) -> Tones | None:
         box = moved_bounds(box, self._inward)
@@ -409,6 +414,14 @@ class Neighbours:
             for at, coat in enumerate(coats):
                 for square in self._squares_of(coat.bounds):
                     self._squares[square].append(at)
+
+    def near(self, x: float, y: float) -> Sequence[Coat]:
+        """The coats that may paint a point, bottom first."""
+        if len(self._coats) <= _FEW:
+            return self._coats
+        left, top, right, bottom = self._piece
+        square = self._step(x, left, right), self._step(y, top, bottom)
+        return [self._coats[at] for at in self._squares[square]]
 
     def below_and_above(self, place: int) -> tuple[list[Coat], list[Coat]]:
         """The coats whose boxes meet that of the coat at `place`, bottom first."""

@@ -2,14 +2,13 @@
 
 import contextlib
 import io
-import re
 import struct
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, Literal, cast, get_args
 
-from PIL import Image, ImageChops, ImageCms, ImageFile
+from PIL import Image, ImageFile
 
 from printkit.core import limits, workers
 from printkit.core.pixels import (
@@ -18,118 +17,11 @@ from printkit.core.pixels import (
     ends_with_rows,
     planes_of,
     png_file,
-    png_with_only_pixels,
     thumbnail_of,
 )
+from printkit.graphics.art.bitmap_metadata import without_metadata
+from printkit.graphics.art.color_profiles import Conversion, conversion, in_fine_steps, is_linear
 from printkit.graphics.scene import Bitmap
-
-# JPEG and PNG files without what cameras and editors note in them. The pixels are copied, not encoded.
-
-
-_START, _END = b"\xff\xd8", b"\xff\xd9"
-# Inside a scan, 0xFF is followed by a zero or by a restart marker. Anything else starts a segment.
-_MARKER = re.compile(rb"\xff[\xc0-\xcf\xd9-\xfe]")
-_SCAN, _JFIF, _PROFILE, _ADOBE = 0xDA, 0xE0, 0xE2, 0xEE
-# Applications' segments and comments start here. The markers below it describe the pixels.
-_FIRST_NOTE = 0xE0
-
-
-def without_metadata(data: bytes) -> bytes:
-    """For a JPEG or PNG file that is upright and in sRGB."""
-    return jpeg_without_metadata(data) if data.startswith(_START) else png_with_only_pixels(data)
-
-
-def jpeg_without_metadata(jpeg: bytes, *, keep_profile: bool = False) -> bytes:
-    """Up to the end of its first picture: phones append previews, depth maps and films."""
-    parts = [_START]
-    marker = _MARKER.search(jpeg, len(_START))
-    while marker and marker[0] != _END:
-        kind, start = marker[0][1], marker.end()
-        end = start + int.from_bytes(jpeg[start : start + 2])
-        if (body := _kept(kind, jpeg[start + 2 : end], keep_profile)) is not None:
-            parts += [marker[0], (len(body) + 2).to_bytes(2), body]
-        marker = _MARKER.search(jpeg, end)
-        if kind == _SCAN:
-            parts.append(jpeg[end : marker.start() if marker else None])
-    return b"".join([*parts, _END])
-
-
-def _kept(kind: int, body: bytes, keep_profile: bool) -> bytes | None:
-    """As much of a segment as a decoder needs."""
-    if kind < _FIRST_NOTE:
-        return body
-    # These two tell RGB from YCbCr. JFIF's last two bytes are the size of a thumbnail that follows.
-    if kind == _JFIF and body.startswith(b"JFIF\0"):
-        return body[:12] + bytes(2)
-    if kind == _ADOBE and body.startswith(b"Adobe"):
-        return body[:12]
-    if kind == _PROFILE and keep_profile and body.startswith(b"ICC_PROFILE\0"):
-        return body
-    return None
-
-
-# Pixels in the colours that their file declares → sRGB.
-
-
-# Browsers take a PNG's gamma this near to 1 / 2.2 for sRGB.
-_USUAL_GAMMA, _GAMMA_TOLERANCE = 0.45455, 0.05
-_SAMPLES = bytes([1, 1, 1, 55, 55, 55, 128, 128, 128, 200, 60, 60, 60, 200, 60, 60, 60, 200])
-
-Conversion = Callable[[Image.Image], Image.Image]
-
-
-def conversion(image: Image.Image, mode: str) -> Conversion | None:
-    """For the image's pixels in `mode` (L, RGB or CMYK). None if they are sRGB already.
-
-    Raises `ValueError` for a profile that cannot be used.
-    """
-    if profile := image.info.get("icc_profile"):
-        try:
-            return _by_profile(ImageCms.ImageCmsProfile(io.BytesIO(profile)), mode)
-        except (ImageCms.PyCMSError, OSError) as error:
-            raise ValueError(error) from None
-    gamma = 0 if "srgb" in image.info else image.info.get("gamma", 0)
-    if not gamma or abs(gamma / _USUAL_GAMMA - 1) < _GAMMA_TOLERANCE:
-        return None
-    light = [(level / 255) ** (1 / gamma) for level in range(256)]
-    levels = [round(255 * (12.92 * x if x <= 0.0031308 else 1.055 * x ** (1 / 2.4) - 0.055)) for x in light]
-    return lambda pixels: pixels.point(levels * len(mode))
-
-
-def _by_profile(profile: ImageCms.ImageCmsProfile, mode: str) -> Conversion | None:
-    is_called_srgb = mode != "CMYK" and (profile.profile.profile_description or "").startswith("sRGB")
-    if is_called_srgb and profile.profile.xcolor_space.strip() != {"L": "GRAY"}.get(mode, mode):
-        return None
-    transform = ImageCms.buildTransform(
-        profile,
-        ImageCms.createProfile("sRGB"),
-        mode,
-        "RGB",
-        ImageCms.Intent.RELATIVE_COLORIMETRIC,
-        flags=ImageCms.Flags.BLACKPOINTCOMPENSATION,
-    )
-
-    def convert(pixels: Image.Image) -> Image.Image:
-        return transform.apply(pixels).convert("L" if mode == "L" else "RGB")
-
-    if is_called_srgb:
-        # Linear profiles have that name too, so go by what it does. Profiles of sRGB itself differ a little.
-        samples = Image.frombytes("RGB", (len(_SAMPLES) // 3, 1), _SAMPLES).convert(mode)
-        if max(ImageChops.difference(samples, convert(samples)).tobytes()) < 16:
-            return None
-    return convert
-
-
-def in_fine_steps(convert: Conversion, high: Image.Image, low: Image.Image) -> Image.Image:
-    """From both bytes of 16-bit pixels: in linear light, the high one alone leaves shadows in bands."""
-    below, above = convert(high), convert(high.point(lambda level: min(level + 1, 255)))
-    bands = zip(above.split(), below.split(), low.split(), strict=True)
-    return Image.merge(below.mode, [Image.composite(*band) for band in bands])
-
-
-def is_linear(convert: Conversion, mode: str) -> bool:
-    return convert(Image.new(mode, (1, 1), (1,) * len(mode))).tobytes()[0] > 8
-
 
 # Bitmap files → upright sRGB bitmaps with no metadata. Pixels are encoded again only where they must be.
 

@@ -18,7 +18,7 @@ from printkit.graphics.art.bitmaps import read_bitmap
 from printkit.graphics.art.model import Art, Effects
 from printkit.graphics.art.svg.morphology import with_quick_morphology
 from printkit.graphics.art.svg.tree import SVG
-from printkit.graphics.text.fonts import font_names, read_font_file
+from printkit.graphics.text.font_files import font_names, read_font_file
 
 # Up to so many pixels, art gets the finer resolution; larger art gets no less than the coarser.
 # resvg takes about a second for a million, and only small letters are worth more.
@@ -45,14 +45,14 @@ class SvgFonts(NamedTuple):
         letters = set(uharfbuzz.Face(pymupdf_fonts.myfont(_BUILT_IN_FILES[0])).unicodes)
         for name in font_names(folder):
             try:
-                faces = read_font_file(folder, name)
+                typefaces = read_font_file(folder, name)
             except ValueError:
                 # The text engine reports it.
                 continue
             files.append((folder / name).read_bytes())
-            for face in faces:
-                families.add(face.families[0])
-                letters.update(face.face.unicodes)
+            for typeface in typefaces:
+                families.add(typeface.families[0])
+                letters.update(typeface.typeface.unicodes)
         return cls(tuple(files), frozenset(families), frozenset(letters))
 
     def warnings(self, effects: Effects) -> list[str]:

@@ -14,7 +14,7 @@ from printkit.core.colors import Color
 from printkit.core.errors import InputError
 from printkit.graphics.geometry import IDENTITY, Matrix, Path, Point, chain, moved_path, rect_path
 from printkit.graphics.scene import Bitmap, Gradient, Group, Image, Node, Paint, Shape
-from printkit.graphics.text.font_face import EM, Font, Ink
+from printkit.graphics.text.font import EM, Font, Ink
 from printkit.graphics.text.lines import Run
 
 # Across the font size: 600 dpi for an emoji an inch high.
@@ -43,7 +43,7 @@ def picture(font: Font, glyph: int, color: Color) -> Group:
 
 
 def _nodes(font: Font, glyph: int, color: Color) -> list[Node]:
-    if font.face.glyph_has_color_paint(glyph) or font.face.get_glyph_color_layers(glyph):
+    if font.typeface.glyph_has_color_paint(glyph) or font.typeface.get_glyph_color_layers(glyph):
         return _Vectors(font).of(glyph, color) or [_rendered(font, glyph, color)]
     return [_stored(font, glyph) if font.in_color(glyph) else Shape(font.path(glyph), color)]
 

@@ -9,7 +9,7 @@ from printkit.graphics.formats.color_glyphs import color_glyphs
 from printkit.graphics.formats.numbers import number, numbers
 from printkit.graphics.geometry import Matrix, Path
 from printkit.graphics.scene import Bitmap, Gradient, Group, Image, Node, Page, Paint, Shape, Text
-from printkit.graphics.text.font_face import EM, Font
+from printkit.graphics.text.font import EM, Font
 from printkit.graphics.text.lines import Run
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

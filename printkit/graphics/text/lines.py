@@ -1,16 +1,13 @@
 """Text that has been set: lines of glyphs, straight or bent round a circle."""
 
-import math
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from msgspec import Struct, structs
 
 from printkit.core.colors import Color
-from printkit.graphics.geometry import Box, Matrix, chain, rotation, translation
-from printkit.graphics.text.bidi import has_right_to_left_letters
-from printkit.graphics.text.font_face import EM, Font
+from printkit.graphics.geometry import Box, Matrix
+from printkit.graphics.text.font import EM, Font
 
 # Text that has been set: lines of glyphs, and where they go. Millimetres, y down, unless noted.
 
@@ -35,7 +32,7 @@ class Run(Struct, frozen=True, gc=False):
     def fingerprint(self) -> str:
         """Text that is the same in every process, and changes whenever the run's look does."""
         font = self.font
-        glyphs = "".join(map(font.looks.__getitem__, self.glyphs))
+        glyphs = "".join(map(font.fingerprints.__getitem__, self.glyphs))
         return _setting(font.digest, self.size, self.x, self.y, self.color) + glyphs
 
     def placed(self) -> Iterator[tuple[int, Matrix]]:
@@ -76,10 +73,10 @@ class Fragment(Struct, frozen=True, gc=False):
 
 
 class Line(Struct, frozen=True, gc=False):
-    """`text` is in reading order, `pieces` run from left to right. `scale` is that of the largest."""
+    """`text` is in reading order, `fragments` run from left to right. `scale` is that of the largest."""
 
     text: str
-    pieces: tuple[Fragment, ...]
+    fragments: tuple[Fragment, ...]
     advance: float
     scale: float = 1.0
 
@@ -127,11 +124,13 @@ class Block(Struct, frozen=True, gc=False):
         for line in self.lines:
             left = x + (self.measure - line.advance * scale) * self.lean
             base = y + self.baseline * (line.scale - 1)
-            for piece in line.pieces:
-                pen, width = piece.pen, piece.advance * scale
-                if piece.glyphs:
+            for fragment in line.fragments:
+                pen, width = fragment.pen, fragment.advance * scale
+                if fragment.glyphs:
                     runs.append(
-                        Run(pen.font, piece.glyphs, size * pen.scale, pen.color or color, left, base, width)
+                        Run(
+                            pen.font, fragment.glyphs, size * pen.scale, pen.color or color, left, base, width
+                        )
                     )
                 left += width
             y += self.pitch * line.scale
@@ -149,8 +148,8 @@ class Block(Struct, frozen=True, gc=False):
         scale, row = self.size / EM, 0.0
         for line in self.lines:
             left = x + (self.measure - line.advance * scale) * self.lean
-            for piece in line.pieces:
-                pen, width = piece.pen, piece.advance * scale
+            for fragment in line.fragments:
+                pen, width = fragment.pen, fragment.advance * scale
                 if pen.icon:
                     size = self.size * pen.scale
                     margin = ICON_MARGIN * size / EM
@@ -168,75 +167,3 @@ class Block(Struct, frozen=True, gc=False):
 def bar(left: float, baseline: float, width: float, size: float) -> Box:
     """The underline for type of this size."""
     return left, baseline + 0.11 * size, width, 0.08 * size
-
-
-# Lines of text bent round a circle. Each letter keeps its shape, and has both its ends on the circle.
-
-
-# The height above the baseline, as a share of the size, at which letters keep their spacing.
-_LETTERS_MEET = 0.25
-# Joined letters must meet at the edge of their stroke that is furthest from the centre.
-_STROKE_TOP = 0.1
-
-
-class Bent(NamedTuple):
-    """`letters` are blocks drawn at the origin, each with the matrix that puts it on a circle round it.
-
-    If `fits` is false, some line ends where it would run into its own start.
-    """
-
-    letters: list[tuple[Block, Matrix]]
-    fits: bool
-
-
-def bend(block: Block, radius: float, across: float, down: float | None) -> Bent:
-    """Over the top, or under if `radius` is negative.
-
-    The circle passes `down` of the way through the block, or else along its innermost baseline.
-    Its top or bottom lies `across` of the way along each line.
-    """
-    side, scale = math.copysign(1, radius), block.size / EM
-    if down is not None:
-        top = -block.height * down
-    elif side > 0:
-        top = (block.pitch - block.baseline) * block.lines[-1].scale - block.height
-    else:
-        top = -block.baseline * block.lines[0].scale
-    letters, fits = [], True
-    for line in block.lines:
-        joined = has_right_to_left_letters(line.text)
-        lift = block.size * (_STROKE_TOP * (side > 0) if joined else _LETTERS_MEET)
-        level = block.baseline * line.scale - lift
-        reach = abs(radius) - side * (top + level)
-        # Each letter, the angle at which it starts, and half the angle that it takes.
-        spread, angle = [], 0.0
-        for piece in (letter for whole in line.pieces for letter in _letters(whole)):
-            width = piece.advance * scale
-            half = math.asin(width / 2 / reach) if width < 2 * reach else math.inf
-            if angle + 2 * half > math.tau:
-                fits = False
-                break
-            spread.append((piece, angle, half))
-            angle += 2 * half
-        for piece, start, half in spread:
-            letter = block.holding((Line("", (piece,), piece.advance, line.scale),))
-            onto = translation(-letter.width / 2, -level - side * reach * math.cos(half))
-            turn = rotation(side * math.degrees(start + half - angle * across))
-            letters.append((structs.replace(letter, measure=letter.width), chain(onto, turn)))
-        top += block.pitch * line.scale
-    return Bent(letters, fits)
-
-
-def _letters(piece: Fragment) -> Iterator[Fragment]:
-    """Each letter with its marks. These come after it, or before it in right-to-left text."""
-    if not piece.glyphs:
-        yield piece
-        return
-    font, start, advance = piece.pen.font, 0, 0
-    for index, glyph in enumerate(font.decode(piece.glyphs)):
-        ink = font.ink(glyph.id)
-        if advance and (glyph.advance or glyph.dx + (ink.left + ink.right) / 2 > 0):
-            yield Fragment(piece.pen, piece.glyphs[start:index], advance * piece.pen.scale)
-            start, advance = index, 0
-        advance += glyph.advance
-    yield Fragment(piece.pen, piece.glyphs[start:], advance * piece.pen.scale)

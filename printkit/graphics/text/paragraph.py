@@ -30,10 +30,10 @@ from printkit.graphics.text.shaping import (
     CACHED_WORDS,
     CONTEXT,
     INVISIBLE,
-    Look,
+    CharacterStyle,
     ShapedWord,
-    Vocabularies,
-    Vocabulary,
+    WordCache,
+    WordCaches,
     shape,
 )
 
@@ -47,28 +47,28 @@ _ADVANCE, _BOTTOM, _TOP, _PEN = map(attrgetter, ("advance", "bottom", "top", "pe
 
 
 class ShapedParagraph:
-    """Text without newlines. `looks` gives where each stretch of it ends, and that stretch's look."""
+    """Text without newlines. `styles` gives where each stretch of it ends, and that stretch's style."""
 
     def __init__(
         self,
         text: str,
-        looks: Sequence[tuple[int, Look]],
-        vocabularies: Vocabularies,
+        styles: Sequence[tuple[int, CharacterStyle]],
+        word_caches: WordCaches,
         rtl: bool,
         hyphenation: str,
     ) -> None:
         self._text, self._hyphenation = text, hyphenation
-        # Stretches of one look and one level: where each ends, and its vocabulary.
+        # Stretches of one style and one level: where each ends, and its word_cache.
         self._ends: list[int] = []
-        self._vocabularies: list[Vocabulary] = []
+        self._word_caches: list[WordCache] = []
         levels = level_stretches(text, rtl)
         self._levels = {level for _, level in levels}
-        look = level = 0
-        while look < len(looks):
-            end = min(looks[look][0], levels[level][0])
+        style = level = 0
+        while style < len(styles):
+            end = min(styles[style][0], levels[level][0])
             self._ends.append(end)
-            self._vocabularies.append(vocabularies[looks[look][1], levels[level][1]])
-            look, level = look + (looks[look][0] == end), level + (levels[level][0] == end)
+            self._word_caches.append(word_caches[styles[style][1], levels[level][1]])
+            style, level = style + (styles[style][0] == end), level + (levels[level][0] == end)
         # Words and the gaps after them, in turn.
         parts = split_words(text) if text else []
         self._starts = list(accumulate(map(len, parts), initial=0))
@@ -93,28 +93,28 @@ class ShapedParagraph:
         chosen = best_fit(breaks, room, justify) if justify or self._hyphenation else first_fit(breaks, room)
         lines = []
         for start, end in pairwise(chosen):
-            pieces = self._between(start.next, end.end, end.hyphen)
+            fragments = self._between(start.next, end.end, end.hyphen)
             if justify:
-                spare = room - sum(map(_ADVANCE, pieces))
+                spare = room - sum(map(_ADVANCE, fragments))
                 if spare < 0 or end is not chosen[-1]:
-                    pieces = _spread(pieces, spare)
+                    fragments = _spread(fragments, spare)
             text = self._text[start.next : end.end].replace(SOFT_HYPHEN, "") + "-" * end.hyphen
-            merged = _merged(self._in_visual_order(pieces))
-            scale = max([piece.pen.scale for piece in merged], default=1.0)
-            lines.append(Line(text, merged, sum(map(_ADVANCE, pieces)), scale))
+            merged = _merged(self._in_visual_order(fragments))
+            scale = max([fragment.pen.scale for fragment in merged], default=1.0)
+            lines.append(Line(text, merged, sum(map(_ADVANCE, fragments)), scale))
         return lines
 
-    def _in_visual_order(self, pieces: list[Fragment]) -> list[Fragment]:
+    def _in_visual_order(self, fragments: list[Fragment]) -> list[Fragment]:
         if len(self._levels) == 1:
-            return pieces[::-1] if min(self._levels) % 2 else pieces
-        return [pieces[index] for index in visual_order([piece.level for piece in pieces])]
+            return fragments[::-1] if min(self._levels) % 2 else fragments
+        return [fragments[index] for index in visual_order([fragment.level for fragment in fragments])]
 
     def _shape_all(self, parts: list[str]) -> list[ShapedWord]:
         shaped: list[ShapedWord] = []
         starts = self._starts
-        for end, vocabulary in zip(self._ends, self._vocabularies, strict=True):
+        for end, word_cache in zip(self._ends, self._word_caches, strict=True):
             last = bisect_right(starts, end) - 1
-            shaped += map(vocabulary.__getitem__, parts[len(shaped) : last])
+            shaped += map(word_cache.__getitem__, parts[len(shaped) : last])
             if len(shaped) == last and starts[last] < end:
                 shaped.append(ShapedWord.of(self._shape(starts[last], starts[last + 1])))
         return shaped
@@ -151,64 +151,66 @@ class ShapedParagraph:
             places = hyphenator(self._hyphenation)(word)
         breaks = []
         for place in (start + place for place in places):
-            if self._vocabularies[bisect_right(self._ends, place)].level % 2 == 0:
+            if self._word_caches[bisect_right(self._ends, place)].level % 2 == 0:
                 head = sum(map(_ADVANCE, self._shape(start, place, "-")))
                 tail = sum(map(_ADVANCE, self._shape(place, after.end)))
                 breaks.append(Break(place, x + head, spaces, place, after.end_x - tail, spaces, True))
         return breaks
 
     def _shape(self, start: int, end: int, suffix: str = "") -> list[Fragment]:
-        """A word, or part of one, in which the look or the level may change."""
-        pieces: list[Fragment] = []
+        """A word, or part of one, in which the style or the level may change."""
+        fragments: list[Fragment] = []
         text, first, index = self._text, start, bisect_right(self._ends, start)
         while first < end:
             last = min(self._ends[index], end)
             before, after = text[max(first - CONTEXT, start) : first], text[last : min(last + CONTEXT, end)]
-            pieces += self._vocabularies[index].pieces(
+            fragments += self._word_caches[index].fragments(
                 text[first:last] + suffix * (last == end), before, after
             )
             first, index = last, index + 1
-        return pieces
+        return fragments
 
     def _between(self, start: int, end: int, hyphen: bool) -> list[Fragment]:
-        """The pieces of one line in reading order. A word that it splits is shaped again."""
+        """The fragments of one line in reading order. A word that it splits is shaped again."""
         starts = self._starts
         first, last = bisect_left(starts, start), bisect_right(starts, end) - 1
         if first > last:
             return self._shape(start, end, "-" * hyphen)
-        pieces = [piece for word in self._shaped[first:last] for piece in word.pieces]
+        fragments = [fragment for word in self._shaped[first:last] for fragment in word.fragments]
         if start < starts[first]:
-            pieces[:0] = self._shape(start, starts[first])
+            fragments[:0] = self._shape(start, starts[first])
         if starts[last] < end:
-            pieces += self._shape(starts[last], end, "-" * hyphen)
-        return pieces
+            fragments += self._shape(starts[last], end, "-" * hyphen)
+        return fragments
 
 
-def _spread(pieces: list[Fragment], spare: float) -> list[Fragment]:
+def _spread(fragments: list[Fragment], spare: float) -> list[Fragment]:
     """Share out a line's spare width, or its excess, among its spaces."""
-    gaps = [index for index, piece in enumerate(pieces) if piece.is_space and index]
-    left = max(spare, -SQUEEZE * sum(pieces[index].advance for index in gaps)) // 1
+    gaps = [index for index, fragment in enumerate(fragments) if fragment.is_space and index]
+    left = max(spare, -SQUEEZE * sum(fragments[index].advance for index in gaps)) // 1
     for done, index in enumerate(gaps):
-        piece = pieces[index]
-        font, scale = piece.pen.font, piece.pen.scale
+        fragment = fragments[index]
+        font, scale = fragment.pen.font, fragment.pen.scale
         extra = int(left // (len(gaps) - done) // scale)
-        space = font.glyphs[ord(piece.glyphs[-1])]
+        space = font.glyphs[ord(fragment.glyphs[-1])]
         wider = font.code(space._replace(advance=space.advance + extra))
-        pieces[index] = structs.replace(
-            piece, glyphs=piece.glyphs[:-1] + wider, advance=piece.advance + extra * scale
+        fragments[index] = structs.replace(
+            fragment, glyphs=fragment.glyphs[:-1] + wider, advance=fragment.advance + extra * scale
         )
         left -= extra * scale
-    return pieces
+    return fragments
 
 
-def _merged(pieces: list[Fragment]) -> tuple[Fragment, ...]:
+def _merged(fragments: list[Fragment]) -> tuple[Fragment, ...]:
     merged: list[Fragment] = []
-    for pen, group in groupby(pieces, _PEN):
+    for pen, group in groupby(fragments, _PEN):
         if pen.icon:
             merged += group
         else:
             run = list(group)
-            merged.append(Fragment(pen, "".join([piece.glyphs for piece in run]), sum(map(_ADVANCE, run))))
+            merged.append(
+                Fragment(pen, "".join([fragment.glyphs for fragment in run]), sum(map(_ADVANCE, run)))
+            )
     return tuple(merged)
 
 
@@ -223,24 +225,24 @@ _GAP = 450
 
 
 class BulletedParagraph:
-    """Set as `ShapedParagraph` is. `vocabulary` has the look of the typed dash."""
+    """Set as `ShapedParagraph` is. `word_cache` has the style of the typed dash."""
 
-    def __init__(self, body: ShapedParagraph, vocabulary: Vocabulary, depth: int, rtl: bool) -> None:
+    def __init__(self, body: ShapedParagraph, word_cache: WordCache, depth: int, rtl: bool) -> None:
         self._body, self._rtl = body, rtl
         self.reach = body.reach
-        bullet, pen = vocabulary[_BULLET], structs.replace(vocabulary.pen, underline=False)
+        bullet, pen = word_cache[_BULLET], structs.replace(word_cache.pen, underline=False)
         gap = _GAP * pen.scale
         step = bullet.advance + gap
         self._hang = step * (depth + 1)
-        self._first = (Fragment(pen, "", step * depth), *bullet.pieces, Fragment(pen, "", gap))
+        self._first = (Fragment(pen, "", step * depth), *bullet.fragments, Fragment(pen, "", gap))
         self._later = (Fragment(pen, "", self._hang),)
 
     def lines(self, room: float, justify: bool) -> list[Line]:
         lines = []
         for index, line in enumerate(self._body.lines(max(room - self._hang, 0), justify)):
             lead = self._later if index else self._first
-            pieces = (*line.pieces, *lead[::-1]) if self._rtl else (*lead, *line.pieces)
-            lines.append(structs.replace(line, pieces=pieces, advance=line.advance + self._hang))
+            fragments = (*line.fragments, *lead[::-1]) if self._rtl else (*lead, *line.fragments)
+            lines.append(structs.replace(line, fragments=fragments, advance=line.advance + self._hang))
         return lines
 
 
@@ -258,8 +260,8 @@ class NotPlain(Exception):
 class PlainWords(dict[str, tuple[str, float]]):
     """Each word's glyphs, and its advance with a space. Asking for any other word raises `NotPlain`."""
 
-    def __init__(self, vocabulary: Vocabulary, lang: str) -> None:
-        self._vocabulary, self._lang, self.pen = vocabulary, lang, vocabulary.pen
+    def __init__(self, word_cache: WordCache, lang: str) -> None:
+        self._word_cache, self._lang, self.pen = word_cache, lang, word_cache.pen
         self.space, self.gap = shape(self.pen.font, " ", lang, False)
 
     def __missing__(self, word: str) -> tuple[str, float]:
@@ -274,10 +276,10 @@ class PlainWords(dict[str, tuple[str, float]]):
             raise NotPlain
         if RIGHT_TO_LEFT.search(word) or INVISIBLE.search(word):
             raise NotPlain
-        pieces = self._vocabulary.pieces(word, "", "")
-        if len(pieces) != 1 or pieces[0].pen is not self.pen:
+        fragments = self._word_cache.fragments(word, "", "")
+        if len(fragments) != 1 or fragments[0].pen is not self.pen:
             raise NotPlain
-        return self.setdefault(word, (pieces[0].glyphs, pieces[0].advance + self.gap))
+        return self.setdefault(word, (fragments[0].glyphs, fragments[0].advance + self.gap))
 
 
 class PlainParagraph:
@@ -301,7 +303,7 @@ class PlainParagraph:
         while start < len(words):
             left = xs[start] + style.gap
             end = bisect_right(xs, left + room, start + 2) - 1
-            piece = Fragment(style.pen, style.space.join(self._glyphs[start:end]), xs[end] - left)
-            lines.append(Line(" ".join(words[start:end]), (piece,), piece.advance))
+            fragment = Fragment(style.pen, style.space.join(self._glyphs[start:end]), xs[end] - left)
+            lines.append(Line(" ".join(words[start:end]), (fragment,), fragment.advance))
             start = end
         return lines

@@ -10,8 +10,9 @@ import uharfbuzz as hb
 from msgspec import Struct, structs
 
 from printkit.core.colors import Color
-from printkit.graphics.text.font_face import EM, Font, Glyph
-from printkit.graphics.text.fonts import JOINERS, SEQUENCE, FontLibrary, MissingGlyph, qualified
+from printkit.graphics.text.emoji import SEQUENCE, qualified
+from printkit.graphics.text.font import EM, Font, Glyph
+from printkit.graphics.text.fonts import JOINERS, FontLibrary, MissingGlyph
 from printkit.graphics.text.lines import ICON_MARGIN, Fragment, Pen
 
 # Characters → glyphs, a word at a time.
@@ -25,13 +26,13 @@ INVISIBLE = re.compile(
 )
 
 
-class _Workbench(threading.local):
+class _ThreadBuffer(threading.local):
     def __init__(self) -> None:
         self.buffer = hb.Buffer()
         self.buffer.cluster_level = hb.BufferClusterLevel.MONOTONE_CHARACTERS
 
 
-_WORKBENCH = _Workbench()
+_THREAD = _ThreadBuffer()
 
 
 @cache
@@ -97,7 +98,7 @@ def shape(font: Font, text: str, lang: str, rtl: bool, before: str = "", after: 
     """The glyphs' codes from left to right, and their advance. Letters join with `before` and `after`."""
     if not text:
         return "", 0
-    buffer, whole = _WORKBENCH.buffer, before + text + after
+    buffer, whole = _THREAD.buffer, before + text + after
     buffer.clear_contents()
     buffer.add_str(whole, len(before), len(text))
     buffer.direction = "rtl" if rtl else "ltr"
@@ -135,15 +136,15 @@ def _new_codes(font: Font, text: str, rtl: bool, placed: tuple[Any, ...]) -> str
     return "".join(codes)
 
 
-# Words shaped in one look and direction, and remembered.
+# Words shaped in one style and direction, and remembered.
 
 
 # As many neighbouring characters as HarfBuzz looks at.
 CONTEXT = 5
-_CACHED_LOOKS = 256
+_CACHED_STYLES = 256
 
 
-class Look(Struct, frozen=True, cache_hash=True):
+class CharacterStyle(Struct, frozen=True, cache_hash=True):
     """All that decides how a character is drawn. An `icon` is `aspect` times as wide as it is tall."""
 
     font: str | None = None
@@ -157,50 +158,54 @@ class Look(Struct, frozen=True, cache_hash=True):
 
 
 class ShapedWord(Struct, frozen=True, gc=False):
-    """`pieces` are in reading order. `bottom` and `top` are those of their ink, whatever their scale."""
+    """`fragments` are in reading order. `bottom` and `top` are those of their ink, whatever their scale."""
 
-    pieces: tuple[Fragment, ...] = ()
+    fragments: tuple[Fragment, ...] = ()
     advance: float = 0
     bottom: int = 0
     top: int = 0
 
     @classmethod
-    def of(cls, pieces: list[Fragment]) -> "ShapedWord":
+    def of(cls, fragments: list[Fragment]) -> "ShapedWord":
         edges = [
             edge + glyph.dy
-            for piece in pieces
-            for glyph in piece.pen.font.decode(piece.glyphs)
-            for edge in piece.pen.font.reach(glyph.id)
+            for fragment in fragments
+            for glyph in fragment.pen.font.decode(fragment.glyphs)
+            for edge in fragment.pen.font.reach(glyph.id)
         ]
-        advance = sum(piece.advance for piece in pieces)
-        return cls(tuple(pieces), advance, min(edges, default=0), max(edges, default=0))
+        advance = sum(fragment.advance for fragment in fragments)
+        return cls(tuple(fragments), advance, min(edges, default=0), max(edges, default=0))
 
 
-class Vocabulary(dict[str, ShapedWord]):
-    """Any word, in one look and at one embedding level."""
+class WordCache(dict[str, ShapedWord]):
+    """Any word, in one style and at one embedding level."""
 
-    def __init__(self, fonts: FontLibrary, lang: str, look: Look, level: int) -> None:
-        self._fonts, self._lang, self._look, self.level = fonts, lang, look, level
+    def __init__(self, fonts: FontLibrary, lang: str, style: CharacterStyle, level: int) -> None:
+        self._fonts, self._lang, self._style, self.level = fonts, lang, style, level
         self.pen = Pen(
-            fonts.font(look.font, look.bold, look.italic), look.color, look.scale, look.underline, look.icon
+            fonts.font(style.font, style.bold, style.italic),
+            style.color,
+            style.scale,
+            style.underline,
+            style.icon,
         )
-        self.pieces = lru_cache(maxsize=CACHED_WORDS)(self._pieces)
+        self.fragments = lru_cache(maxsize=CACHED_WORDS)(self._fragments)
 
     def __missing__(self, word: str) -> ShapedWord:
         if len(self) > CACHED_WORDS:
             self.clear()
-        self[word] = shaped = ShapedWord.of(self._pieces(word, "", "") if word else [])
+        self[word] = shaped = ShapedWord.of(self._fragments(word, "", "") if word else [])
         return shaped
 
-    def _pieces(self, text: str, before: str, after: str) -> list[Fragment]:
+    def _fragments(self, text: str, before: str, after: str) -> list[Fragment]:
         """Part of a word. Its letters join with those `before` and `after` it."""
-        look, asked = self._look, self.pen.font
-        if look.icon:
-            advance = (look.aspect * EM + 2 * ICON_MARGIN) * look.scale
+        style, asked = self._style, self.pen.font
+        if style.icon:
+            advance = (style.aspect * EM + 2 * ICON_MARGIN) * style.scale
             return [Fragment(self.pen, "", advance, self.level)] * len(text)
-        parts = split_by_font(text, self._fonts, look.font, look.bold, look.italic)
+        parts = split_by_font(text, self._fonts, style.font, style.bold, style.italic)
         text = "".join([part for _, part in parts])
-        pieces, done = [], 0
+        fragments, done = [], 0
         for font, part in parts:
             context = (before + text[:done])[-CONTEXT:], (text[done + len(part) :] + after)[:CONTEXT]
             glyphs, width = shape(font, part, self._lang, self.level % 2 == 1, *context)
@@ -209,19 +214,19 @@ class Vocabulary(dict[str, ShapedWord]):
                 if font is asked
                 else structs.replace(self.pen, font=font, lacking=asked if asked.file else None)
             )
-            pieces.append(Fragment(pen, glyphs, width * look.scale, self.level, part.isspace()))
+            fragments.append(Fragment(pen, glyphs, width * style.scale, self.level, part.isspace()))
             done += len(part)
-        return pieces
+        return fragments
 
 
-class Vocabularies(dict[tuple[Look, int], Vocabulary]):
-    """Those of one language, by look and embedding level."""
+class WordCaches(dict[tuple[CharacterStyle, int], WordCache]):
+    """Those of one language, by style and embedding level."""
 
     def __init__(self, fonts: FontLibrary, lang: str) -> None:
         self._fonts, self._lang = fonts, lang
 
-    def __missing__(self, key: tuple[Look, int]) -> Vocabulary:
-        if len(self) > _CACHED_LOOKS:
+    def __missing__(self, key: tuple[CharacterStyle, int]) -> WordCache:
+        if len(self) > _CACHED_STYLES:
             self.clear()
-        self[key] = vocabulary = Vocabulary(self._fonts, self._lang, *key)
-        return vocabulary
+        self[key] = word_cache = WordCache(self._fonts, self._lang, *key)
+        return word_cache

@@ -9,7 +9,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from printkit.core.colors import BLACK, Color
-from printkit.graphics.text.font_face import EM
+from printkit.graphics.text.font import EM
 from printkit.graphics.text.fonts import FontLibrary, MissingGlyph
 from printkit.graphics.text.lines import TOLERANCE, Block, Line, Pen
 from printkit.graphics.text.markup import Span, check_length
@@ -22,7 +22,7 @@ from printkit.graphics.text.paragraph import (
     PlainWords,
     ShapedParagraph,
 )
-from printkit.graphics.text.shaping import Look, Vocabularies, missing_characters
+from printkit.graphics.text.shaping import CharacterStyle, WordCaches, missing_characters
 from printkit.language.catalogues import Language
 
 # A tenth of a point.
@@ -53,10 +53,10 @@ class TextStyle(Struct, frozen=True, cache_hash=True):
     lists: bool = False
 
 
-class _Setting(Struct, frozen=True, eq=False):
+class _FontSetup(Struct, frozen=True, eq=False):
     """What a style needs, whatever its size and colour. `middle` is half the height of a capital."""
 
-    look: Look
+    character_style: CharacterStyle
     middle: float
     hyphenation: str
     lists: bool
@@ -73,8 +73,8 @@ class Typesetter:
         self._replacements = {**language.replace, "\t": " ", ICON: "", **dict.fromkeys(_NEWLINES, "\n")}
         self._replaced = re.compile(f"[{re.escape(''.join(self._replacements))}]")
         self._lang = language.code.replace("_", "-")
-        self._vocabularies = Vocabularies(fonts, self._lang)
-        self._setting = lru_cache(maxsize=1024)(self._new_setting)
+        self._word_caches = WordCaches(fonts, self._lang)
+        self._setup = lru_cache(maxsize=1024)(self._new_setup)
         self._shaped = lru_cache(maxsize=256)(self._shape_spans)
 
     def block(self, text: str | Sequence[Span], style: TextStyle, width: float | None) -> Block:
@@ -90,8 +90,8 @@ class Typesetter:
         min_size: float,
     ) -> Block | None:
         """The text at the largest size, from the style's down to `min_size`, that fits; or else None."""
-        shaped, setting = self._shape(text, style)
-        block = self._wrap(shaped, setting, style, style.size, width)
+        shaped, setup = self._shape(text, style)
+        block = self._wrap(shaped, setup, style, style.size, width)
         if _fits(block, height):
             return block
         best = None
@@ -99,7 +99,7 @@ class Typesetter:
         while small_enough - too_large > 1:
             # The smallest size goes first, since most of the search is wasted if that fails.
             steps = (too_large + small_enough) // 2 if best else small_enough - 1
-            block = self._wrap(shaped, setting, style, max(style.size - steps * _SIZE_STEP, min_size), width)
+            block = self._wrap(shaped, setup, style, max(style.size - steps * _SIZE_STEP, min_size), width)
             if _fits(block, height):
                 best, small_enough = block, steps
             else:
@@ -113,62 +113,71 @@ class Typesetter:
     def _replacement(self, found: re.Match[str]) -> str:
         return self._replacements[found[0]]
 
-    def _new_setting(
+    def _new_setup(
         self, name: str | None, bold: bool, italic: bool, hyphenate: bool, justify: bool, lists: bool
-    ) -> _Setting:
-        font, language, look = self.fonts.font(name, bold, italic), self.language, Look(name, bold, italic)
+    ) -> _FontSetup:
+        font, language, character_style = (
+            self.fonts.font(name, bold, italic),
+            self.language,
+            CharacterStyle(name, bold, italic),
+        )
         hyphenation = language.hyphenation if hyphenate else ""
         is_plain = not (self._rtl or hyphenation or justify or lists) and font.covers(" ")
         middle = font.middle("H1" if language.digits.isascii() else language.digits[1] + "H1")
-        plain = PlainWords(self._vocabularies[look, 0], self._lang) if is_plain else None
-        return _Setting(look, middle, hyphenation, lists, plain)
+        plain = PlainWords(self._word_caches[character_style, 0], self._lang) if is_plain else None
+        return _FontSetup(character_style, middle, hyphenation, lists, plain)
 
-    def _shape(self, text: str | Sequence[Span], style: TextStyle) -> tuple[_Shaped, _Setting]:
-        setting = self._setting(
+    def _shape(self, text: str | Sequence[Span], style: TextStyle) -> tuple[_Shaped, _FontSetup]:
+        setup = self._setup(
             style.font, style.bold, style.italic, style.hyphenate, style.align == "justify", style.lists
         )
         if not isinstance(text, str):
             if len(text) != 1 or text[0] != Span(text[0].text):
                 check_length(sum(len(span.text) or 1 for span in text))
-                return self._shaped(tuple(text), setting), setting
+                return self._shaped(tuple(text), setup), setup
             text = text[0].text
         check_length(len(text))
-        if (words := setting.plain) is not None:
+        if (words := setup.plain) is not None:
             try:
                 rows = self.clean(text).rstrip(" \n").split("\n")
-                return ([PlainParagraph(row, words) for row in rows], 0), setting
+                return ([PlainParagraph(row, words) for row in rows], 0), setup
             except (NotPlain, MissingGlyph):
                 pass
-        return self._shaped((Span(text),), setting), setting
+        return self._shaped((Span(text),), setup), setup
 
-    def _shape_spans(self, spans: tuple[Span, ...], setting: _Setting) -> _Shaped:
-        parts = [(ICON if span.icon else self.clean(span.text), _look(span, setting.look)) for span in spans]
+    def _shape_spans(self, spans: tuple[Span, ...], setup: _FontSetup) -> _Shaped:
+        parts = [
+            (ICON if span.icon else self.clean(span.text), _character_style(span, setup.character_style))
+            for span in spans
+        ]
         try:
-            paragraphs = [self._paragraph(*row, setting) for row in _rows(parts)]
+            paragraphs = [self._paragraph(*row, setup) for row in _rows(parts)]
         except MissingGlyph as error:
             missing = [
-                missing_characters(text, self.fonts, look.font, look.bold, look.italic)
-                for text, look in parts
-                if not look.icon
+                missing_characters(
+                    text, self.fonts, character_style.font, character_style.bold, character_style.italic
+                )
+                for text, character_style in parts
+                if not character_style.icon
             ]
             raise MissingGlyph("".join(missing) or error.characters) from None
-        reach = max([paragraph.reach(setting.middle) for paragraph in paragraphs], default=0)
+        reach = max([paragraph.reach(setup.middle) for paragraph in paragraphs], default=0)
         has_icons = any(span.icon for span in spans)
         return paragraphs, max(2 * reach / EM, _TALL_LINE if reach else 1 if has_icons else 0)
 
     def _paragraph(
-        self, text: str, looks: list[tuple[int, Look]], setting: _Setting
+        self, text: str, character_styles: list[tuple[int, CharacterStyle]], setup: _FontSetup
     ) -> ShapedParagraph | BulletedParagraph:
-        if not (setting.lists and (marker := MARKER.match(text))):
-            return ShapedParagraph(text, looks, self._vocabularies, self._rtl, setting.hyphenation)
+        if not (setup.lists and (marker := MARKER.match(text))):
+            return ShapedParagraph(text, character_styles, self._word_caches, self._rtl, setup.hyphenation)
         start, indent = marker.end(), len(marker[1])
-        own = [(end - start, look) for end, look in looks if end > start]
-        body = ShapedParagraph(text[start:], own, self._vocabularies, self._rtl, setting.hyphenation)
-        dash = next(look for end, look in looks if end > indent)
-        return BulletedParagraph(body, self._vocabularies[dash, 0], indent // 2, self._rtl)
+        own = [(end - start, character_style) for end, character_style in character_styles if end > start]
+        body = ShapedParagraph(text[start:], own, self._word_caches, self._rtl, setup.hyphenation)
+        dash = next(character_style for end, character_style in character_styles if end > indent)
+        return BulletedParagraph(body, self._word_caches[dash, 0], indent // 2, self._rtl)
 
     def _wrap(
-        self, shaped: _Shaped, setting: _Setting, style: TextStyle, size: float, width: float | None
+        self, shaped: _Shaped, setup: _FontSetup, style: TextStyle, size: float, width: float | None
     ) -> Block:
         paragraphs, least_height = shaped
         scale = size / EM
@@ -183,21 +192,21 @@ class Typesetter:
             rows += line.scale
             if line.advance > widest:
                 widest = line.advance
-            for piece in line.pieces:
-                pens[piece.pen] = None
+            for fragment in line.fragments:
+                pens[fragment.pen] = None
         widest *= scale
         lean = 1 - _LEAN[style.align] if self._rtl else _LEAN[style.align]
         pitch = size * max(style.line_height, least_height)
         measure = widest if width is None else width
-        baseline = pitch / 2 + setting.middle * scale
+        baseline = pitch / 2 + setup.middle * scale
         return Block(
             tuple(lines), size, style.color, widest, measure, lean, pitch, baseline, rows * pitch, tuple(pens)
         )
 
 
-def _look(span: Span, base: Look) -> Look:
+def _character_style(span: Span, base: CharacterStyle) -> CharacterStyle:
     style = span.style
-    return Look(
+    return CharacterStyle(
         style.font or base.font,
         span.bold or (base.bold if style.bold is None else style.bold),
         span.italic or (base.italic if style.italic is None else style.italic),
@@ -209,25 +218,25 @@ def _look(span: Span, base: Look) -> Look:
     )
 
 
-def _rows(parts: list[tuple[str, Look]]) -> list[tuple[str, list[tuple[int, Look]]]]:
-    """The text between newlines, with where each of its looks ends. Blank rows at the end are dropped."""
-    rows: list[tuple[str, list[tuple[int, Look]]]] = []
+def _rows(parts: list[tuple[str, CharacterStyle]]) -> list[tuple[str, list[tuple[int, CharacterStyle]]]]:
+    """The text between newlines, with where each of its styles ends. Blank rows at the end are dropped."""
+    rows: list[tuple[str, list[tuple[int, CharacterStyle]]]] = []
     row = ""
-    looks: list[tuple[int, Look]] = []
+    character_styles: list[tuple[int, CharacterStyle]] = []
     left = len("".join([text for text, _ in parts]).rstrip(" \n"))
-    for text, look in parts:
+    for text, character_style in parts:
         for index, stretch in enumerate(text[: max(left, 0)].split("\n")):
             if index:
-                rows.append((row, looks))
-                row, looks = "", []
+                rows.append((row, character_styles))
+                row, character_styles = "", []
             if stretch:
                 row += stretch
-                # Letters of one look are shaped together, so that they are kerned.
-                if looks and looks[-1][1] == look:
-                    looks.pop()
-                looks.append((len(row), look))
+                # Letters of one character_style are shaped together, so that they are kerned.
+                if character_styles and character_styles[-1][1] == character_style:
+                    character_styles.pop()
+                character_styles.append((len(row), character_style))
         left -= len(text)
-    return [*rows, (row, looks)] if row else rows
+    return [*rows, (row, character_styles)] if row else rows
 
 
 def _fits(block: Block, height: float) -> bool:

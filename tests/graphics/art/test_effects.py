@@ -7,7 +7,7 @@ from PIL import ImageChops
 from printkit.core import limits, workers
 from printkit.core.colors import Color
 from printkit.graphics import geometry, scene
-from printkit.graphics.art.svg.values import leaves
+from printkit.graphics.art.svg.outlines import leaves
 from tests.graphics.art.browser_samples import BLUR, EFFECTS, SHADED, TRIGGER, VECTORS, address
 from tests.graphics.art.samples import BLUE, FULL, GREEN, RED, WHITE, color_at, halves, printed, saved, svg
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from printkit.core import limits
 from printkit.graphics import scene
-from printkit.graphics.geometry import parse_path
+from printkit.graphics.path_data import parse_path
 from tests.damage import damaged
 from tests.graphics.art.samples import SAMPLES, halves, saved, svg
 from tests.graphics.art.test_bitmaps import FILES

@@ -7,8 +7,8 @@ from printkit.core import limits
 from printkit.core.colors import Color
 from printkit.faces.fingerprints import FirstFingerprints
 from printkit.graphics import geometry, scene
-from printkit.graphics.art.svg.values import leaves
-from printkit.graphics.geometry import parse_path
+from printkit.graphics.art.svg.outlines import leaves
+from printkit.graphics.path_data import parse_path
 from tests.graphics.art.samples import (
     BLUE,
     EMBEDDED,

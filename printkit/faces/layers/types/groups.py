@@ -34,7 +34,8 @@ from printkit.faces.layers.containers import (
 from printkit.faces.layers.reader import LayerReader
 from printkit.faces.layers.text_fitting import ALIGNS
 from printkit.graphics import geometry, polygons, regions
-from printkit.graphics.geometry import Box, Path, Point, parse_path, path_bounds
+from printkit.graphics.geometry import Box, Path, Point, path_bounds
+from printkit.graphics.path_data import parse_path
 from printkit.graphics.scene import Node, Shape
 
 _SCALES = (0.01, 100)

@@ -13,7 +13,8 @@ from printkit.faces.layers import places
 from printkit.faces.layers.base import Layer, Radius, Size
 from printkit.faces.layers.reader import LayerReader
 from printkit.graphics import geometry, polygons
-from printkit.graphics.geometry import Point, parse_path
+from printkit.graphics.geometry import Point
+from printkit.graphics.path_data import parse_path
 from printkit.graphics.scene import Node, Shape
 
 FOLLOWS_PIECE = 'this layer follows the piece, so this key does nothing. Use "inset", or a rect layer.'

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from printkit.graphics.art.svg import values
+from printkit.graphics.art.svg.outlines import SHAPES
 from printkit.graphics.art.svg.styles import Style, font_size
-from printkit.graphics.art.svg.values import SHAPES
 from printkit.graphics.geometry import Box
 
 _SPREADING = re.compile(r"(blur|drop-shadow)\(((?:[^()]|\([^()]*+\))*+)\)")

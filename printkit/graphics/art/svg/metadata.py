@@ -4,7 +4,7 @@ import base64
 from xml.etree import ElementTree
 
 from printkit.graphics.art.bitmaps import read_bitmap
-from printkit.graphics.art.svg.builder import embedded_bytes
+from printkit.graphics.art.svg.pictures import embedded_bytes
 from printkit.graphics.art.svg.tree import SVG, XML_SPACE, Element, Tree, is_svg
 
 _NOTES = frozenset(("metadata", "title", "desc", "script"))

@@ -9,10 +9,10 @@ from printkit.core.colors import Color
 from printkit.graphics import scene
 from printkit.graphics.art.svg import values
 from printkit.graphics.art.svg.document import Document
+from printkit.graphics.art.svg.outlines import span
 from printkit.graphics.art.svg.styles import Style
 from printkit.graphics.art.svg.tree import Element, check_depth
-from printkit.graphics.art.svg.values import span
-from printkit.graphics.formats.pdf.resources import BLENDS_AT_ONCE
+from printkit.graphics.formats.pdf.shadings import BLENDS_AT_ONCE
 from printkit.graphics.geometry import Box, Path, Point, chain, is_flat, path_bounds
 from printkit.graphics.scene import Gradient
 

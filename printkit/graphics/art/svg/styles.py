@@ -7,9 +7,10 @@ from functools import lru_cache
 from printkit.core import limits
 from printkit.core.errors import shorten
 from printkit.graphics.art.svg import values
+from printkit.graphics.art.svg.outlines import SHAPES
 from printkit.graphics.art.svg.tree import Element, Tree
-from printkit.graphics.art.svg.values import SHAPES
-from printkit.graphics.geometry import NUMBER, Point
+from printkit.graphics.geometry import Point
+from printkit.graphics.path_data import NUMBER
 
 Style = dict[str, str]
 

@@ -2,30 +2,23 @@
 
 import math
 import re
-from collections.abc import Iterator
 from colorsys import hls_to_rgb
 from functools import lru_cache
 
 from printkit.core import limits
 from printkit.core.colors import Color, parse_color
 from printkit.core.errors import shorten
-from printkit.graphics import geometry, polygons, scene
-from printkit.graphics.art.svg.tree import Element
 from printkit.graphics.geometry import (
     IDENTITY,
-    NUMBER,
     Box,
     Matrix,
-    Path,
     Point,
-    Segment,
     chain,
-    parse_path,
-    path_bounds,
     rotation,
     scaling,
     translation,
 )
+from printkit.graphics.path_data import NUMBER
 
 # SVG's ways of writing numbers, lengths, transforms and colours.
 
@@ -183,116 +176,3 @@ def color(text: str) -> tuple[Color, float]:
         return Color(*(min(255, max(0, int(part + 0.5))) for part in channels)), share((*alpha, "1")[0])
     except ValueError:
         raise Unreadable("colour", text) from None
-
-
-# SVG's basic shapes as paths, and the measures of paths that clips and gradients need.
-
-
-SHAPES = frozenset(("path", "rect", "circle", "ellipse", "line", "polyline", "polygon"))
-_ACROSS = frozenset(("x", "cx", "fx", "rx", "x1", "x2", "width"))
-_DOWN = frozenset(("y", "cy", "fy", "ry", "y1", "y2", "height"))
-
-
-def span(name: str, view: Point) -> float:
-    """What 100% of the attribute `name` is, in a viewport of this size."""
-    return view[0] if name in _ACROSS else view[1] if name in _DOWN else math.hypot(*view) / math.sqrt(2)
-
-
-def measure(element: Element, name: str, view: Point, default: float = 0.0) -> float:
-    text = element.get(name)
-    return default if text in ("", "auto") else length(text, span(name, view))
-
-
-def outline(element: Element, view: Point) -> Path:
-    def get(*names: str) -> list[float]:
-        return [measure(element, name, view) for name in names]
-
-    if element.tag == "path":
-        return parse_path(element.get("d").removeprefix("none"))
-    if element.tag == "line":
-        x1, y1, x2, y2 = get("x1", "y1", "x2", "y2")
-        return geometry.line_path([(x1, y1), (x2, y2)])
-    if element.tag in ("polyline", "polygon"):
-        numbers = lengths(element.get("points"))
-        points = list(zip(numbers[::2], numbers[1::2], strict=False))
-        return geometry.polygon_path(points) if element.tag == "polygon" else geometry.line_path(points)
-    # A radius that is absent or negative is the same as the other.
-    across, down = (measure(element, name, view, -1) for name in ("rx", "ry"))
-    across, down = down if across < 0 else across, across if down < 0 else down
-    if element.tag == "rect":
-        x, y, width, height = get("x", "y", "width", "height")
-        across, down = min(across, width / 2), min(down, height / 2)
-        if min(across, down) < 1e-9:
-            return geometry.rect_path((x, y, width, height)) if min(width, height) > 0 else ()
-        # Corners that are round in a box of another height become ellipses when it is stretched back.
-        rounded = geometry.rect_path((0, 0, width, height * across / down), across)
-        return geometry.moved_path(rounded, (1, 0, 0, down / across, x, y))
-    if element.tag == "circle":
-        across = down = measure(element, "r", view)
-    if min(across, down) <= 0:
-        return ()
-    # Dashes start at three o'clock.
-    x, y = get("cx", "cy")
-    return geometry.moved_path(geometry.circle_path(0, 0, 1), (0, down, -across, 0, x, y))
-
-
-def length_of(path: Path) -> float:
-    from fontTools.misc.bezierTools import calcCubicArcLength
-
-    total, start, here = 0.0, (0.0, 0.0), (0.0, 0.0)
-    for verb, *numbers in path:
-        *handles, end = list(zip(numbers[::2], numbers[1::2], strict=True)) or [start]
-        if verb == "M":
-            start = end
-        else:
-            total += calcCubicArcLength(here, *handles, end) if handles else math.dist(here, end)
-        here = end
-    return total
-
-
-def has_dot(path: Path) -> bool:
-    """Is one of its parts a stroke of no length?"""
-    return any(len(part) > 1 and len(set(part)) == 1 for part in _parts(path))
-
-
-def _parts(path: Path) -> list[list[Point]]:
-    """The points of each subpath, handles included. One that is closed ends where it began."""
-    parts: list[list[Point]] = []
-    for verb, *numbers in path:
-        if verb == "M":
-            parts.append([])
-        parts[-1] += list(zip(numbers[::2], numbers[1::2], strict=True)) or parts[-1][:1]
-    return parts
-
-
-def leaves(node: scene.Node, matrix: Matrix) -> Iterator[tuple[scene.Node, Matrix]]:
-    """Each shape and image under `node`, with the transform that its groups give it."""
-    if isinstance(node, scene.Group):
-        inner = geometry.chain(node.matrix, matrix) if node.matrix else matrix
-        for child in node.children:
-            yield from leaves(child, inner)
-    else:
-        yield node, matrix
-
-
-def node_bounds(node: scene.Node) -> Box | None:
-    return path_bounds(
-        geometry.moved_path(leaf.path, matrix)
-        if isinstance(leaf, scene.Shape)
-        else geometry.moved_path(geometry.rect_path((0, 0, 1, 1)), geometry.chain(leaf.matrix, matrix))
-        for leaf, matrix in leaves(node, geometry.IDENTITY)
-        if isinstance(leaf, scene.Shape | scene.Image)
-    )
-
-
-def clockwise(path: Path) -> Path:
-    """The same area, wound so that joining it to others cuts no holes where they overlap."""
-    pairs = (pair for loop in _parts(path) for pair in polygons.edges(loop))
-    if sum(a[0] * b[1] - b[0] * a[1] for a, b in pairs) >= 0:
-        return path
-    drawn = [segment for segment in path if segment[0] != "Z"]
-    backwards: list[Segment] = [("M", *drawn[-1][-2:])]
-    for before, (verb, *numbers) in zip(drawn[-2::-1], drawn[:0:-1], strict=True):
-        handles = (*numbers[2:4], *numbers[:2]) if verb == "C" else ()
-        backwards.append((verb, *handles, *before[-2:]))
-    return tuple(backwards)

@@ -13,7 +13,8 @@ from printkit.graphics.formats.numbers import number, numbers
 from printkit.graphics.formats.pdf.fonts import TextWriter
 from printkit.graphics.formats.pdf.images import add_bitmap
 from printkit.graphics.formats.pdf.objects import PdfObjects, Recording
-from printkit.graphics.formats.pdf.resources import Resources, extent_of, fade, rgb, shaded, shading
+from printkit.graphics.formats.pdf.resources import Resources, extent_of
+from printkit.graphics.formats.pdf.shadings import fade, rgb, shaded, shading
 from printkit.graphics.geometry import IDENTITY, Matrix, Path, is_flat
 from printkit.graphics.scene import Gradient, Group, Image, Node, Packed, Paint, Shape, Streams, Stroke, Text
 

@@ -46,8 +46,8 @@ class Ink(NamedTuple):
     top: int = 0
 
 
-def has_color(face: Any) -> bool:
-    return bool(face.has_color_layers or face.has_color_paint or face.has_color_png)
+def has_color(typeface: Any) -> bool:
+    return bool(typeface.has_color_layers or typeface.has_color_paint or typeface.has_color_png)
 
 
 class Font:
@@ -59,7 +59,7 @@ class Font:
 
     def __init__(
         self,
-        face: Any,
+        typeface: Any,
         axes: Mapping[str, float] | None = None,
         *,
         file: str = "",
@@ -67,37 +67,37 @@ class Font:
         embolden: bool = False,
         slant: bool = False,
     ) -> None:
-        self.face, self.file = face, file
-        self.shaper = hb.Font(face)
+        self.typeface, self.file = typeface, file
+        self.shaper = hb.Font(typeface)
         self.shaper.scale = (EM, EM)
         self.shaper.set_variations(dict(axes or {}))
         if embolden:
             self.shaper.synthetic_bold = (_FAKE_BOLD, _FAKE_BOLD / 2, False)
         if slant:
             self.shaper.synthetic_slant = _FAKE_SLANT
-        self.name: str = face.get_name(hb.OTNameIdPredefined.POSTSCRIPT_NAME) or "Font"
-        self.has_color = has_color(face)
+        self.name: str = typeface.get_name(hb.OTNameIdPredefined.POSTSCRIPT_NAME) or "Font"
+        self.has_color = has_color(typeface)
         # Readers leave out glyphs that HarfBuzz makes the best of, so only verified ones are copied to a PDF.
-        is_altered = face.has_var_data or embolden or slant or self.has_color
-        self.is_plain_truetype = verified and "glyf" in face.table_tags and not is_altered
+        is_altered = typeface.has_var_data or embolden or slant or self.has_color
+        self.is_plain_truetype = verified and "glyf" in typeface.table_tags and not is_altered
         style = self.shaper.get_style_value
         self.is_bold: bool = style(hb.StyleTag.WEIGHT) >= SEMIBOLD
         self.is_italic = bool(style(hb.StyleTag.ITALIC) or style(hb.StyleTag.SLANT_ANGLE))
         self.may_embed = (
-            int.from_bytes(face.reference_table("OS/2").data[_FS_TYPE]) & _EMBEDDING != _RESTRICTED
+            int.from_bytes(typeface.reference_table("OS/2").data[_FS_TYPE]) & _EMBEDDING != _RESTRICTED
         )
         self.glyphs: list[Glyph] = []
         # For each code, its look in words that are the same in every process.
-        self.looks: dict[str, str] = {}
+        self.fingerprints: dict[str, str] = {}
         # The codes of each letter or ligature, as the shaper placed it.
         self.clusters: dict[tuple[Any, ...], str] = {}
-        self._variant = repr((face.index, axes, embolden, slant)) + "color" * self.has_color
+        self._variant = repr((typeface.index, axes, embolden, slant)) + "color" * self.has_color
         self._codes: dict[Glyph, str] = {}
         self.covers, self.ink = cache(self._can_draw), cache(self._ink)
 
     @cached_property
     def digest(self) -> str:
-        return f"{zlib.crc32(self._variant.encode(), zlib.crc32(self.face.blob.data)):08x}"
+        return f"{zlib.crc32(self._variant.encode(), zlib.crc32(self.typeface.blob.data)):08x}"
 
     def code(self, glyph: Glyph) -> str:
         if glyph not in self._codes:
@@ -109,7 +109,9 @@ class Font:
             with _LOCK:
                 self.glyphs.append(glyph)
                 code = chr(len(self.glyphs) - 1)
-                self.looks[code] = f"{glyph.id},{glyph.advance},{glyph.dx},{glyph.dy};".replace(",0,0;", ";")
+                self.fingerprints[code] = f"{glyph.id},{glyph.advance},{glyph.dx},{glyph.dy};".replace(
+                    ",0,0;", ";"
+                )
                 self._codes[glyph] = code
         return self._codes[glyph]
 
@@ -144,11 +146,11 @@ class Font:
         return bool(self.shaper.get_nominal_glyph(ord(character)))
 
     def in_color(self, glyph: int) -> bool:
-        face = self.face
+        typeface = self.typeface
         return self.has_color and bool(
-            face.glyph_has_color_paint(glyph)
-            or face.get_glyph_color_layers(glyph)
-            or (face.has_color_png and self.shaper.get_glyph_color_png(glyph).data)
+            typeface.glyph_has_color_paint(glyph)
+            or typeface.get_glyph_color_layers(glyph)
+            or (typeface.has_color_png and self.shaper.get_glyph_color_png(glyph).data)
         )
 
     def _can_draw(self, character: str) -> bool:

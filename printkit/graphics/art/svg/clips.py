@@ -1,0 +1,66 @@
+"""Applies an SVG's clip paths to the nodes that they clip."""
+
+from collections.abc import Callable
+
+from printkit.graphics import geometry
+from printkit.graphics.art.svg import outlines
+from printkit.graphics.art.svg.document import Document, offset
+from printkit.graphics.art.svg.styles import Style
+from printkit.graphics.art.svg.tree import Element, check_depth
+from printkit.graphics.geometry import IDENTITY, Box, Matrix, Path, Point, chain, path_bounds
+from printkit.graphics.scene import Group, Node, Shape
+
+
+def clipped(
+    document: Document, nodes: list[Node], style: Style, view: Point, depth: int, bounds: Callable[[], Box]
+) -> list[Node]:
+    """`bounds` gives the box of the element that `nodes` draw."""
+    if not nodes or (reference := style.get("clip-path", "none")) == "none":
+        return nodes
+    check_depth(depth)
+    clip = document.tree.linked(reference)
+    if not clip or clip.tag != "clipPath":
+        document.leave_out("a clip that is no clip path of this file", "Set the clip again.")
+        return nodes
+    own = document.styles.in_place(clip, document.base)
+    matrix = document.transform(clip, own, view)
+    if clip.get("clipPathUnits") == "objectBoundingBox":
+        x, y, width, height = bounds()
+        matrix = chain((width, 0, 0, height, x, y), matrix)
+    areas = [area for child in clip.children for area in _area(document, child, own, matrix, view, depth + 1)]
+    # A scene's clip is one path with one rule, so even-odd areas each clip a copy of their own.
+    regions = [(path, True) for path, even_odd in areas if even_odd]
+    if plain := [path for path, even_odd in areas if not even_odd]:
+        regions.append((tuple(part for path in plain for part in outlines.clockwise(path)), False))
+    if len(regions) > 1:
+        leaves = [leaf for node in nodes for leaf, _ in outlines.leaves(node, IDENTITY)]
+        document.spend(len(regions) * len(leaves))
+        # Where the copies overlap, paint that can be seen through would be laid on twice.
+        document.has_effects |= any(isinstance(leaf, Shape) and leaf.fill_opacity < 1 for leaf in leaves)
+    copies: list[Node] = [
+        Group(tuple(nodes), clip=path, clip_even_odd=even_odd) for path, even_odd in regions
+    ]
+    return clipped(document, copies, own, view, depth + 1, bounds)
+
+
+def _area(
+    document: Document, element: Element, parent: Style, matrix: Matrix, view: Point, depth: int
+) -> list[tuple[Path, bool]]:
+    """What one child of a clip path lets through, and whether by the even-odd rule."""
+    check_depth(depth)
+    document.spend(1)
+    style = document.styles.computed(element, parent)
+    if style.get("display") == "none" or style.get("visibility") in ("hidden", "collapse"):
+        return []
+    if not document.applies(element):
+        return []
+    document.has_effects |= element.tag == "text" or style.get("clip-path", "none") != "none"
+    shape = document.styles.resolved(element, style)
+    path = document.outline(shape, view) if shape.tag in outlines.SHAPES else ()
+    matrix = chain(document.transform(element, style, view, lambda: path_bounds([path])), matrix)
+    if shape.tag == "use" and (target := document.tree.linked(shape.get("href"))):
+        return _area(document, target, style, chain(offset(shape, view), matrix), view, depth + 1)
+    if shape.tag == "g":
+        # Inkscape clips by groups, although browsers do not.
+        return [a for child in shape.children for a in _area(document, child, style, matrix, view, depth + 1)]
+    return [(geometry.moved_path(path, matrix), style.get("clip-rule") == "evenodd")] if len(path) > 1 else []
