@@ -16,7 +16,16 @@ from printkit.graphics.formats.png import pixel_size
 from printkit.graphics.geometry import Point
 from printkit.graphics.scene import Page
 from printkit.sheets.machines import CRICUT_LEAST_BLEED, MACHINES, work_area
-from printkit.sheets.options import DUPLEX_MODES, LAYOUTS, MARKS, Paper, SheetOptions, parse_paper
+from printkit.sheets.options import (
+    DUPLEX_MODES,
+    FLIPS,
+    LAYOUTS,
+    MARKS,
+    Paper,
+    SheetOptions,
+    parse_margins,
+    parse_paper,
+)
 from printkit.sheets.printers import load_profile
 
 T = TypeVar("T")
@@ -122,11 +131,11 @@ class Settings:
             if layout != "machine" and "layout" in self._flags:
                 raise InputError("--layout", "Cricut would cut pieces that touch as one. Leave --layout out.")
             layout, bleed = "machine", max(bleed, CRICUT_LEAST_BLEED)
-        flip = duplex if component and component.back and duplex in ("long", "short") else None
+        flip = FLIPS.get(duplex) if component and component.back else None
         paper = self._paper(component)
         return SheetOptions(
             paper=paper,
-            margin=self._read("margin", partial(_margin, paper), _DEFAULTS.margin),
+            margin=self._read("margin", partial(parse_margins, paper=paper), _DEFAULTS.margin),
             bleed=bleed,
             layout=layout,
             duplex=duplex,
@@ -206,12 +215,6 @@ class Settings:
 def _as_flag(value: Any) -> Any:
     """JSON has made a list of each tuple."""
     return tuple(value) if isinstance(value, list) else value
-
-
-def _margin(paper: Paper, value: Any) -> float:
-    if 2 * (margin := units.distance(value)) >= paper.width:
-        raise ValueError(f"{margin:g} mm leaves no room on {paper.name} paper. Give less.")
-    return margin
 
 
 def _one_of(choices: tuple[str, ...]) -> Callable[[Any], str]:

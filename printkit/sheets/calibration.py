@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from printkit.core import units
 from printkit.core.colors import BLACK, Color
@@ -19,7 +19,8 @@ from printkit.graphics.text.fonts import FontLibrary
 from printkit.graphics.text.typesetter import TextStyle, Typesetter
 from printkit.language.catalogues import Language
 from printkit.sheets import printers
-from printkit.sheets.options import Correction, Paper, parse_paper, turning_over
+from printkit.sheets.marks import lines_path
+from printkit.sheets.options import Correction, Flip, Paper, parse_paper, turning_over
 from printkit.sheets.printers import Profile
 
 # The printer test sheet, and what its readings say. Positions are from the middle of the upright page.
@@ -53,11 +54,14 @@ class Gauge(NamedTuple):
     middle: Point
 
     def at(self, step: float, aside: float = 0) -> Point:
-        rise, run = (step - TRUE_STEP) * _RISE + aside, (step - TRUE_STEP) * _TREAD
+        """The middle of the dash that has this number, or a point `aside` from it."""
+        rise = (step - TRUE_STEP) * _RISE + aside
+        run = (step - TRUE_STEP) * _TREAD
         right, down = (run, rise) if self.axis else (rise, run)
         return self.middle[0] + right, self.middle[1] + down
 
     def line(self, step: float, length: float) -> Polygon:
+        """A line through the dash that has this number."""
         x, y = self.at(step)
         right, down = (length / 2, 0.0) if self.axis else (0.0, length / 2)
         return (x - right, y - down), (x + right, y + down)
@@ -100,11 +104,11 @@ def calibration_pages(paper: Paper, flip: str, command: str, correction: Correct
             f"the test sheet does not fit {paper.name} paper. Use a4 or letter: a profile serves any paper."
         )
     pen = _Pen()
-    front = [
-        *(node for gauge in GAUGES for node in _gauge(pen, gauge)),
-        *_rulers(pen),
-        *_instructions(pen, flip, command, corrected=correction is not None),
-    ]
+    front: list[Node] = []
+    for gauge in GAUGES:
+        front += _gauge(pen, gauge)
+    front += _rulers(pen)
+    front += _instructions(pen, flip, command, corrected=correction is not None)
     seen_through = (
         _lines([gauge.line(TRUE_STEP, LAST_STEP * _TREAD + 14) for gauge in GAUGES], _LINE),
         Shape(geometry.circle_path(*_RING, 2.5), BLACK),
@@ -115,14 +119,17 @@ def calibration_pages(paper: Paper, flip: str, command: str, correction: Correct
         pen.label("This is the back. Read the sheet from its other side.", (x, y), 3, color=_GREY),
     ]
     centre = geometry.translation(paper.width / 2, paper.height / 2)
-    moves = (correction.front, correction.back) if correction else (geometry.IDENTITY,) * 2
-    return [
-        Page(paper.width, paper.height, (Group(tuple(nodes), geometry.chain(centre, move)),))
-        for nodes, move in zip((front, back), moves, strict=True)
-    ]
+    correction = correction or Correction(geometry.IDENTITY, geometry.IDENTITY)
+    pages = []
+    for nodes, move in ((front, correction.front), (back, correction.back)):
+        placed = Group(tuple(nodes), geometry.chain(centre, move))
+        pages.append(Page(paper.width, paper.height, (placed,)))
+    return pages
 
 
 class _Pen:
+    """Sets the words of the test sheet."""
+
     def __init__(self) -> None:
         self._typesetter = Typesetter(FontLibrary(None), Language("en"))
 
@@ -131,28 +138,24 @@ class _Pen:
         return Text(block.runs(middle[0] - block.width / 2, middle[1] - block.height / 2))
 
     def paragraph(self, text: str, top: float, style: TextStyle, width: float) -> tuple[Node, float]:
-        """With the height at which it ends."""
+        """The text, and the height at which it ends."""
         block = self._typesetter.block(text, style, width)
         return Text(block.runs(_TEXT_LEFT, top)), top + block.height
 
 
 def _lines(lines: Sequence[Polygon], width: float, color: Color = BLACK) -> Node:
-    return Shape(
-        tuple(part for line in lines for part in geometry.line_path(line)), None, Stroke(color, width)
-    )
+    return Shape(lines_path(lines), None, Stroke(color, width))
 
 
 def _gauge(pen: _Pen, gauge: Gauge) -> list[Node]:
     steps = range(LAST_STEP + 1)
     inwards = -1 if gauge.middle[gauge.axis] > 0 else 1
-    return [
-        _lines([gauge.line(step, _TREAD * 0.6) for step in steps], _LINE),
-        *(
-            pen.label(str(step), gauge.at(step, -2.8 if step % 2 else 2.8), 2.3, step == TRUE_STEP)
-            for step in steps
-        ),
-        pen.label(gauge.name, gauge.at(TRUE_STEP, 10 * inwards), 5, bold=True),
-    ]
+    nodes = [_lines([gauge.line(step, _TREAD * 0.6) for step in steps], _LINE)]
+    for step in steps:
+        aside = -2.8 if step % 2 else 2.8
+        nodes.append(pen.label(str(step), gauge.at(step, aside), 2.3, bold=step == TRUE_STEP))
+    nodes.append(pen.label(gauge.name, gauge.at(TRUE_STEP, 10 * inwards), 5, bold=True))
+    return nodes
 
 
 def _rulers(pen: _Pen) -> list[Node]:
@@ -228,14 +231,16 @@ def _example(pen: _Pen, nodes: list[Node], top: float) -> float:
 # `calibrate`: writing the test sheet, and turning its readings into a printer's profile.
 
 
-Flip = Literal["long", "short"]
-
-
 def save_command(flip: Flip, printer: str | None) -> str:
     """What to type once the sheet has been read."""
-    name = f'"{printer}"' if printer and " " in printer else printer
-    command = f"printkit calibrate --save {name or 'NAME'}"
-    command += (f" --printer {name}" if name else "") + (" --duplex short" if flip == "short" else "")
+    name = printer or "NAME"
+    if " " in name:
+        name = f'"{name}"'
+    command = f"printkit calibrate --save {name}"
+    if printer:
+        command += f" --printer {name}"
+    if flip == "short":
+        command += " --duplex short"
     return f"{command} --across MM --down MM --gauges {','.join(gauge.name for gauge in GAUGES)}"
 
 
@@ -265,8 +270,10 @@ def save_readings(
     with faults_at("--printer"):
         applied = Profile() if printer is None else printers.load_profile(printer)
     with faults_at("--save"):
-        known = printers.profile_path(name).is_file()
-        kept = applied if printer else printers.load_profile(name) if known else Profile()
+        if printer is None and printers.profile_path(name).is_file():
+            kept = printers.load_profile(name)
+        else:
+            kept = applied
     scale = list(kept.scale)
     for axis, (flag, reading, length) in enumerate((("--across", across, ACROSS), ("--down", down, DOWN))):
         if reading is not None:
@@ -278,7 +285,7 @@ def save_readings(
             left_over = fit_back(_steps(gauges))
         sized = applied.to_true_size
         move = geometry.chain(
-            geometry.inverse(sized), left_over, sized, applied.back(flip) or geometry.IDENTITY
+            geometry.inverse(sized), left_over, sized, applied.backs.get(flip, geometry.IDENTITY)
         )
         a, b, c, d, e, f = (round(value, 8) + 0.0 for value in move)
         backs[flip] = a, b, c, d, e, f

@@ -1,5 +1,6 @@
-"""Pages in reading order → the sides of sheets that fold into a booklet."""
+"""Arranges a booklet's pages on the sheets that fold into it."""
 
+import math
 from collections.abc import Sequence
 
 from printkit.graphics.geometry import translation
@@ -7,7 +8,8 @@ from printkit.graphics.scene import Group, Page
 
 
 def sheet_count(pages: int) -> int:
-    return -(-pages // 4)
+    """How many folded sheets hold this many pages."""
+    return math.ceil(pages / 4)
 
 
 def folding_order(pages: int, *, rtl: bool) -> list[tuple[int | None, int | None]]:
@@ -16,27 +18,34 @@ def folding_order(pages: int, *, rtl: bool) -> list[tuple[int | None, int | None
     Blanks go before the back cover, so both covers stay outside.
     """
     total = 4 * sheet_count(pages)
-    kept = pages - 1 if pages > 1 else pages
-    padded = [*range(kept), *[None] * (total - pages), *range(kept, pages)]
+    before_blanks = pages - 1 if pages > 1 else pages
+    blanks = [None] * (total - pages)
+    padded = [*range(before_blanks), *blanks, *range(before_blanks, pages)]
     sides = []
     for side in range(total // 2):
         early, late = padded[side], padded[total - 1 - side]
-        sides.append((early, late) if bool(side % 2) != rtl else (late, early))
+        is_back = side % 2 == 1
+        if is_back != rtl:
+            sides.append((early, late))
+        else:
+            sides.append((late, early))
     return sides
 
 
 def impose(pages: Sequence[Page], *, rtl: bool) -> list[Page]:
     """Two pages a side, for printing on both sides with a flip on the short edge."""
     width, height = pages[0].width, pages[0].height
-    return [
-        Page(
-            2 * width,
-            height,
-            tuple(
-                Group(pages[index].nodes, translation(half * width, 0))
-                for half, index in enumerate(side)
-                if index is not None
-            ),
-        )
-        for side in folding_order(len(pages), rtl=rtl)
-    ]
+    sides = []
+    for side in folding_order(len(pages), rtl=rtl):
+        halves = []
+        for half, index in enumerate(side):
+            if index is not None:
+                halves.append(Group(pages[index].nodes, translation(half * width, 0)))
+        sides.append(Page(2 * width, height, tuple(halves)))
+    return sides
+
+
+def for_long_edge(side: Page) -> Page:
+    """The back of an imposed sheet, turned upside down so that the sheet can flip on its long edge."""
+    half_turn = (-1, 0, 0, -1, side.width, side.height)
+    return Page(side.width, side.height, (Group(side.nodes, half_turn),))

@@ -20,6 +20,7 @@ MARK_CORNER = MARK_INSET + MARK_ARM + 1
 # Cricut's area is the paper less 13.6 mm all round, and less its corners. Staying 8.8 mm further in
 # gives the plain rectangle of older versions (6.75 × 9.25 in on Letter), which needs no corners cut.
 _CRICUT_INSET = 22.4
+_LEAST_MARGINS = {"silhouette": MARK_INSET, "cricut": _CRICUT_INSET}
 # Cricut cuts round whatever is opaque, so pieces that touched would come out as one.
 CRICUT_LEAST_BLEED = 1.0
 
@@ -32,9 +33,11 @@ class WorkArea(NamedTuple):
 
 
 def work_area(options: SheetOptions) -> WorkArea:
+    """The part of the paper that the margins, and any cutting machine, leave for pieces."""
     _, width, height = options.paper
-    inset = max(options.margin, {"silhouette": MARK_INSET, "cricut": _CRICUT_INSET}.get(options.marks, 0))
-    box = (inset, inset, width - 2 * inset, height - 2 * inset)
+    least = _LEAST_MARGINS.get(options.marks, 0)
+    top, right, bottom, left = (max(margin, least) for margin in options.margin)
+    box = (left, top, width - (left + right), height - (top + bottom))
     if options.marks != "silhouette":
         return WorkArea(box)
     corners = ((0.0, 0.0), (width - MARK_CORNER, 0.0), (0.0, height - MARK_CORNER))
@@ -42,7 +45,7 @@ def work_area(options: SheetOptions) -> WorkArea:
 
 
 def registration_marks(options: SheetOptions) -> list[Node]:
-    """For the upright front page.
+    """Silhouette's three marks, for the upright front page.
 
     A printer's correction must move them with the pieces: only then are they the true distance apart on
     paper, with each piece where the uncorrected cut file says.

@@ -1,7 +1,8 @@
 """Paper sizes, and the options for putting pieces on paper."""
 
 import math
-from typing import NamedTuple
+import re
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -14,7 +15,7 @@ from printkit.language.catalogues import Language
 
 
 class Paper(NamedTuple):
-    """Upright: `width` is the shorter side, in millimetres."""
+    """A size of paper, in millimetres. `width` is the shorter side."""
 
     name: str
     width: float
@@ -35,6 +36,7 @@ _SMALLEST = 50
 
 
 def parse_paper(value: object) -> Paper:
+    """Reads a paper's name or size. Raises `ValueError`."""
     name = str(value).strip().lower()
     if name in PAPERS:
         return PAPERS[name]
@@ -70,9 +72,79 @@ def paper_needed(width: float, height: float) -> str:
 # How pieces are to be put on paper.
 
 
+Flip = Literal["long", "short"]
+
 LAYOUTS = ("straight", "tight", "machine", "single")
 DUPLEX_MODES = ("long", "short", "fold", "none")
 MARKS = ("cut", "guillotine", "silhouette", "cricut", "none")
+# The edge of the paper on which a sheet turns over, in each mode that prints on both sides.
+FLIPS: dict[str, Flip] = {"long": "long", "short": "short", "manual": "long"}
+# The layout and the marks that suit each cutting tool.
+TOOLS = {
+    "knife": {"layout": "straight", "marks": "cut"},
+    "guillotine": {"layout": "straight", "marks": "guillotine"},
+    "scissors": {"layout": "tight", "marks": "cut"},
+    "silhouette": {"layout": "machine", "marks": "silhouette"},
+    "cricut": {"layout": "machine", "marks": "cricut"},
+}
+
+
+class Margins(NamedTuple):
+    """From each edge of the upright paper to the nearest cut, in millimetres."""
+
+    top: float
+    right: float
+    bottom: float
+    left: float
+
+    @classmethod
+    def all_round(cls, margin: float) -> "Margins":
+        """The same margin on every side."""
+        return cls(margin, margin, margin, margin)
+
+    @property
+    def is_even(self) -> bool:
+        """Are all four the same?"""
+        return len(set(self)) == 1
+
+
+def parse_margins(value: object, paper: Paper) -> Margins:
+    """Reads one, two or four lengths, in the order of CSS. Raises `ValueError`."""
+    lengths = _distances(value, r",|\s+(?=[\d.])")
+    if len(lengths) not in (1, 2, 4):
+        raise ValueError(
+            f'"{shorten(value)}" has {len(lengths)} lengths. Give one; or two, for top and bottom and '
+            "for the sides; or four, for top, right, bottom and left."
+        )
+    margins = Margins(*(lengths * 4)[:4])
+    if margins.left + margins.right >= paper.width or margins.top + margins.bottom >= paper.height:
+        shown = ", ".join(f"{length:g}" for length in lengths)
+        raise ValueError(f"{shown} mm leaves no room on {paper.name} paper. Give less.")
+    return margins
+
+
+def parse_gap(value: object) -> Point:
+    """Reads one length, or two such as `3x0mm`: across and down. Raises `ValueError`."""
+    lengths = _distances(value, "[x×,]")
+    if len(lengths) not in (1, 2):
+        raise ValueError(f'"{shorten(value)}" is not a gap. Give one length, or across and down: 3x0mm.')
+    return lengths[0], lengths[-1]
+
+
+def _distances(value: object, separator: str) -> list[float]:
+    """Lengths from a list, or from text. In text, a unit after the last one serves them all."""
+    if isinstance(value, list | tuple):
+        return [units.distance(part) for part in value]
+    if not isinstance(value, str):
+        return [units.distance(value)]
+    parts = re.split(separator, re.sub(r"\s*,\s*", ",", value.strip("[]() ").lower()))
+    unit = re.search(r'(mm|cm|in|pt|")?$', parts[-1])
+    assert unit is not None
+    lengths = []
+    for part in map(str.strip, parts):
+        is_bare_number = part[-1:].isdigit()
+        lengths.append(units.distance(part + unit[0] if is_bare_number else part))
+    return lengths
 
 
 class Correction(Struct, frozen=True):
@@ -90,12 +162,19 @@ class Imprint(Struct, frozen=True):
 
 
 class SheetOptions(Struct, frozen=True):
+    """How one stack of pieces is put on paper. Most fields are the `[print]` keys of the same names.
+
+    With no `gap`, the layout spaces the pieces. `turned` asks for upright pages.
+    """
+
     paper: Paper = PAPERS["a4"]
-    margin: float = 6.0
+    margin: Margins = Margins.all_round(6.0)
+    gap: Point | None = None
     bleed: float = 2.0
     layout: str = "straight"
     duplex: str = "long"
     marks: str = "cut"
+    tool: str = "knife"
     skip: int = 0
     back_offset: Point = (0.0, 0.0)
     correction: Correction | None = None
@@ -103,9 +182,20 @@ class SheetOptions(Struct, frozen=True):
     imprint: Imprint = Imprint()
 
     @property
+    def flip(self) -> Flip | None:
+        """The edge on which a sheet turns over; None if it is printed on one side."""
+        return FLIPS.get(self.duplex)
+
+    @property
+    def is_label_sheet(self) -> bool:
+        """A gap with uneven margins describes a pre-cut sheet, on which every place is fixed."""
+        return self.gap is not None and not self.margin.is_even
+
+    @property
     def upright(self) -> bool:
-        """Drivers turn a landscape page either way, so it is turned here when the way matters."""
-        return self.turned or self.correction is not None or self.marks in ("silhouette", "cricut")
+        """Must a landscape page be turned upright? Drivers turn it either way, and the way may matter."""
+        has_registration_marks = self.marks in ("silhouette", "cricut")
+        return self.turned or has_registration_marks or self.correction is not None or not self.margin.is_even
 
 
 def turning_over(flip: str) -> Matrix:

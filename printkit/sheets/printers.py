@@ -5,7 +5,6 @@ import math
 import re
 import unicodedata
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 
@@ -15,7 +14,7 @@ from printkit.core.files import read_text, write_file
 from printkit.core.resources import config_folder
 from printkit.graphics import geometry
 from printkit.graphics.geometry import Matrix
-from printkit.sheets.options import Correction, Paper, turning_over
+from printkit.sheets.options import Correction, Flip, Paper, turning_over
 
 FORMAT = 1
 # Making up for more would push pieces out of a 6 mm margin.
@@ -27,7 +26,7 @@ _PREFIX, _SUFFIX = "printer-", ".json"
 
 
 class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """`scale` is what the printer makes of one millimetre, across and down.
+    """How one printer errs. `scale` is what the printer makes of one millimetre, across and down.
 
     For each flip that was measured, `backs` has the move that puts the back behind the front: about the
     middle of the page, and as seen through the front.
@@ -35,34 +34,33 @@ class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     format: int = FORMAT
     scale: tuple[float, float] = (1.0, 1.0)
-    backs: dict[Literal["long", "short"], Matrix] = {}
+    backs: dict[Flip, Matrix] = {}
 
     @property
     def to_true_size(self) -> Matrix:
+        """Makes up for the printer's scaling."""
         return geometry.scaling(1 / self.scale[0], 1 / self.scale[1])
 
-    def back(self, flip: str) -> Matrix | None:
-        return next((move for measured, move in self.backs.items() if measured == flip), None)
-
-    def correction(self, paper: Paper, flip: str | None) -> Correction:
+    def correction(self, paper: Paper, flip: Flip | None) -> Correction:
         """`flip` is None for sheets printed on one side. Raises `ValueError` if it was never measured."""
         inwards = geometry.translation(-paper.width / 2, -paper.height / 2)
         outwards = geometry.inverse(inwards)
         front = geometry.chain(inwards, self.to_true_size, outwards)
         if flip is None:
             return Correction(front, front)
-        if (move := self.back(flip)) is None:
+        if flip not in self.backs:
             # One flip says nothing of the other: some printers turn the image, and some the paper.
             raise ValueError(
                 f"this profile has no readings for sheets flipped on the {flip} edge. "
                 f"Run `printkit calibrate --duplex {flip}`, and save them under the same name."
             )
         over = turning_over(flip)
-        return Correction(front, geometry.chain(inwards, over, self.to_true_size, move, over, outwards))
+        back = geometry.chain(inwards, over, self.to_true_size, self.backs[flip], over, outwards)
+        return Correction(front, back)
 
 
 def profile_path(name: str) -> Path:
-    """Names ignore case, as some file systems do."""
+    """Where the profile of this name is kept. Names ignore case, as some file systems do."""
     key = unicodedata.normalize("NFC", name.strip().lower())
     if not _NAME.fullmatch(key):
         raise ValueError(
@@ -72,12 +70,13 @@ def profile_path(name: str) -> Path:
 
 
 def profile_names() -> list[str]:
+    """The names of the saved profiles."""
     names = (path.stem.removeprefix(_PREFIX) for path in config_folder().glob(f"{_PREFIX}*{_SUFFIX}"))
     return sorted(filter(_NAME.fullmatch, names))
 
 
 def load_profile(name: object) -> Profile:
-    """Raises `ValueError` for an unknown name, and `InputError` for a damaged file."""
+    """Reads a profile. Raises `ValueError` for an unknown name, and `InputError` for a damaged file."""
     path = profile_path(str(name))
     if not path.is_file():
         names = profile_names()
@@ -85,7 +84,8 @@ def load_profile(name: object) -> Profile:
         raise ValueError(f'there is no printer profile "{shorten(name)}" in {path.parent}. {remedy}')
     try:
         document = json.loads(read_text(path, str(path)))
-        if (version := msgspec.convert(document, _ProfileVersion, strict=False).format) > FORMAT:
+        version = msgspec.convert(document, _ProfileVersion, strict=False).format
+        if version > FORMAT:
             raise InputError(
                 str(path), f"a newer printkit wrote this, in format {version}. Upgrade printkit."
             )
@@ -97,6 +97,7 @@ def load_profile(name: object) -> Profile:
 
 
 def save_profile(name: str, profile: Profile) -> Path:
+    """Writes a profile, in place of any of that name. Raises `ValueError` if no printer errs so far."""
     path = profile_path(name)
     write_file(path, msgspec.json.format(msgspec.json.encode(_checked(profile))) + b"\n")
     return path

@@ -1,7 +1,11 @@
-"""Puts pieces on sheets of paper: their places, their bleed, and the front and back pages."""
+"""Puts pieces on sheets of paper: their places, their bleed, and the front and back pages.
 
-from collections.abc import Iterator, Mapping, Sequence
+`plan_sheets` is cheap, since it draws nothing. Faces are drawn only when a sheet's pages are asked for.
+"""
+
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -15,49 +19,15 @@ from printkit.graphics.geometry import Matrix, Path, Point
 from printkit.graphics.polygons import Edge
 from printkit.graphics.scene import Group, Node, Page
 from printkit.sheets import marks
-from printkit.sheets.machines import MARK_CORNER, registration_marks
+from printkit.sheets.footer import PageLabel, draw_footer, flipped, place_footer
+from printkit.sheets.machines import registration_marks
 from printkit.sheets.options import SheetOptions
 from printkit.sheets.packing import Grid, pack, to_upright, too_large
 from printkit.sheets.pieces import Piece, draw_pieces
 
-# How far each piece's art reaches: its bleed, stopped halfway to a neighbour.
-
-
-def bleed_clips(outline: Outline, corners: Sequence[Point], bleed: float) -> list[Path]:
-    """A clip for the piece at each corner, in the piece's own coordinates."""
-    if not bleed:
-        return [outline.path] * len(corners)
-    reach = 2 * bleed * outline.mitre + 1e-3
-    across, down = outline.width + reach, outline.height + reach
-    buckets: dict[tuple[int, int], list[Point]] = {}
-    for x, y in corners:
-        buckets.setdefault((int(x // across), int(y // down)), []).append((x, y))
-    clips: dict[tuple[Point, ...], Path] = {}
-    found = []
-    for x, y in corners:
-        column, row = int(x // across), int(y // down)
-        near = (
-            other for i in (-1, 0, 1) for j in (-1, 0, 1) for other in buckets.get((column + i, row + j), ())
-        )
-        steps = ((round(other_x - x, 6), round(other_y - y, 6)) for other_x, other_y in near)
-        neighbours = tuple(
-            sorted(step for step in steps if any(step) and abs(step[0]) < across and abs(step[1]) < down)
-        )
-        if neighbours not in clips:
-            clips[neighbours] = outline.bleed_clip(neighbours, bleed)
-        found.append(clips[neighbours])
-    return found
-
-
-# Everything about a sheet that does not depend on which pieces are on it, worked out once.
-
-
-# Between a registration mark and the footer, whose ruler could pass for more of the mark.
-_MARK_ROOM = 8.0
-
 
 class Slot(NamedTuple):
-    """Where one face goes. `matrix` takes it to the page as laid out; `loops` are on the finished page."""
+    """Where one face goes. `matrix` takes it to the grid; `loops` are its trim on the finished page."""
 
     matrix: Matrix
     clip: Path
@@ -65,12 +35,14 @@ class Slot(NamedTuple):
 
     @property
     def outline(self) -> list[Point]:
+        """The outer loop. Any others are holes."""
         return self.loops[0]
 
 
 class Form:
-    """A grid with the places from `first` up to `last` filled.
+    """The layout of a sheet: a grid with the places from `first` up to `last` filled, and its marks.
 
+    It does not depend on which pieces are on the sheet, so all the full sheets of a stack share one.
     `width` and `height` are the finished page's. `turn` takes the grid's coordinates to that page's.
     """
 
@@ -78,198 +50,249 @@ class Form:
         self.grid = grid
         self.options = options
         self.corners = grid.corners[first:last]
-        self.turn = to_upright(grid.width, grid.height) if options.upright else geometry.IDENTITY
-        self.width, self.height = (
-            sorted((grid.width, grid.height)) if options.upright else (grid.width, grid.height)
-        )
-        clips = bleed_clips(grid.outline, self.corners, options.bleed)
-        places = [geometry.translation(x, y) for x, y in self.corners]
-        self.fronts = [self._slot(place, clip, place) for place, clip in zip(places, clips, strict=True)]
+        self.turn = geometry.IDENTITY
+        self.width, self.height = grid.width, grid.height
+        if options.upright:
+            self.turn = to_upright(grid.width, grid.height)
+            self.width, self.height = sorted((grid.width, grid.height))
+        self.fronts: list[Slot] = []
         self.backs: list[Slot] = []
-        if grid.mirror:
-            # A back's outline is the front's mirror image; its art is not.
-            over: Matrix = (-1, 0, 0, 1, grid.outline.width, 0)
-            mirrored = {id(clip): geometry.moved_path(clip, over) for clip in clips}
-            for place, clip in zip(places, clips, strict=True):
-                behind = geometry.chain(place, grid.flip)
-                self.backs.append(self._slot(geometry.chain(over, behind), mirrored[id(clip)], behind))
-        self._footer = self._place_footer()
-        self._marks = self._draw_marks()
+        self._add_slots()
+        self._footer = place_footer(grid, options)
+        self._front_marks, self._back_marks = self._draw_marks()
+
+    @property
+    def page_count(self) -> int:
+        """Two if the backs have a page of their own."""
+        return 2 if self.backs and not self.grid.folded else 1
 
     @cached_property
     def cuts(self) -> list[Edge]:
-        """The straight cuts on the finished page, in order; none if the pieces need scissors."""
-        lines = marks.straight_cuts(self.grid, self.corners) if self.grid.straight else []
-        return [(start, end) for start, end in (geometry.moved(line, self.turn) for line in lines)]
+        """The straight cuts on the finished page, in order; none if no ruler can follow them."""
+        if not self.grid.straight:
+            return []
+        cuts = []
+        for line in marks.straight_cuts(self.grid, self.corners):
+            start, end = geometry.moved(line, self.turn)
+            cuts.append((start, end))
+        return cuts
 
-    def _slot(self, matrix: Matrix, clip: Path, outline_to_grid: Matrix) -> Slot:
-        loops = (
-            geometry.moved(loop, geometry.chain(outline_to_grid, self.turn))
-            for loop in self.grid.outline.loops
-        )
-        return Slot(matrix, clip, [[(round(x, 3), round(y, 3)) for x, y in loop] for loop in loops])
+    def _add_slots(self) -> None:
+        grid = self.grid
+        # A back's outline is the front's mirror image; its art is not.
+        mirror: Matrix = (-1, 0, 0, 1, grid.outline.width, 0)
+        mirrored_clips: dict[int, Path] = {}
+        clips = bleed_clips(grid.outline, self.corners, self.options.bleed)
+        for corner, clip in zip(self.corners, clips, strict=True):
+            place = geometry.translation(*corner)
+            self.fronts.append(Slot(place, clip, self._trim(place)))
+            if grid.mirror:
+                if id(clip) not in mirrored_clips:
+                    mirrored_clips[id(clip)] = geometry.moved_path(clip, mirror)
+                behind = geometry.chain(place, grid.flip)
+                self.backs.append(
+                    Slot(geometry.chain(mirror, behind), mirrored_clips[id(clip)], self._trim(behind))
+                )
 
-    def _place_footer(self) -> marks.Footer | None:
-        grid, bleed = self.grid, self.options.bleed + self.grid.outline.apron
-        if self.options.marks == "cricut" or self.options.layout == "single":
-            return None
-        reach = [
-            (x + across, y + down)
-            for x, y in grid.corners
-            for across, down in geometry.box_corners(
-                (-bleed, -bleed, grid.outline.width + 2 * bleed, grid.outline.height + 2 * bleed)
-            )[::2]
-        ]
-        if grid.folded:
-            reach += geometry.moved(reach, grid.flip)
-        strip = marks.place_footer(
-            grid.width, grid.height, geometry.bounds(reach), grid.mirror if grid.folded else None
-        )
-        return _clear_of_corners(strip, grid) if strip and self.options.marks == "silhouette" else strip
+    def _trim(self, outline_to_grid: Matrix) -> list[list[Point]]:
+        to_page = geometry.chain(outline_to_grid, self.turn)
+        loops = []
+        for loop in self.grid.outline.loops:
+            loops.append([(round(x, 3), round(y, 3)) for x, y in geometry.moved(loop, to_page)])
+        return loops
 
-    def _draw_marks(self) -> dict[str, list[Node]]:
-        grid, kind = self.grid, self.options.marks
-        if kind not in ("cut", "guillotine"):
-            return {"front": [], "back": []}
-        both: list[Node] = []
-        if grid.straight:
-            avoid = [self._footer.box] if self._footer else []
-            if self._footer and grid.folded:
-                avoid.append(marks.flipped(self._footer, grid.flip).box)
-            both = marks.cut_ticks(grid, self.corners, self.options.bleed, avoid)
-            front_only = marks.corner_ticks(grid, self.corners) if kind == "guillotine" else []
-        else:
-            # The back drifts, so a guide there would land on the piece.
-            front_only = marks.guides(grid, self.corners)
-        return {
-            "front": [Group((*both, *front_only), shared=True)],
-            "back": [Group(tuple(both), grid.flip, shared=True)] if both else [],
-        }
-
-    def page(self, side: str, pieces: list[Node], name: str, number: int, total: int) -> Page:
-        """The finished front or back page, with marks, footer and the printer's corrections."""
+    def _draw_marks(self) -> tuple[list[Node], list[Node]]:
+        """The cut marks of the front, and of the back. The back drifts, so no line there nears a piece."""
         grid, options = self.grid, self.options
-        nodes = pieces + self._marks[side]
+        if options.marks not in ("cut", "guillotine"):
+            return [], []
+        ticks: list[Node] = []
+        if grid.straight:
+            avoid = []
+            if self._footer:
+                avoid.append(self._footer.box)
+            if self._footer and grid.folded:
+                avoid.append(flipped(self._footer, grid.flip).box)
+            ticks = marks.cut_ticks(grid, self.corners, options.bleed, avoid)
+        front = list(ticks)
+        if not grid.straight or options.tool == "scissors":
+            front += marks.outlines(grid, self.corners)
+        elif options.marks == "guillotine":
+            front += marks.corner_ticks(grid, self.corners)
+        back: list[Node] = [Group(tuple(ticks), grid.flip, shared=True)] if ticks else []
+        return [Group(tuple(front), shared=True)], back
+
+    def front_page(self, pieces: list[Node], label: PageLabel) -> Page:
+        """The finished front, with its marks and footer, and the printer's correction."""
+        grid, options = self.grid, self.options
+        nodes = pieces + self._front_marks
         if grid.folded:
-            nodes += [*self._marks["back"], marks.score_marks([marks.fold_line(grid)])]
+            nodes += [*self._back_marks, marks.score_marks([marks.fold_line(grid)])]
         if self._footer:
-            strip = marks.flipped(self._footer, grid.flip) if side == "back" else self._footer
-            place = marks.SheetPlace("fold" if grid.folded else side, number, total, shows_openmoji(pieces))
-            nodes.append(marks.draw_footer(strip, name, place, options.imprint))
-        if side == "back" and any(options.back_offset):
-            # The offset is as seen on the page that the printer is given.
-            nodes = [
-                Group(tuple(nodes), geometry.chain(self.turn, geometry.translation(*options.back_offset)))
-            ]
-        elif self.turn != geometry.IDENTITY:
+            nodes.append(draw_footer(self._footer, label, options.imprint))
+        if self.turn != geometry.IDENTITY:
             nodes = [Group(tuple(nodes), self.turn)]
-        if side == "front":
-            nodes += registration_marks(options)
+        nodes += registration_marks(options)
+        return self._page(nodes, options.correction.front if options.correction else None)
+
+    def back_page(self, pieces: list[Node], label: PageLabel) -> Page:
+        """The finished back, with its marks and footer, the back offset and the printer's correction."""
+        options = self.options
+        nodes = pieces + self._back_marks
+        if self._footer:
+            nodes.append(draw_footer(flipped(self._footer, self.grid.flip), label, options.imprint))
+        # The offset is as seen on the page that the printer is given, so it comes after the turn.
+        move = geometry.chain(self.turn, geometry.translation(*options.back_offset))
+        if move != geometry.IDENTITY:
+            nodes = [Group(tuple(nodes), move)]
+        return self._page(nodes, options.correction.back if options.correction else None)
+
+    def _page(self, nodes: list[Node], correction: Matrix | None) -> Page:
+        if correction:
+            nodes = [Group(tuple(nodes), correction)]
         page = Page(self.width, self.height, tuple(nodes))
-        if options.layout == "single":
-            trim = (*self.corners[0], grid.outline.width, grid.outline.height)
+        if self.options.layout == "single":
+            trim = (*self.corners[0], self.grid.outline.width, self.grid.outline.height)
             return replace(page, trim=trim, bleed=(0, 0, self.width, self.height))
-        if options.correction:
-            return replace(page, nodes=(Group(page.nodes, getattr(options.correction, side)),))
         return page
 
 
-def _clear_of_corners(strip: marks.Footer, grid: Grid) -> marks.Footer | None:
-    """The strip, shortened so that a cutter's sensor cannot take it for a registration mark."""
-    ((along, _),) = geometry.moved([(grid.width / 2, grid.height / 2)], geometry.inverse(strip.matrix))
-    half = (grid.width if strip.matrix[0] else grid.height) / 2 - MARK_CORNER - _MARK_ROOM
-    start, end = max(0, along - half), min(strip.length, along + half)
-    if end <= start:
-        return None
-    matrix = geometry.chain(geometry.translation(start, 0), strip.matrix)
-    corners = geometry.box_corners((0, 0, end - start, min(strip.box[2:])))
-    return marks.Footer(matrix, end - start, geometry.bounds(geometry.moved(corners, matrix)))
+def bleed_clips(outline: Outline, corners: Sequence[Point], bleed: float) -> list[Path]:
+    """How far the art of the piece at each corner may reach: its bleed, stopped halfway to a neighbour.
 
-
-# Pieces → sheets of paper. Planning is cheap; faces are drawn only when a sheet's pages are asked for.
+    Each clip is in the piece's own coordinates.
+    """
+    if not bleed:
+        return [outline.path] * len(corners)
+    reach = 2 * bleed * outline.mitre + 1e-3
+    across, down = outline.width + reach, outline.height + reach
+    # Only pieces in the same or the next cell of this size can be near enough to matter.
+    cells: dict[tuple[int, int], list[Point]] = {}
+    for x, y in corners:
+        cells.setdefault((int(x // across), int(y // down)), []).append((x, y))
+    known: dict[tuple[Point, ...], Path] = {}
+    clips = []
+    for x, y in corners:
+        column, row = int(x // across), int(y // down)
+        steps = []
+        for cell in product((column - 1, column, column + 1), (row - 1, row, row + 1)):
+            for other_x, other_y in cells.get(cell, ()):
+                step = (round(other_x - x, 6), round(other_y - y, 6))
+                if any(step) and abs(step[0]) < across and abs(step[1]) < down:
+                    steps.append(step)
+        neighbours = tuple(sorted(steps))
+        if neighbours not in known:
+            known[neighbours] = outline.bleed_clip(neighbours, bleed)
+        clips.append(known[neighbours])
+    return clips
 
 
 class Sheet(NamedTuple):
-    """Sheet `number` of `total`, whose front is page `first_page` of its file."""
+    """Sheet `number` of `total`. Its fronts are on `first_page` of its file, and any backs on `last_page`."""
 
     form: Form
     pieces: Sequence[Piece]
     number: int
     total: int
     first_page: int
+    last_page: int
 
     @property
     def page_count(self) -> int:
-        return _pages_of(self.form)
+        """Two if the backs have a page of their own."""
+        return self.form.page_count
 
     def pages(self, name: str, faces: Sequence[Sequence[Face]] | None = None) -> Iterator[Page]:
-        """`name` goes in the footer. `faces` are the pieces' own, if they have been drawn already."""
+        """Its front, and then any back. `name` goes in the footer; `faces` are the pieces', if drawn."""
         form = self.form
         faces = faces or draw_pieces(self.pieces)
         fronts, backs = _placed(faces, 0, form.fronts), _placed(faces, 1, form.backs)
-        labelled = zip(self.pieces, form.fronts, strict=True)
-        fronts += [Group(piece.labels, slot.matrix) for piece, slot in labelled if piece.labels]
-        yield form.page(
-            "front", fronts + backs if form.grid.folded else fronts, name, self.number, self.total
-        )
-        if self.page_count == 2:
-            yield form.page("back", backs, name, self.number, self.total)
+        for piece, slot in zip(self.pieces, form.fronts, strict=True):
+            if piece.labels:
+                fronts.append(Group(piece.labels, slot.matrix))
+        if form.grid.folded:
+            yield form.front_page(fronts + backs, self._label(name, "fold", fronts + backs))
+            return
+        yield form.front_page(fronts, self._label(name, "front", fronts))
+        if form.backs:
+            yield form.back_page(backs, self._label(name, "back", backs))
+
+    def _label(self, name: str, side: str, pieces: list[Node]) -> PageLabel:
+        return PageLabel(name, side, self.number, self.total, shows_emoji=shows_openmoji(pieces))
 
 
 def _placed(faces: Sequence[Sequence[Face]], side: int, slots: list[Slot]) -> list[Node]:
     return [Group(drawn[side], slot.matrix, slot.clip) for drawn, slot in zip(faces, slots, strict=False)]
 
 
-def _pages_of(form: Form) -> int:
-    return 2 if form.backs and not form.grid.folded else 1
-
-
 def plan_sheets(
     pieces: Sequence[Piece], options: SheetOptions, full_set: Sequence[Piece] | None = None
 ) -> list[Sheet]:
-    """Raises `ValueError` if a piece is too large.
+    """Shares the pieces out over sheets. Raises `ValueError` if a piece is too large.
 
     A reprint names the `full_set` that it is taken from, and gets the same grid: a part-used sheet lines up.
     """
     if options.layout == "single":
         # A print shop makes its own marks, and needs no correction for a printer at home.
         options = replace(options, marks="none", skip=0, back_offset=(0.0, 0.0), correction=None)
-    everything = _by_outline(full_set or pieces)
+    full_sets = _by_outline(full_set or pieces)
     filled: list[tuple[Form, Sequence[Piece]]] = []
-    skip = options.skip
     for outline, alike in _by_outline(pieces).items():
-        two_sided = alike[0].two_sided and options.duplex != "none"
-        grid = pack(outline, options, two_sided, len(everything[outline]))
-        if grid and skip >= len(grid.corners):
-            # A small set is spread out, but this part-used sheet must have come from a fuller grid.
-            grid = pack(outline, options, two_sided, skip + len(alike))
-        if grid is None:
-            raise ValueError(too_large(outline, options, two_sided))
-        places, forms, done = len(grid.corners), dict[tuple[int, int], Form](), 0
-        if skip >= places:
-            raise ValueError(
-                f"a sheet has {counted(places, 'place')}, so --skip {skip} leaves none. Give less."
-            )
-        while done < len(alike):
-            batch = alike[done : done + places - skip]
-            span = (skip, skip + len(batch))
-            if span not in forms:
-                forms[span] = Form(grid, *span, options)
-            filled.append((forms[span], batch))
-            done, skip = done + len(batch), 0
-    mixed = options.layout != "single" and len({form.width for form, _ in filled}) > 1
-    if mixed and any(_pages_of(form) == 2 for form, _ in filled):
+        skip = 0 if filled else options.skip
+        grid = _grid_for(alike, len(full_sets[outline]), skip, options)
+        filled += _fill(grid, alike, skip, options)
+    has_back_pages = any(form.page_count == 2 for form, _ in filled)
+    lies_both_ways = options.layout != "single" and len({form.width for form, _ in filled}) > 1
+    if has_back_pages and lies_both_ways:
         # A driver that turns only some pages of a two-sided job may turn a back the wrong way.
         return plan_sheets(pieces, replace(options, turned=True), full_set)
-    sheets, page = [], 1
+    backs_come_last = has_back_pages and options.duplex == "manual" and options.layout != "single"
+    sheets: list[Sheet] = []
+    next_page = 1
     for number, (form, on_sheet) in enumerate(filled, 1):
-        sheets.append(Sheet(form, on_sheet, number, len(filled), page))
-        page += _pages_of(form)
+        if backs_come_last:
+            first_page, last_page = number, len(filled) + number
+        else:
+            first_page, last_page = next_page, next_page + form.page_count - 1
+        sheets.append(Sheet(form, on_sheet, number, len(filled), first_page, last_page))
+        next_page += form.page_count
     return sheets
 
 
-def _by_outline(pieces: Sequence[Piece]) -> Mapping[Outline, list[Piece]]:
+def _by_outline(pieces: Sequence[Piece]) -> dict[Outline, list[Piece]]:
     groups: dict[Outline, list[Piece]] = {}
     for piece in pieces:
         groups.setdefault(piece.outline, []).append(piece)
     return groups
+
+
+def _grid_for(pieces: Sequence[Piece], full_count: int, skip: int, options: SheetOptions) -> Grid:
+    """The grid for pieces of one outline, of which the full set has `full_count`."""
+    outline = pieces[0].outline
+    two_sided = pieces[0].two_sided and options.duplex != "none"
+    grid = pack(outline, options, two_sided, full_count)
+    if grid and skip >= len(grid.corners):
+        # A small set is spread out, but this part-used sheet must have come from a fuller grid.
+        grid = pack(outline, options, two_sided, skip + len(pieces))
+    if grid is None:
+        raise ValueError(too_large(outline, options, two_sided))
+    if skip >= len(grid.corners):
+        places = counted(len(grid.corners), "place")
+        raise ValueError(f"a sheet has {places}, so --skip {skip} leaves none. Give less.")
+    return grid
+
+
+def _fill(
+    grid: Grid, pieces: Sequence[Piece], skip: int, options: SheetOptions
+) -> Iterator[tuple[Form, Sequence[Piece]]]:
+    """Each sheet's form and pieces. The first sheet leaves `skip` places empty."""
+    forms: dict[tuple[int, int], Form] = {}
+    done = 0
+    while done < len(pieces):
+        batch = pieces[done : done + len(grid.corners) - skip]
+        first, last = skip, skip + len(batch)
+        if (first, last) not in forms:
+            forms[first, last] = Form(grid, first, last, options)
+        yield forms[first, last], batch
+        done += len(batch)
+        skip = 0

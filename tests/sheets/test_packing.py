@@ -9,7 +9,7 @@ from shapely import LineString, Polygon, affinity, box, unary_union
 from printkit.design.shapes.basic import CircleShape, HexShape, RectShape
 from printkit.design.shapes.irregular import PolyhexShape
 from printkit.graphics.hexgrid import Cell
-from printkit.sheets.options import Paper, SheetOptions
+from printkit.sheets.options import Margins, Paper, SheetOptions
 from printkit.sheets.pieces import Piece
 from printkit.sheets.sheet import plan_sheets
 from tests import reading
@@ -118,7 +118,7 @@ shapes = st.one_of(
 options = st.builds(
     SheetOptions,
     paper=st.tuples(st.floats(120, 300), st.floats(120, 430)).map(lambda size: Paper("Any", *sorted(size))),
-    margin=st.floats(0, 20),
+    margin=st.floats(0, 20).map(Margins.all_round),
     bleed=st.sampled_from([0, 0.5, 2, 3]),
     layout=st.sampled_from(["straight", "tight", "machine"]),
     duplex=st.sampled_from(["long", "short", "fold"]),
@@ -136,7 +136,7 @@ def test_any_sheet_keeps_pieces_apart_inside_the_margin_with_backs_in_register(s
         assume(False)
     assert [piece for sheet in sheets for piece in sheet.pieces] == pieces
     for form in {sheet.form for sheet in sheets}:
-        width, height, margin = form.width, form.height, options.margin
+        width, height, margin = form.width, form.height, options.margin.top
         fronts, backs = ([Polygon(slot.outline) for slot in side] for side in (form.fronts, form.backs))
         together = fronts + backs if options.duplex == "fold" else fronts
         assert (

@@ -22,8 +22,9 @@ from printkit.faces.tableau import draw_tableau
 from printkit.graphics.text.typesetter import TextStyle
 from printkit.language.phrases import MissingPhrase, Phrases
 from printkit.sheets.box.art import BoxArt, BoxWords
-from printkit.sheets.box.parts import TuckBox, box_pieces, tuck_box, tuck_piece
+from printkit.sheets.box.parts import box_pieces
 from printkit.sheets.box.plan import BoxPlan, Goods, NoBox, plan_box
+from printkit.sheets.box.tuck import TuckBox, tuck_box, tuck_piece
 from printkit.sheets.options import SheetOptions
 from printkit.sheets.packing import pack, paper_to_hold
 

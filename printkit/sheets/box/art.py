@@ -38,8 +38,11 @@ def showcase(context: RenderContext, box: Box) -> Node:
     pitch = width * (0.5 if main.shape.outline.fills_box(1) and width > 40 else 0.86)
     radius = pitch / math.sin(math.radians(_FAN_STEP))
     placed = []
-    for step, piece in sorted(enumerate(fan), key=lambda entry: -abs(entry[0] - (len(fan) - 1) / 2)):
-        turn = (step - (len(fan) - 1) / 2) * _FAN_STEP * (-1 if context.language.rtl else 1)
+    middle = (len(fan) - 1) / 2
+    direction = -1 if context.language.rtl else 1
+    # From the outside in, so that the middle piece lies on top.
+    for step, piece in sorted(enumerate(fan), key=lambda entry: -abs(entry[0] - middle)):
+        turn = (step - middle) * _FAN_STEP * direction
         x, y = geometry.moved([(0, 0)], geometry.rotation(turn, 0, radius))[0]
         placed.append(Placed(main.name, piece.item, x, y, turn, face=piece.face))
     small = [each for each in components if each is not main and each.shape.width <= max(width, height)]
@@ -51,11 +54,11 @@ def showcase(context: RenderContext, box: Box) -> Node:
 
 
 def _row(context: RenderContext, components: list[Component], top: float) -> list[Placed]:
-    pieces = [
-        (piece, each.shape)
-        for each in components
-        for piece in (sample_tableau(context.design, each.name).pieces * 3)[: min(3, each.pieces)]
-    ]
+    """Three pieces of each component, side by side and slightly askew."""
+    pieces = []
+    for component in components:
+        sample = sample_tableau(context.design, component.name).pieces * 3
+        pieces += [(piece, component.shape) for piece in sample[: min(3, component.pieces)]]
     x = -sum(1.2 * shape.width for _, shape in pieces) / 2
     row = []
     for step, (piece, shape) in enumerate(pieces):
@@ -67,13 +70,7 @@ def _row(context: RenderContext, components: list[Component], top: float) -> lis
 
 def sunburst(box: Box, color: Color) -> Node:
     """Rays in two pale tones of a colour, from the middle of the box's lower edge."""
-    hue, _, strength = colorsys.rgb_to_hls(*(channel / 255 for channel in color))
-    ground, ray = (
-        Color(
-            *(round(255 * channel) for channel in colorsys.hls_to_rgb(hue, light, min(1.4 * strength, 0.8)))
-        )
-        for light in (0.76, 0.83)
-    )
+    ground, ray = _lightened(color, 0.76), _lightened(color, 0.83)
     x, y, width, height = box
     hub, reach = (x + width / 2, y + height), width + height
     turns = [math.pi * (step + 0.5) / _RAYS for step in range(-1, _RAYS + 1)]
@@ -81,6 +78,12 @@ def sunburst(box: Box, color: Color) -> Node:
     rays = geometry.polygon_path(*([hub, *pair] for pair in zip(tips[::2], tips[1::2], strict=True)))
     frame = geometry.rect_path(box)
     return Group((Shape(frame, ground), Shape(rays, ray)), clip=frame)
+
+
+def _lightened(color: Color, lightness: float) -> Color:
+    hue, _, saturation = colorsys.rgb_to_hls(*(channel / 255 for channel in color))
+    channels = colorsys.hls_to_rgb(hue, lightness, min(1.4 * saturation, 0.8))
+    return Color(*(round(255 * channel) for channel in channels))
 
 
 # What is printed on a box's top, underside and walls, each upright from its own top left.
@@ -93,7 +96,7 @@ _WARNING_INK = Color(179, 38, 30)
 
 
 class BoxWords(NamedTuple):
-    """All in the box's language. `facts` are the players, the age and the time."""
+    """The words on a box, in its language. `facts` are the players, the age and the time."""
 
     title: str
     tagline: str
@@ -109,15 +112,22 @@ class BoxWords(NamedTuple):
 
 
 class BoxArt:
-    """Raises `ValueError` for text that cannot be set. `accent` is dark enough for white type."""
+    """Draws a box's panels. `accent` is dark enough for white type.
+
+    Its methods raise `ValueError` for text that cannot be set.
+    """
 
     def __init__(self, context: RenderContext, words: BoxWords, accent: Color, cover: str | None) -> None:
-        self.context, self.words, self.accent = context, words, accent
+        self.context = context
+        self.words = words
+        self.accent = accent
         self.low_ink = context.ink == "low"
-        self.ground = WHITE if self.low_ink else accent
-        self._cover = None if self.low_ink else cover
-        self._ink = accent if self.low_ink else WHITE
-        self._soft = accent if self.low_ink else WHITE.mixed(accent, 0.12)
+        if self.low_ink:
+            self._cover = None
+            self.ground, self._ink, self._soft = WHITE, accent, accent
+        else:
+            self._cover = cover
+            self.ground, self._ink, self._soft = accent, WHITE, WHITE.mixed(accent, 0.12)
 
     def top(self, width: float, depth: float) -> list[Node]:
         """The picture, over a band with the title."""
@@ -156,20 +166,19 @@ class BoxArt:
             (words.credit, 2.9 * unit, 0.14, False),
         ]
         height = depth - 2 * pad
-        blocks = [
-            self._fitted(text, room, share * height, size, bold, self._ink if bold else self._soft, "center")
-            for text, size, share, bold in rows
-            if text
-        ]
-        warning = (pad, depth - pad - min(0.2 * height, 15 * unit), room, min(0.2 * height, 15 * unit))
+        blocks = []
+        for text, size, share, bold in rows:
+            if text:
+                color = self._ink if bold else self._soft
+                blocks.append(self._fitted(text, room, share * height, self._style(size, color, bold)))
+        warning_height = min(0.2 * height, 15 * unit)
+        warning = (pad, depth - pad - warning_height, room, warning_height)
         if words.emoji_credit:
             spare = warning[1] - pad - sum(block.height for block in blocks)
             # The smallest boxes have no room for it, and leave it to the booklet and the sheets.
             with suppress(ValueError):
-                credit = self._fitted(
-                    words.emoji_credit, room, spare, 2.4 * unit, False, self._soft, "center"
-                )
-                blocks.append(credit)
+                style = self._style(2.4 * unit, self._soft)
+                blocks.append(self._fitted(words.emoji_credit, room, spare, style))
         gap = (warning[1] - pad - sum(block.height for block in blocks)) / (len(blocks) + 1)
         nodes, y = self._warning(warning, unit), pad + gap / 2
         for block in blocks:
@@ -178,7 +187,7 @@ class BoxArt:
         return nodes
 
     def wall(self, length: float, top: float, height: float, *, with_facts: bool) -> list[Node]:
-        """Within the band that starts `top` down the wall."""
+        """The title, and perhaps the facts, within the band that starts `top` down the wall."""
         pad, size = 0.07 * length, min(0.5 * height, 13.0, 0.13 * length)
         if not with_facts:
             return self.text(self.words.title, (pad, top, length - 2 * pad, height), size, bold=True)
@@ -248,16 +257,17 @@ class BoxArt:
         color: Color | None = None,
         align: str = "center",
     ) -> list[Node]:
+        """The text in the middle of the box's height, at `size` or as much smaller as it must be."""
         if not text:
             return []
         x, y, width, height = box
-        block = self._fitted(text, width, height, size, bold, color or self._ink, align)
+        block = self._fitted(text, width, height, self._style(size, color or self._ink, bold, align))
         return [Text(block.runs(x + (width - block.measure) * block.lean, y + (height - block.height) / 2))]
 
-    def _fitted(
-        self, text: str, width: float, height: float, size: float, bold: bool, color: Color, align: str
-    ) -> Block:
-        style = TextStyle(max(size, _SMALLEST_TYPE), color, bold, font=self.words.font, align=align)
+    def _style(self, size: float, color: Color, bold: bool = False, align: str = "center") -> TextStyle:
+        return TextStyle(max(size, _SMALLEST_TYPE), color, bold, font=self.words.font, align=align)
+
+    def _fitted(self, text: str, width: float, height: float, style: TextStyle) -> Block:
         block = self.context.typesetter.fit(text, style, width, height, _SMALLEST_TYPE)
         if block is None:
             raise ValueError(f'"{shorten(text, 30)}" is too long for it. Shorten that text.')

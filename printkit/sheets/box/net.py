@@ -4,6 +4,7 @@ A wall that the sheet has no room for is cut apart, and the floor gets a tab in 
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from printkit.design.shapes.outline import Outline, joined_outline
@@ -28,6 +29,7 @@ class Half(NamedTuple):
     apart: tuple[int, ...] = ()
 
     def length(self, side: int) -> float:
+        """Of the wall on that side."""
         return self.depth if side % 2 else self.width
 
     def extents(self) -> list[Point]:
@@ -51,6 +53,7 @@ class Panel(NamedTuple):
 
     @property
     def placed(self) -> list[Point]:
+        """Its corners on the net."""
         return geometry.moved(self.polygon, self.matrix)
 
 
@@ -64,9 +67,11 @@ class Net(NamedTuple):
 
 
 def nets(half: Half) -> list[Net]:
+    """The parts to cut out for a tray or a lid: the one with the floor, then any walls that are apart."""
     width, depth = half.width, half.depth
     panels = [Panel("floor", FRONT, geometry.box_corners((0, 0, width, depth)), geometry.IDENTITY)]
-    for side, start in zip(SIDES, ((0.0, depth), (0.0, 0.0), (width, 0.0), (width, depth)), strict=True):
+    starts = ((0.0, depth), (0.0, 0.0), (width, 0.0), (width, depth))
+    for side, start in zip(SIDES, starts, strict=True):
         matrix = geometry.chain(geometry.rotation(90 * side), geometry.translation(*start))
         length = half.length(side)
         if side in half.apart:
@@ -95,12 +100,12 @@ def _wall(half: Half, side: int, matrix: Matrix) -> list[Panel]:
 
 
 def _net(half: Half, side: int | None, panels: Sequence[Panel]) -> Net:
-    left, top, _, _ = geometry.bounds(point for panel in panels for point in panel.placed)
+    left, top, _, _ = geometry.bounds(chain.from_iterable(panel.placed for panel in panels))
     home = geometry.translation(-left, -top)
     moved = tuple(panel._replace(matrix=geometry.chain(panel.matrix, home)) for panel in panels)
-    folds = [
-        hinge(panel) for panel in moved if panel.kind != "floor" and (side is None or panel.kind != "wall")
-    ]
+    # The other panels hang from the floor, or from the wall if that is a part of its own.
+    base = "floor" if side is None else "wall"
+    folds = [hinge(panel) for panel in moved if panel.kind != base]
     return Net(half, side, moved, joined_outline([panel.placed for panel in moved], folds))
 
 

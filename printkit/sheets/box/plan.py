@@ -25,7 +25,7 @@ _PILE_HEIGHTS = (5.0, 9.0, 14.0, 20.0, 28.0, 38.0, 52.0, 70.0, 92.0)
 _MOST_LAYERS = 3
 # These bound the search, so that a design with hundreds of sizes is still quick.
 _WIDTHS = 8
-_CORNERS = 6
+_GAPS_KEPT = 6
 _EXACT = 1e-6
 
 
@@ -47,6 +47,7 @@ class Goods(NamedTuple):
 
     @property
     def loose(self) -> bool:
+        """Are they tipped in, and not piled?"""
         return self.cube or self.width < _LOOSE_UNDER
 
     @property
@@ -56,6 +57,7 @@ class Goods(NamedTuple):
 
     @property
     def volume(self) -> float:
+        """The room that they all take, in cubic millimetres."""
         return self.width * self.depth * self.pitch * self.pieces
 
 
@@ -70,7 +72,7 @@ class PileGroup(NamedTuple):
 
 
 class Arrangement(NamedTuple):
-    """The room that the blocks take. They are listed from the floor up."""
+    """A way to fill a box, and the room that it takes. The `blocks` are listed from the floor up."""
 
     width: float
     depth: float
@@ -79,89 +81,122 @@ class Arrangement(NamedTuple):
 
 
 def arrangements(goods: Sequence[Goods], least: tuple[float, float], most: float) -> Iterator[Arrangement]:
-    """On floors of at least `least`, and no more than `most` across unless a piece is."""
+    """Ways to fill a floor of at least `least`, and no more than `most` across unless a piece is."""
     ordered = sorted(goods, key=lambda each: -each.width * each.depth)
     narrowest = max(least[0], *(each.depth for each in ordered))
     shallowest = max(least[1], *(each.depth for each in ordered))
     widths = _widths(ordered, narrowest, most)
-    for layers in sorted({*range(min(_MOST_LAYERS, len(ordered) - 1) + 1), len(ordered) - 1}):
+    all_but_one = len(ordered) - 1
+    for layers in sorted({*range(min(_MOST_LAYERS, all_but_one) + 1), all_but_one}):
         under, over = ordered[:layers], ordered[layers:]
-        if any(each.loose for each in under) and layers < len(ordered) - 1:
+        # Piles do not stand well on loose pieces.
+        if layers < all_but_one and any(each.loose for each in under):
             continue
         for piles in _pilings(over):
             for width in widths:
                 blocks = _side_by_side(piles, width)
-                lying = (each.depth if each.width <= width + _EXACT else each.width for each in under)
-                depth = max(shallowest, *lying, *(block.area[1] + block.area[3] for block in blocks))
+                depth = max(shallowest, _depth_needed(under, blocks, width))
                 yield _layered(under, blocks, width, depth)
 
 
+def _depth_needed(under: Sequence[Goods], blocks: Sequence[PileGroup], width: float) -> float:
+    depths = [block.area[1] + block.area[3] for block in blocks]
+    for goods in under:
+        lies_across = goods.width <= width + _EXACT
+        depths.append(goods.depth if lies_across else goods.width)
+    return max(depths)
+
+
 def _widths(goods: Sequence[Goods], narrowest: float, most: float) -> list[float]:
-    """Those that waste nothing beside a row of the largest pieces."""
-    sides = {side + _GAP for each in goods[:2] for side in (each.width, each.depth)}
-    rows = {side * count - _GAP for side in sides for count in range(1, int((most + _GAP) / side) + 1)}
-    widths = sorted({narrowest, *(width for width in (goods[0].width, *rows) if width > narrowest)})
-    return widths[:: math.ceil(len(widths) / max(3, _WIDTHS - len(goods) // 6))]
+    """Some widths to try: those that waste nothing beside a row of the largest pieces."""
+    candidates = {narrowest, goods[0].width}
+    for each in goods[:2]:
+        for pitch in (each.width + _GAP, each.depth + _GAP):
+            most_in_row = int((most + _GAP) / pitch)
+            candidates.update(pitch * count - _GAP for count in range(1, most_in_row + 1))
+    widths = sorted(width for width in candidates if width >= narrowest)
+    wanted = max(3, _WIDTHS - len(goods) // 6)
+    return widths[:: math.ceil(len(widths) / wanted)]
 
 
-def _pilings(goods: Sequence[Goods]) -> list[tuple[tuple[Goods, int], ...]]:
+def _pilings(goods: Sequence[Goods]) -> list[list[tuple[Goods, int]]]:
     """How many piles each kind makes, under one height after another."""
-    found = (
-        tuple((each, math.ceil(each.pieces / max(1, int(height / each.pitch)))) for each in goods)
-        for height in _PILE_HEIGHTS
-    )
-    return list(dict.fromkeys(found))
+    pilings = []
+    for height in _PILE_HEIGHTS:
+        piling = []
+        for each in goods:
+            in_a_pile = max(1, int(height / each.pitch))
+            piling.append((each, math.ceil(each.pieces / in_a_pile)))
+        if piling not in pilings:
+            pilings.append(piling)
+    return pilings
 
 
 def _places(room: float, size: float) -> int:
     return int((room + _GAP + _EXACT) / (size + _GAP))
 
 
+def _most_piles(goods: Goods, across: float, down: float) -> tuple[int, tuple[float, float]]:
+    """How many piles fit in an area, and a pile's width and depth when it is turned the better way."""
+    ways = []
+    for width, depth in ((goods.width, goods.depth), (goods.depth, goods.width)):
+        ways.append((_places(across, width) * _places(down, depth), (width, depth)))
+    return max(ways)
+
+
+def _shallowest_rows(goods: Goods, piles: int, across: float) -> tuple[float, tuple[float, float]]:
+    """The depth that rows of these piles take, and a pile's width and depth when turned the better way."""
+    ways = []
+    for width, depth in ((goods.width, goods.depth), (goods.depth, goods.width)):
+        columns = _places(across, width)
+        if columns:
+            ways.append((math.ceil(piles / columns) * (depth + _GAP) - _GAP, (width, depth)))
+    return min(ways)
+
+
 def _side_by_side(piles: Sequence[tuple[Goods, int]], width: float) -> list[PileGroup]:
-    """Each kind first fills the corners that larger ones left, and then starts new rows."""
+    """Each kind first fills the gaps that larger ones left, and then starts new rows."""
     blocks: list[PileGroup] = []
-    corners: list[Box] = []
+    gaps: list[Box] = []
     front = 0.0
-    for goods, left in piles:
-        each = math.ceil(goods.pieces / left)
-        turns = ((goods.width, goods.depth), (goods.depth, goods.width))
-        waiting, corners = corners, []
-        while left:
-            if waiting:
-                x, y, across, down = waiting.pop()
-                room, (w, d) = max((_places(across, w) * _places(down, d), (w, d)) for w, d in turns)
+    for goods, unplaced in piles:
+        in_a_pile = math.ceil(goods.pieces / unplaced)
+        untried, gaps = gaps, []
+        while unplaced:
+            if untried:
+                x, y, across, down = untried.pop()
+                room, (pile_width, pile_depth) = _most_piles(goods, across, down)
                 if not room:
-                    corners.append((x, y, across, down))
+                    gaps.append((x, y, across, down))
                     continue
             else:
-                down, (w, d) = min(
-                    (math.ceil(left / columns) * (d + _GAP) - _GAP, (w, d))
-                    for w, d in turns
-                    if (columns := _places(width, w))
-                )
-                x, y, across, room = 0.0, front, width, left
+                down, (pile_width, pile_depth) = _shallowest_rows(goods, unplaced, width)
+                x, y, across = 0.0, front, width
+                room = unplaced
                 front += down + _GAP
-            count, rows = min(left, room), _places(down, d)
-            used = math.ceil(count / rows) * (w + _GAP)
-            blocks.append(PileGroup(goods, (x, y, used - _GAP, down), 0.0, count, each))
+            count = min(unplaced, room)
+            used = math.ceil(count / _places(down, pile_depth)) * (pile_width + _GAP)
+            blocks.append(PileGroup(goods, (x, y, used - _GAP, down), level=0.0, piles=count, each=in_a_pile))
             if across > used:
-                corners.append((x + used, y, across - used, down))
-            left -= count
-        corners = sorted(corners + waiting, key=lambda corner: corner[2] * corner[3])[-_CORNERS:]
+                gaps.append((x + used, y, across - used, down))
+            unplaced -= count
+        gaps = sorted(gaps + untried, key=lambda gap: gap[2] * gap[3])[-_GAPS_KEPT:]
     return blocks
 
 
 def _layered(under: Sequence[Goods], over: Sequence[PileGroup], width: float, depth: float) -> Arrangement:
-    blocks, level = [], 0.0
+    """Each kind of `under` covers the floor in turn, and the piles of `over` stand on top."""
+    blocks = []
+    level = 0.0
     for goods in under:
-        turns = ((goods.width, goods.depth), (goods.depth, goods.width))
-        piles = min(goods.pieces, max(_places(width, w) * _places(depth, d) for w, d in turns))
-        each = math.ceil(goods.pieces / piles)
-        blocks.append(PileGroup(goods, (0.0, 0.0, width, depth), level, piles, each))
-        level += each * goods.pitch
+        room, _ = _most_piles(goods, width, depth)
+        piles = min(goods.pieces, room)
+        in_a_pile = math.ceil(goods.pieces / piles)
+        blocks.append(PileGroup(goods, (0.0, 0.0, width, depth), level, piles, in_a_pile))
+        level += in_a_pile * goods.pitch
     height = level + max(block.each * block.goods.pitch for block in over)
-    raised = (PileGroup(goods, area, level, piles, each) for goods, area, _, piles, each in over)
-    return Arrangement(width, depth, height, (*blocks, *raised))
+    blocks += [block._replace(level=level) for block in over]
+    return Arrangement(width, depth, height, tuple(blocks))
 
 
 # Picks the box for a game's pieces: well proportioned, with few joins, on the paper in use.
@@ -194,7 +229,7 @@ Fits = Callable[[Half], bool]
 
 
 class NoBox(Exception):
-    """The text is the cause and a remedy. `reason` is `bulk` or `paper`."""
+    """No box can be made. The text is the cause and a remedy, and `reason` is `bulk` or `paper`."""
 
     def __init__(self, reason: str, message: str) -> None:
         super().__init__(message)
@@ -202,6 +237,8 @@ class NoBox(Exception):
 
 
 class BoxPlan(NamedTuple):
+    """A box: how it is filled, its two halves, and the parts to cut out, the lid's first."""
+
     contents: Arrangement
     tray: Half
     lid: Half
@@ -209,7 +246,7 @@ class BoxPlan(NamedTuple):
 
 
 def plan_box(goods: Sequence[Goods], options: SheetOptions, with_rules: bool = False) -> BoxPlan:
-    """Raises `NoBox`."""
+    """The box that takes the least card, and few joins, on this paper. Raises `NoBox`."""
     litres = sum(each.volume for each in goods) / 1e6
     if litres > limits.BOX_LITRES:
         raise NoBox(
@@ -233,8 +270,10 @@ def plan_box(goods: Sequence[Goods], options: SheetOptions, with_rules: bool = F
     ranked = sorted(trays, key=_cost)
     for tray in _cheapest(ranked, within)[:_TRIES]:
         # A cutting machine's marks take the sheet's corners, which only packing knows.
-        if halves := _halves(tray, packs):
-            return BoxPlan(trays[tray], *halves, tuple(net for half in halves[::-1] for net in nets(half)))
+        halves = _halves(tray, packs)
+        if halves:
+            split_tray, lid = halves
+            return BoxPlan(trays[tray], split_tray, lid, (*nets(lid), *nets(split_tray)))
     tray = min(ranked[:_TRIES], key=lambda each: math.hypot(*_sheet_needed(each)))
     short, long = _sheet_needed(tray)
     paper = options.paper
@@ -266,7 +305,8 @@ def _cheapest(ranked: Sequence[Half], fits: Fits) -> list[Half]:
     for tray in ranked:
         if len(costs) >= _TRIES:
             break
-        if halves := _halves(tray, fits):
+        halves = _halves(tray, fits)
+        if halves:
             costs[tray] = _cost(tray) * (1 + sum(joins[half.apart] for half in halves))
     return sorted(costs, key=costs.__getitem__)
 
@@ -281,13 +321,19 @@ def _lids(tray: Half) -> Iterator[Half]:
 
 
 def _halves(tray: Half, fits: Fits) -> tuple[Half, Half] | None:
-    split = next(filter(fits, (tray._replace(apart=apart) for apart, _ in _SPLITS)), None)
-    lid = split and next(filter(fits, _lids(tray)), None)
-    return (split, lid) if split and lid else None
+    """The tray with as few walls apart as will fit, and the best lid that fits."""
+    trays = (tray._replace(apart=apart) for apart, _ in _SPLITS)
+    split_tray = next(filter(fits, trays), None)
+    if split_tray is None:
+        return None
+    lid = next(filter(fits, _lids(tray)), None)
+    if lid is None:
+        return None
+    return split_tray, lid
 
 
 def _sheet_needed(tray: Half) -> tuple[float, float]:
     """With every wall cut apart."""
     *_, lid = _lids(tray)
-    sizes = [sorted(size) for half in (lid, tray._replace(apart=lid.apart)) for size in half.extents()]
-    return max(size[0] for size in sizes), max(size[1] for size in sizes)
+    sizes = lid.extents() + tray._replace(apart=lid.apart).extents()
+    return max(map(min, sizes)), max(map(max, sizes))
