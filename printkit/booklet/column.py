@@ -12,7 +12,7 @@ from printkit.booklet.blocks import LineFault, Paragraph, Picture
 from printkit.booklet.pagination import WITHIN, Slice, placed
 from printkit.core import resources
 from printkit.core.colors import BLACK, WHITE, Color, parse_color
-from printkit.core.errors import InputError, faults_at, shorten
+from printkit.core.errors import InputError, Place, faults_at, shorten
 from printkit.core.files import read_toml
 from printkit.core.units import POINT
 from printkit.faces.drawing import RenderContext
@@ -88,7 +88,7 @@ def load_theme(context: RenderContext) -> Theme:
     except (msgspec.ValidationError, TypeError) as error:
         where = f"languages/{context.language.code}.toml, booklet.type"
         raise InputError(where, f"{error}. Correct that value.") from None
-    with faults_at(f"{design.file}, game.color"):
+    with faults_at(Place(design.file).at("game", "color")):
         accent = (
             context.color(design.game.color) if design.game.color else _darkest_hue(context, colors["accent"])
         )

@@ -11,7 +11,7 @@ from printkit.booklet.blocks import Block, Divider, Inserts, LineFault, Markdown
 from printkit.booklet.markdown import Reader, StyledWords
 from printkit.booklet.pictures import Pictures
 from printkit.core import limits
-from printkit.core.errors import Finding, InputError, shorten
+from printkit.core.errors import Finding, InputError, Place, shorten
 from printkit.core.templating.templates import TemplateFault, template
 from printkit.design.tableau import Tableau
 from printkit.faces.drawing import RenderContext
@@ -87,8 +87,8 @@ class Manuscript:
                 self.where, f"the text is past the limit of {limits.BOOKLET_CHARACTERS:,} characters. Cut it."
             )
 
-    def _place(self, line: int | None) -> str:
-        return f"{self.where}, line {line}" if line else self.where
+    def _place(self, line: int | None) -> Place:
+        return Place(self.where, line=line)
 
     def _source_line(self, line: int) -> int | None:
         """Loops and conditions move lines, so run the template again with each line's number at its end."""

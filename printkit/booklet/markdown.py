@@ -25,7 +25,7 @@ from printkit.booklet.blocks import (
     restore,
 )
 from printkit.booklet.pictures import Pictures
-from printkit.core.errors import suggest
+from printkit.core.errors import Place, suggest
 from printkit.faces.layers.assets import Assets
 from printkit.faces.layers.containers import rect_shape
 from printkit.faces.layers.frames import Frame
@@ -92,7 +92,7 @@ def typed_text(words: list[Token]) -> str:
 
 class StyledWords:
     def __init__(self, assets: Assets, where: str) -> None:
-        self._layer = LayerReader(assets, Frame.of(rect_shape(1, 1)), {}, where, ())
+        self._layer = LayerReader(assets, Frame.of(rect_shape(1, 1)), {}, Place(where), ())
         self._marks = [key for key in assets.design.written.markup if _MARK.match(key)]
 
     def marked(self, words: list[Token]) -> list[Token]:

@@ -8,7 +8,7 @@ from printkit.booklet.column import Column, Theme
 from printkit.booklet.pagination import Slice, natural_height, placed, stack
 from printkit.booklet.pictures import Pictures
 from printkit.core.colors import WHITE, Color
-from printkit.core.errors import InputError, faults_at
+from printkit.core.errors import InputError, Place, Where, faults_at
 from printkit.core.templating.templates import Scope
 from printkit.faces.drawing import RenderContext
 from printkit.faces.emoji_credit import emoji_credit, pieces_show_openmoji, shows_openmoji
@@ -165,9 +165,9 @@ class Cover:
             else design.text(getattr(design.game, key), lang, f"game.{key}")
         )
         color = self._ink if key == "name" else self._soft
-        return self._words(text, f"{design.file}, game.{key}", scale, color, space)
+        return self._words(text, Place(design.file).at("game", key), scale, color, space)
 
-    def _words(self, text: str, where: str, scale: float, color: Color, space: float) -> Slice:
+    def _words(self, text: str, where: Where, scale: float, color: Color, space: float) -> Slice:
         """Centred, and made smaller until it takes no more than a seventh of the page."""
         column, words, large = self._column, Paragraph(0, (Span(text),)), scale > 1.5
         leading = 1.25 if large else self._theme.type.line_height
@@ -211,7 +211,7 @@ class Cover:
         design, outline = self._context.design, rect_path(box, _CORNER - 1)
         file = design.text(design.game.cover or "", self._context.language.code, "game.cover")
         if file and not self._theme.low_ink:
-            with faults_at(f"{design.file}, game.cover"):
+            with faults_at(Place(design.file).at("game", "cover")):
                 art = self._context.picture(file, box, fit="cover")
             return [Group((art,), clip=outline), Shape(outline, stroke=Stroke(WHITE, 0.8))]
         ground = self._theme.tint(self._theme.accent)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from printkit.core.errors import CheckFailed, Finding
+from printkit.core.errors import CheckFailed, Finding, Place
 from printkit.core.files import find_file, read_decoded
 from printkit.core.templating.templates import TemplateFault
 from printkit.design.model import Design
@@ -31,7 +31,7 @@ def booklet_source(design: Design, lang: str) -> BookletSource:
             return BookletSource(text, f"{po_name(lang)} for {where}", findings)
         read = read_decoded(find_file(design.folder, where), where, languages=[lang])
     except TemplateFault as fault:
-        place = f"{where}, line {fault.line}" if fault.line else where
+        place = Place(where, line=fault.line)
         raise CheckFailed([Finding("error", place, str(fault), "booklet-fault")]) from None
     except ValueError as error:
         if where != booklet_name(lang) or not is_missing:

@@ -66,7 +66,7 @@ def check(
             _rehearse(build)
     findings = sorted(build.findings, key=lambda finding: finding.level != "error")
     fail_on_missing_files(findings)
-    records: list[Any] = [finding._asdict() for finding in findings]
+    records: list[Any] = [finding.as_json() for finding in findings]
     ok = not any(strict or finding.level == "error" for finding in findings)
     return {"design": design.name, "ok": ok, "findings": records, "languages": report.figures}
 
@@ -76,7 +76,7 @@ def _settings(design: Design, options: Mapping[str, Any]) -> tuple[Settings, lis
     try:
         writers_for(settings := Settings(design, {**options, **_WHOLE_SET}))
     except InputError as error:
-        fault = Finding("error", error.where, error.message, "print-option")
+        fault = Finding("error", error.place, error.message, "print-option")
         return Settings(design, {}, ignoring_design=True), [fault]
     return settings, []
 
@@ -86,7 +86,7 @@ def _rehearse(build: Kit) -> None:
         try:
             build.stacks.append(stack.planned())
         except InputError as error:
-            build.note(Finding("error", error.where, error.message, "does-not-fit"))
+            build.note(Finding("error", error.place, error.message, "does-not-fit"))
             for piece in stack.pieces:
                 piece.draw()
     build.note(*setting_findings(build.settings, build.stacks))

@@ -17,7 +17,7 @@ def add_guided_languages(build: BuildPlan) -> None:
                 f'{fault.message} Until then the "{lang}" pieces and box are left out, '
                 f'and that guide leads to the "{build.languages[0]}" ones.'
             )
-            build.note(Finding("warning", fault.where, message, "language-left-out"))
+            build.note(Finding("warning", fault.place, message, "language-left-out"))
         else:
             build.note(*build.design.notices.get(lang, ()))
 

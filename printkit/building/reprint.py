@@ -49,7 +49,7 @@ class Baseline(NamedTuple):
             return reloaded(design, players, [*kept, *design.overrides])
         except InputError as error:
             message = f"{error.message} That comes from {self.build}. Run a full build to start afresh."
-            raise InputError(error.where, message) from None
+            raise InputError(error.place, message) from None
 
 
 class Reprint(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from printkit.building import presets
 from printkit.building.presets import Preset, parse_preset
 from printkit.core import limits, units
-from printkit.core.errors import InputError, faults_at, suggest
+from printkit.core.errors import InputError, Place, Where, faults_at, suggest
 from printkit.core.templating.templates import evaluate
 from printkit.design import schema
 from printkit.design.components import Component
@@ -115,7 +115,7 @@ class Settings:
     def is_given(self, key: str, component: Component | None = None) -> bool:
         return self._source(key, component)[0] is not None
 
-    def place(self, key: str, component: Component | None = None) -> str:
+    def place(self, key: str, component: Component | None = None) -> Where:
         return self._source(key, component)[1]
 
     def sheet_options(self, component: Component | None = None) -> SheetOptions:
@@ -189,15 +189,15 @@ class Settings:
         for width, height in sizes:
             pixel_size(Page(width, height, ()), self.dpi)
 
-    def _source(self, key: str, component: Component | None, flag_wins: bool = True) -> tuple[Any, str]:
+    def _source(self, key: str, component: Component | None, flag_wins: bool = True) -> tuple[Any, Where]:
         """An option's value as it is written, and where."""
         if (key in self._flags and flag_wins) or self._ignoring_design:
             return self._flags.get(key), "--" + key.replace("_", "-")
         if key in self._kept and flag_wins:
             return self._kept[key], f"the earlier build's --{key.replace('_', '-')}"
         if component and getattr(component.print, key) is not None:
-            return getattr(component.print, key), f"{component.where}.print.{key}"
-        return getattr(self._design.print, key), f"{self._design.file}, print.{key}"
+            return getattr(component.print, key), component.place.at("print", key)
+        return getattr(self._design.print, key), Place(self._design.file).at("print", key)
 
     def _read(
         self,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from printkit.core import limits
-from printkit.core.errors import InputError
+from printkit.core.errors import InputError, Place
 from printkit.design.components import Component
 from printkit.design.model import Design
 from printkit.faces.drawing import RenderContext
@@ -79,12 +79,12 @@ class Stack(NamedTuple):
         try:
             return self._replace(pieces=pieces, sheets=plan_sheets(pieces, self.options, self.pieces))
         except ValueError as error:
-            where = self.component.where if self.component else self.name
+            where = self.component.place if self.component else Place(self.name)
             message = str(error)
             if self.component and self.component.print.paper:
                 message = message.replace("use --paper", "change its own paper to")
             raise InputError(
-                f"{where}, as a net to fold" if self.kind == "nets" else where, message
+                where.with_detail(", as a net to fold") if self.kind == "nets" else where, message
             ) from None
 
 
@@ -115,7 +115,7 @@ def component_stacks(
     if not pack(pieces[0].outline, options, two_sided, 1) and (parts := shape.split(room)):
         if (total := len(pieces) * len(parts)) > limits.PIECES:
             message = f"{total:,} parts are past the limit of {limits.PIECES:,} pieces. Use larger paper."
-            raise InputError(component.where, message)
+            raise InputError(component.place, message)
         pieces = split_pieces(pieces, parts, context, options.bleed)
     if shape.sticker:
         stickers = stack("stickers", component.stock, sticker_pieces(faces, shape.sticker))

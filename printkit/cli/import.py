@@ -89,7 +89,7 @@ def command(source: Path, folder: Path, as_json: bool, **overrules: Any) -> None
         decks = [
             {key: value for key, value in deck._asdict().items() if key != "source"} for deck in result.decks
         ]
-        findings = [doubt._asdict() for doubt in doubts]
+        findings = [doubt.as_json() for doubt in doubts]
         print_json({"folder": str(folder), "components": decks, "found": result.found, "findings": findings})
     else:
         click.echo("\n".join(map(printable, result.found)))

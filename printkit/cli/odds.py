@@ -7,7 +7,6 @@ from printkit.cli import options
 from printkit.cli.console import report_findings
 from printkit.cli.tables import print_result, report_option, save_report
 from printkit.faces.loading import load
-from printkit.faces.proofing.findings import summarised
 from printkit.games.analysis.differences import reading_warnings
 from printkit.games.analysis.odds import odds
 from printkit.games.registry import odds_options
@@ -49,7 +48,7 @@ def command(
     """Work out exact probabilities: of a draw, of a throw, or of a position that the engine solves."""
     loaded = load(design, players=players, overrides=overrides)
     # A row that is left out, or a setting that is not read, changes the odds.
-    report_findings(summarised(loaded, reading_warnings(loaded)))
+    report_findings(reading_warnings(loaded))
     result = odds(loaded, **{name: given for name, given in question.items() if given})
     sections = odds_sections(result)
     save_report(report, f"{loaded.title(loaded.languages[0])}: odds", sections, design=loaded)

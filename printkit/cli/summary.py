@@ -39,7 +39,7 @@ def as_document(name: str, result: Build) -> dict[str, Any]:
         "files": result.files,
         "printouts": [printout._asdict() for printout in result.printouts],
         "discard": [piece._asdict() for piece in result.discard],
-        "findings": [finding._asdict() for finding in result.findings],
+        "findings": [finding.as_json() for finding in result.findings],
         "replaced": result.replaced,
         "removed": result.removed,
         "left": result.left,

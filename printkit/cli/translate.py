@@ -27,7 +27,7 @@ def command(design: str, lang: str, sheet: Path | None, as_json: bool) -> None:
     report_findings(result.findings)
     files = [str(file) for file in result.files]
     if as_json:
-        findings = [finding._asdict() for finding in result.findings]
+        findings = [finding.as_json() for finding in result.findings]
         print_json({"lang": result.lang, "files": files, **result.progress, "findings": findings})
     else:
         click.echo(f"Wrote {' and '.join(files)}\n{describe(result.lang, result.progress)}")

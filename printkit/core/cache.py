@@ -25,6 +25,7 @@ _RECORDS = (
     "printkit.building.steps",
     "printkit.core.colors",
     "printkit.core.errors",
+    "printkit.core.errors",
     "printkit.design.shapes.basic",
     "printkit.design.shapes.outline",
     "printkit.faces.proofing.idle_layers",

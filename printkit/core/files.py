@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import chardet
 
 from printkit.core import limits
-from printkit.core.errors import InputError, shorten
+from printkit.core.errors import InputError, Place, shorten
 
 # The bytes of a file that a person saved → its text.
 
@@ -164,7 +164,7 @@ def toml_fault(error: Exception, text: str, where: str) -> InputError:
     )
     if not found[2] and re.search("Unterminated|Unclosed|Expected \"'", found[1]):
         remedy = "a quote or bracket is still open at the end of the file. Close it."
-    return InputError(f"{where}, line {number}", f"`{shorten(line)}` is not valid TOML: {remedy}")
+    return InputError(Place(where, line=number), f"`{shorten(line)}` is not valid TOML: {remedy}")
 
 
 # Reading a design's files, and only those inside its folder.

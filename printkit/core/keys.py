@@ -7,8 +7,10 @@ from typing import TypeVar
 import msgspec
 import msgspec.inspect
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
-from printkit.core.errors import InputError, shorten, suggest
+from printkit.core.errors import InputError, Place, shorten, suggest
+from printkit.core.toml_lines import steps_of
 
 T = TypeVar("T", bound=msgspec.Struct)
 
@@ -66,8 +68,8 @@ _TYPE_WORDS = {
 }
 
 
-def convert(raw: object, kind: type[T], where: str, origins: Mapping[str, str] | None = None) -> T:
-    """`where` is the table's place, or the file's name and a comma. `origins` place keys from elsewhere."""
+def convert(raw: object, kind: type[T], where: Place, origins: Mapping[str, Place] | None = None) -> T:
+    """`where` is the table's place. `origins` place keys from elsewhere."""
     try:
         return msgspec.convert(raw, kind)
     except msgspec.ValidationError as error:
@@ -75,8 +77,9 @@ def convert(raw: object, kind: type[T], where: str, origins: Mapping[str, str] |
     path = inner.rstrip("`").replace("[...]", "")
     keys = re.findall(r"\.(\w+)", path)
     table = (origins or {}).get(keys[0], where) if keys else where
-    where = (table + path).replace(",.", ", ").removesuffix(",")
+    where = table.at(*steps_of(path))
     if found := re.match(r"Object contains unknown field `(.*)`", cause, re.S):
+        where = replace(where, unknown_key=found[1])
         raise InputError(where, unknown_key(found[1], _keys_at(msgspec.inspect.type_info(kind), keys)))
     if found := re.match(r"Object missing required field `(.*)`", cause):
         raise InputError(where, f'the key "{found[1]}" is missing. Add it.')

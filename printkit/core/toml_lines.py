@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
-from printkit.core.errors import InputError
+from printkit.core.errors import InputError, Place
 from printkit.core.files import read_text
 
 Steps = tuple[str | int, ...]
@@ -22,15 +22,17 @@ def steps_of(key: str) -> Steps:
     return tuple(int(index) if index else name for index, name in re.findall(r"\[(\d+)\]|([^.\[\]]+)", key))
 
 
-def line_in(path: Path, key: str, message: str = "") -> int | None:
-    """That of the key, or of an unknown one within it that `message` names, or of the table round it."""
+def line_in(path: Path, place: Place) -> int | None:
+    """The line of a place's key in a file. If the key is not written, that of the table round it."""
     try:
         lines = key_lines(read_text(path, path.name))
     except (InputError, ValueError, StopIteration):
         # It has been changed since it was read.
         return None
-    steps = (*steps_of(key), *re.findall(r'^unknown key "(.*?)"', message))
-    return next((lines[steps[:count]] for count in range(len(steps), 0, -1) if steps[:count] in lines), None)
+    steps = (*place.key, place.unknown_key)
+    while steps and steps not in lines:
+        steps = steps[:-1]
+    return lines.get(steps)
 
 
 @contextmanager
@@ -39,9 +41,8 @@ def naming_lines(path: Path, label: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        _, found, key = error.where.rpartition(f"{label}, ")
-        if found and not error.line and not key.startswith("line "):
-            error.line = line_in(path, re.split(r", | \(", key)[0], error.message)
+        if error.place.file == label and error.place.key and not error.line:
+            error.line = line_in(path, error.place)
         raise
 
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
 from printkit.core import limits, units
-from printkit.core.errors import InputError, faults_at, shorten
+from printkit.core.errors import InputError, Where, as_place, faults_at, shorten
 from printkit.core.fields import Truth
 from printkit.core.templating.templates import Scope, Template, expression, holds
 from printkit.core.units import Words, split_words
@@ -135,7 +135,7 @@ class Need(NamedTuple):
     condition: str
 
 
-def read_needs(texts: str | Iterable[str], where: str) -> list[Need]:
+def read_needs(texts: str | Iterable[str], where: Where) -> list[Need]:
     needs = []
     for text in [texts] if isinstance(texts, str) else texts:
         if not (found := _NEED.fullmatch(str(text))):
@@ -156,7 +156,7 @@ def for_each(
     design: Design,
     pieces: Iterable[tuple[str, Scope]],
     source: str,
-    where: str,
+    where: Where,
     work_out: Callable[[Template, Scope], T],
 ) -> list[T]:
     """An expression's result for each piece, which is given by its place and its own names."""
@@ -164,7 +164,7 @@ def for_each(
     try:
         compiled, results = expression(source), []
         for name, own in pieces:
-            place = f"{where} (for {name})"
+            place = as_place(where).with_detail(f" (for {name})")
             results.append(work_out(compiled, {**scope, **own}))
     except ValueError as error:
         raise InputError(place, str(error)) from None
@@ -181,20 +181,20 @@ class Experiment(ABC):
         """`outcomes` are the items that may be drawn, or the faces that may come up."""
         self._design, self._outcomes = design, outcomes
 
-    def matches(self, condition: str, where: str) -> list[bool]:
+    def matches(self, condition: str, where: Where) -> list[bool]:
         return for_each(self._design, self._outcomes, condition, where, holds)
 
-    def amounts(self, source: str, where: str) -> list[Fraction]:
+    def amounts(self, source: str, where: Where) -> list[Fraction]:
         return for_each(self._design, self._outcomes, source, where, _amount)
 
-    def chances(self, needs: Sequence[Need], where: str) -> dict[int, Fraction]:
+    def chances(self, needs: Sequence[Need], where: Where) -> dict[int, Fraction]:
         """That all the needs hold. One piece may serve several."""
         tallies = list(zip(*(self.matches(need.condition, where) for need in needs), strict=True))
         shares = self._shares([need.span for need in needs], tallies, where)
         return {size: Fraction(ways.total(), every) for size, (ways, every) in shares.items()}
 
     def totals(
-        self, amounts: Sequence[Fraction | bool], where: str
+        self, amounts: Sequence[Fraction | bool], where: Where
     ) -> dict[int, tuple[dict[Fraction, int], int]]:
         """The ways to each total, in order, and the number of all ways."""
         scale = math.lcm(*(amount.denominator for amount in amounts))
@@ -205,7 +205,7 @@ class Experiment(ABC):
         }
 
     def _shares(
-        self, spans: Sequence[CountRange], tallies: Sequence[Tally], where: str
+        self, spans: Sequence[CountRange], tallies: Sequence[Tally], where: Where
     ) -> dict[int, tuple[Counter[Tally], int]]:
         with faults_at(where):
             return self._count(Counting(spans), tallies)
@@ -221,7 +221,7 @@ class Experiment(ABC):
 
 class Drawing(Experiment):
     def __init__(
-        self, design: Design, deck: Component, items: Sequence[Item], draw: Words, where: str
+        self, design: Design, deck: Component, items: Sequence[Item], draw: Words, where: Where
     ) -> None:
         lang = design.languages[0]
         super().__init__(design, [(item.where, deck.item_scope(item, lang)) for item in items])
@@ -246,7 +246,7 @@ class Drawing(Experiment):
 
 
 class Throwing(Experiment):
-    def __init__(self, design: Design, roll: Words, where: str) -> None:
+    def __init__(self, design: Design, roll: Words, where: Where) -> None:
         self.dice = _read_dice(design, roll, where)
         outcomes: list[tuple[str, Scope]] = []
         # For each component, each item's copies and the places of its faces among the outcomes.
@@ -282,7 +282,7 @@ def _amount(compiled: Template, scope: Scope) -> Fraction:
     return Fraction(value if isinstance(value, int) else number).limit_denominator(10**9)
 
 
-def _read_draws(draw: Words, where: str) -> list[int]:
+def _read_draws(draw: Words, where: Where) -> list[int]:
     draws: set[int] = set()
     for word in split_words(draw if isinstance(draw, Iterable) else str(draw)) or [""]:
         if not (found := re.fullmatch(r"(\d{1,9})(?:(?:-|\.\.)(\d{1,9}))?", word)):
@@ -296,7 +296,7 @@ def _read_draws(draw: Words, where: str) -> list[int]:
     return sorted(draws)
 
 
-def _read_dice(design: Design, roll: Words, where: str) -> dict[str, int]:
+def _read_dice(design: Design, roll: Words, where: Where) -> dict[str, int]:
     dice = Counter[str]()
     for word in split_words(roll, spaces=False) or [""]:
         name, colon, number = (part.strip() for part in word.partition(":"))

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 
 from printkit.core import limits, units
-from printkit.core.errors import Finding, InputError, faults_at, shorten, suggest
+from printkit.core.errors import Finding, InputError, Place, faults_at, shorten, suggest
 from printkit.core.fields import plain
 from printkit.core.keys import Text
 from printkit.core.templating.templates import evaluate
@@ -41,7 +41,7 @@ def resolve_components(components: Any, file: str) -> Any:
         is_stub = isinstance(table, dict) and not {"shape", "size"} & table.keys()
         if is_stub and (close := get_close_matches(name, whole, 1)):
             raise InputError(
-                f"{file}, components.{name}",
+                Place(file).at("components", name),
                 f'there is no component "{shorten(name)}" with a shape. Did you mean "{close[0]}"?',
             )
     return resolved
@@ -51,7 +51,7 @@ def resolve_component(components: Mapping[str, Any], name: str, file: str) -> An
     """A key whose value is None was removed with `--set`."""
     line = [name]
     while isinstance(table := components[line[-1]], dict) and isinstance(base := table.get("extends"), str):
-        where = f"{file}, components.{line[-1]}.extends"
+        where = Place(file).at("components", line[-1], "extends")
         if base not in components:
             others = components.keys() - {line[-1]}
             raise InputError(where, f'there is no component "{shorten(base)}". {suggest(base, others)}')
@@ -106,10 +106,10 @@ _TAKEN_NAMES = re.compile(f"box|(rules|guide)-.*|{DEVICES.pattern}", re.I)
 
 
 class Component(Struct, frozen=True, eq=False):
-    """`pieces` counts every copy of every item. `where` names the component's key in its file."""
+    """`pieces` counts every copy of every item. `place` is the component's key in its file."""
 
     name: str
-    where: str
+    place: Place
     shape: PieceShape
     items: tuple[Item, ...]
     count: int
@@ -132,6 +132,11 @@ class Component(Struct, frozen=True, eq=False):
             labels.insert(index, label)
         return labels
 
+    @property
+    def where(self) -> str:
+        """Its place in words."""
+        return str(self.place)
+
     def item_scope(self, item: Item, lang: str) -> dict[str, Any]:
         """What a template can read of one item."""
         return {
@@ -143,7 +148,7 @@ class Component(Struct, frozen=True, eq=False):
         }
 
 
-def check_name(name: str, earlier: dict[str, Component], where: str) -> None:
+def check_name(name: str, earlier: dict[str, Component], where: Place) -> None:
     if not _COMPONENT_NAME.fullmatch(name):
         raise InputError(where, "this name cannot be a file's name. Use only letters, digits, - and _.")
     if _TAKEN_NAMES.fullmatch(name) or name.casefold() in map(str.casefold, earlier):
@@ -154,7 +159,7 @@ def read_component(
     name: str,
     document: schema.DesignFile,
     folder: Path,
-    where: str,
+    where: Place,
     translator: Translator,
     scope: Any,
     changes: Sequence[CellChange],
@@ -163,16 +168,16 @@ def read_component(
 
     def read(key: str, parse: Callable[[Any], Any], **names: Any) -> Any:
         value = getattr(raw, key)
-        with faults_at(f"{where}.{key}"):
+        with faults_at(where.at(key)):
             return None if value is None else parse(evaluate(value, {**scope, **names}))
 
     with faults_at(where):
         shape = read_shape(read, partial(read_silhouette, folder))
     if isinstance(raw.back, str) and raw.back != "front":
-        raise InputError(f"{where}.back", 'give a list of layers, or "front" to repeat the front.')
+        raise InputError(where.at("back"), 'give a list of layers, or "front" to repeat the front.')
     back = raw.front if isinstance(raw.back, str) else raw.back
     if back and not shape.takes_back:
-        raise InputError(f"{where}.back", 'a die has no back: "front" draws each face. Remove it.')
+        raise InputError(where.at("back"), 'a die has no back: "front" draws each face. Remove it.')
     if max(len(raw.front), len(back)) > limits.LAYERS:
         raise InputError(
             where, f"a side is past the limit of {limits.LAYERS:,} layers. Use `each` or an image."
@@ -206,10 +211,10 @@ def read_component(
 def _left_out(records: Sequence[Record], items: Sequence[Item]) -> dict[int, RowLabel]:
     if len(records) == len(items):
         return {}
-    printed = {item.where for item in items}
+    printed = {item.place for item in items}
     labels = {}
     for index, record in enumerate(records):
-        if record.where not in printed:
+        if record.place not in printed:
             name = record.cells.get("name") or record.cells.get("title")
             labels[index] = RowLabel(plain(record.cells.get("id")), plain(name))
     return labels

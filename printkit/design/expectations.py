@@ -8,7 +8,7 @@ from typing import Any
 
 from printkit.core import units
 from printkit.core.colors import Color, color_names
-from printkit.core.errors import Finding, InputError, faults_at, shorten, suggest
+from printkit.core.errors import Finding, InputError, Place, faults_at, shorten, suggest
 from printkit.core.fields import plain
 from printkit.core.templating.templates import evaluate, holds
 from printkit.design import schema
@@ -25,7 +25,7 @@ def check_expectations(design: Design) -> list[Finding]:
     findings = []
     for component in design.components.values():
         for index, rule in enumerate(component.expect):
-            where = f"{component.where}.expect[{index}]"
+            where = component.place.at("expect", index)
             findings += [
                 Finding("error", where, fault, "unmet-expectation")
                 for fault in _faults(design, component, rule, where)
@@ -34,7 +34,7 @@ def check_expectations(design: Design) -> list[Finding]:
 
 
 def _selected(
-    design: Design, component: Component, items: list[Item], condition: str, where: str
+    design: Design, component: Component, items: list[Item], condition: str, where: Place
 ) -> list[Item]:
     """The items for which an expression holds."""
     lang = design.languages[0]
@@ -42,14 +42,14 @@ def _selected(
     return list(compress(items, for_each(design, pieces, condition, where, holds)))
 
 
-def _faults(design: Design, component: Component, rule: schema.Expectation, where: str) -> Iterator[str]:
+def _faults(design: Design, component: Component, rule: schema.Expectation, where: Place) -> Iterator[str]:
     is_chance = any(key is not None for key in (rule.draw, rule.roll, rule.need, rule.chance))
     if rule.count is None and rule.unique is None and rule.every is None and not is_chance:
         raise InputError(where, 'this expects nothing. Add "count", "unique", "every" or "chance".')
     items = list(component.items)
     narrowed = ""
     if rule.where is not None:
-        items = _selected(design, component, items, rule.where, f"{where}.where")
+        items = _selected(design, component, items, rule.where, where.at("where"))
         narrowed = f" where {rule.where}"
     if rule.count is not None:
         least, most = _read(design, rule, where, "count", _count_bounds)
@@ -58,36 +58,38 @@ def _faults(design: Design, component: Component, rule: schema.Expectation, wher
             wanted = least if least == most else f"{least} to {most}"
             yield f"expected {wanted} pieces{narrowed}, but there are {pieces}. Change a count or this rule."
     if rule.unique is not None:
-        yield from _repeats(items, rule.unique, design.palette, f"{where}.unique")
+        yield from _repeats(items, rule.unique, design.palette, where.at("unique"))
     if rule.every is not None:
-        passing = set(_selected(design, component, items, rule.every, f"{where}.every"))
+        passing = set(_selected(design, component, items, rule.every, where.at("every")))
         if failing := [item for item in items if item not in passing]:
             yield f'"{rule.every}" does not hold for {_named(failing)}. Change them or this rule.'
     if is_chance:
         yield from _wrong_chances(design, component, items, rule, where)
 
 
-def _read(design: Design, rule: schema.Expectation, where: str, key: str, parse: Callable[[Any], Any]) -> Any:
-    with faults_at(f"{where}.{key}"):
+def _read(
+    design: Design, rule: schema.Expectation, where: Place, key: str, parse: Callable[[Any], Any]
+) -> Any:
+    with faults_at(where.at(key)):
         return parse(evaluate(getattr(rule, key), design.scope()))
 
 
 def _wrong_chances(
-    design: Design, component: Component, items: list[Item], rule: schema.Expectation, where: str
+    design: Design, component: Component, items: list[Item], rule: schema.Expectation, where: Place
 ) -> Iterator[str]:
     read = partial(_read, design, rule, where)
     if not rule.need or rule.chance is None or (rule.draw is None) == (rule.roll is None):
         raise InputError(where, 'a chance takes "need", "chance", and one of "draw" and "roll". Give those.')
     if rule.roll is not None and rule.where is not None:
-        raise InputError(f"{where}.where", 'a throw takes the dice that "roll" names. Remove this key.')
+        raise InputError(where.at("where"), 'a throw takes the dice that "roll" names. Remove this key.')
     least, most = read("chance", _chance_bounds)
     trial: Experiment = (
-        Drawing(design, component, items, read("draw", plain), f"{where}.draw")
+        Drawing(design, component, items, read("draw", plain), where.at("draw"))
         if rule.roll is None
-        else Throwing(design, read("roll", plain), f"{where}.roll")
+        else Throwing(design, read("roll", plain), where.at("roll"))
     )
-    needs = read_needs(read("need", lambda value: value), f"{where}.need")
-    for size, chance in trial.chances(needs, f"{where}.need").items():
+    needs = read_needs(read("need", lambda value: value), where.at("need"))
+    for size, chance in trial.chances(needs, where.at("need")).items():
         if not least <= chance <= most:
             wanted = " and ".join(f'"{need.text}"' for need in needs)
             yield (
@@ -116,7 +118,7 @@ def _count_bounds(value: Any) -> tuple[int, int]:
     return ends[0], ends[1]
 
 
-def _repeats(items: list[Item], field: str, palette: Mapping[str, Color], where: str) -> Iterator[str]:
+def _repeats(items: list[Item], field: str, palette: Mapping[str, Color], where: Place) -> Iterator[str]:
     groups: dict[str, list[Item]] = {}
     colors = color_names((word for item in items for word in item.fields.get("edges", ())), palette)
     for item in items:
@@ -135,5 +137,5 @@ def _repeats(items: list[Item], field: str, palette: Mapping[str, Color], where:
 
 
 def _named(items: list[Item]) -> str:
-    names = [item.where if ", row " in item.where else f"item {item.id}" for item in items[:_NAMED]]
+    names = [item.where if item.place.row else f"item {item.id}" for item in items[:_NAMED]]
     return " and ".join(names) + (f" and {len(items) - _NAMED} more" if len(items) > _NAMED else "")

@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Struct
 
 from printkit.core import limits, units
-from printkit.core.errors import Finding, InputError, shorten
+from printkit.core.errors import Finding, InputError, Place, shorten
 from printkit.core.fields import BLANK, Truth, Word, plain, split_edges
 from printkit.core.templating import filters
 from printkit.core.templating.templates import Scope, expression, holds, is_template
@@ -68,10 +68,10 @@ def _look_alikes(
             message = (
                 f'"{name}" is "{shorten(cell, 30)}", with a letter in place of a digit. Write it in digits.'
             )
-            yield Finding("warning", record.where, message, "text-as-number", key=key)
+            yield Finding("warning", record.place, message, "text-as-number", key=key)
         elif type(cell) is str and not cell.isascii() and (found := _TWO_ALPHABETS.search(cell)):
             message = f'"{name}" mixes Latin and Cyrillic letters in a word, at "{found[0]}". Type it again.'
-            yield Finding("warning", record.where, message, "mixed-spelling", key=key)
+            yield Finding("warning", record.place, message, "mixed-spelling", key=key)
 
 
 def _changed_by_spreadsheet(
@@ -84,13 +84,13 @@ def _changed_by_spreadsheet(
                 f'"{name}" is the date {cell} among numbers, as a spreadsheet makes of 1-2 or 1/2. '
                 "Format the column as text, and type the cell again."
             )
-            yield Finding("warning", record.where, message, "text-as-number", key=key)
+            yield Finding("warning", record.place, message, "text-as-number", key=key)
         elif isinstance(cell, str) and "??" in cell and record.titles and _LOST_LETTERS.search(cell):
             message = (
                 f'"{name}" has question marks for words, as Excel saves letters that a plain CSV file '
                 "cannot hold. Save the original as CSV UTF-8 or XLSX."
             )
-            yield Finding("warning", record.where, message, "code-page", key=key)
+            yield Finding("warning", record.place, message, "code-page", key=key)
 
 
 def mixed_spellings(records: Sequence[Record], names: UsedNames, key: str) -> Iterator[Finding]:
@@ -120,7 +120,7 @@ def undecided_rows(
     records: Sequence[Record], picked: Sequence[Record], compared: Collection[str], key: str
 ) -> Iterator[Finding]:
     """Rows that `where` drops for an empty cell, in a column that most rows fill with a word."""
-    kept = {record.where for record in picked}
+    kept = {record.place for record in picked}
     for name in (name for name in (records[0].cells if records else ()) if name in compared):
         if 2 * sum(type(record.cells[name]) is str for record in records) <= len(records):
             continue
@@ -133,7 +133,7 @@ def undecided_rows(
                 yield Finding("warning", where, message, "row-not-chosen", key=key)
 
 
-def unused_counts(records: Sequence[Record], read: Collection[str], where: str) -> Iterator[Finding]:
+def unused_counts(records: Sequence[Record], read: Collection[str], where: Place) -> Iterator[Finding]:
     """Columns that look like the number of copies, and that are not among those `read`."""
     names = list(records[0].cells) if records else []
     if any(name in COUNT_FIELDS for name in (*names, *read)):
@@ -187,15 +187,20 @@ _ONLY_IF_PRINTED = ("hidden-row", "doubtful-row")
 
 
 class Item(Struct, frozen=True, eq=False, gc=False):
-    """One kind of piece. `fields` are in the design's first language; `where` names its row."""
+    """One kind of piece. `fields` are in the design's first language; `place` is its row."""
 
     id: str
     position: int
     copies: int
     fields: Mapping[str, Any]
-    where: str
+    place: Place
     translations: Mapping[str, Mapping[str, Any]] | None = None
     row: int = 0
+
+    @property
+    def where(self) -> str:
+        """Its place in words."""
+        return str(self.place)
 
     def fields_in(self, lang: str) -> Mapping[str, Any]:
         return self.translations.get(lang, self.fields) if self.translations else self.fields
@@ -212,11 +217,11 @@ def read_items(
     names: UsedNames,
     records: list[Record],
     count: int,
-    where: str,
+    where: Place,
     translator: Translator,
     findings: list[Finding],
 ) -> tuple[Item, ...]:
-    key, sample = where.rpartition(", ")[2], records[0].cells if records else {}
+    key, sample = where.dotted_key, records[0].cells if records else {}
     if raw.items is None:
         translator.reserve(len(records) * (len(sample) + len(raw.fields)) * len(translator.scopes), where)
     if raw.table is not None or raw.items is not None:
@@ -227,18 +232,18 @@ def read_items(
     for record in records if "edges" in sample and raw.items is None else ():
         record.cells["edges"] = split_edges(record.cells["edges"])
     if raw.where is not None:
-        picked = _picked(raw, records, f"{where}.where", translator)
+        picked = _picked(raw, records, where.at("where"), translator)
         if records and not picked:
             message = (
                 f"{shorten(raw.where)} holds for no item, so nothing prints. Check its spelling and case."
             )
-            findings.append(Finding("warning", f"{where}.where", message, "no-items"))
+            findings.append(Finding("warning", where.at("where"), message, "no-items"))
         findings += undecided_rows(records, picked, compared_in(raw.where), key) if raw.table else ()
         records = picked
     items: dict[str, Item] = {}
     pieces = 0
     for record in records:
-        place, position = record.where, len(items) + 1
+        place, position = record.place, len(items) + 1
         if record.cells.get("id") is BLANK:
             record.cells["id"] = position
         with filters.collected() as found:
@@ -249,9 +254,9 @@ def read_items(
             copies = count * _own_count({**fields, **record.fixed} if record.fixed else fields, place)
         except InputError as error:
             # A row of units has no count, and that is not what is wrong with it.
-            if any(found.code == "doubtful-row" and found.where == place for found in findings):
+            if any(found.code == "doubtful-row" and found.place == place for found in findings):
                 hint = "The row is unlike the others: delete it if it is not a piece."
-                raise InputError(error.where, f"{error.message} {hint}") from None
+                raise InputError(error.place, f"{error.message} {hint}") from None
             raise
         if not copies:
             continue
@@ -263,9 +268,9 @@ def read_items(
                 place, f'the id "{name}" is also that of {items[name].where}. Give each its own.'
             )
         items[name] = Item(name, position, copies, fields, place, translations, record.row)
-    printed = {item.where for item in items.values()}
+    printed = {item.place for item in items.values()}
     findings[:] = (
-        found for found in findings if found.code not in _ONLY_IF_PRINTED or found.where in printed
+        found for found in findings if found.code not in _ONLY_IF_PRINTED or found.place in printed
     )
     return tuple(items.values())
 
@@ -274,11 +279,11 @@ def _fields(
     raw: schema.ComponentTable, record: Record, position: int, total: int, translator: Translator
 ) -> tuple[dict[str, Any], dict[str, dict[str, Any]] | None]:
     if not (raw.fields or raw.items):
-        return translator.fields(record.cells, position, record.where)
+        return translator.fields(record.cells, position, record.place)
     # Templates read these, but they are no fields: an item that only moves has not changed.
     names = {"row": record.row, "total": total}
     lent = {name: names[name] for name in names if name not in record.cells and name not in raw.fields}
-    fields, translations = translator.fields(record.cells | lent, position, record.where, record.fixed)
+    fields, translations = translator.fields(record.cells | lent, position, record.place, record.fixed)
     for each in (fields, *(translations or {}).values()):
         for name in lent:
             each.pop(name, None)
@@ -286,7 +291,7 @@ def _fields(
 
 
 def _picked(
-    raw: schema.ComponentTable, records: list[Record], where: str, translator: Translator
+    raw: schema.ComponentTable, records: list[Record], where: Place, translator: Translator
 ) -> list[Record]:
     """The fields of the rows that are left to other components are worked out only if `where` reads them."""
     scope: Scope = next(iter(translator.scopes.values()))
@@ -294,7 +299,7 @@ def _picked(
     try:
         test = expression(raw.where or "true")
         for position, record in enumerate(records, 1):
-            place = f"{where} (for {record.where})"
+            place = where.with_detail(f" (for {record.place})")
             own = {"id": position, "position": position, "row": record.row, "total": len(records)}
             known = {**scope, **own, **record.cells}
             if (
@@ -310,14 +315,14 @@ def _picked(
     return picked
 
 
-def _own_count(fields: Mapping[str, Any], where: str) -> int:
+def _own_count(fields: Mapping[str, Any], where: Place) -> int:
     found = None
     for name in COUNT_FIELDS:
         if name in fields and fields[name] != "":
             try:
                 copies = units.whole(fields[name])
             except ValueError as error:
-                raise InputError(f'{where}, "{name}"', str(error)) from None
+                raise InputError(where.in_column(name), str(error)) from None
             if found and found[1] != copies:
                 raise InputError(
                     where, f'"{found[0]}" and "{name}" give different counts. Rename one of them.'

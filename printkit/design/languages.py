@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from printkit.core import limits
-from printkit.core.errors import Finding, InputError
+from printkit.core.errors import Finding, InputError, Place
 from printkit.core.files import composed, find_file, read_text
 from printkit.core.templating.templates import expression, holds, is_template, template
 from printkit.design import schema
@@ -254,12 +254,14 @@ class DesignLanguages:
         self._document, self._folder, self._file = document, folder, file
         self.declared = tuple(dict.fromkeys(document.game.languages))
         if not self.declared or not all(CODE.fullmatch(code) for code in self.declared):
-            raise InputError(f"{file}, game.languages", 'list language codes, such as ["en", "bg", "fa"].')
+            raise InputError(
+                Place(file).at("game", "languages"), 'list language codes, such as ["en", "bg", "fa"].'
+            )
         with_books = dict.fromkeys([*po_codes(folder), *po_files])
         self.codes = tuple(dict.fromkeys([*self.declared, *with_books]))
         if len(self.codes) > limits.LANGUAGES:
             raise InputError(
-                f"{file}, game.languages",
+                Place(file).at("game", "languages"),
                 f"{len(self.codes):,} entries are past the limit of {limits.LANGUAGES:,}. Use fewer.",
             )
         self.notices: dict[str, list[Finding]] = {}
@@ -315,7 +317,7 @@ class DesignLanguages:
         try:
             return read_po(self._folder, code, plurals)
         except InputError as error:
-            self.notices[code] = [Finding("error", error.where, error.message, "translation-unreadable")]
+            self.notices[code] = [Finding("error", error.place, error.message, "translation-unreadable")]
             return PoFile(plurals)
 
 

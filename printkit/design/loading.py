@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from printkit.core import resources
-from printkit.core.errors import Finding, InputError, shorten, suggest
+from printkit.core.errors import Finding, InputError, Place, shorten, suggest
 from printkit.core.files import find_file, parse_toml, read_decoded
 from printkit.core.keys import convert
 from printkit.core.toml_lines import naming_lines
@@ -26,40 +26,42 @@ def validate(raw: dict[str, Any], file: str) -> schema.DesignFile:
     version = raw.get("format", schema.FORMAT)
     if version != schema.FORMAT or isinstance(version, bool):
         raise InputError(
-            f"{file}, format",
+            Place(file).at("format"),
             f"this printkit reads format {schema.FORMAT}, not {shorten(repr(version))}. "
             f"Upgrade printkit, or write format = {schema.FORMAT}.",
         )
     # msgspec's path hides the keys of tables, so faults are looked for from the inside out.
     _find_fault(raw, file)
-    return convert(raw, schema.DesignFile, f"{file},")
+    return convert(raw, schema.DesignFile, Place(file))
 
 
 def _find_fault(raw: dict[str, Any], file: str) -> None:
     for key, kind in (("game", schema.GameTable), ("print", schema.Print)):
         if key in raw:
-            convert(raw[key], kind, f"{file}, {key}")
+            convert(raw[key], kind, Place(file).at(key))
     for name, color in _entries(raw.get("palette")):
         if not isinstance(color, str):
-            raise InputError(f"{file}, palette.{name}", 'a colour is text in quotes, such as "#BE4628".')
+            raise InputError(
+                Place(file).at("palette", name), 'a colour is text in quotes, such as "#BE4628".'
+            )
     for key, example in (("styles", "size = 9"), ("groups", "layers = […]")):
         for name, table in _entries(raw.get(key)):
             if not isinstance(table, dict):
                 message = f"this is a table. Write [{key}.{name}], with keys such as {example} under it."
-                raise InputError(f"{file}, {key}.{name}", message)
+                raise InputError(Place(file).at(key, name), message)
     for name, component in _entries(raw.get("components")):
-        path = f"components.{name}"
+        place = Place(file).at("components", name)
         for key, value in _entries(component):
             if key == "print":
-                convert(value, schema.ComponentPrint, f"{file}, {path}.print")
+                convert(value, schema.ComponentPrint, place.at("print"))
             elif key in ("front", "back", "expect") and isinstance(value, dict):
-                raise InputError(f"{file}, {path}.{key}", f"this is a list. Write [[{path}.{key}]].")
+                raise InputError(place.at(key), f"this is a list. Write [[{place.dotted_key}.{key}]].")
             elif key == "expect" and isinstance(value, list):
                 for index, entry in enumerate(value):
-                    convert(entry, schema.Expectation, f"{file}, {path}.expect[{index}]")
+                    convert(entry, schema.Expectation, place.at("expect", index))
             elif key in ("front", "back") and isinstance(value, list):
-                schema.check_tables(value, f"{file}, {path}.{key}")
-        convert(component, schema.ComponentTable, f"{file}, {path}")
+                schema.check_tables(value, place.at(key))
+        convert(component, schema.ComponentTable, place)
 
 
 def _entries(table: object) -> list[tuple[str, Any]]:
@@ -120,23 +122,23 @@ def _with_changed_cells(design: Design, settings: list[tuple[str, Any]]) -> Desi
 
 def _component_notices(design: Design) -> Iterator[Finding]:
     """What a component shares with the one that it extends is said once."""
-    taken = {item.where for component in design.components.values() for item in component.items}
+    taken = {item.place for component in design.components.values() for item in component.items}
     for name, component in design.components.items():
         base = design.written.components[name].extends
         said = {_gist(notice, base) for notice in design.components[base].notices} if base else set()
         for notice in component.notices:
-            is_taken = notice.code == "row-not-chosen" and notice.where in taken
+            is_taken = notice.code == "row-not-chosen" and notice.place in taken
             if not is_taken and _gist(notice, name) not in said:
                 yield notice
 
 
 def _gist(notice: Finding, component: str) -> str:
-    return f"{notice.where}: {notice.message}".replace(f"components.{component}", "")
+    return str(notice).replace(f"components.{component}", "")
 
 
 def _assembled(document: DesignFile, path: Path, file: str, players: int | None) -> Design:
     least, most = read_player_range(document.game, file)
-    where = "--players" if players is not None else f"{file}, game.default_players"
+    where = Place("--players") if players is not None else Place(file).at("game", "default_players")
     if players is None:
         players = most if document.game.default_players is None else document.game.default_players
     if not least <= players <= most:

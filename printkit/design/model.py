@@ -11,10 +11,11 @@ from msgspec.structs import replace
 
 from printkit.core import limits
 from printkit.core.colors import Color, parse_color
-from printkit.core.errors import Finding, InputError, faults_at, suggest
+from printkit.core.errors import Finding, InputError, Place, Where, faults_at, suggest
 from printkit.core.keys import Text
 from printkit.core.templating import budget
 from printkit.core.templating.templates import evaluate, text_of
+from printkit.core.toml_lines import steps_of
 from printkit.design import schema
 from printkit.design.cell_changes import CellChange
 from printkit.design.components import Component, check_name, read_component
@@ -89,7 +90,7 @@ class Design(Struct, frozen=True, eq=False, dict=True):
                 )
         return tuple(dict.fromkeys(known[code] for code in codes)) or self.languages
 
-    def component(self, name: str, where: str = "") -> Component:
+    def component(self, name: str, where: Where = "") -> Component:
         if name not in self.components:
             raise InputError(
                 where or self.file, f'there is no component "{name}". {suggest(name, self.components)}'
@@ -100,7 +101,7 @@ class Design(Struct, frozen=True, eq=False, dict=True):
         """What every template can read, whatever the item."""
         lang = lang or self.languages[0]
         scope = {**self._scopes[lang], "components": self._summaries[lang]}
-        with faults_at(f"{self.file}, game.name"):
+        with faults_at(Place(self.file).at("game", "name")):
             name = evaluate(in_language(self.game.name or self.name, lang), scope)
         scope["game"] = {**scope["game"], "name": name}
         return scope
@@ -114,10 +115,10 @@ class Design(Struct, frozen=True, eq=False, dict=True):
 
     def text(self, value: Text | None, lang: str, key: str) -> str:
         """A text of the design, such as `game.tagline`, as it is printed in `lang`."""
-        with faults_at(f"{self.file}, {key}"):
+        with faults_at(Place(self.file, steps_of(key))):
             return text_of(in_language(value, lang), self.scope(lang), self.language(lang).show)
 
-    def name_of(self, name: str, lang: str, where: str = "") -> str:
+    def name_of(self, name: str, lang: str, where: Where = "") -> str:
         """What a component is called. Empty if it has no name and no PO file translates its key."""
         title = self.component(name, where).title
         if title:
@@ -157,7 +158,7 @@ def read_player_range(game: schema.GameTable, file: str) -> tuple[int, int]:
     ends = [game.players] if isinstance(game.players, int) else game.players
     if not (1 <= len(ends) <= 2 and 1 <= ends[0] <= ends[-1] <= limits.PLAYERS):
         raise InputError(
-            f"{file}, game.players",
+            Place(file).at("game", "players"),
             f"give the least and the most players, from 1 to {limits.PLAYERS}, such as [2, 6].",
         )
     return ends[0], ends[-1]
@@ -178,7 +179,9 @@ def assemble(
         ("components", len(source.components), limits.COMPONENTS),
     ):
         if size > most:
-            raise InputError(f"{file}, {key}", f"{size:,} entries are past the limit of {most:,}. Use fewer.")
+            raise InputError(
+                Place(file).at(key), f"{size:,} entries are past the limit of {most:,}. Use fewer."
+            )
     if not source.components:
         raise InputError(file, "the design has no pieces. Add a table such as [components.cards].")
     known = DesignLanguages(source, folder, file, po_files or {})
@@ -199,14 +202,14 @@ def assemble(
         for table in ("rules", "values"):
             for key, raw in getattr(document, table).items():
                 scope[table][key] = translator.resolve(
-                    raw, code, scope, f"{file}, {table}.{key}", (table, key)
+                    raw, code, scope, Place(file).at(table, key), (table, key)
                 )
         scope["palette"] = {key: color.hex for key, color in _palette(document, scope, file).items()}
         translator.scopes[code] = scope
     first = translator.scopes[codes[0]]
     components: dict[str, Component] = {}
     for key in document.components:
-        where = f"{file}, components.{key}"
+        where = Place(file).at("components", key)
         check_name(key, components, where)
         components[key] = read_component(key, document, folder, where, translator, first, cell_changes)
         if sum(component.pieces for component in components.values()) > limits.PIECES:
@@ -239,7 +242,7 @@ def _palette(document: schema.DesignFile, scope: Any, file: str) -> dict[str, Co
     palette: dict[str, Color] = {}
     earlier: dict[str, str] = {}
     for name, raw in document.palette.items():
-        with faults_at(f"{file}, palette.{name}"):
+        with faults_at(Place(file).at("palette", name)):
             palette[name] = parse_color(evaluate(raw, {**scope, "palette": earlier}), palette)
         earlier[name] = palette[name].hex
     return palette

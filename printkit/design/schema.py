@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from msgspec import field
 
-from printkit.core.errors import InputError
+from printkit.core.errors import InputError, Place
 from printkit.core.keys import Keys, Length, Lengths, Text, about
 from printkit.design.shapes.basic import NAMED_SIZES
 from printkit.design.shapes.registry import KINDS
@@ -226,8 +226,8 @@ class DesignFile(Keys, frozen=True, kw_only=True):
     ] = field(default_factory=dict)
 
 
-def check_tables(tables: Sequence[Any], where: str) -> None:
+def check_tables(tables: Sequence[Any], where: Place) -> None:
     for index, table in enumerate(tables):
         if not isinstance(table, dict):
             example = '{ type = "fill", fill = "red" }'
-            raise InputError(f"{where}[{index}]", f"a layer is a table, such as {example}.")
+            raise InputError(where.at(index), f"a layer is a table, such as {example}.")

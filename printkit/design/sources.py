@@ -9,8 +9,10 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
 from printkit.core import limits, units
-from printkit.core.errors import Finding, InputError, shorten
+from printkit.core.errors import Finding, InputError, Place, shorten
 from printkit.core.fields import BLANK, split_edges
 from printkit.core.files import composed, find_file
 from printkit.core.templating.templates import expression, is_template
@@ -188,7 +190,7 @@ class Record(NamedTuple):
     values that `--set` gives to fields with no cell: computed ones, and the count.
     """
 
-    where: str
+    place: Place
     row: int
     cells: dict[str, Any]
     titles: Mapping[str, str] = {}
@@ -209,7 +211,7 @@ def read_records(
     names: UsedNames,
     read: KeyReader,
     folder: Path,
-    where: str,
+    where: Place,
     translator: Translator,
     findings: list[Finding],
 ) -> list[Record]:
@@ -220,30 +222,30 @@ def read_records(
         name = read("table", str)
         path = read("table", lambda value: find_file(folder, str(value)))
         wanted = names.read.difference(*translator.scopes.values())
-        key, languages = where.rpartition(", ")[2], translator.declared
+        key, languages = where.dotted_key, translator.declared
         source = Source(name, raw, key, findings, languages, wanted, raw.extends or "")
-        return [Record(row.where, row.number, row.cells, row.titles) for row in read_table(path, source)]
+        return [Record(row.place, row.number, row.cells, row.titles) for row in read_table(path, source)]
     for option in TableOptions.__struct_fields__:
         if getattr(raw, option) is not None:
             message = "the items do not come from a table, so this has no effect. Remove it."
-            findings.append(Finding("warning", f"{where}.{option}", message, "no-effect"))
+            findings.append(Finding("warning", where.at(option), message, "no-effect"))
     if raw.items is not None:
         # As in a table, a field that only some items have is empty in the others.
         blanks = {key: BLANK for item in raw.items for key in item}
         translator.reserve(len(raw.items) * (len(blanks) + len(raw.fields)) * len(translator.scopes), where)
-        return [Record(f"{where}.items[{at}]", at + 1, blanks | item) for at, item in enumerate(raw.items)]
+        return [Record(where.at("items", at), at + 1, blanks | item) for at, item in enumerate(raw.items)]
     if raw.images is not None:
         pictures = enumerate(named_pictures(read("images", lambda value: _pictures(folder, str(value)))), 1)
         return [
-            Record(file, row, {"file": file, "name": name, "count": copies, "back": back or BLANK})
+            Record(Place(file), row, {"file": file, "name": name, "count": copies, "back": back or BLANK})
             for row, (file, name, copies, back) in pictures
         ]
     if raw.range is not None:
         numbers = enumerate(read("range", _numbers), 1)
-        return [Record(f"{where}, number {number}", row, {"number": number}) for row, number in numbers]
+        return [Record(replace(where, number=number), row, {"number": number}) for row, number in numbers]
     if raw.arrangements is not None:
         orders = enumerate(arrangements(read("arrangements", _colors)), 1)
-        return [Record(f"{where}, number {n}", n, {"edges": edges, "number": n}) for n, edges in orders]
+        return [Record(replace(where, number=n), n, {"edges": edges, "number": n}) for n, edges in orders]
     return [Record(where, 1, {})]
 
 

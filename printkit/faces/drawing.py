@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from printkit.core import limits
 from printkit.core.colors import BLACK, WHITE
+from printkit.core.errors import Place
 from printkit.core.fields import split_edges
 from printkit.core.templating.templates import Scope
 from printkit.design.components import Component
@@ -90,7 +91,7 @@ class Faces:
         self._sides = {
             side: [
                 LayerPainter(easel, layer, varying)
-                for layer in easel.book.read_all(layers, f"{component.where}.{side}")
+                for layer in easel.book.read_all(layers, component.place.at(side))
             ]
             for side, layers in (("front", component.front), ("back", component.back))
         }
@@ -130,7 +131,7 @@ class Faces:
             return [lightened(nodes, lettering, self._frames[side].shape.outline) for nodes in drawn]
         return list(map(tuple, drawn))
 
-    def _spot(self, item: Item, copy: int, frame: Frame, face: Any) -> tuple[Scope, str, Frame]:
+    def _spot(self, item: Item, copy: int, frame: Frame, face: Any) -> tuple[Scope, Place | None, Frame]:
         assets, serial = self._assets, self._earlier[item.position - 1] + copy
         scope = {
             **assets.scope,
@@ -142,7 +143,7 @@ class Faces:
             scope["face"] = face
         if frame.shape.counts_edges and (edges := scope.get("edges")):
             frame = replace(frame, edges=len(split_edges(edges)) or frame.edges)
-        return scope, "" if item.where == self.component.where else item.where, frame
+        return scope, None if item.place == self.component.place else item.place, frame
 
 
 # A design in one language and one ink, ready to draw.

@@ -89,7 +89,7 @@ def _piece(context: RenderContext, placed: Placed) -> tuple[Node, Outline]:
         items = {item.id: item for item in component.items}
         if placed.item not in items:
             raise InputError(
-                component.where, f'there is no item "{placed.item}". {suggest(placed.item, items)}'
+                component.place, f'there is no item "{placed.item}". {suggest(placed.item, items)}'
             )
         outline = (shape.turned_over() if placed.side == "back" else shape).shown_outline
         face = shape.sides(False)[0].face if placed.face is None else placed.face

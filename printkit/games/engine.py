@@ -9,7 +9,7 @@ from random import Random
 from typing import Any, ClassVar, NamedTuple
 
 from printkit.core import units
-from printkit.core.errors import Finding, InputError, faults_at
+from printkit.core.errors import Finding, InputError, Place, Where, faults_at
 from printkit.design.components import Component
 from printkit.design.items import Item
 from printkit.design.model import Design
@@ -89,7 +89,9 @@ class Game(ABC):
 
     def person_bot(self, ask: Ask) -> Any:
         """For `play`: a bot whose choices a person makes. They read the game's log, too."""
-        raise InputError(f"{self.design.file}, rules.engine", "this engine has no seat for a person.")
+        raise InputError(
+            Place(self.design.file).at("rules", "engine"), "this engine has no seat for a person."
+        )
 
     @abstractmethod
     def play(self, bots: Sequence[Any], rng: Random, log: Log | None = None) -> Outcome:
@@ -129,7 +131,7 @@ def leaders(scores: Sequence[Any]) -> tuple[int, ...]:
 # Reading an engine's rule values and pieces from a design.
 
 
-def check_limit(count: int, limit: int, things: str, where: str) -> None:
+def check_limit(count: int, limit: int, things: str, where: Where) -> None:
     """More than this can be printed, but not played or solved."""
     if count > limit:
         raise InputError(
@@ -137,8 +139,8 @@ def check_limit(count: int, limit: int, things: str, where: str) -> None:
         )
 
 
-def rule_place(design: Design, key: str) -> str:
-    return f"{design.file}, rules.{key}"
+def rule_place(design: Design, key: str) -> Place:
+    return Place(design.file).at("rules", key)
 
 
 def whole_rule(design: Design, key: str, default: int, least: int = 1) -> int:
@@ -174,16 +176,18 @@ def needed_component(design: Design, name: str, shape: str | None = None) -> Com
         )
     component = design.components[name]
     if shape and component.shape.kind != shape:
-        raise InputError(f"{component.where}.shape", f'the engine cannot play with these. Make it "{shape}".')
+        raise InputError(
+            component.place.at("shape"), f'the engine cannot play with these. Make it "{shape}".'
+        )
     return component
 
 
 def needed_field(item: Item, name: str) -> object:
     if name not in item.fields:
-        raise InputError(item.where, f'the engine needs a field "{name}". Add it, or rename a column.')
+        raise InputError(item.place, f'the engine needs a field "{name}". Add it, or rename a column.')
     return item.fields[name]
 
 
 def whole_field(item: Item, name: str) -> int:
-    with faults_at(f'{item.where}, "{name}"'):
+    with faults_at(item.place.in_column(name)):
         return units.whole(needed_field(item, name))

@@ -5,7 +5,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from printkit.core.errors import InputError, fail_on_errors, shorten, suggest
+from printkit.core.errors import InputError, Place, Where, fail_on_errors, shorten, suggest
 from printkit.design.model import Design
 from printkit.games.engine import Engine, OddsOption
 
@@ -22,7 +22,7 @@ def engine_of(design: Design) -> Engine:
     """A design's own rules are never run from here, so their engine has no variants."""
     if script_name(design):
         return Engine({})
-    where = f"{design.file}, rules.engine"
+    where = Place(design.file).at("rules", "engine")
     name = str(design.rules.get("engine") or "").strip().lower()
     known = _engines()
     if not name:
@@ -62,7 +62,7 @@ def _engines() -> dict[str, str]:
     return installed | {name: f"{__package__}.{name}.engine:ENGINE" for name in bundled}
 
 
-def _load(point: str, where: str) -> Engine:
+def _load(point: str, where: Where) -> Engine:
     try:
         engine = resolve_name(point)
     except Exception as error:
@@ -87,4 +87,4 @@ def booklet_values(design: Design) -> dict[str, Any]:
     try:
         return engine.examples(design)
     except InputError as error:
-        raise InputError(error.where, f"the booklet's examples cannot be played: {error.message}") from None
+        raise InputError(error.place, f"the booklet's examples cannot be played: {error.message}") from None

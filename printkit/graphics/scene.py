@@ -15,6 +15,7 @@ from PIL import Image as Pillow
 from printkit.core import workers
 from printkit.core.cache import unpickled
 from printkit.core.colors import Color
+from printkit.core.errors import Place
 from printkit.core.pixels import THUMBNAIL, Mode, planes_of, png_file, thumbnail_of
 from printkit.graphics.geometry import IDENTITY, Box, Matrix, Path, Point
 from printkit.graphics.text.lines import Run
@@ -106,7 +107,7 @@ class Text(Struct, frozen=True, eq=False):
     """Shaped glyphs, as the typesetter placed them. `source` is the place of the layer that set them."""
 
     runs: tuple[Run, ...]
-    source: str = ""
+    source: Place | None = None
 
 
 class Group(Struct, frozen=True, eq=False, weakref=True):

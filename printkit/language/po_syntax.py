@@ -13,7 +13,7 @@ from pathlib import Path
 from babel.messages.pofile import escape, normalize
 
 from printkit.core import limits
-from printkit.core.errors import InputError, shorten
+from printkit.core.errors import InputError, Place, shorten
 from printkit.core.files import find_file, read_bytes, read_decoded
 from printkit.language.po_file import (
     BRACE_FORMAT,
@@ -85,14 +85,14 @@ def read_po(folder: Path, code: str, usual: PluralForms) -> PoFile:
             entry = _entry(raw, plurals, charset)
         except UnicodeError:
             cause = f"an escape such as \\344 in this entry is no letter in {charset}. Type the letter."
-            raise InputError(f"{where}, line {raw.line}", cause) from None
+            raise InputError(Place(where, line=raw.line), cause) from None
         key = (entry.message.text, entry.message.context)
         if raw.is_obsolete:
             retired.append(entry)
         elif key in entries or raw.is_header:
             first_line = header.line if raw.is_header else entries[key].line
             cause = f'"{shorten(key[0], 40)}" is there twice: also on line {first_line}. Delete one.'
-            raise InputError(f"{where}, line {raw.line}", cause)
+            raise InputError(Place(where, line=raw.line), cause)
         else:
             entries[key] = entry
     opening, closing = "\n".join(header.comments), "\n".join(end.comments)
@@ -135,7 +135,7 @@ def _raw_entries(text: str, where: str) -> Iterator[_RawEntry]:
         found = _LINE.fullmatch(line)
         if not found or not _may_follow(found[1], raw):
             raise InputError(
-                f"{where}, line {number}",
+                Place(where, line=number),
                 f"{shorten(typed.strip(), 40)} cannot be read. Write each text after its msgid or msgstr, "
                 'between straight quotes, with \\" for a quote inside it.',
             )
@@ -148,7 +148,7 @@ def _raw_entries(text: str, where: str) -> Iterator[_RawEntry]:
         raw = _RawEntry()
     if raw.strings:
         cause = "this entry is not whole. Give it a msgid and then a msgstr."
-        raise InputError(f"{where}, line {raw.line}", cause)
+        raise InputError(Place(where, line=raw.line), cause)
     yield raw
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Protocol
 
 from printkit.core import limits
-from printkit.core.errors import Finding, InputError
+from printkit.core.errors import Finding, InputError, Place
 from printkit.core.fields import Phrase, Translated, original_text, split_edges
 from printkit.core.templating import budget
 from printkit.core.templating.templates import Scope, evaluate, is_template, template
@@ -44,10 +44,11 @@ class Translator:
         self._columns: dict[str, dict[str, str]] = {}
         self._computed: Mapping[str, Any] = {}
         self._typed = False
-        self._where = self._component = ""
+        self._where = Place("")
+        self._component = ""
         self._values = self._characters = 0
 
-    def reserve(self, values: int, where: str) -> None:
+    def reserve(self, values: int, where: Place) -> None:
         """Count the fields that are about to be made, over all components."""
         self._values += values
         if self._values > limits.DESIGN_FIELDS:
@@ -55,10 +56,10 @@ class Translator:
                 where, f"items × fields × languages is past the limit of {limits.DESIGN_FIELDS:,}. Use fewer."
             )
 
-    def learn(self, sample: Fields, computed: Mapping[str, Any], *, typed: bool, where: str) -> None:
+    def learn(self, sample: Fields, computed: Mapping[str, Any], *, typed: bool, where: Place) -> None:
         """Get ready for one component. Only `typed` records, written in the design, hold templates."""
         self._computed, self._typed, self._where = computed, typed, where
-        self._component = where.rpartition(", components.")[2]
+        self._component = where.component
         self._columns = {}
         for column in sample:
             for code in self._codes:
@@ -71,7 +72,7 @@ class Translator:
                     self._note("warning", code, where, f'"{name}" has no {code} text. Add "{name}_{code}".')
 
     def fields(
-        self, record: Fields, position: int, where: str, fixed: Mapping[str, Any] = {}
+        self, record: Fields, position: int, where: Place, fixed: Mapping[str, Any] = {}
     ) -> tuple[Fields, dict[str, Fields] | None]:
         """The fields in the first language, and in each other one where they differ.
 
@@ -83,7 +84,7 @@ class Translator:
         return first, dict(zip(self._codes[1:], others, strict=True)) or None
 
     def _fields_in(
-        self, code: str, record: Fields, position: int, where: str, fixed: Mapping[str, Any]
+        self, code: str, record: Fields, position: int, where: Place, fixed: Mapping[str, Any]
     ) -> Fields:
         fields = dict(record)
         given: set[str] = set()
@@ -106,17 +107,19 @@ class Translator:
         for name, raw in fields.items() if self._typed or code in self._books else ():
             path = () if name in given else (name,)
             if self._typed:
-                fields[name] = scope[name] = self.resolve(raw, code, scope, f"{where}.{name}", path)
+                fields[name] = scope[name] = self.resolve(raw, code, scope, where.at(name), path)
             else:
                 fields[name] = scope[name] = self._text(raw, code, where, path, name)
         for name, raw in self._computed.items():
-            place = f"{self._where}.fields.{name}" + ("" if where == self._where else f" (item {position})")
+            place = self._where.at("fields", name)
+            if where != self._where:
+                place = place.with_detail(f" (item {position})")
             fields[name] = scope[name] = self.resolve(fixed.get(name, raw), code, scope, place, (name,))
         if "edges" in fields:
             fields["edges"] = split_edges(fields["edges"])
         return fields
 
-    def resolve(self, raw: Any, code: str, scope: Scope, where: str, path: KeyPath = ()) -> Any:
+    def resolve(self, raw: Any, code: str, scope: Scope, where: Place, path: KeyPath = ()) -> Any:
         """One value as written in the design: its language picked and its templates worked out.
 
         `path` is how templates reach it. Without one, it is taken to be in this language already.
@@ -135,7 +138,7 @@ class Translator:
                 return self._by_language(raw, code, scope, where, path)
             return {
                 self._key(key, code, where, path): self.resolve(
-                    value, code, scope, f"{where}.{key}", path and (*path, key)
+                    value, code, scope, where.at(key), path and (*path, key)
                 )
                 for key, value in raw.items()
             }
@@ -146,21 +149,21 @@ class Translator:
             raise InputError(where, str(error)) from None
         return value
 
-    def _key(self, key: str, code: str, where: str, path: KeyPath) -> str:
+    def _key(self, key: str, code: str, where: Place, path: KeyPath) -> str:
         """A loop over a table may print its keys."""
         is_printed = code in self._books and self._has_po(code) and (*path, KEYS) in self._usage.printed
-        found = self._books[code].text(key, where) if is_printed else None
+        found = self._books[code].text(key, str(where)) if is_printed else None
         return Translated(key, found, as_data=True) if found else key
 
-    def _by_language(self, raw: Fields, code: str, scope: Scope, where: str, path: KeyPath) -> Fields:
+    def _by_language(self, raw: Fields, code: str, scope: Scope, where: Place, path: KeyPath) -> Fields:
         """A table that templates read as `values.names[lang]`."""
-        found = {key: self.resolve(value, code, scope, f"{where}.{key}") for key, value in raw.items()}
+        found = {key: self.resolve(value, code, scope, where.at(key)) for key, value in raw.items()}
         if code not in raw and self._has_po(code) and self._codes[0] in raw:
             found[code] = self.resolve(raw[self._codes[0]], code, scope, where, path)
         return found
 
     def _evaluated(
-        self, raw: Any, code: str, scope: Scope, where: str, path: KeyPath, *, in_list: bool = False
+        self, raw: Any, code: str, scope: Scope, where: Place, path: KeyPath, *, in_list: bool = False
     ) -> Any:
         book = self._books.get(code)
         if book and isinstance(raw, list | tuple):
@@ -178,7 +181,7 @@ class Translator:
         show = self._design.languages[code].show
         if code == self._codes[0] or not path or not self._usage.prints(path):
             return Phrase.of(value, template(raw).text(scope, show))
-        source = translate_text(raw, book, where.partition(" (item ")[0]) if book else raw
+        source = translate_text(raw, book, str(where.with_detail(""))) if book else raw
         shown = template(source if self._has_po(code) else raw).text(scope, show)
         original = template(raw).text(scope, original_text)
         if original == value and not self._has_po(code):
@@ -186,7 +189,7 @@ class Translator:
         return Translated(original, shown, self._usage.is_data(path))
 
     def _text(
-        self, value: Any, code: str, where: str, path: KeyPath, context: str = "", *, in_list: bool = False
+        self, value: Any, code: str, where: Place, path: KeyPath, context: str = "", *, in_list: bool = False
     ) -> Any:
         """A value that is no template, translated if the design prints it."""
         book = self._books.get(code)
@@ -194,23 +197,23 @@ class Translator:
             return value
         if self._usage.lists(path) and not in_list:
             for word in split_edges(value):
-                book.word(word, where)
+                book.word(word, str(where))
         if (
             isinstance(value, str)
             and self._usage.prints(path)
-            and (found := book.text(value, where, context))
+            and (found := book.text(value, str(where), context))
         ):
             return Translated(value, found, self._usage.is_data(path))
         return value
 
-    def _paired(self, original: Any, translated: Any, code: str, path: KeyPath, where: str) -> Any:
+    def _paired(self, original: Any, translated: Any, code: str, path: KeyPath, where: Place) -> Any:
         """A translation that the design gives. One that names a colour or a picture stands for itself."""
         if not (isinstance(original, str) and isinstance(translated, str)):
             return translated
         is_printed, book = self._usage.prints(path), self._books.get(code)
         if book and is_printed and book.marks.has_words(original):
             book.given += 1
-            book.pairs.append(Pair(where, str(original), str(translated)))
+            book.pairs.append(Pair(str(where), str(original), str(translated)))
         is_apart = is_template(translated) or bool(original) != bool(translated)
         if is_apart or original == translated or translated in self._design.names:
             return translated
@@ -233,7 +236,7 @@ class Translator:
                 "characters. Make them shorter."
             )
 
-    def _note(self, level: Any, code: str, where: str, message: str) -> None:
+    def _note(self, level: Any, code: str, where: Place, message: str) -> None:
         """What a PO file lacks is named with its other gaps."""
         if not self._has_po(code):
             self.notices.setdefault(code, []).append(Finding(level, where, message, "translation-missing"))

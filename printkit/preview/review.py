@@ -82,5 +82,5 @@ def review_design(subject: Subject) -> Review:
             statistics[lang] = [section._asdict() for section in stats_sections(stats(design, lang=lang))]
         findings = check(design, lang=subject.lang, **subject.pdf_options)["findings"]
     except Exception as error:
-        findings = [finding._asdict() for finding in findings_of(error)]
+        findings = [finding.as_json() for finding in findings_of(error)]
     return {"findings": findings, "statistics": statistics}

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypedDict
 
-from printkit.core.errors import PrintkitError
+from printkit.core.errors import Place, PrintkitError
 from printkit.design.items import Item
 from printkit.faces.drawing import Faces, RenderContext
 from printkit.graphics.scene import Group, Node, Text
@@ -60,7 +60,7 @@ def _words(context: RenderContext, faces: Faces, item: Item, copy: int) -> Itera
 
 def _printed(face: Iterable[Node]) -> Iterator[str]:
     """Each run of letters, and all of each layer's together, since a curve sets its letters one by one."""
-    by_layer: dict[str, list[str]] = {}
+    by_layer: dict[Place | None, list[str]] = {}
     for text in _texts(face):
         for run in text.runs:
             letters = [glyph.text for glyph in run.font.decode(run.glyphs)]

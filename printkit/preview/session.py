@@ -139,7 +139,7 @@ class Session:
         with DRAWING:
             snapshot = self._snapshot
             if self.errors or snapshot is None:
-                return {"errors": [error._asdict() for error in self.errors]}
+                return {"errors": [error.as_json() for error in self.errors]}
         subject = replace(snapshot.subject, lang=snapshot.known_language(lang))
         label = snapshot.design.name
         if only:
@@ -169,7 +169,7 @@ class Session:
                 "titles": titles,
                 "languages": list(names.items()),
                 "lang": self._wanted.get("lang"),
-                "errors": [error._asdict() for error in self.errors],
+                "errors": [error.as_json() for error in self.errors],
                 "reviewed": self._reviewed,
                 "choices": choices,
             }

@@ -15,7 +15,6 @@ from printkit.design.items import Item
 from printkit.design.model import Design
 from printkit.faces.drawing import RenderContext
 from printkit.faces.fingerprints import Fingerprints
-from printkit.faces.proofing.findings import split_place
 from printkit.graphics.scene import Bitmap, Group, Image, Node, Page
 from printkit.preview.galleries import TABS, Gallery, PlannedCopy, shown_pieces
 from printkit.preview.search import PieceFinder, Targets, is_faulty
@@ -154,7 +153,7 @@ class Snapshot:
                     failed[place] = tile
                     errors += errors_of(error)
         met = self._copy(view.lang).context.findings
-        errors += [found._asdict() for found in met if found.level == "error"]
+        errors += [found.as_json() for found in met if found.level == "error"]
         return {"tiles": tiles, "failed": failed, "errors": errors}
 
     def language_of_fault(self, lang: str, name: str, place: int) -> str:
@@ -165,9 +164,13 @@ class Snapshot:
     def with_targets(self, findings: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
         """With the pieces that each concerns, and its `layer`: where it is, less the row."""
         return [
-            {**each, "targets": self._targets.of(each), "layer": split_place(self.design, each["where"])[1]}
+            {**each, "targets": self._targets.of(each), "layer": self._less_row(each["where"])}
             for each in findings
         ]
+
+    def _less_row(self, where: str) -> str:
+        _, joint, key = where.rpartition(f": {self.design.file}, ")
+        return f"{self.design.file}, {key}" if joint else where
 
     def rows(self) -> dict[str, Any]:
         """By which the page follows a piece to its new place after an edit."""

@@ -53,7 +53,7 @@ def findings_of(error: Exception) -> list[Finding]:
     if isinstance(error, CheckFailed | MissingFiles):
         return list(error.findings)
     if isinstance(error, InputError):
-        return [Finding("error", error.where, error.message, "unreadable", error.line)]
+        return [Finding("error", error.place, error.message, "unreadable", error.line)]
     cause = f"{type(error).__name__}: {shorten(error, 200)}"
     message = f"printkit failed on this design ({cause}). Undo the last edit."
     return [Finding("error", "", message, "preview-failed")]
@@ -61,9 +61,9 @@ def findings_of(error: Exception) -> list[Finding]:
 
 def errors_of(error: Exception) -> list[dict[str, Any]]:
     """The errors behind an exception, as the page takes them."""
-    return [found._asdict() for found in findings_of(error) if found.level == "error"]
+    return [found.as_json() for found in findings_of(error) if found.level == "error"]
 
 
 def failure(message: str) -> dict[str, Any]:
     """An error of the preview's own, as the page takes it."""
-    return Finding("error", "", message, "preview-failed")._asdict()
+    return Finding("error", "", message, "preview-failed").as_json()

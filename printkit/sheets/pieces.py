@@ -89,7 +89,7 @@ def sticker_pieces(faces: Faces, sticker: Sticker) -> list[Piece]:
     sets = [(item, item.copies + -(-item.copies // _DICE_PER_SPARE)) for item in faces.component.items]
     if (total := len(shape.faces) * sum(count for _, count in sets)) > limits.PIECES:
         raise InputError(
-            faces.component.where,
+            faces.component.place,
             f"{total:,} stickers are past the limit of {limits.PIECES:,} pieces. Lower the count.",
         )
     pieces = []

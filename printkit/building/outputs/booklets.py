@@ -88,7 +88,7 @@ def set_booklet(
         values = source_values(design, source)
         document = make_booklet(source, where, context, (width / scale, height / scale), values)
     except InputError as error:
-        return None, [*findings, Finding("error", error.where, error.message, "booklet-fault")]
+        return None, [*findings, Finding("error", error.place, error.message, "booklet-fault")]
     except CheckFailed as failure:
         return None, [*findings, *failure.findings]
     findings += [finding for finding in context.findings if finding not in earlier]

@@ -12,7 +12,7 @@ from printkit.building.outputs.booklets import has_booklet
 from printkit.building.outputs.leaflet import holds_booklet, leaflet_stack
 from printkit.building.plan import BuildPlan
 from printkit.building.stacks import Stack, imprinted, is_deck
-from printkit.core.errors import Finding, faults_at
+from printkit.core.errors import Finding, Place, faults_at
 from printkit.design.components import Component
 from printkit.design.model import Design
 from printkit.design.tableau import Placed, Tableau
@@ -225,7 +225,7 @@ def _art(context: RenderContext) -> BoxArt:
     )
     if pieces_show_openmoji(context) or _shows_openmoji(context, words):
         words = words._replace(emoji_credit=emoji_credit(context.language))
-    with faults_at(f"{design.file}, game.cover"):
+    with faults_at(Place(design.file).at("game", "cover")):
         if cover:
             context.art(cover)
     return BoxArt(context, words, theme.accent, cover)

@@ -14,7 +14,7 @@ from jinja2 import nodes
 from printkit.booklet.source import BookletSource, booklet_name, booklet_source
 from printkit.building.translating.merging import merged, records
 from printkit.core import limits
-from printkit.core.errors import CheckFailed, Finding, counted, shorten
+from printkit.core.errors import CheckFailed, Finding, Place, counted, shorten
 from printkit.core.templating.templates import is_template, template
 from printkit.design.model import Design
 from printkit.language.catalogues import column_suffix
@@ -66,11 +66,11 @@ def compare_booklets(source: BookletSource, translation: BookletSource) -> Bookl
         )
         return BookletComparison([Finding("warning", translation.where, message, "booklet-differs")], 0, [])
     for theirs, ours in _aligned(wanted, given):
-        where = f"{translation.where}, line {ours.line}" if ours else translation.where
+        where = Place(translation.where, line=ours.line if ours else None)
         named = f'"{theirs.title}" ({source.where}, line {theirs.line})' if theirs else ""
         if theirs and ours:
             if theirs.words != ours.words:
-                pairs.append(Pair(where, theirs.label, ours.label, is_digest=True))
+                pairs.append(Pair(str(where), theirs.label, ours.label, is_digest=True))
             if differences := list(_differences(theirs, ours)):
                 message = (
                     f"beside {named}, this section {' and '.join(differences)}. Bring the two into step."
@@ -80,7 +80,7 @@ def compare_booklets(source: BookletSource, translation: BookletSource) -> Bookl
             for line, text in (each for each in ours.paragraphs if each[1] in copied):
                 message = f'"{shorten(text, 40)}" is in another language, as in {source.where}. Translate it.'
                 findings.append(
-                    Finding("warning", f"{translation.where}, line {line}", message, "translation-missing")
+                    Finding("warning", Place(translation.where, line=line), message, "translation-missing")
                 )
         elif ours:
             message = f'the section "{ours.title}" is not in {source.where}. Add it there, or take it out.'
@@ -290,7 +290,7 @@ def describe(code: str, figures: Progress) -> str:
 def entry_findings(design: Design, code: str, entries: Sequence[Entry]) -> Iterator[Finding]:
     book, source = design.books[code], design.languages[0]
     for entry in (each for each in entries if each.is_begun):
-        where = f"{po_name(code)}, line {entry.line}" if entry.line else po_name(code)
+        where = Place(po_name(code), line=entry.line)
         text = f'the translation of "{shorten(entry.message.text, 40)}" ({entry.notes[0]})'
         if entry.fuzzy:
             cause = f'was made for "{_changed_part(entry)}"' if entry.previous else "is marked fuzzy"

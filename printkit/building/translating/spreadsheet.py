@@ -298,7 +298,7 @@ class TranslatorSheet:
         )
 
     def _warn(self, row: _Row, message: str) -> None:
-        where = f"{self._source.name}, row {row.number}"
+        where = self._source.place(row.number)
         self.findings.append(Finding("warning", where, message, "translation-conflict"))
 
 

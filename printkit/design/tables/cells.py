@@ -206,7 +206,7 @@ class _Column:
 
     def _fault(self, text: str, message: str) -> InputError:
         row = self._rows[self._cells.index(text)]
-        return InputError(f'{self._source.name}, row {row}, "{self._name}"', message)
+        return InputError(self._source.place(row).in_column(self._name), message)
 
 
 def _without_point(number: Any) -> int | float:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, Any, NamedTuple
 
 from printkit.core import limits
-from printkit.core.errors import Finding, InputError
+from printkit.core.errors import Finding, InputError, Place
 from printkit.core.keys import Keys, about
 
 # The design keys that settle how a table file is read.
@@ -73,8 +73,8 @@ class Source(NamedTuple):
     wanted: frozenset[str] = frozenset()
     extends: str = ""
 
-    def place(self, row: int | None) -> str:
-        return f"{self.name}, row {row}" if row else self.name
+    def place(self, row: int | None) -> Place:
+        return Place(self.name, row=row or None)
 
     def warn(self, code: str, message: str, row: int | None = None) -> None:
         self.findings.append(Finding("warning", self.place(row), message, code, key=self.key))
@@ -115,7 +115,7 @@ class Row(NamedTuple):
 
     number: int
     cells: dict[str, Any]
-    where: str
+    place: Place
     titles: Mapping[str, str]
 
 

@@ -267,7 +267,7 @@ def pieces_among(rows: list[Row], source: Source) -> list[Row]:
             for number, reason in found.items():
                 _leave_out(number, reason, source)
             rows = [row for row in rows if row.number not in found]
-    named = {finding.where for finding in source.findings if finding.code == "doubtful-row"}
+    named = {finding.place for finding in source.findings if finding.code == "doubtful-row"}
     for number, reason in odd_rows(rows):
         if source.place(number) not in named:
             named.add(source.place(number))

@@ -5,7 +5,7 @@ from functools import partial
 
 from printkit.core import limits
 from printkit.core.colors import Color, parse_color
-from printkit.core.errors import Finding, InputError, suggest
+from printkit.core.errors import Finding, InputError, Place, nearest
 from printkit.core.files import MissingFile, composed
 from printkit.design.model import Design
 from printkit.faces.layers.styles import Styles
@@ -22,7 +22,7 @@ from printkit.graphics.text.typesetter import Typesetter
 
 class LayerTally:
     def __init__(self) -> None:
-        self.where = ""
+        self.where = Place("")
         self.count = 0
 
     def add(self, layers: int = 1) -> None:
@@ -62,7 +62,7 @@ class Assets:
         )
         self.scope = design.scope(lang) | {"ink": ink}
         # Told each layer's place and nodes whenever it draws anew, also if it draws nothing.
-        self.witness: Callable[[str, Sequence[Node]], None] = lambda where, nodes: None
+        self.witness: Callable[[Place, Sequence[Node]], None] = lambda where, nodes: None
         self.styles = Styles(design.written.styles, design.file)
         self.tally = LayerTally()
         # What the layers of the face in hand have found. The places name no row.
@@ -140,8 +140,9 @@ class Assets:
                 if path.suffix.lower() == suffix
             }
         if name.lower() not in self._icons:
-            hint = suggest(name, self._icons, listed=0)
-            remedy = hint if hint.startswith("Did") else f"Add it, or write \\:{name}: to print the colons."
+            remedy = f"Add it, or write \\:{name}: to print the colons."
+            if close := nearest(name, self._icons):
+                remedy = f'Did you mean "{close}"?'
             raise MissingFile(f"the icon :{name}: needs the file art/{name}.svg. {remedy}")
         return self._icons[name.lower()]
 

@@ -6,8 +6,10 @@ from contextlib import suppress
 from itertools import islice
 from typing import Annotated, Any
 
+from msgspec.structs import replace
+
 from printkit.core import limits
-from printkit.core.errors import Finding, InputError
+from printkit.core.errors import Finding, InputError, Place
 from printkit.core.keys import Keys, about, convert, unknown_key
 from printkit.core.templating.templates import is_template
 from printkit.design.model import Design
@@ -30,13 +32,17 @@ def check_layers(document: DesignFile, file: str) -> None:
     """Raises `InputError`."""
     book = LayerBook.of(document, file)
     for name, style in document.styles.items():
-        _check_style(style, f"{file}, styles.{name}")
+        _check_style(style, Place(file).at("styles", name))
     for name in document.styles:
-        book.styles.keys(name, file)
+        book.styles.keys(name, Place(file))
     for name, group in document.groups.items():
-        convert(group, GroupTable, f"{file}, groups.{name}")
+        convert(group, GroupTable, Place(file).at("groups", name))
     uses = [
-        book.read({"type": Given("group", file), "use": Given(name, file)}, f"{file}, groups.{name}", None)
+        book.read(
+            {"type": Given("group", Place(file)), "use": Given(name, Place(file))},
+            Place(file).at("groups", name),
+            None,
+        )
         for name in document.groups
     ]
     nested = (layer for layer in book.walk([*outermost(document, book), *uses]) if layer.outer)
@@ -44,7 +50,7 @@ def check_layers(document: DesignFile, file: str) -> None:
         while layer.outer:
             layer = layer.outer
         raise InputError(
-            layer.where,
+            layer.place,
             f"counting every use of a group, the design is past the limit of {limits.NESTED_LAYERS:,} "
             "nested layers. Use groups less often within groups.",
         )
@@ -54,22 +60,22 @@ def outermost(document: DesignFile, book: LayerBook) -> Iterator[WrittenLayer]:
     for name, component in document.components.items():
         for side, layers in (("front", component.front), ("back", component.back)):
             if isinstance(layers, list):
-                yield from book.read_all(layers, f"{book.file}, components.{name}.{side}")
+                yield from book.read_all(layers, Place(book.file).at("components", name, side))
 
 
-def _check_style(style: LayerTable, where: str) -> None:
+def _check_style(style: LayerTable, where: Place) -> None:
     for key, value in style.items():
         if key not in _ANY_KEY:
-            raise InputError(where, unknown_key(key, _ANY_KEY))
+            raise InputError(replace(where, unknown_key=key), unknown_key(key, _ANY_KEY))
         if key == "type":
             named_type(value, where)
         elif key == "style" and has_template(value):
-            raise InputError(f"{where}.style", "only a layer may choose a style by a template. Name one.")
+            raise InputError(where.at("style"), "only a layer may choose a style by a template. Name one.")
         else:
             _check_value(key, value, where)
 
 
-def _check_value(key: str, value: Any, where: str) -> None:
+def _check_value(key: str, value: Any, where: Place) -> None:
     """It must suit some type of layer."""
     *others, last = [kind for kind in LAYER_TYPES.values() if key in kind.__struct_encode_fields__]
     for kind in others:
@@ -107,7 +113,7 @@ def unused_names(design: Design) -> list[Finding]:
 
 
 def _idle_markup(design: Design, layers: list[WrittenLayer], may_choose: bool) -> Iterator[Finding]:
-    document, where = design.written, f"{design.file}, markup"
+    document, where = design.written, Place(design.file).at("markup")
     if document.markup and not may_choose and not any("markup" in layer.keys for layer in layers):
         message = "no text reads these replacements. Give a text layer markup = true, or remove them."
         yield Finding("warning", where, message, "unused")
@@ -156,5 +162,5 @@ def _entries(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
 
 
 def _unused(design: Design, kind: str, name: str, remedy: str) -> Finding:
-    where = f"{design.file}, {kind}s.{name}"
+    where = Place(design.file).at(f"{kind}s", name)
     return Finding("warning", where, f"nothing uses this {kind}. {remedy}, or remove it.", "unused")

@@ -217,7 +217,7 @@ def fitted(layer: LayerReader, arrange: Arranger, what: str) -> tuple[Flow, Flow
         remedy = (
             is_wide and found.advice
         ) or "Shorten its texts, give it more room, or lower their min_size."
-        layer.fail_check(
+        layer.overflow(
             f"this {what} does not fit its {box[2]:.4g} × {box[3]:.4g} mm box, even with its smallest type: "
             + (
                 f"it is {found.needs - box[2]:.1f} mm too wide. "
@@ -225,7 +225,6 @@ def fitted(layer: LayerReader, arrange: Arranger, what: str) -> tuple[Flow, Flow
                 else f"it is {found.height - box[3]:.1f} mm too tall. "
             )
             + remedy,
-            "text-overflow",
         )
         flow.frame = replace(flow.frame, overflows=True)
     return flow, found, box

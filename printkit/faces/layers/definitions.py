@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from printkit.core import limits
-from printkit.core.errors import InputError, shorten, suggest
+from printkit.core.errors import InputError, Place, nearest, shorten, suggest
 from printkit.core.keys import convert
 from printkit.core.templating.templates import is_template
 from printkit.design.schema import DesignFile, check_tables
@@ -22,7 +23,7 @@ class WrittenLayer(Struct, frozen=True, eq=False):
     """`passed` are the keys that it hands on to the texts inside it. `groups` are those that it lies in."""
 
     kind: type[Layer]
-    where: str
+    place: Place
     table: GivenKeys
     keys: GivenKeys
     passed: GivenKeys
@@ -49,27 +50,27 @@ class LayerBook:
         return cls(document.styles, document.groups, file)
 
     def read_all(
-        self, tables: Sequence[Any], where: str, outer: WrittenLayer | None = None
+        self, tables: Sequence[Any], where: Place, outer: WrittenLayer | None = None
     ) -> list[WrittenLayer]:
         check_tables(tables, where)
-        places = (f"{where}[{index}]" for index in range(len(tables)))
+        places = (where.at(index) for index in range(len(tables)))
         return [
             self.read(given(table, place), place, outer) for table, place in zip(tables, places, strict=True)
         ]
 
-    def read(self, table: GivenKeys, where: str, outer: WrittenLayer | None) -> WrittenLayer:
+    def read(self, table: GivenKeys, where: Place, outer: WrittenLayer | None) -> WrittenLayer:
         styled: GivenKeys = {}
         if "style" in table:
             convert({"style": table["style"].value}, Layer, where)
             for name in style_names(table["style"].value):
-                styled = over(self.styles.keys(name, f"{where}.style"), styled)
+                styled = over(self.styles.keys(name, where.at("style")), styled)
         kind = _kind(over(table, styled), where)
         keys, passed = _sorted_out(kind, table, styled, outer.passed if outer else {})
         depth, groups = (outer.depth + 1, outer.groups) if outer else (1, ())
         if depth > limits.LAYER_DEPTH:
             raise InputError(where, f"layers nest past the limit of {limits.LAYER_DEPTH} deep. Nest less.")
         if "use" in kind.__struct_encode_fields__ and (used := _used(keys)):
-            self._check_group(used, groups, f"{keys['use'].table}.use")
+            self._check_group(used, groups, keys["use"].table.at("use"))
             groups += (used,)
         layer = WrittenLayer(kind, where, table, keys, passed, outer, depth, groups)
         _check_keys(layer)
@@ -78,16 +79,18 @@ class LayerBook:
     def chosen(self, layer: WrittenLayer, choices: Mapping[str, Any]) -> WrittenLayer:
         """The layer with the style or the group that its templates gave."""
         picked = {key: Given(value, layer.keys[key].table) for key, value in choices.items()}
-        return self.read(layer.table | picked, layer.where, layer.outer)
+        return self.read(layer.table | picked, layer.place, layer.outer)
 
     def inner(self, layer: WrittenLayer) -> list[WrittenLayer]:
         """The layers that a layer holds."""
         if name := _used(layer.keys):
-            return self.read_all(self.groups[name]["layers"], f"{self.file}, groups.{name}.layers", layer)
+            return self.read_all(
+                self.groups[name]["layers"], Place(self.file).at("groups", name, "layers"), layer
+            )
         if "layers" in layer.keys:
             tables, place = layer.keys["layers"]
-            return self.read_all(tables, f"{place}.layers", layer)
-        return [self.read(given(table, layer.where), layer.where, layer) for table in layer.kind.parts]
+            return self.read_all(tables, place.at("layers"), layer)
+        return [self.read(given(table, layer.place), layer.place, layer) for table in layer.kind.parts]
 
     def walk(self, layers: Iterable[WrittenLayer]) -> Iterator[WrittenLayer]:
         """Each layer and all inside it, outermost first."""
@@ -95,7 +98,7 @@ class LayerBook:
             yield layer
             yield from self.walk(self.inner(layer))
 
-    def _check_group(self, name: str, within: tuple[str, ...], where: str) -> None:
+    def _check_group(self, name: str, within: tuple[str, ...], where: Place) -> None:
         if name not in self.groups:
             remedy = suggest(name, self.groups) if self.groups else f"Add [groups.{shorten(name)}]."
             raise InputError(where, f'there is no group "{shorten(name)}". {remedy}')
@@ -113,19 +116,21 @@ def _used(keys: GivenKeys) -> str:
     return name if isinstance(name, str) and not is_template(name) else ""
 
 
-def _kind(keys: GivenKeys, where: str) -> type[Layer]:
+def _kind(keys: GivenKeys, where: Place) -> type[Layer]:
     if "type" not in keys:
         for key in keys.keys() - {"style"}:
-            if suggest(key, ["type"], listed=0).startswith("Did"):
-                raise InputError(where, f'unknown key "{key}". Did you mean "type"?')
+            if nearest(key, ["type"]):
+                raise InputError(
+                    replace(where, unknown_key=key), f'unknown key "{key}". Did you mean "type"?'
+                )
         raise InputError(where, f'the key "type" is missing. Choose from: {", ".join(LAYER_TYPES)}.')
     return named_type(*keys["type"])
 
 
-def named_type(name: object, where: str) -> type[Layer]:
+def named_type(name: object, where: Place) -> type[Layer]:
     if not isinstance(name, str) or name not in LAYER_TYPES:
         remedy = suggest(name, LAYER_TYPES, listed=len(LAYER_TYPES))
-        raise InputError(f"{where}.type", f'unknown layer type "{shorten(name)}". {remedy}')
+        raise InputError(where.at("type"), f'unknown layer type "{shorten(name)}". {remedy}')
     return LAYER_TYPES[name]
 
 
@@ -169,4 +174,4 @@ def _check_keys(layer: WrittenLayer) -> None:
     # A style that is yet to be chosen may supply what is missing.
     raw: dict[str, Any] = dict.fromkeys(layer.kind.required_keys() if "style" in layer.choices else (), "")
     raw |= {key: entry.value for key, entry in layer.keys.items() if key != "type"}
-    convert(raw, layer.kind, layer.where, {key: entry.table for key, entry in layer.keys.items()})
+    convert(raw, layer.kind, layer.place, {key: entry.table for key, entry in layer.keys.items()})

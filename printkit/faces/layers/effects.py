@@ -14,7 +14,7 @@ from PIL import ImageFilter
 
 from printkit.core import units
 from printkit.core.colors import Color
-from printkit.core.errors import shorten, suggest
+from printkit.core.errors import nearest, shorten
 from printkit.core.fields import plain
 from printkit.core.files import MissingFile
 from printkit.core.keys import Keys, Length, Lengths, Number, about
@@ -229,12 +229,13 @@ def _parse_mask(layer: LayerReader, value: Any) -> tuple[Path, Box] | None:
         try:
             art = layer.assets.art(text)
         except MissingFile as error:
-            layer.fail_check(str(error), "missing-file", "mask")
+            layer.fail_check(str(error), "missing-file", "mask", [f'"{shorten(text)}"'])
             return None
         return layer.assets.silhouette(text), (0, 0, art.width, art.height)
     if text.lower() not in _NAMED and not _PATH_DATA.match(text):
-        hint = suggest(text, _NAMED, listed=0)
-        remedy = hint if hint.startswith("Did") else "Write circle, hex, path data or an SVG file's name."
+        remedy = "Write circle, hex, path data or an SVG file's name."
+        if close := nearest(text, _NAMED):
+            remedy = f'Did you mean "{close}"?'
         raise ValueError(f'"{shorten(text)}" is not a mask. {remedy}')
     path = _NAMED.get(text.lower()) or parse_path(text)
     box = path_bounds([path])

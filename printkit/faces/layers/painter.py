@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from printkit.core import limits, units
 from printkit.core.colors import Color
-from printkit.core.errors import Finding, InputError, shorten
+from printkit.core.errors import Finding, InputError, Place, shorten
 from printkit.core.fields import Numeral, Truth, Word, plain, split_edges
 from printkit.core.templating import filters
 from printkit.core.templating.templates import Scope, evaluate, expression, holds
@@ -144,10 +144,10 @@ class Easel:
         names: set[str] = set()
         frame = Frame.of(self.component.shape)
         for table in tables:
-            for key, entry in given(table, "").items():
+            for key, entry in given(table, Place("")).items():
                 # A fault is reported where the table is used, and so at its own key.
                 with suppress(InputError):
-                    names.update(*LayerReader(self.assets, frame, {key: entry}, "", ()).names.values())
+                    names.update(*LayerReader(self.assets, frame, {key: entry}, Place(""), ()).names.values())
             if isinstance(layers := table.get("layers"), list):
                 names |= self.names_in(layer for layer in layers if isinstance(layer, dict))
         return frozenset(names)
@@ -164,12 +164,12 @@ _FINISHES = frozenset(["shadow", "rotate", "opacity"])
 class LayerPainter:
     def __init__(self, easel: Easel, written: WrittenLayer, varying: Collection[str]) -> None:
         """`varying` are the names whose values may differ between two calls."""
-        self.where, self.is_text = written.where, written.kind.is_text
+        self.where, self.is_text = written.place, written.kind.is_text
         self._easel, self._written, self._kind = easel, written, written.kind
         self._repeats = "each" in written.keys
         self._varying = inside = {*varying, *_LOOP_NAMES} if self._repeats else set(varying)
         frame = Frame.of(easel.component.shape)
-        self._layer = layer = LayerReader(easel.assets, frame, written.keys, written.where, inside)
+        self._layer = layer = LayerReader(easel.assets, frame, written.keys, written.place, inside)
         self._tally = easel.assets.tally
         self._choices = written.choices
         self._chosen: dict[Any, LayerPainter] = {}
@@ -199,9 +199,9 @@ class LayerPainter:
         layer = self._layer
         for key, cause in self._kind.idle_keys(layer.raw):
             if layer.gives(key):
-                layer.assets.note(Finding("warning", f"{self.where}.{key}", cause, "no-effect"))
+                layer.assets.note(Finding("warning", self.where.at(key), cause, "no-effect"))
 
-    def paint(self, scope: Scope, row: str, frame: Frame) -> list[Node]:
+    def paint(self, scope: Scope, row: Place | None, frame: Frame) -> list[Node]:
         """The layer with all its repeats."""
         if not self._written.outer:
             self._tally.count, self._tally.where = 0, self.where
@@ -209,7 +209,7 @@ class LayerPainter:
             return self._recall((fingerprint(scope, self._keys), frame), self._draw, scope, row, frame)
         return self._recall((fingerprint(scope, self._keys), frame, "all"), self._draw_all, scope, row, frame)
 
-    def _draw_all(self, scope: Scope, row: str, frame: Frame) -> list[Node]:
+    def _draw_all(self, scope: Scope, row: Place | None, frame: Frame) -> list[Node]:
         shared, nodes = fingerprint(scope, self._shared_keys), []
         for index, value in enumerate(self._elements(scope, row, frame)):
             key = (shared, self._reads_index and index, token(value), frame)
@@ -219,14 +219,14 @@ class LayerPainter:
                 nodes += self._recall(key, self._draw, {**scope, "index": index, "value": value}, row, frame)
         return nodes
 
-    def repeats(self, scope: Scope, row: str, frame: Frame) -> Iterator[Scope]:
+    def repeats(self, scope: Scope, row: Place | None, frame: Frame) -> Iterator[Scope]:
         if not self._repeats:
             yield scope
             return
         for index, value in enumerate(self._elements(scope, row, frame)):
             yield {**scope, "index": index, "value": value}
 
-    def _elements(self, scope: Scope, row: str, frame: Frame) -> Sequence[Any]:
+    def _elements(self, scope: Scope, row: Place | None, frame: Frame) -> Sequence[Any]:
         self._layer.move_to(scope, row, frame)
         elements = repeat_values(self._layer, self._reads_value, lambda: self._holds_counts)
         if not elements:
@@ -238,15 +238,15 @@ class LayerPainter:
         layer = self._layer
         return holds_counts(self._easel.component, layer.names["each"], layer.assets.lang)
 
-    def paint_one(self, scope: Scope, row: str, frame: Frame) -> list[Node]:
+    def paint_one(self, scope: Scope, row: Place | None, frame: Frame) -> list[Node]:
         return self._recall((fingerprint(scope, self._repeat_keys), frame), self._draw, scope, row, frame)
 
-    def measure(self, scope: Scope, row: str, frame: Frame) -> Point | None:
+    def measure(self, scope: Scope, row: Place | None, frame: Frame) -> Point | None:
         """One repeat's size, in a frame whose width is all that it may take."""
         key = (fingerprint(scope, self._repeat_keys), frame, "size")
         return self._recall(key, self._measure, scope, row, frame)
 
-    def turn(self, scope: Scope, row: str, frame: Frame) -> float:
+    def turn(self, scope: Scope, row: Place | None, frame: Frame) -> float:
         """One repeat's `rotate`."""
         self._layer.move_to(scope, row, frame)
         if self._choices and self._wanted():
@@ -258,7 +258,12 @@ class LayerPainter:
         )
 
     def _recall(
-        self, key: Any, make: Callable[[Scope, str, Frame], T], scope: Scope, row: str, frame: Frame
+        self,
+        key: Any,
+        make: Callable[[Scope, Place | None, Frame], T],
+        scope: Scope,
+        row: Place | None,
+        frame: Frame,
     ) -> T:
         if known := self._known.get(key):
             result: T = self._replayed(known, row)
@@ -276,7 +281,7 @@ class LayerPainter:
             self._easel.keep(self._known, key, kept)
         return result
 
-    def _replayed(self, known: Kept, row: str) -> Any:
+    def _replayed(self, known: Kept, row: Place | None) -> Any:
         self._tally.add(known.layers)
         if known.weight or known.remarks:
             self._easel.assets.library.handed += known.weight
@@ -284,7 +289,7 @@ class LayerPainter:
                 self._layer.remark(remark, row)
         return known.result
 
-    def _draw(self, scope: Scope, row: str, frame: Frame) -> list[Node]:
+    def _draw(self, scope: Scope, row: Place | None, frame: Frame) -> list[Node]:
         layer = self._layer
         layer.move_to(scope, row, frame)
         is_wanted = "when" not in layer.raw or self._wanted()
@@ -307,7 +312,7 @@ class LayerPainter:
             return [node for node in nodes if isinstance(node, Shape)]
         return nodes
 
-    def _measure(self, scope: Scope, row: str, frame: Frame) -> Point | None:
+    def _measure(self, scope: Scope, row: Place | None, frame: Frame) -> Point | None:
         layer = self._layer
         layer.move_to(scope, row, frame)
         if not self._wanted():
@@ -335,7 +340,7 @@ class LayerPainter:
             try:
                 written = self._easel.book.chosen(self._written, {key: choice})
             except InputError as error:
-                raise InputError(layer.for_row(error.where), error.message) from None
+                raise InputError(layer.for_row(error.place), error.message) from None
             self._chosen[known] = LayerPainter(self._easel, written, self._varying)
         return self._chosen[known]
 

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any, Protocol, TypeVar, overload
 
+from msgspec.structs import replace
+
 from printkit.core import units
 from printkit.core.colors import BLACK, Color
-from printkit.core.errors import Finding, InputError, Level
+from printkit.core.errors import Finding, InputError, Level, Place
 from printkit.core.files import MissingFile
 from printkit.core.templating.templates import Scope, evaluate, expression, names_in
 from printkit.design.shapes.base import PieceShape
@@ -31,22 +33,22 @@ _TABLES = ("fill", "stroke", "shadow")
 class InnerLayer(Protocol):
     """A layer inside another, as `LayerPainter` draws it."""
 
-    where: str
+    where: Place
     is_text: bool
     names: frozenset[str]
 
-    def paint(self, scope: Scope, row: str, frame: Frame) -> list[Node]: ...
-    def repeats(self, scope: Scope, row: str, frame: Frame) -> Iterator[Scope]: ...
-    def paint_one(self, scope: Scope, row: str, frame: Frame) -> list[Node]: ...
-    def turn(self, scope: Scope, row: str, frame: Frame) -> float: ...
-    def measure(self, scope: Scope, row: str, frame: Frame) -> Point | None: ...
+    def paint(self, scope: Scope, row: Place | None, frame: Frame) -> list[Node]: ...
+    def repeats(self, scope: Scope, row: Place | None, frame: Frame) -> Iterator[Scope]: ...
+    def paint_one(self, scope: Scope, row: Place | None, frame: Frame) -> list[Node]: ...
+    def turn(self, scope: Scope, row: Place | None, frame: Frame) -> float: ...
+    def measure(self, scope: Scope, row: Place | None, frame: Frame) -> Point | None: ...
 
 
 class LayerReader:
     """`scope`, `row` and `frame` change from piece to piece; a key without a template is parsed once."""
 
     def __init__(
-        self, assets: Assets, frame: Frame, keys: GivenKeys, where: str, varying: Collection[str]
+        self, assets: Assets, frame: Frame, keys: GivenKeys, where: Place, varying: Collection[str]
     ) -> None:
         """`varying` are the names whose values may differ between two faces."""
         self.varying = varying
@@ -54,7 +56,7 @@ class LayerReader:
         self.where = where
         self.scope: Scope = assets.scope
         # The place of the item, or nothing if the component is its only item.
-        self.row = ""
+        self.row: Place | None = None
         self.frame = frame
         # Under `each = "cells"`, places are measured on the current cell.
         self.cell: Cell | None = None
@@ -74,9 +76,9 @@ class LayerReader:
                     is_expression = key in ("when", "each") and isinstance(value, str)
                     self.names[key] = expression(value).names if is_expression else names_in(value)
                 except ValueError as error:
-                    raise InputError(f"{table}.{key}", str(error)) from None
+                    raise InputError(table.at(key), str(error)) from None
 
-    def move_to(self, scope: Scope, row: str, frame: Frame) -> None:
+    def move_to(self, scope: Scope, row: Place | None, frame: Frame) -> None:
         cell = scope["value"] if "each" in self.raw and isinstance(scope.get("value"), Cell) else None
         if cell != self.cell or (frame is not self.frame and _measures(frame) != _measures(self.frame)):
             self._parsed.clear()
@@ -164,7 +166,7 @@ class LayerReader:
         if name not in design.written.styles:
             return None
         if name not in self._styles:
-            where = f"{design.file}, styles.{name}"
+            where = Place(design.file).at("styles", name)
             self._styles[name] = LayerReader(
                 self.assets, self.frame, self.assets.styles.keys(name, where), where, self.varying
             )
@@ -175,11 +177,14 @@ class LayerReader:
         where = self._place(key)
         return InputError(self.for_row(where) if self.names.get(key) else where, str(cause))
 
-    def fail_check(self, message: str, code: str, key: str = "") -> None:
-        if code != "text-overflow":
-            self._note("error", message, code, key)
-        elif not self.frame.overflows:
-            self._note("error", message + self._language_note(), code, key)
+    def fail_check(self, message: str, code: str, key: str = "", subjects: Iterable[str] = ()) -> None:
+        self._note("error", message, code, key, subjects)
+
+    def overflow(self, message: str) -> None:
+        """Fails the check because the layer's words do not fit, unless the stack round it has said so."""
+        if not self.frame.overflows:
+            place = replace(self.where, language=self.assets.lang)
+            self.remark(Finding("error", place, message + self._language_note(), "text-overflow"), self.row)
 
     def _language_note(self) -> str:
         """In a design of several languages: which this is, and the columns that hold its words."""
@@ -197,36 +202,39 @@ class LayerReader:
             return f' This is the "{lang}" text.'
         return f' This is the "{lang}" text, from {" and ".join(columns)}.'
 
-    def warn(self, message: str, code: str, key: str = "") -> None:
-        self._note("warning", message, code, key)
+    def warn(self, message: str, code: str, key: str = "", subjects: Iterable[str] = ()) -> None:
+        self._note("warning", message, code, key, subjects)
 
-    def _note(self, level: Level, message: str, code: str, key: str) -> None:
+    def _note(self, level: Level, message: str, code: str, key: str, subjects: Iterable[str]) -> None:
         # The finding is the layer's, so that its `allow` holds, even where a style gives the key.
-        self.remark(Finding(level, self._place(key if self.gives(key) else ""), message, code), self.row)
+        self.remark(
+            Finding(level, self._place(key if self.gives(key) else ""), message, code, subjects=subjects),
+            self.row,
+        )
 
-    def remark(self, finding: Finding, row: str) -> None:
+    def remark(self, finding: Finding, row: Place | None) -> None:
         """Notes it for the piece in that row."""
         self.row = row
         self.assets.remarks.append(finding)
-        self.assets.note(Finding(finding.level, self.for_row(finding.where), finding.message, finding.code))
+        self.assets.note(finding.replace(place=self.for_row(finding.place)))
 
     def gives(self, key: str) -> bool:
         """Is the key the layer's own? A style may well hold more than one layer needs."""
         return key in self.given and self.given[key].table == self.where
 
-    def _place(self, key: str) -> str:
+    def _place(self, key: str) -> Place:
         table = self.given[key].table if key in self.given else self.where
-        return f"{table}.{key}" if key else table
+        return table.at(key) if key else table
 
-    def for_row(self, where: str) -> str:
-        return f"{self.row.removeprefix(f'{self.assets.design.file}, ')}: {where}" if self.row else where
+    def for_row(self, where: Place) -> Place:
+        return where.for_piece(self.row)
 
     def icon_aspect(self, name: str) -> float | None:
         """As `Assets.icon_aspect`; but a missing icon fails the check, and prints as typed."""
         try:
             return self.assets.icon_aspect(name)
         except MissingFile as error:
-            self.fail_check(str(error), "missing-file", "text")
+            self.fail_check(str(error), "missing-file", "text", [f":{name}:"])
             return None
 
     def color(self, key: str) -> Color | None:

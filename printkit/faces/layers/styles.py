@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from printkit.core import limits
-from printkit.core.errors import InputError, shorten, suggest
+from printkit.core.errors import InputError, Place, shorten, suggest
 from printkit.core.templating.templates import is_template
 from printkit.design.schema import LayerTable
 
@@ -13,13 +13,13 @@ class Given(NamedTuple):
     """A key's raw value, and the place of the table that gives it."""
 
     value: Any
-    table: str
+    table: Place
 
 
 GivenKeys = dict[str, Given]
 
 
-def given(table: Mapping[str, Any], where: str) -> GivenKeys:
+def given(table: Mapping[str, Any], where: Place) -> GivenKeys:
     return {key: Given(value, where) for key, value in table.items()}
 
 
@@ -35,7 +35,7 @@ class Styles:
         self._file = file
         self._known: dict[str, GivenKeys] = {}
 
-    def keys(self, name: str, where: str, within: tuple[str, ...] = ()) -> GivenKeys:
+    def keys(self, name: str, where: Place, within: tuple[str, ...] = ()) -> GivenKeys:
         """A style's keys, over those of the styles that it takes. `where` asks for it."""
         if name not in self.tables:
             remedy = suggest(name, self.tables) if self.tables else f"Add [styles.{shorten(name)}]."
@@ -48,10 +48,10 @@ class Styles:
                 where, f"styles take styles past the limit of {limits.LAYER_DEPTH} deep. Merge some."
             )
         if name not in self._known:
-            table, place = self.tables[name], f"{self._file}, styles.{name}"
+            table, place = self.tables[name], Place(self._file).at("styles", name)
             keys: GivenKeys = {}
             for other in style_names(table.get("style")):
-                keys = over(self.keys(other, f"{place}.style", (*within, name)), keys)
+                keys = over(self.keys(other, place.at("style"), (*within, name)), keys)
             self._known[name] = over(given(table, place), keys)
         return self._known[name]
 

@@ -139,6 +139,7 @@ def check_fonts(layer: LayerReader, block: Block) -> None:
                 f'"{pen.lacking.file}" lacks {listed(sorted(letters))}, so another font stands in. '
                 "Choose a font that has them; `font` may be given by language.",
                 "borrowed-letters",
+                subjects=sorted(letters),
             )
 
 
@@ -308,7 +309,7 @@ class TextFrame:
         try:
             block = setter(content)
         except MissingGlyph as error:
-            layer.fail_check(str(error), "missing-character")
+            layer.fail_check(str(error), "missing-character", subjects=error.characters)
             signs = dict.fromkeys(map(ord, error.characters), _MISSING_SIGN)
             clean = layer.assets.typesetter.clean
             try:
@@ -338,10 +339,9 @@ class TextFrame:
             style = replace(style, size=max(block.size * _SHRINK, self._min_size))
         smaller = "lower min_size" if "min_size" in self._layer.raw else "set min_size to let it shrink"
         words = block.text.replace(ICON, _MISSING_SIGN)
-        self._layer.fail_check(
+        self._layer.overflow(
             f'the text "{shorten(words, 40)}" {trouble} at {self._min_size / units.POINT:.3g} pt. '
             f"{_unbreakable(block)}Shorten it, give it more room, or {smaller}.",
-            "text-overflow",
         )
         return block
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from printkit.core import limits, units
-from printkit.core.errors import InputError, shorten, suggest
+from printkit.core.errors import InputError, Place, shorten, suggest
 from printkit.core.fields import plain
 from printkit.design.model import Design
 from printkit.faces.layers.reader import LayerReader
@@ -99,7 +99,7 @@ def word_style(layer: LayerReader, name: str, size: float) -> WordStyle | None:
 @lru_cache(maxsize=4)
 def _replacements(design: Design, lang: str, typesetter: Typesetter) -> Replacements:
     """An entry may be given by language, and `[markup.fa]` holds entries for one language."""
-    where, general, own = f"{design.file}, markup", {}, {}
+    where, general, own = Place(design.file).at("markup"), {}, {}
     for key, value in design.written.markup.items():
         if isinstance(value, str):
             general[key] = value
@@ -110,7 +110,7 @@ def _replacements(design: Design, lang: str, typesetter: Typesetter) -> Replacem
         elif not CODE.fullmatch(key):
             code = next(code for code in value if not CODE.fullmatch(code))
             raise InputError(
-                f"{where}.{shorten(key)}",
+                where.at(shorten(key)),
                 f'"{shorten(code)}" is not a language. {suggest(code, design.languages)} '
                 "A word with a dot in it needs quotes round it.",
             )

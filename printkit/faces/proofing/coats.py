@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from printkit.core.colors import WHITE, Color
+from printkit.core.errors import Place
 from printkit.faces.proofing.areas import (
     NOWHERE,
     Area,
@@ -38,6 +39,7 @@ from printkit.graphics.text.lines import Run
 Ink = tuple[Color, float]
 
 _REMEMBERED = 2048
+_NO_LAYER = Place("")
 
 
 class Tones(NamedTuple):
@@ -59,7 +61,7 @@ class Setting(Struct, frozen=True):
     matrix: Matrix = geometry.IDENTITY
     opacity: float = 1.0
     clips: tuple[Area, ...] = ()
-    layers: tuple[str, ...] = ()
+    layers: tuple[Place, ...] = ()
 
 
 class Coat:
@@ -245,6 +247,8 @@ class TextCoat(Coat):
 
     def __init__(self, text: Text, setting: Setting, halo: Color | None = None) -> None:
         self.text, self.halo = text, halo
+        # The place of its layer. Text in art has none, and is not proofread.
+        self.layer = text.source or _NO_LAYER
         super().__init__(setting, _roomy(text.runs, setting.matrix))
 
     def lines(self) -> list[tuple[Run, Bounds]]:
@@ -289,7 +293,7 @@ def magnification(matrix: Matrix) -> float:
 
 
 # The places of the layers that drew a node, outermost first.
-Painters = Mapping[Node, tuple[str, ...]]
+Painters = Mapping[Node, tuple[Place, ...]]
 
 
 def flatten(nodes: Iterable[Node], setting: Setting, painters: Painters) -> Iterator[Coat]:

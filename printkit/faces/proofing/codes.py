@@ -35,4 +35,4 @@ def unknown_codes(design: Design) -> Iterator[Finding]:
     for where, codes in allow_lists(design):
         for code in (code for code in codes if code not in CODES):
             message = f'no finding has the code "{shorten(code)}". {suggest(code, CODES, listed=0)}'
-            yield Finding("warning", f"{where}.allow", message, "no-effect")
+            yield Finding("warning", where.at("allow"), message, "no-effect")

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
+from printkit.core.errors import Place
 from printkit.faces.proofing.areas import Area, Bounds, around, common, corners
 from printkit.faces.proofing.coats import BitmapCoat, Coat, FillCoat, Neighbours, PictureCoat
 from printkit.faces.proofing.legibility import Flaw, is_veiled, layer_name
@@ -20,7 +21,7 @@ _SAMPLES = 10
 
 
 def hidden_art(
-    coats: Sequence[Coat], neighbours: Neighbours, cut: Area, type_of: Callable[[str], str]
+    coats: Sequence[Coat], neighbours: Neighbours, cut: Area, type_of: Callable[[Place], str]
 ) -> Iterator[Flaw]:
     """`type_of` gives the type of the layer at a place."""
 

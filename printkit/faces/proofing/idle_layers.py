@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from printkit.core.errors import Finding, shorten, suggest
+from printkit.core.errors import Finding, Place, nearest, shorten
 from printkit.design.model import Design
 from printkit.faces.proofing.areas import Area, common, widened
 from printkit.faces.proofing.coats import Coat, Neighbours, TextCoat
-from printkit.faces.proofing.findings import key_of, table_at
+from printkit.faces.proofing.findings import table_at
 
 # A mark no further out than this may be meant for the bleed.
 _BLEED = 2.0
@@ -26,10 +26,10 @@ class LayerUse:
     """What has become of each layer so far, by its place."""
 
     def __init__(self) -> None:
-        self.shown: set[str] = set()
-        self.unseen: dict[str, str] = {}
+        self.shown: set[Place] = set()
+        self.unseen: dict[Place, str] = {}
 
-    def drew(self, where: str) -> None:
+    def drew(self, where: Place) -> None:
         if where not in self.shown:
             self.unseen.setdefault(where, "blank")
 
@@ -53,7 +53,9 @@ def idle_layers(design: Design, uses: Sequence[LayerUse]) -> Iterator[Finding]:
     in_use = [table_at(design, where) for where in shown] if unseen else []
     for where, fate in unseen.items():
         table = table_at(design, where)
-        goes_with_holder = any(where.startswith(f"{other}.") and unseen[other] != "blank" for other in unseen)
+        goes_with_holder = any(
+            where != other and where.is_within(other) and unseen[other] != "blank" for other in unseen
+        )
         is_empty_holder = fate == "blank" and "when" not in table and ("layers" in table or "use" in table)
         if goes_with_holder or is_empty_holder or table in in_use:
             continue
@@ -61,11 +63,11 @@ def idle_layers(design: Design, uses: Sequence[LayerUse]) -> Iterator[Finding]:
             yield finding
 
 
-def _unseen(where: str, fate: str) -> Finding:
+def _unseen(where: Place, fate: str) -> Finding:
     return Finding("warning", where, _CAUSES[fate], "layer-unseen")
 
 
-def _blank(design: Design, where: str, table: Mapping[str, Any]) -> Finding | None:
+def _blank(design: Design, where: Place, table: Mapping[str, Any]) -> Finding | None:
     condition = table.get("when")
     if isinstance(condition, str) and _FALLBACK.search(condition):
         return None
@@ -78,7 +80,7 @@ def _blank(design: Design, where: str, table: Mapping[str, Any]) -> Finding | No
     message = (
         f'"{shorten(condition)}" holds for no item that this layer could show, so it never prints. {remedy}'
     )
-    return Finding("warning", f"{where}.when", message, "never-true")
+    return Finding("warning", where.at("when"), message, "never-true")
 
 
 def _logic(value: Any, key: str = "") -> Iterable[str]:
@@ -109,10 +111,9 @@ def _fate(coat: Coat, at: int, neighbours: Neighbours, cut: Area) -> str:
     return ""
 
 
-def _misspelt(design: Design, where: str, condition: str) -> str:
+def _misspelt(design: Design, where: Place, condition: str) -> str:
     """A quoted word that no cell holds, though one nearly does."""
-    key = key_of(design, where)
-    components = [each for each in design.components.values() if key.startswith(f"components.{each.name}.")]
+    components = [each for each in design.components.values() if each.name == where.component]
     fields = set(re.findall(r"\w+", condition))
     cells = {
         str(cell)
@@ -123,8 +124,7 @@ def _misspelt(design: Design, where: str, condition: str) -> str:
     }
     by_case = {cell.casefold(): cell for cell in sorted(cells)}
     for _, word in re.findall(r"""(['"])(.+?)\1""", condition):
-        if word not in cells and (
-            near := re.search('mean "(.*)"', suggest(word.casefold(), by_case, listed=0))
-        ):
-            return f'No cell says "{word}", but "{by_case[near[1]]}" is there: spelling and case must match.'
+        near = nearest(word.casefold(), by_case)
+        if near and word not in cells:
+            return f'No cell says "{word}", but "{by_case[near]}" is there: spelling and case must match.'
     return ""

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from printkit.core.colors import WHITE, Color
-from printkit.core.errors import shorten
+from printkit.core.errors import Place, shorten
 from printkit.core.units import POINT
 from printkit.faces.proofing.areas import Area, Bounds, Letter, around, corners, letters_of, meet, widened
 from printkit.faces.proofing.coats import (
@@ -48,7 +48,7 @@ class Flaw(NamedTuple):
     """`layer` is the place of the layer at fault."""
 
     code: str
-    layer: str
+    layer: Place
     message: str
 
 
@@ -64,13 +64,13 @@ def _ratio(*luminances: float) -> float:
 def text_flaws(coats: Sequence[Coat], neighbours: Neighbours, cut: Area) -> list[Flaw]:
     flaws: list[Flaw | None] = []
     texts = {at: coat for at, coat in enumerate(coats) if type(coat) is TextCoat and coat.text.source}
-    by_layer: dict[str, list[Text]] = {}
+    by_layer: dict[Place, list[Text]] = {}
     for text in texts.values():
-        by_layer.setdefault(text.text.source, []).append(text.text)
+        by_layer.setdefault(text.layer, []).append(text.text)
     showing: set[Coat] = set()
     for place, text in texts.items():
         if text.setting.matrix[1] and len(text.text.runs) == 1 and len(text.text.runs[0].glyphs) <= _CLUSTER:
-            text.fellows = by_layer[text.text.source]
+            text.fellows = by_layer[text.layer]
         under, over = neighbours.below_and_above(place)
         if (over or text.setting.clips) and (flaw := _hidden(text, over)):
             flaws.append(flaw)
@@ -100,8 +100,8 @@ def _quoted(text: TextCoat) -> str:
     return f'"{shorten(" ".join(words), 30)}"'
 
 
-def layer_name(place: str) -> str:
-    return place.rpartition(", ")[2]
+def layer_name(place: Place) -> str:
+    return place.dotted_key
 
 
 def _faint(text: TextCoat, under: Sequence[Coat]) -> Flaw | None:
@@ -124,7 +124,7 @@ def _faint(text: TextCoat, under: Sequence[Coat]) -> Flaw | None:
                 ink, ground = _sunk(letters[at], text, under) or (WHITE, WHITE)
                 return Flaw(
                     "text-unreadable",
-                    text.text.source,
+                    text.layer,
                     f"the text {_quoted(text)} cannot be read: it is {ink.hex} on {ground.hex}, a "
                     f"contrast of "
                     f"{contrast(ink, ground):.2f} where {LEAST_CONTRAST} is the least. Change either "
@@ -168,7 +168,7 @@ def _sunk(letter: Letter, text: TextCoat, under: Sequence[Coat]) -> tuple[Color,
 def _hidden(text: TextCoat, over: Sequence[Coat]) -> Flaw | None:
     """Letters over letters are a collision, which has a message of its own."""
     clips = text.setting.clips
-    others = (coat for coat in over if text.text.source not in coat.setting.layers[-1:])
+    others = (coat for coat in over if text.layer not in coat.setting.layers[-1:])
     over = [coat for coat in others if not isinstance(coat, TextCoat) and coat.tones_in(text.bounds)]
     for run, bounds in text.lines():
         covering = [coat for coat in over if coat.tones_in(bounds)]
@@ -185,7 +185,7 @@ def _hidden(text: TextCoat, over: Sequence[Coat]) -> Flaw | None:
                 cause = f"is hidden by {culprit}. Layers go bottom first: put the text after it, or move one."
             else:
                 continue
-            return Flaw("text-hidden", text.text.source, f"the text {_quoted(text)} {cause}")
+            return Flaw("text-hidden", text.layer, f"the text {_quoted(text)} {cause}")
     return None
 
 
@@ -204,7 +204,7 @@ def _tiny(text: TextCoat) -> Flaw | None:
         return None
     return Flaw(
         "text-tiny",
-        text.text.source,
+        text.layer,
         f"the text {_quoted(text)} prints at {points:.2g} pt, and below {LEAST_POINTS} pt nobody can "
         f"read it. "
         "Raise size or min_size: a bare number is points.",
@@ -232,7 +232,7 @@ def _at_the_cut(text: TextCoat, cut: Area) -> Flaw | None:
         if (gap := min(cut.distance(x, y) * cut.contains(x, y) for x, y in rim)) < SAFE_MM - 0.05:
             return Flaw(
                 "text-at-cut",
-                text.text.source,
+                text.layer,
                 f"the text {_quoted(text)} comes {f'within {gap:.1f} mm of' if gap > 0.05 else 'up to'} the "
                 f'cut, where a knife may take it. Keep it {SAFE_MM} mm away, with "inset" or "box".',
             )
@@ -255,7 +255,7 @@ def _colliding(lower: TextCoat, upper: TextCoat) -> Flaw | None:
     if min(lower.setting.opacity, upper.setting.opacity) < _FAINT or _is_shadow(lower, upper):
         return None
     # The letters of a curved text are set one by one, each turned its own way, and may join.
-    if lower.text.source == upper.text.source and lower.setting.matrix[:4] != upper.setting.matrix[:4]:
+    if lower.layer == upper.layer and lower.setting.matrix[:4] != upper.setting.matrix[:4]:
         return None
     below, above = (
         [
@@ -268,10 +268,10 @@ def _colliding(lower: TextCoat, upper: TextCoat) -> Flaw | None:
     )
     if not _touch(below, above):
         return None
-    other = "its own repeat" if lower.text.source == upper.text.source else layer_name(upper.text.source)
+    other = "its own repeat" if lower.layer == upper.layer else layer_name(upper.layer)
     return Flaw(
         "text-collides",
-        lower.text.source,
+        lower.layer,
         f'the text {_quoted(lower)} prints through {_quoted(upper)} ({other}). Give each a "box" of its own, '
         "and min_size to let it shrink.",
     )
@@ -297,7 +297,7 @@ def _crowded(text: TextCoat) -> Flaw | None:
     if not any(_touch(*pair) for pair in pairwise(lines)):
         return None
     message = f"the lines of {_quoted(text)} print through each other. Raise line_height."
-    return Flaw("text-collides", text.text.source, message)
+    return Flaw("text-collides", text.layer, message)
 
 
 # Icons that the cut goes through, because the panel that holds them was put too near the edge.
@@ -309,7 +309,7 @@ _LARGEST_PANEL = 0.8
 
 
 def sliced_icons(coats: Sequence[Coat], cut: Area) -> Iterator[Flaw]:
-    panels: dict[str, list[Coat]] = {}
+    panels: dict[Place, list[Coat]] = {}
     for coat in coats:
         layers = coat.setting.layers
         if len(layers) > 1 and layers[0] != layers[-1] and isinstance(coat, (BitmapCoat, PictureCoat)):

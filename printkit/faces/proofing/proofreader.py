@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
-from printkit.core.errors import Finding
+from printkit.core.errors import Finding, Place
 from printkit.design.components import Component
 from printkit.design.items import Item
 from printkit.design.model import Design
@@ -30,15 +30,15 @@ class Proofreader:
         self.layers = LayerUse()
         self._design, self._bleeding, self._for_shop = design, bleeding, for_shop
         # Until some faces are proofed: the layers that drew each of their new nodes.
-        self._painters: dict[Node, tuple[str, ...]] = {}
+        self._painters: dict[Node, tuple[Place, ...]] = {}
         self._has_panels = False
-        self._types: dict[str, str] = {}
+        self._types: dict[Place, str] = {}
         self._shapes: dict[Node, list[Coat]] = {}
         self._groups: WeakKeyDictionary[Node, list[Coat]] = WeakKeyDictionary()
 
-    def witness(self, where: str, nodes: Sequence[Node]) -> None:
+    def witness(self, where: Place, nodes: Sequence[Node]) -> None:
         self.layers.drew(where)
-        self._has_panels = self._has_panels or ".layers[" in where
+        self._has_panels = self._has_panels or "layers" in where.key
         for node in nodes:
             self._painters[node] = (where, *self._painters.get(node, ()))
 
@@ -58,7 +58,7 @@ class Proofreader:
             if self.layers.unseen:
                 self.layers.look(coats, neighbours, cut)
             if flaws:
-                self._note(flaws, "" if item.where == component.where else item.where)
+                self._note(flaws, None if item.place == component.place else item.place)
         # A node of a layer that has not shown yet may come again, within another.
         waiting = self.layers.unseen.keys()
         kept = (
@@ -66,16 +66,15 @@ class Proofreader:
         )
         self._painters = kept if len(kept) < _REMEMBERED else {}
 
-    def _type_of(self, layer: str) -> str:
+    def _type_of(self, layer: Place) -> str:
         if layer not in self._types:
             self._types[layer] = str(table_at(self._design, layer).get("type", ""))
         return self._types[layer]
 
-    def _note(self, flaws: Sequence[Flaw], piece: str) -> None:
-        row = f"{piece.removeprefix(f'{self._design.file}, ')}: " if piece else ""
-        once: dict[tuple[str, str], Finding] = {}
+    def _note(self, flaws: Sequence[Flaw], piece: Place | None) -> None:
+        once: dict[tuple[str, Place], Finding] = {}
         for code, layer, message in flaws:
-            once.setdefault((code, layer), Finding("warning", row + layer, message, code))
+            once.setdefault((code, layer), Finding("warning", layer.for_piece(piece), message, code))
         self.findings += once.values()
 
     def _coats(self, face: Sequence[Node]) -> list[Coat]:

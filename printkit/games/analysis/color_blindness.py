@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any
 
 from printkit.core.colors import Color, color_names, printed
-from printkit.core.errors import Finding
+from printkit.core.errors import Finding, Place
 from printkit.core.templating.templates import names_in
 from printkit.design.components import Component
 from printkit.design.model import Design
@@ -35,7 +35,7 @@ def color_findings(design: Design) -> list[Finding]:
                     named = [word for word in (other_name, name) if word in design.palette]
                     findings[frozenset((name, other_name))] = Finding(
                         "warning",
-                        f"{design.file}, palette.{named[0]}" if named else component.where,
+                        Place(design.file).at("palette", named[0]) if named else component.place,
                         f'the colours "{name}" and "{other_name}" ({field} of {component.name}) look alike '
                         f"to {VISIONS[worst]}: they are {int(apart[worst] * 10) / 10} apart, and "
                         f"{CONFUSABLE:g} is needed. Make one lighter or darker, or give each a symbol.",
@@ -61,7 +61,7 @@ def _color_codes(design: Design, component: Component) -> Iterator[tuple[str, di
     """Fields whose values are colours: edges, palette names, and whatever a layer paints with."""
     painted = {"edges"}
     book, pictured = LayerBook.of(design.written, design.file), set[str]()
-    for layer in book.walk(book.read_all([*component.front, *component.back], component.where)):
+    for layer in book.walk(book.read_all([*component.front, *component.back], component.place)):
         keys = {key: given.value for key, given in layer.keys.items()}
         try:
             paints = names_in([keys.get(key) for key in ("fill", "stroke", "color", "tint")])

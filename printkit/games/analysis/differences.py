@@ -53,11 +53,11 @@ def reading_warnings(design: Design) -> list[Finding]:
 
 
 def unaccepted(design: Design, findings: Iterable[Finding]) -> list[Finding]:
-    """Without the warnings that the design's `allow` lists accept."""
+    """Merged as a build's are, and without the warnings that the design's `allow` lists accept."""
     # This loads every layer type, which a simulation's workers do not need.
-    from printkit.faces.proofing.findings import is_accepted
+    from printkit.faces.proofing.findings import summarised
 
-    return [finding for finding in findings if not is_accepted(design, finding)]
+    return summarised(design, findings)
 
 
 def setting(key: str, value: Any) -> str:

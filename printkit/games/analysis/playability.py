@@ -41,14 +41,14 @@ def judged(variant: type[Game], design: Design, judge: Callable[[Game], list[Fin
 
 
 def unreadable(error: InputError) -> Finding:
-    return Finding("error", error.where, error.message, "engine-cannot-read")
+    return Finding("error", error.place, error.message, "engine-cannot-read")
 
 
 def as_warnings(findings: Iterable[Finding], case: str, known: list[Finding]) -> list[Finding]:
     """Findings about another way to play, for the keys that have none yet."""
     places = {finding.where for finding in known}
     return [
-        finding._replace(level="warning", message=f"{case}, {finding.message}")
+        finding.replace(level="warning", message=f"{case}, {finding.message}")
         for finding in findings
         if finding.where not in places
     ]

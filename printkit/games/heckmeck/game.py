@@ -35,13 +35,13 @@ class Heckmeck(Game):
 
     def check_limits(self) -> None:
         self.dice.check_limits()
-        check_limit(len(self.tiles), limits.PLAYED_TILES, "tiles", self.design.components["tiles"].where)
+        check_limit(len(self.tiles), limits.PLAYED_TILES, "tiles", self.design.components["tiles"].place)
 
     def findings(self) -> list[Finding]:
         return misspelt_rules(self.design, ["worm_value"]) + list(self._reach())
 
     def _reach(self) -> Iterator[Finding]:
-        dice, where = self.dice, f"{self.dice.where}.count"
+        dice, where = self.dice, self.dice.place.at("count")
         beyond = [tile.number for tile in self.tiles if tile.number > dice.best_total or not dice.count]
         if not beyond:
             return
@@ -75,7 +75,7 @@ class Heckmeck(Game):
         if mean <= _SLOW_TURNS_A_TILE * len(self.tiles):
             return []
         message = f"tiles are so hard to win that a game takes about {mean:,.0f} turns. {_SLOW_REMEDY}"
-        return [Finding("warning", f"{self.dice.where}.count", message, "slow-game")]
+        return [Finding("warning", self.dice.place.at("count"), message, "slow-game")]
 
     def person_bot(self, ask: Ask) -> HeckmeckBot:
         return DicePlayer(self.dice, ask)
@@ -89,7 +89,7 @@ class Heckmeck(Game):
         while table.grill:
             if turns == limits.GAME_TURNS:
                 message = f"a game had not ended at the limit of {turns:,} turns. {_SLOW_REMEDY}"
-                raise CheckFailed([Finding("error", f"{dice.where}.count", message, "endless-game")])
+                raise CheckFailed([Finding("error", dice.place.at("count"), message, "endless-game")])
             seat = turns % players
             turns += 1
             if log:

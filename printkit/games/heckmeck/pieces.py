@@ -54,13 +54,13 @@ class Dice:
 
     def __init__(self, design: Design) -> None:
         component = needed_component(design, "dice", "die")
-        self.where = component.where
+        self.place = component.place
         self._worm_place = rule_place(design, "worm_value")
         self.count = component.pieces
         worths = [self._worth(value) for value in component.shape.faces]
         if None not in worths:
             raise InputError(
-                f"{self.where}.faces",
+                self.place.at("faces"),
                 f'no face is a worm, so no tile can be taken and the game never ends. Add "{_WORM_WORD}".',
             )
         sides = Counter(worths)
@@ -78,19 +78,19 @@ class Dice:
             return units.whole(value)
         except ValueError:
             raise InputError(
-                f"{self.where}.faces",
+                self.place.at("faces"),
                 f'"{shorten(value)}" cannot be scored. Write a whole number, 0 or more, or "{_WORM_WORD}".',
             ) from None
 
     def check_limits(self) -> None:
-        check_limit(self.count, limits.DICE, "dice", f"{self.where}.count")
+        check_limit(self.count, limits.DICE, "dice", self.place.at("count"))
         if self.points[WORM] > limits.FACE_POINTS:
             raise InputError(
                 self._worm_place, f"this is past the limit of {limits.FACE_POINTS} points a face. Lower it."
             )
         if max(self.points) > limits.FACE_POINTS or len(self.totals) > limits.DICE_TOTALS:
             raise InputError(
-                f"{self.where}.faces",
+                self.place.at("faces"),
                 f"these are past the limit of {limits.FACE_POINTS} points a face and "
                 f"{limits.DICE_TOTALS} different totals. Use smaller numbers.",
             )
@@ -136,7 +136,7 @@ class Dice:
 def read_tiles(design: Design) -> tuple[Tile, ...]:
     component = needed_component(design, "tiles")
     if not component.pieces:
-        raise InputError(f"{component.where}.count", "there are no tiles to play for. Make it 1.")
+        raise InputError(component.place.at("count"), "there are no tiles to play for. Make it 1.")
     kinds = [(whole_field(item, "number"), whole_field(item, "worms"), item) for item in component.items]
     kinds.sort(key=lambda kind: kind[:2])
     pieces = ((number, worms, item.id) for number, worms, item in kinds for _ in range(item.copies))

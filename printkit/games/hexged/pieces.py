@@ -56,7 +56,7 @@ def read_cards(design: Design) -> list[Card]:
         colors = tuple(map(str, edges)) if isinstance(edges, tuple) else ()
         if len(colors) != len(STEPS):
             raise InputError(
-                f'{item.where}, "edges"',
+                item.place.in_column("edges"),
                 f"a card with {counted(len(colors), 'colour')} can never be placed. "
                 "Give six, one for each edge.",
             )

@@ -58,7 +58,7 @@ def card_findings(design: Design, cards: Sequence[Card], needed: int, purpose: s
     component = design.components["cards"]
     if component.pieces < needed:
         message = f"{component.pieces} cards are too few: {purpose} takes {needed}. Add cards."
-        yield Finding("error", f"{component.where}.count", message, "too-few-pieces")
+        yield Finding("error", component.place.at("count"), message, "too-few-pieces")
         return
     carriers: Counter[str] = Counter()
     for item, edges in cards:
@@ -66,7 +66,7 @@ def card_findings(design: Design, cards: Sequence[Card], needed: int, purpose: s
     lonely = [item for item, edges in cards if all(carriers[color] == 1 for color in edges)]
     if len(lonely) == len(cards):
         message = "no two cards share a colour, so none can ever be placed beside another. Repeat colours."
-        yield Finding("error", component.where, message, "card-never-fits")
+        yield Finding("error", component.place, message, "card-never-fits")
         return
     for item in lonely[:_NAMED]:
         others = (
@@ -78,7 +78,7 @@ def card_findings(design: Design, cards: Sequence[Card], needed: int, purpose: s
             f"card {item.id} can never be placed beside another, as its colours are on no other card. "
             f"Change its edges.{others}"
         )
-        yield Finding("warning", item.where, message, "card-never-fits", key="components.cards")
+        yield Finding("warning", item.place, message, "card-never-fits", key="components.cards")
 
 
 def stone_findings(design: Design, target: int) -> Iterator[Finding]:
@@ -88,19 +88,19 @@ def stone_findings(design: Design, target: int) -> Iterator[Finding]:
             f"too few stones: {players} players need a kind each, and the kinds number {len(stones.items)}. "
             f"Give each player an item with {target} copies."
         )
-        yield Finding("error", stones.where, message, "too-few-pieces")
+        yield Finding("error", stones.place, message, "too-few-pieces")
     elif (fewest := min(item.copies for item in stones.items[:players])) < target:
         message = (
             f"{fewest} stones a player are too few for the target of {target}. "
             f"Make it {target}, or lower rules.target."
         )
-        yield Finding("error", f"{stones.where}.count", message, "too-few-pieces")
+        yield Finding("error", stones.place.at("count"), message, "too-few-pieces")
     if (card := design.components["cards"].shape.size) < 2 * stones.shape.size:
         message = (
             f"a stone of {stones.shape.size:g} mm hides the colours of a card of {card:g} mm. "
             "Make the stones at most half as wide as the cards."
         )
-        yield Finding("warning", f"{stones.where}.size", message, "stone-hides-card")
+        yield Finding("warning", stones.place.at("size"), message, "stone-hides-card")
 
 
 def _out_of_reach(design: Design, target: int, cause: str, remedy: str) -> Finding:
@@ -117,7 +117,7 @@ def territory_findings(design: Design, settings: RuleValues, shape: PartShape | 
             f"{parts.pieces} parts are too few: {players} players need {needed}. "
             f"Make it {needed}, or lower rules.parts_each."
         )
-        yield Finding("error", f"{parts.where}.count", message, "too-few-pieces")
+        yield Finding("error", parts.place.at("count"), message, "too-few-pieces")
     if shape and needed > 1 and shape.most_contacts < settings.contacts:
         message = (
             f"two parts share at most {counted(shape.most_contacts, 'edge')}, so none can be added with "
@@ -143,7 +143,7 @@ def territory_findings(design: Design, settings: RuleValues, shape: PartShape | 
             f"cards of {cards.shape.size:g} mm do not fit the board's cells of {parts.shape.size:g} mm. "
             "Make the cells a little larger than the cards."
         )
-        yield Finding("warning", f"{parts.where}.size", message, "card-larger-than-cell")
+        yield Finding("warning", parts.place.at("size"), message, "card-larger-than-cell")
 
 
 def blitz_findings(design: Design, settings: RuleValues, cards: Sequence[Card]) -> Iterator[Finding]:

@@ -63,7 +63,7 @@ class _CardGame(Game):
     @cached_property
     def deck(self) -> Deck:
         component = self.design.components["cards"]
-        check_limit(component.pieces, limits.PLAYED_CARDS, "cards", component.where)
+        check_limit(component.pieces, limits.PLAYED_CARDS, "cards", component.place)
         return Deck([card for card in self.cards for _ in range(card.item.copies)])
 
     def person_bot(self, ask: Ask) -> CardPlayer:
@@ -103,8 +103,8 @@ class TerritoryGame(_Race):
 
     @cached_property
     def shape(self) -> PartShape:
-        cells, where = self._parts.shape.cells, self._parts.where
-        check_limit(len(cells), limits.PLAYED_PART_CELLS, "cells", f"{where}.cells")
+        cells, where = self._parts.shape.cells, self._parts.place
+        check_limit(len(cells), limits.PLAYED_PART_CELLS, "cells", where.at("cells"))
         return PartShape(cells)
 
     def findings(self) -> list[Finding]:
@@ -122,7 +122,7 @@ class TerritoryGame(_Race):
         self, bots: Sequence[territory.TerritoryBot], rng: Random, log: Log | None = None
     ) -> territory.Territory:
         """The board is built and the cards are dealt."""
-        check_limit(self.settings.parts(len(bots)), limits.PLAYED_PARTS, "parts", self._parts.where)
+        check_limit(self.settings.parts(len(bots)), limits.PLAYED_PARTS, "parts", self._parts.place)
         board = territory.build_board(self.shape, self.settings, bots, rng, log)
         hands = Hands(self.deck, self.deck.shuffled(rng), len(bots), self.settings.hand)
         return territory.Territory(self.deck, board, hands, self.settings)
@@ -181,7 +181,7 @@ class PyramidGame(_CardGame):
         if any(outcome.metrics["rows"] > 1 for outcome in outcomes):
             return []
         message = "no trial game completed a second row. Add cards, or use fewer colours."
-        return [Finding("warning", self.design.components["cards"].where, message, "target-never-reached")]
+        return [Finding("warning", self.design.components["cards"].place, message, "target-never-reached")]
 
     def play(self, bots: Sequence[pyramid.PyramidBot], rng: Random, log: Log | None = None) -> Outcome:
         state = pyramid.Pyramid(self.deck, self.deck.shuffled(rng))

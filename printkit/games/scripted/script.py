@@ -15,7 +15,16 @@ from types import CodeType, MappingProxyType
 from typing import Any, NamedTuple, NoReturn
 
 from printkit.core import limits, resources
-from printkit.core.errors import CheckFailed, Finding, InputError, PrintkitError, faults_at, shorten, suggest
+from printkit.core.errors import (
+    CheckFailed,
+    Finding,
+    InputError,
+    Place,
+    PrintkitError,
+    faults_at,
+    shorten,
+    suggest,
+)
 from printkit.core.files import find_file, read_text, write_file
 from printkit.design.model import Design
 from printkit.games.engine import rule_place
@@ -41,7 +50,7 @@ def fault_in(file: str, source: str, error: BaseException, again: str = "", line
     """`again` says how to repeat it. `line` is blamed if the error came from no line of the file."""
     steps = traceback.walk_tb(error.__traceback__)
     line = next(reversed([at for frame, at in steps if frame.f_code.co_filename == file]), line)
-    where = f"{file}, line {line}" if line else file
+    where = Place(file, line=line)
     text = shorten("".join(source.split("\n")[line - 1 : line]), 80) if line else ""
     at = f"at `{text}`, " if text else ""
     if isinstance(error, EndlessGame):
@@ -189,7 +198,7 @@ def _compiled(rules: RulesFile) -> CodeType:
         _count_loops(tree)
         return compile(tree, rules.file, "exec")
     except SyntaxError as error:
-        where = f"{rules.file}, line {error.lineno}" if error.lineno else rules.file
+        where = Place(rules.file, line=error.lineno)
         raise InputError(where, f"this is not valid Python: {error.msg}. Mend that line.") from None
     except (ValueError, RecursionError, MemoryError) as error:
         raise InputError(rules.file, f"this cannot be read as Python: {error}") from None

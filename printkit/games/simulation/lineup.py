@@ -5,7 +5,7 @@ from numbers import Real
 from random import Random
 from typing import Any, NamedTuple, TypedDict
 
-from printkit.core.errors import Finding, InputError, fail_on_errors, shorten, suggest
+from printkit.core.errors import Finding, InputError, Place, fail_on_errors, shorten, suggest
 from printkit.core.units import Words, split_words
 from printkit.design.model import Design
 from printkit.games.analysis.differences import reading_warnings, unaccepted, without_paths
@@ -58,7 +58,7 @@ class Match:
             self._checked = False
         if not self._checked:
             raise InputError(
-                f"{self._game.design.file}, rules.engine",
+                Place(self._game.design.file).at("rules", "engine"),
                 f"a game ended in {shorten(repr(outcome), 120)}. The engine must return an Outcome: "
                 "the winners' seats from 0, and metrics that are numbers.",
             )

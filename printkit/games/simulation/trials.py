@@ -40,5 +40,5 @@ def _reason_and_play(game: Game) -> list[Finding]:
     except InputError as error:
         return [
             *findings,
-            Finding("warning", error.where, f"no trial game was played: {error.message}", "no-trial-game"),
+            Finding("warning", error.place, f"no trial game was played: {error.message}", "no-trial-game"),
         ]

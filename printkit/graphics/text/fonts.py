@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
@@ -17,22 +17,10 @@ from printkit.graphics.text.emoji import SEQUENCE, SKIN_TONE, is_emoji
 from printkit.graphics.text.font import Font
 from printkit.graphics.text.font_files import FontFile, font_names, pick, read_font_file
 
-# Naming the characters that a font lacks, in a form that several messages can be merged by.
-
-
-_ONE = r'"." \(U\+([0-9A-F]{4,6})\)'
-_LIST = re.compile(f"{_ONE}(?:, {_ONE})*")
-
 
 def listed(characters: Iterable[str]) -> str:
     shown = {character: character if character.isprintable() else "\ufffd" for character in characters}
     return ", ".join(f'"{look}" (U+{ord(character):04X})' for character, look in shown.items())
-
-
-def merged(messages: Sequence[str]) -> str:
-    """The first message, listing the characters of them all."""
-    characters = [chr(int(code, 16)) for message in messages for code in re.findall(_ONE, message)]
-    return _LIST.sub(lambda _: listed(characters), messages[0], count=1)
 
 
 # Which font draws what: the one asked for, then FiraGO, then symbols, the design's own, and emoji.

@@ -104,7 +104,7 @@ def test_a_fault_at_a_key_names_its_line(run, write_design, slip):
 def test_a_finding_still_unpacks_as_three_and_keeps_the_rest():
     finding = Finding("warning", "here", "this", "text-tiny", 4, ["a"])
     assert tuple(finding) == ("warning", "here", "this")
-    for copy in (pickle.loads(pickle.dumps(finding)), finding._replace(), Finding(**finding._asdict())):
+    for copy in (pickle.loads(pickle.dumps(finding)), finding.replace(), Finding(**finding.as_json())):
         assert (copy.code, copy.line, copy.pieces) == ("text-tiny", 4, ("a",))
 
 

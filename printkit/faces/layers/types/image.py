@@ -58,7 +58,7 @@ class ImageLayer(Layer, tag="image", frozen=True, kw_only=True):
             if layer.get("placeholder", units.flag, False):
                 layer.warn(f"a placeholder is printed, because {cause}", "placeholder", "file")
             else:
-                layer.fail_check(cause, "missing-file", "file")
+                layer.fail_check(cause, "missing-file", "file", [f'"{file}"'])
             nodes = placeholder(layer.assets, file, box)
         except ValueError as error:
             raise layer.fault("file", error) from None
