@@ -9,7 +9,7 @@ import pytest
 
 from printkit.building import starter
 from printkit.graphics.formats import color_glyphs
-from printkit.graphics.text import font_face
+from printkit.graphics.text import font
 from tests.graphics.text.color_fonts import layered
 from tests.importing.sheets import picture, saved
 
@@ -33,7 +33,7 @@ def _usual_handler():
     signal.signal(signal.SIGINT, before)
 
 
-@pytest.mark.parametrize("module", [font_face, color_glyphs])
+@pytest.mark.parametrize("module", [font, color_glyphs])
 def test_ctrl_c_while_harfbuzz_calls_back_stops_the_build(run, write_design, tmp_path, module):
     def press_in_a_callback(frame, event, _):
         code = frame.f_code
