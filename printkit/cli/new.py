@@ -1,20 +1,37 @@
+"""The `new` command."""
+
 from pathlib import Path
 
 import click
 
 from printkit.building.starter import new_design
 from printkit.cli.console import typed_path
+from printkit.core.errors import counted
 
 
 @click.command("new")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@click.option("--from", "bundled", metavar="NAME", help="Copy this bundled design in place of the starter.")
-def command(folder: Path, bundled: str | None) -> None:
+@click.option(
+    "--from",
+    "original",
+    metavar="NAME|TABLE",
+    help="Copy a bundled design, or lay out cards from an XLSX, ODS or CSV file.",
+)
+def command(folder: Path, original: str | None) -> None:
     """Start a design in a new or empty folder. Nothing is ever overwritten."""
-    names = new_design(folder, bundled)
+    findings = 0
+    # No bundled design has a dot in its name.
+    if original and Path(original).suffix:
+        from printkit.building.from_table import new_from_table  # It loads all that draws a card.
+
+        names, findings = new_from_table(folder, Path(original))
+    else:
+        names = new_design(folder, original)
     entries = dict.fromkeys("".join(name.partition("/")[:2]) for name in names)
     typed = typed_path(folder)
     click.echo(f"Wrote {folder}: {', '.join(entries)}")
+    if findings:
+        click.echo(f"  {'Read ' + counted(findings, 'finding') + ':':<20} printkit check {typed}")
     click.echo(f"  See it as you edit:  printkit preview {typed}")
     click.echo(f"  Make the PDFs:       printkit build {typed}")
     if "game.py" in names:

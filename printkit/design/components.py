@@ -1,7 +1,7 @@
 """Reads a component's table: what it extends, its shape, its items and its layers."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
@@ -148,10 +148,16 @@ class Component(Struct, frozen=True, eq=False):
         }
 
 
+def is_free_name(name: str, earlier: Iterable[str]) -> bool:
+    """Whether a component may have this name, which becomes a file's."""
+    is_taken = _TAKEN_NAMES.fullmatch(name) or name.casefold() in map(str.casefold, earlier)
+    return bool(_COMPONENT_NAME.fullmatch(name)) and not is_taken
+
+
 def check_name(name: str, earlier: dict[str, Component], where: Place) -> None:
     if not _COMPONENT_NAME.fullmatch(name):
         raise InputError(where, "this name cannot be a file's name. Use only letters, digits, - and _.")
-    if _TAKEN_NAMES.fullmatch(name) or name.casefold() in map(str.casefold, earlier):
+    if not is_free_name(name, earlier):
         raise InputError(where, f"{name}.pdf would clash with another file. Rename the component.")
 
 

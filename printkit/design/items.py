@@ -139,14 +139,12 @@ def unused_counts(records: Sequence[Record], read: Collection[str], where: Place
     if any(name in COUNT_FIELDS for name in (*names, *read)):
         return
     for name in names:
-        title = folded(name).replace("_", " ").strip()
-        is_like = title in words("count") or not words("count_word").isdisjoint(title.split())
-        is_like = is_like or bool(_misspelling_of(name, COUNT_FIELDS))
+        is_like = is_named_like_count(name)
         # A header such as # stands over the cards' own numbers as often as over their copies.
         may_be = folded(records[0].titles.get(name, "")).rstrip(".") in words("number")
         if (is_like or may_be) and name not in read:
             counts = [record.cells[name] for record in records if isinstance(record.cells[name], int)]
-            if set(counts) - {1} and min(counts) >= 0 and (is_like or not _is_numbering(counts)):
+            if set(counts) - {1} and min(counts) >= 0 and (is_like or not is_numbering(counts)):
                 header = shorten(records[0].titles.get(name, name).strip())
                 message = (
                     f'"{header}" looks like a number of copies, but each row prints once. '
@@ -155,7 +153,15 @@ def unused_counts(records: Sequence[Record], read: Collection[str], where: Place
                 yield Finding("warning", where, message, "unused-count")
 
 
-def _is_numbering(numbers: Sequence[int]) -> bool:
+def is_named_like_count(column: str) -> bool:
+    """Whether a column's name says "copies" in some way, as `amount` and `брой` do."""
+    title = folded(column).replace("_", " ").strip()
+    if title in words("count") or not words("count_word").isdisjoint(title.split()):
+        return True
+    return bool(_misspelling_of(column, COUNT_FIELDS))
+
+
+def is_numbering(numbers: Sequence[int]) -> bool:
     """Whether these look like the cards' own numbers, perhaps with gaps, sorted anew or begun again."""
     steps = [after - before for before, after in pairwise(numbers)]
     if all(step > 0 for step in steps) or 3 * steps.count(1) >= 2 * len(steps):

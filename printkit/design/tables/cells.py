@@ -98,6 +98,10 @@ _PAIR = re.compile(r"([1-9]\d*),([1-9]\d*)")
 _Number = int | float | None
 
 
+class UnknownDecimalMark(InputError):
+    """A number such as 1,250 can be read in two ways, and no other cell settles which."""
+
+
 def as_error(shown: str) -> str:
     """For a cell that a workbook marks as an error, whose name may be new or in another language."""
     found = _SPECIAL.fullmatch(shown)
@@ -199,10 +203,11 @@ class _Column:
             raise self._ambiguous(texts[0], "a list or a number with a decimal comma")
 
     def _ambiguous(self, text: str, readings: str) -> InputError:
-        return self._fault(
+        fault = self._fault(
             text,
             f'"{text}" could be {readings}. Set {self._source.key}.decimal to the table\'s mark, "." or ",".',
         )
+        return UnknownDecimalMark(fault.place, fault.message)
 
     def _fault(self, text: str, message: str) -> InputError:
         row = self._rows[self._cells.index(text)]

@@ -35,6 +35,16 @@ def read_table(path: Path, source: Source) -> list[Row]:
     return _rows(_read_grid(data, source), source)
 
 
+def sheet_names(path: Path, source: Source) -> list[str]:
+    """The sheets of a workbook that hold a table. A text file has none."""
+    data = read_bytes(path, source.name, limits.TABLE_BYTES)
+    if not data.startswith(_ZIP):
+        return []
+    from printkit.design.tables.workbook import table_sheets  # Its readers are slow to load.
+
+    return table_sheets(data, source)
+
+
 def _joined_sheets(data: bytes, sheets: list[str | int], source: Source) -> list[Row]:
     """Each sheet has its own header. A column that only some of them have is empty in the others."""
     if not sheets or not data.startswith((_ZIP, _OLD_OFFICE)):
