@@ -21,11 +21,11 @@ _LISTED_IDS = 12
 
 
 class CellChange(NamedTuple):
-    """A new value for one field of one row. `index` counts the rows of the component's source from 0."""
+    """A new value for one field of one row. `row` counts the rows of the component's source from 0."""
 
     key: str
     component: str
-    index: int
+    row: int
     field: str
     value: Any
 
@@ -102,9 +102,9 @@ def _reads_rows_of(name: str, other: str, document: schema.DesignFile) -> bool:
 def change_cells(records: list[Record], changes: Sequence[CellChange], computed: Mapping[str, Any]) -> None:
     """Put one component's changes into its records. `computed` are its computed fields."""
     for change in changes:
-        if change.index >= len(records):
+        if change.row >= len(records):
             continue  # A range may be shorter for another number of players.
-        record = records[change.index]
+        record = records[change.row]
         known = [*record.cells, *computed]
         field = _find_field(change.field, known)
         if field is None:
@@ -117,7 +117,7 @@ def change_cells(records: list[Record], changes: Sequence[CellChange], computed:
         if field in record.cells:
             record.cells[field] = value
         else:
-            records[change.index] = record._replace(fixed={**record.fixed, field: value})
+            records[change.row] = record._replace(fixed={**record.fixed, field: value})
 
 
 def _find_field(asked: str, known: Sequence[str]) -> str | None:
