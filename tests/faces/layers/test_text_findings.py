@@ -3,7 +3,6 @@ import pytest
 import printkit
 from printkit.faces.drawing import RenderContext
 from printkit.graphics.scene import Page
-from printkit.graphics.text.fonts import merged
 from tests import reading
 from tests.faces.layers.test_text_layer import card, found_in
 from tests.graphics.text import color_fonts
@@ -60,9 +59,11 @@ def test_all_missing_characters_are_named_at_once(findings):
     assert finding.message.startswith('no font has "龍" (U+9F8D), "猫" (U+732B), "犬" (U+72AC). Add')
 
 
-def test_the_lists_of_several_messages_merge():
-    messages = ['has "a" (U+0061), """ (U+0022). Add.', 'has "b" (U+0062), "a" (U+0061). Add.']
-    assert merged(messages) == 'has "a" (U+0061), """ (U+0022), "b" (U+0062). Add.'
+def test_the_characters_that_several_pieces_lack_are_listed_together(found):
+    (finding,) = found(
+        'type = "text", text = "{{ name }}"', keys='items = [{ name = "龍猫" }, { name = "犬龍" }]'
+    )
+    assert finding["message"].startswith('no font has "龍" (U+9F8D), "猫" (U+732B), "犬" (U+72AC). Add')
 
 
 @pytest.mark.parametrize(
