@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 
 class Cell(NamedTuple):
+    """A hexagon's column `q`, and its row `r`, which slants down to the right."""
+
     q: int
     r: int
 
@@ -15,6 +17,7 @@ STEPS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
 
 
 def neighbours(cell: tuple[int, int]) -> list[Cell]:
+    """The six cells round one, in the order of its edges."""
     return [Cell(cell[0] + q, cell[1] + r) for q, r in STEPS]
 
 
@@ -45,6 +48,7 @@ def extent(cells: Iterable[Cell], flats: float) -> tuple[float, float, float, fl
 
 
 def connected(cells: set[Cell]) -> bool:
+    """Can each cell be reached from every other, across edges?"""
     reached, waiting = set(), [min(cells)]
     while waiting:
         cell = waiting.pop()

@@ -9,6 +9,7 @@ Edge = tuple[Point, Point]
 
 
 def edges(polygon: Polygon) -> Iterator[Edge]:
+    """Each side of a loop, the closing one last."""
     return zip(polygon, [*polygon[1:], *polygon[:1]], strict=True)
 
 
@@ -18,12 +19,14 @@ def area(polygon: Polygon) -> float:
 
 
 def outward(edge: Edge) -> Point:
+    """The unit vector that points out of a clockwise loop across this edge."""
     (x0, y0), (x1, y1) = edge
     length = math.hypot(x1 - x0, y1 - y0)
     return (y1 - y0) / length, (x0 - x1) / length
 
 
 def midpoint(edge: Edge) -> Point:
+    """Half way along an edge."""
     return (edge[0][0] + edge[1][0]) / 2, (edge[0][1] + edge[1][1]) / 2
 
 
@@ -41,7 +44,8 @@ def clipped(polygon: Polygon, normal: Point, limit: float) -> list[Point]:
     """The part of a convex polygon where `point · normal` is at most `limit`."""
     kept = []
     for start, end in edges(polygon):
-        before, after = (x * normal[0] + y * normal[1] - limit for x, y in (start, end))
+        before = start[0] * normal[0] + start[1] * normal[1] - limit
+        after = end[0] * normal[0] + end[1] * normal[1] - limit
         if before <= 1e-9:
             kept.append(start)
         if (before < -1e-9 and after > 1e-9) or (before > 1e-9 and after < -1e-9):
@@ -51,23 +55,27 @@ def clipped(polygon: Polygon, normal: Point, limit: float) -> list[Point]:
 
 
 def contains(loops: Iterable[Polygon], point: Point) -> bool:
+    """Is a point inside the loops, by the even-odd rule?"""
     return sum(winding(loop, point) for loop in loops) % 2 == 1
 
 
 def winding(loop: Polygon, point: Point) -> int:
     """How many times a loop runs clockwise round a point."""
     x, y = point
-    return sum(
-        1 if y1 > y0 else -1
-        for (x0, y0), (x1, y1) in edges(loop)
-        if (y0 > y) != (y1 > y) and x < x0 + (x1 - x0) * (y - y0) / (y1 - y0)
-    )
+    turns = 0
+    for (x0, y0), (x1, y1) in edges(loop):
+        if (y0 > y) != (y1 > y) and x < x0 + (x1 - x0) * (y - y0) / (y1 - y0):
+            turns += 1 if y1 > y0 else -1
+    return turns
 
 
 def clearance(loops: Iterable[Polygon], point: Point) -> float:
     """How far a point is inside the loops; negative outside."""
     loops = list(loops)
-    nearest = min(_distance(edge, point) for loop in loops for edge in edges(loop))
+    nearest = math.inf
+    for loop in loops:
+        for edge in edges(loop):
+            nearest = min(nearest, _distance(edge, point))
     return nearest if contains(loops, point) else -nearest
 
 
@@ -95,11 +103,19 @@ def merged(polygons: Iterable[Polygon]) -> list[list[Point]]:
         # The odd shift keeps round figures away from the borders between spots.
         return round(point[0] * 100 + 0.1234), round(point[1] * 100 + 0.1234)
 
-    sides = {(spot(start), spot(end)): start for polygon in polygons for start, end in edges(polygon)}
-    following = {start: (end, point) for (start, end), point in sides.items() if (end, start) not in sides}
+    sides = {}
+    for polygon in polygons:
+        for start, end in edges(polygon):
+            sides[spot(start), spot(end)] = start
+    # A side that two polygons share runs both ways, and is no part of the outline.
+    following = {}
+    for (first, second), point in sides.items():
+        if (second, first) not in sides:
+            following[first] = second, point
     loops = []
     while following:
-        loop, at = [], min(following)
+        loop = []
+        at = min(following)
         while at in following:
             at, point = following.pop(at)
             loop.append(point)

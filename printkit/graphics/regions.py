@@ -10,7 +10,7 @@ from typing import Any
 
 from printkit.core import limits
 from printkit.graphics import polygons
-from printkit.graphics.geometry import Box, Path, Point, Polygon, bounds
+from printkit.graphics.geometry import Box, Path, Point, Polygon, as_points, rough_extent
 from printkit.graphics.polygons import Edge
 
 Region = Sequence[Polygon]
@@ -23,7 +23,7 @@ def flattened(path: Path, tolerance: float = 0.01) -> list[list[Point]]:
     """The points of each subpath. One that is closed ends where it began."""
     lines: list[list[Point]] = []
     for verb, *numbers in path:
-        points = list(zip(numbers[::2], numbers[1::2], strict=True))
+        points = as_points(numbers)
         if verb == "M":
             lines.append(points)
         elif verb == "C":
@@ -37,16 +37,21 @@ def _curve_points(handles: list[Point], tolerance: float) -> list[Point]:
     a, b, c, d = (complex(*point) for point in handles)
     bend = max(abs(a - 2 * b + c), abs(b - 2 * c + d))
     count = max(1, math.ceil(math.sqrt(0.75 * bend / tolerance)))
-    shares = (step / count for step in range(1, count + 1))
-    points = ((1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d for t in shares)
-    return [(point.real, point.imag) for point in points]
+    points = []
+    for step in range(1, count + 1):
+        t = step / count
+        point = (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d
+        points.append((point.real, point.imag))
+    return points
 
 
 def finely_flattened(path: Path) -> list[list[Point]]:
     """For a path in any unit: smooth even if it is then made as large as a sheet."""
-    points = [point for _, *numbers in path for point in zip(numbers[::2], numbers[1::2], strict=True)]
-    extent = max(bounds(points)[2:]) if points else 0
-    return flattened(path, extent * 1e-5) if extent else []
+    left, top, right, bottom = rough_extent(path)
+    size = max(right - left, bottom - top)
+    if not size:
+        return []
+    return flattened(path, size * 1e-5)
 
 
 def filled(lines: Iterable[Polygon], even_odd: bool = False) -> Region:
@@ -59,11 +64,13 @@ def filled(lines: Iterable[Polygon], even_odd: bool = False) -> Region:
         _refuse_tangle(lines)
     crossed = shapely.union_all(strokes)
     kept = []
-    for face in shapely.get_parts(shapely.polygonize(shapely.get_parts(crossed))):
-        (point,) = face.representative_point().coords
+    for patch in shapely.get_parts(shapely.polygonize(shapely.get_parts(crossed))):
+        (point,) = patch.representative_point().coords
         turns = sum(polygons.winding(line, point) for line in lines)
-        if turns % 2 if even_odd else turns:
-            kept.append(face)
+        if even_odd:
+            turns %= 2
+        if turns:
+            kept.append(patch)
     return _loops(shapely.union_all(kept))
 
 
@@ -71,8 +78,12 @@ def _refuse_tangle(lines: Sequence[Polygon]) -> None:
     """Crossings grow with the square of the points, and the work with them."""
     import shapely
 
-    edges: Any = shapely.linestrings([edge for line in lines for edge in pairwise(line)])
-    tree, crossings = shapely.STRtree(edges), 0
+    pairs: list[Edge] = []
+    for line in lines:
+        pairs += pairwise(line)
+    edges: Any = shapely.linestrings(pairs)
+    tree = shapely.STRtree(edges)
+    crossings = 0
     for start in range(0, len(edges), 64):
         crossings += tree.query(edges[start : start + 64], "crosses").shape[1]
         if crossings > 2 * limits.OUTLINE_CROSSINGS:
@@ -83,23 +94,27 @@ def _refuse_tangle(lines: Sequence[Polygon]) -> None:
 def enclosed(lines: Iterable[Polygon]) -> Region:
     """What cutting along these lines leaves: one within another is a hole, and ones that cross are joined."""
     whole = _area([])
-    for area in sorted((_area(filled([line])) for line in lines), key=lambda area: -area.area):
+    areas = [_area(filled([line])) for line in lines]
+    for area in sorted(areas, key=lambda area: -area.area):
         is_hole = whole.contains(area) and not whole.equals(area)
         whole = whole.difference(area) if is_hole else whole.union(area)
     return _loops(whole)
 
 
 def union(regions: Iterable[Region]) -> Region:
+    """What lies in any of the areas."""
     import shapely
 
     return _loops(shapely.union_all([_area(region) for region in regions]))
 
 
 def common(first: Region, second: Region) -> Region:
+    """What lies in both areas."""
     return _loops(_area(first).intersection(_area(second)))
 
 
 def without(first: Region, second: Region) -> Region:
+    """What lies in the first area and not in the second."""
     return _loops(_area(first).difference(_area(second)))
 
 
@@ -109,6 +124,7 @@ def offset(region: Region, by: float) -> Region:
 
 
 def simplified(region: Region) -> Region:
+    """Without the points that make no visible difference."""
     return _loops(_area(region).simplify(FLATNESS))
 
 
@@ -138,13 +154,14 @@ def strips(region: Region, count: int) -> list[Box]:
 
 
 def _area(region: Region) -> Any:
+    """The region as a shapely geometry."""
     import shapely
 
     area: Any = shapely.Polygon()
     # Largest first, so that an island in a hole comes after that hole.
-    ordered = sorted(((polygons.area(loop), loop) for loop in region), key=lambda entry: -abs(entry[0]))
-    for is_outer, alike in groupby(ordered, key=lambda entry: entry[0] > 0):
-        shapes = [shapely.Polygon(loop) for _, loop in alike]
+    ordered = sorted(region, key=lambda loop: -abs(polygons.area(loop)))
+    for is_outer, alike in groupby(ordered, key=lambda loop: polygons.area(loop) > 0):
+        shapes = [shapely.Polygon(loop) for loop in alike]
         inside = shapely.union_all(shapely.make_valid(shapes, method="structure", keep_collapsed=False))
         area = area.union(inside) if is_outer else area.difference(inside)
     return area

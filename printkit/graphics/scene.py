@@ -39,6 +39,8 @@ Paint = Color | Gradient
 
 
 class Stroke(Struct, frozen=True):
+    """How a path's line is drawn. The fields mean what SVG's stroke properties do."""
+
     paint: Paint
     width: float
     cap: Literal["butt", "round", "square"] = "butt"
@@ -50,6 +52,8 @@ class Stroke(Struct, frozen=True):
 
 
 class Shape(Struct, frozen=True, eq=False):
+    """A path that is filled, stroked or both."""
+
     path: Path
     fill: Paint | None = None
     stroke: Stroke | None = None

@@ -36,38 +36,56 @@ def embedding_levels(text: str, base: int) -> list[int]:
     kept = [index for index, kind in enumerate(original) if kind not in _REMOVED]  # X9
     place = {index: position for position, index in enumerate(kept)}
     for sequence in _run_sequences(kept, explicit, partners):
-        level, first, last = explicit[sequence[0]], place[sequence[0]], place[sequence[-1]]
-        before = explicit[kept[first - 1]] if first else base
-        at_end = last + 1 == len(kept) or original[sequence[-1]] in _INITIATORS
-        after = base if at_end else explicit[kept[last + 1]]
-        start, end, own = ("LR"[value % 2] for value in (max(level, before), max(level, after), level))
+        level = explicit[sequence[0]]
+        first, last = place[sequence[0]], place[sequence[-1]]
+        before = after = base
+        if first:
+            before = explicit[kept[first - 1]]
+        if last + 1 < len(kept) and original[sequence[-1]] not in _INITIATORS:
+            after = explicit[kept[last + 1]]
+        start = _direction(max(level, before))
+        end = _direction(max(level, after))
+        own = _direction(level)
         types = [kinds[index] for index in sequence]
         marks = {position for position, kind in enumerate(types) if kind == "NSM"}
         _resolve_weak(types, start)
         _resolve_brackets(types, [text[index] for index in sequence], marks, start, own)
         _resolve_neutral(types, start, end, own)
         for index, kind in zip(sequence, types, strict=True):  # I1, I2
-            levels[index] += 0 if kind == own else 1 if level % 2 or kind == "R" else 2
+            if kind == own:
+                continue
+            levels[index] += 1 if level % 2 or kind == "R" else 2
     for index, kind in enumerate(original):
         if kind in _REMOVED:
             levels[index] = levels[index - 1] if index else base
     trailing = True
     for index in reversed(range(len(text))):  # L1
         kind = original[index]
-        trailing = kind in ("B", "S") or (
-            trailing and (kind == "WS" or kind in _ISOLATES or kind in _REMOVED)
-        )
+        if kind in ("B", "S"):
+            trailing = True
+        elif kind != "WS" and kind not in _ISOLATES and kind not in _REMOVED:
+            trailing = False
         if trailing:
             levels[index] = base
     return levels
+
+
+def _direction(level: int) -> str:
+    return "LR"[level % 2]
 
 
 def visual_order(levels: Sequence[int]) -> list[int]:
     """The indices of one line's items, from left to right (L2)."""
     order = list(range(len(levels)))
     for level in range(max(levels, default=0), 0, -1):
-        groups = groupby(order, key=[own >= level for own in levels].__getitem__)
-        order = [index for turned, group in groups for index in list(group)[:: -1 if turned else 1]]
+        is_turned = [own >= level for own in levels]
+        reordered: list[int] = []
+        for turned, group in groupby(order, key=is_turned.__getitem__):
+            if turned:
+                reordered += reversed(list(group))
+            else:
+                reordered += group
+        order = reordered
     return order
 
 
@@ -88,7 +106,9 @@ def _starts_rtl(kinds: list[str], opener: int, partners: dict[int, int]) -> bool
     while index < partners.get(opener, len(kinds)):
         if kinds[index] in ("L", "R", "AL"):
             return kinds[index] != "L"
-        index = (partners.get(index, len(kinds)) if kinds[index] in _INITIATORS else index) + 1
+        if kinds[index] in _INITIATORS:
+            index = partners.get(index, len(kinds))
+        index += 1
     return False
 
 
@@ -154,7 +174,11 @@ def _resolve_weak(types: list[str], start: str) -> None:
         previous = kind
         if kind in ("L", "R", "AL"):
             strong = kind
-        types[index] = "R" if kind == "AL" else "AN" if kind == "EN" and strong == "AL" else kind
+        if kind == "AL":
+            kind = "R"
+        elif kind == "EN" and strong == "AL":
+            kind = "AN"
+        types[index] = kind
     if "EN" in types or "AN" in types:
         for index in range(1, len(types) - 1):  # W4
             side = types[index - 1]
@@ -183,12 +207,19 @@ def _resolve_brackets(types: list[str], text: list[str], marks: set[int], start:
         inside = {_STRONG[kind] for kind in set(types[opening:closing]) if kind in _STRONG}
         if not inside:
             continue
-        earlier = (_STRONG[types[index]] for index in reversed(range(opening)) if types[index] in _STRONG)
-        direction = own if own in inside else next(earlier, start)
+        direction = own if own in inside else _strong_before(types, opening, start)
         for index in (opening, closing):
             types[index] = direction
-            while (index := index + 1) in marks:
+            while index + 1 in marks:
+                index += 1
                 types[index] = direction
+
+
+def _strong_before(types: list[str], position: int, start: str) -> str:
+    for index in reversed(range(position)):
+        if types[index] in _STRONG:
+            return _STRONG[types[index]]
+    return start
 
 
 def _bracket_pairs(types: list[str], text: list[str]) -> list[tuple[int, int]]:
@@ -250,6 +281,7 @@ _ISOLATE, _END_ISOLATE = "\u2066", "\u2069"
 
 
 def has_right_to_left_letters(text: str) -> bool:
+    """Letters only: digits and controls of those scripts do not count."""
     return any(found[0].isalpha() for found in RIGHT_TO_LEFT.finditer(text))
 
 
@@ -258,9 +290,13 @@ def level_stretches(text: str, rtl: bool) -> list[tuple[int, int]]:
     if not rtl and not RIGHT_TO_LEFT.search(text):
         return [(len(text), 0)]
     parts = _PHRASE.split(text)
+    # Splitting gives other text and phrases in turn. A phrase counts as one letter, of its own length.
     lengths = []
     for index, part in enumerate(parts):
-        lengths += [len(part)] if index % 2 else [1] * len(part)
+        if index % 2:
+            lengths.append(len(part))
+        else:
+            lengths += [1] * len(part)
     stretches: list[tuple[int, int]] = []
     for end, level in zip(accumulate(lengths), _levels(_ALEF.join(parts[::2]), rtl), strict=True):
         if stretches and stretches[-1][1] == level:
@@ -285,8 +321,11 @@ def _figures(text: str, rtl: bool) -> list[tuple[int, int]]:
     """Signed numbers, ranges and dimensions, but for those that carry on a left-to-right phrase."""
     figures, seen = [], 0
     for found in re.finditer(_FIGURE, text):
-        kinds = map(unicodedata.bidirectional, reversed(text[seen : found.start()]))
-        rtl = next((kind != "L" for kind in kinds if kind in ("L", "R", "AL")), rtl)
+        for character in reversed(text[seen : found.start()]):
+            kind = unicodedata.bidirectional(character)
+            if kind in ("L", "R", "AL"):
+                rtl = kind != "L"
+                break
         seen = found.end()
         if rtl:
             figures.append(found.span())

@@ -1,5 +1,6 @@
 """Bends lines of text round a circle. Each letter keeps its shape, and has both its ends on the circle."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -33,22 +34,29 @@ def bend(block: Block, radius: float, across: float, down: float | None) -> Curv
     The circle passes `down` of the way through the block, or else along its innermost baseline.
     Its top or bottom lies `across` of the way along each line.
     """
-    side, scale = math.copysign(1, radius), block.size / EM
+    side = math.copysign(1, radius)
+    scale = block.size / EM
     if down is not None:
         top = -block.height * down
     elif side > 0:
         top = (block.pitch - block.baseline) * block.lines[-1].scale - block.height
     else:
         top = -block.baseline * block.lines[0].scale
-    letters, fits = [], True
+    letters = []
+    fits = True
     for line in block.lines:
-        joined = has_right_to_left_letters(line.text)
-        lift = block.size * (_STROKE_TOP * (side > 0) if joined else _LETTERS_MEET)
+        if not has_right_to_left_letters(line.text):
+            lift = block.size * _LETTERS_MEET
+        elif side > 0:
+            lift = block.size * _STROKE_TOP
+        else:
+            lift = 0
         level = block.baseline * line.scale - lift
         reach = abs(radius) - side * (top + level)
         # Each letter, the angle at which it starts, and half the angle that it takes.
-        spread, angle = [], 0.0
-        for fragment in (letter for whole in line.fragments for letter in _letters(whole)):
+        spread = []
+        angle = 0.0
+        for fragment in itertools.chain.from_iterable(map(_letters, line.fragments)):
             width = fragment.advance * scale
             half = math.asin(width / 2 / reach) if width < 2 * reach else math.inf
             if angle + 2 * half > math.tau:

@@ -29,5 +29,9 @@ def qualified(sequence: str) -> str:
     """With the selectors that keyboards may leave out, and that some fonts need in order to join it."""
     if _KEYCAP in sequence:
         return sequence[0] + _AS_EMOJI + _KEYCAP
-    parts = sequence.split(_JOINER)
-    return _JOINER.join(part + _AS_EMOJI * (len(part) == 1 and not is_emoji(part)) for part in parts)
+    parts = []
+    for part in sequence.split(_JOINER):
+        if len(part) == 1 and not is_emoji(part):
+            part += _AS_EMOJI
+        parts.append(part)
+    return _JOINER.join(parts)

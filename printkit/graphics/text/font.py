@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import uharfbuzz as hb
 
 from printkit.core import interrupts
-from printkit.graphics.geometry import Path, Segment
+from printkit.graphics.geometry import Path, Segment, as_points, coordinates, quadratic_curve
 
 EM = 1000
 SEMIBOLD = 600
@@ -47,12 +47,14 @@ class Ink(NamedTuple):
 
 
 def has_color(typeface: Any) -> bool:
+    """Does a HarfBuzz typeface hold colour glyphs?"""
     return bool(typeface.has_color_layers or typeface.has_color_paint or typeface.has_color_png)
 
 
 class Font:
-    """Shaped text is a string with one code per glyph, so that joining and encoding it run at C speed.
+    """A typeface at one weight and slant. `typeface` is HarfBuzz's view of the file's tables.
 
+    Shaped text is a string with one code per glyph, so that joining and encoding it run at C speed.
     A code is the glyph's place in `glyphs`. It depends on what was shaped before, so never store one.
     `file` names a design's own font, and is empty for a bundled one.
     """
@@ -87,19 +89,23 @@ class Font:
             int.from_bytes(typeface.reference_table("OS/2").data[_FS_TYPE]) & _EMBEDDING != _RESTRICTED
         )
         self.glyphs: list[Glyph] = []
-        # For each code, its look in words that are the same in every process.
+        # For each code, its glyph and position as text that is the same in every process.
         self.fingerprints: dict[str, str] = {}
         # The codes of each letter or ligature, as the shaper placed it.
         self.clusters: dict[tuple[Any, ...], str] = {}
-        self._variant = repr((typeface.index, axes, embolden, slant)) + "color" * self.has_color
+        self._variant = repr((typeface.index, axes, embolden, slant))
+        if self.has_color:
+            self._variant += "color"
         self._codes: dict[Glyph, str] = {}
-        self.covers, self.ink = cache(self._can_draw), cache(self._ink)
+        self.covers = cache(self._can_draw)
+        self.ink = cache(self._ink)
 
     @cached_property
     def digest(self) -> str:
         return f"{zlib.crc32(self._variant.encode(), zlib.crc32(self.typeface.blob.data)):08x}"
 
     def code(self, glyph: Glyph) -> str:
+        """The character that stands for a glyph in shaped text. Raises `ValueError` for a damaged one."""
         if glyph not in self._codes:
             if self.file and self._is_damaged(glyph.id):
                 raise ValueError(
@@ -120,18 +126,18 @@ class Font:
         ink = self.ink(glyph)
         if (ink.right - ink.left) * (ink.top - ink.bottom) > _SPECK * EM and self._is_blank(glyph):
             return True
-        measures = [value for segment in self.outline(glyph) for value in segment[1:]]
-        return any(abs(value) > _FARTHEST for value in (self.shaper.get_glyph_h_advance(glyph), *measures))
+        measures = [self.shaper.get_glyph_h_advance(glyph), *coordinates(self.outline(glyph))]
+        return max(map(abs, measures)) > _FARTHEST
 
     def _is_blank(self, glyph: int) -> bool:
         if self.in_color(glyph):
             return False
-        points = [(s[at], s[at + 1]) for s in self.outline(glyph) for at in range(1, len(s), 2)]
+        points = as_points(coordinates(self.outline(glyph)))
         # Some three points of any letter span more than a speck.
-        return not any(
-            abs((x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0)) > _SPECK
-            for (x0, y0), (x1, y1), (x2, y2) in zip(points, points[1:], points[2:], strict=False)
-        )
+        for (x0, y0), (x1, y1), (x2, y2) in zip(points, points[1:], points[2:], strict=False):
+            if abs((x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0)) > _SPECK:
+                return False
+        return True
 
     @property
     def is_openmoji(self) -> bool:
@@ -139,6 +145,7 @@ class Font:
         return self.has_color and not self.file
 
     def decode(self, codes: str) -> list[Glyph]:
+        """The glyphs of shaped text."""
         return [self.glyphs[ord(code)] for code in codes]
 
     def maps(self, character: str) -> bool:
@@ -146,6 +153,7 @@ class Font:
         return bool(self.shaper.get_nominal_glyph(ord(character)))
 
     def in_color(self, glyph: int) -> bool:
+        """Is this glyph a colour picture?"""
         typeface = self.typeface
         return self.has_color and bool(
             typeface.glyph_has_color_paint(glyph)
@@ -198,15 +206,6 @@ class Font:
         path: list[Segment] = []
         for segment in self.outline(glyph):
             if segment[0] == "Q":
-                (x0, y0), (x1, y1, x, y) = path[-1][-2:], segment[1:]
-                segment = (
-                    "C",
-                    (x0 + 2 * x1) / 3,
-                    (y0 + 2 * y1) / 3,
-                    (x + 2 * x1) / 3,
-                    (y + 2 * y1) / 3,
-                    x,
-                    y,
-                )
+                segment = quadratic_curve(start=path[-1][-2:], handle=segment[1:3], end=segment[3:])
             path.append(segment)
         return tuple(path)

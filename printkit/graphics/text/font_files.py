@@ -63,37 +63,44 @@ class FontFile(NamedTuple):
         )
 
     def _axes(self, weight: float, italic: bool) -> dict[str, float]:
-        wanted = {"wght": weight, "ital": 1, "slnt": -12} if italic else {"wght": weight}
-        return {
-            axis.tag: min(max(wanted[axis.tag], axis.min_value), axis.max_value)
-            for axis in self.typeface.axis_infos
-            if axis.tag in wanted
-        }
+        """The settings of a variable font that come nearest to a style."""
+        wanted = {"wght": weight}
+        if italic:
+            wanted |= {"ital": 1, "slnt": -12}
+        axes = {}
+        for axis in self.typeface.axis_infos:
+            if axis.tag in wanted:
+                axes[axis.tag] = min(max(wanted[axis.tag], axis.min_value), axis.max_value)
+        return axes
 
 
 def pick(family: list[FontFile], named: FontFile | None, bold: bool, italic: bool) -> Font:
     """A family's font for a style. A file that the design `named` stands for the plain style."""
-    fixed = named is not None and not any(axis.tag == "wght" for axis in named.typeface.axis_infos)
-    weight = max(named.weight if named and fixed else _REGULAR, _BOLD if bold else 0)
-    width = named.width if named else 100
-    italic = italic or bool(named and named.italic)
+    weight: float = _REGULAR
+    width: float = 100
+    if named:
+        width = named.width
+        italic = italic or named.italic
+        if not any(axis.tag == "wght" for axis in named.typeface.axis_infos):
+            weight = named.weight
+    if bold:
+        weight = max(weight, _BOLD)
     best = min(family, key=lambda file: (file.distance(weight, italic, width), file is not named))
     return best.font(weight, bold, italic)
 
 
 def font_names(folder: Path) -> list[str]:
     """The folder's font files, as a design would name them."""
-    paths = (path.relative_to(folder) for path in (folder / "fonts").rglob("*"))
-    return sorted(
-        path.as_posix()
-        for path in paths
+    names = []
+    for path in (folder / "fonts").rglob("*"):
         # Archives made on a Mac hold a hidden "._" twin of every file.
-        if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
-    )
+        if path.suffix.lower() in SUFFIXES and not path.name.startswith("."):
+            names.append(path.relative_to(folder).as_posix())
+    return sorted(names)
 
 
 def read_font_file(folder: Path, name: str) -> list[FontFile]:
-    """Raises `ValueError` if the file is not a font that can be printed."""
+    """Each typeface in a file. Raises `ValueError` if the file is not a font that can be printed."""
     data = read_bytes(find_file(folder, name), name, limits.FONT_BYTES)
     if data.startswith((b"wOFF", b"wOF2")):
         raise ValueError(f'"{name}" is a web font. Use the TTF or OTF file of that font.')
@@ -116,32 +123,40 @@ def read_font_file(folder: Path, name: str) -> list[FontFile]:
 
 def _is_sound(typeface: Any) -> bool:
     try:
-        tags = {*typeface.table_tags, *(axis.tag for axis in typeface.axis_infos)}
+        tags = set(typeface.table_tags)
+        tags.update(axis.tag for axis in typeface.axis_infos)
     except UnicodeDecodeError:
         return False
-    needed = {"head", "hhea", "hmtx", "loca"} if "glyf" in tags else {"head", "hhea", "hmtx"}
+    needed = {"head", "hhea", "hmtx"}
+    if "glyf" in tags:
+        needed.add("loca")
     # HarfBuzz carries on with defaults for a header that it cannot read, but PDF readers then print blanks.
-    head, hhea = (typeface.reference_table(tag).data for tag in ("head", "hhea"))
+    head = typeface.reference_table("head").data
+    hhea = typeface.reference_table("hhea").data
     has_headers = head[:2] == hhea[:2] == _VERSION_1 and int.from_bytes(head[_UNITS_PER_EM]) == typeface.upem
     return bool(typeface.glyph_count and typeface.unicodes) and tags >= needed and has_headers
 
 
 def _tables(data: bytes) -> set[_Table]:
-    """Those of every typeface. None at all if the file was cut short, which HarfBuzz would draw as blanks."""
+    """The tables of every typeface, or none if the file was cut short: HarfBuzz would draw blanks."""
+    tables = set()
     try:
         starts = [0]
         if data.startswith(b"ttcf"):
-            starts = list(struct.unpack_from(f">{min(int.from_bytes(data[8:12]), 100)}I", data, 12))
-        tables = {
-            _Table(*struct.unpack_from(">4sIII", data, start + 12 + 16 * table))
-            for start in starts
-            for table in range(min(int.from_bytes(data[start + 4 : start + 6]), 100))
-        }
+            count = min(int.from_bytes(data[8:12]), 100)
+            starts = list(struct.unpack_from(f">{count}I", data, 12))
+        for start in starts:
+            count = min(int.from_bytes(data[start + 4 : start + 6]), 100)
+            for index in range(count):
+                tables.add(_Table(*struct.unpack_from(">4sIII", data, start + 12 + 16 * index)))
     except struct.error:
         return set()
+    if any(table.start + table.length > len(data) for table in tables):
+        return set()
     # Tables never overlap, and that also bounds the work of summing them.
-    fit = sum(table.length for table in tables if table.tag in _DRAWING_TABLES) <= len(data)
-    return tables if fit and all(table.start + table.length <= len(data) for table in tables) else set()
+    if sum(table.length for table in tables if table.tag in _DRAWING_TABLES) > len(data):
+        return set()
+    return tables
 
 
 def _is_intact(data: bytes, table: _Table) -> bool:
@@ -155,8 +170,9 @@ def _is_intact(data: bytes, table: _Table) -> bool:
     if sys.byteorder == "little":
         words.byteswap()
     # The last word is padded with zeros, or by careless tools with whatever follows.
-    endings = (data[tail:end], data[tail : end + -table.length % 4])
-    return (table.checksum - sum(words)) % 2**32 in (int.from_bytes(last.ljust(4, b"\0")) for last in endings)
+    last_word = (table.checksum - sum(words)) % 2**32
+    endings = data[tail:end], data[tail : end + -table.length % 4]
+    return any(last_word == int.from_bytes(ending.ljust(4, b"\0")) for ending in endings)
 
 
 def _describe(name: str, typeface: Any, verified: bool) -> FontFile:

@@ -19,8 +19,12 @@ from printkit.graphics.text.font_files import FontFile, font_names, pick, read_f
 
 
 def listed(characters: Iterable[str]) -> str:
-    shown = {character: character if character.isprintable() else "\ufffd" for character in characters}
-    return ", ".join(f'"{look}" (U+{ord(character):04X})' for character, look in shown.items())
+    """Characters as a message names them, each once and with its code."""
+    names = []
+    for character in dict.fromkeys(characters):
+        shown = character if character.isprintable() else "\ufffd"
+        names.append(f'"{shown}" (U+{ord(character):04X})')
+    return ", ".join(names)
 
 
 # Which font draws what: the one asked for, then FiraGO, then symbols, the design's own, and emoji.
@@ -77,23 +81,25 @@ class FontLibrary:
         for font in self._candidates(needed[0], name, bold, italic):
             if all(map(font.covers, needed)):
                 return font
-        missing = [
-            character
-            for character in needed
-            if not any(font.covers(character) for font in self._candidates(character, name, bold, italic))
-        ]
-        raise MissingGlyph("".join(missing) or needed[-1])
+        missing = ""
+        for character in needed:
+            candidates = self._candidates(character, name, bold, italic)
+            if not any(font.covers(character) for font in candidates):
+                missing += character
+        raise MissingGlyph(missing or needed[-1])
 
     def for_emoji(self, sequence: str, name: str | None, bold: bool, italic: bool) -> Font | None:
         """The first emoji font that has all of a sequence, such as a flag: the design's own come first."""
         own = [self.font(name, bold, italic), *self._own(bold, italic)]
-        for font in (*(font for font in own if font.has_color or font.covers(SKIN_TONE)), _bundled_emoji()):
+        emoji_fonts = [font for font in own if font.has_color or font.covers(SKIN_TONE)]
+        for font in [*emoji_fonts, _bundled_emoji()]:
             if all(font.maps(character) for character in sequence if character not in JOINERS):
                 return font
         return None
 
     def _candidates(self, character: str, name: str | None, bold: bool, italic: bool) -> Iterator[Font]:
-        yield (asked := self.font(name, bold, italic))
+        asked = self.font(name, bold, italic)
+        yield asked
         # The file that was asked for may be a bold or an italic one.
         bold, italic = bold or asked.is_bold, italic or asked.is_italic
         if is_emoji(character):
@@ -126,8 +132,10 @@ class FontLibrary:
     def _shows_emoji(self) -> bool:
         """Beside an emoji that no other font has, the black ones among the symbols look out of place."""
         fonts = [self.font(), _bundled("symbol2"), *self._own(False, False)]
-        pictures = filter(is_emoji, set(self._wording()))
-        return any(not any(font.covers(picture) for font in fonts) for picture in pictures)
+        for character in set(self._wording()):
+            if is_emoji(character) and not any(font.covers(character) for font in fonts):
+                return True
+        return False
 
     def _own(self, bold: bool, italic: bool) -> Iterator[Font]:
         for file in self._files:
@@ -138,14 +146,16 @@ class FontLibrary:
 
     @cached_property
     def _files(self) -> list[FontFile]:
-        folder = self._folder
-        return (
-            [file for name in font_names(folder) for file in read_font_file(folder, name)] if folder else []
-        )
+        files = []
+        if self._folder:
+            for name in font_names(self._folder):
+                files += read_font_file(self._folder, name)
+        return files
 
     def _find(self, name: str, bold: bool, italic: bool) -> Font:
         key = _key(name.replace("\\", "/").removeprefix("./"))
-        if family := [file for file in self._files if key == _key(file.families[0])]:
+        family = [file for file in self._files if key == _key(file.families[0])]
+        if family:
             return pick(family, None, bold, italic)
         if key == _key(DEFAULT_FAMILY):
             return self.font(None, bold, italic)
@@ -161,7 +171,8 @@ class FontLibrary:
 
     def _remedy(self, name: str) -> str:
         names = [DEFAULT_FAMILY, *(file.families[0] for file in self._files)]
-        spellings = {known.lower(): known for known in names + [Path(f.name).stem for f in self._files]}
+        stems = [Path(file.name).stem for file in self._files]
+        spellings = {known.lower(): known for known in names + stems}
         hint = suggest(name, spellings, listed=0)
         if hint.startswith("Did"):
             return re.sub('"(.*)"', lambda found: f'"{spellings[found[1]]}"', hint)

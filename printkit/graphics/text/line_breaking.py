@@ -44,21 +44,34 @@ def split_words(text: str) -> list[str]:
         parts.append("")
     if not _MAY_PART.search(text):
         return parts
-    return [part for word, gap in zip(parts[::2], parts[1::2], strict=True) for part in (*_parted(word), gap)]
+    finer = []
+    for word, gap in zip(parts[::2], parts[1::2], strict=True):
+        finer += _parted(word)
+        finer.append(gap)
+    return finer
 
 
 @lru_cache(maxsize=CACHED_WORDS)
 def _parted(word: str) -> list[str]:
     """The stretches between which a word may break, with an empty gap between each two."""
-    parting = _PARTING + _IDEOGRAPH_PARTING * (max(word, default="") > "\u3000")
-    places = _places(word, lambda letters: (found.start() for found in re.finditer(parting, letters)))
-    return [part for start, end in pairwise((0, *places, len(word))) for part in ("", word[start:end])][1:]
+    parting = _PARTING
+    if max(word, default="") > "\u3000":
+        parting += _IDEOGRAPH_PARTING
+
+    def partings(letters: str) -> list[int]:
+        return [found.start() for found in re.finditer(parting, letters)]
+
+    parts = []
+    for start, end in pairwise((0, *_places(word, partings), len(word))):
+        parts += ["", word[start:end]]
+    return parts[1:]
 
 
 def _places(word: str, find: Callable[[str], Iterable[int]]) -> tuple[int, ...]:
     """Where `find` would break a word if it had no combining marks."""
     kept = [index for index, character in enumerate(word) if unicodedata.category(character)[0] != "M"]
-    return tuple(kept[place] for place in find("".join([word[index] for index in kept])))
+    letters = "".join([word[index] for index in kept])
+    return tuple(kept[place] for place in find(letters))
 
 
 @cache
@@ -66,7 +79,8 @@ def hyphenator(dictionary: str) -> Callable[[str], tuple[int, ...]]:
     """What finds the places to hyphenate a word. Raises `ValueError` for an unknown dictionary."""
     import pyphen
 
-    if not (known := pyphen.language_fallback(dictionary)):
+    known = pyphen.language_fallback(dictionary)
+    if not known:
         raise ValueError(
             f'there is no hyphenation dictionary "{dictionary}". '
             'Give the language a name such as "en_GB" for hyphenation, or "" for none.'
@@ -74,14 +88,13 @@ def hyphenator(dictionary: str) -> Callable[[str], tuple[int, ...]]:
     patterns = pyphen.Pyphen(lang=known, left=2, right=3)
 
     def syllables(letters: str) -> Iterable[int]:
-        return (
-            found.start() + place
-            for found in _LONG_WORD.finditer(letters)
-            if not found[0].isupper()
-            for place in patterns.positions(found[0])
-            # Some languages change a word's spelling at such a break.
-            if not place.data
-        )
+        for found in _LONG_WORD.finditer(letters):
+            if found[0].isupper():
+                continue
+            for place in patterns.positions(found[0]):
+                # Some languages change a word's spelling at such a break.
+                if not place.data:
+                    yield found.start() + place
 
     return lru_cache(maxsize=CACHED_WORDS)(lambda word: _places(word, syllables))
 
@@ -135,10 +148,13 @@ def best_fit(breaks: Sequence[Break], room: float, justify: bool) -> list[Break]
     """Of the ways to set the paragraph in the fewest lines, the most even, with the fewest hyphens."""
     if breaks[-1].end_x <= room or room * len(breaks) > _LONG_LINE * breaks[-1].end_x:
         return first_fit(breaks, room)
+    # What a line's spare width is weighed against, if it has no spaces to stretch.
+    tolerable_gap = room / 20 if justify else room / 6
     # For each break: overfull lines, lines, ugliness, and the break before it.
     best = [(0, 0, 0.0, 0)]
     for index in range(1, len(breaks)):
-        here, options = breaks[index], list[tuple[int, int, float, int]]()
+        here = breaks[index]
+        options: list[tuple[int, int, float, int]] = []
         for earlier in range(index - 1, max(index - 4 * _LONG_LINE, -1), -1):
             start = breaks[earlier]
             spare = room - (here.end_x - start.next_x)
@@ -146,12 +162,14 @@ def best_fit(breaks: Sequence[Break], room: float, justify: bool) -> list[Break]
             overfull = spare + spaces * SQUEEZE < 0
             if overfull and options:
                 break
-            if spare < 0:
-                cost = (spare / (spaces * SQUEEZE)) ** 2 if not overfull else 0
+            if overfull:
+                cost = 0.0
+            elif spare < 0:
+                cost = (spare / (spaces * SQUEEZE)) ** 2
             elif index == len(breaks) - 1:
                 cost = _RUNT_COST * (2 * start.hyphen + (spare > 0.85 * room))
             else:
-                cost = (spare / (spaces or room / (20 if justify else 6) or 1)) ** 2
+                cost = (spare / (spaces or tolerable_gap or 1)) ** 2
             cost += _HYPHEN_COST * here.hyphen * (1 + 2 * start.hyphen)
             faults, lines, ugliness, _ = best[earlier]
             options.append((faults + overfull, lines + 1, ugliness + cost, earlier))

@@ -1,4 +1,4 @@
-"""Text that has been set: lines of glyphs, straight or bent round a circle."""
+"""Text that has been set: lines of glyphs, and where they go. Millimetres, y down, unless noted."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -8,9 +8,6 @@ from msgspec import Struct, structs
 from printkit.core.colors import Color
 from printkit.graphics.geometry import Box, Matrix
 from printkit.graphics.text.font import EM, Font
-
-# Text that has been set: lines of glyphs, and where they go. Millimetres, y down, unless noted.
-
 
 # Rounding must not push out text that fits exactly.
 TOLERANCE = 1e-6
@@ -30,10 +27,10 @@ class Run(Struct, frozen=True, gc=False):
     width: float
 
     def fingerprint(self) -> str:
-        """Text that is the same in every process, and changes whenever the run's look does."""
+        """Text that is the same in every process, and changes whenever the run would print differently."""
         font = self.font
         glyphs = "".join(map(font.fingerprints.__getitem__, self.glyphs))
-        return _setting(font.digest, self.size, self.x, self.y, self.color) + glyphs
+        return _placement_fingerprint(font.digest, self.size, self.x, self.y, self.color) + glyphs
 
     def placed(self) -> Iterator[tuple[int, Matrix]]:
         """Each glyph's id, and the matrix that takes its outline to its place."""
@@ -44,7 +41,7 @@ class Run(Struct, frozen=True, gc=False):
 
 
 @lru_cache(maxsize=1024)
-def _setting(font: str, size: float, x: float, y: float, color: Color) -> str:
+def _placement_fingerprint(font: str, size: float, x: float, y: float, color: Color) -> str:
     return "{} {} {} {} {} {} {} ".format(font, round(size * 1e4), round(x * 1e4), round(y * 1e4), *color)
 
 
@@ -112,6 +109,7 @@ class Block(Struct, frozen=True, gc=False):
         return self.holding(self.lines[first:last])
 
     def holding(self, lines: tuple[Line, ...]) -> "Block":
+        """A block like this one, with other lines."""
         widest = max((line.advance for line in lines), default=0)
         height = sum([line.scale for line in lines]) * self.pitch
         return structs.replace(self, lines=lines, width=widest * self.size / EM, height=height)
@@ -142,7 +140,7 @@ class Block(Struct, frozen=True, gc=False):
 
     def ornaments(self, x: float, y: float) -> list[tuple[Pen, Box]]:
         """The boxes of icons, and of bars under words. An icon is as tall as its type, and level with it."""
-        if not [pen for pen in self.pens if pen.icon or pen.underline]:
+        if not any(pen.icon or pen.underline for pen in self.pens):
             return []
         found = []
         scale, row = self.size / EM, 0.0

@@ -24,8 +24,9 @@ class WordStyle(Struct, frozen=True, cache_hash=True):
     underline: bool | None = None
 
     def within(self, outer: "WordStyle") -> "WordStyle":
-        pairs = zip(structs.astuple(self), structs.astuple(outer), strict=True)
-        return WordStyle(*(other if own is None else own for own, other in pairs))
+        """This style, with what it leaves unchanged taken from the one round it."""
+        changes = {name: value for name, value in structs.asdict(self).items() if value is not None}
+        return structs.replace(outer, **changes)
 
 
 _UNSTYLED = WordStyle()
@@ -54,6 +55,7 @@ _TOKEN = re.compile(
 
 
 def check_length(length: int) -> None:
+    """Raises `ValueError` for a text of too many characters."""
     if length > limits.TEXT_CHARACTERS:
         raise ValueError(f"the text is past the limit of {limits.TEXT_CHARACTERS:,} characters. Shorten it.")
 
@@ -83,7 +85,8 @@ def parse_markup(
     done = position = 0
     while found := _TOKEN.search(text, position):
         start, position = found.span()
-        before, after = text[start - 1 : start] or " ", text[position : position + 1] or " "
+        before = text[start - 1 : start] or " "
+        after = text[position : position + 1] or " "
         part: str | Span | _Stars | _Bracket
         if found["stars"]:
             part = _Stars(position - start)
@@ -92,16 +95,20 @@ def parse_markup(
         elif found["escaped"]:
             part = found["escaped"]
         elif found["opening"]:
-            brackets.append(part := _Bracket(found["opening"]))
+            part = _Bracket(found["opening"])
+            brackets.append(part)
         elif found["closing"]:
             opening = brackets.pop() if brackets else None
             if not (opening and found["style"] and (style := word_style(found["style"]))):
                 position = start + 1
                 continue
             if opening.text == "[":
-                opening.style, part = style, _Bracket("", closes=True)
+                opening.style = style
+                part = _Bracket("", closes=True)
             else:
-                opening.text, part = "[", found[0]
+                # After a backslash, the whole of it is text.
+                opening.text = "["
+                part = found[0]
         elif _is_icon(found["icon"], before, after) and (aspect := icon_aspect(found["icon"])):
             part = Span("", icon=found["icon"], aspect=aspect)
         else:
@@ -145,19 +152,22 @@ class _Stars:
 
 def _styled(parts: list[str | Span | _Stars | _Bracket]) -> list[Span]:
     spans: list[Span] = []
-    styles, bold, italic = [_UNSTYLED], 0, 0
+    styles = [_UNSTYLED]
+    # How many pairs of asterisks of each kind are open.
+    bold = italic = 0
 
     def add(text: str) -> None:
-        look, last = (bold > 0, italic > 0, styles[-1]), spans[-1] if spans else None
-        if last and not last.icon and (last.bold, last.italic, last.style) == look:
-            text = spans.pop().text + text
+        if spans:
+            last = spans[-1]
+            if not last.icon and (last.bold, last.italic, last.style) == (bold > 0, italic > 0, styles[-1]):
+                text = spans.pop().text + text
         spans.append(Span(text, bold > 0, italic > 0, style=styles[-1]))
 
     for part in filter(None, parts):
         if isinstance(part, str):
             add(part)
         elif isinstance(part, Span):
-            spans.append(Span("", bold > 0, italic > 0, None, part.icon, part.aspect, styles[-1]))
+            spans.append(structs.replace(part, bold=bold > 0, italic=italic > 0, style=styles[-1]))
         elif isinstance(part, _Stars):
             bold, italic = bold - part.closes[2], italic - part.closes[1]
             if part.left:
@@ -199,9 +209,10 @@ class Replacements:
                 continue
             # What was just replaced ends a word, as the "%n" of "%nBurn" does.
             follows_letter = start > done and _in_word(text[start - 1])
-            starts = (found["key"][:size] for size in range(len(found["key"]), 0, -1))
-            key = next((key for key in starts if self._stands(key, text, start, follows_letter)), None)
-            if key is None:
+            key = found["key"]
+            while key and not self._stands(key, text, start, follows_letter):
+                key = key[:-1]
+            if not key:
                 position = start + 1
                 continue
             parts += text[done:start], self._table[key]

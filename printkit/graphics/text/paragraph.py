@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, pairwise
 from operator import attrgetter
 
 from msgspec import structs
@@ -43,7 +43,10 @@ from printkit.graphics.text.shaping import (
 
 
 ICON = "\ufffc"
-_ADVANCE, _BOTTOM, _TOP, _PEN = map(attrgetter, ("advance", "bottom", "top", "pen"))
+_ADVANCE = attrgetter("advance")
+_BOTTOM = attrgetter("bottom")
+_TOP = attrgetter("top")
+_SCALE = attrgetter("pen.scale")
 
 
 class ShapedParagraph:
@@ -58,17 +61,21 @@ class ShapedParagraph:
         hyphenation: str,
     ) -> None:
         self._text, self._hyphenation = text, hyphenation
-        # Stretches of one style and one level: where each ends, and its word_cache.
+        # Stretches of one style and one level: where each ends, and the cache of its words.
         self._ends: list[int] = []
         self._word_caches: list[WordCache] = []
         levels = level_stretches(text, rtl)
         self._levels = {level for _, level in levels}
-        style = level = 0
-        while style < len(styles):
-            end = min(styles[style][0], levels[level][0])
-            self._ends.append(end)
-            self._word_caches.append(word_caches[styles[style][1], levels[level][1]])
-            style, level = style + (styles[style][0] == end), level + (levels[level][0] == end)
+        next_style = next_level = 0
+        while next_style < len(styles):
+            style_end, style = styles[next_style]
+            level_end, level = levels[next_level]
+            self._ends.append(min(style_end, level_end))
+            self._word_caches.append(word_caches[style, level])
+            if style_end <= level_end:
+                next_style += 1
+            if level_end <= style_end:
+                next_level += 1
         # Words and the gaps after them, in turn.
         parts = split_words(text) if text else []
         self._starts = list(accumulate(map(len, parts), initial=0))
@@ -87,27 +94,37 @@ class ShapedParagraph:
         return max(middle - bottom, top - middle)
 
     def lines(self, room: float, justify: bool) -> list[Line]:
+        """The paragraph wrapped to lines of at most `room`."""
         if len(self._breaks) == 1:
             return [Line("", (), 0)]
-        breaks = without_clinging(self._breaks, self._clinging, room) if self._clinging else self._breaks
-        chosen = best_fit(breaks, room, justify) if justify or self._hyphenation else first_fit(breaks, room)
+        breaks = self._breaks
+        if self._clinging:
+            breaks = without_clinging(breaks, self._clinging, room)
+        if justify or self._hyphenation:
+            chosen = best_fit(breaks, room, justify)
+        else:
+            chosen = first_fit(breaks, room)
         lines = []
         for start, end in pairwise(chosen):
-            fragments = self._between(start.next, end.end, end.hyphen)
+            hyphen = "-" if end.hyphen else ""
+            fragments = self._between(start.next, end.end, hyphen)
             if justify:
                 spare = room - sum(map(_ADVANCE, fragments))
                 if spare < 0 or end is not chosen[-1]:
                     fragments = _spread(fragments, spare)
-            text = self._text[start.next : end.end].replace(SOFT_HYPHEN, "") + "-" * end.hyphen
+            text = self._text[start.next : end.end].replace(SOFT_HYPHEN, "") + hyphen
             merged = _merged(self._in_visual_order(fragments))
-            scale = max([fragment.pen.scale for fragment in merged], default=1.0)
+            scale = max(map(_SCALE, merged), default=1.0)
             lines.append(Line(text, merged, sum(map(_ADVANCE, fragments)), scale))
         return lines
 
     def _in_visual_order(self, fragments: list[Fragment]) -> list[Fragment]:
-        if len(self._levels) == 1:
-            return fragments[::-1] if min(self._levels) % 2 else fragments
-        return [fragments[index] for index in visual_order([fragment.level for fragment in fragments])]
+        if len(self._levels) > 1:
+            order = visual_order([fragment.level for fragment in fragments])
+            return [fragments[index] for index in order]
+        if min(self._levels) % 2:
+            return fragments[::-1]
+        return fragments
 
     def _shape_all(self, parts: list[str]) -> list[ShapedWord]:
         shaped: list[ShapedWord] = []
@@ -120,26 +137,25 @@ class ShapedParagraph:
         return shaped
 
     def _find_breaks(self, parts: list[str]) -> list[Break]:
-        starts, advances = self._starts, list(map(_ADVANCE, self._shaped))
-        xs, gaps = list(accumulate(advances, initial=0)), advances[1::2]
-        # Spaces that open the paragraph are an indent: no place to break, and never stretched.
-        indent = int(bool(parts) and not parts[0])
-        spaces, first = list(accumulate(gaps[indent:], initial=0)), 2 * indent + 1
-        breaks = list(
-            map(
-                Break,
-                starts[first::2],
-                xs[first::2],
-                spaces,
-                starts[first + 1 :: 2],
-                xs[first + 1 :: 2],
-                spaces[1:],
-            )
-        )
-        if self._hyphenation or SOFT_HYPHEN in self._text:
-            words = zip(starts[first - 1 :: 2], xs[first - 1 :: 2], breaks, strict=False)
-            breaks = [each for start, x, last in words for each in (*self._hyphens(start, x, last), last)]
-        return [Break(0, 0, 0, 0, 0, 0), *breaks]
+        """The paragraph's start, the end of each word, and each place inside a word for a hyphen."""
+        may_hyphenate = self._hyphenation or SOFT_HYPHEN in self._text
+        starts, shaped = self._starts, self._shaped
+        breaks = [Break(0, 0, 0, 0, 0, 0)]
+        x = spaces = 0.0
+        for index in range(0, len(parts), 2):
+            word_end = x + shaped[index].advance
+            gap = shaped[index + 1].advance
+            # Spaces that open the paragraph are an indent: no place to break, and never stretched.
+            if parts[index] or index:
+                after = Break(
+                    starts[index + 1], word_end, spaces, starts[index + 2], word_end + gap, spaces + gap
+                )
+                if may_hyphenate:
+                    breaks += self._hyphens(starts[index], x, after)
+                breaks.append(after)
+                spaces += gap
+            x = word_end + gap
+        return breaks
 
     def _hyphens(self, start: int, x: float, after: Break) -> list[Break]:
         """The breaks inside the word that runs from `start`, at distance `x`, to the break `after` it."""
@@ -150,7 +166,8 @@ class ShapedParagraph:
         elif self._hyphenation and 5 < len(word) < 100:
             places = hyphenator(self._hyphenation)(word)
         breaks = []
-        for place in (start + place for place in places):
+        for offset in places:
+            place = start + offset
             if self._word_caches[bisect_right(self._ends, place)].level % 2 == 0:
                 head = sum(map(_ADVANCE, self._shape(start, place, "-")))
                 tail = sum(map(_ADVANCE, self._shape(place, after.end)))
@@ -160,27 +177,34 @@ class ShapedParagraph:
     def _shape(self, start: int, end: int, suffix: str = "") -> list[Fragment]:
         """A word, or part of one, in which the style or the level may change."""
         fragments: list[Fragment] = []
-        text, first, index = self._text, start, bisect_right(self._ends, start)
+        first = start
+        index = bisect_right(self._ends, start)
         while first < end:
             last = min(self._ends[index], end)
-            before, after = text[max(first - CONTEXT, start) : first], text[last : min(last + CONTEXT, end)]
-            fragments += self._word_caches[index].fragments(
-                text[first:last] + suffix * (last == end), before, after
-            )
-            first, index = last, index + 1
+            stretch = self._text[first:last]
+            if last == end:
+                stretch += suffix
+            before = self._text[max(first - CONTEXT, start) : first]
+            after = self._text[last : min(last + CONTEXT, end)]
+            fragments += self._word_caches[index].fragments(stretch, before, after)
+            first = last
+            index += 1
         return fragments
 
-    def _between(self, start: int, end: int, hyphen: bool) -> list[Fragment]:
+    def _between(self, start: int, end: int, hyphen: str) -> list[Fragment]:
         """The fragments of one line in reading order. A word that it splits is shaped again."""
         starts = self._starts
-        first, last = bisect_left(starts, start), bisect_right(starts, end) - 1
+        first = bisect_left(starts, start)
+        last = bisect_right(starts, end) - 1
         if first > last:
-            return self._shape(start, end, "-" * hyphen)
-        fragments = [fragment for word in self._shaped[first:last] for fragment in word.fragments]
+            return self._shape(start, end, hyphen)
+        fragments = []
         if start < starts[first]:
-            fragments[:0] = self._shape(start, starts[first])
+            fragments += self._shape(start, starts[first])
+        for word in self._shaped[first:last]:
+            fragments += word.fragments
         if starts[last] < end:
-            fragments += self._shape(starts[last], end, "-" * hyphen)
+            fragments += self._shape(starts[last], end, hyphen)
         return fragments
 
 
@@ -202,15 +226,20 @@ def _spread(fragments: list[Fragment], spare: float) -> list[Fragment]:
 
 
 def _merged(fragments: list[Fragment]) -> tuple[Fragment, ...]:
+    """With the neighbours that have one pen joined. Each icon stays by itself."""
     merged: list[Fragment] = []
-    for pen, group in groupby(fragments, _PEN):
-        if pen.icon:
-            merged += group
-        else:
-            run = list(group)
-            merged.append(
-                Fragment(pen, "".join([fragment.glyphs for fragment in run]), sum(map(_ADVANCE, run)))
-            )
+    pen = None
+    glyphs = ""
+    advance: float = 0
+    for fragment in fragments:
+        if fragment.pen != pen or fragment.pen.icon:
+            if pen is not None:
+                merged.append(Fragment(pen, glyphs, advance))
+            pen, glyphs, advance = fragment.pen, "", 0
+        glyphs += fragment.glyphs
+        advance += fragment.advance
+    if pen is not None:
+        merged.append(Fragment(pen, glyphs, advance))
     return tuple(merged)
 
 
@@ -230,7 +259,8 @@ class BulletedParagraph:
     def __init__(self, body: ShapedParagraph, word_cache: WordCache, depth: int, rtl: bool) -> None:
         self._body, self._rtl = body, rtl
         self.reach = body.reach
-        bullet, pen = word_cache[_BULLET], structs.replace(word_cache.pen, underline=False)
+        bullet = word_cache[_BULLET]
+        pen = structs.replace(word_cache.pen, underline=False)
         gap = _GAP * pen.scale
         step = bullet.advance + gap
         self._hang = step * (depth + 1)
@@ -291,15 +321,18 @@ class PlainParagraph:
         self._style, self._words = style, text.split(" ")
         self._glyphs: list[str] = []
         # Where each word starts, if they are set as one line.
-        self._xs = [x := 0.0]
+        x = 0.0
+        self._xs = [x]
         for word in self._words:
             glyphs, advance = style[word]
             self._glyphs.append(glyphs)
-            self._xs.append(x := x + advance)
+            x += advance
+            self._xs.append(x)
 
     def lines(self, room: float, justify: bool) -> list[Line]:
         style, xs, words = self._style, self._xs, self._words
-        lines, start = [], 0
+        lines = []
+        start = 0
         while start < len(words):
             left = xs[start] + style.gap
             end = bisect_right(xs, left + room, start + 2) - 1

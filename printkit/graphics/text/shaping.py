@@ -15,133 +15,12 @@ from printkit.graphics.text.font import EM, Font, Glyph
 from printkit.graphics.text.fonts import JOINERS, FontLibrary, MissingGlyph
 from printkit.graphics.text.lines import ICON_MARGIN, Fragment, Pen
 
-# Characters → glyphs, a word at a time.
-
-
 CACHED_WORDS = 20_000
 # Controls and Unicode's default ignorables, but for the two joiners, which the shaper needs.
 INVISIBLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b\u200e\u200f\u202a-\u202e"
     "\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
 )
-
-
-class _ThreadBuffer(threading.local):
-    def __init__(self) -> None:
-        self.buffer = hb.Buffer()
-        self.buffer.cluster_level = hb.BufferClusterLevel.MONOTONE_CHARACTERS
-
-
-_THREAD = _ThreadBuffer()
-
-
-@cache
-def _script(character: str) -> str:
-    is_letter = unicodedata.category(character) in ("Lu", "Ll", "Lo")
-    return unicodedata.name(character, "").partition(" ")[0] if is_letter else ""
-
-
-def split_by_font(
-    text: str, fonts: FontLibrary, name: str | None, bold: bool, italic: bool
-) -> list[tuple[Font, str]]:
-    """Stretches of one font and one script, without what is invisible. A mark stays with its letter."""
-    parts: list[tuple[Font, str]] = []
-    for index, part in enumerate(SEQUENCE.split(text)):
-        visible = INVISIBLE.sub("", part)
-        if index % 2 and (font := fonts.for_emoji(visible, name, bold, italic)):
-            parts.append((font, qualified(part) if font.has_color else visible))
-        elif visible:
-            parts += _split_letters(visible, fonts, name, bold, italic)
-    # A control of direction draws nothing, but its level still keeps its neighbours apart.
-    return parts or [(fonts.font(name, bold, italic), "")]
-
-
-def missing_characters(text: str, fonts: FontLibrary, name: str | None, bold: bool, italic: bool) -> str:
-    """All of them that no font has."""
-    missing = ""
-    for cluster in dict.fromkeys(_clusters(INVISIBLE.sub("", text))):
-        try:
-            fonts.covering(cluster, name, bold, italic)
-        except MissingGlyph as error:
-            missing += error.characters
-    return missing
-
-
-def _clusters(text: str) -> list[str]:
-    clusters: list[str] = []
-    for character in text:
-        if clusters and (character in JOINERS or unicodedata.category(character)[0] == "M"):
-            clusters[-1] += character
-        else:
-            clusters.append(character)
-    return clusters
-
-
-def _split_letters(
-    text: str, fonts: FontLibrary, name: str | None, bold: bool, italic: bool
-) -> list[tuple[Font, str]]:
-    first = fonts.font(name, bold, italic)
-    if all(map(first.covers, text)) and (text.isascii() or len({*map(_script, text), ""}) <= 2):
-        return [(first, text)]
-    parts: list[tuple[Font, str]] = []
-    script = ""
-    for cluster in _clusters(text):
-        font, own = fonts.covering(cluster, name, bold, italic), _script(cluster[0])
-        if parts and parts[-1][0] is font and (own == script or not own or not script):
-            cluster = parts.pop()[1] + cluster
-        parts.append((font, cluster))
-        script = own or script
-    return parts
-
-
-def shape(font: Font, text: str, lang: str, rtl: bool, before: str = "", after: str = "") -> tuple[str, int]:
-    """The glyphs' codes from left to right, and their advance. Letters join with `before` and `after`."""
-    if not text:
-        return "", 0
-    buffer, whole = _THREAD.buffer, before + text + after
-    buffer.clear_contents()
-    buffer.add_str(whole, len(before), len(text))
-    buffer.direction = "rtl" if rtl else "ltr"
-    buffer.language = lang
-    buffer.guess_segment_properties()
-    hb.shape(font.shaper, buffer)
-    clusters: dict[int, tuple[Any, ...]] = {}
-    advance = 0
-    for info, at in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
-        start, glyph = info.cluster, (info.codepoint, at.x_advance, at.x_offset, at.y_offset)
-        clusters[start] = (*clusters[start], glyph) if start in clusters else (glyph,)
-        advance += glyph[1]
-    # From the last letter to the first, so that each cluster ends where the one before it began.
-    codes, known, end = "", font.clusters, len(before) + len(text)
-    for start in clusters if rtl else reversed(clusters):
-        cluster = whole[start:end], rtl, clusters[start]
-        if cluster not in known:
-            known[cluster] = _new_codes(font, *cluster)
-        codes, end = codes + known[cluster] if rtl else known[cluster] + codes, start
-    return codes, advance
-
-
-def _new_codes(font: Font, text: str, rtl: bool, placed: tuple[Any, ...]) -> str:
-    """One cluster's glyphs, each with the characters that it stands for."""
-    blank = font.shaper.get_nominal_glyph(ord(" "))
-    if rtl and blank:
-        # PDF readers reverse a ligature's letters along with the line, so each letter gets a glyph.
-        placed = ((blank, 0, 0, 0),) * (len(text) - len(placed)) + placed
-    last = len(placed) - 1
-    texts = [*(text[index : index + 1] for index in range(last)), text[last:]]
-    codes = []
-    for (glyph, advance, dx, dy), own in zip(placed, texts[::-1] if rtl else texts, strict=True):
-        width = advance if glyph == blank or not advance else font.shaper.get_glyph_h_advance(glyph)
-        codes.append(font.code(Glyph(glyph, own, width, advance, dx, dy)))
-    return "".join(codes)
-
-
-# Words shaped in one style and direction, and remembered.
-
-
-# As many neighbouring characters as HarfBuzz looks at.
-CONTEXT = 5
-_CACHED_STYLES = 256
 
 
 class CharacterStyle(Struct, frozen=True, cache_hash=True):
@@ -157,6 +36,144 @@ class CharacterStyle(Struct, frozen=True, cache_hash=True):
     aspect: float = 1.0
 
 
+class _ThreadBuffer(threading.local):
+    """A HarfBuzz buffer for each thread, since making one for each word is slow."""
+
+    def __init__(self) -> None:
+        self.buffer = hb.Buffer()
+        self.buffer.cluster_level = hb.BufferClusterLevel.MONOTONE_CHARACTERS
+
+
+_THREAD = _ThreadBuffer()
+
+
+@cache
+def _script(character: str) -> str:
+    """The first word of a letter's Unicode name, such as ARABIC. It is empty for what is no letter."""
+    if unicodedata.category(character) not in ("Lu", "Ll", "Lo"):
+        return ""
+    return unicodedata.name(character, "").partition(" ")[0]
+
+
+def split_by_font(text: str, fonts: FontLibrary, style: CharacterStyle) -> list[tuple[Font, str]]:
+    """Stretches of one font and one script, without what is invisible. A mark stays with its letter."""
+    parts: list[tuple[Font, str]] = []
+    # Splitting gives other text and emoji sequences in turn.
+    for index, part in enumerate(SEQUENCE.split(text)):
+        visible = INVISIBLE.sub("", part)
+        emoji_font = None
+        if index % 2:
+            emoji_font = fonts.for_emoji(visible, style.font, style.bold, style.italic)
+        if emoji_font and emoji_font.has_color:
+            parts.append((emoji_font, qualified(part)))
+        elif emoji_font:
+            parts.append((emoji_font, visible))
+        elif visible:
+            parts += _split_letters(visible, fonts, style)
+    # A control of direction draws nothing, but its level still keeps its neighbours apart.
+    return parts or [(fonts.font(style.font, style.bold, style.italic), "")]
+
+
+def missing_characters(text: str, fonts: FontLibrary, style: CharacterStyle) -> str:
+    """The characters of a text that no font has."""
+    missing = ""
+    for cluster in dict.fromkeys(_clusters(INVISIBLE.sub("", text))):
+        try:
+            fonts.covering(cluster, style.font, style.bold, style.italic)
+        except MissingGlyph as error:
+            missing += error.characters
+    return missing
+
+
+def _clusters(text: str) -> list[str]:
+    """Each character together with the marks and joiners that follow it."""
+    clusters: list[str] = []
+    for character in text:
+        if clusters and (character in JOINERS or unicodedata.category(character)[0] == "M"):
+            clusters[-1] += character
+        else:
+            clusters.append(character)
+    return clusters
+
+
+def _split_letters(text: str, fonts: FontLibrary, style: CharacterStyle) -> list[tuple[Font, str]]:
+    first = fonts.font(style.font, style.bold, style.italic)
+    if all(map(first.covers, text)) and (text.isascii() or len({*map(_script, text), ""}) <= 2):
+        return [(first, text)]
+    parts: list[tuple[Font, str]] = []
+    script = ""
+    for cluster in _clusters(text):
+        font = fonts.covering(cluster, style.font, style.bold, style.italic)
+        own = _script(cluster[0])
+        if parts and parts[-1][0] is font and (own == script or not own or not script):
+            cluster = parts.pop()[1] + cluster
+        parts.append((font, cluster))
+        script = own or script
+    return parts
+
+
+def shape(font: Font, text: str, lang: str, rtl: bool, before: str = "", after: str = "") -> tuple[str, int]:
+    """The glyphs' codes from left to right, and their advance. Letters join with `before` and `after`."""
+    if not text:
+        return "", 0
+    buffer = _THREAD.buffer
+    whole = before + text + after
+    buffer.clear_contents()
+    buffer.add_str(whole, len(before), len(text))
+    buffer.direction = "rtl" if rtl else "ltr"
+    buffer.language = lang
+    buffer.guess_segment_properties()
+    hb.shape(font.shaper, buffer)
+    # By the character at which each cluster starts, from left to right.
+    clusters: dict[int, tuple[Any, ...]] = {}
+    advance = 0
+    for info, position in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
+        glyph = info.codepoint, position.x_advance, position.x_offset, position.y_offset
+        clusters[info.cluster] = (*clusters.get(info.cluster, ()), glyph)
+        advance += position.x_advance
+    # From the last letter to the first, so that each cluster ends where the one before it began.
+    codes = []
+    end = len(before) + len(text)
+    for start in clusters if rtl else reversed(clusters):
+        cluster = whole[start:end], rtl, clusters[start]
+        if cluster not in font.clusters:
+            font.clusters[cluster] = _new_codes(font, *cluster)
+        codes.append(font.clusters[cluster])
+        end = start
+    if not rtl:
+        codes.reverse()
+    return "".join(codes), advance
+
+
+def _new_codes(font: Font, text: str, rtl: bool, placed: tuple[Any, ...]) -> str:
+    """One cluster's glyphs, each with the characters that it stands for."""
+    blank = font.shaper.get_nominal_glyph(ord(" "))
+    if rtl and blank:
+        # PDF readers reverse a ligature's letters along with the line, so each letter gets a glyph.
+        placed = ((blank, 0, 0, 0),) * (len(text) - len(placed)) + placed
+    last = len(placed) - 1
+    # Each glyph stands for one character, and the last for all that remain.
+    texts = [text[index : index + 1] for index in range(last)]
+    texts.append(text[last:])
+    if rtl:
+        texts.reverse()
+    codes = []
+    for (glyph, advance, dx, dy), own in zip(placed, texts, strict=True):
+        width = advance
+        if advance and glyph != blank:
+            width = font.shaper.get_glyph_h_advance(glyph)
+        codes.append(font.code(Glyph(glyph, own, width, advance, dx, dy)))
+    return "".join(codes)
+
+
+# Words shaped in one style and direction, and remembered.
+
+
+# As many neighbouring characters as HarfBuzz looks at.
+CONTEXT = 5
+_CACHED_STYLES = 256
+
+
 class ShapedWord(Struct, frozen=True, gc=False):
     """`fragments` are in reading order. `bottom` and `top` are those of their ink, whatever their scale."""
 
@@ -167,18 +184,19 @@ class ShapedWord(Struct, frozen=True, gc=False):
 
     @classmethod
     def of(cls, fragments: list[Fragment]) -> "ShapedWord":
-        edges = [
-            edge + glyph.dy
-            for fragment in fragments
-            for glyph in fragment.pen.font.decode(fragment.glyphs)
-            for edge in fragment.pen.font.reach(glyph.id)
-        ]
-        advance = sum(fragment.advance for fragment in fragments)
+        edges = []
+        advance: float = 0
+        for fragment in fragments:
+            advance += fragment.advance
+            font = fragment.pen.font
+            for glyph in font.decode(fragment.glyphs):
+                bottom, top = font.reach(glyph.id)
+                edges += [bottom + glyph.dy, top + glyph.dy]
         return cls(tuple(fragments), advance, min(edges, default=0), max(edges, default=0))
 
 
 class WordCache(dict[str, ShapedWord]):
-    """Any word, in one style and at one embedding level."""
+    """Shapes any word in one style and at one embedding level, and remembers it."""
 
     def __init__(self, fonts: FontLibrary, lang: str, style: CharacterStyle, level: int) -> None:
         self._fonts, self._lang, self._style, self.level = fonts, lang, style, level
@@ -203,24 +221,23 @@ class WordCache(dict[str, ShapedWord]):
         if style.icon:
             advance = (style.aspect * EM + 2 * ICON_MARGIN) * style.scale
             return [Fragment(self.pen, "", advance, self.level)] * len(text)
-        parts = split_by_font(text, self._fonts, style.font, style.bold, style.italic)
+        parts = split_by_font(text, self._fonts, style)
         text = "".join([part for _, part in parts])
         fragments, done = [], 0
         for font, part in parts:
-            context = (before + text[:done])[-CONTEXT:], (text[done + len(part) :] + after)[:CONTEXT]
-            glyphs, width = shape(font, part, self._lang, self.level % 2 == 1, *context)
-            pen = (
-                self.pen
-                if font is asked
-                else structs.replace(self.pen, font=font, lacking=asked if asked.file else None)
-            )
+            preceding = (before + text[:done])[-CONTEXT:]
+            following = (text[done + len(part) :] + after)[:CONTEXT]
+            glyphs, width = shape(font, part, self._lang, self.level % 2 == 1, preceding, following)
+            pen = self.pen
+            if font is not asked:
+                pen = structs.replace(pen, font=font, lacking=asked if asked.file else None)
             fragments.append(Fragment(pen, glyphs, width * style.scale, self.level, part.isspace()))
             done += len(part)
         return fragments
 
 
 class WordCaches(dict[tuple[CharacterStyle, int], WordCache]):
-    """Those of one language, by style and embedding level."""
+    """The word caches of one language, by style and embedding level."""
 
     def __init__(self, fonts: FontLibrary, lang: str) -> None:
         self._fonts, self._lang = fonts, lang

@@ -1,4 +1,4 @@
-"""Text and a style in, a block of lines out. Lengths are millimetres."""
+"""Sets text in a style as a block of lines. Lengths are millimetres."""
 
 import math
 import re
@@ -30,10 +30,11 @@ _SIZE_STEP = 25.4 / 720
 # Room for every Persian letter, so that line spacing does not change from one card to the next.
 _TALL_LINE = 1.4
 _NEWLINES = "\r\v\f\x85\u2028\u2029"
+# The share of a left-to-right line's spare width that goes on its left.
 _LEAN = {"start": 0.0, "justify": 0.0, "center": 0.5, "end": 1.0}
 
-# The paragraphs, and the least line height that their letters allow.
-_Shaped = tuple[Sequence[ShapedParagraph | BulletedParagraph | PlainParagraph], float]
+# Where each stretch of a paragraph ends, and that stretch's style.
+_Stretches = list[tuple[int, CharacterStyle]]
 
 
 class TextStyle(Struct, frozen=True, cache_hash=True):
@@ -63,6 +64,14 @@ class _FontSetup(Struct, frozen=True, eq=False):
     plain: PlainWords | None
 
 
+class _Shaped(Struct, frozen=True, eq=False):
+    """Text that is ready to wrap at any size. Its letters and icons need lines of `least_height`."""
+
+    paragraphs: Sequence[ShapedParagraph | BulletedParagraph | PlainParagraph]
+    least_height: float
+    setup: _FontSetup
+
+
 class Typesetter:
     """Sets text in one language. An unknown font or a missing glyph raises `ValueError`."""
 
@@ -79,7 +88,7 @@ class Typesetter:
 
     def block(self, text: str | Sequence[Span], style: TextStyle, width: float | None) -> Block:
         """Wrap text to `width`. With None, lines end only at newlines and align within the widest."""
-        return self._wrap(*self._shape(text, style), style, style.size, width)
+        return self._wrap(self._shape(text, style), style, style.size, width)
 
     def fit(
         self,
@@ -90,16 +99,18 @@ class Typesetter:
         min_size: float,
     ) -> Block | None:
         """The text at the largest size, from the style's down to `min_size`, that fits; or else None."""
-        shaped, setup = self._shape(text, style)
-        block = self._wrap(shaped, setup, style, style.size, width)
+        shaped = self._shape(text, style)
+        block = self._wrap(shaped, style, style.size, width)
         if _fits(block, height):
             return block
         best = None
-        too_large, small_enough = 0, math.ceil((style.size - min_size) / _SIZE_STEP - TOLERANCE) + 1
+        # A binary search for how many steps smaller the text must be.
+        too_large = 0
+        small_enough = math.ceil((style.size - min_size) / _SIZE_STEP - TOLERANCE) + 1
         while small_enough - too_large > 1:
             # The smallest size goes first, since most of the search is wasted if that fails.
             steps = (too_large + small_enough) // 2 if best else small_enough - 1
-            block = self._wrap(shaped, setup, style, max(style.size - steps * _SIZE_STEP, min_size), width)
+            block = self._wrap(shaped, style, max(style.size - steps * _SIZE_STEP, min_size), width)
             if _fits(block, height):
                 best, small_enough = block, steps
             else:
@@ -116,76 +127,79 @@ class Typesetter:
     def _new_setup(
         self, name: str | None, bold: bool, italic: bool, hyphenate: bool, justify: bool, lists: bool
     ) -> _FontSetup:
-        font, language, character_style = (
-            self.fonts.font(name, bold, italic),
-            self.language,
-            CharacterStyle(name, bold, italic),
-        )
-        hyphenation = language.hyphenation if hyphenate else ""
-        is_plain = not (self._rtl or hyphenation or justify or lists) and font.covers(" ")
-        middle = font.middle("H1" if language.digits.isascii() else language.digits[1] + "H1")
-        plain = PlainWords(self._word_caches[character_style, 0], self._lang) if is_plain else None
-        return _FontSetup(character_style, middle, hyphenation, lists, plain)
+        font = self.fonts.font(name, bold, italic)
+        character_style = CharacterStyle(name, bold, italic)
+        hyphenation = self.language.hyphenation if hyphenate else ""
+        samples = "H1"
+        if not self.language.digits.isascii():
+            samples = self.language.digits[1] + samples
+        plain = None
+        if not (self._rtl or hyphenation or justify or lists) and font.covers(" "):
+            plain = PlainWords(self._word_caches[character_style, 0], self._lang)
+        return _FontSetup(character_style, font.middle(samples), hyphenation, lists, plain)
 
-    def _shape(self, text: str | Sequence[Span], style: TextStyle) -> tuple[_Shaped, _FontSetup]:
-        setup = self._setup(
-            style.font, style.bold, style.italic, style.hyphenate, style.align == "justify", style.lists
-        )
+    def _shape(self, text: str | Sequence[Span], style: TextStyle) -> _Shaped:
+        justify = style.align == "justify"
+        setup = self._setup(style.font, style.bold, style.italic, style.hyphenate, justify, style.lists)
         if not isinstance(text, str):
-            if len(text) != 1 or text[0] != Span(text[0].text):
-                check_length(sum(len(span.text) or 1 for span in text))
-                return self._shaped(tuple(text), setup), setup
+            has_markup = len(text) != 1 or text[0] != Span(text[0].text)
+            if has_markup:
+                check_length(sum([len(span.text) or 1 for span in text]))
+                return self._shaped(tuple(text), setup)
             text = text[0].text
         check_length(len(text))
-        if (words := setup.plain) is not None:
+        if setup.plain is not None:
             try:
                 rows = self.clean(text).rstrip(" \n").split("\n")
-                return ([PlainParagraph(row, words) for row in rows], 0), setup
+                return _Shaped([PlainParagraph(row, setup.plain) for row in rows], 0, setup)
             except (NotPlain, MissingGlyph):
                 pass
-        return self._shaped((Span(text),), setup), setup
+        return self._shaped((Span(text),), setup)
 
     def _shape_spans(self, spans: tuple[Span, ...], setup: _FontSetup) -> _Shaped:
-        parts = [
-            (ICON if span.icon else self.clean(span.text), _character_style(span, setup.character_style))
-            for span in spans
-        ]
+        parts = []
+        least_height = 0.0
+        for span in spans:
+            style = _character_style(span, setup.character_style)
+            if span.icon:
+                parts.append((ICON, style))
+                least_height = 1
+            else:
+                parts.append((self.clean(span.text), style))
         try:
-            paragraphs = [self._paragraph(*row, setup) for row in _rows(parts)]
+            paragraphs = [self._paragraph(text, stretches, setup) for text, stretches in _rows(parts)]
         except MissingGlyph as error:
-            missing = [
-                missing_characters(
-                    text, self.fonts, character_style.font, character_style.bold, character_style.italic
-                )
-                for text, character_style in parts
-                if not character_style.icon
-            ]
-            raise MissingGlyph("".join(missing) or error.characters) from None
-        reach = max([paragraph.reach(setup.middle) for paragraph in paragraphs], default=0)
-        has_icons = any(span.icon for span in spans)
-        return paragraphs, max(2 * reach / EM, _TALL_LINE if reach else 1 if has_icons else 0)
+            # One message names them all, and not just the first.
+            missing = ""
+            for text, style in parts:
+                if not style.icon:
+                    missing += missing_characters(text, self.fonts, style)
+            raise MissingGlyph(missing or error.characters) from None
+        for paragraph in paragraphs:
+            reach = paragraph.reach(setup.middle)
+            if reach:
+                least_height = max(least_height, _TALL_LINE, 2 * reach / EM)
+        return _Shaped(paragraphs, least_height, setup)
 
     def _paragraph(
-        self, text: str, character_styles: list[tuple[int, CharacterStyle]], setup: _FontSetup
+        self, text: str, stretches: _Stretches, setup: _FontSetup
     ) -> ShapedParagraph | BulletedParagraph:
-        if not (setup.lists and (marker := MARKER.match(text))):
-            return ShapedParagraph(text, character_styles, self._word_caches, self._rtl, setup.hyphenation)
-        start, indent = marker.end(), len(marker[1])
-        own = [(end - start, character_style) for end, character_style in character_styles if end > start]
-        body = ShapedParagraph(text[start:], own, self._word_caches, self._rtl, setup.hyphenation)
-        dash = next(character_style for end, character_style in character_styles if end > indent)
-        return BulletedParagraph(body, self._word_caches[dash, 0], indent // 2, self._rtl)
+        marker = setup.lists and MARKER.match(text)
+        if not marker:
+            return ShapedParagraph(text, stretches, self._word_caches, self._rtl, setup.hyphenation)
+        start = marker.end()
+        indent = len(marker[1])
+        after_marker = [(end - start, style) for end, style in stretches if end > start]
+        body = ShapedParagraph(text[start:], after_marker, self._word_caches, self._rtl, setup.hyphenation)
+        dash_style = next(style for end, style in stretches if end > indent)
+        return BulletedParagraph(body, self._word_caches[dash_style, 0], indent // 2, self._rtl)
 
-    def _wrap(
-        self, shaped: _Shaped, setup: _FontSetup, style: TextStyle, size: float, width: float | None
-    ) -> Block:
-        paragraphs, least_height = shaped
+    def _wrap(self, shaped: _Shaped, style: TextStyle, size: float, width: float | None) -> Block:
         scale = size / EM
         room = math.inf if width is None else (width + TOLERANCE / 2) / scale
-        justify = style.align == "justify"
         lines: list[Line] = []
-        for paragraph in paragraphs:
-            lines += paragraph.lines(room, justify)
+        for paragraph in shaped.paragraphs:
+            lines += paragraph.lines(room, style.align == "justify")
         widest = rows = 0.0
         pens: dict[Pen, None] = {}
         for line in lines:
@@ -195,48 +209,65 @@ class Typesetter:
             for fragment in line.fragments:
                 pens[fragment.pen] = None
         widest *= scale
-        lean = 1 - _LEAN[style.align] if self._rtl else _LEAN[style.align]
-        pitch = size * max(style.line_height, least_height)
-        measure = widest if width is None else width
-        baseline = pitch / 2 + setup.middle * scale
+        lean = _LEAN[style.align]
+        if self._rtl:
+            lean = 1 - lean
+        pitch = size * max(style.line_height, shaped.least_height)
         return Block(
-            tuple(lines), size, style.color, widest, measure, lean, pitch, baseline, rows * pitch, tuple(pens)
+            lines=tuple(lines),
+            size=size,
+            color=style.color,
+            width=widest,
+            measure=widest if width is None else width,
+            lean=lean,
+            pitch=pitch,
+            baseline=pitch / 2 + shaped.setup.middle * scale,
+            height=rows * pitch,
+            pens=tuple(pens),
         )
 
 
 def _character_style(span: Span, base: CharacterStyle) -> CharacterStyle:
+    """A span's own marks outrank its word style, which outranks the text's style."""
     style = span.style
+    bold = base.bold if style.bold is None else style.bold
+    italic = base.italic if style.italic is None else style.italic
     return CharacterStyle(
-        style.font or base.font,
-        span.bold or (base.bold if style.bold is None else style.bold),
-        span.italic or (base.italic if style.italic is None else style.italic),
-        span.color or style.color,
-        style.scale or 1.0,
-        bool(style.underline),
-        span.icon,
-        span.aspect,
+        font=style.font or base.font,
+        bold=span.bold or bold,
+        italic=span.italic or italic,
+        color=span.color or style.color,
+        scale=style.scale or 1.0,
+        underline=bool(style.underline),
+        icon=span.icon,
+        aspect=span.aspect,
     )
 
 
-def _rows(parts: list[tuple[str, CharacterStyle]]) -> list[tuple[str, list[tuple[int, CharacterStyle]]]]:
+def _rows(parts: list[tuple[str, CharacterStyle]]) -> list[tuple[str, _Stretches]]:
     """The text between newlines, with where each of its styles ends. Blank rows at the end are dropped."""
-    rows: list[tuple[str, list[tuple[int, CharacterStyle]]]] = []
+    rows = []
     row = ""
-    character_styles: list[tuple[int, CharacterStyle]] = []
-    left = len("".join([text for text, _ in parts]).rstrip(" \n"))
-    for text, character_style in parts:
-        for index, stretch in enumerate(text[: max(left, 0)].split("\n")):
+    stretches: _Stretches = []
+    characters_left = len("".join([text for text, _ in parts]).rstrip(" \n"))
+    for text, style in parts:
+        if characters_left <= 0:
+            break
+        for index, stretch in enumerate(text[:characters_left].split("\n")):
             if index:
-                rows.append((row, character_styles))
-                row, character_styles = "", []
+                rows.append((row, stretches))
+                row = ""
+                stretches = []
             if stretch:
                 row += stretch
-                # Letters of one character_style are shaped together, so that they are kerned.
-                if character_styles and character_styles[-1][1] == character_style:
-                    character_styles.pop()
-                character_styles.append((len(row), character_style))
-        left -= len(text)
-    return [*rows, (row, character_styles)] if row else rows
+                # Letters of one style are shaped together, so that they are kerned.
+                if stretches and stretches[-1][1] == style:
+                    stretches.pop()
+                stretches.append((len(row), style))
+        characters_left -= len(text)
+    if row:
+        rows.append((row, stretches))
+    return rows
 
 
 def _fits(block: Block, height: float) -> bool:
