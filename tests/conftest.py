@@ -85,6 +85,14 @@ def config(tmp_path, tmp_path_factory, monkeypatch):
     return tmp_path / "config"
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _steps_in_this_process():
+    """The tests already use every core. Those of the workers turn them on again."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("printkit.building.runner.LEAST_STEPS_FOR_WORKERS", 10_000)
+        yield
+
+
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 
 

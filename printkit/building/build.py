@@ -7,33 +7,27 @@ from typing import Any, NamedTuple
 
 from printkit.building import manifest
 from printkit.building.changes import Discard
-from printkit.building.guided import add_guided_languages
 from printkit.building.history import NAME as HISTORY
 from printkit.building.history import History, Record, read_history
 from printkit.building.idle_settings import setting_findings
 from printkit.building.outdated import is_printable, outdated_by
 from printkit.building.outputs.booklets import has_booklet
-from printkit.building.outputs.box import add_box
-from printkit.building.outputs.kit import Kit, booklet_printouts
-from printkit.building.outputs.pack import plan_packs, write_pack
-from printkit.building.outputs.pdf_files import write_booklets
+from printkit.building.outputs.pdf_files import write_pdfs
 from printkit.building.outputs.registry import FORMATS, writers_for
-from printkit.building.outputs.sheet_files import stack_pages
 from printkit.building.plan import BuildPlan, Progress
 from printkit.building.printouts import Printout, stack_printout
 from printkit.building.reprint import FOLDER as REPRINTS
 from printkit.building.reprint import (
-    PIECES,
     Baseline,
     Reprint,
     find_baseline,
     full_record,
     only_record,
     plan_changed,
-    plan_only,
 )
+from printkit.building.runner import Runner, step_runner
+from printkit.building.sequence import make_booklets, make_boxes, make_guides, make_pieces_and_booklets
 from printkit.building.settings import Settings
-from printkit.building.stacks import Stack
 from printkit.core import workers
 from printkit.core.errors import Finding, InputError, fail_on_errors
 from printkit.core.output_folder import OutputFolder, output_folder, remove_outdated
@@ -92,25 +86,22 @@ def build(
     with lines_named(design):
         settings = Settings(design, options)
         settings.check_formats(FORMATS)
-        with output_folder(home) as folder, workers.pool(cache=settings.cache):
-            if settings.changed:
-                baseline = find_baseline(home, design, settings, lang)
-                build = _as_built(design, options, lang, progress, baseline)
-                return _build_changed(build, baseline, home)
-            build = Kit(design, settings, lang, progress)
-            _start(build)
-            history = read_history(home, design) if "pdf" in settings.formats else None
-            if settings.is_reprint:
-                plan_only(build)
-                record = only_record(build, history) if history else None
-                return _write_reprint(build, Reprint(record), history, home)
-            return _build_full(build, history, folder)
-
-
-def _start(build: Kit) -> None:
-    build.check_design()
-    fail_on_errors(build.findings)
-    add_guided_languages(build)
+        # The lock comes first, so that no other build changes the history while this one reads it.
+        with output_folder(home) as folder, workers.pool(cache=settings.cache) as pool:
+            baseline = find_baseline(home, design, settings, lang) if settings.changed else None
+            if baseline:
+                plan = _as_built(design, options, lang, progress, baseline)
+            else:
+                plan = BuildPlan(design, settings, lang, progress)
+            plan.check_design()
+            fail_on_errors(plan.findings)
+            with step_runner(plan, folder.scratch, pool) as runner:
+                if baseline:
+                    return _build_changed(plan, runner, baseline, home)
+                history = read_history(home, design) if "pdf" in settings.formats else None
+                if settings.is_reprint:
+                    return _build_only(plan, runner, history, home)
+                return _build_full(plan, runner, history, folder)
 
 
 def _as_built(
@@ -119,32 +110,30 @@ def _as_built(
     lang: str | Sequence[str] | None,
     progress: Progress | None,
     baseline: Baseline,
-) -> Kit:
+) -> BuildPlan:
     """With the earlier build's options, wherever this one was given none."""
     earlier = baseline.build
     design = baseline.as_built(design)
     settings = Settings(design, options, earlier.options)
     if lang:
-        return Kit(design, settings, lang, progress)
-    build = Kit(design, settings, [code for code in earlier.languages if code in design.languages], progress)
+        return BuildPlan(design, settings, lang, progress)
+    build = BuildPlan(
+        design, settings, [code for code in earlier.languages if code in design.languages], progress
+    )
     asked = [code for code in build.languages if code in earlier.asked_languages]
     build.piece_languages = build.asked_languages = tuple(asked or build.languages[:1])
     return build
 
 
-def _build_full(build: Kit, history: History | None, folder: OutputFolder) -> Build:
+def _build_full(build: BuildPlan, runner: Runner, history: History | None, folder: OutputFolder) -> Build:
     """With no `history` it is an export, which leaves the PDFs and their record alone."""
-    if build.settings.only:
-        plan_only(build)
-    else:
-        build.stacks = [stack.planned() for stack in build.full_set()]
+    make_pieces_and_booklets(build, runner, booklets=history is not None)
     build.note(*setting_findings(build.settings, build.stacks))
-    listed = list(build.stacks)
-    if history:
-        build.set_booklets()
     if not build.settings.only:
-        build.boxing = add_box(build)
-    _write_files(build, folder, listed, None)
+        make_boxes(build, runner, writes=history is not None)
+    if history:
+        make_guides(build, runner)
+    _write_files(build, folder, None)
     if not history:
         return _publish(build, folder, None, None, folder.path)
     result = _publish(build, folder, full_record(build, history), history, folder.path)
@@ -153,9 +142,15 @@ def _build_full(build: Kit, history: History | None, folder: OutputFolder) -> Bu
     return result._replace(removed=(*result.removed, *(f"{REPRINTS}/{name}" for name in old_reprints)))
 
 
-def _build_changed(build: Kit, baseline: Baseline, home: Path) -> Build:
-    _start(build)
-    reprint = plan_changed(build, baseline)
+def _build_only(build: BuildPlan, runner: Runner, history: History | None, home: Path) -> Build:
+    make_pieces_and_booklets(build, runner, booklets=False)
+    fail_on_errors(build.findings)
+    record = only_record(build, runner, history) if history else None
+    return _write_reprint(build, Reprint(record), history, home)
+
+
+def _build_changed(build: BuildPlan, runner: Runner, baseline: Baseline, home: Path) -> Build:
+    reprint = plan_changed(build, runner, baseline)
     history = baseline.history
     result = _write_reprint(build, reprint, history if "pdf" in build.settings.formats else None, home)
 
@@ -173,41 +168,39 @@ def _build_changed(build: Kit, baseline: Baseline, home: Path) -> Build:
     )
 
 
-def _write_reprint(build: Kit, reprint: Reprint, history: History | None, home: Path) -> Build:
+def _write_reprint(build: BuildPlan, reprint: Reprint, history: History | None, home: Path) -> Build:
     path = home / REPRINTS
     if path.is_symlink():
         raise InputError(str(path), "this link leads out of the output folder. Remove it.")
     build.note(*setting_findings(build.settings, build.stacks))
-    listed = [stack for stack in build.stacks if stack.kind in PIECES]
     with output_folder(path) as folder:
-        _write_files(build, folder, listed, reprint.discard)
+        _write_files(build, folder, reprint.discard)
         return _publish(build, folder, reprint.record, history, home)
 
 
-def _write_files(
-    build: Kit, folder: OutputFolder, listed: Sequence[Stack], discard: Sequence[Discard] | None
-) -> None:
-    """`listed` are the stacks of pieces, which the manifest describes."""
+def _write_files(build: BuildPlan, folder: OutputFolder, discard: Sequence[Discard] | None) -> None:
+    """Gather the steps' PDFs, and write the exports, the pack and the manifest."""
     settings = build.settings
-    build.expect(sum(len(stack.pieces) for stack in listed) * len(settings.formats))
+    build.check_layers_show()
+    fail_on_errors(build.findings)
+    listed = [stack for stack in build.stacks if stack.is_pieces]
+    exports = len(set(settings.formats) - {"pdf"})
+    build.expect(exports * sum(len(stack.pieces) for stack in listed))
     for write in writers_for(settings):
         write(build, folder)
-        fail_on_errors(build.findings)
     if settings.pack:
-        write_pack(build, folder, plan_packs(build, build.booklets))
+        from printkit.building.outputs.pack import plan_packs, write_pack  # Few builds ask for one.
+
+        write_pack(build, folder, plan_packs(build))
     if "pdf" in settings.formats or not manifest.describes_pdfs(folder.path):
-        files = [
-            manifest.describe_stack(stack, _looks(build, stack), f"{stack.name}.pdf") for stack in listed
-        ]
+        files = [manifest.describe_stack(stack, build.fingerprints(stack.name)) for stack in listed]
         thrown = None if discard is None else [piece._asdict() for piece in discard]
         folder.write(manifest.NAME, manifest.encode_manifest(build, files, thrown))
-    build.judge_layers()
-    fail_on_errors(build.findings)
     build.finish()
 
 
 def _publish(
-    build: Kit, folder: OutputFolder, record: Record | None, history: History | None, home: Path
+    build: BuildPlan, folder: OutputFolder, record: Record | None, history: History | None, home: Path
 ) -> Build:
     """Move the files into place, together with their `record` if there is a `history` to add it to."""
     records = {}
@@ -220,7 +213,7 @@ def _publish(
     # An export has nothing to say about the PDFs.
     earlier = [name for name in folder.earlier_names() if history or not is_printable(name)]
     removed = folder.publish(outdated_by(build, folder.names, first_language_changed), records)
-    printouts = (*map(stack_printout, build.stacks), *booklet_printouts(build.booklets))
+    printouts = (*map(stack_printout, build.stacks), *build.booklets)
     return Build(
         folder.path,
         tuple(folder.names),
@@ -231,13 +224,6 @@ def _publish(
         left=tuple(name for name in earlier if name not in removed),
         number=record.number if history and record else None,
     )
-
-
-def _looks(build: BuildPlan, stack: Stack) -> list[str]:
-    if stack.name not in build.looks:
-        for _ in stack_pages(build, stack):
-            pass
-    return build.looks[stack.name]
 
 
 def rules(
@@ -254,15 +240,16 @@ def rules(
         wanted = f"rules/{design.languages[0]}.md"
         raise InputError(design.file, f"this design has no rules text. Write it in {wanted}.")
     with lines_named(design):
-        build = Kit(design, Settings(design, {"paper": paper, "ink": ink}), lang)
-        with workers.pool(cache=build.settings.cache):
-            build.check_design()
-            fail_on_errors(build.findings)
-            build.set_booklets()
-            fail_on_errors(build.findings)
-            with output_folder(Path(output) / design.name) as folder:
-                write_booklets(build, folder)
-                folder.publish()
-    return Build(
-        folder.path, tuple(folder.names), tuple(booklet_printouts(build.booklets)), (), tuple(build.findings)
-    )
+        plan = BuildPlan(design, Settings(design, {"paper": paper, "ink": ink}), lang)
+        plan.check_design()
+        fail_on_errors(plan.findings)
+        with (
+            output_folder(Path(output) / design.name) as folder,
+            workers.pool(cache=plan.settings.cache) as pool,
+            step_runner(plan, folder.scratch, pool) as runner,
+        ):
+            make_booklets(plan, runner)
+            fail_on_errors(plan.findings)
+            write_pdfs(plan, folder)
+            folder.publish()
+    return Build(folder.path, tuple(folder.names), tuple(plan.booklets), (), tuple(plan.findings))

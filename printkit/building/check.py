@@ -1,19 +1,20 @@
 """Is a design sound? It is built with nothing kept, and more is looked at than a build has time for."""
 
+import tempfile
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, TypedDict
 
 from printkit.building.idle_settings import setting_findings
-from printkit.building.outputs.box import add_box
-from printkit.building.outputs.kit import Kit
-from printkit.building.outputs.pdf_files import write_pdfs
 from printkit.building.outputs.registry import writers_for
-from printkit.building.plan import Progress
+from printkit.building.outputs.sheet_files import size_findings
+from printkit.building.plan import BuildPlan, Progress
+from printkit.building.runner import Runner, step_runner
+from printkit.building.sequence import make_boxes, make_guides, make_pieces_and_booklets
 from printkit.building.settings import Settings
 from printkit.building.translating.report import language_report
 from printkit.core import workers
 from printkit.core.errors import Finding, InputError, Level, fail_on_missing_files
-from printkit.core.output_folder import Wastebasket
 from printkit.design.model import Design
 from printkit.faces.loading import DesignSource, as_design
 from printkit.faces.proofing.findings import lines_named
@@ -55,15 +56,19 @@ def check(
     design = as_design(design)
     with lines_named(design):
         settings, faults = _settings(design, options)
-        build = Kit(design, settings, design.pick_languages(lang), progress)
+        build = BuildPlan(design, settings, design.pick_languages(lang), progress)
         build.note(*faults)
         build.check_design()
         if design.rules.get("engine"):
             build.note(*playability_findings(design))
         report = language_report(design, build.languages)
         build.note(*color_findings(design), *report.findings)
-        with workers.pool(cache=settings.cache):
-            _rehearse(build)
+        with (
+            tempfile.TemporaryDirectory(prefix="printkit-") as scratch,
+            workers.pool(cache=settings.cache) as pool,
+            step_runner(build, Path(scratch), pool) as runner,
+        ):
+            _rehearse(build, runner)
     findings = sorted(build.findings, key=lambda finding: finding.level != "error")
     fail_on_missing_files(findings)
     records: list[Any] = [finding.as_json() for finding in findings]
@@ -81,17 +86,16 @@ def _settings(design: Design, options: Mapping[str, Any]) -> tuple[Settings, lis
     return settings, []
 
 
-def _rehearse(build: Kit) -> None:
-    for stack in build.full_set():
-        try:
-            build.stacks.append(stack.planned())
-        except InputError as error:
-            build.note(Finding("error", error.place, error.message, "does-not-fit"))
-            for piece in stack.pieces:
-                piece.draw()
+def _rehearse(build: BuildPlan, runner: Runner) -> None:
+    """The steps of a full build, whose files are then thrown away."""
+    make_pieces_and_booklets(build, runner, booklets=True, must_fit=False)
+    for error in build.misfits.values():
+        build.note(Finding("error", error.place, error.message, "does-not-fit"))
+    build.stacks = [stack for stack in build.stacks if stack.sheets]
     build.note(*setting_findings(build.settings, build.stacks))
-    build.set_booklets()
-    build.boxing = add_box(build)
-    build.expect(sum(len(stack.pieces) for stack in build.stacks))
-    write_pdfs(build, Wastebasket())
-    build.judge_layers()
+    make_boxes(build, runner)
+    make_guides(build, runner)
+    build.check_layers_show()
+    for stack in build.stacks:
+        files = [path for result in build.results[stack.name] for path in result.files.values()]
+        build.note(*size_findings(build, stack, sum(path.stat().st_size for path in files)))

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from printkit.building.history import WITHOUT_BACK, RecordedPiece, SetKey, joined
-from printkit.building.outputs.booklets import Booklet
-from printkit.building.outputs.kit import Kit
+from printkit.building.plan import BuildPlan
+from printkit.building.printouts import Printout
 from printkit.building.stacks import Stack
 from printkit.core.errors import shorten
 from printkit.faces.fingerprints import Fingerprints
-from printkit.sheets.pieces import Piece, draw_pieces
+from printkit.sheets.pieces import Piece, fingerprints_of
 
 # These stacks make one thing, whose parts must all come from one build if they are to fit.
 _ONE_THING = ("box", "tuckbox", "leaflet")
-_DRAWN_TOGETHER = 64
 _LONGEST_NAME = 30
 
 
@@ -43,8 +42,8 @@ class Things(NamedTuple):
         return self.kind, self.component, self.lang
 
 
-def key_of(source: Stack | Booklet) -> SetKey:
-    if isinstance(source, Booklet):
+def key_of(source: Stack | Printout) -> SetKey:
+    if isinstance(source, Printout):
         return "booklet", "", source.lang
     return source.kind, source.component.name if source.component else "", source.lang
 
@@ -54,22 +53,22 @@ def thing_of(stack: Stack, piece: Piece) -> tuple[str, int]:
     return ("", 1) if stack.kind in _ONE_THING else (piece.id, piece.copy)
 
 
-def inventory(build: Kit, fingerprints: Fingerprints) -> list[Things]:
-    """Of `build.stacks` and `build.booklets`. Pieces are drawn unless their fingerprints are known."""
+def inventory(build: BuildPlan, fingerprints: Fingerprints) -> list[Things]:
+    """Of the build's stacks and booklets, once its steps have run."""
     found = [Things(*key_of(stack), _stack_things(build, stack, fingerprints)) for stack in build.stacks]
     for booklet in build.booklets:
-        fingerprint = fingerprints.of(page.nodes for page in booklet.pages)
-        found.append(Things(*key_of(booklet), [Thing("", 1, "", (fingerprint,))]))
+        thing = Thing("", 1, "", tuple(build.fingerprints(booklet.path)))
+        found.append(Things(*key_of(booklet), [thing]))
     return found
 
 
 def as_printed(
-    things: Sequence[Thing], source: Stack | Booklet, number: int, folder: str = ""
+    things: Sequence[Thing], source: Stack | Printout, number: int, folder: str = ""
 ) -> list[RecordedPiece]:
     """The things as build `number` prints them, in a booklet or on the sheets of a stack."""
     pages: dict[tuple[str, int], int] = {}
-    if isinstance(source, Booklet):
-        path = f"{folder}rules-{source.lang}-booklet.pdf"
+    if isinstance(source, Printout):
+        path = f"{folder}{source.path}"
     else:
         path = f"{folder}{source.name}.pdf"
         for sheet in source.sheets:
@@ -81,15 +80,12 @@ def as_printed(
     ]
 
 
-def _stack_things(build: Kit, stack: Stack, fingerprints: Fingerprints) -> list[Thing]:
-    if stack.name in build.looks:
-        pieces = [piece for sheet in stack.sheets for piece in sheet.pieces]
-        whole = build.looks[stack.name]
-    else:
-        pieces = list(stack.pieces)
-        whole = _drawn(pieces, fingerprints, sides=2)
+def _stack_things(build: BuildPlan, stack: Stack, fingerprints: Fingerprints) -> list[Thing]:
+    pieces = [piece for sheet in stack.sheets for piece in sheet.pieces] or list(stack.pieces)
+    is_todays_method = fingerprints.METHOD == Fingerprints.METHOD
+    whole = build.fingerprints(stack.name) if is_todays_method else fingerprints_of(pieces, fingerprints)
     lacks_backs = pieces[0].two_sided and stack.options.duplex == "none"
-    fronts = _drawn(pieces, fingerprints, sides=1) if lacks_backs else []
+    fronts = fingerprints_of(pieces, fingerprints, sides=1) if lacks_backs else []
 
     parts: dict[tuple[str, int], list[int]] = {}
     for index, piece in enumerate(pieces):
@@ -109,13 +105,3 @@ def _stack_things(build: Kit, stack: Stack, fingerprints: Fingerprints) -> list[
             accepted = (joined([fronts[index] for index in indexes]), both_sides, both_sides + WITHOUT_BACK)
         things.append(Thing(piece_id, copy, names.get(piece_id, ""), accepted))
     return things
-
-
-def _drawn(pieces: Sequence[Piece], fingerprints: Fingerprints, sides: int) -> list[str]:
-    """Each piece's fingerprint, of its front alone or of both its sides."""
-    found = []
-    for start in range(0, len(pieces), _DRAWN_TOGETHER):
-        some = pieces[start : start + _DRAWN_TOGETHER]
-        for piece, faces in zip(some, draw_pieces(some), strict=True):
-            found.append(fingerprints.of(faces[:sides], piece.outline))
-    return found

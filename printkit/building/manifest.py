@@ -48,12 +48,12 @@ class PrintedFile(msgspec.Struct):
     paper: str = ""
 
 
-def describe_stack(stack: Stack, looks: Sequence[str], path: str) -> PrintedFile:
-    """`looks` are in the order of the pieces on the sheets."""
+def describe_stack(stack: Stack, fingerprints: Sequence[str]) -> PrintedFile:
+    """`fingerprints` are in the order of the pieces on the sheets."""
     assert stack.component is not None
     entries: list[PrintedPiece] = []
     encoded: dict[Form, list[list[msgspec.Raw]]] = {}
-    unread = iter(looks)
+    unread = iter(fingerprints)
     for sheet in stack.sheets:
         form = sheet.form
         sides = (form.fronts, form.backs)
@@ -70,7 +70,7 @@ def describe_stack(stack: Stack, looks: Sequence[str], path: str) -> PrintedFile
                 )
     pages = sum(sheet.page_count for sheet in stack.sheets)
     return PrintedFile(
-        path,
+        f"{stack.name}.pdf",
         stack.component.name,
         pages,
         entries,

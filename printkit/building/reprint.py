@@ -9,20 +9,20 @@ from msgspec.structs import replace
 
 from printkit.building.changes import Discard, SetChange, compare_copies
 from printkit.building.history import Basis, History, Record, RecordedSet, SetKey, read_history
-from printkit.building.inventory import Thing, Things, as_printed, inventory, key_of, thing_of
-from printkit.building.outputs.booklets import Booklet
-from printkit.building.outputs.box import add_box
-from printkit.building.outputs.kit import Kit
-from printkit.building.selection import parse_only, selected
+from printkit.building.inventory import Thing, Things, as_printed, inventory, key_of
+from printkit.building.plan import BuildPlan
+from printkit.building.printouts import Printout
+from printkit.building.runner import Runner
+from printkit.building.selection import parse_only
+from printkit.building.sequence import make_boxes, make_pieces_and_booklets, remake_pieces
 from printkit.building.settings import Settings
-from printkit.building.stacks import Stack
+from printkit.building.stacks import PIECE_KINDS, Stack
 from printkit.core.errors import InputError
 from printkit.design.model import Design, assemble
 from printkit.faces.fingerprints import METHODS, Fingerprints
 from printkit.faces.loading import reloaded
 
 FOLDER = "reprint"
-PIECES = ("pieces", "stickers", "nets")
 
 
 class Baseline(NamedTuple):
@@ -76,10 +76,10 @@ def find_baseline(
     return Baseline(history, history.possible_copies(design.pick_languages(lang) if lang else ()))
 
 
-def full_record(build: Kit, history: History) -> Record:
+def full_record(build: BuildPlan, history: History) -> Record:
     """Of a full build whose sheets have been drawn. The same build once more keeps its number."""
     basis = Basis(Fingerprints.METHOD, build.design.game.version, build.settings.sheet_layout())
-    sources: list[Stack | Booklet] = [*build.stacks, *build.booklets]
+    sources: list[Stack | Printout] = [*build.stacks, *build.booklets]
     found = inventory(build, Fingerprints())
 
     def numbered(number: int) -> Record:
@@ -96,15 +96,7 @@ def full_record(build: Kit, history: History) -> Record:
     return numbered(history.next_number)
 
 
-def plan_only(build: Kit) -> None:
-    """Fill `build.stacks` with the pieces that `--only` picks."""
-    selection = parse_only(build.design, build.settings.only)
-    for stack in build.full_set():
-        if pieces := selected(stack, selection):
-            build.stacks.append(stack.planned(pieces))
-
-
-def only_record(build: Kit, history: History) -> Record | None:
+def only_record(build: BuildPlan, runner: Runner, history: History) -> Record | None:
     """The copy once these pieces have replaced their namesakes. None if they are the same as those."""
     if not history.records or not build.stacks:
         return None
@@ -112,7 +104,8 @@ def only_record(build: Kit, history: History) -> Record | None:
     newest, number = copies[-1], history.next_number
     seen = _on_basis(build, newest.basis)
     if seen is not build:
-        plan_only(seen)
+        with runner.for_plan(seen) as other:
+            make_pieces_and_booklets(seen, other, booklets=False, must_fit=False, writes=False)
     stacks = {key_of(stack): stack for stack in build.stacks}
     sets = {each.key: each for each in newest.sets}
     for found in inventory(seen, METHODS[newest.basis.method]()):
@@ -129,14 +122,15 @@ def only_record(build: Kit, history: History) -> Record | None:
     return replace(newest, number=number, since=[copy.number for copy in copies], sets=list(sets.values()))
 
 
-def plan_changed(build: Kit, baseline: Baseline) -> Reprint:
+def plan_changed(build: BuildPlan, runner: Runner, baseline: Baseline) -> Reprint:
     """Fill `build.stacks` and `build.booklets` with what some copy that may be on the table lacks."""
     history, copies = baseline
     is_whole = "pdf" in build.settings.formats and not build.settings.only and not baseline.build.only_pieces
-    _plan_everything(build, is_whole)
+    _make_everything(build, runner, is_whole, writes=True)
     seen = _on_basis(build, baseline.build.basis)
     if seen is not build:
-        _plan_everything(seen, is_whole)
+        with runner.for_plan(seen) as other:
+            _make_everything(seen, other, is_whole, writes=False)
     today = inventory(seen, METHODS[baseline.build.basis.method]())
     kinds = _compared_kinds(build, seen, is_whole)
 
@@ -153,10 +147,11 @@ def plan_changed(build: Kit, baseline: Baseline) -> Reprint:
     changes = compare(copies)
 
     sets = _narrow(build, changes, number)
+    remake_pieces(build, runner, [stack for stack in build.stacks if stack.is_pieces])
     sets += [each for each in copies[-1].sets if each.kind not in kinds]
     leaving = [old for change in changes.values() for old in change.discard]
-    discard = [old for old in leaving if old.kind in PIECES]
-    replaced = dict.fromkeys(old.path for old in leaving if old.kind not in PIECES)
+    discard = [old for old in leaving if old.kind in PIECE_KINDS]
+    replaced = dict.fromkeys(old.path for old in leaving if old.kind not in PIECE_KINDS)
     record = _record(build, number, [copy.number for copy in copies], baseline.build.basis, sets)
     record = replace(record, only_pieces=baseline.build.only_pieces)
     compared = {number, *record.since}
@@ -166,23 +161,22 @@ def plan_changed(build: Kit, baseline: Baseline) -> Reprint:
     return Reprint(record if has_work else None, copies, discard, list(replaced), differing)
 
 
-def _plan_everything(build: Kit, is_whole: bool) -> None:
-    """The stacks get no sheets yet, since few of their pieces will be printed."""
-    build.stacks = list(build.full_set())
+def _make_everything(build: BuildPlan, runner: Runner, is_whole: bool, writes: bool) -> None:
+    """The steps of a full build, of which most are cached. Only what is reprinted must fit the paper."""
+    make_pieces_and_booklets(build, runner, booklets=is_whole, must_fit=False, writes=writes)
     if is_whole:
-        build.set_booklets()
-        add_box(build)
+        make_boxes(build, runner, writes=writes)
 
 
-def _compared_kinds(build: Kit, seen: Kit, is_whole: bool) -> set[str]:
+def _compared_kinds(build: BuildPlan, seen: BuildPlan, is_whole: bool) -> set[str]:
     """What this build does not make is not thrown away either."""
-    kinds = {*PIECES, "booklet", "tuckbox"} if is_whole else set(PIECES)
+    kinds = {*PIECE_KINDS, "booklet", "tuckbox"} if is_whole else set(PIECE_KINDS)
     if all(any(stack.kind == "box" for stack in each.stacks) for each in (build, seen)):
         kinds |= {"box", "leaflet"}
     return kinds
 
 
-def _on_basis(build: Kit, basis: Basis) -> Kit:
+def _on_basis(build: BuildPlan, basis: Basis) -> BuildPlan:
     """Today's game with an earlier build's version and paper, since new ones alone spoil nothing."""
     design, settings = build.design, build.settings
     same_version = str(basis.version) == str(design.game.version)
@@ -199,12 +193,12 @@ def _on_basis(build: Kit, basis: Basis) -> Kit:
             design.po_files,
             design.cell_changes,
         )
-    seen = Kit(design, settings.with_sheet_layout(design, basis.layout), build.languages)
-    seen.piece_languages = build.piece_languages
+    seen = BuildPlan(design, settings.with_sheet_layout(design, basis.layout), build.languages)
+    seen.asked_languages = build.asked_languages
     return seen
 
 
-def _only_selected(build: Kit, changes: dict[SetKey, SetChange]) -> dict[SetKey, SetChange]:
+def _only_selected(build: BuildPlan, changes: dict[SetKey, SetChange]) -> dict[SetKey, SetChange]:
     """With `--only` too, other pieces are not printed, and other components are not thrown away."""
     if not build.settings.only:
         return changes
@@ -230,45 +224,53 @@ def _is_as_recorded(changes: dict[SetKey, SetChange], record: Record) -> bool:
 
 
 def _differs(today: Sequence[Things], record: Record, languages: Sequence[str], kinds: set[str]) -> bool:
-    kinds = set(PIECES) if record.only_pieces else kinds
+    kinds = set(PIECE_KINDS) if record.only_pieces else kinds
     changes = compare_copies(today, [record], languages)
     return any(change.new or change.discard for key, change in changes.items() if key[0] in kinds)
 
 
-def _narrow(build: Kit, changes: dict[SetKey, SetChange], number: int) -> list[RecordedSet]:
+def _narrow(build: BuildPlan, changes: dict[SetKey, SetChange], number: int) -> list[RecordedSet]:
     """Leave in `build` only what must be printed, and give the sets of the copy that results."""
-    everything: list[Stack | Booklet] = [*build.stacks, *build.booklets]
+    everything: list[Stack | Printout] = [*build.stacks, *build.booklets]
     sources = {key_of(source): source for source in everything}
-    printed: list[Stack | Booklet] = []
+    printed: list[Stack | Printout] = []
     sets = []
     for key, change in changes.items():
         pieces = list(change.kept)
-        source = _source_of(key, sources, build.piece_languages[0])
-        if source is not None and change.new:
-            printed.append(source if isinstance(source, Booklet) else _stack_of(source, change.new))
-            pieces += as_printed(change.new, printed[-1], number, f"{FOLDER}/")
+        source = _source_of(build, key, sources) if change.new else None
+        if source is not None:
+            if isinstance(source, Stack) and source.is_pieces:
+                source = _stack_of(build, source, change.new)
+            if not any(source is each for each in printed):
+                printed.append(source)
+            pieces += as_printed(change.new, source, number, f"{FOLDER}/")
         sets.append(RecordedSet(*key, pieces))
     build.stacks = [source for source in printed if isinstance(source, Stack)]
-    build.booklets = [source for source in printed if isinstance(source, Booklet)]
+    build.booklets = [source for source in printed if isinstance(source, Printout)]
     return sets
 
 
-def _source_of(key: SetKey, sources: dict[SetKey, Stack | Booklet], first: str) -> Stack | Booklet | None:
+def _source_of(
+    build: BuildPlan, key: SetKey, sources: dict[SetKey, Stack | Printout]
+) -> Stack | Printout | None:
     """A language whose pieces have become the first language's still needs its own file of them."""
     kind, component, lang = key
-    shared = sources.get((kind, component, first))
-    if key not in sources and isinstance(shared, Stack):
-        return shared._replace(name=f"{shared.name}-{lang}", lang=lang)
-    return sources.get(key)
+    shared = sources.get((kind, component, build.piece_languages[0]))
+    if key in sources or not isinstance(shared, Stack):
+        return sources.get(key)
+    # A box or a tuck box is simply printed from the first language's file.
+    return shared._replace(lang=lang) if shared.is_pieces else shared
 
 
-def _stack_of(stack: Stack, things: Sequence[Thing]) -> Stack:
-    wanted = {(thing.id, thing.copy) for thing in things}
-    pieces = [piece for piece in stack.pieces if thing_of(stack, piece) in wanted and not piece.is_spare]
-    return stack.planned(pieces)
+def _stack_of(build: BuildPlan, stack: Stack, things: Sequence[Thing]) -> Stack:
+    """Just these things, on the grid of the whole set."""
+    assert stack.component is not None
+    stacks = build.component_stacks(stack.component, stack.lang)
+    whole = next(each for each in stacks if each.kind == stack.kind)
+    return whole.planned(whole.pieces_of((thing.id, thing.copy) for thing in things))
 
 
-def _record(build: Kit, number: int, since: list[int], basis: Basis, sets: list[RecordedSet]) -> Record:
+def _record(build: BuildPlan, number: int, since: list[int], basis: Basis, sets: list[RecordedSet]) -> Record:
     design = build.design
     return Record(
         number=number,

@@ -34,6 +34,8 @@ INKS = ("full", "low")
 # Of one piece, in millimetres, when the design does not say.
 _THICKNESS = {"paper": 0.1, "sticker": 0.1, "card": 0.35, "board": 1.5}
 _DEFAULTS = SheetOptions()
+# These pick the steps of a build, or are known by their effect, and change nothing that a step makes.
+_NOT_PRINTED = ("only", "changed", "since", "cache", "paper", "ink")
 _SHEET_LAYOUT = ("paper", "margin", "bleed", "layout", "marks")
 _KEPT = (*_SHEET_LAYOUT, "duplex", "back_offset", "printer", "thickness", "box", "tuckbox", "image_dpi")
 
@@ -90,6 +92,18 @@ class Settings:
         """An order for a print shop is none, even if `--only` picks its pieces."""
         is_order = self.preset is not None and self.formats == ("png",)
         return self.changed or (bool(self.only) and not is_order)
+
+    @property
+    def given(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The flags and the kept options, from which another process can make the same settings."""
+        return self._flags, self._kept
+
+    def fingerprint(self) -> str:
+        """All that may change what a step makes. A printer's profile counts by what it corrects."""
+        given = self._kept | self._flags
+        given = {key: value for key, value in given.items() if key not in _NOT_PRINTED}
+        sheets = [self.sheet_options(each) for each in (None, *self._design.components.values())]
+        return repr((sorted(given.items()), self.paper, self.ink, self._ignoring_design, sheets))
 
     def to_keep(self) -> dict[str, Any]:
         """The options that a later reprint must share with this build."""

@@ -1,6 +1,6 @@
-"""A component → the stacks of sheets that are printed for it, one stack a file."""
+"""The stacks of sheets that are printed for a component. Each stack becomes one PDF."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -17,6 +17,7 @@ from printkit.sheets.sheet import Sheet, plan_sheets
 
 # Smaller pieces are counters and larger ones boards, which nobody shuffles or holds in a hand.
 _CARD_SIDES = (30.0, 300.0)
+PIECE_KINDS = ("pieces", "stickers", "nets")
 
 
 class Stack(NamedTuple):
@@ -30,6 +31,18 @@ class Stack(NamedTuple):
     options: SheetOptions
     pieces: Sequence[Piece]
     sheets: Sequence[Sheet] = ()
+    # True if its pieces were picked from a larger set.
+    is_reprint: bool = False
+
+    @property
+    def is_pieces(self) -> bool:
+        """Does it hold a component's pieces, and not a box or the rules?"""
+        return self.kind in PIECE_KINDS
+
+    def pieces_of(self, things: Iterable[tuple[str, int]]) -> list[Piece]:
+        """All the parts of the pieces with these ids and copies. A reprint has no spares."""
+        wanted = set(things)
+        return [piece for piece in self.pieces if (piece.id, piece.copy) in wanted and not piece.is_spare]
 
     @property
     def duplex(self) -> str:
@@ -77,7 +90,8 @@ class Stack(NamedTuple):
         """With its sheets, for all its pieces or only the `chosen`."""
         pieces = self.pieces if chosen is None else chosen
         try:
-            return self._replace(pieces=pieces, sheets=plan_sheets(pieces, self.options, self.pieces))
+            sheets = plan_sheets(pieces, self.options, self.pieces)
+            return self._replace(pieces=pieces, sheets=sheets, is_reprint=chosen is not None)
         except ValueError as error:
             where = self.component.place if self.component else Place(self.name)
             message = str(error)

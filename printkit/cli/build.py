@@ -8,7 +8,7 @@ from printkit.cli import options
 from printkit.cli.console import print_json, printable, progress_bar, report_findings
 from printkit.cli.print_flags import print_flags
 from printkit.cli.summary import as_document, print_summary
-from printkit.core import resources
+from printkit.core import resources, workers
 from printkit.core.errors import InputError
 from printkit.faces.loading import load
 
@@ -42,12 +42,14 @@ def command(
                 design.file, f"two designs would go into {output / design.name}. Build them apart."
             )
     results = []
-    for design in loaded:
-        with progress_bar(f"Building {printable(design.name)}") as progress:
-            result = build(design, output, progress=progress, **run)
-        report_findings(result.findings)
-        results.append(as_document(design.name, result))
-        if not as_json:
-            print_summary(result)
+    # The designs share one set of workers, which then start only once.
+    with workers.pool():
+        for design in loaded:
+            with progress_bar(f"Building {printable(design.name)}") as progress:
+                result = build(design, output, progress=progress, **run)
+            report_findings(result.findings)
+            results.append(as_document(design.name, result))
+            if not as_json:
+                print_summary(result)
     if as_json:
         print_json({"designs": results})

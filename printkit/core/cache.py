@@ -22,6 +22,7 @@ T = TypeVar("T")
 _SUFFIX = ".prepared"
 # Reading an entry makes only these modules' records, so a cache that others can write to runs no code.
 _RECORDS = (
+    "printkit.building.printouts",
     "printkit.building.steps",
     "printkit.core.colors",
     "printkit.core.errors",
@@ -31,6 +32,7 @@ _RECORDS = (
     "printkit.faces.proofing.idle_layers",
     "printkit.graphics.art.model",
     "printkit.graphics.scene",
+    "printkit.sheets.options",
 )
 
 

@@ -3,6 +3,7 @@
 import codecs
 import contextlib
 import errno
+import hashlib
 import os
 import re
 import tomllib
@@ -181,6 +182,10 @@ class MissingFile(ValueError):
     """A name inside the design's folder that no file has."""
 
 
+# Every path that `find_file` has been asked for. The build's cache checks that it has digested them all.
+looked_up: set[Path] = set()
+
+
 def find_file(folder: Path, name: str) -> Path:
     """The file `name` in a design's folder. Raises `ValueError` if it is missing or lies outside."""
     outside = ValueError(f'"{shorten(name)}" is outside the design\'s folder. Copy the file into the folder.')
@@ -194,6 +199,7 @@ def find_file(folder: Path, name: str) -> Path:
         path = _as_stored(folder, relative).resolve()
         if not path.is_relative_to(folder.resolve()):
             raise outside
+        looked_up.add(path)
         if path.is_file():
             return path
         remedy = _nearest_file(folder.resolve(), path)
@@ -230,6 +236,11 @@ def _nearest_file(root: Path, path: Path) -> str:
 def _names_in(folder: Path, root: Path) -> dict[str, str]:
     is_inside = folder.is_dir() and folder.resolve().is_relative_to(root)
     return {composed(entry.name).casefold(): entry.name for entry in folder.iterdir()} if is_inside else {}
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def read_bytes(path: Path, where: str, most: int) -> bytes:

@@ -18,7 +18,7 @@ from typing import BinaryIO
 from filelock import BaseFileLock, FileLock
 
 from printkit.core.errors import InputError
-from printkit.core.files import write_fault, write_file
+from printkit.core.files import file_digest, write_fault, write_file
 
 _STAGING = ".printkit-staging"
 _BUFFER = 2**18
@@ -44,9 +44,28 @@ class OutputFolder:
     def names(self) -> list[str]:
         return list(self._names.values())
 
+    @property
+    def scratch(self) -> Path:
+        """A place for work in hand, from which `add` can move a file without copying it."""
+        return self._staging / "scratch"
+
     @contextlib.contextmanager
     def open(self, name: str) -> Iterator[BinaryIO]:
         """`name` is relative to the folder, with forward slashes."""
+        self._claim(name)
+        try:
+            self.staged(name).parent.mkdir(parents=True, exist_ok=True)
+            with self.staged(name).open("wb", _BUFFER) as file:
+                yield file
+        except OSError as error:
+            raise write_fault(self.path / name, error) from None
+
+    def add(self, name: str, made: Path) -> None:
+        """Take a file that has been made already."""
+        self._claim(name)
+        _move(made, self.staged(name), named=self.path / name)
+
+    def _claim(self, name: str) -> None:
         if not _stays_inside(self.path, name):
             message = "this would be outside the output folder. Remove the link."
             raise InputError(str(self.path / name), message)
@@ -55,12 +74,6 @@ class OutputFolder:
             message = "two files would have this name. Rename a component or an id."
             raise InputError(str(self.path / name), message)
         self._names[name.casefold()] = name
-        try:
-            self.staged(name).parent.mkdir(parents=True, exist_ok=True)
-            with self.staged(name).open("wb", _BUFFER) as file:
-                yield file
-        except OSError as error:
-            raise write_fault(self.path / name, error) from None
 
     def staged(self, name: str) -> Path:
         """Where a file that was written waits until `publish`."""
@@ -92,7 +105,7 @@ class OutputFolder:
         Raises `InputError`, and changes nothing, if a file that is not ours stands in the way.
         """
         before = self._read_ledger()
-        new = {name: [_digest(self.staged(name))] for name in self.names}
+        new = {name: [file_digest(self.staged(name))] for name in self.names}
         outdated = [name for name in sorted(before) if name not in new and is_outdated(name)]
         removed = [name for name in outdated if self._has_digest(name, before[name])]
         for name in (*new, *removed):
@@ -153,7 +166,7 @@ class OutputFolder:
         try:
             if not _stays_inside(self.path, name) or path.is_symlink() or not path.is_file():
                 return False
-            return _digest(path) in digests
+            return file_digest(path) in digests
         except OSError as error:
             raise write_fault(path, error) from None
 
@@ -170,18 +183,6 @@ class OutputFolder:
             write_file(self._ledger, json.dumps({"format": 1, "files": files}, indent=1, sort_keys=True))
         else:
             self._ledger.unlink(missing_ok=True)
-
-
-class Wastebasket(OutputFolder):
-    """Takes a rehearsal's files, and keeps none."""
-
-    def __init__(self) -> None:
-        super().__init__(Path())
-
-    @contextlib.contextmanager
-    def open(self, name: str) -> Iterator[BinaryIO]:
-        with tempfile.TemporaryFile() as file:
-            yield file
 
 
 @contextlib.contextmanager
@@ -283,8 +284,3 @@ def _stays_inside(folder: Path, name: str) -> bool:
         return target.name != ".." and target.parent.resolve().is_relative_to(folder.resolve())
     except (OSError, ValueError, RuntimeError):
         return False
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

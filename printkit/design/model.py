@@ -1,5 +1,6 @@
 """A design as the rest of printkit sees it: read, validated and never changed."""
 
+import time
 import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -47,12 +48,24 @@ class Design(Struct, frozen=True, eq=False, dict=True):
     written: schema.DesignFile
     source: schema.DesignFile
     books: Mapping[str, MessageBook]
+    # When its files began to be read, in nanoseconds since 1970.
+    read_at: int
     # What `--set` changed: dotted keys and their values, in order.
     overrides: tuple[tuple[str, Any], ...] = ()
     # False if `players` is only the design's default.
     players_given: bool = False
     # The cells that `--set` changed, which hold for any number of players.
     cell_changes: tuple[CellChange, ...] = ()
+
+    @property
+    def path(self) -> Path:
+        """Of its TOML file."""
+        return self.folder / Path(self.file).name
+
+    def wording(self) -> str:
+        """All that the design says in any language, run together, to see which characters it needs."""
+        items = [item for component in self.components.values() for item in component.items]
+        return repr([self.written, [item.fields_in(lang) for item in items for lang in self.languages]])
 
     @property
     def po_files(self) -> dict[str, PoFile]:
@@ -174,6 +187,7 @@ def assemble(
     po_files: PoFiles | None = None,
     cell_changes: tuple[CellChange, ...] = (),
 ) -> Design:
+    read_at = time.time_ns()
     for key, size, most in (
         ("palette", len(source.palette), limits.COLORS),
         ("components", len(source.components), limits.COMPONENTS),
@@ -234,6 +248,7 @@ def assemble(
         known.with_markup(document),
         source,
         known.books,
+        read_at,
         cell_changes=cell_changes,
     )
 

@@ -153,8 +153,12 @@ Proof = Callable[[Component, Sequence[tuple[Item, Face]], Outline], None]
 
 
 class RenderContext(Assets):
-    def __init__(self, design: Design, lang: str, ink: str = "full", *, beside: Assets | None = None) -> None:
+    def __init__(
+        self, design: Design, lang: str, ink: str = "full", *, beside: "RenderContext | None" = None
+    ) -> None:
         super().__init__(design, lang, ink, beside=beside)
+        # Each component and language whose faces were asked for, here or beside. The build's cache needs it.
+        self.components_drawn: set[tuple[str, str]] = beside.components_drawn if beside else set()
         # Pieces as they lie on a table, kept so that a file stores each once.
         self.cut_out: dict[object, tuple[Node, Outline]] = {}
         # Is shown each face, with its cut, the first time that it is drawn.
@@ -167,6 +171,7 @@ class RenderContext(Assets):
             self._faces[component] = (
                 _ProofedFaces(self, found, self.proof) if self.proof else Faces(self, found)
             )
+        self.components_drawn.add((component, self.lang))
         return self._faces[component]
 
 

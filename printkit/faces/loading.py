@@ -29,8 +29,12 @@ def varied(design: Design, overrides: Overrides) -> Design:
 
 def reloaded(design: Design, players: int | None, overrides: Sequence[tuple[str, Any]]) -> Design:
     """The same design read again, with these options in place of its own."""
-    path = design.folder / Path(design.file).name
-    return read_design(path, design.file, players, list(overrides), check_layers)
+    return read(design.path, design.file, players, overrides)
+
+
+def read(path: Path, file: str, players: int | None, overrides: Sequence[tuple[str, Any]]) -> Design:
+    """The design in the TOML file at `path`, which messages call `file`."""
+    return read_design(path, file, players, list(overrides), check_layers)
 
 
 def as_design(design: DesignSource) -> Design:

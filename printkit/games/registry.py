@@ -18,6 +18,12 @@ def script_name(design: Design) -> str | None:
     return name if name.lower().endswith(".py") else None
 
 
+def has_installed_engine(design: Design) -> bool:
+    """Does it name an engine from another package, whose code printkit cannot watch?"""
+    name = str(design.rules.get("engine") or "").strip().lower()
+    return bool(name) and not script_name(design) and name not in _bundled()
+
+
 def engine_of(design: Design) -> Engine:
     """A design's own rules are never run from here, so their engine has no variants."""
     if script_name(design):
@@ -58,8 +64,11 @@ def _engines() -> dict[str, str]:
         point.name.lower(): point.value.partition("[")[0].replace(" ", "")
         for point in entry_points(group=GROUP)
     }
-    bundled = sorted(path.parent.name for path in Path(__file__).parent.glob("*/engine.py"))
-    return installed | {name: f"{__package__}.{name}.engine:ENGINE" for name in bundled}
+    return installed | {name: f"{__package__}.{name}.engine:ENGINE" for name in _bundled()}
+
+
+def _bundled() -> list[str]:
+    return sorted(path.parent.name for path in Path(__file__).parent.glob("*/engine.py"))
 
 
 def _load(point: str, where: Where) -> Engine:

@@ -2,16 +2,21 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from printkit.building.outputs.booklets import Booklet, set_booklet
-from printkit.building.outputs.box import add_box, component_title
+from printkit.building.outputs.box import component_title
 from printkit.building.outputs.guide.sections import shopping_list
-from printkit.building.outputs.kit import Kit, booklet_printouts
 from printkit.building.outputs.pack import Pack, PackFile, plan_packs
-from printkit.building.reprint import Baseline, plan_changed, plan_only
+from printkit.building.plan import BuildPlan
+from printkit.building.printouts import Printout
+from printkit.building.reprint import Baseline, plan_changed
+from printkit.building.runner import step_runner
+from printkit.building.sequence import make_boxes, piece_stacks
 from printkit.building.settings import Settings
 from printkit.building.stacks import Stack
 from printkit.core.colors import WHITE, Color
@@ -35,16 +40,19 @@ class PlannedCopy:
         self.context, self.settings, self._baseline = context, settings, baseline
 
     @cached_property
-    def build(self) -> Kit:
-        build = Kit(self.context.design, self.settings, self.context.lang)
+    def build(self) -> BuildPlan:
+        """The pieces are not drawn until the page shows them, unless they must be compared."""
+        build = BuildPlan(self.context.design, self.settings, self.context.lang)
         build.use_context(self.context)
-        if self._baseline:
-            plan_changed(build, self._baseline)
-        elif self.settings.only:
-            plan_only(build)
-        else:
-            build.stacks = [stack.planned() for stack in build.full_set()]
-            add_box(build)
+        with TemporaryDirectory() as scratch, step_runner(build, Path(scratch), None) as runner:
+            if self._baseline:
+                plan_changed(build, runner, self._baseline)
+                return build
+            build.stacks = piece_stacks(build, self.context.lang)
+            if build.misfits:
+                raise next(iter(build.misfits.values()))
+            if not self.settings.only:
+                make_boxes(build, runner, writes=False)
         return build
 
     @cached_property
@@ -58,12 +66,13 @@ class PlannedCopy:
 
     @cached_property
     def pack(self) -> Pack:
-        return plan_packs(self.build, self._printed_booklets())[self.context.lang]
+        self.build.booklets = self._printed_booklets()
+        return plan_packs(self.build)[self.context.lang]
 
     def shopping(self, language: Language) -> list[str]:
         if not self.pack.files:
             return []
-        booklets, say = booklet_printouts(self._printed_booklets()), Phrases(language, "guide")
+        booklets, say = self._printed_booklets(), Phrases(language, "guide")
         return shopping_list(self.build, self.context.lang, booklets, say, self.pack.saved)
 
     def companions(self) -> dict[str, str]:
@@ -72,10 +81,10 @@ class PlannedCopy:
         guide = {} if self.settings.is_reprint else {"guide": f"guide-{lang}.pdf"}
         return guide | ({"rules": f"rules-{lang}.pdf"} if self._printed_booklets() else {})
 
-    def _printed_booklets(self) -> list[Booklet]:
+    def _printed_booklets(self) -> list[Printout]:
         if self.settings.is_reprint:
             return list(self.build.booklets)
-        return [self.booklet] if self.booklet else []
+        return [self.booklet.printout] if self.booklet else []
 
 
 # Faces and sheets as the preview shows them, with or without trim and safe lines.

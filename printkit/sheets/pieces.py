@@ -14,6 +14,7 @@ from printkit.design.items import Item
 from printkit.design.shapes.base import APRON, FoldingNet, Join, Part, Sticker
 from printkit.design.shapes.outline import Outline
 from printkit.faces.drawing import Face, Faces, RenderContext
+from printkit.faces.fingerprints import Fingerprints
 from printkit.graphics import geometry
 from printkit.graphics.geometry import Box, Path
 from printkit.graphics.scene import Group, Node, Shape, Stroke, Text
@@ -21,6 +22,8 @@ from printkit.graphics.text.typesetter import TextStyle
 from printkit.sheets.marks import HAIRLINE, score_ground, score_marks
 
 # The things that are printed and cut out.
+
+_DRAWN_TOGETHER = 64
 
 
 class Piece(Struct, frozen=True, eq=False):
@@ -74,6 +77,16 @@ def draw_pieces(pieces: Sequence[Piece]) -> list[Sequence[Face]]:
     if len(flat) == len(pieces) > 0:
         return flat[0].faces.draw_each([(each.item, each.copy) for each in flat])
     return [piece.draw() for piece in pieces]
+
+
+def fingerprints_of(pieces: Sequence[Piece], method: Fingerprints, sides: int = 2) -> list[str]:
+    """Draws some pieces of one stack, and gives each one's fingerprint: of both sides, or of the front."""
+    found = []
+    for start in range(0, len(pieces), _DRAWN_TOGETHER):
+        some = pieces[start : start + _DRAWN_TOGETHER]
+        for piece, faces in zip(some, draw_pieces(some), strict=True):
+            found.append(method.of(faces[:sides], piece.outline))
+    return found
 
 
 # Pieces that are not flat: stickers for a blank, and nets to fold.

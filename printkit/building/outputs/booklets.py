@@ -6,9 +6,13 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from printkit.booklet.source import booklet_source
+from printkit.building.plan import BuildPlan
+from printkit.building.printouts import Printout
+from printkit.building.steps import BookletStep, StepFiles, StepResult
 from printkit.core.errors import CheckFailed, Finding, InputError
 from printkit.design.model import Design
 from printkit.faces.drawing import RenderContext
+from printkit.faces.fingerprints import Fingerprints
 from printkit.games.registry import booklet_values
 from printkit.graphics.formats.pdf.writer import write_pdf
 from printkit.graphics.geometry import scaling
@@ -36,6 +40,11 @@ class Booklet(NamedTuple):
         """Sheets of paper in the folded form, each printed on both sides."""
         return sheet_count(len(self.pages))
 
+    @property
+    def printout(self) -> Printout:
+        path = f"rules-{self.lang}-booklet.pdf"
+        return Printout(path, "booklet", self.lang, "paper", self.sheets, 1, "short", self.paper.name)
+
     def folded(self) -> list[Page]:
         return impose(self.pages, rtl=self.rtl)
 
@@ -53,6 +62,20 @@ class Booklet(NamedTuple):
             f"rules-{self.lang}.pdf": reading.getvalue(),
             f"rules-{self.lang}-booklet.pdf": folding.getvalue(),
         }
+
+
+def make_booklet_files(
+    step: BookletStep, build: BuildPlan, context: RenderContext, files: StepFiles
+) -> StepResult:
+    """Run a `BookletStep`."""
+    booklet, findings = set_booklet(build.design, step.lang, build.settings.paper, context=context)
+    if booklet is None:
+        return StepResult(findings)
+    if step.writes:
+        for name, data in booklet.files(build.settings.image_dpi).items():
+            files.write(name, data)
+    fingerprint = Fingerprints().of(page.nodes for page in booklet.pages)
+    return StepResult(findings, fingerprints=[fingerprint], printout=booklet.printout)
 
 
 def has_booklet(design: Design) -> bool:

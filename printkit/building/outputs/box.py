@@ -1,18 +1,18 @@
 """A build's pieces → the stacks of sheets that fold into their boxes."""
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
 from printkit.booklet.column import load_theme
 from printkit.building.outputs.booklets import has_booklet
 from printkit.building.outputs.leaflet import holds_booklet, leaflet_stack
-from printkit.building.plan import BuildPlan
+from printkit.building.outputs.sheet_files import left_out
+from printkit.building.plan import Boxing, BuildPlan
 from printkit.building.stacks import Stack, imprinted, is_deck
-from printkit.core.errors import Finding, Place, faults_at
+from printkit.building.steps import ExtraStep
+from printkit.core.errors import Place, faults_at
 from printkit.design.components import Component
 from printkit.design.model import Design
 from printkit.design.tableau import Placed, Tableau
@@ -20,9 +20,10 @@ from printkit.faces.drawing import RenderContext
 from printkit.faces.emoji_credit import emoji_credit, pieces_show_openmoji
 from printkit.faces.tableau import draw_tableau
 from printkit.graphics.text.typesetter import TextStyle
-from printkit.language.phrases import MissingPhrase, Phrases
+from printkit.language.phrases import Phrases
 from printkit.sheets.box.art import BoxArt, BoxWords
-from printkit.sheets.box.parts import box_pieces
+from printkit.sheets.box.net import Half
+from printkit.sheets.box.parts import TuckBox, box_pieces, tuck_box, tuck_piece
 from printkit.sheets.box.plan import BoxPlan, Goods, NoBox, plan_box
 from printkit.sheets.box.tuck import TuckBox, tuck_box, tuck_piece
 from printkit.sheets.options import SheetOptions
@@ -36,70 +37,88 @@ _MOST_FOLDS = 3
 _WALLS = 1.0
 
 
-class Boxing(NamedTuple):
-    """The box's `plan`, or else the `reason` for having none, where the guide should give one."""
+class BoxStep(ExtraStep, frozen=True, kw_only=True):
+    """The tray and the lid, in one language."""
 
-    plan: BoxPlan | None = None
-    reason: str | None = None
+    plan: BoxPlan
+
+    kind = "box"
+
+    def stack(self, build: BuildPlan, context: RenderContext) -> Stack:
+        options = _for_folding(build.settings.sheet_options(), context)
+        pieces = box_pieces(self.plan, _art(context), options)
+        return Stack(self.name, self.kind, None, self.lang, "card", options, pieces).planned()
 
 
-def add_box(build: BuildPlan) -> Boxing:
-    """Append tuck boxes, each language's box and its rules to `build.stacks`. One that fails is a warning."""
-    tucked = _add_tuck_boxes(build)
+class TuckBoxStep(ExtraStep, frozen=True, kw_only=True):
+    """A deck's tuck box, in one language."""
+
+    box: TuckBox
+
+    kind = "tuckbox"
+
+    def stack(self, build: BuildPlan, context: RenderContext) -> Stack:
+        deck = build.design.components[self.component or ""]
+        return _tuck_stack(context, deck, self.name, self.box, build.settings.sheet_options(deck))
+
+
+class LeafletStep(ExtraStep, frozen=True, kw_only=True):
+    """The rules once more, small enough for the tray."""
+
+    tray: Half
+
+    kind = "leaflet"
+    sets_rules = True
+
+    def stack(self, build: BuildPlan, context: RenderContext) -> Stack | None:
+        return leaflet_stack(context, self.tray, _for_folding(build.settings.sheet_options(), context))
+
+
+# Runs steps, and gives the stacks of those that could be made.
+MakeStacks = Callable[[Sequence[ExtraStep]], list[Stack]]
+
+
+def plan_boxes(build: BuildPlan, make: MakeStacks) -> None:
+    """Add tuck boxes, each language's box and its rules to `build.stacks`. One that fails is a warning."""
+    tucked = _add_tuck_boxes(build, make)
     goods = _goods(build, tucked) if build.settings.box else []
     if not goods:
-        return Boxing()
-    options, with_rules = (
-        _for_folding(build.settings.sheet_options(), build.context()),
-        has_booklet(build.design),
-    )
+        return
+    options = _for_folding(build.settings.sheet_options(), build.context())
+    with_rules = has_booklet(build.design)
     try:
         plan = _plan(goods, options, _oversized(build, options), with_rules)
     except NoBox as refusal:
-        message = f"left out, since {refusal}. --no-box hides this warning."
-        build.note(Finding("warning", "box.pdf", message, "box-left-out"))
-        return Boxing(reason=refusal.reason)
-    first, *later = build.piece_languages
-    # A language that has no guide has been told so, and leads nobody to a box.
-    for lang in (
-        first,
-        *(each for each in later if {"box", "guide"} & build.context(each).language.phrases.keys()),
-    ):
-        _add_box_in(build, plan, build.context(lang), "box" if lang == first else f"box-{lang}")
-    if not any(stack.kind == "box" for stack in build.stacks):
-        return Boxing()
+        build.note(left_out("box", None, f"{refusal}. --no-box hides this warning."))
+        build.boxing = Boxing(reason=refusal.reason)
+        return
+    steps: list[ExtraStep] = []
+    first = build.piece_languages[0]
+    for lang in build.piece_languages:
+        # A language that has no guide has been told so, and leads nobody to a box.
+        if lang == first or {"box", "guide"} & build.design.language(lang).phrases.keys():
+            steps.append(BoxStep(lang=lang, name="box" if lang == first else f"box-{lang}", plan=plan))
+    steps = [step for step in steps if _is_free(build, step)]
     if with_rules and "pdf" in build.settings.formats and not holds_booklet(plan.tray, build.settings.paper):
-        for context in map(build.context, build.languages):
-            if stack := leaflet_stack(context, plan.tray, _for_folding(options, context)):
-                build.stacks.append(stack)
-    return Boxing(plan)
+        steps += [
+            LeafletStep(lang=lang, name=f"rules-{lang}-box", tray=plan.tray) for lang in build.languages
+        ]
+    made = make(steps)
+    if any(stack.kind == "box" for stack in made):
+        build.stacks += made
+        build.boxing = Boxing(plan)
 
 
-def _add_box_in(build: BuildPlan, plan: BoxPlan, context: RenderContext, name: str) -> None:
-    with _or_left_out(build, f"{name}.pdf"):
-        _refuse_if_taken(build, name)
-        options = _for_folding(build.settings.sheet_options(), context)
-        pieces = box_pieces(plan, _art(context), options)
-        build.stacks.append(Stack(name, "box", None, context.lang, "card", options, pieces).planned())
-
-
-def _refuse_if_taken(build: BuildPlan, name: str) -> None:
-    if any(other.name.casefold() == name.casefold() for other in build.stacks):
-        raise ValueError("a component has that name. Rename the component.")
+def _is_free(build: BuildPlan, step: ExtraStep) -> bool:
+    """Is the name of its file still free? If not, it is left out with a warning."""
+    if any(other.name.casefold() == step.name.casefold() for other in build.stacks):
+        build.note(left_out(step.name, step.component, "a component has that name. Rename the component."))
+        return False
+    return True
 
 
 def component_title(design: Design, component: Component, lang: str) -> str:
     return design.name_of(component.name, lang) or component.name
-
-
-@contextmanager
-def _or_left_out(build: BuildPlan, file: str, key: str = "") -> Iterator[None]:
-    try:
-        yield
-    except MissingPhrase as missing:
-        build.note(missing.finding(file))
-    except ValueError as error:
-        build.note(Finding("warning", file, f"left out, since {error}", "box-left-out", key=key))
 
 
 def _for_folding(options: SheetOptions, context: RenderContext) -> SheetOptions:
@@ -108,10 +127,10 @@ def _for_folding(options: SheetOptions, context: RenderContext) -> SheetOptions:
     return replace(imprinted(options, context), skip=0, duplex="none", layout=layout)
 
 
-def _add_tuck_boxes(build: BuildPlan) -> dict[Component, TuckBox]:
-    """One for each language that a deck is printed in."""
-    made = {}
-    for stack in list(build.stacks):
+def _add_tuck_boxes(build: BuildPlan, make: MakeStacks) -> dict[Component, TuckBox]:
+    """One for each language that a deck is printed in. Gives the box of each deck that has one."""
+    steps, boxes = [], {}
+    for stack in build.stacks:
         component = stack.component
         if component is None or stack.kind == "nets" or not build.settings.tuckbox(component):
             continue
@@ -120,16 +139,20 @@ def _add_tuck_boxes(build: BuildPlan) -> dict[Component, TuckBox]:
         # Asked of a whole design, it is meant for the decks.
         if component.print.tuckbox is None and not (is_flat and is_deck(component) and component.pieces > 1):
             continue
-        with _or_left_out(build, f"{name}.pdf", f"components.{component.name}.print.tuckbox"):
-            if not is_flat:
-                raise ValueError(
-                    "these pieces do not make a flat pile. Remove tuckbox from their print table."
-                )
-            _refuse_if_taken(build, name)
-            box = tuck_box(shape.width, shape.height, component.pieces * build.settings.thickness(component))
-            build.stacks.append(_tuck_stack(build.context(stack.lang), component, name, box, stack.options))
-            made[component] = box
-    return made
+        if not is_flat:
+            cause = "these pieces do not make a flat pile. Remove tuckbox from their print table."
+            build.note(left_out(name, component.name, cause))
+            continue
+        try:
+            depth = component.pieces * build.settings.thickness(component)
+            boxes[component] = tuck_box(shape.width, shape.height, depth)
+        except ValueError as error:
+            build.note(left_out(name, component.name, error))
+            continue
+        steps.append(TuckBoxStep(lang=stack.lang, name=name, component=component.name, box=boxes[component]))
+    made = make([step for step in steps if _is_free(build, step)])
+    build.stacks += made
+    return {deck: box for deck, box in boxes.items() if any(stack.component is deck for stack in made)}
 
 
 def _tuck_stack(

@@ -12,9 +12,9 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from printkit.building.outputs.booklets import Booklet
+from printkit.building.outputs.booklets import set_booklet
 from printkit.building.plan import BuildPlan
-from printkit.building.printouts import stack_printout
+from printkit.building.printouts import Printout, stack_printout
 from printkit.building.stacks import Stack
 from printkit.core.colors import Color
 from printkit.core.output_folder import OutputFolder
@@ -23,7 +23,7 @@ from printkit.graphics.formats.pdf.writer import write_pdf
 from printkit.graphics.geometry import Box, Matrix, Point
 from printkit.graphics.scene import Group, Node, Page, Shape, Stroke
 from printkit.sheets.machines import MACHINES
-from printkit.sheets.options import Paper, SheetOptions
+from printkit.sheets.options import Paper, SheetOptions, parse_paper
 from printkit.sheets.packing import pack, to_upright
 from printkit.sheets.sheet import Sheet, plan_sheets
 
@@ -250,7 +250,7 @@ class Pack(NamedTuple):
     panels: dict[tuple[str, int], Sheet]
 
 
-def plan_packs(build: BuildPlan, booklets: Sequence[Booklet]) -> dict[str, Pack]:
+def plan_packs(build: BuildPlan) -> dict[str, Pack]:
     """For each language, from `build.stacks` with the box. Files that differ from the first's lie apart."""
     packs: dict[str, Pack] = {}
     known: dict[tuple[object, ...], PackFile] = {}
@@ -259,7 +259,9 @@ def plan_packs(build: BuildPlan, booklets: Sequence[Booklet]) -> dict[str, Pack]
         stacks = sorted(stacks_in(build, lang), key=lambda stack: stack.kind == "nets")
         shared = list(_shared(build, stacks))
         leaves = _stack_leaves(build, stacks, shared)
-        leaves += [each for booklet in booklets if booklet.lang == lang for each in _booklet_leaves(booklet)]
+        for booklet in build.booklets:
+            if booklet.lang == lang:
+                leaves += _booklet_leaves(build, booklet)
         by_file: dict[str, list[tuple[Feed, Leaf]]] = {}
         for feed, leaf in leaves:
             by_file.setdefault(feed.file, []).append((feed, leaf))
@@ -334,11 +336,23 @@ def _shared(build: BuildPlan, stacks: Sequence[Stack]) -> Iterator[list[SheetPan
         yield from share(waiting, paper)
 
 
-def _booklet_leaves(booklet: Booklet) -> Iterator[tuple[Feed, Leaf]]:
-    feed, pages = Feed(booklet.paper, "paper", "short"), booklet.folded()
-    holds, size = (f"rules-{booklet.lang}-booklet.pdf",), (pages[0].width, pages[0].height)
-    for at in range(0, len(pages), 2):
-        yield feed, Leaf(holds, size, 2, partial(list, pages[at : at + 2]))
+def _booklet_leaves(build: BuildPlan, printout: Printout) -> Iterator[tuple[Feed, Leaf]]:
+    """The booklet is set again only when its pages are asked for."""
+    paper = parse_paper(printout.paper)
+
+    @cache
+    def folded() -> list[Page]:
+        context = build.context(printout.lang)
+        booklet, _ = set_booklet(build.design, printout.lang, build.settings.paper, context=context)
+        assert booklet is not None
+        return booklet.folded()
+
+    def sides(sheet: int) -> list[Page]:
+        return folded()[2 * sheet : 2 * sheet + 2]
+
+    feed, size = Feed(paper, "paper", "short"), (paper.height, paper.width)
+    for sheet in range(printout.sheets):
+        yield feed, Leaf((printout.path,), size, 2, partial(sides, sheet))
 
 
 def _draw(build: BuildPlan, stack: Stack, sheet: Sheet) -> list[Page]:

@@ -1,19 +1,13 @@
-"""All the PDFs: the sheets, the booklets and the guides."""
+"""Puts the PDFs that the steps made into the output folder: the sheets, the booklets and the guides."""
 
-from printkit.building.outputs.guide.pages import write_guides
-from printkit.building.outputs.kit import Kit, booklet_printouts
-from printkit.building.outputs.sheet_files import write_pdf_sheets
+from printkit.building.outputs.sheet_files import add_sheet_files
+from printkit.building.plan import BuildPlan
 from printkit.core.output_folder import OutputFolder
 
 
-def write_pdfs(build: Kit, folder: OutputFolder) -> None:
-    write_pdf_sheets(build, folder)
-    write_booklets(build, folder)
-    if not build.settings.is_reprint:
-        write_guides(build, folder, booklet_printouts(build.booklets), build.boxing)
-
-
-def write_booklets(build: Kit, folder: OutputFolder) -> None:
-    for booklet in build.booklets:
-        for name, data in booklet.files(build.settings.image_dpi).items():
-            folder.write(name, data)
+def write_pdfs(build: BuildPlan, folder: OutputFolder) -> None:
+    add_sheet_files(build, folder)
+    booklets = [build.results[booklet.path][0] for booklet in build.booklets]
+    for result in (*booklets, *build.guides):
+        for name, path in result.files.items():
+            folder.add(name, path)

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from pkgutil import resolve_name
 
-from printkit.building.outputs.kit import Kit
+from printkit.building.plan import BuildPlan
 from printkit.building.settings import Settings
 from printkit.core.output_folder import OutputFolder
 from printkit.sheets.machines import MACHINES
 
 # Writes files for the pieces of `build.stacks`, so a reprint gets only its own.
-Writer = Callable[[Kit, OutputFolder], None]
+Writer = Callable[[BuildPlan, OutputFolder], None]
 
 _CUT_FILES = "cutters:write_cut_files"
 # By name, as commands are, so that a build loads only the libraries of its own formats.

@@ -1,52 +1,136 @@
-"""A stack of sheets → its pages, and its PDF."""
+"""Draws a stack of sheets as pages, and writes them as a PDF."""
 
-from collections.abc import Iterator
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec.structs import replace
 
 from printkit.building.plan import BuildPlan
 from printkit.building.printouts import stack_printout
 from printkit.building.stacks import Stack
+from printkit.building.steps import ExtraStep, SheetsStep, StackShape, StepFiles, StepResult
 from printkit.core.errors import Finding
 from printkit.core.output_folder import OutputFolder
+from printkit.faces.drawing import RenderContext
 from printkit.faces.fingerprints import Fingerprints
-from printkit.graphics.formats.pdf.writer import write_pdf
+from printkit.faces.proofing.proofreader import Proofreader
+from printkit.graphics.formats.pdf.writer import join_parts, write_part, write_pdf
 from printkit.graphics.scene import Page
-from printkit.sheets.pieces import draw_pieces
+from printkit.language.phrases import MissingPhrase
+from printkit.sheets.options import Imprint
+from printkit.sheets.pieces import draw_pieces, fingerprints_of
+from printkit.sheets.sheet import Sheet
 
 _LARGE_BYTES = 50_000_000
-_FLIPS: dict[str, Literal["long", "short"]] = {"long": "long", "short": "short"}
 
 
-def stack_pages(build: BuildPlan, stack: Stack) -> Iterator[Page]:
-    """Drawn one at a time, to be written and dropped. Notes each piece's look in `build.looks`."""
-    fingerprints, looks = Fingerprints(), list[str]()
-    for sheet in stack.sheets:
+def make_sheets(step: SheetsStep, build: BuildPlan, context: RenderContext, files: StepFiles) -> StepResult:
+    """Run a `SheetsStep`."""
+    settings, component = build.settings, build.design.components[step.component]
+    options = settings.sheet_options(component)
+    bleeding = {component.name} if settings.preset or options.bleed else set()
+    for_shop = bool(settings.preset) or settings.sheet_options().layout == "single"
+    proofreader = Proofreader(build.design, bleeding, for_shop=for_shop)
+    context.witness, context.proof = proofreader.witness, proofreader.proof
+
+    stacks = build.component_stacks(component, step.lang, context)
+    stack = next(each for each in stacks if each.kind == step.kind)._replace(name=step.name)
+    if not step.sheets:
+        result = StepResult(fingerprints=fingerprints_of(stack.pieces, Fingerprints()))
+    else:
+        stack = stack.planned(None if step.chosen is None else stack.pieces_of(step.chosen))
+        sheets = [stack.sheets[index] for index in step.sheets]
+        result = _print(build, stack, sheets, files if step.writes else None, step.is_whole)
+    result.findings = [*context.findings, *proofreader.findings]
+    result.layer_use = proofreader.layers
+    return result
+
+
+def make_extra(step: ExtraStep, build: BuildPlan, context: RenderContext, files: StepFiles) -> StepResult:
+    """Run an `ExtraStep`."""
+    name = f"{step.name}.pdf"
+    try:
+        stack = step.stack(build, context)
+    except MissingPhrase as missing:
+        return StepResult([*context.findings, missing.finding(name)])
+    except ValueError as error:
+        return StepResult([*context.findings, left_out(step.name, step.component, error)])
+    if stack is None:
+        return StepResult(context.findings)
+    result = _print(build, stack, stack.sheets, files if step.writes else None, is_whole=True)
+    pieces = [(piece.id, piece.outline, piece.two_sided) for piece in stack.pieces]
+    result.shape = StackShape(stack.stock, replace(stack.options, imprint=Imprint()), pieces)
+    result.findings = context.findings
+    return result
+
+
+def left_out(name: str, component: str | None, cause: object) -> Finding:
+    """The warning for a box, or for a component's tuck box."""
+    key = f"components.{component}.print.tuckbox" if component else ""
+    return Finding("warning", f"{name}.pdf", f"left out, since {cause}", "box-left-out", key=key)
+
+
+def _print(
+    build: BuildPlan, stack: Stack, sheets: Sequence[Sheet], files: StepFiles | None, is_whole: bool
+) -> StepResult:
+    """Some sheets of a stack become a part of its PDF, which `add_sheet_files` joins to the others."""
+    fingerprints: list[str] = []
+    bitmaps: list[int] = []
+    pages = _pages(build, stack, sheets, fingerprints)
+    pictures: dict[str, Any] = {"image_dpi": build.settings.image_dpi, "on_bitmap": bitmaps.append}
+    if files is None:
+        for _ in pages:
+            pass
+    else:
+        with files.open(f"{stack.name}.pdf") as file:
+            if is_whole:
+                write_pdf(pages, file, **_about(build, stack), **pictures)
+            else:
+                write_part(pages, file, **pictures)
+    return StepResult(fingerprints=fingerprints, bitmap_bytes=sum(bitmaps))
+
+
+def _pages(
+    build: BuildPlan, stack: Stack, sheets: Sequence[Sheet], fingerprints: list[str]
+) -> Iterator[Page]:
+    """Drawn one at a time, to be written and dropped. Adds each piece's fingerprint to the list."""
+    method, label = Fingerprints(), stack.label(build.design)
+    for sheet in sheets:
         faces = draw_pieces(sheet.pieces)
-        looks += [
-            fingerprints.of(drawn, piece.outline) for piece, drawn in zip(sheet.pieces, faces, strict=True)
-        ]
-        yield from sheet.pages(stack.label(build.design), faces)
-        build.advance(len(faces))
-    build.looks[stack.name] = looks
+        for piece, sides in zip(sheet.pieces, faces, strict=True):
+            fingerprints.append(method.of(sides, piece.outline))
+        yield from sheet.pages(label, faces)
+        build.advance(len(faces) if stack.is_pieces else 0)
 
 
-def write_pdf_sheets(build: BuildPlan, folder: OutputFolder) -> None:
+def _about(build: BuildPlan, stack: Stack) -> dict[str, Any]:
+    duplex = stack_printout(stack).duplex
+    return {
+        "title": f"{build.design.title(stack.lang)}: {stack.name}",
+        "lang": stack.lang,
+        "duplex": duplex if duplex in ("long", "short") else None,
+    }
+
+
+def add_sheet_files(build: BuildPlan, folder: OutputFolder) -> None:
+    """Move each stack's PDF from its steps into the output folder."""
     for stack in build.stacks:
-        name, pictures = f"{stack.name}.pdf", list[int]()
-        with folder.open(name) as file:
-            write_pdf(
-                stack_pages(build, stack),
-                file,
-                title=f"{build.design.title(stack.lang)}: {stack.name}",
-                lang=stack.lang,
-                duplex=_FLIPS.get(stack_printout(stack).duplex),
-                image_dpi=build.settings.image_dpi,
-                on_bitmap=pictures.append,
-            )
-            size = file.tell()
-        if size > _LARGE_BYTES and sum(pictures) > size / 2 and not build.settings.image_dpi:
-            message = (
-                f"at {size / 1e6:,.0f} MB this file is hard to send, and slow to print. "
-                "--image-dpi 300 caps the resolution of its pictures."
-            )
-            build.note(Finding("warning", name, message, "large-pdf"))
+        name, results = f"{stack.name}.pdf", build.results[stack.name]
+        parts = [result.files[name] for result in results]
+        if len(parts) == 1:
+            folder.add(name, parts[0])
+        else:
+            with folder.open(name) as file:
+                join_parts(parts, file, **_about(build, stack))
+        build.note(*size_findings(build, stack, folder.staged(name).stat().st_size))
+
+
+def size_findings(build: BuildPlan, stack: Stack, size: int) -> list[Finding]:
+    bitmap_bytes = sum(result.bitmap_bytes for result in build.results[stack.name])
+    if size <= _LARGE_BYTES or bitmap_bytes <= size / 2 or build.settings.image_dpi:
+        return []
+    message = (
+        f"at {size / 1e6:,.0f} MB this file is hard to send, and slow to print. "
+        "--image-dpi 300 caps the resolution of its pictures."
+    )
+    return [Finding("warning", f"{stack.name}.pdf", message, "large-pdf")]

@@ -1,6 +1,5 @@
 """A stack of sheets → an SVG file for each page."""
 
-from printkit.building.outputs.sheet_files import stack_pages
 from printkit.building.plan import BuildPlan
 from printkit.core.output_folder import OutputFolder
 from printkit.graphics.formats.svg import svg_page
@@ -8,6 +7,8 @@ from printkit.graphics.formats.svg import svg_page
 
 def write_svg_sheets(build: BuildPlan, folder: OutputFolder) -> None:
     for stack in build.stacks:
-        for number, page in enumerate(stack_pages(build, stack), 1):
-            title = f"{stack.label(build.design)} · {number}"
-            folder.write(f"svg/{stack.numbered(number)}.svg", svg_page(page, title=title))
+        label = stack.label(build.design)
+        for sheet in stack.sheets:
+            for number, page in enumerate(sheet.pages(label), sheet.first_page):
+                folder.write(f"svg/{stack.numbered(number)}.svg", svg_page(page, title=f"{label} · {number}"))
+            build.advance(len(sheet.pieces))

@@ -1,7 +1,6 @@
 """What layers draw with in one language: fonts, colours and art, and a limit on their work."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from printkit.core import limits
 from printkit.core.colors import Color, parse_color
@@ -53,9 +52,7 @@ class Assets:
         self.lang = lang
         self.ink = ink
         self.language = design.language(lang)
-        self.fonts: FontLibrary = (
-            beside.fonts if beside else FontLibrary(design.folder, partial(_wording, design))
-        )
+        self.fonts: FontLibrary = beside.fonts if beside else FontLibrary(design.folder, design.wording)
         self.library: ArtLibrary = beside.library if beside else ArtLibrary(design.folder)
         self.typesetter: Typesetter = (
             beside.typesetter if beside and beside.lang == lang else Typesetter(self.fonts, self.language)
@@ -145,11 +142,6 @@ class Assets:
                 remedy = f'Did you mean "{close}"?'
             raise MissingFile(f"the icon :{name}: needs the file art/{name}.svg. {remedy}")
         return self._icons[name.lower()]
-
-
-def _wording(design: Design) -> str:
-    items = (item for component in design.components.values() for item in component.items)
-    return repr([design.written, [item.fields_in(lang) for item in items for lang in design.languages]])
 
 
 def art_matrix(art: Art, box: Box, fit: str, focus: Point | None = None) -> Matrix:

@@ -10,16 +10,15 @@ from printkit.booklet.blocks import Block, Callout, Heading, Listing, Paragraph
 from printkit.booklet.column import Column, load_theme
 from printkit.booklet.flow import flow
 from printkit.booklet.pagination import Slice, natural_height, paginate, placed, stack
-from printkit.building.outputs.box import Boxing
 from printkit.building.outputs.guide.files import COMMAND, Wording, bullets, figures, words
 from printkit.building.outputs.guide.handwork import Diagrams
 from printkit.building.outputs.guide.sections import cutting, easier_ways, printing, shopping_list
-from printkit.building.outputs.kit import Kit
 from printkit.building.outputs.leaflet import holds_booklet
 from printkit.building.outputs.pack import plan_packs
-from printkit.building.printouts import Printout
+from printkit.building.plan import Boxing, BuildPlan
+from printkit.building.steps import StepFiles, StepResult
 from printkit.core.errors import Finding
-from printkit.core.output_folder import OutputFolder
+from printkit.faces.drawing import RenderContext
 from printkit.graphics.formats.pdf.writer import write_pdf
 from printkit.graphics.geometry import scaling
 from printkit.graphics.scene import Group, Page
@@ -144,23 +143,22 @@ _SIDE, _TOP, _BOTTOM = 18.0, 15.0, 20.0
 _WIDTHS = (170.0, 230.0)
 
 
-def write_guides(build: Kit, folder: OutputFolder, booklets: Sequence[Printout], boxing: Boxing) -> None:
-    """A guide that cannot be worded or set is a warning, and the build goes on."""
-    packs = plan_packs(build, build.booklets) if build.settings.pack else {}
-    for lang in build.languages:
-        name = f"guide-{lang}.pdf"
-        try:
-            data = _guide(build, Wording(build, lang, booklets, packs.get(lang)), boxing)
-        except MissingPhrase as missing:
-            build.note(missing.finding(name))
-        except ValueError as error:
-            build.note(Finding("warning", name, f"left out, since {error}", "guide-left-out"))
-        else:
-            folder.write(name, data)
+def make_guide(build: BuildPlan, context: RenderContext, files: StepFiles) -> StepResult:
+    """Run a `GuideStep`. A guide that cannot be worded or set is a warning, and the build goes on."""
+    lang, name = context.lang, f"guide-{context.lang}.pdf"
+    pack = plan_packs(build)[lang] if build.settings.pack else None
+    try:
+        data = _guide(build, context, Wording(build, lang, build.booklets, pack), build.boxing)
+    except MissingPhrase as missing:
+        return StepResult([missing.finding(name)])
+    except ValueError as error:
+        return StepResult([Finding("warning", name, f"left out, since {error}", "guide-left-out")])
+    files.write(name, data)
+    return StepResult(context.findings)
 
 
-def _guide(build: Kit, guide: Wording, boxing: Boxing) -> bytes:
-    context, paper = build.context(guide.lang), build.settings.paper
+def _guide(build: BuildPlan, context: RenderContext, guide: Wording, boxing: Boxing) -> bytes:
+    paper = build.settings.paper
     theme = load_theme(context)
     theme = replace(theme, type=replace(theme.type, align="start", hyphenate=False), zoom=_ZOOMS[0])
     scale = paper.width / min(max(paper.width, _WIDTHS[0]), _WIDTHS[1])

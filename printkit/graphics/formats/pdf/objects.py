@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, BinaryIO
 
 import deflate
+import msgspec
 from reportlab.pdfbase import pdfdoc
 
 from printkit.graphics.scene import Streams
@@ -16,6 +17,9 @@ Entries = Mapping[str, str | int]
 # Higher levels take much longer, for files that are hardly smaller.
 _COMPRESSION = 2
 _REFERENCE = re.compile(r"(\d+) 0 R")
+# How the pages of a part refer to the page tree of the file that they will join.
+PAGE_TREE = "0 0 R"
+_PART_OBJECT = msgspec.msgpack.Decoder(tuple[str, dict[str, str], bytes])
 
 
 def text_string(text: str) -> str:
@@ -39,6 +43,8 @@ class PdfObjects:
         self._pdf: Any = pdfdoc.PDFDocument(invariant=1)
         self._offsets: list[int] = []
         self._position = 0
+        # The references of the streams that parts have brought, by their digests.
+        self._joined_streams: dict[bytes, str] = {}
         # The file's ID is a digest of its objects.
         self._signature = hashlib.md5(usedforsecurity=False)
         self._write(pdfdoc.PDFFile((1, 7)).format(self._pdf))
@@ -70,6 +76,31 @@ class PdfObjects:
             references.append(self._add_compressed(moved, data))
         return references[-1]
 
+    def add_part(self, part: BinaryIO, tree: str) -> list[str]:
+        """Add the objects of a `PdfPart` under new numbers, and give the references to its pages."""
+        renumbered = {PAGE_TREE: tree}
+
+        def new_reference(old: str) -> str:
+            if old not in renumbered:
+                renumbered[old] = self.reserve()
+            return renumbered[old]
+
+        pages = []
+        while length := int.from_bytes(part.read(8)):
+            old, entries, stream = _PART_OBJECT.decode(part.read(length))
+            for key, value in entries.items():
+                entries[key] = _REFERENCE.sub(lambda found: new_reference(found[0]), value)
+            if stream and old not in renumbered:
+                digest = hashlib.sha256(repr(entries).encode() + stream).digest()
+                if digest in self._joined_streams:
+                    renumbered[old] = self._joined_streams[digest]
+                    continue
+                self._joined_streams[digest] = new_reference(old)
+            self.fill(new_reference(old), entries, stream)
+            if entries.get("Type") == "/Page":
+                pages.append(renumbered[old])
+        return pages
+
     def reserve(self) -> str:
         """A dictionary that can be referred to now, and filled later."""
         self._offsets.append(0)
@@ -93,6 +124,19 @@ class PdfObjects:
             self._file.write(part)
             self._position += len(part)
             self._signature.update(deflate.crc32(part).to_bytes(4))
+
+
+class PdfPart(PdfObjects):
+    """Objects for `add_part`, in a file of our own that only it reads."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._offsets = []
+
+    def fill(self, reference: str, entries: Entries, *stream: bytes) -> None:
+        texts = {key: str(value) for key, value in entries.items()}
+        data = msgspec.msgpack.encode((reference, texts, b"".join(stream)))
+        self._file.writelines([len(data).to_bytes(8), data])
 
 
 class Recording(PdfObjects):

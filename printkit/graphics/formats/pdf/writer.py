@@ -1,11 +1,12 @@
 """Writes pages as a vector PDF, with searchable text and bookmarks."""
 
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple
 
 from printkit.graphics.formats.numbers import numbers
 from printkit.graphics.formats.pdf.images import capped
-from printkit.graphics.formats.pdf.objects import PdfObjects, text_string
+from printkit.graphics.formats.pdf.objects import PAGE_TREE, PdfObjects, PdfPart, text_string
 from printkit.graphics.formats.pdf.painter import DEFAULT_STATE, Painter
 from printkit.graphics.geometry import Box
 from printkit.graphics.scene import Page
@@ -75,8 +76,45 @@ def write_pdf(
     `on_bitmap` is told the bytes of each one that is stored.
     """
     document = PdfObjects(file)
+    tree = document.reserve()
+    written = _add_pages(document, tree, pages, image_dpi, on_bitmap)
+    _finish(document, tree, written, title=title, lang=lang, rtl=rtl, bookmarks=bookmarks, duplex=duplex)
+    return len(written)
+
+
+def write_part(
+    pages: Iterable[Page], file: BinaryIO, *, image_dpi: float | None, on_bitmap: Callable[[int], None]
+) -> None:
+    """Write some pages of a long PDF for `join_parts`, so that several processes can share the work."""
+    part = PdfPart(file)
+    _add_pages(part, PAGE_TREE, pages, image_dpi, on_bitmap)
+
+
+def join_parts(
+    parts: Iterable[Path], file: BinaryIO, *, title: str, lang: str, duplex: Literal["long", "short"] | None
+) -> None:
+    """Write one PDF from what `write_part` wrote. A picture that several parts hold is stored once."""
+    document = PdfObjects(file)
+    tree = document.reserve()
+    written = []
+    for path in parts:
+        with path.open("rb") as part:
+            written += document.add_part(part, tree)
+        # A deck of photographs should not take twice its room on the disk.
+        path.unlink()
+    _finish(document, tree, written, title=title, lang=lang, rtl=False, bookmarks=(), duplex=duplex)
+
+
+def _add_pages(
+    document: PdfObjects,
+    tree: str,
+    pages: Iterable[Page],
+    image_dpi: float | None,
+    on_bitmap: Callable[[int], None],
+) -> list[str]:
+    """Add the pages with their fonts and pictures, and give the references to the pages."""
     painter = Painter(document, on_bitmap)
-    tree, resources = document.reserve(), document.reserve()
+    resources = document.reserve()
     written = []
     for page in pages:
         nodes = capped(page.nodes, image_dpi) if image_dpi else page.nodes
@@ -100,6 +138,20 @@ def write_pdf(
         raise ValueError("a PDF needs at least one page.")
     painter.lettering.embed_fonts()
     document.fill(resources, painter.resources.entries())
+    return written
+
+
+def _finish(
+    document: PdfObjects,
+    tree: str,
+    written: Sequence[str],
+    *,
+    title: str,
+    lang: str,
+    rtl: bool,
+    bookmarks: Sequence[tuple[str, int, int]],
+    duplex: Literal["long", "short"] | None,
+) -> None:
     document.fill(tree, {"Type": "/Pages", "Count": len(written), "Kids": f"[{' '.join(written)}]"})
     preferences = f"/PrintScaling/None/DisplayDocTitle true/Direction/{'R2L' if rtl else 'L2R'}"
     catalog = {
@@ -111,7 +163,6 @@ def write_pdf(
     if bookmarks:
         catalog["Outlines"] = add_outline(document, bookmarks, written)
     document.finish(catalog, {"Title": text_string(title), "Producer": "(printkit)"})
-    return len(written)
 
 
 def _rectangle(box: Box, page: Page) -> str:

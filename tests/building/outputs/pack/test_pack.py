@@ -6,8 +6,9 @@ import numpy
 import pytest
 
 import printkit
-from printkit.building.outputs.kit import Kit
 from printkit.building.outputs.pack import plan_packs
+from printkit.building.plan import BuildPlan
+from printkit.building.sequence import piece_stacks
 from printkit.building.settings import Settings
 from tests.reading import page_sizes, page_texts, reader, render
 
@@ -188,9 +189,9 @@ def test_a_reprint_has_a_pack_of_its_own_pieces(pack):
 
 def test_the_plan_says_what_the_files_hold(write_design):
     design = printkit.load(write_design(component("deck", [63, 88], 9, RED, BLUE) + SMALL))
-    build = Kit(design, Settings(design, {}))
-    build.stacks = [stack.planned() for stack in build.full_set()]
-    (file,), saved, panels = plan_packs(build, [])["en"]
+    build = BuildPlan(design, Settings(design, {}))
+    build.stacks = piece_stacks(build, "en")
+    (file,), saved, panels = plan_packs(build)["en"]
     assert (file.path, file.sheets, saved.total()) == ("pack/card-a4-long-edge.pdf", 2, 2)
     assert {name for name, _ in panels} == {"cards", "coins", "tiles"}
     assert all(sheet.form.width * sheet.form.height < 210 * 297 for sheet in panels.values())
