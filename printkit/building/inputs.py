@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from printkit.building.settings import Settings
 from printkit.building.steps import Step
@@ -35,7 +35,7 @@ _LOADED_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".ods", ".py"}
 _MOST_FILES = 20_000
 _MOST_BYTES = 2_000_000_000
 # A template's use of `components`, with the component and the attribute if it names them plainly.
-_COMPONENTS = re.compile(r"\bcomponents\b(?!=[^=])(?:\.(\w+)\.(\w+))?")
+_COMPONENTS = re.compile(r"\bcomponents\b(?:\.(\w+)\.(\w+))?")
 _NOT_ITEMS = {"pieces", "distinct", "count", "shape", "size", "width", "height", "cells", "faces"}
 
 
@@ -70,7 +70,8 @@ class Inputs:
             component = self._design.components[name]
             own = _pickled((component.front, component.back, self._items(name, lang)))
             others = [self._items(other, lang) for other in self._items_read(own)]
-            self._components[name, lang] = _digest(own, others)
+            places = [item.where for item in component.items]
+            self._components[name, lang] = _digest(own, others, places)
         return self._components[name, lang]
 
     def of_design(self) -> str:
@@ -109,7 +110,7 @@ class Inputs:
             name: replace(table, front=[], back=[], items=None)
             for name, table in design.written.components.items()
         }
-        written = _pickled(replace(design.written, components=tables))
+        written = _pickled(astuple(replace(design.written, components=tables)))
         counts = [(each.pieces, len(each.items), bool(each.back)) for each in design.components.values()]
         items = [self._items(name, lang) for name in self._items_read(written) for lang in design.languages]
         identity = (str(design.folder), design.file, design.name, design.players, design.served_players())
@@ -124,7 +125,7 @@ class Inputs:
 
     def _items(self, name: str, lang: str) -> list[tuple[object, ...]]:
         items = self._design.components[name].items
-        return [(item.id, item.copies, item.row, item.where, item.fields_in(lang)) for item in items]
+        return [(item.id, item.copies, item.row, item.fields_in(lang)) for item in items]
 
     def _items_read(self, pickled: bytes) -> list[str]:
         """The components whose items some templates may read. If that is unclear, all of them."""

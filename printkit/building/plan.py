@@ -59,6 +59,7 @@ class BuildPlan:
         self._done = self._total = 0
         self._contexts: dict[str, RenderContext] = {}
         self._findings: list[Finding] = []
+        self._step_findings: list[Finding] = []
         self._layer_uses: list[LayerUse] = []
 
     def context(self, lang: str | None = None) -> RenderContext:
@@ -109,13 +110,13 @@ class BuildPlan:
 
     def take(self, result: StepResult) -> None:
         """Count a step's findings as the build's."""
-        self.note(*result.findings)
+        self._step_findings += result.findings
         if result.layer_use:
             self._layer_uses.append(result.layer_use)
 
     @property
     def findings(self) -> list[Finding]:
-        return summarised(self.design, self._findings)
+        return summarised(self.design, [*self._findings, *self._step_findings])
 
     def check_design(self) -> None:
         """Note what can be found without drawing or simulating."""

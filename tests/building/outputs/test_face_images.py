@@ -162,9 +162,9 @@ def test_a_landscape_card_is_turned_and_its_back_stays_behind_it(write_design):
 @pytest.mark.parametrize(
     ("shape", "options", "message"),
     [
-        ('shape = "hex"\nsize = 45', [], "Use --preset tgc-small-hex --only cards"),
+        ('shape = "hex"\nsize = 45', [], "Use --preset tgc-small-hex for it"),
         ('shape = "rect"\nsize = "bridge"', [], "cards is a rect of 57 × 88 mm"),
-        ('shape = "rect"\nsize = [31.5, 44]', [], "Leave out --preset"),
+        ('shape = "rect"\nsize = [31.5, 44]', [], "Export it without --preset"),
         ('shape = "circle"\nsize = 63', ["--only", "cards"], "cards is a circle"),
         ("poker", ["--dpi", "600"], "Leave --dpi out"),
         ("poker", ["--format", "pdf"], "Add png to --format"),
@@ -180,9 +180,9 @@ def test_a_preset_refuses_what_it_would_distort(run, write_design, tmp_path, sha
 
 def test_only_picks_the_component_for_a_preset(run, write_design, tmp_path):
     design = write_design(deck("poker", 3, back=False) + f"[components.dice]\n{DIE}")
-    assert "Add --only cards." in run("build", design, "--preset", "mpc-poker").err
+    assert "dice is a die of 16 × 16 mm, and is left out" in run("build", design, "--preset", "mpc-poker").err
     assert run("build", design, "--preset", "mpc-poker", "--only", "cards:2").code == 0
-    assert [path.name for path in tmp_path.glob("output/game/reprint/png/*.png")] == ["cards-2-front.png"]
+    assert [path.name for path in tmp_path.glob("output/game/png/*.png")] == ["cards-2-front.png"]
 
 
 def test_too_many_pixels_are_refused(run, write_design):
