@@ -34,7 +34,7 @@ front = [
   { type = "text", text = "{{ cost }} :leaf:", box = [5, 20, 50, 8], size = "10pt" },
   { type = "image", file = "{{ picture }}", box = [10, 40, 30, 30] },
 ]
-back = [{ type = "fill", fill = "navy" }]
+back = [{ type = "text", text = "Too small to read", size = "3pt" }]
 [components.aid]
 shape = "rect"
 size = [70, 40]
@@ -89,7 +89,7 @@ def put(name, data):
 PO = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n\nmsgid "Orchard"\nmsgstr "Градина"\n'
 EDITS = {
     "a number that others read": swap("cards.csv", "Круша,2", "Круша,7"),
-    "how a number is typed": swap("cards.csv", "Ябълка,1", "Ябълка,01"),
+    "a fraction": swap("cards.csv", "Ябълка,1", "Ябълка,1.50"),
     "a cell of the later language": swap("cards.csv", "Круша", "Слива"),
     "a cell of the first language": swap("cards.csv", "Pear", "Plum"),
     "a new row with an emoji": swap("cards.csv", "\n", "\nFig 🍎,Смокиня,1,art/leaf.svg\n"),
@@ -112,7 +112,7 @@ EDITS = {
 def built(design, output, **options):
     result = printkit.build(design, output, **options)
     files = {name: (result.folder / name).read_bytes() for name in result.files}
-    return files, [finding._asdict() for finding in result.findings], result.printouts
+    return files, [finding.as_json() for finding in result.findings], result.printouts
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ from printkit.graphics.text.typesetter import TextStyle
 from printkit.language.phrases import Phrases
 from printkit.sheets.box.art import BoxArt, BoxWords
 from printkit.sheets.box.net import Half
-from printkit.sheets.box.parts import TuckBox, box_pieces, tuck_box, tuck_piece
+from printkit.sheets.box.parts import box_pieces
 from printkit.sheets.box.plan import BoxPlan, Goods, NoBox, plan_box
 from printkit.sheets.box.tuck import TuckBox, tuck_box, tuck_piece
 from printkit.sheets.options import SheetOptions
