@@ -3,7 +3,9 @@
 Start with `COMMANDS` below, then a command such as `build.py`. A command is imported only when it is run.
 """
 
+import atexit
 import contextlib
+import gc
 import io
 import os
 import sys
@@ -69,6 +71,12 @@ def main(args: list[str] | None = None) -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             # A legacy console cannot show every script, and that must not stop a build.
             stream.reconfigure(errors="backslashreplace")
+    # Python's collector took a fifth of a small build, which makes few cycles and soon ends. So it runs
+    # seldom, and not at all on the way out. A server, or a program that calls `main`, is left alone.
+    is_short_process = args is None and sys.argv[1:2] in (["build"], ["check"], ["rules"])
+    if is_short_process:
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     sys.exit(_run(args))
 
 

@@ -7,6 +7,7 @@ at the end of this file then use; outside one, they do their work in place.
 
 import contextlib
 import contextvars
+import gc
 import os
 import pickle
 import queue
@@ -41,8 +42,10 @@ class Worker:
     """
 
     def __init__(self) -> None:
+        # It inherits the collector's settings, as it would from a fork.
+        program = f"import gc; gc.set_threshold{gc.get_threshold()}; from {__name__} import serve; serve()"
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
+            [sys.executable, "-P", "-c", program],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             # Ctrl-C reaches every process of the terminal, and only the parent should speak of it.
