@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from itertools import islice
 from typing import NamedTuple
 
 from PIL import ImageColor
 
 from printkit.core import limits
 from printkit.core.errors import shorten, suggest
-
-# Colour names → sRGB.
 
 
 class Color(NamedTuple):
@@ -27,17 +24,22 @@ class Color(NamedTuple):
     @property
     def luminance(self) -> float:
         """Relative luminance, from 0 for black to 1 for white."""
-        red, green, blue = (
-            value / 255 / 12.92 if value <= 10 else ((value / 255 + 0.055) / 1.055) ** 2.4 for value in self
-        )
-        return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+        return 0.2126 * _linear(self.red) + 0.7152 * _linear(self.green) + 0.0722 * _linear(self.blue)
 
     def contrasting(self) -> "Color":
         """Black or white, whichever reads better on this colour."""
         return BLACK if self.luminance > 0.179 else WHITE
 
     def mixed(self, other: "Color", share: float) -> "Color":
+        """This colour with a `share` of another, from 0 to 1."""
         return Color(*(round(a + (b - a) * share) for a, b in zip(self, other, strict=True)))
+
+
+def _linear(channel: int) -> float:
+    """The light that an sRGB channel stands for, from 0 to 1."""
+    if channel <= 10:
+        return channel / 255 / 12.92
+    return float(((channel / 255 + 0.055) / 1.055) ** 2.4)
 
 
 BLACK = Color(0, 0, 0)
@@ -64,27 +66,28 @@ def parse_color(value: object, palette: Mapping[str, Color]) -> Color:
     raise ValueError(f'"{shorten(text)}" is not a colour. {remedy}')
 
 
-# One colour, however it is spelt: `Red`, `red`, and the hex code that prints the same.
-
-
 def color_names(words: Iterable[str], palette: Mapping[str, Color]) -> dict[str, str]:
-    """Each word's name, in lower case. A hex code takes that of another word, or else of the palette.
+    """One name for each colour, however it is spelt: `Red`, `red` and the hex code that prints the same.
 
+    A word's name is its lower case. A hex code takes that of another word, or else of the palette.
     Two names stay apart even if they print alike, since each may have a symbol of its own.
     """
     names = {word: word.lower() for word in words}
-    if codes := [word for word in names if word.startswith("#")]:
-        # Finding that a word is no colour is slow.
-        named = islice((word for word in names if not word.startswith("#")), limits.EDGE_COLOURS)
-        first: dict[Color | str, str] = {}
-        for word in (*named, *palette, *codes):
-            name = first.setdefault(printed(word, palette) or word, word.lower())
-            if word.startswith("#"):
-                names[word] = name
+    codes = [word for word in names if word.startswith("#")]
+    if not codes:
+        return names
+    # Finding that a word is no colour is slow.
+    named = [word for word in names if not word.startswith("#")][: limits.EDGE_COLOURS]
+    first_names: dict[Color | str, str] = {}
+    for word in (*named, *palette, *codes):
+        name = first_names.setdefault(printed(word, palette) or word, word.lower())
+        if word.startswith("#"):
+            names[word] = name
     return names
 
 
 def printed(word: str, palette: Mapping[str, Color]) -> Color | None:
+    """The colour that a word prints as, or None if it is no colour."""
     try:
         return parse_color(word, palette)
     except ValueError:

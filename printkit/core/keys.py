@@ -32,12 +32,11 @@ class Keys(Struct, forbid_unknown_fields=True, frozen=True, kw_only=True):
 def about(description: str, choices: Iterable[str] = (), suggestions: Iterable[str] = ()) -> Meta:
     """A key's help in an editor. It takes only `choices`, or a template; or `suggestions` among others."""
     offered = {"choices": list(choices), "suggestions": list(suggestions)}
-    return Meta(
-        description=description, extra_json_schema={key: words for key, words in offered.items() if words}
-    )
+    extra = {key: words for key, words in offered.items() if words}
+    return Meta(description=description, extra_json_schema=extra)
 
 
-# A raw table → the struct that declares its keys, or one message that names the key.
+# Checking a raw table gives the struct that declares its keys, or one message that names the key.
 
 
 # What other tools call our keys, where the spelling alone would suggest a wrong one or none.
@@ -69,7 +68,10 @@ _TYPE_WORDS = {
 
 
 def convert(raw: object, kind: type[T], where: Place, origins: Mapping[str, Place] | None = None) -> T:
-    """`where` is the table's place. `origins` place keys from elsewhere."""
+    """A raw table as the struct `kind`. Raises `InputError` at the key that is wrong.
+
+    `where` is the table's place, and `origins` has the places of keys that were inherited from elsewhere.
+    """
     try:
         return msgspec.convert(raw, kind)
     except msgspec.ValidationError as error:
@@ -90,25 +92,29 @@ def convert(raw: object, kind: type[T], where: Place, origins: Mapping[str, Plac
 
 
 def unknown_key(key: str, known: Collection[str]) -> str:
-    meant = [name for name in _OTHER_NAMES.get(key.lower().replace("-", "_"), ()) if name in known]
-    return f'unknown key "{shorten(key)}". {suggest(meant[0] if meant else key, known, listed=40)}'
+    """The message for a key that is not among the `known`, with the one that was probably meant."""
+    other_names = _OTHER_NAMES.get(key.lower().replace("-", "_"), ())
+    meant = next((name for name in other_names if name in known), key)
+    return f'unknown key "{shorten(key)}". {suggest(meant, known, listed=40)}'
 
 
 def _keys_at(kind: msgspec.inspect.Type, path: list[str]) -> list[str]:
     """The keys of the table that lies down a path of keys."""
+    keys: list[str] = []
     match kind:
         case msgspec.inspect.StructType(fields=fields) if path:
-            return [
-                key for each in fields if each.encode_name == path[0] for key in _keys_at(each.type, path[1:])
-            ]
+            for field in fields:
+                if field.encode_name == path[0]:
+                    keys += _keys_at(field.type, path[1:])
         case msgspec.inspect.StructType(fields=fields):
-            return [each.encode_name for each in fields]
+            keys = [field.encode_name for field in fields]
         case msgspec.inspect.UnionType(types=types):
-            return [key for each in types for key in _keys_at(each, path)]
+            for member in types:
+                keys += _keys_at(member, path)
         case (
             msgspec.inspect.Metadata(type=inner)
             | msgspec.inspect.ListType(item_type=inner)
             | msgspec.inspect.DictType(value_type=inner)
         ):
-            return _keys_at(inner, path)
-    return []
+            keys = _keys_at(inner, path)
+    return keys

@@ -86,9 +86,8 @@ class OutputFolder:
     def earlier_names(self) -> list[str]:
         """The files that we wrote here before, that are still there, and that are not written anew."""
         names = self._read_ledger().keys() - self.names
-        return sorted(
-            name for name in names if _stays_inside(self.path, name) and (self.path / name).exists()
-        )
+        inside = [name for name in names if _stays_inside(self.path, name)]
+        return sorted(name for name in inside if (self.path / name).exists())
 
     def is_ours(self, name: str) -> bool:
         """Did we write the file that is there now, and has nobody changed it?"""

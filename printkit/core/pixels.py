@@ -1,4 +1,4 @@
-"""Pixels → compressed rows as PNG and PDF both store them, a PNG file, or a thumbnail."""
+"""Compresses pixels into rows as PNG and PDF both store them, and makes PNG files and thumbnails."""
 
 import struct
 from collections.abc import Iterable, Iterator
@@ -17,14 +17,15 @@ _LAST_FILTER = 4
 
 
 def _rows_of(image: Image.Image) -> bytes:
-    """Pillow's writer tries every filter on every row, which takes over ten times as long.
+    """An image's packed rows, each stored as its difference from the one above.
 
-    Each row's difference from the one above packs nearly as well.
+    That packs nearly as well as Pillow's writer, which tries every filter and takes ten times as long.
     """
 
     def band(top: int) -> tuple[bytes, bytes]:
         count = min(_BAND, image.height - top)
-        rows, above = (image.crop((0, start, image.width, start + count)) for start in (top, top - 1))
+        rows = image.crop((0, top, image.width, top + count))
+        above = image.crop((0, top - 1, image.width, top - 1 + count))
         return ImageChops.subtract_modulo(rows, above).tobytes(), _UP_FILTER * count
 
     return _packed(map(band, range(0, image.height, _BAND)))
@@ -55,6 +56,7 @@ def png_with_only_pixels(png: bytes) -> bytes:
 
 
 def ends_with_rows(png: bytes) -> bool:
+    """Are a PNG's pixels its last chunk, with no notes after them?"""
     return [name for name, _ in _chunks(png)][-2:] == [b"IDAT", b"IEND"]
 
 
@@ -69,7 +71,8 @@ def planes_of(png: bytes, mode: str, size: tuple[int, int]) -> tuple[bytes, ...]
         rows = deflate.zlib_decompress(stored_rows(png), stride * size[1])
     except deflate.DeflateError as error:
         raise ValueError(error) from None
-    if len(rows) != stride * size[1] or max(filters := rows[::stride]) > _LAST_FILTER:
+    filters = rows[::stride]
+    if len(rows) != stride * size[1] or max(filters) > _LAST_FILTER:
         raise ValueError("the rows are damaged")
     if not mode.endswith("A"):
         return ()
@@ -91,20 +94,20 @@ def _packed(bands: Iterable[tuple[bytes | bytearray, bytes | bytearray]]) -> byt
 
 
 def png_file(image: Image.Image, dpi: float | None = None) -> bytes:
-    chunks = (
-        b"IHDR" + struct.pack(">IIBB3x", *image.size, 8, _COLOR_TYPES[image.mode]),
-        *([b"pHYs" + struct.pack(">IIB", round(dpi / 0.0254), round(dpi / 0.0254), 1)] if dpi else []),
-        b"IDAT" + _rows_of(image),
-        b"IEND",
-    )
-    return _file_of(chunks)
+    """An L, LA, RGB or RGBA image as a PNG file, which states its resolution if `dpi` is given."""
+    chunks = [b"IHDR" + struct.pack(">IIBB3x", *image.size, 8, _COLOR_TYPES[image.mode])]
+    if dpi:
+        per_metre = round(dpi / 0.0254)
+        chunks.append(b"pHYs" + struct.pack(">IIB", per_metre, per_metre, 1))
+    return _file_of([*chunks, b"IDAT" + _rows_of(image), b"IEND"])
 
 
 def _file_of(chunks: Iterable[bytes]) -> bytes:
     """Each chunk is its name and its data."""
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        (len(chunk) - 4).to_bytes(4) + chunk + deflate.crc32(chunk).to_bytes(4) for chunk in chunks
-    )
+    parts = [b"\x89PNG\r\n\x1a\n"]
+    for chunk in chunks:
+        parts += [(len(chunk) - 4).to_bytes(4), chunk, deflate.crc32(chunk).to_bytes(4)]
+    return b"".join(parts)
 
 
 def thumbnail_of(image: Image.Image) -> tuple[tuple[int, int], bytes]:

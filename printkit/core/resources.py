@@ -15,13 +15,16 @@ TEMPLATES = _ROOT / "templates"
 
 
 def bundled_names() -> list[str]:
+    """The games that come with printkit."""
     return sorted(path.parent.name for path in DESIGNS.glob("*/design.toml"))
 
 
 def example_names() -> list[str]:
+    """The examples that a new design can start from."""
     return sorted(path.parent.name for path in EXAMPLES.glob("*/design.toml"))
 
 
 def config_folder() -> Path:
+    """Where the user's printer profiles are kept."""
     chosen = os.environ.get("PRINTKIT_CONFIG_DIR")
     return Path(chosen) if chosen else user_config_path("printkit", appauthor=False)

@@ -48,25 +48,33 @@ def naming_lines(path: Path, label: str) -> Iterator[None]:
 
 @lru_cache(maxsize=1)
 def key_lines(text: str) -> dict[Steps, int]:
-    """`text` is valid TOML."""
+    """The line on which each key, table and list entry first appears in valid TOML."""
     lines: dict[Steps, int] = {}
+    # How many entries each [[list]] has had so far.
     entries: Counter[Steps] = Counter()
-    tokens, table = _tokens(text), Steps()
+    tokens = _tokens(text)
+    table: Steps = ()
     for token, line in tokens:
         if token != "[":
             if next(tokens)[0] == "=":
-                _value(next(tokens), tokens, _note(lines, table, _names(token), line), lines)
+                key = _note(lines, table, _names(token), line)
+                _value(next(tokens), tokens, key, lines)
             continue
-        if is_list := (name := next(tokens)[0]) == "[":
-            name = next(tokens)[0]
-        table, names = (), _names(name)
-        for count, step in enumerate(names, 1):
-            table = _note(lines, table, (step,), line)
-            entries[table] += is_list and count == len(names)
+        header, _ = next(tokens)
+        is_list = header == "["
+        if is_list:
+            header, _ = next(tokens)
+            next(tokens)
+        # The closing bracket.
+        next(tokens)
+        names = _names(header)
+        table = ()
+        for count, name in enumerate(names, 1):
+            table = _note(lines, table, (name,), line)
+            if is_list and count == len(names):
+                entries[table] += 1
             if entries[table]:
                 table = _note(lines, table, (entries[table] - 1,), line)
-        for _ in range(1 + is_list):
-            next(tokens)
     return lines
 
 
@@ -79,7 +87,9 @@ def _tokens(text: str) -> Iterator[tuple[str, int]]:
 
 
 def _names(key: str) -> Steps:
-    names, table = [], tomllib.loads(f"{key} = 0")
+    """The parts of a dotted key, without their quotes."""
+    names = []
+    table = tomllib.loads(f"{key} = 0")
     while table:
         ((name, table),) = table.items()
         names.append(name)
@@ -87,6 +97,7 @@ def _names(key: str) -> Steps:
 
 
 def _note(lines: dict[Steps, int], steps: Steps, more: Steps, line: int) -> Steps:
+    """Record the line of each key on the way from `steps` through `more`, and give the last."""
     for step in more:
         steps += (step,)
         lines.setdefault(steps, line)
@@ -96,12 +107,19 @@ def _note(lines: dict[Steps, int], steps: Steps, more: Steps, line: int) -> Step
 def _value(
     first: tuple[str, int], tokens: Iterator[tuple[str, int]], steps: Steps, lines: dict[Steps, int]
 ) -> None:
+    """Read the value that starts with the token `first`, and record the lines of what it holds."""
+    opening, _ = first
+    if opening not in ("[", "{"):
+        return
     index = 0
-    while first[0] in ("[", "{") and (token := next(tokens))[0] not in ("]", "}"):
-        if token[0] == ",":
+    for token, line in tokens:
+        if token in ("]", "}"):
+            return
+        if token == ",":
             index += 1
-        elif first[0] == "[":
-            _value(token, tokens, _note(lines, steps, (index,), token[1]), lines)
+        elif opening == "[":
+            _value((token, line), tokens, _note(lines, steps, (index,), line), lines)
         else:
+            # The equals sign.
             next(tokens)
-            _value(next(tokens), tokens, _note(lines, steps, _names(token[0]), token[1]), lines)
+            _value(next(tokens), tokens, _note(lines, steps, _names(token), line), lines)

@@ -1,5 +1,9 @@
-"""Parses the lengths, numbers, choices and lists that people type."""
+"""Parses the lengths, numbers, choices and lists that people type.
 
+Each function raises `ValueError` with a cause and a remedy.
+"""
+
+import contextlib
 import math
 import re
 from collections.abc import Callable, Collection, Iterable
@@ -7,9 +11,6 @@ from collections.abc import Callable, Collection, Iterable
 from printkit.core import limits
 from printkit.core.errors import shorten, suggest
 from printkit.core.fields import Truth
-
-# Raw values → lengths, numbers and choices. Each raises `ValueError` with a cause and a remedy.
-
 
 POINT = 25.4 / 72
 _MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4, '"': 25.4, "pt": POINT}
@@ -23,7 +24,7 @@ def length(value: object, unit: str = "mm") -> float:
     if isinstance(value, int | float) and not isinstance(value, bool):
         result = number(value) * _MILLIMETRES[unit]
     elif isinstance(value, str) and (found := _LENGTH.fullmatch(value.replace("−", "-"))):
-        result = float(re.sub("[,٫]", ".", found[1])) * _MILLIMETRES[(found[2] or unit).lower()]
+        result = _decimal(found[1]) * _MILLIMETRES[(found[2] or unit).lower()]
     else:
         raise ValueError(f'"{shorten(value)}" is not a length. Write a number with mm, cm, in or pt.')
     if not abs(result) <= limits.LENGTH_MM:
@@ -33,16 +34,29 @@ def length(value: object, unit: str = "mm") -> float:
 
 def share_of(value: object, whole: float, start: float = 0.0) -> object:
     """A share such as "40%" as a length, counted from `start`. Any other value is left as it is."""
-    share = None if type(value) in (int, float) else _share(value)
-    return value if share is None else f"{start + share * whole}mm"
+    share = _share(value)
+    if share is None:
+        return value
+    return f"{start + share * whole}mm"
 
 
 def _share(value: object) -> float | None:
+    """0.4 for "40%", and None for what is no percentage."""
+    if type(value) in (int, float):
+        return None
     found = _SHARE.fullmatch(str(value).replace("−", "-"))
-    return float(re.sub("[,٫]", ".", found[1])) / 100 if found else None
+    if not found:
+        return None
+    return _decimal(found[1]) / 100
+
+
+def _decimal(digits: str) -> float:
+    """With a point, a comma or the Persian sign before the fraction."""
+    return float(re.sub("[,٫]", ".", digits))
 
 
 def positive_length(value: object, unit: str = "mm") -> float:
+    """Millimetres, above zero. A bare number is in `unit`."""
     result = length(value, unit)
     if result < 0.01:
         raise ValueError(f"{shorten(value)} is too small. Give a length above zero.")
@@ -70,16 +84,21 @@ def lengths(
 def dimensions(text: str) -> tuple[float, float] | None:
     """`200x280mm` or `8.5in x 11in` as a width and a height; None if it has another form."""
     parts = re.split("[x×]", text.lower())
-    if len(parts) != 2 or not _LENGTH.fullmatch(parts[0]) or not (last := _LENGTH.fullmatch(parts[1])):
+    if len(parts) != 2:
         return None
-    return positive_length(parts[0], last[2] or "mm"), positive_length(parts[1])
+    width, height = map(_LENGTH.fullmatch, parts)
+    if not width or not height:
+        return None
+    # A unit at the end counts for both.
+    return positive_length(parts[0], height[2] or "mm"), positive_length(parts[1])
 
 
 def number(value: object) -> float:
-    try:
-        result = float(value) if isinstance(value, int | float | str) else math.nan
-    except (ValueError, OverflowError):
-        result = math.nan
+    """A finite number, which may be given as text."""
+    result = math.nan
+    if isinstance(value, int | float | str):
+        with contextlib.suppress(ValueError, OverflowError):
+            result = float(value)
     if not math.isfinite(result):
         raise ValueError(f'"{shorten(value)}" is not a number. Write one in digits.')
     return result
@@ -96,7 +115,9 @@ def fraction(value: object) -> float:
 
 
 def opacity(value: object) -> float:
-    if not 0 <= (result := ratio(value)) <= 1:
+    """From 0 for clear to 1 for solid, or a share."""
+    result = ratio(value)
+    if not 0 <= result <= 1:
         raise ValueError(f"{result:g} is not an opacity. Give one from 0 (clear) to 1 (solid).")
     return result
 
@@ -108,6 +129,7 @@ def ratio(value: object) -> float:
 
 
 def whole(value: object, least: int = 0) -> int:
+    """A whole number of `least` or more."""
     try:
         result = number(value)
     except ValueError:
@@ -120,6 +142,7 @@ def whole(value: object, least: int = 0) -> int:
 
 
 def flag(value: object) -> bool:
+    """True or false, which may be written as a word or a digit."""
     if not isinstance(value, str) or isinstance(value, Truth):
         return bool(value)
     word = value.strip().lower()
@@ -129,20 +152,23 @@ def flag(value: object) -> bool:
 
 
 def choice(value: object, choices: Collection[str]) -> str:
+    """One of `choices`, typed in any case."""
     word = str(value).strip().lower()
     if word not in choices:
         raise ValueError(f'"{shorten(value)}" is unknown. {suggest(word, choices, listed=20)}')
     return word
 
 
-# Lists as people type them in an option.
-
-
+# A list as people type it in an option.
 Words = str | int | Iterable[str | int]
 
 
 def split_words(given: Words, *, spaces: bool = True) -> list[str]:
     """`"a, b"` and `["a", "b"]` alike. With `spaces`, a space parts words too."""
     text = str(given) if isinstance(given, str | int) else ",".join(map(str, given))
-    text = re.sub(r"\s*[-–]\s*", "-", text) if spaces else text
-    return [word.strip() for word in re.split(r"[,;،\s]" if spaces else "[,;،]", text) if word.strip()]
+    separators = "[,;،]"
+    if spaces:
+        # A range stays one word.
+        text = re.sub(r"\s*[-–]\s*", "-", text)
+        separators = r"[,;،\s]"
+    return [word.strip() for word in re.split(separators, text) if word.strip()]

@@ -38,6 +38,16 @@ class Gradient(Struct, frozen=True):
 Paint = Color | Gradient
 
 
+def padded_stops(stops: Sequence[tuple[float, Color, float]]) -> tuple[tuple[float, Color, float], ...]:
+    """A gradient's stops, with the first repeated at offset 0 and the last at 1 if none is there."""
+    padded = list(stops)
+    if padded and padded[0][0] > 0:
+        padded.insert(0, (0.0, *padded[0][1:]))
+    if padded and padded[-1][0] < 1:
+        padded.append((1.0, *padded[-1][1:]))
+    return tuple(padded)
+
+
 class Stroke(Struct, frozen=True):
     """How a path's line is drawn. The fields mean what SVG's stroke properties do."""
 
@@ -81,6 +91,12 @@ class Bitmap(Struct, frozen=True, eq=False, dict=True, weakref=True):
             image.draft(None, least)
             image.load()
         return image
+
+    @property
+    def weight(self) -> int:
+        """About how many bytes of memory it takes, with its planes and its thumbnail."""
+        copies = 2 if self.mode.endswith("A") else 1
+        return len(self.data) * copies + 4 * THUMBNAIL**2
 
     @cached_property
     def digest(self) -> str:

@@ -27,7 +27,7 @@ _CHARACTERS_AT_ONCE = 4
 
 
 class Spending:
-    """Entered for each run of a template. It holds what is left to spend."""
+    """The budget of one run of a template. Enter it for the run; it holds what is left to spend."""
 
     __slots__ = ("_token", "characters", "deadline", "steps", "work")
 
@@ -65,6 +65,7 @@ def pooled() -> Iterator[None]:
 
 
 def spend_step() -> None:
+    """Charge for one turn of a loop, or one call."""
     left = _left.get()
     left.steps -= 1
     if left.steps < 0:
@@ -72,6 +73,7 @@ def spend_step() -> None:
 
 
 def spend_work(operations: int) -> None:
+    """Charge for so many simple operations."""
     left = _left.get()
     left.work -= operations
     if left.work < 0:
@@ -97,6 +99,7 @@ def searched(value: T) -> T:
 
 
 def spend_characters(characters: int) -> None:
+    """Charge for text or a list that is made."""
     left = _left.get()
     left.characters -= characters
     if left.characters < 0 or characters > limits.TEMPLATE_CHARACTERS:
@@ -104,7 +107,7 @@ def spend_characters(characters: int) -> None:
 
 
 def spend_reading(characters: int) -> None:
-    """For characters that are read, not made."""
+    """Charge for characters that are read, not made."""
     left = _left.get()
     left.characters -= characters
     if left.characters < 0:
@@ -112,6 +115,7 @@ def spend_reading(characters: int) -> None:
 
 
 def check_length(characters: int) -> None:
+    """Refuse a text that is too long, without charging for it."""
     if characters > limits.TEMPLATE_CHARACTERS:
         raise _too_large()
 
@@ -134,6 +138,7 @@ def _too_many_digits() -> ValueError:
 
 
 def loop(elements: Iterable[T], work: int) -> Iterator[T]:
+    """The elements of a `for` loop, each charged for as it is taken."""
     for element in elements:
         spend_step()
         spend_work(work)
@@ -141,6 +146,7 @@ def loop(elements: Iterable[T], work: int) -> Iterator[T]:
 
 
 def bounded_range(*bounds: int) -> range:
+    """`range`, refused if a loop could not finish it."""
     numbers = range(*bounds)
     if numbers[limits.TEMPLATE_STEPS :]:
         raise _too_long()
@@ -163,7 +169,8 @@ def weight(value: Any) -> int:
     """About its length when printed. Counting stops past the limit."""
     if isinstance(value, str):
         return len(value)
-    total, waiting = 0, [value]
+    total = 0
+    waiting = [value]
     while waiting and total <= limits.TEMPLATE_CHARACTERS:
         part = waiting.pop()
         if isinstance(part, str):
@@ -180,6 +187,7 @@ def weight(value: Any) -> int:
 
 
 def joined(separator: str, parts: Sequence[str]) -> str:
+    """`separator.join(parts)`, charged for before it is made."""
     spend_characters(sum(map(len, parts)) + len(separator) * len(parts))
     return separator.join(parts)
 
@@ -188,13 +196,18 @@ def check_format(pattern: str, values: Any) -> None:
     """Widths can ask for any amount of memory, and a named value can be used any number of times."""
     if re.search(r"[%)][-+ #0]*+(\*|\d{4}|\d*+\.(\*|\d{4}))", pattern):
         raise _too_large()
-    spend_characters(pattern.count("%") * (100 + (weight(values) if isinstance(values, dict) else 0)))
+    longest = 100
+    if isinstance(values, dict):
+        longest += weight(values)
+    spend_characters(pattern.count("%") * longest)
 
 
 def check_operation(operator: str, left: Any, right: Any) -> None:
     """Refuse before the result is made, since making it is what would hurt."""
-    left = int(left) if isinstance(left, Numeral) else left
-    right = int(right) if isinstance(right, Numeral) else right
+    if isinstance(left, Numeral):
+        left = int(left)
+    if isinstance(right, Numeral):
+        right = int(right)
     if operator == "**" and isinstance(left, int) and isinstance(right, int):
         if (abs(left).bit_length() - 1) * right > _LARGEST.bit_length():
             raise _too_many_digits()
@@ -225,7 +238,10 @@ class Guard(NodeTransformer):
 
     def _block(self, node: nodes.Node) -> nodes.Node:
         """A body pays for its own parts each time that it runs."""
-        costs = {name: _work(body) for name in _BODIES if (body := getattr(node, name, None))}
+        costs = {}
+        for name in _BODIES:
+            if getattr(node, name, None):
+                costs[name] = _work(getattr(node, name))
         self.generic_visit(node)
         for name, work in costs.items():
             charge = _through("_worked", nodes.Const(work, lineno=node.lineno))
@@ -243,8 +259,9 @@ class Guard(NodeTransformer):
 
     def visit_Name(self, node: nodes.Name) -> nodes.Node:
         # Jinja keeps `self` for the template, but here it may be a column.
-        is_field = (node.name, node.ctx) == ("self", "load")
-        return _through("_field", nodes.Const(node.name, lineno=node.lineno)) if is_field else node
+        if node.name == "self" and node.ctx == "load":
+            return _through("_field", nodes.Const(node.name, lineno=node.lineno))
+        return node
 
     def visit_TemplateData(self, node: nodes.TemplateData) -> nodes.Node:
         return _through("_literal", nodes.Const(node.data, lineno=node.lineno))
@@ -255,12 +272,16 @@ class Guard(NodeTransformer):
 
     def _sized(self, node: nodes.Expr) -> nodes.Node:
         self.generic_visit(node)
-        return node if getattr(node, "ctx", "load") != "load" else _through("_sized", node)
+        if getattr(node, "ctx", "load") != "load":
+            return node
+        return _through("_sized", node)
 
     visit_List = visit_Tuple = visit_Dict = _sized
 
     def visit_Getitem(self, node: nodes.Getitem) -> nodes.Node:
-        return self._sized(node) if isinstance(node.arg, nodes.Slice) else self.generic_visit(node)
+        if isinstance(node.arg, nodes.Slice):
+            return self._sized(node)
+        return self.generic_visit(node)
 
     def visit_Operand(self, node: nodes.Operand) -> nodes.Node:
         self.generic_visit(node)
@@ -269,7 +290,8 @@ class Guard(NodeTransformer):
 
     def visit_Test(self, node: nodes.Test) -> nodes.Node:
         self.generic_visit(node)
-        node.node, *node.args = (_through("_searched", part) for part in (node.node, *node.args))
+        node.node = _through("_searched", node.node)
+        node.args = [_through("_searched", argument) for argument in node.args]
         return node
 
 
@@ -279,11 +301,14 @@ def is_literal(node: nodes.Node) -> bool:
 
 
 def _work(parts: Iterable[nodes.Node]) -> int:
-    return sum(
-        (1 if isinstance(part, _LIGHT) else _HEAVY_WORK) + _work(part.iter_child_nodes(exclude=_BODIES))
-        for part in parts
-    )
+    """The cost of running these parts once, without the bodies of their blocks."""
+    total = 0
+    for part in parts:
+        total += 1 if isinstance(part, _LIGHT) else _HEAVY_WORK
+        total += _work(part.iter_child_nodes(exclude=_BODIES))
+    return total
 
 
 def _through(name: str, node: nodes.Expr, *arguments: nodes.Expr) -> nodes.Expr:
+    """`node|name(arguments)`."""
     return nodes.Filter(node, name, list(arguments), [], None, None, lineno=node.lineno)

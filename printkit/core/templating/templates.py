@@ -20,7 +20,7 @@ from printkit.core.fields import Numeral, Truth, bilingual, plain
 from printkit.core.templating import budget, filters
 from printkit.core.templating.budget import Guard, is_literal
 
-# Whatever goes wrong in a template → a cause, a remedy and a line.
+# Explaining whatever goes wrong in a template, with a cause, a remedy and a line.
 
 
 class TemplateFault(ValueError):
@@ -32,6 +32,7 @@ class TemplateFault(ValueError):
 
 
 def undefined(name: str, known: Iterable[str]) -> str:
+    """The message for a name that is not among the `known`."""
     return f'"{name}" is not defined. {suggest(name, known)}'
 
 
@@ -53,7 +54,9 @@ def _explain(error: Exception, known: Iterable[str]) -> str:
     text = str(error)
     if found := re.fullmatch("'(.*)' is undefined", text):
         message = undefined(found[1], known)
-        return message if "Did you mean" in message else f"{message} If it is a word, quote it: '{found[1]}'."
+        if "Did you mean" in message:
+            return message
+        return f"{message} If it is a word, quote it: '{found[1]}'."
     if isinstance(error, SecurityError):
         return (
             f"templates may not do this ({shorten(text, 90).rstrip('.')}). Use fields, operators and filters."
@@ -115,26 +118,26 @@ class _Literal(str):
 
 @jinja2.pass_context
 def _finalize(context: Context, value: Any) -> str:
-    text: str = value if type(value) is _Literal else context.parent[_SHOW](settled(value))
+    text: str = value if type(value) is _Literal else context.parent[_SHOW](eager(value))
     budget.spend_characters(len(text))
     return text
 
 
-def settled(value: Any) -> Any:
+def eager(value: Any) -> Any:
     """A result with nothing lazy left in it, which could fail or run on after the template has ended."""
     if isinstance(value, (str, int, float)):
         return budget.sized(value)
     if type(value) in (list, tuple):
         budget.spend_reading(len(value))
-        return type(value)(map(settled, value))
+        return type(value)(map(eager, value))
     if isinstance(value, jinja2.Undefined):
         return str(value)
     if callable(value):
         raise ValueError("this prints a function, not a value. Call it with (), or use another name.")
     if isinstance(value, Iterator | range | KeysView | ValuesView | ItemsView):
-        return settled(list(value))
+        return eager(list(value))
     if type(value) is dict:
-        return dict(settled(value.items()))
+        return dict(eager(value.items()))
     return value
 
 
@@ -215,11 +218,13 @@ def parse(source: str) -> tuple[nodes.Template, frozenset[str]]:
 
 
 def compiled(tree: nodes.Template) -> jinja2.Template:
+    """A guarded tree as a template that runs in the sandbox."""
     tree.set_environment(_SANDBOX)
     return jinja2.Template.from_code(_SANDBOX, _SANDBOX.compile(tree, filename=_FILENAME), _SANDBOX.globals)
 
 
 def make_context(template: jinja2.Template, scope: Mapping[str, Any], show: Show) -> Context:
+    """The names for one run of a template. `show` writes the values that it inserts."""
     return Context(_SANDBOX, {**_SANDBOX.globals, **scope, _SHOW: show}, None, template.blocks)
 
 
@@ -243,6 +248,7 @@ Scope = Mapping[str, Any]
 
 
 def is_template(value: object) -> bool:
+    """Is this value text with Jinja in it?"""
     return isinstance(value, str) and ("{{" in value or "{%" in value)
 
 
@@ -264,7 +270,7 @@ class Template:
                 context = make_context(self._as_value, scope, plain)
                 for _ in self._as_value.root_render_func(context):
                     pass
-                return settled(context.vars["result"])
+                return eager(context.vars["result"])
         except Exception as error:  # A template can make Python raise nearly anything.
             raise explained(error, scope) from None
 
@@ -300,10 +306,13 @@ def expression(source: str) -> Template:
 
 def text_of(raw: Any, scope: Scope, show: Show) -> str:
     """What a raw value prints as, whether or not it is a template."""
-    return template(raw).text(scope, show) if is_template(raw) else show(raw)
+    if is_template(raw):
+        return template(raw).text(scope, show)
+    return show(raw)
 
 
 def holds(condition: Template, scope: Scope) -> bool:
+    """Is a condition true? Text counts as false if it is empty, "false" or "no"."""
     result = condition.value(scope)
     if isinstance(result, str) and not isinstance(result, Truth | Numeral):
         return result.strip().lower() not in ("", "false", "no")
@@ -316,7 +325,9 @@ def names_in(raw: Any) -> frozenset[str]:
         return frozenset().union(*map(names_in, raw))
     if isinstance(raw, dict):
         return names_in(list(raw.values()))
-    return template(raw).names if is_template(raw) else frozenset()
+    if is_template(raw):
+        return template(raw).names
+    return frozenset()
 
 
 def evaluate(raw: Any, scope: Scope) -> Any:
@@ -324,8 +335,7 @@ def evaluate(raw: Any, scope: Scope) -> Any:
     if isinstance(raw, str):
         if not is_template(raw):
             return raw
-        result = template(raw).value(scope)
-        return _frozen(result) if isinstance(result, list) else result
+        return _frozen(template(raw).value(scope))
     if isinstance(raw, list | tuple):
         return tuple(evaluate(element, scope) for element in raw)
     if isinstance(raw, dict):
@@ -334,4 +344,6 @@ def evaluate(raw: Any, scope: Scope) -> Any:
 
 
 def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+    if isinstance(value, list):
+        return tuple(map(_frozen, value))
+    return value

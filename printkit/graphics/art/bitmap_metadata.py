@@ -16,7 +16,9 @@ _FIRST_NOTE = 0xE0
 
 def without_metadata(data: bytes) -> bytes:
     """For a JPEG or PNG file that is upright and in sRGB."""
-    return jpeg_without_metadata(data) if data.startswith(_START) else png_with_only_pixels(data)
+    if data.startswith(_START):
+        return jpeg_without_metadata(data)
+    return png_with_only_pixels(data)
 
 
 def jpeg_without_metadata(jpeg: bytes, *, keep_profile: bool = False) -> bytes:
@@ -26,7 +28,8 @@ def jpeg_without_metadata(jpeg: bytes, *, keep_profile: bool = False) -> bytes:
     while marker and marker[0] != _END:
         kind, start = marker[0][1], marker.end()
         end = start + int.from_bytes(jpeg[start : start + 2])
-        if (body := _kept(kind, jpeg[start + 2 : end], keep_profile)) is not None:
+        body = _kept(kind, jpeg[start + 2 : end], keep_profile)
+        if body is not None:
             parts += [marker[0], (len(body) + 2).to_bytes(2), body]
         marker = _MARKER.search(jpeg, end)
         if kind == _SCAN:

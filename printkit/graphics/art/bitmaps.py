@@ -1,4 +1,4 @@
-"""Reads bitmap files as upright sRGB pictures, without their metadata."""
+"""Reads bitmap files as upright sRGB pictures without metadata, encoding them again only where it must."""
 
 import contextlib
 import io
@@ -22,9 +22,6 @@ from printkit.core.pixels import (
 from printkit.graphics.art.bitmap_metadata import without_metadata
 from printkit.graphics.art.color_profiles import Conversion, conversion, in_fine_steps, is_linear
 from printkit.graphics.scene import Bitmap
-
-# Bitmap files → upright sRGB bitmaps with no metadata. Pixels are encoded again only where they must be.
-
 
 _ORIENTATION = 0x0112
 _UPRIGHT = {
@@ -60,7 +57,7 @@ _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, s
 
 def read_bitmap(data: bytes, room: int = limits.IMAGE_PIXELS) -> tuple[Bitmap, tuple[str, ...]]:
     """The bitmap, of at most `room` pixels, and its warnings. Raises `ValueError` with a remedy."""
-    (kind, changed, *rest), notes, known = workers.cached(
+    (kind, changed, *rest), messages, known = workers.cached(
         ("bitmap", data, room), lambda: _prepared(data, room)
     )
     bitmap = Bitmap(kind, without_metadata(changed or data), *rest)
@@ -68,34 +65,37 @@ def read_bitmap(data: bytes, room: int = limits.IMAGE_PIXELS) -> tuple[Bitmap, t
     vars(bitmap).update(known)
     if "thumbnail" in known:
         vars(bitmap)["thumbnail"] = Image.frombytes("RGBA", *known["thumbnail"])
-    return bitmap, notes
-
-
-def weight_of(bitmap: Bitmap) -> int:
-    """About how many bytes of memory it takes."""
-    return len(bitmap.data) * (2 if bitmap.mode.endswith("A") else 1) + 4 * THUMBNAIL**2
+    return bitmap, messages
 
 
 def _prepared(data: bytes, room: int) -> tuple[Any, tuple[str, ...], dict[str, Any]]:
     """As `_Read`, but with the bitmap's fields, and without its data if that is the file's."""
     name = "WEBP" if data[8:12] == b"WEBP" else _FORMATS.get(data[:4]) or _FORMATS.get(data[:2])
     if not name:
-        kinds = [f"a {kind} file" for mark, kind in _OTHER_FORMATS.items() if mark in data[:12]]
-        kind = kinds[0] if kinds else "not a picture that can be read" if data else "an empty file"
-        raise ValueError(f"this is {kind}. Save it as SVG, PNG or JPEG.")
+        raise ValueError(f"this is {_other_kind(data)}. Save it as SVG, PNG or JPEG.")
     try:
         with _quiet():
             source = Image.open(io.BytesIO(data), formats=(name,))
         if source.width * source.height <= room:
-            bitmap, notes, known = _as_it_is(source, data) or _normalised(source, data)
+            bitmap, messages, known = _as_it_is(source, data) or _normalised(source, data)
             changed = None if bitmap.data is data else bitmap.data
             fields = bitmap.kind, changed, bitmap.width, bitmap.height, bitmap.mode
-            return fields, notes, known | {"digest": bitmap.digest}
+            return fields, messages, known | {"digest": bitmap.digest}
     except Image.DecompressionBombError:
         pass
     except _DAMAGE:
         raise ValueError("the picture is damaged or cut short. Save it again.") from None
     raise ValueError(f"the picture is past the limit of {limits.IMAGE_PIXELS:,} pixels. Scale it down.")
+
+
+def _other_kind(data: bytes) -> str:
+    """What a file is, if it is no bitmap that can be read."""
+    if not data:
+        return "an empty file"
+    for signature, kind in _OTHER_FORMATS.items():
+        if signature in data[:12]:
+            return f"a {kind} file"
+    return "not a picture that can be read"
 
 
 @contextlib.contextmanager
@@ -128,14 +128,15 @@ def _normalised(source: ImageFile.ImageFile, data: bytes) -> _Read:
         is_animated = kind == "png" and getattr(source, "is_animated", False)
         source.load()
     depth = data[_PNG_DEPTH] if is_png else 8
-    image, notes = _in_srgb(_eight_bit(source, depth), source, data if depth == 16 else None)
-    if (orientation := _orientation(source)) != 1:
+    image, messages = _in_srgb(_eight_bit(source, depth), source, data if depth == 16 else None)
+    orientation = _orientation(source)
+    if orientation != 1:
         image = image.transpose(_UPRIGHT[orientation])
     if is_animated:
-        notes += ("only the first frame of an animation is printed. Save the frame you want as a PNG.",)
+        messages += ("only the first frame of an animation is printed. Save the frame you want as a PNG.",)
     if kind == "png" and not is_png:
         data = png_file(image)
-    elif image is not source or depth != 8 or source.info.get("interlace") or notes:
+    elif image is not source or depth != 8 or source.info.get("interlace") or messages:
         # Stored manifests hold digests of these very bytes.
         image.info = {}
         file = io.BytesIO()
@@ -148,11 +149,11 @@ def _normalised(source: ImageFile.ImageFile, data: bytes) -> _Read:
     known: dict[str, Any] = {"thumbnail": thumbnail_of(image)}
     if bitmap.mode.endswith("A"):
         try:
-            return bitmap, notes, known | {"planes": bitmap.planes}
+            return bitmap, messages, known | {"planes": bitmap.planes}
         except ValueError:
             # Pillow forgives rows that a PDF viewer may not.
             bitmap = Bitmap.of(image)
-    return bitmap, notes, known
+    return bitmap, messages, known
 
 
 def _orientation(image: Image.Image) -> int:
@@ -162,7 +163,9 @@ def _orientation(image: Image.Image) -> int:
             found = Image.Image.getexif(image).get(_ORIENTATION)
     except _DAMAGE:
         return 1
-    return found if isinstance(found, int) and 1 <= found <= 8 else 1
+    if isinstance(found, int) and 1 <= found <= 8:
+        return found
+    return 1
 
 
 def _eight_bit(image: Image.Image, depth: int) -> Image.Image:
@@ -188,7 +191,9 @@ def _eight_bit(image: Image.Image, depth: int) -> Image.Image:
         return image.convert("LA" if grey_only else "RGBA")
     if image.mode in ("L", "LA", "RGB", "RGBA", "CMYK"):
         return image
-    return image.convert("L" if grey_only else "RGBA" if image.has_transparency_data else "RGB")
+    if grey_only:
+        return image.convert("L")
+    return image.convert("RGBA" if image.has_transparency_data else "RGB")
 
 
 def _to_srgb(source: Image.Image, mode: str) -> tuple[Conversion | None, tuple[str, ...]]:
@@ -203,10 +208,15 @@ def _in_srgb(
 ) -> tuple[Image.Image, tuple[str, ...]]:
     """`deep` is the file, if it is a PNG of 16 bits."""
     base = image.mode.removesuffix("A")
-    convert, notes = _to_srgb(source, base)
+    convert, messages = _to_srgb(source, base)
     if not convert:
-        return image.convert("RGB") if base == "CMYK" else image, notes
-    if deep and base == "RGB" and is_linear(convert, base) and (low := _low_bytes(deep)):
+        if base == "CMYK":
+            image = image.convert("RGB")
+        return image, messages
+    low = None
+    if deep and base == "RGB" and is_linear(convert, base):
+        low = _low_bytes(deep)
+    if low:
         converted = in_fine_steps(convert, image.convert(base), low.convert(base))
     else:
         converted = convert(image.convert(base))

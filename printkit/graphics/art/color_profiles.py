@@ -1,6 +1,7 @@
 """Converts pixels to sRGB from the colour profile or gamma that their file declares."""
 
 import io
+import math
 from collections.abc import Callable
 
 from PIL import Image, ImageChops, ImageCms
@@ -25,9 +26,15 @@ def conversion(image: Image.Image, mode: str) -> Conversion | None:
     gamma = 0 if "srgb" in image.info else image.info.get("gamma", 0)
     if not gamma or abs(gamma / _USUAL_GAMMA - 1) < _GAMMA_TOLERANCE:
         return None
-    light = [(level / 255) ** (1 / gamma) for level in range(256)]
-    levels = [round(255 * (12.92 * x if x <= 0.0031308 else 1.055 * x ** (1 / 2.4) - 0.055)) for x in light]
+    levels = [_srgb_level((level / 255) ** (1 / gamma)) for level in range(256)]
     return lambda pixels: pixels.point(levels * len(mode))
+
+
+def _srgb_level(light: float) -> int:
+    """The level from 0 to 255 that stands for an amount of light from 0 to 1."""
+    if light <= 0.0031308:
+        return round(255 * (12.92 * light))
+    return round(255 * (1.055 * math.pow(light, 1 / 2.4) - 0.055))
 
 
 def _by_profile(profile: ImageCms.ImageCmsProfile, mode: str) -> Conversion | None:
@@ -62,4 +69,5 @@ def in_fine_steps(convert: Conversion, high: Image.Image, low: Image.Image) -> I
 
 
 def is_linear(convert: Conversion, mode: str) -> bool:
+    """Are the file's levels amounts of light? Then its darkest one is already clearly above black."""
     return convert(Image.new(mode, (1, 1), (1,) * len(mode))).tobytes()[0] > 8

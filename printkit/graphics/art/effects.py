@@ -1,4 +1,4 @@
-"""An SVG with filters, masks, patterns, markers or text → pixels, by resvg."""
+"""Renders an SVG that has filters, masks, patterns, markers or text as pixels, with resvg."""
 
 import io
 import math
@@ -41,36 +41,38 @@ class SvgFonts(NamedTuple):
     def of(cls, folder: Path) -> "SvgFonts":
         import uharfbuzz
 
-        files, families = [], {_BUILT_IN, *_GENERIC}
+        files = []
+        families = {_BUILT_IN, *_GENERIC}
         letters = set(uharfbuzz.Face(pymupdf_fonts.myfont(_BUILT_IN_FILES[0])).unicodes)
         for name in font_names(folder):
             try:
-                typefaces = read_font_file(folder, name)
+                font_files = read_font_file(folder, name)
             except ValueError:
                 # The text engine reports it.
                 continue
             files.append((folder / name).read_bytes())
-            for typeface in typefaces:
-                families.add(typeface.families[0])
-                letters.update(typeface.typeface.unicodes)
+            for font_file in font_files:
+                families.add(font_file.families[0])
+                letters.update(font_file.typeface.unicodes)
         return cls(tuple(files), frozenset(families), frozenset(letters))
 
     def warnings(self, effects: Effects) -> list[str]:
         remedy = "Add a font under fonts/, or convert the text to paths."
-        absent = {names[0]: None for names in effects.families if self.families.isdisjoint(names)}
-        found = [
-            f'its font "{shorten(name)}" is not in fonts/, so {_BUILT_IN} stands in. {remedy}'
-            for name in absent
-        ]
-        if missing := [
-            each for each in effects.letters if ord(each) not in self.letters and each.isprintable()
-        ]:
-            found.append(f'no font has "{shorten("".join(missing), 20)}" for its text. {remedy}')
+        absent = [names[0] for names in effects.families if self.families.isdisjoint(names)]
+        found = []
+        for name in dict.fromkeys(absent):
+            found.append(f'its font "{shorten(name)}" is not in fonts/, so {_BUILT_IN} stands in. {remedy}')
+        missing = ""
+        for letter in effects.letters:
+            if ord(letter) not in self.letters and letter.isprintable():
+                missing += letter
+        if missing:
+            found.append(f'no font has "{shorten(missing, 20)}" for its text. {remedy}')
         return found
 
 
 def pixel_size(art: Art, scale: float) -> tuple[int, int]:
-    """For printing at `scale` millimetres to a unit."""
+    """The pixels across and down with which to render art, at `scale` millimetres to a unit."""
     width, height = art.width * scale / 25.4, art.height * scale / 25.4
     area = max(width * height, 1e-9)
     fine = _FINE_PIXELS_WITH_TEXT if art.effects and art.effects.letters else _FINE_PIXELS
@@ -79,7 +81,10 @@ def pixel_size(art: Art, scale: float) -> tuple[int, int]:
 
 
 def rendered(art: Art, size: tuple[int, int], fonts: SvgFonts) -> scene.Bitmap:
-    """Raises `ValueError`. resvg has a process to itself, as nothing bounds its time or its memory."""
+    """The art as a bitmap. resvg has a process to itself, as nothing bounds its time or its memory.
+
+    Raises `ValueError`.
+    """
     assert art.effects
     page = f'viewBox="0 0 {art.width!r} {art.height!r}" width="{size[0]}" height="{size[1]}"'
     source = f'<svg xmlns="{SVG}" {page} preserveAspectRatio="none">{art.effects.source}</svg>'

@@ -7,16 +7,19 @@ from concurrent.futures import CancelledError, Future
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from printkit.core import workers
 from printkit.core.colors import Color
 from printkit.core.workers import WorkerLost
 from printkit.graphics import scene
-from printkit.graphics.art.bitmaps import weight_of
-from printkit.graphics.art.effects import SvgFonts, pixel_size, rendered
 from printkit.graphics.art.loading import faults_named, load_art
 from printkit.graphics.art.model import Art
 from printkit.graphics.geometry import scaling
+
+# `effects` is slow to load, and is imported only for art that has some.
+if TYPE_CHECKING:
+    from printkit.graphics.art.effects import SvgFonts
 
 _HELD_BYTES = 40_000_000
 # Files to prepare ahead, beyond one for each worker.
@@ -32,8 +35,8 @@ class ArtLibrary:
         self._lock = threading.RLock()
         self._held: OrderedDict[object, Art] = OrderedDict()
         self._weight = 0
-        # If proofing looked into the last pictures, it will look into the next.
-        self._is_looked_into = False
+        # If proofing needed thumbnails of the last pictures, it will need those of the next.
+        self._needs_thumbnails = False
         self._started: dict[object, Future[Art]] = {}
         self._lists: list[Iterable[str]] = []
         # For each expected file, its list and its place there.
@@ -47,19 +50,26 @@ class ArtLibrary:
         """`color` is SVG's `currentColor`, and `lang` its `systemLanguage`."""
         with self._lock:
             if file not in self._held:
-                self._is_looked_into = any(
-                    map(_is_looked_into, islice(reversed(self._held.values()), _AHEAD))
-                )
+                latest = islice(reversed(self._held.values()), _AHEAD)
+                self._needs_thumbnails = any(map(_has_thumbnail, latest))
                 for name in self._following(file):
                     self._start(name, partial(self._read, name, ahead=True))
             art = self._get(file, lambda: self._read(file))
-            varied = (file, color if art.uses_color else None, lang if art.uses_lang else "en")
-            return art if varied == (file, None, "en") else self._get(varied, lambda: self._read(*varied))
+            # Art that depends on neither is shared by all colours and languages.
+            if not art.uses_color:
+                color = None
+            if not art.uses_lang:
+                lang = "en"
+            if color is None and lang == "en":
+                return art
+            return self._get((file, color, lang), lambda: self._read(file, color, lang))
 
     def placed(self, art: Art, scale: float) -> scene.Node:
         """What to draw for art that is printed at `scale` millimetres to a unit."""
         if not art.effects:
             return art.node
+        from printkit.graphics.art.effects import pixel_size
+
         with self._lock:
             size = pixel_size(art, scale)
             # The next pieces' art most likely goes into the same box.
@@ -107,7 +117,7 @@ class ArtLibrary:
 
     def _read(self, file: str, color: Color | None = None, lang: str = "en", *, ahead: bool = False) -> Art:
         art = load_art(self._folder, file, color, lang, ahead=ahead)
-        if ahead and self._is_looked_into and isinstance(art.node, scene.Image):
+        if ahead and self._needs_thumbnails and isinstance(art.node, scene.Image):
             _ = art.node.bitmap.thumbnail
         if not (art.effects and art.effects.letters):
             return art
@@ -116,19 +126,24 @@ class ArtLibrary:
         )
 
     def _render(self, art: Art, size: tuple[int, int]) -> Art:
+        from printkit.graphics.art.effects import SvgFonts, rendered
+
         with faults_named(art.file):
-            bitmap = rendered(art, size, self._fonts if art.effects and art.effects.letters else SvgFonts())
+            has_text = art.effects and art.effects.letters
+            bitmap = rendered(art, size, self._fonts if has_text else SvgFonts())
         return Art(
             scene.Image(bitmap, scaling(art.width, art.height)),
             art.width,
             art.height,
-            weight=weight_of(bitmap),
+            weight=bitmap.weight,
         )
 
     @cached_property
-    def _fonts(self) -> SvgFonts:
+    def _fonts(self) -> "SvgFonts":
+        from printkit.graphics.art.effects import SvgFonts
+
         return SvgFonts.of(self._folder)
 
 
-def _is_looked_into(art: Art) -> bool:
+def _has_thumbnail(art: Art) -> bool:
     return isinstance(art.node, scene.Image) and "thumbnail" in vars(art.node.bitmap)

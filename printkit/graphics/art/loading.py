@@ -9,14 +9,11 @@ from printkit.core.colors import Color
 from printkit.core.errors import InputError, shorten
 from printkit.core.files import find_file, read_bytes
 from printkit.graphics import geometry, polygons, regions, scene
-from printkit.graphics.art.bitmaps import read_bitmap, weight_of
 from printkit.graphics.art.model import Art
 from printkit.graphics.art.svg.tree import is_svg
 from printkit.graphics.geometry import Matrix, scaling
 from printkit.graphics.regions import Region
 from printkit.graphics.scene import Group, Node, Shape
-
-# A design's SVG and bitmap files → scene nodes.
 
 
 def load_art(
@@ -29,14 +26,17 @@ def load_art(
     path = find_file(folder, name)
     with faults_named(name):
         data = read_bytes(path, name, limits.IMAGE_BYTES)
+        # Both readers are slow to load, and many designs need neither.
         if is_svg(data):
-            from printkit.graphics.art.svg.reading import load_svg  # The SVG reader is slow to load.
+            from printkit.graphics.art.svg.reading import load_svg
 
             art = load_svg(data, color, lang, (folder, path.parent), ahead=ahead)
         else:
+            from printkit.graphics.art.bitmaps import read_bitmap
+
             bitmap, warnings = read_bitmap(data)
             size = bitmap.width, bitmap.height
-            art = Art(scene.Image(bitmap, scaling(*size)), *size, size, warnings, weight=weight_of(bitmap))
+            art = Art(scene.Image(bitmap, scaling(*size)), *size, size, warnings, weight=bitmap.weight)
     return art._replace(
         file=name, warnings=tuple(f'"{shorten(name)}": {warning}' for warning in art.warnings)
     )
@@ -44,6 +44,7 @@ def load_art(
 
 @contextmanager
 def faults_named(name: str) -> Iterator[None]:
+    """Turns whatever goes wrong in reading a picture into a `ValueError` that names its file."""
     try:
         yield
     except InputError as error:
@@ -54,11 +55,8 @@ def faults_named(name: str) -> Iterator[None]:
         raise ValueError(f'"{shorten(name)}": {error}') from None
 
 
-# An SVG file → the outline of what it draws.
-
-
 def read_silhouette(folder: Path, name: str) -> geometry.Path:
-    """Of all that is filled, or else of what its lines enclose. Raises `ValueError`."""
+    """The outline of all that an SVG fills, or else of what its lines enclose. Raises `ValueError`."""
     art = load_art(folder, name)
     shapes = list(_shapes(art.node, geometry.IDENTITY, ()))
     if sum(len(shape.path) for shape, _ in shapes) > limits.OUTLINE_POINTS:
@@ -66,13 +64,17 @@ def read_silhouette(folder: Path, name: str) -> geometry.Path:
             f'"{shorten(name)}" is past the limit of {limits.OUTLINE_POINTS:,} points for an outline. '
             "Save a file with the outline alone."
         )
-    areas = [_painted(shape, clips) for shape, clips in shapes if shape.fill is not None]
+    areas = []
+    lines = []
+    for shape, clips in shapes:
+        if shape.fill is None:
+            lines += regions.finely_flattened(shape.path)
+        else:
+            areas.append(_painted(shape, clips))
     # Icons often come on a square of colour, which is no part of their form.
     figures = [area for area in areas if sum(map(polygons.area, area)) < 0.999 * art.width * art.height]
-    lines = (
-        line for shape, _ in shapes if shape.fill is None for line in regions.finely_flattened(shape.path)
-    )
-    if not (region := regions.union(figures) or regions.enclosed(lines) or regions.union(areas)):
+    region = regions.union(figures) or regions.enclosed(lines) or regions.union(areas)
+    if not region:
         raise ValueError(f'"{shorten(name)}" has no shape to follow. Give an SVG file with a closed path.')
     return geometry.polygon_path(*region)
 
@@ -92,4 +94,6 @@ def _shapes(
 
 def _painted(shape: Shape, clips: tuple[Shape, ...]) -> Region:
     region = regions.filled(regions.finely_flattened(shape.path), shape.even_odd)
-    return regions.common(region, _painted(clips[0], clips[1:])) if clips else region
+    if clips:
+        return regions.common(region, _painted(clips[0], clips[1:]))
+    return region

@@ -1,4 +1,4 @@
-"""Glyphs of colour fonts → scene nodes, since a PDF's or an SVG's own text has only one colour."""
+"""Draws the glyphs of colour fonts as scene nodes, since a PDF's or an SVG's own text has one colour."""
 
 import io
 import math
@@ -13,7 +13,7 @@ from printkit.core import interrupts, limits
 from printkit.core.colors import Color
 from printkit.core.errors import InputError
 from printkit.graphics.geometry import IDENTITY, Matrix, Path, Point, chain, moved_path, rect_path
-from printkit.graphics.scene import Bitmap, Gradient, Group, Image, Node, Paint, Shape
+from printkit.graphics.scene import Bitmap, Gradient, Group, Image, Node, Paint, Shape, padded_stops
 from printkit.graphics.text.font import EM, Font, Ink
 from printkit.graphics.text.lines import Run
 
@@ -25,17 +25,18 @@ _PICTURES: WeakKeyDictionary[Font, dict[tuple[int, Color], Group]] = WeakKeyDict
 
 def color_glyphs(runs: Iterable[Run]) -> list[Node]:
     """What shows for those runs whose font is in colour. Their own text is then left invisible."""
-    return [
-        Group((picture(run.font, glyph, run.color),), matrix)
-        for run in runs
-        if run.font.has_color
-        for glyph, matrix in run.placed()
-        if run.font.ink(glyph) != Ink()
-    ]
+    nodes: list[Node] = []
+    for run in runs:
+        if not run.font.has_color:
+            continue
+        for glyph, matrix in run.placed():
+            if run.font.ink(glyph) != Ink():
+                nodes.append(Group((picture(run.font, glyph, run.color),), matrix))
+    return nodes
 
 
 def picture(font: Font, glyph: int, color: Color) -> Group:
-    """In the font's own measures. `color` is for the parts that take the text's."""
+    """One glyph of a colour font, in the font's measures. `color` is for parts that take the text's."""
     known = _PICTURES.setdefault(font, {})
     if (glyph, color) not in known:
         known[glyph, color] = Group(tuple(_nodes(font, glyph, color)), shared=True)
@@ -45,7 +46,9 @@ def picture(font: Font, glyph: int, color: Color) -> Group:
 def _nodes(font: Font, glyph: int, color: Color) -> list[Node]:
     if font.typeface.glyph_has_color_paint(glyph) or font.typeface.get_glyph_color_layers(glyph):
         return _Vectors(font).of(glyph, color) or [_rendered(font, glyph, color)]
-    return [_stored(font, glyph) if font.in_color(glyph) else Shape(font.path(glyph), color)]
+    if font.in_color(glyph):
+        return [_stored(font, glyph)]
+    return [Shape(font.path(glyph), color)]
 
 
 def _stored(font: Font, glyph: int) -> Image:
@@ -163,14 +166,9 @@ class _Vectors:
         """The stretch of a colour line between two offsets, where offset 1 is a `step` from the `origin`."""
         if line.extend != hb.PaintExtend.PAD or last <= first:
             return None
-        stops = [
-            ((offset - first) / (last - first), Color(*paint[:3]), paint.alpha / 255)
-            for offset, _, paint in sorted(line.color_stops, key=lambda stop: stop.offset)
-        ]
-        stops = (
-            [(0.0, *stops[0][1:])] * (stops[0][0] > 0) + stops + [(1.0, *stops[-1][1:])] * (stops[-1][0] < 1)
-        )
-        start, end = (
-            (origin[0] + step[0] * offset, origin[1] + step[1] * offset) for offset in (first, last)
-        )
-        return Gradient(tuple(stops), start, end, radius, self._matrices[-1])
+        stops = []
+        for offset, _, paint in sorted(line.color_stops, key=lambda stop: stop.offset):
+            stops.append(((offset - first) / (last - first), Color(*paint[:3]), paint.alpha / 255))
+        start = origin[0] + step[0] * first, origin[1] + step[1] * first
+        end = origin[0] + step[0] * last, origin[1] + step[1] * last
+        return Gradient(padded_stops(stops), start, end, radius, self._matrices[-1])

@@ -6,10 +6,10 @@ from printkit.graphics import geometry
 from printkit.graphics.formats.numbers import number, numbers
 from printkit.graphics.geometry import Box, Polygon
 
-# The lines that a machine cuts and scores on one sheet.
-
 
 class Polyline(NamedTuple):
+    """Straight lines through some points, and back to the first if it is `closed`."""
+
     points: Polygon
     closed: bool
 
@@ -27,10 +27,8 @@ class CutPlan(NamedTuple):
         return geometry.bounds(point for line in (*self.scores, *self.cuts) for point in line.points)
 
 
-# Cut lines → an SVG file of plain paths in millimetres.
-
-
 def cut_svg(plan: CutPlan) -> str:
+    """An SVG file of plain paths in millimetres: blue to score, and red to cut."""
     import svgwrite
 
     size = f"{number(plan.width)}mm", f"{number(plan.height)}mm"

@@ -1,4 +1,4 @@
-"""Cut lines → a DXF file (R2010) in millimetres, with y running up from the foot of the page."""
+"""Writes cut lines as a DXF file (R2010) in millimetres, with y running up from the foot of the page."""
 
 import io
 
@@ -10,6 +10,7 @@ from printkit.graphics.formats.cut_lines import CutPlan
 
 
 def cut_dxf(plan: CutPlan) -> bytes:
+    """The file, with scores and cuts on layers of their own."""
     # This is ezdxf's only way to leave out the clock and its random identifiers.
     options = ezdxf.options  # type: ignore[attr-defined]
     before, options.write_fixed_meta_data_for_testing = options.write_fixed_meta_data_for_testing, True

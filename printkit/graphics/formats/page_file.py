@@ -1,4 +1,4 @@
-"""One page → a file in the format that its name ends in."""
+"""Writes one page as a file in the format that its name ends in."""
 
 import io
 import os
@@ -24,7 +24,8 @@ def write_page(page: Page, path: str | os.PathLike[str], *, where: str, title: s
         case ".svg":
             write_output(path, svg_page(page, title=title))
         case ".pdf":
-            write_pdf([page], pdf := io.BytesIO(), title=title, lang=lang)
+            pdf = io.BytesIO()
+            write_pdf([page], pdf, title=title, lang=lang)
             write_output(path, pdf.getvalue())
         case _:
             raise InputError(where, "the name tells the format. End it in .png, .svg or .pdf.")

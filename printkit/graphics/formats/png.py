@@ -1,4 +1,7 @@
-"""Writes pages as PNG files, one by one or together in a grid."""
+"""Writes pages as PNG files, one by one or together in a grid.
+
+A page is rendered from the PDF that it makes, so the two cannot differ.
+"""
 
 import io
 import threading
@@ -18,10 +21,7 @@ from printkit.graphics.scene import Page
 T = TypeVar("T")
 
 
-# Pages → PNG, by rendering the PDF that they make, so the two cannot differ.
-
-
-_Size = tuple[int, int]
+Size = tuple[int, int]
 # One worker's PDF: large enough to share fonts and art, and small enough to keep every core busy.
 _BATCH_PAGES = 12
 _BATCH_PIXELS = 10_000_000
@@ -29,8 +29,8 @@ _BATCH_PIXELS = 10_000_000
 _PDFIUM = threading.Lock()
 
 
-def pixel_size(page: Page, dpi: float) -> _Size:
-    """Raises `InputError` past the limit."""
+def pixel_size(page: Page, dpi: float) -> Size:
+    """A page's width and height in pixels. Raises `InputError` past the limit."""
     width, height = (max(1, round(side * dpi / 25.4)) for side in (page.width, page.height))
     if width * height > limits.RENDER_PIXELS:
         message = f"{width:,} × {height:,} pixels are past the limit of {limits.RENDER_PIXELS:,}."
@@ -51,12 +51,9 @@ def files(
 
 
 def png_bytes(page: Page, dpi: float) -> bytes:
+    """One page as a PNG file."""
     (data,) = files([page], dpi)
     return data
-
-
-def encode(image: Image, dpi: float) -> bytes:
-    return png_file(image, dpi)
 
 
 def _rendered(
@@ -67,8 +64,8 @@ def _rendered(
         yield from batch
 
 
-def _batches(pages: Iterator[Page], dpi: float) -> Iterator[tuple[bytes, list[_Size]]]:
-    def batch(page: Page | None, sizes: list[_Size]) -> Iterator[Page]:
+def _batches(pages: Iterator[Page], dpi: float) -> Iterator[tuple[bytes, list[Size]]]:
+    def batch(page: Page | None, sizes: list[Size]) -> Iterator[Page]:
         while page:
             sizes.append(pixel_size(page, dpi))
             yield page
@@ -76,12 +73,13 @@ def _batches(pages: Iterator[Page], dpi: float) -> Iterator[tuple[bytes, list[_S
             page = None if is_full else next(pages, None)
 
     for first in pages:
-        sizes: list[_Size] = []
-        write_pdf(batch(first, sizes), pdf := io.BytesIO(), title="")
+        sizes: list[Size] = []
+        pdf = io.BytesIO()
+        write_pdf(batch(first, sizes), pdf, title="")
         yield pdf.getvalue(), sizes
 
 
-def _render_batch(pdf: bytes, sizes: list[_Size], transparent: bool, finish: Callable[[Image], T]) -> list[T]:
+def _render_batch(pdf: bytes, sizes: list[Size], transparent: bool, finish: Callable[[Image], T]) -> list[T]:
     import pypdfium2
     from pypdfium2 import raw
 
@@ -106,12 +104,6 @@ def _unchanged(image: Image) -> Image:
     return image
 
 
-# Pages of one size → one PNG file that holds them in a grid.
-
-
-Size = tuple[int, int]
-
-
 def mosaic(pages: Iterable[Page], dpi: float, cells: Sequence[Size], grid: Size) -> bytes:
     """`cells` give each page's column and row. Each is drawn alone, so that none tints its neighbour."""
     sheet = None
@@ -119,4 +111,4 @@ def mosaic(pages: Iterable[Page], dpi: float, cells: Sequence[Size], grid: Size)
         sheet = sheet or new_image("RGB", (image.width * grid[0], image.height * grid[1]), "white")
         sheet.paste(image, (column * image.width, row * image.height))
     assert sheet is not None
-    return encode(sheet, 72)
+    return png_file(sheet, 72)

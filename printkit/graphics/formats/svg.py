@@ -1,4 +1,4 @@
-"""A page → an SVG file in true millimetres. Text is drawn as outlines, so it needs no font."""
+"""Writes a page as an SVG file in true millimetres. Text is drawn as outlines, so it needs no font."""
 
 import base64
 import hashlib
@@ -137,8 +137,12 @@ class _Writer:
     def _run(self, run: Run) -> Any:
         uses, x = [], 0
         for glyph in run.font.decode(run.glyphs):
-            if outline := self._glyph(run.font, glyph.id):
-                uses.append(self._svg.use(outline, x=x + glyph.dx, **({"y": glyph.dy} if glyph.dy else {})))
+            outline = self._glyph(run.font, glyph.id)
+            if outline:
+                use = self._svg.use(outline, x=x + glyph.dx)
+                if glyph.dy:
+                    use["y"] = glyph.dy
+                uses.append(use)
             x += glyph.advance
         scale = run.size / EM
         return self._holding(

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import printkit
-from printkit.graphics.formats.png import encode
+from printkit.core.pixels import png_file
 from tests.sheets.printed import color_of, deck
 
 DIE = 'shape = "die"\nsize = 16\nfaces = [1, 2, 3, 4, 5, 5]'
@@ -195,6 +195,6 @@ def test_too_many_pixels_are_refused(run, write_design):
 @pytest.mark.parametrize(("mode", "size"), [("RGB", (1, 1)), ("RGB", (7, 129)), ("RGBA", (33, 64))])
 def test_every_pixel_survives_the_png_writer(mode, size):
     noise = Image.frombytes(mode, size, random.Random(1).randbytes(size[0] * size[1] * len(mode)))
-    data = encode(noise, 300)
+    data = png_file(noise, 300)
     Image.open(io.BytesIO(data)).verify()
     assert Image.open(io.BytesIO(data)).tobytes() == noise.tobytes()

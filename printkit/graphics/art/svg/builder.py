@@ -1,4 +1,4 @@
-"""Turns an SVG's elements, and the pictures that it embeds, into scene nodes."""
+"""Turns an SVG's elements into scene nodes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,11 +15,10 @@ from printkit.graphics.art.svg.styles import MARKERS, Style
 from printkit.graphics.art.svg.tree import Element, check_depth
 from printkit.graphics.geometry import IDENTITY, Box, Matrix, Point, is_flat
 
-# SVG elements → scene nodes.
-
-
 _AS_PNG = "Remove it, or export the art as PNG."
-_FINISHES = frozenset("clip-path opacity transform translate rotate scale filter mask mix-blend-mode".split())
+_GROUP_PROPERTIES = frozenset(
+    "clip-path opacity transform translate rotate scale filter mask mix-blend-mode".split()
+)
 # These draw nothing where they stand.
 _DEFINITIONS = frozenset(
     "defs symbol style title desc metadata clipPath mask filter marker pattern linearGradient radialGradient "
@@ -29,13 +28,17 @@ _DEFINITIONS = frozenset(
 
 
 class Builder:
-    """One that `measures` gives every shape, painted or not, and unclipped: what bounding boxes count."""
+    """Draws one SVG.
+
+    With `measures` it gives every shape, painted or not, and unclipped: that is what bounding boxes count.
+    """
 
     def __init__(self, document: Document, pictures: SvgPictures, *, measures: bool = False) -> None:
         self._document, self._pictures, self._measures = document, pictures, measures
         self._painter = ShapePainter(document)
 
     def picture(self) -> list[scene.Node]:
+        """The nodes of the whole SVG, bottom first."""
         document = self._document
         root, size = document.tree.root, document.size
         if any(element.tag.startswith(("animate", "set")) for element in document.tree.elements):
@@ -49,7 +52,7 @@ class Builder:
             return builder._viewport(root, style | {"overflow": "visible"}, (0, 0, *size), 0)
 
         paper = self._painter.shapes(geometry.rect_path((0, 0, *size)), {"fill": paper_of(style)}, size)
-        return self._finished(root, paper + content(self), style, size, 0, content)
+        return self._grouped(root, paper + content(self), style, size, 0, content)
 
     def _draw(
         self, element: Element, parent: Style, view: Point, depth: int, user: Element | None = None
@@ -67,12 +70,12 @@ class Builder:
                 return []
             shape = document.styles.resolved(element, style)
             nodes = self._content(shape, style, view, depth, user)
-            if shape.tag != "use" and _FINISHES.isdisjoint(style):
+            if shape.tag != "use" and _GROUP_PROPERTIES.isdisjoint(style):
                 return nodes
             content = partial(Builder._content, element=shape, style=style, view=view, depth=depth, user=user)
             # A clone's place is a last transform, which moves its clip too.
             place = offset(shape, view) if shape.tag == "use" else IDENTITY
-            return self._finished(element, nodes, style, view, depth, content, place)
+            return self._grouped(element, nodes, style, view, depth, content, place)
         except values.Unreadable as error:
             raise ValueError(f"line {element.line}, <{element.tag}>: {error}") from None
 
@@ -86,35 +89,11 @@ class Builder:
         if tag in ("g", "a"):
             return self._children(element.children, style, view, depth)
         if tag == "switch":
-            choices = [
-                child for child in element.children if " " not in child.tag and document.applies(child)
-            ]
-            drawn = [child for child in choices if child.tag not in _DEFINITIONS]
-            # Diagram editors follow each label in HTML with the same as SVG text.
-            drawn.sort(key=lambda child: child.tag == "foreignObject")
-            return self._children(drawn[:1], style, view, depth)
+            return self._children(self._chosen(element), style, view, depth)
         if tag in ("svg", "symbol"):
-            width, height = (
-                measure(user or element, name, view, measure(element, name, view, whole))
-                for name, whole in zip(("width", "height"), view, strict=True)
-            )
-            if tag == "symbol" and document.shows_symbols_whole:
-                style = {"overflow": "visible"} | style
-            port = measure(element, "x", view), measure(element, "y", view), width, height
-            return self._viewport(element, style, port, depth)
+            return self._inner_picture(element, style, view, depth, user)
         if tag == "use":
-            if not (target := document.tree.linked(element.get("href"))):
-                what = f'a clone of "{shorten(element.get("href"), 40)}", which is not in this file,'
-                document.leave_out(what, "Unlink the clone.")
-                return []
-            paints = {
-                "context-fill": style.get("fill", "black"),
-                "context-stroke": style.get("stroke", "none"),
-            }
-            context = {
-                name: style.get(paint, "none") if paint in paints else paint for name, paint in paints.items()
-            }
-            return self._draw(target, style | context, view, depth + 1, element)
+            return self._clone(element, style, view, depth)
         if tag in ("text", "flowRoot"):
             if _has_words(element) and tag == "flowRoot":
                 document.leave_out("flowed text", "Convert it to text (Inkscape: Text > Convert to Text).")
@@ -129,6 +108,43 @@ class Builder:
         else:
             return self._pictures.place(element, view)
         return []
+
+    def _chosen(self, switch: Element) -> list[Element]:
+        """The one child of a `switch` that is drawn, if any is."""
+        drawn = []
+        for child in switch.children:
+            if " " not in child.tag and child.tag not in _DEFINITIONS and self._document.applies(child):
+                drawn.append(child)
+        # Diagram editors follow each label in HTML with the same as SVG text.
+        drawn.sort(key=lambda child: child.tag == "foreignObject")
+        return drawn[:1]
+
+    def _inner_picture(
+        self, element: Element, style: Style, view: Point, depth: int, user: Element | None
+    ) -> list[scene.Node]:
+        """A nested `svg` or a `symbol`. The `use` element that asks for it may set its size."""
+        width = measure(element, "width", view, view[0])
+        height = measure(element, "height", view, view[1])
+        if user:
+            width = measure(user, "width", view, width)
+            height = measure(user, "height", view, height)
+        if element.tag == "symbol" and self._document.shows_symbols_whole:
+            style = {"overflow": "visible"} | style
+        port = measure(element, "x", view), measure(element, "y", view), width, height
+        return self._viewport(element, style, port, depth)
+
+    def _clone(self, use: Element, style: Style, view: Point, depth: int) -> list[scene.Node]:
+        target = self._document.tree.linked(use.get("href"))
+        if not target:
+            what = f'a clone of "{shorten(use.get("href"), 40)}", which is not in this file,'
+            self._document.leave_out(what, "Unlink the clone.")
+            return []
+        context = {"context-fill": style.get("fill", "black"), "context-stroke": style.get("stroke", "none")}
+        for name, paint in context.items():
+            # A clone within a clone may pass on the paint of the outer one.
+            if paint in context:
+                context[name] = style.get(paint, "none")
+        return self._draw(target, style | context, view, depth + 1, use)
 
     def _shape(self, element: Element, style: Style, view: Point) -> list[scene.Node]:
         document = self._document
@@ -150,7 +166,10 @@ class Builder:
         return self._painter.shapes(path, style, view) if len(path) > 1 else []
 
     def _children(self, children: list[Element], style: Style, view: Point, depth: int) -> list[scene.Node]:
-        return [node for child in children for node in self._draw(child, style, view, depth + 1)]
+        nodes = []
+        for child in children:
+            nodes += self._draw(child, style, view, depth + 1)
+        return nodes
 
     def _viewport(self, element: Element, style: Style, port: Box, depth: int) -> list[scene.Node]:
         if min(port[2:]) < 1e-9:
@@ -162,7 +181,7 @@ class Builder:
             return nodes
         return [scene.Group(tuple(nodes), clip=geometry.rect_path(port))]
 
-    def _finished(
+    def _grouped(
         self,
         element: Element,
         nodes: list[scene.Node],
@@ -187,12 +206,17 @@ class Builder:
             if "filter" in style and document.needs_box(style["filter"]):
                 document.filtered_boxes[element] = bounds()
         nodes = _moved(nodes, place)
-        if (opacity := values.share(style.get("opacity", "1"))) < 1 and not self._measures:
-            nodes = [scene.Group(tuple(nodes), opacity=opacity)] if opacity and nodes else []
+        opacity = values.share(style.get("opacity", "1"))
+        if opacity < 1 and not self._measures:
+            if opacity and nodes:
+                nodes = [scene.Group(tuple(nodes), opacity=opacity)]
+            else:
+                nodes = []
         return _moved(nodes, document.transform(element, style, view, bounds))
 
 
 def paper_of(root: Style) -> str:
+    """The background colour that the outermost element's style asks for."""
     return root.get("background-color") or root.get("background", "none")
 
 
@@ -203,4 +227,6 @@ def _has_words(element: Element) -> bool:
 def _moved(nodes: list[scene.Node], matrix: Matrix) -> list[scene.Node]:
     if matrix == IDENTITY:
         return nodes
-    return [scene.Group(tuple(nodes), matrix)] if nodes and not is_flat(matrix) else []
+    if not nodes or is_flat(matrix):
+        return []
+    return [scene.Group(tuple(nodes), matrix)]

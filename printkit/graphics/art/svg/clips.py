@@ -14,8 +14,9 @@ from printkit.graphics.scene import Group, Node, Shape
 def clipped(
     document: Document, nodes: list[Node], style: Style, view: Point, depth: int, bounds: Callable[[], Box]
 ) -> list[Node]:
-    """`bounds` gives the box of the element that `nodes` draw."""
-    if not nodes or (reference := style.get("clip-path", "none")) == "none":
+    """An element's nodes, cut to the clip path that its style names. `bounds` gives the element's box."""
+    reference = style.get("clip-path", "none")
+    if not nodes or reference == "none":
         return nodes
     check_depth(depth)
     clip = document.tree.linked(reference)
@@ -27,13 +28,19 @@ def clipped(
     if clip.get("clipPathUnits") == "objectBoundingBox":
         x, y, width, height = bounds()
         matrix = chain((width, 0, 0, height, x, y), matrix)
-    areas = [area for child in clip.children for area in _area(document, child, own, matrix, view, depth + 1)]
     # A scene's clip is one path with one rule, so even-odd areas each clip a copy of their own.
-    regions = [(path, True) for path, even_odd in areas if even_odd]
-    if plain := [path for path, even_odd in areas if not even_odd]:
-        regions.append((tuple(part for path in plain for part in outlines.clockwise(path)), False))
+    regions = []
+    joined: list[geometry.Segment] = []
+    for child in clip.children:
+        for path, even_odd in _area(document, child, own, matrix, view, depth + 1):
+            if even_odd:
+                regions.append((path, True))
+            else:
+                joined += outlines.clockwise(path)
+    if joined:
+        regions.append((tuple(joined), False))
     if len(regions) > 1:
-        leaves = [leaf for node in nodes for leaf, _ in outlines.leaves(node, IDENTITY)]
+        leaves = [leaf for leaf, _ in outlines.leaves(Group(nodes), IDENTITY)]
         document.spend(len(regions) * len(leaves))
         # Where the copies overlap, paint that can be seen through would be laid on twice.
         document.has_effects |= any(isinstance(leaf, Shape) and leaf.fill_opacity < 1 for leaf in leaves)
@@ -62,5 +69,10 @@ def _area(
         return _area(document, target, style, chain(offset(shape, view), matrix), view, depth + 1)
     if shape.tag == "g":
         # Inkscape clips by groups, although browsers do not.
-        return [a for child in shape.children for a in _area(document, child, style, matrix, view, depth + 1)]
-    return [(geometry.moved_path(path, matrix), style.get("clip-rule") == "evenodd")] if len(path) > 1 else []
+        areas = []
+        for child in shape.children:
+            areas += _area(document, child, style, matrix, view, depth + 1)
+        return areas
+    if len(path) < 2:
+        return []
+    return [(geometry.moved_path(path, matrix), style.get("clip-rule") == "evenodd")]

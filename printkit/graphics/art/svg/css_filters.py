@@ -29,9 +29,9 @@ class _Function(NamedTuple):
 def written_out(tag: str, style: Style, bounds: Box, written: list[ElementTree.Element]) -> str:
     """The element's `filter`, with links to any filters that this adds to `written`."""
     try:
-        functions = [
-            _function(name, arguments, style) for name, arguments in _SPREADING.findall(style["filter"])
-        ]
+        functions = []
+        for name, arguments in _SPREADING.findall(style["filter"]):
+            functions.append(_function(name, arguments, style))
         reach = sum(function.reach for function in functions)
         if style.get("stroke", "none") != "none":
             reach += values.length(style.get("stroke-width", "1")) / 2

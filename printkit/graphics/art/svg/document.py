@@ -1,4 +1,4 @@
-"""The state of one SVG while it is being read, and its clip paths."""
+"""The state of one SVG while it is being read."""
 
 from collections.abc import Callable
 
@@ -9,14 +9,13 @@ from printkit.graphics.art.svg.styles import Cascade, Style
 from printkit.graphics.art.svg.tree import Element, Tree, check_size
 from printkit.graphics.geometry import IDENTITY, Box, Matrix, Path, Point, chain, translation
 
-# One SVG while it is being read: its tree and styles, the work spent, and what vectors cannot show.
-
-
 # CSS properties that come before `transform`.
 _STEPS = ("translate", "rotate", "scale")
 
 
 class Document:
+    """One SVG's tree and styles, the work spent on it, and what vectors cannot show of it."""
+
     def __init__(self, tree: Tree, size: Point, color: Color | None, lang: str) -> None:
         self.tree, self.size = tree, size
         self.base = {"color": color.hex} if color else {}
@@ -33,9 +32,11 @@ class Document:
         self._elements = self._characters = 0
 
     def leave_out(self, what: str, remedy: str) -> None:
+        """Warn that something is not drawn."""
         self.warnings[f"{what} is not supported, and is left out. {remedy}"] = None
 
     def spend(self, elements: int, characters: int = 0) -> None:
+        """Count elements and characters of path data towards the limits."""
         self._elements += elements
         self._characters += characters
         check_size(self._elements, self._characters)
@@ -50,7 +51,9 @@ class Document:
     def is_effect(self, name: str, value: str) -> bool:
         """Does a `filter` or `mask` do anything? Browsers pass over a link to nothing."""
         target = self.tree.linked(value)
-        return target.tag == name if target else name == "filter" and "(" in value.removeprefix("url(")
+        if target:
+            return target.tag == name
+        return name == "filter" and "(" in value.removeprefix("url(")
 
     def needs_box(self, effect: str) -> bool:
         """Must this `filter` be fitted to its element's size before resvg can draw it?"""
@@ -59,6 +62,7 @@ class Document:
         return "blur(" in effect or "drop-shadow(" in effect
 
     def outline(self, element: Element, view: Point) -> Path:
+        """A shape's path. An error in it names the element's line."""
         self.spend(0, len(element.get("d")) + len(element.get("points")))
         try:
             return outlines.outline(element, view)
@@ -67,9 +71,13 @@ class Document:
 
     def dashes(self, shape: Element, style: Style, view: Point) -> Style:
         """The true lengths, for a shape that gives its dashes as parts of its `pathLength`."""
-        if "stroke-dasharray" not in style or (stated := values.length(shape.get("pathLength") or "0")) <= 0:
+        if "stroke-dasharray" not in style:
             return {}
-        stretch, whole = outlines.length_of(self.outline(shape, view)) / stated, outlines.span("r", view)
+        stated = values.length(shape.get("pathLength") or "0")
+        if stated <= 0:
+            return {}
+        stretch = outlines.length_of(self.outline(shape, view)) / stated
+        whole = outlines.span("r", view)
         dash = values.dashes(style["stroke-dasharray"], whole)
         return {
             "stroke-dasharray": " ".join(repr(part * stretch) for part in dash) or "none",
@@ -79,20 +87,26 @@ class Document:
     def transform(
         self, element: Element, style: Style, view: Point, bounds: Callable[[], Box | None] = lambda: None
     ) -> Matrix:
+        """An element's whole transform. `bounds` gives its box, which few origins need."""
         steps = [f"{name}({style[name]})" for name in _STEPS if style.get(name, "none") != "none"]
         if not steps and "transform" not in style:
             return IDENTITY
         matrix = values.transform(style.get("transform", ""))
-        matrix = chain(matrix, values.transform("".join(steps))) if steps else matrix
-        box = bounds() if style.get("transform-box", "view-box") != "view-box" else None
+        if steps:
+            matrix = chain(matrix, values.transform("".join(steps)))
+        box = None
+        if style.get("transform-box", "view-box") != "view-box":
+            box = bounds()
         if box or "transform-origin" in style:
             x, y = values.origin(style.get("transform-origin", "0 0"), box or (0, 0, *view))
-            matrix = chain(translation(-x, -y), matrix, translation(x, y)) if x or y else matrix
+            if x or y:
+                matrix = chain(translation(-x, -y), matrix, translation(x, y))
         self.transforms[element] = matrix
         return matrix
 
 
 def offset(use: Element, view: Point) -> Matrix:
+    """Where a `use` element puts its clone."""
     return translation(measure(use, "x", view), measure(use, "y", view))
 
 

@@ -12,7 +12,7 @@ _XLINK = "http://www.w3.org/1999/xlink"
 
 
 def svg_without_metadata(data: bytes) -> bytes:
-    """It draws the same. Raises `ValueError`."""
+    """A copy of an SVG file that draws the same. Raises `ValueError`."""
     root = _copy(Tree(data).root)
     root.attrib |= {"xmlns": SVG, "xmlns:xlink": _XLINK}
     return ElementTree.tostring(root, "unicode").encode()

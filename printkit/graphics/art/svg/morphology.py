@@ -23,7 +23,7 @@ _FILTER = re.compile(r"""filter:\s*url\(\s*["']?#([^"')]+)""")
 
 
 def with_quick_morphology(source: str, page_pixels: int) -> str:
-    """Raises `ValueError` if it would still take minutes."""
+    """The SVG with its slow steps each split in two. Raises `ValueError` if it would still take minutes."""
     if "<feMorphology" not in source:
         return source
     root = ElementTree.fromstring(source)
@@ -36,7 +36,9 @@ def with_quick_morphology(source: str, page_pixels: int) -> str:
     reads = 0.0
     for name, scale, area in _filters_used(root, 1):
         pixels = min(area * scale**2, page_pixels)
-        for step in filters[name].findall("feMorphology") if name in filters else ():
+        if name not in filters:
+            continue
+        for step in filters[name].findall("feMorphology"):
             columns, rows = (2 * radius * scale for radius in _radii(step))
             if min(columns, rows) > 0 and columns * rows * (pixels or page_pixels) > _FEW_READS:
                 slow_steps[step] = filters[name]
@@ -78,6 +80,7 @@ def _filters_used(element: ElementTree.Element, scale: float) -> Iterator[tuple[
             yield name, scale, float(element.attrib[AREA])
     if element.tag == "svg" and (box := values.view_box(element.get("viewBox", ""))):
         width = element.get("width", "auto")
-        scale *= 1 if width == "auto" else values.length(width, box[2]) / box[2]
+        if width != "auto":
+            scale *= values.length(width, box[2]) / box[2]
     for child in element:
         yield from _filters_used(child, scale)

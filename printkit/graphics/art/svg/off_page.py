@@ -1,6 +1,5 @@
 """Finds out whether an SVG's drawing lies on its page, outside which nothing is printed."""
 
-import math
 from collections.abc import Iterator
 
 from printkit.graphics import geometry, scene
@@ -13,19 +12,21 @@ _UNIT_SQUARE = geometry.rect_path((0, 0, 1, 1))
 
 
 def is_mostly_off_page(drawing: scene.Node, size: Point) -> bool:
-    """By the boxes round its parts. A background says nothing of where the drawing is."""
+    """Judged by the boxes round its parts. A background says nothing of where the drawing is."""
     page = (0, 0, *size)
+    page_area = _area(page)
     whole_area = shown_area = 0.0
     shown_corners: list[Point] = []
     for box, is_rectangle in _parts(drawing, geometry.IDENTITY, None):
-        x, y, width, height = shown = _overlap(box, page)
-        if is_rectangle and _area(shown) >= 0.99 * _area(page):
+        x, y, width, height = geometry.overlap_of(box, page)
+        area = width * height
+        if is_rectangle and area >= 0.99 * page_area:
             continue
         whole_area += _area(box)
-        shown_area += _area(shown)
-        if _area(shown):
+        shown_area += area
+        if area:
             shown_corners += [(x, y), (x + width, y + height)]
-    if shown_corners and _area(geometry.bounds(shown_corners)) >= _FILLED * _area(page):
+    if shown_corners and _area(geometry.bounds(shown_corners)) >= _FILLED * page_area:
         return shown_area < _HARDLY_ANY * whole_area
     return shown_area < whole_area / 2
 
@@ -51,11 +52,12 @@ def _is_curved(path: Path) -> bool:
 
 
 def _box(path: Path, matrix: Matrix, pen: float = 0) -> Box:
-    """Round its points and handles, which is near enough and quick."""
-    numbers = [number for segment in path for number in segment[1:]]
-    xs, ys = numbers[::2], numbers[1::2]
-    left, top = min(xs) - pen / 2, min(ys) - pen / 2
-    return geometry.moved_box((left, top, max(xs) + pen / 2 - left, max(ys) + pen / 2 - top), matrix)
+    """The box round a path's points and handles, which is near enough and quick."""
+    left, top, right, bottom = geometry.rough_extent(path)
+    box = left - pen / 2, top - pen / 2, right - left + pen, bottom - top + pen
+    if matrix is geometry.IDENTITY:
+        return box
+    return geometry.moved_box(box, matrix)
 
 
 def _overlap(box: Box, clip: Box | None) -> Box:
@@ -63,4 +65,4 @@ def _overlap(box: Box, clip: Box | None) -> Box:
 
 
 def _area(box: Box) -> float:
-    return math.prod(box[2:])
+    return box[2] * box[3]

@@ -7,6 +7,7 @@ from printkit.graphics import geometry, polygons, scene
 from printkit.graphics.art.svg.tree import Element
 from printkit.graphics.art.svg.values import length, lengths
 from printkit.graphics.geometry import (
+    IDENTITY,
     Box,
     Matrix,
     Path,
@@ -23,15 +24,24 @@ _DOWN = frozenset(("y", "cy", "fy", "ry", "y1", "y2", "height"))
 
 def span(name: str, view: Point) -> float:
     """What 100% of the attribute `name` is, in a viewport of this size."""
-    return view[0] if name in _ACROSS else view[1] if name in _DOWN else math.hypot(*view) / math.sqrt(2)
+    if name in _ACROSS:
+        return view[0]
+    if name in _DOWN:
+        return view[1]
+    return math.hypot(*view) / math.sqrt(2)
 
 
 def measure(element: Element, name: str, view: Point, default: float = 0.0) -> float:
+    """The length that an attribute gives, in user units."""
     text = element.get(name)
-    return default if text in ("", "auto") else length(text, span(name, view))
+    if text in ("", "auto"):
+        return default
+    return length(text, span(name, view))
 
 
 def outline(element: Element, view: Point) -> Path:
+    """The path of one of the `SHAPES`. It is empty if the shape has no size."""
+
     def get(*names: str) -> list[float]:
         return [measure(element, name, view) for name in names]
 
@@ -41,12 +51,17 @@ def outline(element: Element, view: Point) -> Path:
         x1, y1, x2, y2 = get("x1", "y1", "x2", "y2")
         return geometry.line_path([(x1, y1), (x2, y2)])
     if element.tag in ("polyline", "polygon"):
-        numbers = lengths(element.get("points"))
-        points = list(zip(numbers[::2], numbers[1::2], strict=False))
-        return geometry.polygon_path(points) if element.tag == "polygon" else geometry.line_path(points)
+        points = geometry.as_points(lengths(element.get("points")))
+        if element.tag == "polygon":
+            return geometry.polygon_path(points)
+        return geometry.line_path(points)
     # A radius that is absent or negative is the same as the other.
-    across, down = (measure(element, name, view, -1) for name in ("rx", "ry"))
-    across, down = down if across < 0 else across, across if down < 0 else down
+    across = measure(element, "rx", view, -1)
+    down = measure(element, "ry", view, -1)
+    if across < 0:
+        across = down
+    elif down < 0:
+        down = across
     if element.tag == "rect":
         x, y, width, height = get("x", "y", "width", "height")
         across, down = min(across, width / 2), min(down, height / 2)
@@ -65,15 +80,19 @@ def outline(element: Element, view: Point) -> Path:
 
 
 def length_of(path: Path) -> float:
+    """The distance along a path."""
     from fontTools.misc.bezierTools import calcCubicArcLength
 
-    total, start, here = 0.0, (0.0, 0.0), (0.0, 0.0)
+    total = 0.0
+    start = here = (0.0, 0.0)
     for verb, *numbers in path:
-        *handles, end = list(zip(numbers[::2], numbers[1::2], strict=True)) or [start]
+        *handles, end = geometry.as_points(numbers) or [start]
         if verb == "M":
             start = end
+        elif handles:
+            total += calcCubicArcLength(here, *handles, end)
         else:
-            total += calcCubicArcLength(here, *handles, end) if handles else math.dist(here, end)
+            total += math.dist(here, end)
         here = end
     return total
 
@@ -89,7 +108,7 @@ def _parts(path: Path) -> list[list[Point]]:
     for verb, *numbers in path:
         if verb == "M":
             parts.append([])
-        parts[-1] += list(zip(numbers[::2], numbers[1::2], strict=True)) or parts[-1][:1]
+        parts[-1] += geometry.as_points(numbers) or parts[-1][:1]
     return parts
 
 
@@ -104,19 +123,20 @@ def leaves(node: scene.Node, matrix: Matrix) -> Iterator[tuple[scene.Node, Matri
 
 
 def node_bounds(node: scene.Node) -> Box | None:
-    return path_bounds(
-        geometry.moved_path(leaf.path, matrix)
-        if isinstance(leaf, scene.Shape)
-        else geometry.moved_path(geometry.rect_path((0, 0, 1, 1)), geometry.chain(leaf.matrix, matrix))
-        for leaf, matrix in leaves(node, geometry.IDENTITY)
-        if isinstance(leaf, scene.Shape | scene.Image)
-    )
+    """The least box round the shapes and images under `node`, without their strokes and clips."""
+    paths = []
+    for leaf, matrix in leaves(node, IDENTITY):
+        if isinstance(leaf, scene.Shape):
+            paths.append(geometry.moved_path(leaf.path, matrix))
+        elif isinstance(leaf, scene.Image):
+            square = geometry.rect_path((0, 0, 1, 1))
+            paths.append(geometry.moved_path(square, geometry.chain(leaf.matrix, matrix)))
+    return path_bounds(paths)
 
 
 def clockwise(path: Path) -> Path:
     """The same area, wound so that joining it to others cuts no holes where they overlap."""
-    pairs = (pair for loop in _parts(path) for pair in polygons.edges(loop))
-    if sum(a[0] * b[1] - b[0] * a[1] for a, b in pairs) >= 0:
+    if sum(map(polygons.area, _parts(path))) >= 0:
         return path
     drawn = [segment for segment in path if segment[0] != "Z"]
     backwards: list[Segment] = [("M", *drawn[-1][-2:])]

@@ -13,19 +13,20 @@ from printkit.graphics.art.svg.outlines import span
 from printkit.graphics.art.svg.styles import Style
 from printkit.graphics.art.svg.tree import Element, check_depth
 from printkit.graphics.formats.pdf.shadings import BLENDS_AT_ONCE
-from printkit.graphics.geometry import Box, Path, Point, chain, is_flat, path_bounds
+from printkit.graphics.geometry import Box, Path, Point, box_corners, chain, is_flat, path_bounds
 from printkit.graphics.scene import Gradient
 
-# Gradients that repeat or reflect → longer ones that do not, as PDF has no others.
+# PDF has no gradients that repeat or reflect, so they are written out as longer ones.
 
 
 def periods(gradient: Gradient, box: Box) -> range:
     """The repeats that cover `box`, which is in the shape's coordinates. The gradient itself is 0."""
     a, b, c, d, e, f = gradient.matrix
-    x, y, width, height = box
     scale = a * d - b * c
-    corners = [(left - e, top - f) for left in (x, x + width) for top in (y, y + height)]
-    points = [((d * u - c * v) / scale, (a * v - b * u) / scale) for u, v in corners]
+    # The box's corners, in the gradient's own coordinates.
+    points = []
+    for x, y in box_corners(box):
+        points.append(((d * (x - e) - c * (y - f)) / scale, (a * (y - f) - b * (x - e)) / scale))
     length = math.dist(gradient.start, gradient.end)
     if gradient.radius is not None:
         reach = max(math.dist(point, gradient.start) for point in points)
@@ -36,15 +37,16 @@ def periods(gradient: Gradient, box: Box) -> range:
 
 
 def unrolled(gradient: Gradient, repeats: range, reflects: bool) -> Gradient:
+    """One gradient that paints what these repeats of another do."""
     mirrored = [(1 - offset, color, alpha) for offset, color, alpha in reversed(gradient.stops)]
-    stops = tuple(
-        ((index + offset) / len(repeats), color, alpha)
-        for index, period in enumerate(repeats)
-        for offset, color, alpha in (mirrored if reflects and period % 2 else gradient.stops)
-    )
+    stops = []
+    for index, period in enumerate(repeats):
+        is_mirrored = reflects and period % 2
+        for offset, color, alpha in mirrored if is_mirrored else gradient.stops:
+            stops.append(((index + offset) / len(repeats), color, alpha))
     radius = gradient.radius and gradient.radius * len(repeats)
     start, end = _along(gradient, repeats.start), _along(gradient, repeats.stop)
-    return Gradient(stops, start, end, radius, gradient.matrix)
+    return Gradient(tuple(stops), start, end, radius, gradient.matrix)
 
 
 def _along(gradient: Gradient, times: int) -> Point:
@@ -52,7 +54,7 @@ def _along(gradient: Gradient, times: int) -> Point:
     return x1 + (x2 - x1) * times, y1 + (y2 - y1) * times
 
 
-# An outline and its style → filled and stroked shapes.
+# Painting an outline as its style says.
 
 
 _Stops = tuple[tuple[float, Color, float], ...]
@@ -75,6 +77,8 @@ _PEN = {
 
 
 class ShapePainter:
+    """Paints the shapes of one SVG, and remembers its gradients."""
+
     def __init__(self, document: Document) -> None:
         self._document = document
         self._gradients: dict[Element, tuple[dict[str, str], _Stops]] = {}
@@ -84,19 +88,23 @@ class ShapePainter:
         fill, alpha = self._paint("fill", style.get("fill", "black"), style, path, view)
         stroke = self._stroke(style, path, view)
         even_odd = style.get("fill-rule") == "evenodd"
-        if (
-            fill
-            and stroke
-            and style.get("paint-order", "").removeprefix("markers").lstrip().startswith("stroke")
-        ):
-            return [scene.Shape(path, None, stroke), scene.Shape(path, fill, None, even_odd, alpha)]
-        return [scene.Shape(path, fill, stroke, even_odd, alpha)] if fill or stroke else []
+        if not fill and not stroke:
+            return []
+        if fill and stroke and "paint-order" in style:
+            order = style["paint-order"].removeprefix("markers").lstrip()
+            if order.startswith("stroke"):
+                return [scene.Shape(path, None, stroke), scene.Shape(path, fill, None, even_odd, alpha)]
+        return [scene.Shape(path, fill, stroke, even_odd, alpha)]
 
     def _stroke(self, style: Style, path: Path, view: Point) -> scene.Stroke | None:
         paint, alpha = self._paint("stroke", style.get("stroke", "none"), style, path, view)
+        if not paint:
+            return None
+        pen = map(style.get, _PEN, _PEN.values())
+        if isinstance(paint, Color):
+            return _cached_stroke(paint, alpha, view, *pen)
         # Equal gradients may spell a zero differently, which stored digests tell apart.
-        make = _stroke if isinstance(paint, Color) else _stroke.__wrapped__
-        return make(paint, alpha, view, *map(style.get, _PEN, _PEN.values())) if paint else None
+        return _stroke(paint, alpha, view, *pen)
 
     def _paint(
         self, role: str, text: str, style: Style, path: Path, view: Point
@@ -131,7 +139,9 @@ class ShapePainter:
             paint, alpha = _color(text, style)
         if opacity := style.get(f"{role}-opacity"):
             alpha *= values.share(opacity)
-        return (paint, alpha) if alpha > 0 else (None, 1.0)
+        if alpha <= 0:
+            return None, 1.0
+        return paint, alpha
 
     def _gradient(self, element: Element, path: Path, view: Point) -> tuple[scene.Paint | None, float]:
         attributes, stops = self._definition(element, 0)
@@ -146,9 +156,9 @@ class ShapePainter:
                 "a gradient's blending in linear light", "Add stops between its colours."
             )
         turn = {"transform": attributes.get("gradientTransform", "").strip()}
-        matrix = self._document.transform(
-            element, turn | {key: own[key] for key in own.keys() & {"transform-origin"}}, view
-        )
+        if "transform-origin" in own:
+            turn["transform-origin"] = own["transform-origin"]
+        matrix = self._document.transform(element, turn, view)
         if attributes.get("gradientUnits") != "userSpaceOnUse":
             x, y, width, height = path_bounds([path]) or (0, 0, 0, 0)
             matrix, view = chain(matrix, (width, 0, 0, height, x, y)), (1, 1)
@@ -159,10 +169,13 @@ class ShapePainter:
             return values.length(attributes.get(name, default), span(name, view))
 
         if element.tag == "linearGradient":
-            start, end = (get("x1", "0"), get("y1", "0")), (get("x2", "100%"), get("y2", "0"))
-            is_point = math.dist(start, end) < 1e-12
-            return stops[-1][1:] if is_point else (scene.Gradient(stops, start, end, None, matrix), 1.0)
-        centre, radius = (get("cx", "50%"), get("cy", "50%")), get("r", "50%")
+            start = get("x1", "0"), get("y1", "0")
+            end = get("x2", "100%"), get("y2", "0")
+            if math.dist(start, end) < 1e-12:
+                return stops[-1][1:]
+            return scene.Gradient(stops, start, end, None, matrix), 1.0
+        centre = get("cx", "50%"), get("cy", "50%")
+        radius = get("r", "50%")
         focus = get("fx", attributes.get("cx", "50%")), get("fy", attributes.get("cy", "50%"))
         if radius <= 0:
             return stops[-1][1:]
@@ -195,7 +208,8 @@ class ShapePainter:
             if template and template.tag in _GRADIENTS:
                 attributes, stops = self._definition(template, depth + 1)
             style = document.styles.in_place(element, document.base)
-            foreign = [name for tag, names in _GRADIENTS.items() if tag != element.tag for name in names]
+            other_kind = "radialGradient" if element.tag == "linearGradient" else "linearGradient"
+            foreign = _GRADIENTS[other_kind]
             own = document.styles.resolved(element, style).attributes
             attributes = attributes | {name: value for name, value in own.items() if name not in foreign}
             self._gradients[element] = attributes, self._stops(element, style) or stops
@@ -211,38 +225,37 @@ class ShapePainter:
                 color, alpha = _color(style.get("stop-color", "black"), style)
                 offset = max(values.share(stop.get("offset") or "0"), stops[-1][0] if stops else 0)
                 stops.append((offset, color, alpha * values.share(style.get("stop-opacity", "1"))))
-        if stops and stops[0][0] > 0:
-            stops.insert(0, (0.0, *stops[0][1:]))
-        if stops and stops[-1][0] < 1:
-            stops.append((1.0, *stops[-1][1:]))
-        return tuple(stops)
+        return scene.padded_stops(stops)
 
 
-@lru_cache(maxsize=256)
 def _stroke(paint: scene.Paint, alpha: float, view: Point, *pen: str) -> scene.Stroke | None:
     thickness, cap, join, pattern, phase, miter = pen
     whole = span("r", view)
-    if (width := values.length(thickness, whole)) <= 0:
+    width = values.length(thickness, whole)
+    if width <= 0:
         return None
     dash = values.dashes(pattern, whole)
     return scene.Stroke(
-        paint,
-        width,
-        _CAPS.get(cap, "butt"),
-        _JOINS.get(join, "miter"),
-        dash,
-        values.length(phase, whole) % sum(dash) if dash else 0.0,
-        max(1.0, values.length(miter)),
-        alpha,
+        paint=paint,
+        width=width,
+        cap=_CAPS.get(cap, "butt"),
+        join=_JOINS.get(join, "miter"),
+        dash=dash,
+        dash_offset=values.length(phase, whole) % sum(dash) if dash else 0.0,
+        miter_limit=max(1.0, values.length(miter)),
+        opacity=alpha,
     )
+
+
+_cached_stroke = lru_cache(maxsize=256)(_stroke)
 
 
 def _stroke_reach(style: Style, view: Point) -> float:
     """How far from its path a stroke's sharpest corner can paint."""
     width = values.length(style.get("stroke-width", "1"), span("r", view))
-    miter = (
-        1 if style.get("stroke-linejoin") in _JOINS else values.length(style.get("stroke-miterlimit", "4"))
-    )
+    miter: float = 1
+    if style.get("stroke-linejoin") not in _JOINS:
+        miter = values.length(style.get("stroke-miterlimit", "4"))
     return abs(width) / 2 * max(math.sqrt(2), miter)
 
 

@@ -10,7 +10,7 @@ from printkit.core import limits
 from printkit.core.errors import InputError, shorten
 from printkit.core.files import find_file, read_bytes
 from printkit.graphics import scene
-from printkit.graphics.art.bitmaps import read_bitmap, weight_of
+from printkit.graphics.art.bitmaps import read_bitmap
 from printkit.graphics.art.svg import values
 from printkit.graphics.art.svg.outlines import measure
 from printkit.graphics.art.svg.tree import Element, Tree, is_svg
@@ -21,23 +21,26 @@ Folders = tuple[Path, Path]
 
 
 def has_pictures(tree: Tree) -> bool:
+    """Does the SVG place any other picture?"""
     return any(element.tag in ("image", "feImage") for element in tree.elements)
 
 
 def names_svg(link: str) -> bool:
+    """Is this a link to an SVG, by its ending or its stated type?"""
     return link.startswith("data:image/svg") or link[-5:].lower().endswith((".svg", ".svgz"))
 
 
 class SvgPictures:
-    """Links are followed from the SVG's own folder, and never leave the design's."""
+    """The pictures of one SVG. Links are followed from its own folder, and never leave the design's."""
 
-    def __init__(self, folders: Folders | None, note: Callable[[str], None]) -> None:
+    def __init__(self, folders: Folders | None, warn: Callable[[str], None]) -> None:
         self.weight = 0
-        self._folders, self._note = folders, note
+        self._folders, self._warn = folders, warn
         self._bitmaps: dict[str, scene.Bitmap] = {}
         self._pixels = self._size = self._embedded = 0
 
     def place(self, element: Element, view: Point) -> list[scene.Node]:
+        """The nodes for an `image` element that shows a bitmap."""
         link = element.get("href")
         try:
             bitmap = self._bitmap(link)
@@ -52,18 +55,21 @@ class SvgPictures:
         aspect = element.get("preserveAspectRatio")
         fit = values.fitted((0, 0, bitmap.width, bitmap.height), box, aspect)
         image = scene.Image(bitmap, chain(scaling(bitmap.width, bitmap.height), fit))
-        return [scene.Group((image,), clip=rect_path(box)) if "slice" in aspect else image]
+        if "slice" in aspect:
+            return [scene.Group((image,), clip=rect_path(box))]
+        return [image]
 
-    def embedded(self, link: str, settle: Callable[[bytes], bytes]) -> str:
-        """The link as a data address, or nothing and a warning. An SVG goes through `settle`."""
+    def embedded(self, link: str, rewrite: Callable[[bytes], bytes]) -> str:
+        """The link as a data address, or nothing and a warning. An SVG goes through `rewrite`."""
         try:
-            if is_svg(data := self._bytes(link)):
-                kind, data = "svg+xml", settle(data)
+            data = self._bytes(link)
+            if is_svg(data):
+                kind, data = "svg+xml", rewrite(data)
             else:
                 bitmap = self._bitmap(link)
                 kind, data = bitmap.kind, bitmap.data
         except (ValueError, InputError) as error:
-            self._note(f"{_name(link)} is left out: {error}")
+            self._warn(f"{_name(link)} is left out: {error}")
             kind, data = "", b""
         self._embedded += len(data or link)
         _check_size(self._embedded)
@@ -71,13 +77,13 @@ class SvgPictures:
 
     def _bitmap(self, link: str) -> scene.Bitmap:
         if link not in self._bitmaps:
-            bitmap, notes = read_bitmap(self._bytes(link), limits.IMAGE_PIXELS - self._pixels)
+            bitmap, warnings = read_bitmap(self._bytes(link), limits.IMAGE_PIXELS - self._pixels)
             self._pixels += bitmap.width * bitmap.height
             self._size += len(bitmap.data)
-            self.weight += weight_of(bitmap)
+            self.weight += bitmap.weight
             _check_size(self._size)
-            for note in notes:
-                self._note(f"{_name(link)}: {note}")
+            for warning in warnings:
+                self._warn(f"{_name(link)}: {warning}")
             self._bitmaps[link] = bitmap
         return self._bitmaps[link]
 

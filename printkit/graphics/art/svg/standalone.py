@@ -16,13 +16,13 @@ from printkit.graphics.art.svg.styles import GEOMETRY, Style
 from printkit.graphics.art.svg.tree import SVG, XML_SPACE, Element
 
 _LEFT_OUT = frozenset("style script metadata title desc foreignObject flowRoot".split())
-_SETTLED = frozenset("style class href systemLanguage requiredFeatures".split())
+_WORKED_IN = frozenset("style class href systemLanguage requiredFeatures".split())
 _EMS = re.compile(r"[-0-9.]+e[mx]")
 _COLORS = ("fill", "stroke", "color", "stop-color", "flood-color", "lighting-color")
 
 
 def standalone(document: Document, embed: Callable[[str], str]) -> Effects:
-    """After the builder has been through it. `embed` turns a link to a picture into its data."""
+    """The SVG for resvg, once the builder has been through it. `embed` turns a link into its data."""
     tree, styles, size = document.tree, document.styles, document.size
     letters: set[str] = set()
     families: dict[tuple[str, ...], None] = {}
@@ -34,14 +34,7 @@ def standalone(document: Document, embed: Callable[[str], str]) -> Effects:
         own = _properties(document, element, style)
         if shown and element.tag in SHAPES:
             own |= document.dashes(styles.resolved(element, style), style, size)
-        attributes = {
-            # resvg knows these units, and a clone's font may have another size.
-            name: element.get(name) if _EMS.fullmatch(element.get(name)) and name not in style else value
-            for name, value in styles.resolved(element, style).attributes.items()
-            if " " not in name
-            and name not in _SETTLED
-            and (name in GEOMETRY or name not in styles.declared(element))
-        }
+        attributes = _attributes(document, element, style)
         if "filter" in own and (box := document.filtered_boxes.get(element)):
             own["filter"] = written_out(element.tag, style, box, filters)
             attributes[AREA] = repr(box[2] * box[3])
@@ -78,14 +71,27 @@ def standalone(document: Document, embed: Callable[[str], str]) -> Effects:
     return Effects(ElementTree.tostring(page, "unicode"), "".join(sorted(letters)), tuple(families))
 
 
+def _attributes(document: Document, element: Element, style: Style) -> dict[str, str]:
+    """The element's own attributes, without those that its style or the builder has taken over."""
+    declared = document.styles.declared(element)
+    attributes = {}
+    for name, value in document.styles.resolved(element, style).attributes.items():
+        if " " in name or name in _WORKED_IN or (name in declared and name not in GEOMETRY):
+            continue
+        # resvg knows these units, and a clone's font may have another size.
+        if _EMS.fullmatch(element.get(name)) and name not in style:
+            value = element.get(name)
+        attributes[name] = value
+    return attributes
+
+
 def _properties(document: Document, element: Element, style: Style) -> Style:
     """What the element declares, in the forms that resvg reads as a browser does."""
     declared = document.styles.declared(element)
-    own = {
-        name: "inherit" if value == "inherit" else style[name]
-        for name, value in declared.items()
-        if name in style and name[0] != "-" and name not in GEOMETRY
-    }
+    own = {}
+    for name, value in declared.items():
+        if name in style and not name.startswith("-") and name not in GEOMETRY:
+            own[name] = value if value == "inherit" else style[name]
     for name in _COLORS:
         if name in own:
             own[name] = _plain_color(own[name])

@@ -37,10 +37,10 @@ def matched_rules(tree: Tree, warn: Callable[[str, str], None]) -> dict[Element,
             for selector, body in _rules(element.text, warn, spend):
                 matcher.add_selector(selector, body)
     wrappers = _counting_wrapper(spend).from_xml_root(_as_etree(tree.root)).iter_subtree()
-    return {
-        element: [body for _, _, pseudo, body in matcher.match(wrapper) if not pseudo]
-        for element, wrapper in zip(tree.elements, wrappers, strict=True)
-    }
+    bodies = {}
+    for element, wrapper in zip(tree.elements, wrappers, strict=True):
+        bodies[element] = [body for _, _, pseudo, body in matcher.match(wrapper) if not pseudo]
+    return bodies
 
 
 def _rules(

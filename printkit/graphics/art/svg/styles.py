@@ -1,4 +1,4 @@
-"""Attributes, style sheets and `style` → the properties in force on an element."""
+"""Works out the properties in force on an element, from attributes, style sheets and `style`."""
 
 import re
 from collections.abc import Callable
@@ -44,7 +44,7 @@ _NAMED_SIZES = {
 
 
 class Cascade:
-    """Lengths come out in user units. `page` is the size of the whole picture."""
+    """The styles of one SVG's elements, with lengths in user units. `page` is the picture's size."""
 
     def __init__(
         self, tree: Tree, page: Point, leave_out: Callable[[str, str], None], warn: Callable[[str], None]
@@ -62,6 +62,7 @@ class Cascade:
         self._rem = font_size(self.computed(tree.root, {}))
 
     def computed(self, element: Element, parent: Style) -> Style:
+        """An element's style: what it inherits from its `parent`'s, and what it declares."""
         style = {name: value for name, value in parent.items() if name in _INHERITED or name[0] == "-"}
         lengths = _lengths_of(element)
         for name, value in self.declared(element).items():
@@ -74,7 +75,9 @@ class Cascade:
             elif name == "font-size":
                 style[name] = repr(self._font_size(value, font_size(parent)))
             elif value and value != "unset":
-                style[name] = self._absolute(value, style) if name in lengths else value
+                if name in lengths:
+                    value = self._absolute(value, style)
+                style[name] = value
         return style
 
     def in_place(self, element: Element, base: Style) -> Style:
@@ -85,32 +88,37 @@ class Cascade:
         """With its lengths in user units, and a shape's as its style sets them."""
         if _LENGTHS.isdisjoint(element.attributes) and GEOMETRY.isdisjoint(style):
             return element
-        changes = {
-            name: absolute
-            for name in _lengths_of(element).intersection(element.attributes)
-            if (absolute := self._absolute(element.attributes[name], style)) != element.attributes[name]
-        }
+        changes = {}
+        for name in _lengths_of(element).intersection(element.attributes):
+            absolute = self._absolute(element.attributes[name], style)
+            if absolute != element.attributes[name]:
+                changes[name] = absolute
         if element.tag in SHAPES:
-            changes |= {name: style[name] for name in GEOMETRY.intersection(style)}
-        return element.having(changes) if changes else element
+            for name in GEOMETRY.intersection(style):
+                changes[name] = style[name]
+        if changes:
+            return element.having(changes)
+        return element
 
     def declared(self, element: Element) -> Style:
         """What the element sets itself. Variables and the font's size come first, as others need them."""
-        if element not in self._own:
-            attributes, important = element.attributes, Style()
-            style = {name: value.strip() for name, value in attributes.items() if name in _KNOWN}
-            style = self._readable(style)
-            for text in (*self._rules.get(element, ()), attributes.get("style", "")):
-                plain, stressed = _declarations(text)
-                style.update(self._readable(plain))
+        if element in self._own:
+            return self._own[element]
+        style = {name: value.strip() for name, value in element.attributes.items() if name in _KNOWN}
+        style = self._readable(style)
+        important: Style = {}
+        for text in (*self._rules.get(element, ()), element.attributes.get("style", "")):
+            plain, stressed = _declarations(text)
+            style.update(self._readable(plain))
+            if stressed:
                 important.update(self._readable(stressed))
-            style.update(important)
-            if min(style, default="a") < "a" or "font-size" in style:
-                style = dict(
-                    sorted(style.items(), key=lambda entry: (entry[0][0] != "-", entry[0] != "font-size"))
-                )
-            self._own[element] = style
-        return self._own[element]
+        style.update(important)
+        # A variable's name starts with a dash, which sorts before any letter.
+        if min(style, default="a") < "a" or "font-size" in style:
+            order = sorted(style, key=lambda name: (name[0] != "-", name != "font-size"))
+            style = {name: style[name] for name in order}
+        self._own[element] = style
+        return style
 
     def _readable(self, declarations: Style) -> Style:
         """A browser passes over an opacity that it cannot read, so an earlier one stays in force."""
@@ -159,6 +167,7 @@ def _lengths_of(element: Element) -> frozenset[str]:
 
 
 def font_size(style: Style) -> float:
+    """The size of an em, in user units."""
     return float(style.get("font-size", _FONT_SIZE))
 
 

@@ -1,4 +1,4 @@
-"""An SVG file's bytes → a tree of elements, within limits and with nothing fetched."""
+"""Parses an SVG file as a tree of elements, within limits and with nothing fetched."""
 
 import copy
 import re
@@ -38,18 +38,19 @@ class Element:
         return self.text + "".join(child.tail for child in self.children)
 
     def having(self, attributes: dict[str, str]) -> "Element":
+        """A copy with these attributes changed."""
         changed = copy.copy(self)
         changed.attributes = self.attributes | attributes
         return changed
 
 
 def is_svg(data: bytes) -> bool:
-    """By the content: files are often saved under the wrong ending."""
+    """Is this an SVG file? The content decides, as files are often saved under the wrong ending."""
     return data.startswith((_GZIP, *_UTF16)) or data[:4096].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
 
 
 class Tree:
-    """Raises `ValueError` with a remedy."""
+    """An SVG's elements, in the order of the file and by id. Raises `ValueError` with a remedy."""
 
     def __init__(self, data: bytes) -> None:
         self.elements: list[Element] = []
@@ -57,7 +58,8 @@ class Tree:
         self.has_linked_styles = False
         self._open: list[Element] = []
         self._declarations = 0
-        self._parse(data := _unzipped(data))
+        data = _unzipped(data)
+        self._parse(data)
         self.names_current_color = b"currentcolor" in data.replace(b"\0", b"").lower()
         self.root = self.elements[0]
         if self.root.tag != "svg":
@@ -70,7 +72,8 @@ class Tree:
         found = re.match(r"""(?:url\(\s*+["']?)?#([^"')]*)""", reference)
         if not found:
             return None
-        if (name := found[1].strip()) not in self.ids and "%" in name:
+        name = found[1].strip()
+        if name not in self.ids and "%" in name:
             name = unquote(name)
         return self.ids.get(name)
 
@@ -139,17 +142,22 @@ class Tree:
         """Elements and characters of path data with every `use` written out, before any is drawn."""
         if element not in self._sizes:
             check_depth(depth)
-            count, characters = 1, len(element.get("d")) + len(element.get("points"))
-            target = self.linked(element.get("href")) if element.tag == "use" else None
-            for child in [target] if target else element.children:
-                more, longer = self._measure(child, depth + 1)
-                count, characters = count + more, characters + longer
+            count = 1
+            characters = len(element.get("d")) + len(element.get("points"))
+            children = element.children
+            if element.tag == "use" and (target := self.linked(element.get("href"))):
+                children = [target]
+            for child in children:
+                child_count, child_characters = self._measure(child, depth + 1)
+                count += child_count
+                characters += child_characters
             check_size(count, characters)
             self._sizes[element] = count, characters
         return self._sizes[element]
 
 
 def check_size(elements: int, characters: int) -> None:
+    """Refuse an SVG with too many elements, or too many characters of path data."""
     if elements > limits.SVG_ELEMENTS or characters > limits.PATH_CHARACTERS:
         raise ValueError(
             f"the SVG, with its clones, is past the limit of {limits.SVG_ELEMENTS:,} elements or "
@@ -158,6 +166,7 @@ def check_size(elements: int, characters: int) -> None:
 
 
 def check_depth(depth: int) -> None:
+    """Refuse elements that nest too deeply, as those that refer to themselves do."""
     if depth > limits.SVG_DEPTH:
         raise ValueError(
             f"groups, clones or clips refer to themselves, or nest past the limit of {limits.SVG_DEPTH}. "

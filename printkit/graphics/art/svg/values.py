@@ -1,4 +1,4 @@
-"""Parses an SVG's numbers, lengths, transforms and colours, and its basic shapes as paths."""
+"""Parses an SVG's numbers, lengths, transforms and colours."""
 
 import math
 import re
@@ -19,9 +19,6 @@ from printkit.graphics.geometry import (
     translation,
 )
 from printkit.graphics.path_data import NUMBER
-
-# SVG's ways of writing numbers, lengths, transforms and colours.
-
 
 _QUANTITY = re.compile(rf"({NUMBER})\s*+(%|[a-z]*+)", re.I)
 _PIXELS = {
@@ -55,13 +52,16 @@ class Unreadable(ValueError):
 def length(text: str, whole: float = 1.0) -> float:
     """In user units; a percentage is a share of `whole`."""
     found = _QUANTITY.fullmatch(text.strip())
-    unit = found and (whole / 100 if found[2] == "%" else _UNITS.get(found[2].lower()))
-    if not found or unit is None or not abs(value := float(found[1]) * unit) <= limits.COORDINATE:
+    if not found:
         raise Unreadable("number", text)
-    return value
+    unit = whole / 100 if found[2] == "%" else _UNITS.get(found[2].lower())
+    if unit is None or not abs(float(found[1]) * unit) <= limits.COORDINATE:
+        raise Unreadable("number", text)
+    return float(found[1]) * unit
 
 
 def lengths(text: str, whole: float = 1.0) -> list[float]:
+    """A list of lengths, parted by spaces or commas."""
     if _QUANTITY.sub("", text).replace(",", "").strip():
         raise Unreadable("list of numbers", text)
     return [length(found[0], whole) for found in _QUANTITY.finditer(text)]
@@ -72,23 +72,38 @@ def dashes(text: str, whole: float) -> tuple[float, ...]:
     """An even number of lengths, or none for a solid line."""
     if len(text) > limits.TEXT_CHARACTERS:
         raise Unreadable("dash pattern", text)
-    dash = () if text == "none" else tuple(lengths(text, whole))
-    return dash * (1 + len(dash) % 2) if sum(dash) > 0 and min(dash) >= 0 else ()
+    if text == "none":
+        return ()
+    dash = tuple(lengths(text, whole))
+    if sum(dash) <= 0 or min(dash) < 0:
+        return ()
+    if len(dash) % 2:
+        return dash * 2
+    return dash
 
 
 @lru_cache(maxsize=256)
 def share(text: str) -> float:
+    """A number or a percentage, held between 0 and 1."""
     return min(1.0, max(0.0, length(text)))
 
 
 @lru_cache(maxsize=256)
 def transform(text: str) -> Matrix:
-    matrix, at = IDENTITY, 0
-    while at < len(text) and text != "none":
-        found = _FUNCTION.match(text, at) if len(text) < limits.TEXT_CHARACTERS else None
-        if not found or not (step := _step(found[1].lower(), lengths(found[2]))):
+    """The matrix that a list of transform functions comes to."""
+    if text == "none":
+        return IDENTITY
+    if len(text) >= limits.TEXT_CHARACTERS:
+        raise Unreadable("transform", text)
+    matrix = IDENTITY
+    position = 0
+    while position < len(text):
+        found = _FUNCTION.match(text, position)
+        step = found and _step(found[1].lower(), lengths(found[2]))
+        if not found or not step:
             raise Unreadable("transform", text)
-        matrix, at = chain(step, matrix), found.end()
+        matrix = chain(step, matrix)
+        position = found.end()
     if not all(abs(value) <= limits.COORDINATE for value in matrix):
         raise Unreadable("transform", text)
     return matrix
@@ -128,6 +143,7 @@ def origin(text: str, box: Box) -> Point:
 
 
 def view_box(text: str) -> Box | None:
+    """The box that a `viewBox` attribute gives, or None if it is empty."""
     if not text:
         return None
     numbers = lengths(text[:200])
@@ -141,11 +157,20 @@ def fitted(content: Box, port: Box, aspect: str) -> Matrix:
     across, down = port[2] / content[2], port[3] / content[3]
     if "none" not in aspect:
         across = down = max(across, down) if "slice" in aspect else min(across, down)
-    left = 0 if "xMin" in aspect else 1 if "xMax" in aspect else 0.5
-    top = 0 if "YMin" in aspect else 1 if "YMax" in aspect else 0.5
+    left = _alignment(aspect, "xMin", "xMax")
+    top = _alignment(aspect, "YMin", "YMax")
     x = port[0] + (port[2] - content[2] * across) * left - content[0] * across
     y = port[1] + (port[3] - content[3] * down) * top - content[1] * down
     return (across, 0, 0, down, x, y)
+
+
+def _alignment(aspect: str, start: str, end: str) -> float:
+    """The share of the spare room that goes before the content."""
+    if start in aspect:
+        return 0
+    if end in aspect:
+        return 1
+    return 0.5
 
 
 @lru_cache(maxsize=1024)
@@ -161,7 +186,8 @@ def color(text: str) -> tuple[Color, float]:
         if re.fullmatch("#(?:[0-9a-f]{4}){1,2}", word):
             digits = len(word) // 4
             return parse_color(word[:-digits], {}), int(word[-digits:], 16) / (16**digits - 1)
-        if not (found := _FUNCTION.fullmatch(word)):
+        found = _FUNCTION.fullmatch(word)
+        if not found:
             return parse_color(word, {}), 1.0
         if found[1] not in ("rgb", "rgba", "hsl", "hsla"):
             from coloraide import Color as CssColor
@@ -173,6 +199,7 @@ def color(text: str) -> tuple[Color, float]:
             channels = [length(part, 255) for part in (first, second, third)]
         else:
             channels = [255 * part for part in hls_to_rgb(length(first) / 360, share(third), share(second))]
-        return Color(*(min(255, max(0, int(part + 0.5))) for part in channels)), share((*alpha, "1")[0])
+        red, green, blue = (min(255, max(0, int(part + 0.5))) for part in channels)
+        return Color(red, green, blue), share(alpha[0] if alpha else "1")
     except ValueError:
         raise Unreadable("colour", text) from None

@@ -94,9 +94,12 @@ class EmbeddedFont(dict[str, str]):
     def _describe(self, document: PdfObjects, name: str, program: bytes) -> str:
         shaper = self._font.shaper
         extents = shaper.get_font_extents("ltr")
-        inks = [(self._font.ink(glyph), dx, dy) for (glyph, dx, dy), _, _ in self._cids]
-        xs = [edge + dx for ink, dx, _ in inks for edge in (ink.left, ink.right)]
-        ys = [edge + dy for ink, _, dy in inks for edge in (ink.bottom, ink.top)]
+        xs = []
+        ys = []
+        for (glyph, dx, dy), _, _ in self._cids:
+            ink = self._font.ink(glyph)
+            xs += [ink.left + dx, ink.right + dx]
+            ys += [ink.bottom + dy, ink.top + dy]
         descriptor: dict[str, str | int] = {
             "Type": "/FontDescriptor",
             "FontName": name,
@@ -112,18 +115,22 @@ class EmbeddedFont(dict[str, str]):
         return document.add(descriptor)
 
     def _to_unicode(self) -> bytes:
-        # A glyph with no text of its own would copy as its number.
-        texts = [(text or "\u200b").encode("utf-16-be").hex() for _, text, _ in self._cids]
-        rows = [f"<{cid:04x}> <{text}>\n" for cid, text in enumerate(texts, 1)]
-        sections = (rows[start : start + _SECTION] for start in range(0, len(rows), _SECTION))
-        body = "".join(f"{len(section)} beginbfchar\n{''.join(section)}endbfchar\n" for section in sections)
+        """The table that tells a reader the text of each glyph."""
+        rows = []
+        for (_, text, _), cid in self._cids.items():
+            # A glyph with no text of its own would copy as its number.
+            encoded = (text or "\u200b").encode("utf-16-be")
+            rows.append(f"<{cid:04x}> <{encoded.hex()}>\n")
+        body = ""
+        for start in range(0, len(rows), _SECTION):
+            section = rows[start : start + _SECTION]
+            body += f"{len(section)} beginbfchar\n{''.join(section)}endbfchar\n"
         return _CMAP.format(body).encode()
 
 
-# Runs of glyphs → PDF text commands.
-
-
 class TextWriter:
+    """Writes runs of glyphs as text commands, and embeds their fonts when the file is finished."""
+
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
         self._fonts: dict[Font, EmbeddedFont] = {}

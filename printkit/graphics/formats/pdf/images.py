@@ -14,9 +14,6 @@ from printkit.graphics.formats.pdf.objects import PdfObjects
 from printkit.graphics.geometry import IDENTITY, Matrix, chain
 from printkit.graphics.scene import Bitmap, Group, Image, Node, Packed
 
-# Bitmaps that are finer than a file needs → smaller ones.
-
-
 _JPEG_QUALITY = 90
 _Size = tuple[int, int]
 
@@ -26,7 +23,8 @@ def capped(nodes: Sequence[Node], dpi: float) -> Sequence[Node]:
     started: dict[tuple[str, _Size], Future[Bitmap]] = {}
 
     def start(bitmap: Bitmap, size: _Size) -> Bitmap:
-        if (key := (bitmap.digest, size)) not in started:
+        key = bitmap.digest, size
+        if key not in started:
             started[key] = workers.start(workers.cached, ("reduced", *key), lambda: _reduced(bitmap, size))
         return bitmap
 
@@ -48,7 +46,8 @@ def _replaced(
         elif isinstance(node, Image):
             a, b, c, d, _, _ = chain(node.matrix, matrix)
             bitmap = node.bitmap
-            across, down = (max(1, int(math.hypot(*side) * dpi / 25.4 + 1e-6)) for side in ((a, b), (c, d)))
+            across = max(1, int(math.hypot(a, b) * dpi / 25.4 + 1e-6))
+            down = max(1, int(math.hypot(c, d) * dpi / 25.4 + 1e-6))
             if across < bitmap.width or down < bitmap.height:
                 size = min(across, bitmap.width), min(down, bitmap.height)
                 new[index] = replace(node, bitmap=reduce(bitmap, size))
@@ -59,14 +58,13 @@ def _reduced(bitmap: Bitmap, size: _Size) -> Bitmap:
     pixels = bitmap.pixels(size).resize(size, Resampling.LANCZOS)
     if bitmap.kind == "png":
         return Bitmap.of(pixels)
-    pixels.save(file := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY, subsampling=0)
+    file = io.BytesIO()
+    pixels.save(file, "JPEG", quality=_JPEG_QUALITY, subsampling=0)
     return Bitmap("jpeg", file.getvalue(), *size, bitmap.mode)
 
 
-# Bitmaps. JPEG data, and PNG data without alpha, go into the file as they are.
-
-
 def add_bitmap(document: PdfObjects, bitmap: Bitmap) -> str:
+    """Store a bitmap, and give the reference to it. JPEG, and PNG without alpha, go in as they are."""
     if bitmap.kind == "jpeg":
         return document.add_stream({**_entries(bitmap, bitmap.mode), "Filter": "/DCTDecode"}, bitmap.data)
     if not bitmap.mode.endswith("A"):

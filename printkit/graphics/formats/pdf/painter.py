@@ -1,4 +1,4 @@
-"""Scene nodes → PDF drawing commands.
+"""Turns scene nodes into PDF drawing commands.
 
 A node's commands set all the state that they use and leave no more than colours and line width
 behind, so they can be remembered and reused anywhere.
@@ -15,7 +15,7 @@ from printkit.graphics.formats.pdf.images import add_bitmap
 from printkit.graphics.formats.pdf.objects import PdfObjects, Recording
 from printkit.graphics.formats.pdf.resources import Resources, extent_of
 from printkit.graphics.formats.pdf.shadings import fade, rgb, shaded, shading
-from printkit.graphics.geometry import IDENTITY, Matrix, Path, is_flat
+from printkit.graphics.geometry import IDENTITY, Matrix, Path, coordinates, is_flat
 from printkit.graphics.scene import Gradient, Group, Image, Node, Packed, Paint, Shape, Streams, Stroke, Text
 
 DEFAULT_STATE = "4 M\n"
@@ -28,6 +28,8 @@ _ENTRY_COST = 400
 
 
 class Painter:
+    """Writes the commands of one file. `on_bitmap` is told the bytes of each bitmap that is stored."""
+
     def __init__(self, document: PdfObjects, on_bitmap: Callable[[int], None] = lambda size: None) -> None:
         self._on_bitmap = on_bitmap
         self.resources = Resources(document)
@@ -42,6 +44,7 @@ class Painter:
         self._stored: dict[str, str] = {}
 
     def draw(self, nodes: Iterable[Node]) -> str:
+        """The commands that draw these nodes, bottom first."""
         if type(nodes) is Packed:
             return self._packed(nodes)
         known = self._shapes.get
@@ -50,7 +53,9 @@ class Painter:
     def _node(self, node: Node) -> str:
         if isinstance(node, Text):
             letters = self.lettering.draw(node.runs)
-            return letters + self.draw(color_glyphs(node.runs)) if self.lettering.has_color else letters
+            if self.lettering.has_color:
+                letters += self.draw(color_glyphs(node.runs))
+            return letters
         if isinstance(node, Image):
             return self._image(node)
         if isinstance(node, Group):
@@ -92,7 +97,9 @@ class Painter:
             form = self.resources.form(DEFAULT_STATE + source, extent_of(group.children), space)
             source = f"{self.resources.name('XObject', form)} Do\n"
             before += self.resources.opacity(group.opacity)
-        return f"q {before}{source}Q\n" if before and source else source
+        if not source:
+            return ""
+        return _within(before, source)
 
     def _packed(self, nodes: Packed) -> str:
         if nodes.digest not in self._stored:
@@ -117,7 +124,8 @@ class Painter:
     def _shape(self, shape: Shape) -> str:
         if not shape.path:
             return ""
-        path, source = self._path(shape.path), ""
+        path = self._path(shape.path)
+        source = ""
         # Viewers fill a straight line with a hairline, which shows between its dashes.
         if shape.fill is not None and not (len(shape.path) == 2 and shape.path[1][0] == "L"):
             source += self._fill(shape, _paint(shape.fill), path)
@@ -126,7 +134,8 @@ class Painter:
         return source
 
     def _fill(self, shape: Shape, paint: Paint, path: str) -> str:
-        state, rule = self.resources.opacity(shape.fill_opacity), "*" if shape.even_odd else ""
+        state = self.resources.opacity(shape.fill_opacity)
+        rule = "*" if shape.even_odd else ""
         if isinstance(paint, Gradient):
             extent = extent_of([shape])
             state += fade(paint, extent, self.resources)
@@ -141,7 +150,8 @@ class Painter:
             # PDF allows no negative phase.
             pen += f"[{numbers(stroke.dash)}]{number(stroke.dash_offset % (2 * sum(stroke.dash)))} d "
         line = f"{number(stroke.width)} w {path}S\n"
-        state, paint = self.resources.opacity(stroke.opacity), _paint(stroke.paint)
+        state = self.resources.opacity(stroke.opacity)
+        paint = _paint(stroke.paint)
         if not isinstance(paint, Gradient):
             return _within(state + pen, f"{rgb(paint)} RG {line}")
         # A pattern is fixed to its page or form, so it needs a form of its own to move with the shape.
@@ -155,7 +165,8 @@ class Painter:
 
 def recorded_form(nodes: Sequence[Node], clip: Path) -> Streams:
     """Shapes and groups as a form that any file can take, cut to `clip`."""
-    painter = Painter(recording := Recording())
+    recording = Recording()
+    painter = Painter(recording)
     clipped = [Group(nodes, clip=clip)]
     painter.resources.form(DEFAULT_STATE + painter.draw(clipped), extent_of(clipped))
     return recording.streams
@@ -163,13 +174,17 @@ def recorded_form(nodes: Sequence[Node], clip: Path) -> Streams:
 
 @lru_cache(maxsize=1024)
 def _moving(matrix: Matrix) -> str | None:
-    """None if it leaves nothing to see."""
-    return None if is_flat(matrix) else "" if matrix == IDENTITY else f"{numbers(matrix)} cm "
+    """The command for a transform, or None if it leaves nothing to see."""
+    if is_flat(matrix):
+        return None
+    if matrix == IDENTITY:
+        return ""
+    return f"{numbers(matrix)} cm "
 
 
 def _path_source(path: Path) -> str:
     """Art has so many numbers, and so few twice, that it pays to format a path's all at once."""
-    values = [value for step in path for value in step[1:]]
+    values = coordinates(path)
     pattern = "".join([_STEPS[step[0]] for step in path])
     if min(map(abs, values), default=0) < 10:
         # Small numbers get more places.
@@ -188,9 +203,9 @@ def _within(state: str, source: str) -> str:
 
 def _paint(paint: Paint) -> Paint:
     """As in SVG, a gradient with no length is its last stop all over."""
-    if isinstance(paint, Gradient) and (
-        paint.start == paint.end if paint.radius is None else not paint.radius
-    ):
+    if not isinstance(paint, Gradient):
+        return paint
+    if paint.radius == 0 or (paint.radius is None and paint.start == paint.end):
         _, color, opacity = paint.stops[-1]
         return Gradient(((0, color, opacity), (1, color, opacity)), (0, 0), (1, 0))
     return paint

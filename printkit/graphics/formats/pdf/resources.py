@@ -1,4 +1,4 @@
-"""The forms, colours and gradients that a PDF's drawing commands refer to."""
+"""The forms and other named things that a PDF's drawing commands refer to, and the boxes of forms."""
 
 import hashlib
 import math
@@ -7,30 +7,22 @@ from collections.abc import Iterable
 
 from printkit.graphics.formats.numbers import number, numbers
 from printkit.graphics.formats.pdf.objects import PdfObjects
-from printkit.graphics.geometry import Path, Point, box_corners, moved
+from printkit.graphics.geometry import Extent, Path, Point, box_corners, moved, rough_extent
 from printkit.graphics.scene import Image, Node, Shape, Text
-
-# A box sure to hold a drawing. Viewers clip a form to its box, and blend the whole of it.
-
-
-# Left, top, right, bottom.
-Extent = tuple[float, float, float, float]
 
 
 def extent_of(nodes: Iterable[Node], clip: Path | None = None) -> Extent:
-    points = _points(clip) if clip else [point for node in nodes for point in _corners(node)]
-    left, top, right, bottom = _around(points)
+    """A box sure to hold a drawing. Viewers clip a form to its box, and blend the whole of it."""
+    if clip:
+        left, top, right, bottom = rough_extent(clip)
+    else:
+        points = []
+        for node in nodes:
+            points += _corners(node)
+        xs, ys = zip(*(points or [(0, 0)]), strict=True)
+        left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
     # The margin keeps soft edges and hairlines whole.
     return math.floor(left) - 1, math.floor(top) - 1, math.ceil(right) + 1, math.ceil(bottom) + 1
-
-
-def _points(path: Path) -> list[Point]:
-    return [(segment[index], segment[index + 1]) for segment in path for index in range(1, len(segment), 2)]
-
-
-def _around(points: list[Point]) -> Extent:
-    xs, ys = zip(*(points or [(0, 0)]), strict=True)
-    return min(xs), min(ys), max(xs), max(ys)
 
 
 def _box(extent: Extent, margin: float = 0) -> list[Point]:
@@ -39,18 +31,23 @@ def _box(extent: Extent, margin: float = 0) -> list[Point]:
 
 
 def _corners(node: Node) -> list[Point]:
+    """Points that surround all that a node paints."""
     if isinstance(node, Shape):
-        margin = node.stroke.width * max(node.stroke.miter_limit, 2) / 2 if node.stroke else 0
-        return _box(_around(_points(node.path)), margin)
+        margin = 0.0
+        if node.stroke:
+            margin = node.stroke.width * max(node.stroke.miter_limit, 2) / 2
+        return _box(rough_extent(node.path), margin)
     if isinstance(node, Image):
         return moved(_box((0, 0, 1, 1)), node.matrix)
     if isinstance(node, Text):
-        return [p for run in node.runs for p in _box((run.x, run.y, run.x + run.width, run.y), 3 * run.size)]
+        points = []
+        for run in node.runs:
+            points += _box((run.x, run.y, run.x + run.width, run.y), 3 * run.size)
+        return points
     corners = _box(extent_of(node.children, node.clip))
-    return moved(corners, node.matrix) if node.matrix else corners
-
-
-# The named things that drawing commands refer to. Equal things are stored once.
+    if node.matrix:
+        return moved(corners, node.matrix)
+    return corners
 
 
 _PREFIXES = {"Font": "F", "XObject": "X", "ExtGState": "G", "Shading": "S", "Pattern": "P"}
@@ -58,6 +55,8 @@ _NAME = re.compile(r"/[FXGSP]\d+(?= )")
 
 
 class Resources:
+    """The named things of one file. Equal things are stored once."""
+
     def __init__(self, document: PdfObjects) -> None:
         self.document = document
         self.translucent = False
@@ -78,8 +77,11 @@ class Resources:
         return f"{self.name('ExtGState', f'<<{source}>>')} gs "
 
     def opacity(self, value: float) -> str:
+        """The command that sets an opacity, or none for what is solid."""
+        if value >= 1:
+            return ""
         share = number(max(value, 0))
-        return self.state(f"/ca {share}/CA {share}") if value < 1 else ""
+        return self.state(f"/ca {share}/CA {share}")
 
     def form(self, content: str, extent: Extent, group: str = "") -> str:
         """A reference to a drawing of its own. With a colour space as `group`, it is blended as a whole."""

@@ -1,28 +1,32 @@
 """Writes colours and gradients as PDF commands and shadings."""
 
-from functools import lru_cache
+import math
 from itertools import pairwise
 
 from printkit.core.colors import Color
 from printkit.graphics.formats.numbers import number, numbers
-from printkit.graphics.formats.pdf.resources import Extent, Resources
+from printkit.graphics.formats.pdf.resources import Resources
+from printkit.graphics.geometry import Extent
 from printkit.graphics.scene import Gradient
 
 # pdfium gives a whole shading 256 steps, so more blends than this turn into stripes.
 BLENDS_AT_ONCE = 16
 _PAST_THE_END = 0.02
+# Rounded up, so that viewers which round down and those which round to the nearest agree.
+_CHANNELS = [number(math.ceil(level * 1000 / 255) / 1000) for level in range(256)]
 # Two stops, each an offset and a colour.
 _Blend = tuple[tuple[float, str], tuple[float, str]]
 
 
-@lru_cache(maxsize=4096)
 def rgb(color: Color) -> str:
-    # Rounded up, so that viewers which round down and those which round to the nearest agree.
-    return numbers(-(-channel * 1000 // 255) / 1000 for channel in color)
+    """A colour as the three numbers that PDF commands take."""
+    red, green, blue = color
+    return f"{_CHANNELS[red]} {_CHANNELS[green]} {_CHANNELS[blue]}"
 
 
 def shading(gradient: Gradient) -> str:
-    return _shading(gradient, "/DeviceRGB", _blends(gradient, _colors(gradient)), True, True)
+    """A gradient's colours as one shading dictionary."""
+    return _shading(gradient, "/DeviceRGB", _blends(gradient, _colors(gradient)), before=True, after=True)
 
 
 def shaded(gradient: Gradient, extent: Extent, resources: Resources) -> str:
@@ -48,19 +52,17 @@ def _painted(gradient: Gradient, space: str, values: list[str], extent: Extent, 
     are_few = len(blends) <= BLENDS_AT_ONCE
     stretches = _stretches(blends, BLENDS_AT_ONCE if are_few else BLENDS_AT_ONCE // 4)
     # Each runs on under the next, so that no seam shows, unless there are too many to paint quickly.
-    parts = [
-        _shading(gradient, space, stretch, stretch is stretches[0], are_few or stretch is stretches[-1])
-        for stretch in stretches
-    ]
-    source = f"{numbers(gradient.matrix)} cm " + " ".join(
-        f"{resources.name('Shading', part)} sh" for part in parts
-    )
+    commands = []
+    for stretch in stretches:
+        is_first = stretch is stretches[0]
+        runs_on = are_few or stretch is stretches[-1]
+        part = _shading(gradient, space, stretch, before=is_first, after=runs_on)
+        commands.append(f"{resources.name('Shading', part)} sh")
+    source = f"{numbers(gradient.matrix)} cm {' '.join(commands)}"
+    if len(commands) == 1:
+        return source
     # Viewers let the parts overlap a little, which would show through any transparency.
-    return (
-        source
-        if len(parts) == 1
-        else f"{resources.name('XObject', resources.form(source, extent, space))} Do"
-    )
+    return f"{resources.name('XObject', resources.form(source, extent, space))} Do"
 
 
 def _stretches(blends: list[_Blend], most: int) -> list[list[_Blend]]:
@@ -104,7 +106,9 @@ def _shading(gradient: Gradient, space: str, blends: list[_Blend], before: bool,
     coords: list[float] = []
     for offset in low, high:
         coords += [a * (1 - offset) + b * offset for a, b in zip(gradient.start, gradient.end, strict=True)]
-        coords += [] if gradient.radius is None else [gradient.radius * offset]
-    kind, extend = 2 if gradient.radius is None else 3, f"{before} {after}".lower()
+        if gradient.radius is not None:
+            coords.append(gradient.radius * offset)
+    kind = 2 if gradient.radius is None else 3
+    extend = f"{before} {after}".lower()
     place = f"/Coords[{numbers(coords)}]/Extend[{extend}]"
     return f"<</ShadingType {kind}/ColorSpace{space}{place}/Function{function}>>"

@@ -21,11 +21,20 @@ _NEEDED_TABLES = {"head", "hhea", "maxp", "hmtx", "loca", "glyf"}
 def subset(font: Font, wanted: Sequence[Placed]) -> tuple[bytes, list[int]]:
     """The file, and the number in it of each wanted glyph."""
     glyphs = [glyph for glyph, _, _ in wanted]
-    program, renumbered = (font.is_plain_truetype and _trimmed(font, glyphs)) or _redrawn(font, glyphs)
-    placed = [(renumbered.get(glyph, 0), dx, dy) for glyph, dx, dy in wanted]
-    moved = list(dict.fromkeys(glyph for glyph in placed if glyph[1:] != (0, 0)))
-    added = {glyph: number for number, glyph in enumerate(moved, hb.Face(program).glyph_count)}
-    return _with_moved(program, moved) if moved else program, [added.get(glyph, glyph[0]) for glyph in placed]
+    trimmed = _trimmed(font, glyphs) if font.is_plain_truetype else None
+    program, renumbered = trimmed or _redrawn(font, glyphs)
+    glyph_count = hb.Face(program).glyph_count
+    # A glyph that is moved gets a shifted copy, after those that the file has.
+    copies: dict[Placed, int] = {}
+    numbers = []
+    for glyph, dx, dy in wanted:
+        number = renumbered.get(glyph, 0)
+        if dx or dy:
+            number = copies.setdefault((number, dx, dy), glyph_count + len(copies))
+        numbers.append(number)
+    if copies:
+        program = _with_moved(program, list(copies))
+    return program, numbers
 
 
 def _trimmed(font: Font, glyphs: Sequence[int]) -> tuple[bytes, dict[int, int]] | None:
@@ -53,7 +62,9 @@ def _with_moved(program: bytes, moved: Sequence[Placed]) -> bytes:
         del font[tag]
     outlines, metrics, scale = font["glyf"], font["hmtx"], font["head"].unitsPerEm / EM
     for index, (glyph, right, up) in enumerate(moved):
-        name, original, pen = f"moved{index}", font.getGlyphName(glyph), TTGlyphPen(outlines)
+        name = f"moved{index}"
+        original = font.getGlyphName(glyph)
+        pen = TTGlyphPen(outlines)
         pen.addComponent(original, (1, 0, 0, 1, right * scale, up * scale))
         outlines[name] = copy = pen.glyph(componentFlags=0)
         copy.recalcBounds(outlines)
@@ -92,12 +103,11 @@ def _redrawn(font: Font, glyphs: Sequence[int]) -> tuple[bytes, dict[int, int]]:
     builder.font.recalcTimestamp = False
     builder.setupGlyphOrder(list(names.values()))
     builder.setupGlyf(outlines)
-    builder.setupHorizontalMetrics(
-        {
-            name: (max(font.shaper.get_glyph_h_advance(glyph), 0) * _SCALE, outlines[name].xMin)
-            for glyph, name in names.items()
-        }
-    )
+    metrics = {}
+    for glyph, name in names.items():
+        advance = max(font.shaper.get_glyph_h_advance(glyph), 0)
+        metrics[name] = advance * _SCALE, outlines[name].xMin
+    builder.setupHorizontalMetrics(metrics)
     builder.setupHorizontalHeader(ascent=EM * _SCALE, descent=-EM * _SCALE // 4)
     builder.setupNameTable({"familyName": font.name, "styleName": "Regular"}, mac=False)
     builder.setupPost(keepGlyphNames=False)
