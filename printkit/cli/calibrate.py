@@ -49,7 +49,7 @@ def command(
     if save is not None:
         calibration.save_readings(save, flip, across, down, gauges, printer)
     if listing or save is not None:
-        profiles = _readable_profiles() if save is None or listing else [calibration.describe(save)]
+        profiles = [calibration.describe(save)] if save and not listing else _readable_profiles()
         if as_json:
             print_json({"printers": profiles})
         else:
@@ -82,10 +82,12 @@ def _in_words(profile: dict[str, Any]) -> str:
         f"  Prints at {across:.2%} across and {down:.2%} down.",
     ]
     for flip, back in profile["backs"].items():
-        (x, y), skew = back["offset"], back["skew"]
+        x, y = back["offset"]
+        skew = back["skew"]
+        sideways = f"{abs(x):g} mm {'left' if x < 0 else 'right'}"
+        upright = f"{abs(y):g} mm {'up' if y < 0 else 'down'}"
+        turn = f"{abs(skew):g} degrees {'anticlockwise' if skew < 0 else 'clockwise'}"
         lines.append(
-            f"  Flipped on the {flip} edge, backs are moved {abs(x):g} mm {'left' if x < 0 else 'right'} "
-            f"and {abs(y):g} mm {'up' if y < 0 else 'down'}, "
-            f"and turned {abs(skew):g} degrees {'anticlockwise' if skew < 0 else 'clockwise'}."
+            f"  Flipped on the {flip} edge, backs are moved {sideways} and {upright}, and turned {turn}."
         )
     return "\n".join(lines)

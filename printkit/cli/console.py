@@ -1,4 +1,4 @@
-"""Writes to the terminal: results, messages and a progress bar."""
+"""Writes to the terminal: results to standard output, and messages and progress to standard error."""
 
 import contextlib
 import json
@@ -18,25 +18,23 @@ from printkit.core.errors import CheckFailed, Finding, MissingFiles, PrintkitErr
 if TYPE_CHECKING:
     from rich.text import Text
 
-
-# Results go to standard output; messages go to standard error.
-
-
 _SHOWN = 20
+_QUIET_SECONDS = 1.0
 _CONTROLS = "[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 
 def printable(words: str) -> str:
-    """A design's text must not steer the terminal that shows it."""
+    """Without control characters, by which a design's text could steer the terminal."""
     return re.sub(_CONTROLS, " ", words)
 
 
 def typed_path(path: Path) -> str:
-    """As it must be typed in a command."""
+    """The path, quoted for this system's shell."""
     return f'"{path}"' if os.name == "nt" else shlex.quote(str(path))
 
 
 def complain(message: str) -> None:
+    """Write a line to standard error, if that is still open."""
     with contextlib.suppress(OSError):
         click.echo(message, err=True)
 
@@ -77,22 +75,19 @@ def report_findings(findings: Iterable[Finding]) -> None:
 
 
 def report_failure(error: PrintkitError) -> None:
-    report_findings(
-        error.findings
-        if isinstance(error, CheckFailed | MissingFiles)
-        else [Finding("error", "", str(error))]
-    )
-
-
-# A progress bar for any job that takes more than a second, on a terminal only.
-
-
-_QUIET_SECONDS = 1.0
+    """Say why a command failed."""
+    if isinstance(error, CheckFailed | MissingFiles):
+        report_findings(error.findings)
+    else:
+        report_findings([Finding("error", "", str(error))])
 
 
 @contextlib.contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
-    """Gives a callback that takes the work done and the total."""
+    """A bar for a job that outlasts a second, on a terminal only.
+
+    Its callback takes the work done and the total.
+    """
     if not sys.stderr.isatty():
         yield None
         return
@@ -100,7 +95,8 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
     from rich.progress import Progress
 
     bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-    task, delay = bar.add_task(label, total=None), threading.Timer(_QUIET_SECONDS, bar.start)
+    task = bar.add_task(label, total=None)
+    delay = threading.Timer(_QUIET_SECONDS, bar.start)
     delay.start()
     try:
         yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -12,16 +12,16 @@ def command(as_json: bool) -> None:
     """List the bundled designs."""
     designs = [load(resources.DESIGNS / name) for name in resources.bundled_names()]
     if as_json:
-        entries = [
-            {
+        entries = []
+        for design in designs:
+            entry = {
                 "name": design.name,
                 "title": design.title(design.languages[0]),
                 "players": design.player_range,
                 "languages": design.languages,
                 "components": {name: component.pieces for name, component in design.components.items()},
             }
-            for design in designs
-        ]
+            entries.append(entry)
         print_json({"designs": entries})
         return
     for design in designs:

@@ -1,7 +1,6 @@
 """The options that several commands share."""
 
 from collections.abc import Callable, Iterable
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +9,24 @@ import click
 from printkit.cli.console import report_findings
 from printkit.core.errors import Finding, InputError
 
-# Options that several commands share.
-
-
 HERE = "design.toml"
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
 def together(*options: Decorator) -> Decorator:
     """Several options as one, which `--help` lists in this order."""
-    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+    def add_options(command: Callable[..., Any]) -> Callable[..., Any]:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add_options
 
 
-def _here() -> str:
+def _design_or_here(_context: click.Context, _parameter: click.Parameter, given: str | None) -> str:
+    if given is not None:
+        return given
     if not Path(HERE).exists():
         raise InputError(
             "DESIGN",
@@ -32,9 +36,7 @@ def _here() -> str:
     return HERE
 
 
-design = click.argument(
-    "design", required=False, callback=lambda _context, _param, given: _here() if given is None else given
-)
+design = click.argument("design", required=False, callback=_design_or_here)
 output = click.option(
     "-o",
     "--output",

@@ -33,6 +33,7 @@ _MOST_LEFT = 3
 
 
 def as_document(name: str, result: Build) -> dict[str, Any]:
+    """A build as `--json` prints it."""
     return {
         "design": name,
         "folder": str(result.folder),
@@ -50,9 +51,11 @@ def as_document(name: str, result: Build) -> dict[str, Any]:
 
 
 def print_summary(result: Build) -> None:
+    """List what was written, how to print it, and which old pieces to throw away."""
     number = ""
     if result.number is not None:
-        number = f" ({'reprint' if result.folder.name == 'reprint' else 'build'} {result.number})"
+        kind = "reprint" if result.folder.name == "reprint" else "build"
+        number = f" ({kind} {result.number})"
     click.echo(f"{result.folder}{number}")
     for line in (*_compared(result), *_files(result), *_thrown_away(result), *_advice(result)):
         click.echo(f"  {printable(line)}")
@@ -72,8 +75,8 @@ def _compared(result: Build) -> Iterator[str]:
 
 def _files(result: Build) -> Iterator[str]:
     printed = [printout for printout in result.printouts if printout.path in result.files]
-    sized = len({printout.paper for printout in printed} - {""}) > 1
-    rows = [_row(printout, sized) for printout in printed]
+    names_paper = len({printout.paper for printout in printed} - {""}) > 1
+    rows = [_row(printout, names_paper) for printout in printed]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
@@ -82,7 +85,8 @@ def _files(result: Build) -> Iterator[str]:
     elif not result.printouts and result.folder.name == "reprint":
         yield "Nothing to reprint."
     paths = {printout.path for printout in printed}
-    if others := [name for name in result.files if name not in paths]:
+    others = [name for name in result.files if name not in paths]
+    if others:
         yield f"{'Also' if rows else 'Wrote'}: {_listed(others)}"
     if result.removed:
         yield f"Removed, as no longer part of the build: {_listed(result.removed, _MOST_REMOVED)}"
@@ -98,7 +102,10 @@ def _listed(names: Sequence[str], most_in_folder: int = 0) -> str:
         by_folder.setdefault(folder if slash else "", []).append(name)
     shown = by_folder.pop("", [])
     for folder, files in by_folder.items():
-        shown += files if len(files) <= most_in_folder else [f"{folder}/ ({counted(len(files), 'file')})"]
+        if len(files) <= most_in_folder:
+            shown += files
+        else:
+            shown.append(f"{folder}/ ({counted(len(files), 'file')})")
     return ", ".join(shown)
 
 
@@ -118,7 +125,9 @@ def _thrown_away(result: Build) -> Iterator[str]:
 
 
 def _old_piece(piece_id: str, names: Sequence[str], keep: int, copies: int) -> str:
-    notes = [" or ".join(names)] if names and list(names) != [piece_id] else []
+    notes = []
+    if names and list(names) != [piece_id]:
+        notes.append(" or ".join(names))
     if keep:
         notes.append(f"all but {keep}")
     elif copies > 1:
@@ -139,8 +148,8 @@ def _advice(result: Build) -> Iterator[str]:
             yield f"  or --since one of {older}"
 
 
-def _row(printout: Printout, sized: bool) -> tuple[str, ...]:
+def _row(printout: Printout, names_paper: bool) -> tuple[str, ...]:
     things = counted(printout.pieces, _THINGS[printout.kind]) if printout.kind in _THINGS else ""
-    size = f" ({printout.paper})" if printout.paper and sized else ""
+    size = f" ({printout.paper})" if printout.paper and names_paper else ""
     paper = f"{counted(printout.sheets, 'sheet')} of {_STOCKS[printout.stock]}{size}"
     return printout.path, things, paper, _SIDES[printout.duplex]

@@ -8,11 +8,13 @@ from msgspec.structs import replace
 
 from printkit.building.outputs.booklets import has_booklet
 from printkit.building.settings import INKS, Settings
+from printkit.core.errors import InputError
 from printkit.design.model import Design
 from printkit.design.schema import GameTable
 from printkit.preview.subject import Subject
 from printkit.sheets.machines import MACHINES
 from printkit.sheets.options import DUPLEX_MODES
+from printkit.sheets.printers import profile_name, profile_names
 
 _PAPERS = ("A4", "Letter", "A3", "Legal")
 _TOOLS = {
@@ -47,6 +49,10 @@ def offers_for(design: Design, settings: Settings) -> dict[str, Offer]:
         if flags == {"layout": sheets.layout, "marks": sheets.marks}:
             usual_tool = tool
     offers["tool"] = Offer(usual_tool, tuple(_TOOLS))
+    printers = profile_names()
+    # A printer that the design or a flag names can be changed, but not left out.
+    usual_printer = profile_name(settings.printer or "")
+    offers["printer"] = Offer(usual_printer, tuple(printers if usual_printer else ["", *printers]))
     return offers
 
 
@@ -68,6 +74,15 @@ def choices_in_force(offers: Mapping[str, Offer], wanted: Mapping[str, str]) -> 
         if wanted.get(key) in offer.options and wanted[key] != offer.usual:
             chosen[key] = wanted[key]
     return chosen
+
+
+def is_unmeasured(subject: Subject, design: Design) -> bool:
+    """Does the subject's printer lack readings for the way that its sheets are flipped?"""
+    try:
+        subject.settings(design)
+    except InputError as error:
+        return error.where == "--printer"
+    return False
 
 
 def with_choices(subject: Subject, chosen: Mapping[str, str]) -> Subject:

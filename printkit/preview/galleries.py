@@ -87,9 +87,6 @@ class PlannedCopy:
         return [self.booklet.printout] if self.booklet else []
 
 
-# Faces and sheets as the preview shows them, with or without trim and safe lines.
-
-
 _EDGE = Stroke(Color(90, 90, 96), 0.15)
 _TRIM = Stroke(Color(230, 0, 126), 0.35)
 _SAFE = Stroke(Color(0, 140, 230), 0.35, dash=(1.6, 1.0))
@@ -106,7 +103,7 @@ def face_size(outline: Outline, bleed: float) -> tuple[float, float]:
 
 
 def face_page(face: Face, outline: Outline, bleed: float, lines: Collection[str]) -> Page:
-    """Cut out; or, with the trim line, in its bleed."""
+    """A picture of one face, cut out. With the trim line, its bleed shows too."""
     clip = outline.grown(bleed if "trim" in lines else 0)
     nodes = (Group((Shape(clip, WHITE), *face), clip=clip), Shape(outline.path, None, _EDGE))
     margin = bleed + _ROOM_FOR_LINES
@@ -115,31 +112,33 @@ def face_page(face: Face, outline: Outline, bleed: float, lines: Collection[str]
 
 
 def sheet_pages(sheet: Sheet, label: str, lines: Collection[str]) -> list[Page]:
+    """A sheet's pages, with the trim and safe `lines` that are asked for."""
     form = sheet.form
-    if not (strokes := _lines(form.grid.outline, lines)):
+    strokes = _lines(form.grid.outline, lines)
+    if not strokes:
         return list(sheet.pages(label))
     drawn = Group(tuple(strokes), shared=True)
     over = (-1, 0, 0, 1, form.grid.outline.width, 0)
     fronts = [Group((drawn,), geometry.chain(slot.matrix, form.turn)) for slot in form.fronts]
     backs = [Group((drawn,), geometry.chain(over, slot.matrix, form.turn)) for slot in form.backs]
     overlays = [fronts + backs] if form.grid.folded else [fronts, backs]
-    return [
-        replace(page, nodes=(*page.nodes, *overlay))
-        for page, overlay in zip(sheet.pages(label), overlays, strict=False)
-    ]
+    pages = []
+    for page, overlay in zip(sheet.pages(label), overlays, strict=False):
+        pages.append(replace(page, nodes=(*page.nodes, *overlay)))
+    return pages
 
 
 def _lines(outline: Outline, lines: Collection[str]) -> list[Node]:
     across = min(outline.width, outline.height)
     safe = 3.0 if across >= _SMALL_PIECE else 2.0
-    paths = [(outline.path, _TRIM)] if "trim" in lines else []
+    nodes: list[Node] = []
+    if "trim" in lines:
+        nodes += [Shape(outline.path, None, _CASING), Shape(outline.path, None, _TRIM)]
     # A net is folded, not read near its edge.
     if "safe" in lines and across > 2 * safe and not outline.scores:
-        paths.append((outline.inset(safe), _SAFE))
-    return [Shape(path, None, each) for path, stroke in paths for each in (_CASING, stroke)]
-
-
-# A design → galleries: rows of tiles that are counted at once, but drawn only when asked for.
+        inset = outline.inset(safe)
+        nodes += [Shape(inset, None, _CASING), Shape(inset, None, _SAFE)]
+    return nodes
 
 
 class GalleryTile(NamedTuple):
@@ -169,10 +168,15 @@ class Gallery(NamedTuple):
 
 def shown_pieces(faces: Faces) -> list[tuple[Item, int]]:
     """The item and the copy at each place of a component's gallery."""
-    return [(item, copy) for item in faces.component.items for copy in faces.distinct_copies(item)]
+    shown = []
+    for item in faces.component.items:
+        for copy in faces.distinct_copies(item):
+            shown.append((item, copy))
+    return shown
 
 
 def piece_galleries(copy: PlannedCopy, say: Phrases) -> list[Gallery]:
+    """A gallery for each component."""
     return [_pieces(copy, component, say) for component in copy.context.design.components.values()]
 
 
@@ -187,45 +191,45 @@ def _pieces(planned: PlannedCopy, component: Component, say: Phrases) -> Gallery
         name = f"#{item.id}"
         if item.copies == 1:
             return name
-        return (
-            say("copy", name=say.apart(name), n=copy) if faces.differ_by_copy else f"{name} × {item.copies}"
-        )
+        if faces.differ_by_copy:
+            return say("copy", name=say.apart(name), n=copy)
+        return f"{name} × {item.copies}"
 
     def draw(place: int, lines: Collection[str]) -> GalleryTile:
         drawn = zip(faces.draw_all(*shown[place]), sides, strict=True)
         return GalleryTile(names, [face_page(face, at.outline, bleed, lines) for face, at in drawn])
 
     width, height = (float(f"{side:.4g}") for side in (shape.width, shape.height))
+    facts = [say("piece_count", n=component.pieces), say("size", width=width, height=height)]
     return Gallery(
-        component.name,
-        component_title(context.design, component, context.lang),
-        say("between").join(
-            (say("piece_count", n=component.pieces), say("size", width=width, height=height))
-        ),
-        len(shown),
-        len(sides),
-        face_size(faces.outline, bleed),
-        caption,
-        draw,
+        name=component.name,
+        title=component_title(context.design, component, context.lang),
+        note=say("between").join(facts),
+        length=len(shown),
+        across=len(sides),
+        size=face_size(faces.outline, bleed),
+        caption=caption,
+        draw=draw,
         ids=[item.id for item, _ in shown],
     )
 
 
 def sheet_galleries(copy: PlannedCopy, say: Phrases) -> list[Gallery]:
+    """A gallery for each file of sheets that `build` writes."""
     return [_sheets(stack, stack.label(copy.build.design), say) for stack in copy.build.stacks]
 
 
 def _sheets(stack: Stack, label: str, say: Phrases) -> Gallery:
     sheets, name = stack.sheets, f"{stack.name}.pdf"
     return Gallery(
-        name,
-        name,
-        say("sheets_of", n=len(sheets), paper=say.apart(stack.options.paper.name)),
-        len(sheets),
-        max(sheet.page_count for sheet in sheets),
-        (max(sheet.form.width for sheet in sheets), max(sheet.form.height for sheet in sheets)),
-        lambda place: say("sheet", n=place + 1),
-        lambda place, lines: _leaf(sheet_pages(sheets[place], label, lines), say),
+        name=name,
+        title=name,
+        note=say("sheets_of", n=len(sheets), paper=say.apart(stack.options.paper.name)),
+        length=len(sheets),
+        across=max(sheet.page_count for sheet in sheets),
+        size=(max(sheet.form.width for sheet in sheets), max(sheet.form.height for sheet in sheets)),
+        caption=lambda place: say("sheet", n=place + 1),
+        draw=lambda place, lines: _leaf(sheet_pages(sheets[place], label, lines), say),
     )
 
 
@@ -262,19 +266,21 @@ def _pack_file(file: PackFile, titles: Mapping[str, str], say: Phrases) -> Galle
 
 
 def booklet_galleries(copy: PlannedCopy, say: Phrases) -> list[Gallery]:
-    if (booklet := copy.booklet) is None:
+    """The booklet's pages, in reading order."""
+    booklet = copy.booklet
+    if booklet is None:
         return []
     pages, name = booklet.pages, f"rules-{booklet.lang}.pdf"
     gallery = Gallery(
-        name,
-        name,
-        say("pages_on", pages=say("page_count", n=len(pages)), n=booklet.sheets),
-        len(pages),
-        1,
-        (pages[0].width, pages[0].height),
-        lambda place: say("page", n=place + 1),
-        lambda place, _: GalleryTile([""], [pages[place]]),
-        booklet.rtl,
+        name=name,
+        title=name,
+        note=say("pages_on", pages=say("page_count", n=len(pages)), n=booklet.sheets),
+        length=len(pages),
+        across=1,
+        size=(pages[0].width, pages[0].height),
+        caption=lambda place: say("page", n=place + 1),
+        draw=lambda place, _: GalleryTile([""], [pages[place]]),
+        rtl=booklet.rtl,
     )
     return [gallery]
 

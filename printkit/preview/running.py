@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 
 from printkit.core.errors import Finding
+from printkit.preview.calibrating import CalibrationRoutes
 from printkit.preview.preferences import Preferences
 from printkit.preview.routes import PreviewRoutes
 from printkit.preview.server import Server
@@ -28,6 +29,7 @@ def run_preview(
         running.callback(shelf.close)
         shelf.open()
         server.add_local(PreviewRoutes(server, shelf).routes())
+        server.add_local(CalibrationRoutes(shelf).routes())
         server.start()
         ready(server.url)
         # Windows sees Ctrl-C only between waits.

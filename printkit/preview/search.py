@@ -12,42 +12,43 @@ from printkit.faces.drawing import Faces, RenderContext
 from printkit.graphics.scene import Group, Node, Text
 from printkit.preview.galleries import shown_pieces
 
-# Finds pieces by their id, their component's name, their fields, or the words printed on them.
-
-
 # Arabic keyboards type these for the Persian letters; a half-space is often typed as a whole one.
 _ALIKE = str.maketrans({"ي": "ی", "ى": "ی", "ك": "ک", "\u200c": " ", "’": "'", "\xad": None})
 
 
 class PieceFinder:
+    """Finds pieces by their id, their component's name, their fields, or the words printed on them."""
+
     def __init__(self, context: RenderContext) -> None:
         self._entries: dict[str, list[tuple[str, str]]] = {}
+        self._ids: set[str] = set()
         for name in context.design.components:
             faces = context.faces(name)
-            self._entries[name] = [
-                (_folded(item.id), _folded(" ".join(_words(context, faces, item, copy))))
-                for item, copy in shown_pieces(faces)
-            ]
+            self._entries[name] = []
+            for item, copy in shown_pieces(faces):
+                text = " ".join(_words(context, faces, item, copy))
+                self._entries[name].append((_folded(item.id), _folded(text)))
+                self._ids.add(_folded(item.id))
 
     def find(self, query: str) -> dict[str, list[int]]:
         """The places, by component, that have every word. `#7` is the piece with just that id."""
         query = _folded(query).strip()
 
-        def matches(name: str, text: str) -> bool:
-            if query.startswith("#") and query[1:] in ids:
-                return name == query[1:]
+        def matches(piece_id: str, text: str) -> bool:
+            if query.startswith("#") and query[1:] in self._ids:
+                return piece_id == query[1:]
             return all(word in text for word in query.split())
 
-        ids = {name for entries in self._entries.values() for name, _ in entries}
-        return {
-            component: [place for place, entry in enumerate(entries) if matches(*entry)]
-            for component, entries in self._entries.items()
-        }
+        found = {}
+        for component, entries in self._entries.items():
+            found[component] = [place for place, entry in enumerate(entries) if matches(*entry)]
+        return found
 
 
 def _words(context: RenderContext, faces: Faces, item: Item, copy: int) -> Iterator[str]:
+    name = faces.component.name
     yield f"#{item.id}"
-    yield (name := faces.component.name)
+    yield name
     for lang in (context.design.languages[0], context.lang):
         yield context.design.name_of(name, lang)
     for fields in (item.fields, item.fields_in(context.lang)):
@@ -80,7 +81,8 @@ def _texts(nodes: Iterable[Node]) -> Iterator[Text]:
 
 def _readings(letters: list[str]) -> Iterator[str]:
     """Glyphs lie from left to right, whichever way they are read."""
-    yield (seen := "".join(letters))
+    seen = "".join(letters)
+    yield seen
     if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in seen):
         yield "".join(reversed(letters))
 
@@ -124,7 +126,7 @@ class Targets:
 
 
 def is_faulty(context: RenderContext, name: str, place: int) -> bool:
-    """Does drawing just this piece, in that edition's language, meet an error?"""
+    """Does drawing just this piece, in the context's language, meet an error?"""
     fresh = RenderContext(context.design, context.lang, context.ink, beside=context)
     try:
         faces = fresh.faces(name)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from printkit.core.errors import Finding
 from printkit.design.loading import locate
 from printkit.graphics.formats.svg import svg_page
-from printkit.preview.choices import Offer, choices_in_force, offers_for, with_choices
+from printkit.preview.choices import Offer, choices_in_force, is_unmeasured, offers_for, with_choices
 from printkit.preview.downloads import Downloads
 from printkit.preview.preferences import Preferences
 from printkit.preview.review import Review, Reviewer
@@ -41,6 +41,8 @@ class Session:
         self._wanted: dict[str, str] = {}
         self._offers: dict[str, Offer] = {}
         self._chosen: dict[str, str] = {}
+        self._unmeasured = False
+        self._is_outdated = False
         self._snapshot: Snapshot | None = None
         self._version = 0
         self._art_is_stale = False
@@ -86,12 +88,18 @@ class Session:
 
     def _read(self) -> None:
         self._reviewer.stop()
+        self._is_outdated = False
         self._wanted = self._preferences.choices(str(self._file))
         try:
             design = self._subject.load()
             offers = offers_for(design, self._subject.settings(design))
             chosen = choices_in_force(offers, self._wanted)
             subject = with_choices(self._subject, chosen)
+            unmeasured = "printer" in chosen and is_unmeasured(subject, design)
+            if unmeasured:
+                subject = replace(
+                    subject, flags={**subject.flags, "printer": self._subject.flags.get("printer")}
+                )
             if subject.players != self._subject.players:
                 design = subject.load()
             snapshot = Snapshot(subject, design, earlier=None if self._art_is_stale else self._snapshot)
@@ -102,22 +110,25 @@ class Session:
             self._snapshot = snapshot
             self._offers = offers
             self._chosen = chosen
+            self._unmeasured = unmeasured
             self._version += 1
             self._art_is_stale = False
             self._reviewed = False
             self._reviewer.start(subject)
         self._announce()
 
+    def mark_outdated(self) -> None:
+        """Have the design read again when it is next asked for."""
+        self._is_outdated = True
+
     def follow_choices(self) -> None:
         """Catch up with choices that were made for another game."""
         with DRAWING:
             wanted = self._preferences.choices(str(self._file))
-            if wanted == self._wanted:
-                return
-            if self.errors or choices_in_force(self._offers, wanted) != self._chosen:
+            matters = bool(self.errors) or choices_in_force(self._offers, wanted) != self._chosen
+            if self._is_outdated or (wanted != self._wanted and matters):
                 self._read()
-            else:
-                self._wanted = wanted
+            self._wanted = wanted
 
     def choose(self, key: str, value: str) -> bool:
         """Remember a choice, and put it in force. False if it is not on offer."""
@@ -160,8 +171,7 @@ class Session:
             names = self._snapshot.language_names if self._snapshot else {}
             choices = []
             for key, (usual, options) in self._offers.items():
-                value = self._chosen.get(key, self._wanted.get(key))
-                value = value if value in options else usual
+                value = self._chosen.get(key, usual)
                 choices.append({"key": key, "value": value, "usual": usual, "options": options})
             return {
                 "version": self._version,
@@ -172,6 +182,7 @@ class Session:
                 "errors": [error.as_json() for error in self.errors],
                 "reviewed": self._reviewed,
                 "choices": choices,
+                "unmeasured": self._unmeasured,
             }
 
     def review(self) -> Review:

@@ -129,6 +129,13 @@ class Shelf:
                         self._sessions.pop(game).close()
         self._announce()
 
+    def use_printer(self, name: str) -> None:
+        """Choose a printer whose profile has just been saved, or saved anew."""
+        self.preferences.choose("printer", name)
+        for session in list(self._sessions.values()):
+            session.mark_outdated()
+        self._announce()
+
     def state(self, game: str) -> dict[str, Any]:
         """What a window that shows this game, or none, must know."""
         state: dict[str, Any] = {"shelf": self._subject.source is None, "games": list(self._folders())}

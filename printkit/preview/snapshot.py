@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from printkit.building.outputs.box import component_title
 from printkit.building.selection import parse_only
 from printkit.design.items import Item
 from printkit.design.model import Design
@@ -96,7 +97,7 @@ class Snapshot:
         self._copies: dict[str, PlannedCopy] = {}
         self._finder = cache(PieceFinder)
         self._galleries: dict[tuple[str, str, str], list[Gallery]] = {}
-        self._looks = Fingerprints()
+        self._fingerprints = Fingerprints()
         self.titles = {code: self.design.title(code) for code in self.languages}
         self.language_names = {code: self.design.language(code).name or code for code in self.languages}
         for gallery in self.galleries(View("pieces", self.languages[0])):
@@ -109,14 +110,14 @@ class Snapshot:
     def _copy(self, lang: str) -> PlannedCopy:
         lang = self.known_language(lang)
         if lang not in self._copies:
-            first = self._first
-            context = (
-                first if lang == first.lang else RenderContext(self.design, lang, first.ink, beside=first)
-            )
+            context = self._first
+            if lang != context.lang:
+                context = RenderContext(self.design, lang, context.ink, beside=context)
             self._copies[lang] = PlannedCopy(context, self._settings, self._baseline)
         return self._copies[lang]
 
     def galleries(self, view: View) -> list[Gallery]:
+        """A view's galleries, which are planned when first asked for."""
         tab, lang, words = view
         key = tab, self.known_language(lang), page_language(words).code
         if key not in self._galleries:
@@ -124,7 +125,7 @@ class Snapshot:
         return self._galleries[key]
 
     def overview(self, view: View, query: str) -> dict[str, Any]:
-        """With a `query`, `found` holds the places of the pieces that match it."""
+        """A view's galleries, undrawn. `found` holds the places of the pieces that match a `query`."""
         keys = ("name", "title", "note", "length", "across", "size", "rtl")
         tab, lang, words = view
         galleries = []
@@ -141,8 +142,9 @@ class Snapshot:
     def tiles(self, view: View, name: str, places: Iterable[int], lines: Collection[str]) -> dict[str, Any]:
         """The tiles that can be drawn, those that `failed`, and the errors met so far in this language."""
         tiles: dict[int, dict[str, Any]] = {}
-        failed, errors = {}, []
-        gallery = next((each for each in self.galleries(view) if each.name == name), None)
+        failed = {}
+        errors = []
+        gallery = {each.name: each for each in self.galleries(view)}.get(name)
         for place in places:
             if gallery and 0 <= place < gallery.length:
                 tile = {"caption": gallery.caption(place), "id": gallery.ids[place] if gallery.ids else None}
@@ -158,8 +160,11 @@ class Snapshot:
 
     def language_of_fault(self, lang: str, name: str, place: int) -> str:
         """`lang`, unless the piece is sound in it and faulty in another."""
-        codes = (self.known_language(lang), *self.languages)
-        return next((code for code in codes if is_faulty(self._copy(code).context, name, place)), codes[0])
+        lang = self.known_language(lang)
+        for code in (lang, *self.languages):
+            if is_faulty(self._copy(code).context, name, place):
+                return code
+        return lang
 
     def with_targets(self, findings: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
         """With the pieces that each concerns, and its `layer`: where it is, less the row."""
@@ -173,12 +178,16 @@ class Snapshot:
         return f"{self.design.file}, {key}" if joint else where
 
     def rows(self) -> dict[str, Any]:
-        """By which the page follows a piece to its new place after an edit."""
+        """Every piece in brief, by which the page lists a reprint and follows a piece through an edit."""
         components = {}
-        for name in self.design.components:
+        for name, component in self.design.components.items():
             shown = shown_pieces(self._first.faces(name))
-            keys = [_key(item, copy) for item, copy in shown]
-            components[name] = {"ids": [item.id for item, _ in shown], "keys": keys}
+            components[name] = {
+                "titles": {lang: component_title(self.design, component, lang) for lang in self.languages},
+                "ids": [item.id for item, _ in shown],
+                "copies": [item.copies for item, _ in shown],
+                "keys": [_key(item, copy) for item, copy in shown],
+            }
         return {"components": components}
 
     @cached_property
@@ -186,9 +195,9 @@ class Snapshot:
         return Targets(self._first)
 
     def _picture(self, side: str, page: Page) -> dict[str, Any]:
-        """Named by its look, so that the browser fetches only what an edit has changed."""
+        """Named by its fingerprint, so that the browser fetches only what an edit has changed."""
         page = self._thumbnails.page(page)
-        name = f"{self._looks.of([page.nodes])}-{page.width:.2f}x{page.height:.2f}.svg"
+        name = f"{self._fingerprints.of([page.nodes])}-{page.width:.2f}x{page.height:.2f}.svg"
         self.pictures.pop(name, None)
         self.pictures[name] = page
         if len(self.pictures) > _PICTURES_KEPT:

@@ -13,9 +13,9 @@ from printkit.faces.loading import load
 
 
 class Subject(Struct, frozen=True):
-    """With no `source`, the bundled games are offered. `flags` are keys of `[print]`.
+    """The arguments of `printkit preview`. With no `source`, the shelf is shown.
 
-    `output` is where `--changed` finds the earlier builds.
+    `flags` are keys of `[print]`. `output` is where `--changed` finds the earlier builds.
     """
 
     source: str | None
@@ -27,16 +27,18 @@ class Subject(Struct, frozen=True):
 
     @property
     def pdf_options(self) -> dict[str, Any]:
-        """The page makes nothing else."""
+        """The flags for a build of PDFs, which are all that the page makes."""
         return {**self.flags, "format": "pdf", "preset": None}
 
     def load(self) -> Design:
+        """Read the design; for `--changed`, with the options of the earlier build."""
         assert self.source is not None
         design = load(self.source, players=self.players, overrides=self.overrides)
         baseline = self.baseline(design)
         return baseline.as_built(design) if baseline else design
 
     def settings(self, design: Design) -> Settings:
+        """Raises `InputError` for a wrong flag."""
         baseline = self.baseline(design)
         return Settings(design, self.flags, baseline.build.options if baseline else None)
 

@@ -9,7 +9,7 @@ from printkit.language.phrases import Phrases
 
 
 def _spoken() -> list[str]:
-    """English first."""
+    """The codes of the page's languages, English first."""
     codes = [path.parent.name for path in resources.TEMPLATES.glob("languages/*/preview.toml")]
     return sorted(codes, key=lambda code: (code != "en", code))
 
@@ -18,15 +18,20 @@ def _spoken() -> list[str]:
 def page_language(wishes: str) -> Language:
     """The first that the page speaks of a list such as `de-AT,fa-IR,en`."""
     spoken = _spoken()
-    codes = (wish.partition("-")[0].lower() for wish in wishes.split(","))
-    return load_language(next((code for code in codes if code in spoken), spoken[0]))
+    for wish in wishes.split(","):
+        code = wish.partition("-")[0].lower()
+        if code in spoken:
+            return load_language(code)
+    return load_language(spoken[0])
 
 
 def page_phrases(wishes: str) -> Phrases:
+    """For the phrases that hold a value, which the server words."""
     return Phrases(page_language(wishes), "preview")
 
 
 def page_words(wishes: str) -> dict[str, Any]:
+    """All that the page needs to speak a language."""
     language = page_language(wishes)
     return {
         "code": language.code,

@@ -17,7 +17,8 @@ from printkit.graphics.geometry import Matrix, Point, Polygon
 from printkit.graphics.scene import Group, Node, Page, Shape, Stroke, Text
 from printkit.graphics.text.fonts import FontLibrary
 from printkit.graphics.text.typesetter import TextStyle, Typesetter
-from printkit.language.catalogues import Language
+from printkit.language.catalogues import Language, load_language
+from printkit.language.phrases import Phrases
 from printkit.sheets import printers
 from printkit.sheets.marks import lines_path
 from printkit.sheets.options import Correction, Flip, Paper, parse_paper, turning_over
@@ -97,13 +98,22 @@ def fit_back(steps: Sequence[float]) -> Matrix:
     return a, b, c, d, e, f
 
 
-def calibration_pages(paper: Paper, flip: str, command: str, correction: Correction | None) -> list[Page]:
-    """The front and the back. `command` saves the readings. Raises `ValueError` if the paper is too small."""
+def sheet_pdf(
+    paper: Paper,
+    flip: Flip,
+    language: Language,
+    command: str | None = None,
+    correction: Correction | None = None,
+) -> bytes:
+    """The test sheet. Raises `ValueError` if the paper is too small.
+
+    `command` saves the readings. Without one, the sheet says to type them into the preview's page.
+    """
     if paper.width < _SMALLEST_PAPER[0] or paper.height < _SMALLEST_PAPER[1]:
         raise ValueError(
             f"the test sheet does not fit {paper.name} paper. Use a4 or letter: a profile serves any paper."
         )
-    pen = _Pen()
+    pen = _Pen(language)
     front: list[Node] = []
     for gauge in GAUGES:
         front += _gauge(pen, gauge)
@@ -116,7 +126,7 @@ def calibration_pages(paper: Paper, flip: str, command: str, correction: Correct
     ((x, y),) = geometry.moved([(8, 86)], turning_over(flip))
     back = [
         Group(seen_through, turning_over(flip)),
-        pen.label("This is the back. Read the sheet from its other side.", (x, y), 3, color=_GREY),
+        pen.label(pen.say("back"), (x, y), 3, color=_GREY),
     ]
     centre = geometry.translation(paper.width / 2, paper.height / 2)
     correction = correction or Correction(geometry.IDENTITY, geometry.IDENTITY)
@@ -124,14 +134,17 @@ def calibration_pages(paper: Paper, flip: str, command: str, correction: Correct
     for nodes, move in ((front, correction.front), (back, correction.back)):
         placed = Group(tuple(nodes), geometry.chain(centre, move))
         pages.append(Page(paper.width, paper.height, (placed,)))
-    return pages
+    file = io.BytesIO()
+    write_pdf(pages, file, title=pen.say("title"), duplex=flip)
+    return file.getvalue()
 
 
 class _Pen:
     """Sets the words of the test sheet."""
 
-    def __init__(self) -> None:
-        self._typesetter = Typesetter(FontLibrary(None), Language("en"))
+    def __init__(self, language: Language) -> None:
+        self.say = Phrases(language, "calibration")
+        self._typesetter = Typesetter(FontLibrary(None), language)
 
     def label(self, text: str, middle: Point, size: float, bold: bool = False, color: Color = BLACK) -> Node:
         block = self._typesetter.block(text, TextStyle(size, color, bold), None)
@@ -163,16 +176,18 @@ def _rulers(pen: _Pen) -> list[Node]:
     lines = [[(x, y), (x + ACROSS, y)], [(x, y), (x, y - DOWN)]]
     lines += [[(x + along, y - 2.5), (x + along, y + 2.5)] for along in (0, ACROSS)]
     lines += [[(x - 2.5, y - along), (x + 2.5, y - along)] for along in (0, DOWN)]
-    down = pen.label(f"Down: {DOWN:g} mm between the end marks", (x + 3, y - DOWN / 2), 3)
+    down = pen.label(pen.say("down_line", n=round(DOWN)), (x + 3, y - DOWN / 2), 3)
     return [
         _lines(lines, 0.15),
-        pen.label(f"Across: {ACROSS:g} mm between the end marks", (x + ACROSS / 2, y - 3), 3),
+        pen.label(pen.say("across_line", n=round(ACROSS)), (x + ACROSS / 2, y - 3), 3),
         Group((down,), geometry.rotation(-90, x + 3, y - DOWN / 2)),
     ]
 
 
-def _instructions(pen: _Pen, flip: str, command: str, *, corrected: bool) -> list[Node]:
+def _instructions(pen: _Pen, flip: str, command: str | None, *, corrected: bool) -> list[Node]:
     nodes: list[Node] = [Shape(geometry.circle_path(*_RING, 10), None, Stroke(BLACK, 0.4))]
+    say = pen.say
+    edge = say(f"edge_{flip}")
     top = -96.0
 
     def write(text: str, size: float = 3.4, bold: bool = False, width: float = _TEXT_WIDTH) -> None:
@@ -181,28 +196,24 @@ def _instructions(pen: _Pen, flip: str, command: str, *, corrected: bool) -> lis
         nodes.append(node)
         top = end + (0.8 if bold else 3.6)
 
-    write("Printer check sheet" if corrected else "Printer test sheet", 7, bold=True)
-    write(f"For sheets flipped on the {flip} edge" + (", corrected" if corrected else ""), width=86)
+    write(say("check_title" if corrected else "title"), 7, bold=True, width=86)
+    write(say("check_subtitle" if corrected else "subtitle", edge=edge), width=86)
     top += 3
-    write("1  Print", 4, bold=True)
-    write(
-        f"Both sides of thin white paper, at 100% (actual size), flipped on the {flip} edge. "
-        "Use the tray and the way of turning that you will use for the game."
-    )
-    write("2  Measure", 4, bold=True)
-    write("Lay a ruler on the two long lines, and note their exact lengths.")
-    top = _boxes(pen, nodes, ["Across, mm", "Down, mm"], top - 1, 28)
-    write("3  Hold this side towards you, against a window or a lamp", 4, bold=True)
-    write(
-        "A dot must show in the ring above. If not, the sheet was flipped the other way: print it again.\n"
-        "A straight line shows through each gauge. Note the number of the dash that lies on it; between "
-        f"two dashes, add a half. A printer with no drift reads {TRUE_STEP} everywhere."
-    )
+    write(say("print_heading"), 4, bold=True)
+    write(say("print", edge=edge))
+    write(say("measure_heading"), 4, bold=True)
+    write(say("measure"))
+    top = _boxes(pen, nodes, [say("across"), say("down")], top - 1, 28)
+    write(say("read_heading"), 4, bold=True)
+    write(say("read", n=TRUE_STEP))
     top = _example(pen, nodes, top)
     top = _boxes(pen, nodes, [gauge.name for gauge in GAUGES], top, _TEXT_WIDTH / len(GAUGES))
-    write("4  Save the readings, with a name of your choice", 4, bold=True)
-    write(f"Type this as one line:\n{command}")
-    write("Then add --printer NAME to printkit build.")
+    write(say("save_heading"), 4, bold=True)
+    if command is None:
+        write(say("save_on_page"))
+    else:
+        write(f"Type this as one line:\n{command}")
+        write("Then add --printer NAME to printkit build.")
     return nodes
 
 
@@ -224,7 +235,7 @@ def _example(pen: _Pen, nodes: list[Node], top: float) -> float:
     )
     x, y = gauge.at(read)
     place = geometry.chain(geometry.translation(-x, -y), (2, 0, 0, 2, _TEXT_LEFT + 32, top + 7))
-    nodes += [Group(sketch, place), pen.label(f"This example reads {read}.", (_TEXT_LEFT + 88, top + 7), 3.4)]
+    nodes += [Group(sketch, place), pen.label(pen.say("example", n=read), (_TEXT_LEFT + 88, top + 7), 3.4)]
     return top + 19
 
 
@@ -253,11 +264,11 @@ def write_test_sheet(output: Path, paper: str | None, flip: Flip, printer: str |
     # The sheet's fonts may lack a name's letters.
     command = save_command(flip, printer if printer is None or printer.isascii() else "NAME")
     with faults_at("--paper"):
-        pages = calibration_pages(size, flip, command.replace(" --across", "\n--across"), correction)
-    file = io.BytesIO()
-    write_pdf(pages, file, title="Printer test sheet", duplex=flip)
+        pdf = sheet_pdf(
+            size, flip, load_language("en"), command.replace(" --across", "\n--across"), correction
+        )
     path = output / "calibration.pdf"
-    write_output(path, file.getvalue())
+    write_output(path, pdf)
     return path
 
 

@@ -59,9 +59,14 @@ class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return Correction(front, back)
 
 
+def profile_name(typed: str) -> str:
+    """The name under which a profile is kept. Names ignore case, as some file systems do."""
+    return unicodedata.normalize("NFC", typed.strip().lower())
+
+
 def profile_path(name: str) -> Path:
-    """Where the profile of this name is kept. Names ignore case, as some file systems do."""
-    key = unicodedata.normalize("NFC", name.strip().lower())
+    """Where the profile of this name is kept."""
+    key = profile_name(name)
     if not _NAME.fullmatch(key):
         raise ValueError(
             f'"{shorten(name)}" cannot name a printer. Use up to 40 letters, digits, spaces and hyphens.'

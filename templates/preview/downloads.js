@@ -1,9 +1,9 @@
-// Asks the server for files, and keeps the pieces that are ticked for a reprint.
+// Asks the server for files.
 
 import { byId, element } from "./elements.js";
 import { findingList } from "./reports.js";
-import { announce, keep, kept, live, order } from "./state.js";
-import { number, say } from "./words.js";
+import { kept, live, order } from "./state.js";
+import { say } from "./words.js";
 
 let making = false;
 
@@ -19,7 +19,8 @@ function tell(kind, ...parts) {
   showDownloads();
 }
 
-async function download(wanted) {
+export async function download(wanted) {
+  if (unable()) return;
   making = true;
   tell("busy", say("making"));
   const answer = await order("/make", { game: kept.game, lang: kept.lang, ...wanted });
@@ -30,37 +31,16 @@ async function download(wanted) {
   link.click();
 }
 
+// A button is only marked so, since one that is really disabled would lose the focus.
 const unable = () => making || live.stopped || live.state.errors.length > 0;
 
 export const downloadButton = ({ name, title, note }) => element("button", {
-  className: "download", ariaLabel: `${say("download")}: ${title}, ${note}`, title: name, disabled: unable(),
+  className: "download", ariaLabel: `${say("download")}: ${title}, ${note}`, title: name, ariaDisabled: unable(),
   onclick: () => download({ file: name }),
 }, say("download"));
 
-export function pickBox(name, id) {
-  const isThis = (pick) => pick[0] === name && pick[1] === id;
-  const onchange = ({ target }) => {
-    kept.picks = [...kept.picks.filter((pick) => !isThis(pick)), ...(target.checked ? [[name, id]] : [])];
-    showDownloads();
-    keep();
-    announce("picked");
-  };
-  const label = `${say("reprint")}: ${name}, #${id}`;
-  return element("input", { type: "checkbox", className: "pick", ariaLabel: label, title: say("reprint"), checked: kept.picks.some(isThis), onchange, isThis });
-}
-
 export function showDownloads() {
-  for (const button of document.querySelectorAll(".download")) button.disabled = unable();
-  // Numbered copies of one piece have a box each.
-  for (const box of document.querySelectorAll(".pick")) box.checked = kept.picks.some(box.isThis);
-  byId("picks").hidden = !kept.picks.length || kept.atShelf;
-  byId("pick-count").textContent = number(kept.picks.length);
+  for (const button of document.querySelectorAll(".download")) button.ariaDisabled = unable();
 }
 
 byId("download-pack").onclick = () => download({});
-byId("download-picks").onclick = () => download({ only: kept.picks });
-byId("clear-picks").onclick = () => {
-  kept.picks = [];
-  showDownloads();
-  keep();
-};

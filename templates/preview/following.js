@@ -1,7 +1,7 @@
 // A piece with no id of its own is known by its row's number, which an edit above it changes.
 // So the piece that is open, and those that are ticked, are followed from one reading to the next.
 
-import { ask, kept, reading } from "./state.js";
+import { ask, keep, kept, reading } from "./state.js";
 
 // For each component, the `ids` of its pieces and the `keys` that stand for what they hold.
 let known = null;
@@ -20,8 +20,16 @@ function follow(before, after, place) {
   return guess < after.length && !old.has(after[guess]) ? guess : -1;
 }
 
+// A ticked piece's place in its gallery, its number of copies, and its component's title in each language.
+export function rowOf(name, id) {
+  const component = known?.components[name];
+  const place = component?.ids.indexOf(id) ?? -1;
+  return place < 0 ? null : { place, copies: component.copies[place], titles: component.titles };
+}
+
 export async function followPieces() {
   const isOpen = () => kept.tab === "pieces" && kept.large;
+  if (known?.game !== kept.game) known = null;
   if (!isOpen() && !kept.picks.length) known = null;
   else if (known?.reading !== reading()) {
     const asked = reading();
@@ -36,10 +44,11 @@ export async function followPieces() {
       if (now >= 0) kept.large = { name, place: now };
     }
     kept.picks = kept.picks.flatMap(([name, id]) => {
-      if (!earlier[name]) return [[name, id]];
+      if (!earlier[name]) return components[name]?.ids.includes(id) ? [[name, id]] : [];
       const now = moved(name, earlier[name].ids.indexOf(id));
       return now < 0 ? [] : [[name, components[name].ids[now]]];
     });
-    known = { reading: asked, components };
+    known = { reading: asked, game: kept.game, components };
+    keep();
   }
 }

@@ -1,8 +1,9 @@
 // A grid of equal tiles, of which only those near the screen exist.
 // A tile has a `place` in its gallery, and a `slot` in the grid: a search leaves some places out.
 
-import { downloadButton, pickBox } from "./downloads.js";
+import { downloadButton } from "./downloads.js";
 import { element, heading } from "./elements.js";
+import { pickBox } from "./reprint.js";
 import { announce } from "./state.js";
 import { say } from "./words.js";
 

@@ -1,24 +1,10 @@
-// The way to a copy: the shelf of games, the choices, and what follows from them.
+// The way to a copy: the choices, and what follows from them.
 
+import { openCalibration } from "./calibration.js";
 import { downloadButton } from "./downloads.js";
 import { byId, element, fill } from "./elements.js";
-import { announce, ask, kept, live, order } from "./state.js";
+import { announce, kept, live, order } from "./state.js";
 import { number, say } from "./words.js";
-
-let shelved = null;
-
-export async function updateShelf() {
-  const words = kept.words;
-  if (shelved === words) return;
-  const { games } = await ask("/shelf");
-  shelved = words;
-  byId("games").replaceChildren(...games.map(({ name, title, tagline, facts, cover }) =>
-    element("button", { className: "game", onclick: () => announce("open-game", name) },
-      element("img", { src: cover, alt: "" }),
-      element("strong", { dir: "auto" }, title),
-      element("span", { dir: "auto" }, tagline),
-      element("small", {}, facts.join(say("between"))))));
-}
 
 // Choices on their way to the server, which the page shows meanwhile.
 const sent = new Map();
@@ -33,27 +19,47 @@ async function choose(key, value) {
   announce("chosen");
 }
 
+function label(key, option) {
+  if (key === "lang") return Object.fromEntries(live.state.languages)[option];
+  if (key === "players") return number(option);
+  if (key === "printer") return option || say("not_calibrated");
+  return say(`${key}_${option}`, option);
+}
+
+function hint(key, value) {
+  if (key !== "printer") return say(`hint_${key}_${value}`);
+  if (!value) return say("hint_not_calibrated");
+  return say(live.state.unmeasured ? "hint_unmeasured" : "hint_calibrated");
+}
+
+function fieldset({ key, options }) {
+  const chips = options.map((value) => element("label", {},
+    element("input", { type: "radio", name: key, value, onchange: () => choose(key, value) }),
+    element("bdi", {}, label(key, value))));
+  if (key === "printer") chips.push(element("button", { id: "calibrate", className: "quiet", onclick: openCalibration }, say("calibrate")));
+  return element("fieldset", { name: key },
+    element("legend", {}, say(`choose_${key}`)), element("div", { className: "chips" }, ...chips), element("p", { className: "hint" }));
+}
+
 export function showChoices() {
   const { languages, choices } = live.state;
-  const names = Object.fromEntries(languages);
-  const groups = [{ key: "lang", value: kept.lang, options: Object.keys(names) }, ...choices]
-    .filter(({ options }) => options.length > 1);
-  const label = (key, option) => key === "lang" ? names[option]
-    : key === "players" ? number(option) : say(`${key}_${option}`, option);
-  fill(byId("choices"), groups.map(({ key, options }) => [key, options]), () => groups.map(({ key, options }) =>
-    element("fieldset", { name: key },
-      element("legend", {}, say(`choose_${key}`)),
-      element("div", { className: "chips" }, ...options.map((value) => element("label", {},
-        element("input", { type: "radio", name: key, value, onchange: () => choose(key, value) }),
-        element("bdi", {}, label(key, value))))),
-      element("p", { className: "hint" }))));
+  const groups = [...choices];
+  if (languages.length > 1) groups.unshift({ key: "lang", value: kept.lang, options: languages.map(([code]) => code) });
+  fill(byId("choices"), groups.map(({ key, options }) => [key, options]), () => groups.map(fieldset));
   for (const [at, { key, value }] of groups.entries()) {
     const group = byId("choices").children[at];
     const chosen = sent.get(key) ?? value;
     group.disabled = live.stopped;
-    for (const input of group.elements) input.checked = input.value === chosen;
-    group.lastChild.textContent = say(`hint_${key}_${chosen}`);
+    for (const input of group.querySelectorAll("input")) input.checked = input.value === chosen;
+    group.lastChild.textContent = hint(key, chosen);
+    group.lastChild.classList.toggle("warning", key === "printer" && live.state.unmeasured);
   }
+
+  // A choice from another day changes the other views too, so they name it.
+  const unusual = choices.filter(({ value, usual }) => value !== usual).map(({ key, value }) =>
+    key === "players" ? `${say("choose_players")}: ${number(value)}` : label(key, value));
+  byId("in-force").textContent = unusual.join(say("between"));
+  byId("in-force").hidden = !unusual.length;
 }
 
 export function showSummary({ shopping = [], galleries = [], companions = {} }, isCurrent) {

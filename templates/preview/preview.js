@@ -2,9 +2,12 @@
 
 import { dismissDownload, showDownloads } from "./downloads.js";
 import { byId, fill } from "./elements.js";
+import "./focus.js";
 import { followPieces } from "./following.js";
 import { showLarge, updateLarge } from "./large.js";
-import { isChoosing, showChoices, showSummary, updateShelf } from "./make.js";
+import { isChoosing, showChoices, showSummary } from "./make.js";
+import { showReprint, updateReprint } from "./reprint.js";
+import { updateShelf } from "./shelf.js";
 import { Unreachable, addressed, ask, forOneGame, keep, kept, live } from "./state.js";
 import { findings, forgetFindings, levels, met, showFindings, updateReview } from "./trouble.js";
 import { SCALES, edition, forgetViews, galleries, keepingPlace, notePlace, seek, updateGalleries, views } from "./views.js";
@@ -30,6 +33,7 @@ async function update() {
       else if (live.state.version) {
         await followPieces();
         await updateLarge();
+        await updateReprint();
         if (kept.tab in SCALES && await updateGalleries(met)) again = true;
         await updateReview();
       }
@@ -66,6 +70,7 @@ function show() {
   showFindings(found);
   showLarge(found, current);
   showDownloads();
+  showReprint();
 }
 
 // Which parts of the page are there.
@@ -177,6 +182,7 @@ byId("tabs").onkeydown = (event) => {
   showTab(TABS.at(to % TABS.length));
   byId(`tab-${kept.tab}`).focus({ preventScroll: true });
 };
+byId("in-force").onclick = () => showTab("make");
 byId("to-shelf").onclick = () => go({});
 byId("language").onchange = ({ target }) => change({ lang: target.value });
 // Whoever turns the page to a language most likely wants the game in it too.

@@ -19,6 +19,7 @@ export async function loadWords() {
   for (const key of ["out_of_date", "not_drawn"]) root.style.setProperty(`--${key}`, JSON.stringify(say(key)));
   for (const each of document.querySelectorAll("[data-say]")) each.textContent = say(each.dataset.say);
   for (const each of document.querySelectorAll("[data-label]")) each.ariaLabel = say(each.dataset.label);
+  for (const each of document.querySelectorAll("[data-title]")) each.title = say(each.dataset.title);
   byId("find").placeholder = say("find");
   byId("words").replaceChildren(...words.spoken.map(([code, name]) => new Option(name, code, false, code === words.code)));
 }

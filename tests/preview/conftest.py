@@ -2,12 +2,20 @@ import contextlib
 
 import pytest
 
+from printkit.preview.review import Reviewer
 from tests.preview.serving import DESIGN, PATIENCE, previewing, table
 
 
 @pytest.fixture
 def orchard(write_design):
     return write_design(DESIGN, {"cards.csv": table()})
+
+
+@pytest.fixture(autouse=True)
+def checks_only_if_marked(request, monkeypatch):
+    """The check after each edit takes a process and seconds, so it runs only for tests that read it."""
+    if "reviewed" not in request.keywords:
+        monkeypatch.setattr(Reviewer, "start", lambda *_: None)
 
 
 @pytest.fixture
@@ -19,7 +27,8 @@ def serve():
 @pytest.fixture
 def visit(browser, serve):
     """Open a design's preview. A script error, a blocked resource or an outside request fails the test."""
-    page, faults = browser.new_page(viewport={"width": 1200, "height": 800}, locale="en-GB"), []
+    context = browser.new_context(viewport={"width": 1200, "height": 800}, locale="en-GB")
+    page, faults = context.new_page(), []
     page.set_default_timeout(PATIENCE * 1000)
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("console", lambda note: "Content Security Policy" in note.text and faults.append(note.text))
@@ -31,5 +40,5 @@ def visit(browser, serve):
 
     visit.page = page
     yield visit
-    page.close()
+    context.close()
     assert faults == []

@@ -42,6 +42,12 @@ def save(path, text):
     draft.replace(path)
 
 
+def downloaded(page, button):
+    with page.expect_download() as download:
+        button.click()
+    return download.value
+
+
 class Client:
     def __init__(self, url):
         self.url = url
@@ -58,10 +64,11 @@ class Client:
 
     def post(self, path, body, headers=None):
         """As the page does, unless the `headers` say otherwise."""
-        token = self.until(lambda state: True)["token"]
-        own = {"X-Printkit-Token": token, "Origin": self.url.rstrip("/")}
+        own = {"X-Printkit-Token": self.state()["token"], "Origin": self.url.rstrip("/")}
         with self._connect() as connection:
-            connection.request("POST", path, json.dumps(body), own | (headers or {}))
+            connection.request(
+                "POST", path, body if isinstance(body, bytes) else json.dumps(body), own | (headers or {})
+            )
             response = connection.getresponse()
             return response.status, response.read().decode()
 
@@ -80,6 +87,13 @@ class Client:
 
     def picture(self, place=0, side=0, **query):
         return self.get(self.tiles(place, **query)["tiles"][str(place)]["pictures"][side]["src"])[2]
+
+    def state(self):
+        return self.until(lambda state: True)
+
+    def chosen(self, *keys):
+        values = {choice["key"]: choice["value"] for choice in self.state()["choices"]}
+        return [values.get(key) for key in keys]
 
     def until(self, holds):
         """The first state, from now on, of which `holds` is true."""

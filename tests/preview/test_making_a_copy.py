@@ -5,7 +5,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.preview.serving import DESIGN, table
+from tests.preview.serving import DESIGN, downloaded, save, table
 from tests.reading import page_sizes, page_texts, reader
 
 # Whatever sticks out of the window, or holds a word that has been broken over two lines.
@@ -20,12 +20,6 @@ CRAMPED = """() => [...document.querySelectorAll('th, button, legend, label, h1,
     return new Set([...word.getClientRects()].map(box => box.top)).size > 1;
   });
 }).map(each => each.textContent)"""
-
-
-def downloaded(page, button):
-    with page.expect_download() as download:
-        button.click()
-    return download.value
 
 
 def test_a_builder_picks_a_game_chooses_and_downloads_its_pack(visit):
@@ -68,6 +62,48 @@ def test_ticked_pieces_are_reprinted_alone(visit, write_design):
     assert reader(pdf).trailer["/Root"]["/ViewerPreferences"]["/Duplex"] == "/DuplexFlipLongEdge"
 
 
+def test_the_reprint_lists_its_pieces_is_a_key_away_and_forgets_one_that_has_gone(visit, write_design):
+    rows = [f"{name},{name},red,{count}" for name, count in (("fig", 3), ("pear", 1), ("plum", 1))]
+    folder = write_design(DESIGN, {"cards.csv": "\n".join(["id,title,colour,count", *rows])})
+    page = visit(folder)
+    for name in ("fig", "plum"):
+        page.get_by_label(f"Reprint: cards, #{name}").press("Space")
+    expect(page.locator("#pick-list li")).to_contain_text(["#plum× 1", "#fig× 3"])
+    expect(page.locator("#pick-count")).to_have_text("4")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Download these")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.get_by_label("Reprint: cards, #plum")).to_be_focused()
+
+    address = page.url
+    page.goto("about:blank")
+    save(folder / "cards.csv", "\n".join(["id,title,colour,count", *rows[:2]]))
+    page.goto(address)
+    expect(page.locator("#pick-count")).to_have_text("3")
+    page.get_by_role("button", name="Clear").press("Enter")
+    expect(page.locator("#pieces")).to_be_focused()
+
+
+def test_the_focus_is_never_under_a_bar_and_outlasts_an_edit(visit, write_design):
+    folder = write_design(DESIGN, {"cards.csv": table(30)})
+    visit.page.set_viewport_size({"width": 390, "height": 700})
+    page = visit(folder)
+    page.get_by_label("Reprint: cards, #1", exact=True).press("Space")
+    is_on_top = """() => {
+      const { x, y, width, height } = document.activeElement.getBoundingClientRect();
+      return document.activeElement.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    }"""
+    for key in ["Tab"] * 10 + ["Shift+Tab"] * 8:
+        page.wait_for_function("() => !document.querySelector('.pictures:empty')")
+        page.keyboard.press(key)
+        assert page.evaluate(is_on_top)
+    save(folder / "cards.csv", table(31))
+    expect(page.get_by_text("31 pieces")).to_be_attached()
+    expect(page.locator("figure.stale")).to_have_count(0)
+    expect(page.get_by_label("Reprint: cards, #2", exact=True)).to_be_focused()
+
+
+@pytest.mark.reviewed
 def test_the_page_speaks_three_languages_and_fits_a_narrow_window(visit, orchard):
     page = visit(orchard)
     page.set_viewport_size({"width": 640, "height": 800})

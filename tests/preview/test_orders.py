@@ -17,10 +17,6 @@ from tests.reading import page_texts
 LETTER = {"key": "paper", "value": "Letter"}
 
 
-def chosen(client):
-    return {choice["key"]: choice["value"] for choice in client.until(lambda state: True)["choices"]}
-
-
 def test_only_its_own_page_can_make_it_act(serve, orchard):
     client = serve(orchard)
     for headers in (
@@ -36,8 +32,8 @@ def test_only_its_own_page_can_make_it_act(serve, orchard):
     assert client.get("/choose?key=paper&value=Letter")[0] == client.get("/make")[0] == 405
     assert client.get("/events", {"Origin": "https://shop.example"})[0] == 403
     assert client.get("/")[1]["X-Frame-Options"] == "DENY"
-    assert chosen(client)["paper"] == "A4"
-    assert (client.post("/choose", LETTER)[0], chosen(client)["paper"]) == (200, "Letter")
+    assert client.chosen("paper") == ["A4"]
+    assert (client.post("/choose", LETTER)[0], client.chosen("paper")) == (200, ["Letter"])
 
 
 def test_only_what_is_offered_can_be_ordered(serve, orchard):
@@ -108,6 +104,7 @@ def test_pieces_are_found_by_id_by_field_and_by_what_is_printed(serve, write_des
         assert client.json("/galleries", tab="pieces", lang=lang, find=query)["found"] == {"cards": places}
 
 
+@pytest.mark.reviewed
 def test_a_finding_leads_to_its_own_component_though_two_share_a_table(serve, write_design):
     toml = DESIGN + '[components.chips]\nshape = "hex"\nsize = 40\ntable = "cards.csv"'
     rows = {f"row{row}": f"{'Quince ' * 40 * row},به,red" for row in (1, 3)}
@@ -128,9 +125,9 @@ def test_every_phrase_of_the_page_is_translated_with_its_values(code):
 
     assert values(code) == values("en")
     page = "".join(path.read_text("utf-8") for path in (resources.TEMPLATES / "preview").iterdir())
-    assert set(re.findall(r'(?:data-say=|data-label=|say\()"(\w+)"', page)) <= values(code).keys()
+    assert set(re.findall(r'(?:data-say=|data-label=|data-title=|say\()"(\w+)"', page)) <= values(code).keys()
 
 
 def test_players_are_offered_only_where_the_design_speaks_of_them(serve, orchard):
-    assert "players" not in chosen(serve(orchard))
-    assert chosen(serve(orchard, overrides=("components.cards.count={{ players }}",)))["players"] == "4"
+    assert serve(orchard).chosen("players") == [None]
+    assert serve(orchard, overrides=("components.cards.count={{ players }}",)).chosen("players") == ["4"]

@@ -2,6 +2,7 @@
 
 import io
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -27,6 +28,7 @@ def after(change, picture):
     expect(picture).not_to_have_attribute("src", before)
 
 
+@pytest.mark.reviewed
 def test_every_view_shows_and_the_keyboard_reaches_it(visit, write_design):
     rules = {"rules/en.md": "# Aim\n\nPick apples.", "rules/fa.md": "# هدف\n\nسیب بچینید."}
     page = visit(write_design(DESIGN, {"cards.csv": table(), **rules}))
@@ -91,6 +93,7 @@ def test_an_edit_deep_in_a_big_deck_shows_where_the_page_stands(visit, write_des
     assert page.evaluate("scrollY") == 40000
 
 
+@pytest.mark.reviewed
 def test_an_error_shows_over_the_last_good_view_until_it_is_mended(visit, orchard):
     page = visit(orchard)
     expect(face(page, 1)).to_be_visible()
@@ -118,6 +121,7 @@ def test_a_design_that_is_broken_at_the_start_shows_once_mended(visit, write_des
     expect(page.get_by_role("alert")).to_be_hidden()
 
 
+@pytest.mark.reviewed
 def test_a_users_text_stays_text(visit, write_design):
     typed = "<i id=x>{{ 7*7 }}</i> &amp;"
     cards = f"id,title,colour\n{typed},{typed},red\n2,Plum,red\n3,Plum,red\n"
@@ -149,6 +153,7 @@ def test_the_page_says_when_the_preview_stops_and_carries_on_when_it_is_back(vis
         expect(page.locator("figure.stale")).to_have_count(0)
 
 
+@pytest.mark.reviewed
 def test_a_faulty_piece_is_marked_and_its_error_stands_until_a_new_check(visit, write_design, monkeypatch):
     faults = {"row2": "Pear,گلابی,#00FF00", "row90": f"Quince,{'میوهٔ به ' * 40},#FF0000"}
     folder = write_design(DESIGN, {"cards.csv": table(100, **faults)})

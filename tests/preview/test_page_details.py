@@ -102,6 +102,7 @@ front = [{ type = "text", text = { en = "Golden crown", fa = "تاج زرین" }
     finds("تاج زرین", ["سکه"])
 
 
+@pytest.mark.reviewed
 def test_one_missing_file_is_one_error(visit, tmp_path):
     folder = shutil.copytree(HONEY_HILL, tmp_path / "honey-hill")
     (folder / "art/cover.svg").unlink()
@@ -112,6 +113,7 @@ def test_one_missing_file_is_one_error(visit, tmp_path):
     expect(page.get_by_role("tab", name="Findings")).to_have_text("Findings 1")
 
 
+@pytest.mark.reviewed
 def test_an_overflow_names_its_language_and_its_column(visit, write_design):
     page = visit(write_design(DESIGN, {"cards.csv": table(row2=f"Quince,{'میوهٔ به ' * 40},#FF0000")}))
     expect(page.get_by_label("Language")).to_have_value("en")

@@ -143,6 +143,7 @@ def test_a_row_that_cannot_be_drawn_leaves_the_others(serve, write_design):
     assert 'Did you mean "green"?' in answer["errors"][0]["message"]
 
 
+@pytest.mark.reviewed
 def test_options_reach_the_pictures_and_the_findings(serve, orchard):
     changes = ("components.cards.count={{ players }}", "components.cards.size=[50, 70]")
     client = serve(orchard, lang="fa", players=3, overrides=changes, flags={"paper": "a5", "skip": 5})
@@ -241,6 +242,7 @@ def test_the_command_prints_its_address_and_ends_quietly_on_ctrl_c(orchard):
     assert process.returncode == 0
 
 
+@pytest.mark.reviewed
 def test_the_box_is_among_the_sheets_or_its_absence_among_the_findings(serve, run, orchard, tmp_path):
     assert run("build", orchard, "--format", "svg").code == 0
     built = ElementTree.parse(tmp_path / "output/game/svg/box-01.svg").getroot()

@@ -1,7 +1,7 @@
 import os
 import threading
 
-from printkit.preview.running import changes
+from printkit.preview.watching import changes
 from tests.preview.serving import PATIENCE
 
 
