@@ -48,3 +48,13 @@ def test_links_lead_somewhere(page):
         headings = re.findall("^#+ (.*)", target.read_text("utf-8"), re.M) if anchor else []
         slugs = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
         assert not anchor or anchor in slugs
+
+
+def test_the_manual_opens_with_commands_that_make_a_copy_of_hexged(run):
+    (example,) = examples("README.md")
+    assert run(*shlex.split(example.text)[2:]).code == 0
+    guide = " ".join(page_texts("output/hexged/guide-en.pdf"))
+    packed = list(Path("output/hexged/pack").glob("*.pdf"))
+    assert packed and all(file.name in guide for file in packed)
+    assert run("build", "hexged", "--only", "cards:17").code == 0
+    assert len(page_texts("output/hexged/reprint/cards.pdf")) == 2
