@@ -73,7 +73,7 @@ def test_an_edit_deep_in_a_big_deck_shows_where_the_page_stands(visit, write_des
     page.evaluate("scrollTo(0, 40000)")
     expect(face(page, 1)).to_have_count(0)
     number = page.evaluate(
-        "[...document.querySelectorAll('figure')].findIndex(tile => tile.getBoundingClientRect().top > 60)"
+        "[...document.querySelectorAll('figure')].findIndex(tile => tile.getBoundingClientRect().top > 120)"
     )
     caption = page.locator("figcaption").nth(number)
     expect(caption).to_contain_text("#")
