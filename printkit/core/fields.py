@@ -14,7 +14,9 @@ class Numeral(str):
     __hash__ = str.__hash__
 
     def __eq__(self, other: object) -> bool:
-        return other == int(self) if isinstance(other, int | float) else str.__eq__(self, other) is True
+        if isinstance(other, int | float):
+            return other == int(self)
+        return str.__eq__(self, other) is True
 
     def __ne__(self, other: object) -> bool:
         return not self == other
@@ -41,15 +43,22 @@ class Blank(Numeral):
 
 
 def _act_as_number(name: str) -> None:
+    """Give `Numeral` the operator `name`, such as `__add__`."""
+
     def operate(self: Numeral, other: Any) -> Any:
         if isinstance(other, Numeral):
-            is_empty = name == "__add__" and self == other == ""
-            return self if is_empty else getattr(int(self), name)(int(other))
-        if isinstance(other, int | float):
-            return getattr(float(self) if isinstance(other, float) else int(self), name)(other)
+            if name == "__add__" and self == other == "":
+                return self
+            return getattr(int(self), name)(int(other))
+        if isinstance(other, float):
+            return getattr(float(self), name)(other)
+        if isinstance(other, int):
+            return getattr(int(self), name)(other)
         if name in ("__mul__", "__rmul__"):
             return other * int(self)
-        return getattr(str, name)(str(self), other) if hasattr(str, name) else NotImplemented
+        if hasattr(str, name):
+            return getattr(str, name)(str(self), other)
+        return NotImplemented
 
     setattr(Numeral, name, operate)
 
@@ -99,7 +108,9 @@ class Truth(Word):
         return self.holds
 
     def __eq__(self, other: object) -> bool:
-        return bool(self) is other if isinstance(other, bool) else str.__eq__(self, other) is True
+        if isinstance(other, bool):
+            return bool(self) is other
+        return str.__eq__(self, other) is True
 
     def __ne__(self, other: object) -> bool:
         return not self == other
@@ -120,7 +131,9 @@ class Typed:
         return self.text
 
     def __eq__(self, other: object) -> bool:
-        return self.text == other if isinstance(other, str) else super().__eq__(other)
+        if isinstance(other, str):
+            return self.text == other
+        return super().__eq__(other)
 
     def __ne__(self, other: object) -> bool:
         return not self == other

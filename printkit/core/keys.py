@@ -86,7 +86,8 @@ def convert(raw: object, kind: type[T], where: Place, origins: Mapping[str, Plac
     if found := re.match(r"Object missing required field `(.*)`", cause):
         raise InputError(where, f'the key "{found[1]}" is missing. Add it.')
     if found := re.match(r"Expected `(.*)`, got `(.*)`", cause):
-        wanted = " or ".join(_TYPE_WORDS.get(name, name) for name in found[1].split(" | ") if name != "null")
+        kinds = [name for name in found[1].split(" | ") if name != "null"]
+        wanted = " or ".join(_TYPE_WORDS.get(name, name) for name in kinds)
         raise InputError(where, f"found {_TYPE_WORDS.get(found[2], 'a ' + found[2])}. Write {wanted}.")
     raise InputError(where, f"{cause}. Correct this value.")
 

@@ -19,7 +19,10 @@ _TOKEN = re.compile(rf"""#.*|(?:{_STRING}|[^#\[\]{{}},="'\n])++|[\s\S]""")
 
 def steps_of(key: str) -> Steps:
     """`cards.front[1].text` as its names and indexes."""
-    return tuple(int(index) if index else name for index, name in re.findall(r"\[(\d+)\]|([^.\[\]]+)", key))
+    steps: list[str | int] = []
+    for index, name in re.findall(r"\[(\d+)\]|([^.\[\]]+)", key):
+        steps.append(int(index) if index else name)
+    return tuple(steps)
 
 
 def line_in(path: Path, place: Place) -> int | None:

@@ -66,7 +66,7 @@ def _numbers(letter: str, arguments: str) -> list[float]:
             f'"{letter}" in the path needs {count} numbers, '
             f'at "{shorten(letter + arguments[:40], 30)}". Correct the path there.'
         )
-    if max(numbers) > limits.COORDINATE or min(numbers) < -limits.COORDINATE:
+    if max(map(abs, numbers)) > limits.COORDINATE:
         raise ValueError(f"a number in the path is past the limit of {limits.COORDINATE:,}. Lower it.")
     return numbers
 

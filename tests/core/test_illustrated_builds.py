@@ -70,6 +70,11 @@ def built(deck, tmp_path):
     return built
 
 
+def keep_only(deck, *files):
+    """For a test that needs few cards, since each kind of picture may start a process."""
+    (deck / "cards.csv").write_text("\n".join(["file", *files]))
+
+
 def test_the_same_bytes_on_any_number_of_cores(built, monkeypatch):
     results = []
     for cores in 1, 3:
@@ -97,12 +102,14 @@ def test_the_cache_changes_no_byte_and_spares_the_work(built, cache, monkeypatch
     assert built() == expected
 
 
-def test_a_cache_that_cannot_be_written_is_no_fault(built, cache):
+def test_a_cache_that_cannot_be_written_is_no_fault(built, deck, cache):
+    keep_only(deck, "0.png", "0.svg")
     cache.write_text("a file")
     assert "cards.pdf" in built()
 
 
 def test_a_changed_picture_is_not_taken_from_the_cache(built, deck):
+    keep_only(deck, "1.svg")
     before, status = built(), (deck / "art/1.svg").stat()
     (deck / "art/1.svg").write_text((deck / "art/1.svg").read_text().replace("h3z", "h4z"))
     os.utime(deck / "art/1.svg", ns=(status.st_atime_ns, status.st_mtime_ns))
@@ -132,6 +139,7 @@ def test_an_entry_makes_nothing_but_records(cache):
 
 @pytest.mark.parametrize("name", ["2.png", "2.jpg", "2.svg"])
 def test_a_damaged_picture_is_refused_by_name(built, deck, name):
+    keep_only(deck, "0.png", name)
     data = (deck / "art" / name).read_bytes()
     (deck / "art" / name).write_bytes(data[:5000] + data[5900:] if name == "2.png" else data[:-900])
     with pytest.raises(printkit.PrintkitError, match=f'"art/{name}": .*damaged'):
@@ -150,6 +158,7 @@ def test_image_dpi_caps_each_bitmap_and_enlarges_none(deck, tmp_path):
 
 
 def test_a_very_large_pdf_gets_a_hint(deck, tmp_path, monkeypatch):
+    keep_only(deck, "0.png", "1.png")
     monkeypatch.setattr(sheet_files, "_LARGE_BYTES", 100_000)
     for options, hints in ({}, 1), ({"image_dpi": 300}, 0):
         findings = printkit.build(deck, tmp_path / "out", **options).findings

@@ -80,12 +80,16 @@ _UPSIDE_DOWN = str.maketrans("01689", "01986")
 
 
 def safe_filters(builtin: Mapping[str, Filter]) -> dict[str, Filter]:
-    return {
-        **{
-            name: builtin[name] if name in _CONSTANT_TIME else _metered(name, builtin[name])
-            for name in _BOUNDED
-        },
-        **{name: _converter(_metered(name, builtin[name])) for name in ("int", "float")},
+    """The filters that templates may use: Jinja's `builtin` ones on a budget, and printkit's own."""
+    filters = {}
+    for name in _BOUNDED:
+        if name in _CONSTANT_TIME:
+            filters[name] = builtin[name]
+        else:
+            filters[name] = _metered(name, builtin[name])
+    for name in "int", "float":
+        filters[name] = _converter(_metered(name, builtin[name]))
+    return filters | {
         "sum": _sum,
         "join": _join,
         "replace": _replace,
@@ -109,7 +113,8 @@ def _metered(name: str, original: Filter) -> Filter:
         budget.spend_reading(len(value) * each if hasattr(value, "__len__") else 0)
         if name == "unique":
             # Numbers this wide can all share one hash, and then each is compared with every other.
-            budget.spend_work(sum(isinstance(n, int) and abs(n) >= sys.hash_info.modulus for n in value) ** 2)
+            wide = [n for n in value if isinstance(n, int) and abs(n) >= sys.hash_info.modulus]
+            budget.spend_work(len(wide) ** 2)
         result = original(*args[:at], value, *args[at + 1 :], **kwargs)
         if name == "map":
             return map(budget.sized, result)
@@ -162,14 +167,18 @@ def _format(pattern: Any, *values: Any) -> str:
 def _round(value: float, precision: int = 0, method: str = "common") -> float:
     """Halves go up, as people round; Jinja's own filter would make 2.5 into 2."""
     scale = 10.0 ** max(-15, min(precision, 15))
-    if method in ("ceil", "floor"):
-        return (math.ceil if method == "ceil" else math.floor)(value * scale) / scale
+    if method == "ceil":
+        return math.ceil(value * scale) / scale
+    if method == "floor":
+        return math.floor(value * scale) / scale
     return math.copysign(math.floor(abs(value) * scale + 0.5), value) / scale + 0.0
 
 
 def _color(context: Context, value: Any) -> Color:
     named = context.get("palette")
-    palette = {name: parse_color(code, {}) for name, code in named.items()} if isinstance(named, dict) else {}
+    palette = {}
+    if isinstance(named, dict):
+        palette = {name: parse_color(code, {}) for name, code in named.items()}
     budget.spend_work(_PARSING_WORK * len(palette))
     return parse_color(value, palette)
 
@@ -187,7 +196,10 @@ def _mix(context: Context, value: Any, other: Any = WHITE.hex, share: float = 0.
 def _misread_when_turned(value: Any, digits: str = "0123456789") -> bool:
     """Does this number read as another one upside down, as 6 and 18 do, or Persian ۷ and ۸?"""
     text = plain(value)
-    readable, turn = ("01689", _UPSIDE_DOWN) if digits[0] == "0" else ("0178", str.maketrans("78", "87"))
+    if digits[0] == "0":
+        readable, turn = "01689", _UPSIDE_DOWN
+    else:
+        readable, turn = "0178", str.maketrans("78", "87")
     turned = text[::-1].translate(turn)
     return set(text) <= set(readable) and turned != text and not turned.startswith("0")
 

@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any
 
 from PIL import Image as Pillow
-from PIL import ImageChops, ImageDraw, ImageFilter
+from PIL import ImageChops, ImageFilter
 
 from printkit.core import limits
 from printkit.faces.layers.effects import pixels_of, placed
@@ -102,6 +102,8 @@ def _extended(pixels: Pillow.Image, box: Box, across: _Reach, down: _Reach) -> l
 def _outside(loop: Polygon, box: Box, size: tuple[int, int]) -> Pillow.Image:
     mask = Pillow.new("L", size, 255)
     corners = [((x - box[0]) * size[0] / box[2], (y - box[1]) * size[1] / box[3]) for x, y in loop]
+    from PIL import ImageDraw  # It loads FreeType, which takes long.
+
     pen = ImageDraw.Draw(mask)
     pen.polygon(corners, fill=0)
     # Where a curve leaves a straight side, less than a pixel is outside it.

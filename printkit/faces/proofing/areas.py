@@ -112,18 +112,18 @@ class Area:
 
     def distance(self, x: float, y: float) -> float:
         """To the nearest edge."""
-        nearest = math.inf
-        for x0, y0, x1, y1 in self.edges:
-            run, rise = x1 - x0, y1 - y0
-            share = ((x - x0) * run + (y - y0) * rise) / (run * run + rise * rise or 1)
-            if share < 0.0:
-                share = 0.0
-            elif share > 1.0:
-                share = 1.0
-            distance = math.hypot(x0 + run * share - x, y0 + rise * share - y)
-            if distance < nearest:
-                nearest = distance
-        return nearest
+        return min((_distance(edge, x, y) for edge in self.edges), default=math.inf)
+
+    def has_edge_near(self, x: float, y: float, reach: float) -> bool:
+        """Does any edge pass within `reach` of the point?"""
+        left, top, right, bottom = x - reach, y - reach, x + reach, y + reach
+        for edge in self.edges:
+            x0, y0, x1, y1 = edge
+            if (x0 < left > x1) or (x0 > right < x1) or (y0 < top > y1) or (y0 > bottom < y1):
+                continue
+            if _distance(edge, x, y) <= reach:
+                return True
+        return False
 
     def side_of(self, bounds: Bounds) -> Side:
         if not meet(bounds, self.bounds):
@@ -137,6 +137,14 @@ class Area:
             if abs((x - x0) * rise - (y - y0) * run) < across * abs(rise) + down * abs(run):
                 return "across"
         return "inside" if self.contains(x, y) else "outside"
+
+
+def _distance(edge: Sequence[float], x: float, y: float) -> float:
+    x0, y0, x1, y1 = edge
+    run, rise = x1 - x0, y1 - y0
+    share = ((x - x0) * run + (y - y0) * rise) / (run * run + rise * rise or 1)
+    share = max(0.0, min(share, 1.0))
+    return math.hypot(x0 + run * share - x, y0 + rise * share - y)
 
 
 # Where the ink of each letter falls.

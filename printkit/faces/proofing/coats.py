@@ -204,7 +204,7 @@ class StrokeCoat(FillCoat):
         return Area.of(self.shape.path, self.setting.matrix, closed=False)
 
     def _ink_at(self, x: float, y: float) -> Ink | None:
-        return self._paint_at(x, y) if self._area.distance(x, y) <= self._reach else None
+        return self._paint_at(x, y) if self._area.has_edge_near(x, y, self._reach) else None
 
     def _tones_in(self, box: Bounds) -> Tones | None:
         touched = self._area.side_of(widened(box, self._reach)) == "across"

@@ -24,7 +24,11 @@ class CutPlan(NamedTuple):
 
     @property
     def extent(self) -> Box:
-        return geometry.bounds(point for line in (*self.scores, *self.cuts) for point in line.points)
+        """The least box round all the lines."""
+        points: list[geometry.Point] = []
+        for line in self.scores + self.cuts:
+            points += line.points
+        return geometry.bounds(points)
 
 
 def cut_svg(plan: CutPlan) -> str:

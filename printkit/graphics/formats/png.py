@@ -31,7 +31,8 @@ _PDFIUM = threading.Lock()
 
 def pixel_size(page: Page, dpi: float) -> Size:
     """A page's width and height in pixels. Raises `InputError` past the limit."""
-    width, height = (max(1, round(side * dpi / 25.4)) for side in (page.width, page.height))
+    width = max(1, round(page.width * dpi / 25.4))
+    height = max(1, round(page.height * dpi / 25.4))
     if width * height > limits.RENDER_PIXELS:
         message = f"{width:,} × {height:,} pixels are past the limit of {limits.RENDER_PIXELS:,}."
         raise InputError("--dpi", f"{message} Lower the dpi.")

@@ -15,6 +15,7 @@ _MAX_BRACKETS = 63
 _INITIATORS = frozenset(("LRI", "RLI", "FSI"))
 _ISOLATES = _INITIATORS | {"PDI"}
 _EMBEDDINGS = frozenset(("LRE", "RLE", "LRO", "RLO"))
+_OVERRIDES = {"LRO": "L", "RLO": "R"}
 _REMOVED = _EMBEDDINGS | {"PDF", "BN"}
 _NEUTRAL = _ISOLATES | {"B", "S", "WS", "ON"}
 _STRONG = {"L": "L", "R": "R", "EN": "R", "AN": "R"}
@@ -140,7 +141,7 @@ def _explicit_levels(kinds: list[str], partners: dict[int, int], base: int) -> l
             rtl = _starts_rtl(kinds, index, partners) if kind == "FSI" else kind[0] == "R"
             deeper = (level + 1) | 1 if rtl else (level + 2) & ~1
             if deeper <= _MAX_DEPTH and not lost_isolates and not lost_embeddings:
-                stack.append((deeper, kind[0] if kind[2] == "O" else "", kind in _INITIATORS))
+                stack.append((deeper, _OVERRIDES.get(kind, ""), kind in _INITIATORS))
                 isolates += kind in _INITIATORS
             elif kind in _INITIATORS:
                 lost_isolates += 1

@@ -113,12 +113,14 @@ def read_font_file(folder: Path, name: str) -> list[FontFile]:
         raise ValueError(
             f'"{name}" is damaged: a checksum is wrong. Get a fresh copy, or save it again in a font editor.'
         )
-    if not all(
-        {"glyf", "CFF ", "CFF2"} & set(typeface.table_tags) or has_color(typeface) for typeface in typefaces
-    ):
+    if not all(map(_can_draw, typefaces)):
         raise ValueError(f'"{name}" holds neither outlines nor colour pictures. Use another font.')
     verified = all(table.checksum for table in tables if table.tag in _DRAWING_TABLES)
     return [_describe(name, typeface, verified) for typeface in typefaces]
+
+
+def _can_draw(typeface: Any) -> bool:
+    return has_color(typeface) or not {"glyf", "CFF ", "CFF2"}.isdisjoint(typeface.table_tags)
 
 
 def _is_sound(typeface: Any) -> bool:

@@ -182,7 +182,7 @@ def _styled(parts: list[str | Span | _Stars | _Bracket]) -> list[Span]:
     return spans
 
 
-# A design's `[markup]` table: what people type in their cells → printkit's own markup.
+# A design's `[markup]` table turns what people type in their cells into printkit's own markup.
 
 
 _NOTHING = "(?!)"

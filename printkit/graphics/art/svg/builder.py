@@ -152,9 +152,9 @@ class Builder:
         if self._measures:
             return [scene.Shape(path)] if len(path) > 1 else []
         if element.tag in ("path", "line", "polyline", "polygon") and not style.keys().isdisjoint(MARKERS):
-            document.has_effects |= any(
-                document.tree.linked(style[name]) for name in MARKERS if name in style
-            )
+            for name in MARKERS:
+                if document.tree.linked(style.get(name, "")):
+                    document.has_effects = True
         if style.get("vector-effect", "none") != "none":
             document.leave_out(
                 "a vector effect, such as a non-scaling stroke,", "Convert the stroke to a path."
@@ -193,9 +193,11 @@ class Builder:
     ) -> list[scene.Node]:
         """With the element's clip, opacity and transform. `content` makes its nodes again."""
         document = self._document
-        document.has_effects |= style.get("mix-blend-mode", "normal") != "normal" or any(
-            document.is_effect(name, style[name]) for name in ("filter", "mask") if name in style
-        )
+        if style.get("mix-blend-mode", "normal") != "normal":
+            document.has_effects = True
+        for name in "filter", "mask":
+            if name in style and document.is_effect(name, style[name]):
+                document.has_effects = True
 
         def bounds() -> Box:
             shapes = content(Builder(document, self._pictures, measures=True))

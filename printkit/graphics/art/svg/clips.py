@@ -44,9 +44,9 @@ def clipped(
         document.spend(len(regions) * len(leaves))
         # Where the copies overlap, paint that can be seen through would be laid on twice.
         document.has_effects |= any(isinstance(leaf, Shape) and leaf.fill_opacity < 1 for leaf in leaves)
-    copies: list[Node] = [
-        Group(tuple(nodes), clip=path, clip_even_odd=even_odd) for path, even_odd in regions
-    ]
+    copies: list[Node] = []
+    for path, even_odd in regions:
+        copies.append(Group(tuple(nodes), clip=path, clip_even_odd=even_odd))
     return clipped(document, copies, own, view, depth + 1, bounds)
 
 

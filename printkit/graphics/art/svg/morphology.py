@@ -39,7 +39,8 @@ def with_quick_morphology(source: str, page_pixels: int) -> str:
         if name not in filters:
             continue
         for step in filters[name].findall("feMorphology"):
-            columns, rows = (2 * radius * scale for radius in _radii(step))
+            across, down = _radii(step)
+            columns, rows = 2 * across * scale, 2 * down * scale
             if min(columns, rows) > 0 and columns * rows * (pixels or page_pixels) > _FEW_READS:
                 slow_steps[step] = filters[name]
                 # Each of the two passes is two pixels thick.

@@ -111,7 +111,9 @@ def embedded_bytes(link: str) -> bytes:
 
 
 def _name(link: str) -> str:
-    return "an embedded image" if link.startswith("data:") else f'the linked image "{shorten(link)}"'
+    if link.startswith("data:"):
+        return "an embedded image"
+    return f'the linked image "{shorten(link)}"'
 
 
 def _check_size(size: int) -> None:

@@ -82,7 +82,9 @@ class Cascade:
 
     def in_place(self, element: Element, base: Style) -> Style:
         """The style where an element is written, which is what counts for gradients and clips."""
-        return self.computed(element, self.in_place(element.parent, base) if element.parent else base)
+        if element.parent:
+            base = self.in_place(element.parent, base)
+        return self.computed(element, base)
 
     def resolved(self, element: Element, style: Style) -> Element:
         """With its lengths in user units, and a shape's as its style sets them."""

@@ -88,7 +88,8 @@ class Resources:
         data, box = content.encode("latin-1"), numbers(extent)
         key = hashlib.sha256(f"{box}{group}\n".encode() + data).digest()
         if key not in self._forms:
-            used = self.entries(name for name in dict.fromkeys(_NAME.findall(content)) if name in self._named)
+            mentioned = dict.fromkeys(_NAME.findall(content))
+            used = self.entries(name for name in mentioned if name in self._named)
             listed = "".join(f"/{kind}{names}" for kind, names in used.items())
             entries = {
                 "Type": "/XObject",

@@ -51,7 +51,7 @@ def _link(document: PdfObjects, item: _Item) -> int:
     return count
 
 
-# Pages → a vector PDF with searchable text.
+# Writing pages.
 
 
 _POINTS = 72 / 25.4
