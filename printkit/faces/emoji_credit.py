@@ -5,8 +5,10 @@ from contextlib import suppress
 from weakref import WeakKeyDictionary
 
 from printkit.core.errors import PrintkitError
+from printkit.design.components import Component
 from printkit.faces.drawing import RenderContext
 from printkit.graphics.scene import Group, Node, Packed, Text
+from printkit.graphics.text.emoji import is_emoji
 from printkit.language.catalogues import Language
 from printkit.language.phrases import Phrases
 
@@ -43,12 +45,18 @@ def pieces_show_openmoji(context: RenderContext) -> bool:
     if not context.fonts.may_use_openmoji:
         return False
     design = context.design
+    likeliest_first = sorted(design.components, key=lambda name: not _mentions_emoji(design.components[name]))
     for lang in dict.fromkeys((context.lang, design.languages[0])):
         # An edition of its own, so that what is wrong with a piece is not reported from here.
         fresh = RenderContext(design, lang, beside=context)
-        if any(_component_shows_openmoji(fresh, name) for name in design.components):
+        if any(_component_shows_openmoji(fresh, name) for name in likeliest_first):
             return True
     return False
+
+
+def _mentions_emoji(component: Component) -> bool:
+    wording = repr([component.front, component.back, [item.fields for item in component.items]])
+    return any(map(is_emoji, set(wording)))
 
 
 def _component_shows_openmoji(context: RenderContext, name: str) -> bool:

@@ -30,7 +30,6 @@ class Slot(NamedTuple):
     """Where one face goes. `matrix` takes it to the grid; `loops` are its trim on the finished page."""
 
     matrix: Matrix
-    clip: Path
     loops: list[list[Point]]
 
     @property
@@ -59,7 +58,6 @@ class Form:
         self.backs: list[Slot] = []
         self._add_slots()
         self._footer = place_footer(grid, options)
-        self._front_marks, self._back_marks = self._draw_marks()
 
     @property
     def page_count(self) -> int:
@@ -77,22 +75,30 @@ class Form:
             cuts.append((start, end))
         return cuts
 
+    @cached_property
+    def clips(self) -> tuple[list[Path], list[Path]]:
+        """The trim and bleed of each front, and of each back. They are slow, and planning needs none."""
+        fronts = list(bleed_clips(self.grid.outline, self.corners, self.options.bleed))
+        if not self.backs:
+            return fronts, []
+        mirrored: dict[int, Path] = {}
+        for clip in fronts:
+            if id(clip) not in mirrored:
+                mirrored[id(clip)] = geometry.moved_path(clip, self._mirror)
+        return fronts, [mirrored[id(clip)] for clip in fronts]
+
+    @property
+    def _mirror(self) -> Matrix:
+        """A back's outline is the front's mirror image; its art is not."""
+        return -1, 0, 0, 1, self.grid.outline.width, 0
+
     def _add_slots(self) -> None:
-        grid = self.grid
-        # A back's outline is the front's mirror image; its art is not.
-        mirror: Matrix = (-1, 0, 0, 1, grid.outline.width, 0)
-        mirrored_clips: dict[int, Path] = {}
-        clips = bleed_clips(grid.outline, self.corners, self.options.bleed)
-        for corner, clip in zip(self.corners, clips, strict=True):
+        for corner in self.corners:
             place = geometry.translation(*corner)
-            self.fronts.append(Slot(place, clip, self._trim(place)))
-            if grid.mirror:
-                if id(clip) not in mirrored_clips:
-                    mirrored_clips[id(clip)] = geometry.moved_path(clip, mirror)
-                behind = geometry.chain(place, grid.flip)
-                self.backs.append(
-                    Slot(geometry.chain(mirror, behind), mirrored_clips[id(clip)], self._trim(behind))
-                )
+            self.fronts.append(Slot(place, self._trim(place)))
+            if self.grid.mirror:
+                behind = geometry.chain(place, self.grid.flip)
+                self.backs.append(Slot(geometry.chain(self._mirror, behind), self._trim(behind)))
 
     def _trim(self, outline_to_grid: Matrix) -> list[list[Point]]:
         to_page = geometry.chain(outline_to_grid, self.turn)
@@ -101,7 +107,8 @@ class Form:
             loops.append([(round(x, 3), round(y, 3)) for x, y in geometry.moved(loop, to_page)])
         return loops
 
-    def _draw_marks(self) -> tuple[list[Node], list[Node]]:
+    @cached_property
+    def _marks(self) -> tuple[list[Node], list[Node]]:
         """The cut marks of the front, and of the back. The back drifts, so no line there nears a piece."""
         grid, options = self.grid, self.options
         if options.marks not in ("cut", "guillotine"):
@@ -125,9 +132,10 @@ class Form:
     def front_page(self, pieces: list[Node], label: PageLabel) -> Page:
         """The finished front, with its marks and footer, and the printer's correction."""
         grid, options = self.grid, self.options
-        nodes = pieces + self._front_marks
+        front_marks, back_marks = self._marks
+        nodes = pieces + front_marks
         if grid.folded:
-            nodes += [*self._back_marks, marks.score_marks([marks.fold_line(grid)])]
+            nodes += [*back_marks, marks.score_marks([marks.fold_line(grid)])]
         if self._footer:
             nodes.append(draw_footer(self._footer, label, options.imprint))
         if self.turn != geometry.IDENTITY:
@@ -138,7 +146,8 @@ class Form:
     def back_page(self, pieces: list[Node], label: PageLabel) -> Page:
         """The finished back, with its marks and footer, the back offset and the printer's correction."""
         options = self.options
-        nodes = pieces + self._back_marks
+        _, back_marks = self._marks
+        nodes = pieces + back_marks
         if self._footer:
             nodes.append(draw_footer(flipped(self._footer, self.grid.flip), label, options.imprint))
         # The offset is as seen on the page that the printer is given, so it comes after the turn.
@@ -206,7 +215,7 @@ class Sheet(NamedTuple):
         """Its front, and then any back. `name` goes in the footer; `faces` are the pieces', if drawn."""
         form = self.form
         faces = faces or draw_pieces(self.pieces)
-        fronts, backs = _placed(faces, 0, form.fronts), _placed(faces, 1, form.backs)
+        fronts, backs = _placed(faces, 0, form), _placed(faces, 1, form)
         for piece, slot in zip(self.pieces, form.fronts, strict=True):
             if piece.labels:
                 fronts.append(Group(piece.labels, slot.matrix))
@@ -221,8 +230,12 @@ class Sheet(NamedTuple):
         return PageLabel(name, side, self.number, self.total, shows_emoji=shows_openmoji(pieces))
 
 
-def _placed(faces: Sequence[Sequence[Face]], side: int, slots: list[Slot]) -> list[Node]:
-    return [Group(drawn[side], slot.matrix, slot.clip) for drawn, slot in zip(faces, slots, strict=False)]
+def _placed(faces: Sequence[Sequence[Face]], side: int, form: Form) -> list[Node]:
+    """The fronts if `side` is 0, and the backs if it is 1."""
+    slots, clips = (form.fronts, form.backs)[side], form.clips[side]
+    return [
+        Group(drawn[side], slot.matrix, clip) for drawn, slot, clip in zip(faces, slots, clips, strict=False)
+    ]
 
 
 def plan_sheets(

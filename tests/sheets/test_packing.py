@@ -150,12 +150,12 @@ def test_any_sheet_keeps_pieces_apart_inside_the_margin_with_backs_in_register(s
         sideways = (width <= height) == (options.duplex == "long")
         if options.duplex == "fold":
             sideways = fronts[0].centroid.y == pytest.approx(backs[0].centroid.y, abs=0.01)
-        for front, back, slot in zip(fronts, backs, form.fronts, strict=True):
+        for front, back, slot, clip in zip(fronts, backs, form.fronts, form.clips[0], strict=True):
             behind = affinity.scale(
                 front, *((-1, 1) if sideways else (1, -1)), origin=(width / 2, height / 2)
             )
             assert behind.hausdorff_distance(back) < 0.005
-            painted = affinity.translate(_area_of(slot.clip, shape), *slot.matrix[4:])
+            painted = affinity.translate(_area_of(clip, shape), *slot.matrix[4:])
             assert painted.buffer(0.01).contains(front)
             assert not any(painted.intersects(inside) for inside in insides if not front.contains(inside))
 

@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 
+from printkit.core import workers
 from printkit.graphics import geometry, polygons, regions
 from printkit.graphics.geometry import Box, Path, Point, Polygon, polygon_path
 from printkit.graphics.polygons import Edge
@@ -214,7 +215,8 @@ class _TracedOutline(Outline, frozen=True, eq=False):
         return polygon_path(*regions.offset(self.loops, -by))
 
     def lattices(self, spare: Point, layout: str, gap: float) -> list[Lattice]:
-        ways = rows(spare, self.width + gap, self.height + gap), nested(self.loops, spare, gap)
+        closest = workers.cached(("nested", self.loops, spare, gap), lambda: nested(self.loops, spare, gap))
+        ways = rows(spare, self.width + gap, self.height + gap), closest
         return [Lattice(corners, False, not gap) for corners in ways]
 
     def bleed_clip(self, neighbours: Sequence[Point], bleed: float) -> Path:
