@@ -98,6 +98,6 @@ def test_ctrl_c_while_a_design_is_moved_into_place_leaves_it_whole(run, command,
 def test_a_file_that_the_user_saves_meanwhile_survives(run, command, tmp_path, monkeypatch):
     after_each_call(monkeypatch, "write_bytes", lambda: (tmp_path / "game/design.toml").write_text("mine"))
     outcome = run(*command)
-    assert outcome.code == 2 and "design.toml" in outcome.err
+    assert outcome.code == 2 and "ever replaced" in outcome.err
     left = {file.name: file.read_text() for file in (tmp_path / "game").iterdir()}
     assert left == {".notes": "mine", "design.toml": "mine"}

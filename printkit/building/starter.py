@@ -26,9 +26,14 @@ def new_design(folder: Path, bundled: str | None = None) -> list[str]:
     return names
 
 
-def write_design(folder: Path, files: Mapping[str, bytes]) -> list[str]:
-    """Fill a new or empty folder with a design and its schema: all the files, or none. Names them."""
-    design = f"#:schema ./{SCHEMA_FILE}\n".encode() + _SCHEMA_LINE.sub(b"", files[DESIGN_FILE])
+def write_design(folder: Path, files: Mapping[str, bytes | Path]) -> list[str]:
+    """Fill a new or empty folder with a design and its schema: all the files, or none. Names them.
+
+    A file that is given as a path is moved there.
+    """
+    text = files[DESIGN_FILE]
+    assert isinstance(text, bytes)
+    design = f"#:schema ./{SCHEMA_FILE}\n".encode() + _SCHEMA_LINE.sub(b"", text)
     files = {DESIGN_FILE: design} | {**files, DESIGN_FILE: design, SCHEMA_FILE: schema_text().encode()}
     try:
         refuse_if_used(folder)
@@ -68,7 +73,7 @@ def refuse_if_used(folder: Path) -> None:
         raise InputError(str(folder), "a file has this name already. Name a new folder.")
 
 
-def _write(folder: Path, files: Mapping[str, bytes]) -> None:
+def _write(folder: Path, files: Mapping[str, bytes | Path]) -> None:
     """Everything is written out of sight, and then moved into place."""
     folder = folder.resolve()
     home = next(path for path in (folder, *folder.parents) if path.exists())
@@ -76,7 +81,10 @@ def _write(folder: Path, files: Mapping[str, bytes]) -> None:
         for name, data in files.items():
             draft = Path(staging, folder.relative_to(home), name)
             draft.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(data)
+            if isinstance(data, Path):
+                shutil.move(data, draft)
+            else:
+                draft.write_bytes(data)
         with interrupts.postponed(), contextlib.ExitStack() as undo:
             for entry in sorted(Path(staging).iterdir(), key=lambda entry: entry.name == DESIGN_FILE):
                 target = home / entry.name

@@ -1,100 +1,40 @@
-"""Cuts each card out of a page as a picture, and tells whether two pictures show the same card."""
+"""Cuts each piece out of its page as a picture file, as sharp as the source has it."""
 
 import hashlib
-import io
 import math
-from itertools import product
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy
+import shapely
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageDraw, ImageStat
 
 from printkit.core import limits
+from printkit.core.pixels import png_file
 from printkit.graphics import geometry
 from printkit.graphics.art.bitmap_metadata import jpeg_without_metadata
-from printkit.graphics.formats.pdf_reading import Embedded, PdfPage
-from printkit.graphics.geometry import Box, Point, overlap_of
-from printkit.importing.grids import DENSITY, is_within
-
-# Do two pictures show the same card? A wrong yes would lose one, so a doubt is a no.
-
-
-# The neighbour, a cut line or a rounded corner may show this near the edge.
-_RIM = round(0.8 * DENSITY)
-_PATCH = 2 * DENSITY
-# Of 255: over the whole card, in any patch, and at any point after a shift of half a pixel.
-_TINT, _PATCH_GAP, _POINT_GAP = 1.5, 80, 30
-# A browser puts each box on a whole pixel of its own, so parts of a card may be this far out.
-_DRIFT = 3
-
-Levels = NDArray[numpy.int16]
-
-
-class Likeness:
-    def __init__(self, picture: Image.Image, words: str = "") -> None:
-        """`picture` has `DENSITY` pixels to a millimetre. `words` is any text that the PDF has there."""
-        self._words = words
-        picture = picture.crop((_RIM - 1, _RIM - 1, picture.width - _RIM + 1, picture.height - _RIM + 1))
-        self._digest = hashlib.sha256(picture.tobytes()).digest()
-        self._patches: Levels = numpy.asarray(picture.reduce(_PATCH), numpy.int16)[:-1, :-1]
-        self._tint = self._patches.mean(axis=(0, 1))
-        # A deck's worth of pixels would fill the memory, and few are ever compared.
-        self._file = io.BytesIO()
-        picture.save(self._file, "JPEG", quality=98, subsampling=0)
-
-    def _levels(self) -> Levels:
-        """Softened, so that it matters little where an edge falls within a pixel."""
-        sharp = numpy.asarray(Image.open(self._file)).astype(numpy.int16)
-        rows = sharp[:-2] + 2 * sharp[1:-1] + sharp[2:]
-        return numpy.asarray((rows[:, :-2] + 2 * rows[:, 1:-1] + rows[:, 2:]) >> 4)
-
-    def matches(self, other: "Likeness") -> bool:
-        if self._words != other._words:
-            return False
-        if self._digest == other._digest:
-            return True
-        if self._patches.shape != other._patches.shape or abs(self._tint - other._tint).max() > _TINT:
-            return False
-        if abs(self._patches - other._patches).max() > _PATCH_GAP:
-            return False
-        ours, theirs = self._levels(), other._levels()
-        return ours.shape == theirs.shape and _is_alike(ours, theirs)
-
-
-def _is_alike(ours: Levels, theirs: Levels) -> bool:
-    """Patch by patch, each where it fits best."""
-    rows, columns, _ = numpy.unravel_index(numpy.flatnonzero(abs(ours - theirs) > _POINT_GAP), ours.shape)
-    ours, theirs = (
-        numpy.pad(each, ((_DRIFT + 1, _PATCH + _DRIFT),) * 2 + ((0, 0),), "edge") for each in (ours, theirs)
-    )
-    shifts = sorted(
-        product(range(2 * _DRIFT + 1), repeat=2), key=lambda shift: math.dist(shift, (_DRIFT, _DRIFT))
-    )
-    for top, left in set(
-        zip((rows // _PATCH * _PATCH).tolist(), (columns // _PATCH * _PATCH).tolist(), strict=True)
-    ):
-        own = ours[top + _DRIFT :, left + _DRIFT :][: _PATCH + 2, : _PATCH + 2]
-        others = (theirs[top + down :, left + right :][: _PATCH + 2, : _PATCH + 2] for down, right in shifts)
-        if not any(_is_near(own, other) and _is_near(other, own) for other in others):
-            return False
-    return True
-
-
-def _is_near(ours: Levels, theirs: Levels) -> bool:
-    rows, columns, bands = numpy.nonzero(abs(ours - theirs)[1:-1, 1:-1] > _POINT_GAP)
-    around = numpy.array(
-        [theirs[rows + down, columns + right, bands] for down in range(3) for right in range(3)]
-    )
-    own, other = (each[rows + 1, columns + 1, bands] for each in (ours, theirs))
-    darkest, lightest = (around.min(axis=0) + other) // 2, (around.max(axis=0) + other) // 2
-    return bool(((own >= darkest - _POINT_GAP) & (own <= lightest + _POINT_GAP)).all())
-
-
-# One card of a page → a picture file, as sharp as the PDF has it.
-
+from printkit.graphics.art.bitmaps import read_bitmap
+from printkit.graphics.art.svg.metadata import svg_without_metadata
+from printkit.graphics.art.svg.tree import is_svg
+from printkit.graphics.formats.pdf_reading import EmbeddedBitmap, PdfPage, Segment, TextRun
+from printkit.graphics.geometry import Box, Point
+from printkit.importing.duplicates import DENSITY, Fingerprint
+from printkit.importing.outlines import Outline, grown, is_within, middle_of
+from printkit.importing.places import PiecePlace, SourcePage
+from printkit.importing.sizes import same_size
+from printkit.importing.sources import OpenPage, PageFile, PicturePage, open_page, picture_bytes
 
 _VECTOR_DPI = 600
-_TURNS = {
+# How far a neighbour's edge, and how far an outline, may reach onto a piece.
+_NEIGHBOUR_RIM = 0.12
+_OUTLINE_RIM = 0.4
+_FEWEST_LETTERS = 4
+_CORNER_RADII = (1.0, 8.0)
+# How a bitmap is turned or flipped on the page, by the signs in its matrix.
+_TRANSPOSES = {
     (1, 0, 0, 1): None,
     (-1, 0, 0, 1): Image.Transpose.FLIP_LEFT_RIGHT,
     (1, 0, 0, -1): Image.Transpose.FLIP_TOP_BOTTOM,
@@ -104,71 +44,275 @@ _TURNS = {
 }
 
 
-def likeness_of(page: PdfPage, cell: Box, size: Point) -> Likeness:
-    words = "".join(letter for letter, at in page.letters if is_within(at, cell))
-    return Likeness(page.picture(cell, _pixels(size, DENSITY)), "".join(words.split()))
+# What a place shows
 
 
-def cut_out(page: PdfPage, box: Box, rim: float, angle: int) -> tuple[str, bytes, float]:
-    """Its suffix, its bytes and its dpi. What lies within `rim` of its edge is not the card's own.
-
-    It is turned by `angle`, against the clock.
-    """
-    bitmaps = [bitmap for bitmap in page.bitmaps if _shared(bitmap.box, box) > 0.01]
-    covering = [bitmap for bitmap in bitmaps if _shared(bitmap.box, box) > 0.99]
-    image, jpeg = (_embedded(page, covering[-1], box, rim) if covering else None) or (None, None)
-    if image is None:
-        density = max(_VECTOR_DPI / 25.4, *(bitmap.density for bitmap in bitmaps), 0)
-        density = min(density, limits.DPI / 25.4, 0.99 * math.sqrt(limits.IMAGE_PIXELS / (box[2] * box[3])))
-        image = _without_rim(page.picture(box, _pixels(box[2:], density)), round(rim * density))
-    dpi = image.width / box[2] * 25.4
-    if jpeg and not angle:
-        return ".jpg", jpeg_without_metadata(jpeg, keep_profile=True), dpi
-    file = io.BytesIO()
-    image.rotate(angle, expand=True).save(file, "PNG", compress_level=1, dpi=(dpi, dpi))
-    return ".png", file.getvalue(), dpi
+def fingerprint_of(page: OpenPage, outline: Outline) -> tuple[Fingerprint, int | None]:
+    """It is taken upright. With it comes the turn that made it so, if the piece has text to tell by."""
+    runs = [run for run in page.texts if is_within(middle_of(run.box), outline.box)]
+    # pdfium moves some edges to a whole pixel. One at a round number of millimetres could go either way.
+    x, y, width, height = outline.box
+    picture = page.picture((x + 0.037, y + 0.037, width, height), _pixels(outline.size, DENSITY))
+    if outline.shape != "rect":
+        polygon = outline.polygon(-0.8)
+        runs = [run for run in runs if shapely.contains_xy(polygon, *middle_of(run.box))]
+        corners = (shapely.get_coordinates(polygon) - outline.box[:2]) * DENSITY
+        mask = Image.new("L", picture.size, 255)
+        ImageDraw.Draw(mask).polygon(corners.ravel().tolist(), fill=0)
+        picture.paste("white", mask=mask)
+    turn = _turn_of_text(runs)
+    words = "".join("".join(run.text for run in runs).split())
+    return Fingerprint.of(picture.rotate(turn or 0, expand=True), words), turn
 
 
-def _embedded(
-    page: PdfPage, bitmap: Embedded, box: Box, rim: float
-) -> tuple[Image.Image, bytes | None] | None:
+def fingerprints_on(file: PageFile, places: Sequence[PiecePlace]) -> list[tuple[Fingerprint, int | None]]:
+    with open_page(file) as page:
+        return [fingerprint_of(page, Outline(place.box, place.shape)) for place in places]
+
+
+def _turn_of_text(runs: Sequence[TextRun]) -> int | None:
+    letters: Counter[int] = Counter()
+    for run in runs:
+        letters[run.turn] += len(run.text.strip())
+    for turn, count in letters.most_common(1):
+        if count >= max(0.8 * letters.total(), _FEWEST_LETTERS):
+            return turn
+    return None
+
+
+# Its picture file
+
+
+class Cutout(NamedTuple):
+    """A picture to make of a place, with `bleed` round its cut. It is saved at `path`, plus a suffix."""
+
+    place: PiecePlace
+    bleed: float
+    path: Path
+
+
+class PictureFile(NamedTuple):
+    """`dpi` is its resolution in print, or None for a drawing. `notes` say what was lost in reading it."""
+
+    path: Path
+    digest: str
+    dpi: float | None
+    notes: Sequence[str] = ()
+
+
+class _Picture(NamedTuple):
+    """`file` is a suffix and the bytes of a file with just these pixels, if the source has one."""
+
+    image: Image.Image
+    file: tuple[str, bytes] | None = None
+    notes: Sequence[str] = ()
+
+
+def cut_page(file: PageFile, cutouts: Sequence[Cutout], places: Sequence[PiecePlace]) -> list[PictureFile]:
+    """`places` are all those on the page, whose marks and outlines are left out."""
+    with open_page(file) as page:
+        if isinstance(page, PdfPage):
+            _hide_cut_lines(page, [Outline(place.box, place.shape) for place in places])
+        return [_cut_out(file, page, cutout) for cutout in cutouts]
+
+
+def is_whole_picture(box: Box, page: SourcePage) -> bool:
+    """Is the box all of the page, or as much of its middle as a box of that shape can be?"""
+    is_centred = math.dist(middle_of(box), (page.width / 2, page.height / 2)) < 0.001 * page.height
+    return is_centred and abs(max(box[2] / page.width, box[3] / page.height) - 1) < 0.002
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def _cut_out(file: PageFile, page: OpenPage, cutout: Cutout) -> PictureFile:
+    place = cutout.place
+    box = grown(place.box, cutout.bleed)
+    if file.is_svg and is_whole_picture(box, file.page) and not place.turn:
+        with picture_bytes(file.path) as data:
+            return _saved(cutout.path, (".svg", svg_without_metadata(data)), None)
+    if isinstance(page, PicturePage):
+        picture = _from_picture(file, page, box, has_rim=not cutout.bleed)
+    else:
+        picture = _from_pdf(page, box, has_rim=not cutout.bleed)
+    image, stored, notes = picture
+    density = min(image.width / box[2], image.height / box[3]) / place.scale
+    if place.shape == "rect" and not cutout.bleed and _fill_corners(image, density):
+        stored = None
+    if place.turn or not stored:
+        stored = (
+            ".png",
+            png_file(image.rotate(place.turn, expand=True) if place.turn else image, density * 25.4),
+        )
+    return _saved(cutout.path, stored, density * 25.4)._replace(notes=notes)
+
+
+def _saved(stem: Path, file: tuple[str, bytes], dpi: float | None) -> PictureFile:
+    suffix, data = file
+    path = stem.with_suffix(suffix)
+    path.write_bytes(data)
+    return PictureFile(path, digest_of(data), dpi)
+
+
+def _from_picture(file: PageFile, page: PicturePage, box: Box, *, has_rim: bool) -> _Picture:
+    if not is_whole_picture(box, file.page):
+        image = page.crop(box)
+        if has_rim and image.mode == "RGB":
+            _paint_over_rim(image, image.width / box[2])
+        return _Picture(image)
+    with picture_bytes(file.path) as data:
+        if is_svg(data):
+            return _Picture(page.image.copy())
+        bitmap, notes = read_bitmap(data)
+    suffix = ".jpg" if bitmap.kind == "jpeg" else ".png"
+    return _Picture(page.image.copy(), (suffix, bitmap.data), notes)
+
+
+def _from_pdf(page: PdfPage, box: Box, *, has_rim: bool) -> _Picture:
+    bitmaps = [bitmap for bitmap in page.bitmaps if _share_covered(box, bitmap) > 0.01]
+    covering = [bitmap for bitmap in bitmaps if _share_covered(box, bitmap) > 0.99]
+    if covering:
+        picture = _own_pixels(page, covering[-1], box, has_rim=has_rim)
+        if picture:
+            return picture
+    finest = max([_VECTOR_DPI / 25.4, *(bitmap.density for bitmap in bitmaps)])
+    density = min(finest, limits.DPI / 25.4, 0.99 * math.sqrt(limits.IMAGE_PIXELS / (box[2] * box[3])))
+    image = page.picture(box, _pixels(box[2:], density))
+    if has_rim:
+        _paint_over_rim(image, density)
+    return _Picture(image)
+
+
+def _own_pixels(page: PdfPage, bitmap: EmbeddedBitmap, box: Box, *, has_rim: bool) -> _Picture | None:
     """The bitmap's own pixels, if they are all that the page shows there."""
-    a, b, c, d = (round(math.copysign(1, each)) * (abs(each) > 0.05) for each in bitmap.matrix[:4])
-    if (a, b, c, d) not in _TURNS or not (stored := bitmap.stored()):
+    a, b, c, d = (int(numpy.sign(round(part, 1))) for part in bitmap.matrix[:4])
+    stored = bitmap.stored() if (a, b, c, d) in _TRANSPOSES else None
+    if not stored:
         return None
-    whole, jpeg = stored
-    x, y, width, height = geometry.moved_box(
-        box, geometry.chain(geometry.inverse(bitmap.matrix), geometry.scaling(*whole.size))
-    )
-    left, top = max(round(x), 0), max(round(y), 0)
-    image = whole.crop(
-        (left, top, min(left + round(width), whole.width), min(top + round(height), whole.height))
-    )
-    if image.size != whole.size:
-        image, jpeg = _without_rim(image, round(rim * bitmap.density)), None
-    if (turn := _TURNS[a, b, c, d]) is not None:
-        image, jpeg = image.transpose(turn), None
-    small = image.resize(_pixels(box[2:], DENSITY), Image.Resampling.BILINEAR)
-    return (image, jpeg) if Likeness(small).matches(likeness_of(page, box, box[2:])) else None
+    image, jpeg = stored
+    if not same_size(geometry.moved_box((0, 0, 1, 1), bitmap.matrix), box, within=0.3):
+        to_pixels = geometry.chain(geometry.inverse(bitmap.matrix), geometry.scaling(*image.size))
+        x, y, width, height = map(round, geometry.moved_box(box, to_pixels))
+        left = max(x, 0)
+        top = max(y, 0)
+        image = image.crop((left, top, min(left + width, image.width), min(top + height, image.height)))
+        jpeg = None
+        if has_rim:
+            _paint_over_rim(image, bitmap.density)
+    transpose = _TRANSPOSES[a, b, c, d]
+    if transpose is not None:
+        image = image.transpose(transpose)
+        jpeg = None
+    pixels = _pixels(box[2:], DENSITY)
+    own = Fingerprint.of(image.resize(pixels, Image.Resampling.BILINEAR))
+    if not own.matches(Fingerprint.of(page.picture(box, pixels))):
+        return None
+    if jpeg:
+        return _Picture(image, (".jpg", jpeg_without_metadata(jpeg, keep_profile=True)))
+    return _Picture(image)
 
 
-def _without_rim(image: Image.Image, rim: int) -> Image.Image:
-    """A cut line or a neighbour's edge would be mirrored into the bleed, so the card's edge runs over it."""
-    width, height = image.size
-    for strip, place in (
-        ((rim, 0, rim + 1, height), (0, 0, rim, height)),
-        ((width - rim - 1, 0, width - rim, height), (width - rim, 0, width, height)),
-        ((0, rim, width, rim + 1), (0, 0, width, rim)),
-        ((0, height - rim - 1, width, height - rim), (0, height - rim, width, height)),
-    )[: 4 * bool(rim)]:
-        image.paste(image.crop(strip).resize((place[2] - place[0], place[3] - place[1])), place)
-    return image
+def _hide_cut_lines(page: PdfPage, outlines: Sequence[Outline]) -> None:
+    edges = shapely.union_all([outline.polygon().exterior.buffer(0.4, quad_segs=2) for outline in outlines])
+    # Marks and cut lines run on beyond the pieces, in line with their edges.
+    sides: tuple[list[float], list[float]] = ([], [])
+    for outline in outlines:
+        if outline.shape == "rect":
+            x, y, width, height = outline.box
+            sides[0].extend((x, x + width))
+            sides[1].extend((y, y + height))
+
+    def is_on_cut(line: Segment) -> bool:
+        for axis in (0, 1):
+            if any(abs(line[0][axis] - at) < 0.4 and abs(line[1][axis] - at) < 0.4 for at in sides[axis]):
+                return True
+        return edges.covers(shapely.LineString(line))
+
+    def is_outline(box: Box) -> bool:
+        return any(same_size(box, outline.box) for outline in outlines)
+
+    page.hide_cut_lines(is_on_cut, is_outline)
+
+
+# Its edges, from which a bleed is mirrored
+
+
+def _paint_over_rim(image: Image.Image, density: float) -> None:
+    """A cut line or a neighbour's edge would be mirrored into the bleed, so the piece's edge runs over it."""
+    rim = round(_OUTLINE_RIM * density)
+    if not _has_outline(image, rim):
+        rim = round(_NEIGHBOUR_RIM * density)
+    if rim:
+        for inner, outer in zip(
+            _edge_strips(image.size, rim, 1), _edge_strips(image.size, 0, rim), strict=True
+        ):
+            size = outer[2] - outer[0], outer[3] - outer[1]
+            image.paste(image.crop(inner).resize(size, Image.Resampling.NEAREST), outer)
+
+
+def _has_outline(image: Image.Image, rim: int) -> bool:
+    """Is the very edge of any side unlike what lies `rim` pixels within it?"""
+    for edge, inner in zip(_edge_strips(image.size, 0, 1), _edge_strips(image.size, rim, 1), strict=True):
+        if math.dist(ImageStat.Stat(image.crop(edge)).mean, ImageStat.Stat(image.crop(inner)).mean) > 25:
+            return True
+    return False
+
+
+def _edge_strips(size: tuple[int, int], depth: int, thickness: int) -> list[tuple[int, int, int, int]]:
+    """The left, right, top and bottom strips that begin `depth` pixels within a picture."""
+    width, height = size
+    far = depth + thickness
+    return [
+        (depth, 0, far, height),
+        (width - far, 0, width - depth, height),
+        (0, depth, width, far),
+        (0, height - far, width, height - depth),
+    ]
+
+
+def _fill_corners(image: Image.Image, density: float) -> bool:
+    """Paper shows in the rounded corners of a card. Fills them from the card, and says whether it did."""
+    reach = round((_CORNER_RADII[1] + 1) * density)
+    if image.mode != "RGB" or min(image.size) < 2 * reach:
+        return False
+    corners = []
+    for left, across in ((0, 1), (image.width - reach, -1)):
+        for top, down in ((0, 1), (image.height - reach, -1)):
+            pixels = numpy.array(image.crop((left, top, left + reach, top + reach)))
+            # The view has the card's corner at its top left, and shares its pixels.
+            corners.append((left, top, pixels, pixels[::down, ::across]))
+    radii = [_corner_radius(view) / density for *_, view in corners]
+    if min(radii) < _CORNER_RADII[0] or max(radii) > min(_CORNER_RADII[1], min(radii) + 1):
+        return False
+    radius = min(round((max(radii) + 0.3) * density), reach - 1)
+    # Each pixel outside the curve takes the colour of the nearest one just within it.
+    within = radius - 0.2 * density - 1
+    rows, columns = numpy.indices((radius, radius)) - radius
+    distances = numpy.hypot(rows, columns)
+    shrink = numpy.minimum(within / distances, 1)
+    from_rows = numpy.rint(radius + rows * shrink).astype(int)
+    from_columns = numpy.rint(radius + columns * shrink).astype(int)
+    for left, top, pixels, view in corners:
+        view[:radius, :radius] = view[from_rows, from_columns]
+        image.paste(Image.fromarray(pixels), (left, top))
+    return True
+
+
+def _corner_radius(pixels: NDArray[numpy.uint8]) -> float:
+    """In pixels, of the round corner at the top left. 0 unless what shows there stops along both edges."""
+    is_card = abs(pixels.astype(int) - pixels[0, 0]).max(axis=2) > 40
+    if not (is_card[:2, -1].any() and is_card[-1, :2].any()):
+        return 0.0
+    radius = int(is_card.diagonal().argmax()) / (1 - math.sqrt(0.5))
+    # A square or a triangle in the corner is part of the art. A curve runs on along the edge.
+    along_edge = int(is_card[:2].any(axis=0).argmax())
+    return radius if 0.6 * radius < along_edge < 1.3 * radius + 3 else 0.0
 
 
 def _pixels(size: Point, density: float) -> tuple[int, int]:
     return max(math.ceil(size[0] * density - 0.01), 1), max(math.ceil(size[1] * density - 0.01), 1)
 
 
-def _shared(picture: Box, box: Box) -> float:
-    """The share of the box that the picture covers."""
-    return math.prod(overlap_of(picture, box)[2:]) / (box[2] * box[3])
+def _share_covered(box: Box, bitmap: EmbeddedBitmap) -> float:
+    return math.prod(geometry.overlap_of(bitmap.window.box, box)[2:]) / (box[2] * box[3])

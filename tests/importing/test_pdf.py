@@ -9,7 +9,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageStat
 
 import printkit
 from printkit.core import resources
-from printkit.importing.cutting import Likeness
+from printkit.importing.duplicates import Fingerprint
 from tests import reading
 from tests.importing.sheets import COLORS, Sheets, imported, picture, saved
 
@@ -277,7 +277,7 @@ def test_our_own_sheets_import_to_the_same_cards(run, tmp_path, options):
 @pytest.mark.parametrize(
     ("flags", "told"),
     [
-        (["--pages", "4"], "only 1 page"),
+        (["--pages", "4"], "the last is page 1"),
         (["--pages", "3-1"], "not a page"),
         (["--grid", "nine"], "3x3"),
         (["--size", "pokr"], '"poker"'),
@@ -303,7 +303,7 @@ def test_pictures_that_differ_in_one_small_digit_stay_apart():
     def card(text, left=0):
         image = Image.new("RGB", (1512, 2112), "white")
         ImageDraw.Draw(image).text((700 + left, 900), text, "black", font_size=60)
-        return Likeness(image.reduce(3))
+        return Fingerprint.of(image.reduce(3))
 
     assert card("Gain 3").matches(card("Gain 3", left=7))
     assert not any(card(f"Gain {a}").matches(card(f"Gain {b}")) for a, b in combinations("0123456789", 2))

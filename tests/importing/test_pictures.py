@@ -72,7 +72,6 @@ def test_pictures_of_two_shapes_are_two_components(take):
     [
         ({"notes.txt": b"x"}, [], "no picture"),
         ({"a.png": saved(picture(0))[:400]}, [], '"a.png"'),
-        ({"a.png": saved(picture(0))}, ["--grid", "3x3"], "for a PDF"),
     ],
 )
 def test_a_folder_that_cannot_be_imported_leaves_nothing(take, tmp_path, files, flags, told):

@@ -26,7 +26,7 @@ Size = tuple[int, int]
 _BATCH_PAGES = 12
 _BATCH_PIXELS = 10_000_000
 # pdfium allows one thread at a time, even on different documents.
-_PDFIUM = threading.Lock()
+PDFIUM = threading.Lock()
 
 
 def pixel_size(page: Page, dpi: float) -> Size:
@@ -85,7 +85,7 @@ def _render_batch(pdf: bytes, sizes: list[Size], transparent: bool, finish: Call
     from pypdfium2 import raw
 
     finished = []
-    with _PDFIUM, pypdfium2.PdfDocument(pdf) as document:
+    with PDFIUM, pypdfium2.PdfDocument(pdf) as document:
         for index, (width, height) in enumerate(sizes):
             # pypdfium2's own `render` rounds sizes up, and print shops want exact ones.
             bitmap = pypdfium2.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGRA)
