@@ -189,9 +189,9 @@ def _write_files(build: BuildPlan, folder: OutputFolder, discard: Sequence[Disca
     for write in writers_for(settings):
         write(build, folder)
     if settings.pack:
-        from printkit.building.outputs.pack import plan_packs, write_pack  # Few builds ask for one.
+        from printkit.building.outputs.archive import write_pack  # Few builds ask for one.
 
-        write_pack(build, folder, plan_packs(build))
+        write_pack(build, folder)
     if "pdf" in settings.formats or not manifest.describes_pdfs(folder.path):
         files = [manifest.describe_stack(stack, build.fingerprints(stack.name)) for stack in listed]
         thrown = None if discard is None else [piece._asdict() for piece in discard]
@@ -233,6 +233,7 @@ def rules(
     lang: str | Sequence[str] | None = None,
     paper: str | None = None,
     ink: str | None = None,
+    duplex: str | None = None,
 ) -> Build:
     """Write the booklets alone into `output/<design>/`, leaving its other files as they are."""
     design = as_design(design)
@@ -240,7 +241,7 @@ def rules(
         wanted = f"rules/{design.languages[0]}.md"
         raise InputError(design.file, f"this design has no rules text. Write it in {wanted}.")
     with lines_named(design):
-        plan = BuildPlan(design, Settings(design, {"paper": paper, "ink": ink}), lang)
+        plan = BuildPlan(design, Settings(design, {"paper": paper, "ink": ink, "duplex": duplex}), lang)
         plan.check_design()
         fail_on_errors(plan.findings)
         with (

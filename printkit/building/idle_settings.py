@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from printkit.building.settings import Settings
 from printkit.building.stacks import Stack
 from printkit.core.errors import Finding
+from printkit.sheets.options import FLIPS
 
-_PAPER_FLAGS = ("back_offset", "printer", "marks", "skip")
-_SHEET_FLAGS = ("margin", "layout", "duplex", *_PAPER_FLAGS)
+_PAPER_FLAGS = ("back_offset", "printer", "marks", "skip", "gap")
+_SHEET_FLAGS = ("margin", "layout", "duplex", "tool", *_PAPER_FLAGS)
 
 
 def setting_findings(settings: Settings, stacks: Sequence[Stack]) -> Iterator[Finding]:
@@ -34,16 +35,17 @@ def _idle(settings: Settings, stacks: Sequence[Stack]) -> Iterator[tuple[str, st
         yield from (
             (key, "--layout single puts each face on a page of its own size.") for key in _PAPER_FLAGS
         )
-    elif stacks and not any(stack.duplex in ("long", "short") for stack in stacks):
+    elif stacks and not any(stack.duplex in FLIPS for stack in stacks):
         yield "back_offset", "no sheet is printed on both sides. Leave it out, or check --duplex."
-        if options.duplex != "none" and all(stack.duplex == "none" for stack in stacks):
+        # A booklet is turned by hand too.
+        if options.duplex not in ("none", "manual") and all(stack.duplex == "none" for stack in stacks):
             yield "duplex", 'none of these pieces has a back. Leave it out, or give them a "back".'
 
 
 def _short_bleed(settings: Settings, stack: Stack) -> Iterator[Finding]:
     sheet, bleed = stack.sheets[0], stack.options.bleed
     asked = stack.kind == "pieces" and bleed and settings.is_given("bleed", stack.component)
-    if asked and sheet.form.grid.touching and len(sheet.pieces) > 1:
+    if asked and sheet.form.grid.touching and stack.options.gap is None and len(sheet.pieces) > 1:
         yield Finding(
             "warning",
             settings.place("bleed", stack.component),
@@ -57,7 +59,7 @@ def _short_bleed(settings: Settings, stack: Stack) -> Iterator[Finding]:
 
 def _lost_backs(settings: Settings, stack: Stack) -> Iterator[Finding]:
     right, down = stack.options.back_offset
-    if not (right or down) or stack.duplex not in ("long", "short"):
+    if not (right or down) or stack.duplex not in FLIPS:
         return
     over = max(
         max(-x - right, x + right - form.width, -y - down, y + down - form.height)

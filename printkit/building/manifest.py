@@ -59,7 +59,7 @@ def describe_stack(stack: Stack, fingerprints: Sequence[str]) -> PrintedFile:
         sides = (form.fronts, form.backs)
         if form not in encoded:
             encoded[form] = [[msgspec.Raw(msgspec.json.encode(at.outline)) for at in side] for side in sides]
-        page, last = sheet.first_page, sheet.first_page + sheet.page_count - 1
+        page, last = sheet.first_page, sheet.last_page
         for side, number, slots, outlines in zip(_SIDES, (page, last), sides, encoded[form], strict=True):
             for piece, slot, outline in zip(sheet.pieces, slots, outlines, strict=False):
                 look, detail = next(unread) if side == "front" else None, piece.detail or {}

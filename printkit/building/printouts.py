@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from printkit.building.stacks import Stack
+from printkit.sheets.options import FLIPS
 
 
 class Printout(NamedTuple):
@@ -20,7 +21,7 @@ class Printout(NamedTuple):
 
 def stack_printout(stack: Stack) -> Printout:
     sheets, duplex = len(stack.sheets), stack.duplex
-    is_two_sided = duplex in ("long", "short") and not stack.is_single
+    is_two_sided = duplex in FLIPS and not stack.is_single
     if is_two_sided and (stack.stock in ("board", "sticker") or stack.options.marks == "cricut"):
         # Such a sheet's back is glued down or cannot be printed, so the backs need a sheet of their own.
         sheets, duplex = 2 * sheets, "none"

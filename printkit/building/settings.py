@@ -21,8 +21,10 @@ from printkit.sheets.options import (
     FLIPS,
     LAYOUTS,
     MARKS,
+    TOOLS,
     Paper,
     SheetOptions,
+    parse_gap,
     parse_margins,
     parse_paper,
 )
@@ -36,7 +38,7 @@ _THICKNESS = {"paper": 0.1, "sticker": 0.1, "card": 0.35, "board": 1.5}
 _DEFAULTS = SheetOptions()
 # These pick the steps of a build, or are known by their effect, and change nothing that a step makes.
 _NOT_PRINTED = ("only", "changed", "since", "cache", "paper", "ink")
-_SHEET_LAYOUT = ("paper", "margin", "bleed", "layout", "marks")
+_SHEET_LAYOUT = ("paper", "margin", "gap", "bleed", "layout", "marks", "tool")
 _KEPT = (*_SHEET_LAYOUT, "duplex", "back_offset", "printer", "thickness", "box", "tuckbox", "image_dpi")
 
 
@@ -60,9 +62,12 @@ class Settings:
         self._ignoring_design = ignoring_design
         self._flags = {key: value for key, value in flags.items() if value is not None}
         self._kept = {key: _as_flag(value) for key, value in (kept or {}).items()}
-        if self._flags.keys() & {"marks", "layout"}:
-            # Each limits what the other may be.
-            self._kept = {key: value for key, value in self._kept.items() if key not in ("marks", "layout")}
+        # Each of these limits what the others may be.
+        if self._flags.keys() & {"marks", "layout", "tool"}:
+            self._kept.pop("marks", None)
+            self._kept.pop("layout", None)
+        if "marks" in self._flags:
+            self._kept.pop("tool", None)
         self._scope = design.scope()
         self.paper: Paper = self._read("paper", parse_paper, _DEFAULTS.paper)
         self.ink: str = self._read("ink", _one_of(INKS), "full")
@@ -133,9 +138,9 @@ class Settings:
         return self._source(key, component)[1]
 
     def sheet_options(self, component: Component | None = None) -> SheetOptions:
-        marks = self._read("marks", _one_of(MARKS), _DEFAULTS.marks)
-        usual = "machine" if marks in MACHINES else _DEFAULTS.layout
-        layout = self._read("layout", _one_of(LAYOUTS), usual, component)
+        tool, marks = self._tool_and_marks()
+        layout = self._layout(tool, marks, component)
+        gap = self._read("gap", parse_gap, None, component)
         bleed = self._read("bleed", _bleed, _DEFAULTS.bleed, component)
         duplex = self._read("duplex", _one_of(DUPLEX_MODES), _DEFAULTS.duplex, component)
         if layout == "single" and marks in MACHINES:
@@ -144,20 +149,58 @@ class Settings:
         if marks == "cricut":
             if layout != "machine" and "layout" in self._flags:
                 raise InputError("--layout", "Cricut would cut pieces that touch as one. Leave --layout out.")
+            if gap and min(gap) < 2 * CRICUT_LEAST_BLEED:
+                cause = f"Cricut may cut such close pieces as one. Give {2 * CRICUT_LEAST_BLEED:g}mm or more."
+                raise InputError(self.place("gap", component), cause)
             layout, bleed = "machine", max(bleed, CRICUT_LEAST_BLEED)
         flip = FLIPS.get(duplex) if component and component.back else None
         paper = self._paper(component)
         return SheetOptions(
             paper=paper,
-            margin=self._read("margin", partial(parse_margins, paper=paper), _DEFAULTS.margin),
+            margin=self._read("margin", partial(parse_margins, paper=paper), _DEFAULTS.margin, component),
+            gap=gap,
             bleed=bleed,
             layout=layout,
             duplex=duplex,
             marks=marks,
+            tool=tool or (marks if marks in TOOLS else _DEFAULTS.tool),
             skip=self._read("skip", units.whole, 0),
             back_offset=self._read("back_offset", _offset, _DEFAULTS.back_offset),
             correction=self._read("printer", lambda name: load_profile(name).correction(paper, flip), None),
         )
+
+    def _tool_and_marks(self) -> tuple[str | None, str]:
+        """The tool, if one is named, and the marks. Where the two disagree, a flag wins over the design."""
+        tool = self._read("tool", _one_of(tuple(TOOLS)), None)
+        marks = self._read("marks", _one_of(MARKS), _DEFAULTS.marks)
+        if tool is None:
+            return None, marks
+        if self._priority("tool") > self._priority("marks"):
+            return tool, TOOLS[tool]["marks"]
+        if marks == TOOLS[tool]["marks"] or (marks == "none" and tool not in MACHINES):
+            return tool, marks
+        if self._priority("tool") == self._priority("marks"):
+            cause = f'"{marks}" marks do not suit the tool "{tool}". Leave out one of the two.'
+            raise InputError(self.place("marks"), cause)
+        return None, marks
+
+    def _layout(self, tool: str | None, marks: str, component: Component | None) -> str:
+        """A tool stands in for the layout of `[print]`. A component keeps its own, except on a machine."""
+        usual = "machine" if marks in MACHINES else _DEFAULTS.layout
+        layout = self._read("layout", _one_of(LAYOUTS), usual, component)
+        if tool is None or self._priority("tool") <= self._priority("layout"):
+            return layout
+        if component and component.print.layout is not None and tool not in MACHINES:
+            return layout
+        return TOOLS[tool]["layout"]
+
+    def _priority(self, key: str) -> int:
+        """Highest for a flag, then the earlier build's option, then `[print]`; 0 if it is not given."""
+        if key in self._flags:
+            return 3
+        if not self.is_given(key):
+            return 0
+        return 2 if key in self._kept else 1
 
     def thickness(self, component: Component | None) -> float:
         """Of one finished piece. `--thickness` is the card's, so it makes board no thinner than usual."""

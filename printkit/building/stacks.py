@@ -134,4 +134,6 @@ def component_stacks(
     if shape.sticker:
         stickers = stack("stickers", component.stock, sticker_pieces(faces, shape.sticker))
         return [stickers, stack("nets", "card", pieces)]
-    return [stack("pieces", component.stock, pieces)]
+    # Neither scissors nor a cutting machine can cut board, so those get card.
+    is_too_thick = component.stock == "board" and options.tool not in ("knife", "guillotine")
+    return [stack("pieces", "card" if is_too_thick else component.stock, pieces)]

@@ -7,6 +7,7 @@ from printkit.cli import options
 from printkit.cli.console import print_json, report_findings
 from printkit.core.errors import Finding, InputError
 from printkit.sheets import calibration, printers
+from printkit.sheets.options import Flip
 
 
 @click.command("calibrate")
@@ -31,7 +32,7 @@ from printkit.sheets import calibration, printers
 def command(
     output: Path,
     paper: str | None,
-    flip: calibration.Flip,
+    flip: Flip,
     save: str | None,
     across: str | None,
     down: str | None,

@@ -7,7 +7,13 @@ from printkit.cli import options
 
 print_flags = options.together(
     options.paper,
-    click.option("--margin", metavar="LENGTH", help="From the paper's edge to the nearest cut. [6mm]"),
+    click.option("--tool", metavar="NAME", help="knife, guillotine, scissors, silhouette or cricut. [knife]"),
+    click.option(
+        "--margin",
+        metavar="LENGTHS",
+        help="From the paper's edge to the nearest cut: one length, or TOP,RIGHT,BOTTOM,LEFT. [6mm]",
+    ),
+    click.option("--gap", metavar="LENGTHS", help="Between pieces, such as 3mm, or 3x0mm across and down."),
     click.option("--bleed", metavar="LENGTH", help="How far art runs past the cut. [2mm]"),
     click.option(
         "--layout",
@@ -15,7 +21,9 @@ print_flags = options.together(
         help="straight (ruler and knife), tight (scissors), machine, or single (one face a page).",
     ),
     click.option(
-        "--duplex", metavar="MODE", help="Flip on the long or short edge, fold, or none (no backs). [long]"
+        "--duplex",
+        metavar="MODE",
+        help="long or short (edge to flip on), manual (turned by hand), fold, or none (no backs). [long]",
     ),
     click.option("--back-offset", metavar="RIGHT,DOWN", help="Move the backs, such as 3mm,-1mm."),
     click.option("--printer", metavar="NAME", help="Apply a profile saved by `printkit calibrate`."),

@@ -17,6 +17,11 @@ from printkit.faces.loading import load
 @options.overrides
 @options.paper
 @options.ink
+@click.option(
+    "--duplex",
+    type=click.Choice(["short", "manual"], case_sensitive=False),
+    help="manual puts all fronts before all backs, for a printer that prints one side. [short]",
+)
 @options.as_json
 def command(design: str, players: int | None, overrides: tuple[str, ...], as_json: bool, **run: Any) -> None:
     """Make the rules booklets alone: one for reading and one for folding, in each language."""

@@ -22,6 +22,7 @@ _STOCKS = {
 _SIDES = {
     "long": "both sides, flip on the long edge",
     "short": "both sides, flip on the short edge",
+    "manual": "all fronts, then turn the pile over for the backs",
     "fold": "one side, then fold and glue",
     "none": "one side",
 }
@@ -76,10 +77,18 @@ def _compared(result: Build) -> Iterator[str]:
 def _files(result: Build) -> Iterator[str]:
     printed = [printout for printout in result.printouts if printout.path in result.files]
     names_paper = len({printout.paper for printout in printed} - {""}) > 1
-    rows = [_row(printout, names_paper) for printout in printed]
+    has_images = any(name.startswith("cut/") and name.endswith(".png") for name in result.files)
+    rows = []
+    for printout in printed:
+        if has_images and printout.kind not in ("booklet", "leaflet"):
+            # A Cricut cannot cut a sheet that its own program did not print.
+            printout = printout._replace(path=f"cut/{printout.path.removesuffix('.pdf')}-*.png")
+        rows.append(_row(printout, names_paper))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+    if rows and has_images:
+        yield "Print the images from Cricut Design Space, at the sizes in the guide or cut/README.txt."
     if rows:
         yield "Print at 100% (actual size), never fit to page."
     elif not result.printouts and result.folder.name == "reprint":

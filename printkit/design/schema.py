@@ -43,6 +43,13 @@ class ComponentPrint(Keys, frozen=True, kw_only=True):
     """The print options that one component may set for itself."""
 
     bleed: Annotated[Length | None, about("How far art runs past the cut. Default: 2mm.")] = None
+    margin: Annotated[
+        Lengths | float | None,
+        about("From the paper's edge to the nearest cut: one, two or four lengths, as in CSS. Default: 6mm."),
+    ] = None
+    gap: Annotated[
+        Lengths | float | None, about("Between pieces: one length, or [across, down]. Default: the layout's.")
+    ] = None
     layout: Annotated[
         str | None,
         about(
@@ -53,8 +60,8 @@ class ComponentPrint(Keys, frozen=True, kw_only=True):
     duplex: Annotated[
         str | None,
         about(
-            "Flip on the long edge (default) or the short one, fold and glue, or print no backs.",
-            ("long", "short", "fold", "none"),
+            "Flip on the long edge (default) or the short one, turn by hand, fold and glue, or print none.",
+            ("long", "short", "manual", "fold", "none"),
         ),
     ] = None
     thickness: Annotated[Length | None, about("Of one finished piece, to size the box.")] = None
@@ -71,7 +78,13 @@ class ComponentPrint(Keys, frozen=True, kw_only=True):
 
 
 class Print(ComponentPrint, frozen=True, kw_only=True):
-    margin: Annotated[Length | None, about("From the paper's edge to the nearest cut. Default: 6mm.")] = None
+    tool: Annotated[
+        str | None,
+        about(
+            "What the pieces are cut with. It sets the layout, the marks and the guide. Default: knife.",
+            ("knife", "guillotine", "scissors", "silhouette", "cricut"),
+        ),
+    ] = None
     back_offset: Annotated[
         Lengths | None, about("[right, down]: moves the backs, as seen on the back page.")
     ] = None

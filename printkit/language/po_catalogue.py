@@ -76,7 +76,8 @@ def _translated(phrase: Any, counts: bool, book: MessageBook, table: str, key: s
     other = forms["other"]
     one = forms.get("1", forms.get("one", other))
     # Some languages use the singular for 21 too.
-    one = re.sub(r"\b1\b", f"{{{NUMBER}}}", one, count=1) if f"{{{NUMBER}}}" not in one else one
+    if isinstance(phrase, dict) and f"{{{NUMBER}}}" not in one:
+        one = re.sub(r"\b1\b", f"{{{NUMBER}}}", one, count=1)
     if other != other.strip() and not book.marks.has_words(other):
         # The spaces of a separator are the translator's to choose.
         found = book.forms(Message(other, context=context), place)

@@ -1,5 +1,6 @@
 """What a person may choose for their copy, and the print flags that each choice stands for."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -12,17 +13,10 @@ from printkit.core.errors import InputError
 from printkit.design.model import Design
 from printkit.design.schema import GameTable
 from printkit.preview.subject import Subject
-from printkit.sheets.machines import MACHINES
-from printkit.sheets.options import DUPLEX_MODES
+from printkit.sheets.options import DUPLEX_MODES, TOOLS
 from printkit.sheets.printers import profile_name, profile_names
 
 _PAPERS = ("A4", "Letter", "A3", "Legal")
-_TOOLS = {
-    "knife": {"layout": "straight", "marks": "cut"},
-    "guillotine": {"layout": "straight", "marks": "guillotine"},
-    "scissors": {"layout": "tight", "marks": "cut"},
-    **{machine: {"layout": "machine", "marks": machine} for machine in MACHINES},
-}
 
 
 class Offer(NamedTuple):
@@ -44,11 +38,11 @@ def offers_for(design: Design, settings: Settings) -> dict[str, Offer]:
     offers["ink"] = Offer(settings.ink, INKS)
     if any(component.back for component in design.components.values()):
         offers["duplex"] = Offer(sheets.duplex, DUPLEX_MODES)
-    usual_tool = ""
-    for tool, flags in _TOOLS.items():
-        if flags == {"layout": sheets.layout, "marks": sheets.marks}:
-            usual_tool = tool
-    offers["tool"] = Offer(usual_tool, tuple(_TOOLS))
+    elif has_booklet(design) and sheets.duplex in ("long", "manual"):
+        # Only the rules have two sides, and the printer either turns them or does not.
+        offers["duplex"] = Offer(sheets.duplex, ("long", "manual"))
+    suits_tool = TOOLS[sheets.tool] == {"layout": sheets.layout, "marks": sheets.marks}
+    offers["tool"] = Offer(sheets.tool if suits_tool else "", tuple(TOOLS))
     printers = profile_names()
     # A printer that the design or a flag names can be changed, but not left out.
     usual_printer = profile_name(settings.printer or "")
@@ -93,10 +87,30 @@ def with_choices(subject: Subject, chosen: Mapping[str, str]) -> Subject:
         if key == "players":
             players = int(value)
         elif key == "tool":
-            flags.update(_TOOLS[value])
+            flags.update(tool=value, layout=None, marks=None)
         else:
             flags[key] = value
     return replace(subject, players=players, flags=flags)
+
+
+def copy_name(design: Design, settings: Settings, lang: str) -> str:
+    """A name for downloads that tells copies apart, such as `hexged-fa-4p-a4-low-ink-manual-knife`."""
+    sheets = settings.sheet_options()
+    parts = [design.name]
+    if design.game.version is not None:
+        parts.append(str(design.game.version))
+    parts.append(lang)
+    if "players" in offers_for(design, settings):
+        parts.append(f"{design.players}p")
+    parts.append(settings.paper.name.lower().replace(" ", "").replace("×", "x"))
+    if settings.ink == "low":
+        parts.append("low-ink")
+    if sheets.duplex != "long":
+        parts.append("no-backs" if sheets.duplex == "none" else sheets.duplex)
+    parts.append(sheets.tool)
+    if settings.printer:
+        parts.append(settings.printer)
+    return re.sub(r"[^\w.-]+", "-", "-".join(parts))
 
 
 def keys_set_by_flags(subject: Subject) -> set[str]:

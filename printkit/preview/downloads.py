@@ -4,6 +4,7 @@ import secrets
 import shutil
 import tempfile
 import threading
+import zipfile
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -25,11 +26,15 @@ class Download(NamedTuple):
 
 
 class Built(NamedTuple):
-    """A build in a temporary `folder`: its `files` by their names, or else its `errors`."""
+    """A build in a temporary `folder`: its `files` by their names, or else its `errors`.
+
+    The zip's files are there under their names in the zip. `whole` names the file that holds everything.
+    """
 
     folder: Path
     files: dict[str, Path]
     errors: list[dict[str, Any]]
+    whole: str = ""
 
 
 class Downloads:
@@ -51,8 +56,8 @@ class Downloads:
             built = self._build(subject, snapshot_id)
         if built.errors:
             return {"errors": built.errors}
-        file = file or _whole_pack(built)
-        if file not in built.files or not file.endswith((".pdf", ".zip")):
+        file = file or built.whole
+        if file not in built.files or not file.endswith((".pdf", ".png", ".dxf", ".zip")):
             return {"errors": [failure("this build has no such file. See the findings, or choose again.")]}
         path = built.files[file]
         name = f"{label}.zip" if path.suffix == ".zip" else f"{label}-{path.name}"
@@ -89,14 +94,6 @@ class Downloads:
             self._keep_latest(0)
 
 
-def _whole_pack(built: Built) -> str:
-    """The pack's zip. A reprint on one kind of paper needs none round it."""
-    packed = [name for name in built.files if name.startswith("pack/")]
-    has_more = any(name.startswith(("guide-", "cut/")) for name in built.files)
-    suffix = ".pdf" if len(packed) == 2 and not has_more else ".zip"
-    return next((name for name in packed if name.endswith(suffix)), "")
-
-
 def build_pack(subject: Subject, folder: Path) -> Built:
     """Runs in the worker."""
     try:
@@ -107,4 +104,14 @@ def build_pack(subject: Subject, folder: Path) -> Built:
         result = build(design, folder, lang=subject.lang, **{**subject.pdf_options, "pack": True})
     except Exception as error:
         return Built(folder, {}, errors_of(error))
-    return Built(folder, {name: result.folder / name for name in result.files}, [])
+    files = {name: result.folder / name for name in result.files}
+    whole = next((name for name in files if name.endswith(".zip")), "")
+    if whole:
+        with zipfile.ZipFile(files[whole]) as archive:
+            names = archive.namelist()
+            for name in names:
+                files[name] = Path(archive.extract(name, result.folder / "unzipped"))
+        # A reprint on one kind of paper needs no zip round it.
+        if len(names) == 1:
+            whole = names[0]
+    return Built(folder, files, [], whole)

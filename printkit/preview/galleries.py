@@ -1,6 +1,6 @@
 """Plans the galleries of faces and sheets that the page shows, and draws a tile when it is asked for."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,8 +10,10 @@ from msgspec.structs import replace
 
 from printkit.building.outputs.booklets import Booklet, set_booklet
 from printkit.building.outputs.box import component_title
-from printkit.building.outputs.guide.sections import shopping_list
-from printkit.building.outputs.pack import Pack, PackFile, plan_packs
+from printkit.building.outputs.copy_plan import Batch, CopyPlan, PrintFile, plan_copy
+from printkit.building.outputs.cutters import cricut_page
+from printkit.building.outputs.pack import PackFile, plan_packs
+from printkit.building.outputs.shopping import shopping_list
 from printkit.building.plan import BuildPlan
 from printkit.building.printouts import Printout
 from printkit.building.reprint import Baseline, plan_changed
@@ -65,26 +67,20 @@ class PlannedCopy:
         return booklet
 
     @cached_property
-    def pack(self) -> Pack:
+    def plan(self) -> CopyPlan:
+        """What to print and to do, as the download's guide has it."""
+        lang = self.context.lang
         self.build.booklets = self._printed_booklets()
-        return plan_packs(self.build)[self.context.lang]
+        return plan_copy(self.build, lang, plan_packs(self.build)[lang])
 
     def shopping(self, language: Language) -> list[str]:
-        if not self.pack.files:
-            return []
-        booklets, say = self._printed_booklets(), Phrases(language, "guide")
-        return shopping_list(self.build, self.context.lang, booklets, say, self.pack.saved)
-
-    def companions(self) -> dict[str, str]:
-        """The files to read, not to print."""
-        lang = self.context.lang
-        guide = {} if self.settings.is_reprint else {"guide": f"guide-{lang}.pdf"}
-        return guide | ({"rules": f"rules-{lang}.pdf"} if self._printed_booklets() else {})
+        """What to buy, in the page's language."""
+        return shopping_list(self.plan, Phrases(language, "guide"))
 
     def _printed_booklets(self) -> list[Printout]:
         if self.settings.is_reprint:
             return list(self.build.booklets)
-        return [self.booklet.printout] if self.booklet else []
+        return [self.booklet.printout(self.settings.sheet_options().duplex)] if self.booklet else []
 
 
 _EDGE = Stroke(Color(90, 90, 96), 0.15)
@@ -237,31 +233,91 @@ def _leaf(pages: Sequence[Page], say: Phrases) -> GalleryTile:
     return GalleryTile([say("front"), say("back")][: len(pages)], pages)
 
 
+def file_list(plan: CopyPlan, say: Phrases) -> list[dict[str, str]]:
+    """Every file of the zip, in the order of use: its `name` there, a `title` and a `note`."""
+    entries = []
+    if plan.guide:
+        entries.append((plan.guide, say("guide"), say("guide_note")))
+    for file in plan.files:
+        entries.append((file.zip_name, _file_title(plan, file, say), _file_note(file, say)))
+    for cut in plan.cut_files:
+        note = say("cut_file_note", file=say.apart(cut.file.zip_name), n=cut.page)
+        entries.append((cut.path, say.apart(cut.path.removeprefix("cut/")), note))
+    if plan.rules:
+        entries.append((plan.rules, say("rules"), say("rules_note")))
+    return [{"name": name, "title": title, "note": note} for name, title, note in entries]
+
+
+def _batch_title(plan: CopyPlan, batch: Batch, say: Phrases) -> str:
+    name = ""
+    if batch.stack and batch.stack.component:
+        name = component_title(plan.build.design, batch.component, batch.stack.lang)
+    return say(f"holds_{batch.kind}", name=say.apart(name))
+
+
+def _file_title(plan: CopyPlan, file: PrintFile, say: Phrases) -> str:
+    held = say.listed(dict.fromkeys(_batch_title(plan, batch, say) for batch in file.holds))
+    if file.image is None:
+        return held
+    parts = [held, say("sheet", n=file.image.sheet.number)]
+    if file.image.is_backs:
+        parts.append(say("back"))
+    return say("between").join(parts)
+
+
+def _file_note(file: PrintFile, say: Phrases) -> str:
+    sheets = say("sheets_of", n=file.sheets, paper=say.apart(file.paper))
+    return say("between").join((say(f"stock_{file.stock}"), sheets, say(f"sides_{file.sides}")))
+
+
 def pack_galleries(copy: PlannedCopy, say: Phrases) -> list[Gallery]:
-    titles = {f"rules-{copy.context.lang}-booklet.pdf": say("holds_booklet")}
-    for stack in copy.build.stacks:
-        name = component_title(copy.build.design, stack.component, stack.lang) if stack.component else ""
-        titles[f"{stack.name}.pdf"] = say(f"holds_{stack.kind}", name=say.apart(name))
-    return [_pack_file(file, titles, say) for file in copy.pack.files]
+    """The sheets of the download: a gallery for each PDF, and one for each batch of Cricut's images."""
+    plan = copy.plan
+    assert plan.pack is not None
+    images: dict[Batch, list[PrintFile]] = {}
+    pdfs = []
+    for file in plan.files:
+        if file.image:
+            images.setdefault(next(iter(file.holds)), []).append(file)
+        else:
+            pdfs.append(file)
+    galleries = [_images(_batch_title(plan, batch, say), files, say) for batch, files in images.items()]
+    for file, packed in zip(pdfs, plan.pack.files, strict=True):
+        galleries.append(_pack_file(plan, file, packed, say))
+    return galleries
 
 
-def _pack_file(file: PackFile, titles: Mapping[str, str], say: Phrases) -> Gallery:
-    (paper, stock, sides), leaves = file.feed, file.leaves
-    sheets = say("sheets_of", n=file.sheets, paper=say.apart(paper.name))
+def _images(title: str, files: Sequence[PrintFile], say: Phrases) -> Gallery:
+    images = [file.image for file in files if file.image]
+    return Gallery(
+        name=files[0].zip_name,
+        title=title,
+        note=_file_note(files[0]._replace(sheets=len(files)), say),
+        length=len(files),
+        across=1,
+        size=(max(image.size[0] for image in images), max(image.size[1] for image in images)),
+        caption=lambda place: say.apart(files[place].zip_name),
+        draw=lambda place, _: GalleryTile([""], [cricut_page(images[place])]),
+    )
+
+
+def _pack_file(plan: CopyPlan, file: PrintFile, packed: PackFile, say: Phrases) -> Gallery:
+    titles = {batch.printout.path: _batch_title(plan, batch, say) for batch in file.holds}
+    paper, sheets = packed.setup.paper, packed.sheets
 
     def caption(place: int) -> str:
-        held = say.listed(dict.fromkeys(titles[name] for name in leaves[place].holds))
+        held = say.listed(dict.fromkeys(titles[name] for name in sheets[place].holds))
         return say("between").join((say("sheet", n=place + 1), held))
 
     return Gallery(
-        file.path,
-        say.listed(dict.fromkeys(titles[name] for name in file.holds)),
-        say("between").join((say(f"stock_{stock}"), sheets, say(f"sides_{sides}"))),
-        len(leaves),
-        max(leaf.page_count for leaf in leaves) if sides == "none" else 2,
-        (paper.width, paper.height) if file.turned else leaves[0].size,
-        caption,
-        lambda place, _: _leaf(file.pages(leaves[place]), say),
+        name=file.zip_name,
+        title=_file_title(plan, file, say),
+        note=_file_note(file, say),
+        length=len(sheets),
+        across=max(sheet.page_count for sheet in sheets) if file.sides == "none" else 2,
+        size=(paper.width, paper.height) if packed.turned else sheets[0].size,
+        caption=caption,
+        draw=lambda place, _: _leaf(packed.pages(sheets[place]), say),
     )
 
 

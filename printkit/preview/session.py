@@ -11,7 +11,14 @@ from msgspec.structs import replace
 from printkit.core.errors import Finding
 from printkit.design.loading import locate
 from printkit.graphics.formats.svg import svg_page
-from printkit.preview.choices import Offer, choices_in_force, is_unmeasured, offers_for, with_choices
+from printkit.preview.choices import (
+    Offer,
+    choices_in_force,
+    copy_name,
+    is_unmeasured,
+    offers_for,
+    with_choices,
+)
 from printkit.preview.downloads import Downloads
 from printkit.preview.preferences import Preferences
 from printkit.preview.review import Review, Reviewer
@@ -151,8 +158,9 @@ class Session:
             snapshot = self._snapshot
             if self.errors or snapshot is None:
                 return {"errors": [error.as_json() for error in self.errors]}
-        subject = replace(snapshot.subject, lang=snapshot.known_language(lang))
-        label = snapshot.design.name
+            lang = snapshot.known_language(lang)
+            label = copy_name(snapshot.design, snapshot.settings, lang)
+        subject = replace(snapshot.subject, lang=lang)
         if only:
             pieces = tuple(f"{name}:{piece}" for name, piece in only)
             subject = replace(subject, flags={**subject.flags, "only": pieces, "changed": False})

@@ -17,7 +17,7 @@ from printkit.design.model import Design
 from printkit.faces.drawing import RenderContext
 from printkit.faces.fingerprints import Fingerprints
 from printkit.graphics.scene import Bitmap, Group, Image, Node, Page
-from printkit.preview.galleries import TABS, Gallery, PlannedCopy, shown_pieces
+from printkit.preview.galleries import TABS, Gallery, PlannedCopy, file_list, shown_pieces
 from printkit.preview.search import PieceFinder, Targets, is_faulty
 from printkit.preview.subject import Subject, errors_of
 from printkit.preview.words import page_language, page_phrases
@@ -84,14 +84,14 @@ class Snapshot:
         self.id = secrets.token_hex(8)
         self.languages = self.design.pick_languages(subject.lang)
         self.pictures: dict[str, Page] = {}
-        self._settings = subject.settings(self.design)
+        self.settings = subject.settings(self.design)
         # Read here, so that a wrong flag is refused at the start.
-        if self._settings.only:
-            parse_only(self.design, self._settings.only)
+        if self.settings.only:
+            parse_only(self.design, self.settings.only)
         self._baseline = subject.baseline(self.design)
         beside = earlier._first if earlier else None
         self._first: RenderContext = RenderContext(
-            self.design, self.languages[0], self._settings.ink, beside=beside
+            self.design, self.languages[0], self.settings.ink, beside=beside
         )
         self._thumbnails: Thumbnails = Thumbnails(earlier._thumbnails if earlier else None)
         self._copies: dict[str, PlannedCopy] = {}
@@ -113,7 +113,7 @@ class Snapshot:
             context = self._first
             if lang != context.lang:
                 context = RenderContext(self.design, lang, context.ink, beside=context)
-            self._copies[lang] = PlannedCopy(context, self._settings, self._baseline)
+            self._copies[lang] = PlannedCopy(context, self.settings, self._baseline)
         return self._copies[lang]
 
     def galleries(self, view: View) -> list[Gallery]:
@@ -134,7 +134,8 @@ class Snapshot:
         overview: dict[str, Any] = {"galleries": galleries, "errors": []}
         copy = self._copy(lang)
         if tab == "make":
-            overview |= {"shopping": copy.shopping(page_language(words)), "companions": copy.companions()}
+            overview["shopping"] = copy.shopping(page_language(words))
+            overview["files"] = file_list(copy.plan, page_phrases(words))
         elif tab == "pieces" and query.strip():
             overview["found"] = self._finder(copy.context).find(query)
         return overview

@@ -75,7 +75,7 @@ def paper_needed(width: float, height: float) -> str:
 Flip = Literal["long", "short"]
 
 LAYOUTS = ("straight", "tight", "machine", "single")
-DUPLEX_MODES = ("long", "short", "fold", "none")
+DUPLEX_MODES = ("long", "short", "manual", "fold", "none")
 MARKS = ("cut", "guillotine", "silhouette", "cricut", "none")
 # The edge of the paper on which a sheet turns over, in each mode that prints on both sides.
 FLIPS: dict[str, Flip] = {"long": "long", "short": "short", "manual": "long"}

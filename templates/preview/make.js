@@ -62,11 +62,9 @@ export function showChoices() {
   byId("in-force").hidden = !unusual.length;
 }
 
-export function showSummary({ shopping = [], galleries = [], companions = {} }, isCurrent) {
+export function showSummary({ shopping = [], files = [] }, isCurrent) {
   byId("summary").classList.toggle("stale", !isCurrent && shopping.length > 0);
   fill(byId("shopping"), shopping, () => shopping.map((line) => element("li", {}, line)));
-  const reading = Object.entries(companions).map(([key, name]) => ({ name, title: say(key), note: say(`${key}_note`) }));
-  const files = [...reading.slice(0, 1), ...galleries, ...reading.slice(1)];
   fill(byId("files"), files, () => files.map((file) =>
     element("li", {}, element("div", {}, file.title, element("small", {}, file.note)), downloadButton(file))));
 }

@@ -31,24 +31,26 @@ def test_a_builder_picks_a_game_chooses_and_downloads_its_pack(visit):
     for choice in ("Български", "Letter", "Folded", "Low ink"):
         page.get_by_role("radio", name=choice).check()
     expect(needs).to_contain_text("1 sheet of light card")
-    expect(page.locator('#make img[alt^="pack/light-card-letter-one-side.pdf, Sheet 1"]')).to_be_visible()
+    expect(page.locator('#make img[alt^="01-light-card-letter-one-side.pdf, Sheet 1"]')).to_be_visible()
 
     download = downloaded(page, page.get_by_role("button", name="Download everything"))
-    assert download.suggested_filename == "heckmeck.zip"
+    assert download.suggested_filename == "heckmeck-bg-7p-letter-low-ink-fold-knife.zip"
     with zipfile.ZipFile(download.path()) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     assert "Хекмек" in page_texts(files["guide-bg.pdf"])[0]
     assert "Хекмек" in page_texts(files["rules-bg.pdf"])[0]
     listed = page.locator("#files li", has_text="Letter")
-    packed = {name: data for name, data in files.items() if name.startswith("pack/")}
+    packed = {name: data for name, data in files.items() if name[0].isdigit()}
     expect(listed).to_have_count(len(packed))
     for name, data in packed.items():
         assert sorted(page_sizes(data)[0]) == pytest.approx([215.9, 279.4], abs=0.01)
         sheets = len(page_sizes(data)) // (1 if "one-side" in name else 2)
         expect(listed.filter(has=page.get_by_title(name))).to_contain_text(f" {sheets} sheet")
 
-    one = downloaded(page, listed.get_by_title("pack/sticker-letter-one-side.pdf"))
-    assert one.path().read_bytes() == files["pack/sticker-letter-one-side.pdf"]
+    guide = downloaded(page, page.get_by_title("guide-bg.pdf"))
+    assert guide.path().read_bytes() == files["guide-bg.pdf"]
+    one = downloaded(page, listed.get_by_title("02-sticker-letter-one-side.pdf"))
+    assert one.path().read_bytes() == files["02-sticker-letter-one-side.pdf"]
 
 
 def test_ticked_pieces_are_reprinted_alone(visit, write_design):

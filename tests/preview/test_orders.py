@@ -59,7 +59,7 @@ def test_a_download_is_what_build_writes_and_follows_edits(run, orchard, tmp_pat
         client.post("/choose", LETTER)
         client.post("/choose", {"key": "tool", "value": "guillotine"})
         built = (tmp_path / "output/game/pack/game.zip").read_bytes()
-        assert client.download(lang="fa") == ("game.zip", built)
+        assert client.download(lang="fa") == ("game-fa-letter-guillotine.zip", built)
         save(orchard / "cards.csv", table(row2="Pear,گلابی,#00FF00"))
         client.until(lambda state: state["version"] > 3)
         assert "Pear" in page_texts(client.download(lang="en", file="cards.pdf")[1])[0]
@@ -86,7 +86,7 @@ def test_reprints_on_two_kinds_of_paper_come_as_a_zip(serve, write_design):
     toml = DESIGN + '[components.mats]\nshape = "hex"\nsize = 40\nstock = "board"\nitems = [{ id = "a, b" }]'
     client = serve(write_design(toml, {"cards.csv": table()}))
     name, data = client.download(only=[["cards", "2"], ["mats", "a, b"]])
-    assert (name, len(zipfile.ZipFile(io.BytesIO(data)).namelist())) == ("game-reprint.zip", 2)
+    assert (name, len(zipfile.ZipFile(io.BytesIO(data)).namelist())) == ("game-en-a4-knife-reprint.zip", 2)
 
 
 def test_pieces_are_found_by_id_by_field_and_by_what_is_printed(serve, write_design):

@@ -17,7 +17,7 @@ from printkit.games.registry import booklet_values
 from printkit.graphics.formats.pdf.writer import write_pdf
 from printkit.graphics.geometry import scaling
 from printkit.graphics.scene import Group, Page
-from printkit.sheets.imposition import impose, sheet_count
+from printkit.sheets.imposition import for_long_edge, impose, sheet_count
 from printkit.sheets.options import PAPERS, Paper
 
 # Type is set for half of A4 or Letter. Much larger pages are enlarged; much smaller ones would not hold it.
@@ -40,15 +40,19 @@ class Booklet(NamedTuple):
         """Sheets of paper in the folded form, each printed on both sides."""
         return sheet_count(len(self.pages))
 
-    @property
-    def printout(self) -> Printout:
-        path = f"rules-{self.lang}-booklet.pdf"
-        return Printout(path, "booklet", self.lang, "paper", self.sheets, 1, "short", self.paper.name)
+    def printout(self, duplex: str) -> Printout:
+        """Its folding form, in a build with this duplex mode."""
+        path, sides = f"rules-{self.lang}-booklet.pdf", _sides(duplex)
+        return Printout(path, "booklet", self.lang, "paper", self.sheets, 1, sides, self.paper.name)
 
-    def folded(self) -> list[Page]:
-        return impose(self.pages, rtl=self.rtl)
+    def folded(self, duplex: str = "short") -> list[Page]:
+        """The front and the back of each sheet. Turned by hand, it flips on the long edge, as pieces do."""
+        sides = impose(self.pages, rtl=self.rtl)
+        if duplex == "manual":
+            sides[1::2] = map(for_long_edge, sides[1::2])
+        return sides
 
-    def files(self, image_dpi: int | None = None) -> dict[str, bytes]:
+    def files(self, image_dpi: int | None = None, duplex: str = "short") -> dict[str, bytes]:
         reading, folding = io.BytesIO(), io.BytesIO()
         about: dict[str, Any] = {
             "title": self.title,
@@ -57,11 +61,16 @@ class Booklet(NamedTuple):
             "image_dpi": image_dpi,
         }
         write_pdf(self.pages, reading, bookmarks=self.bookmarks, **about)
-        write_pdf(self.folded(), folding, duplex="short", **about)
+        write_pdf(self.folded(duplex), folding, duplex=_sides(duplex), **about)
         return {
             f"rules-{self.lang}.pdf": reading.getvalue(),
             f"rules-{self.lang}-booklet.pdf": folding.getvalue(),
         }
+
+
+def _sides(duplex: str) -> str:
+    """A booklet is printed on both sides, however the pieces are."""
+    return "manual" if duplex == "manual" else "short"
 
 
 def make_booklet_files(
@@ -71,11 +80,12 @@ def make_booklet_files(
     booklet, findings = set_booklet(build.design, step.lang, build.settings.paper, context=context)
     if booklet is None:
         return StepResult(findings)
+    duplex = build.settings.sheet_options().duplex
     if step.writes:
-        for name, data in booklet.files(build.settings.image_dpi).items():
+        for name, data in booklet.files(build.settings.image_dpi, duplex).items():
             files.write(name, data)
     fingerprint = Fingerprints().of(page.nodes for page in booklet.pages)
-    return StepResult(findings, fingerprints=[fingerprint], printout=booklet.printout)
+    return StepResult(findings, fingerprints=[fingerprint], printout=booklet.printout(duplex))
 
 
 def has_booklet(design: Design) -> bool:

@@ -71,7 +71,9 @@ class LeafletStep(ExtraStep, frozen=True, kw_only=True):
     sets_rules = True
 
     def stack(self, build: BuildPlan, context: RenderContext) -> Stack | None:
-        return leaflet_stack(context, self.tray, _for_folding(build.settings.sheet_options(), context))
+        options = build.settings.sheet_options()
+        by_hand = options.duplex == "manual"
+        return leaflet_stack(context, self.tray, _for_folding(options, context), by_hand=by_hand)
 
 
 # Runs steps, and gives the stacks of those that could be made.
@@ -124,7 +126,7 @@ def component_title(design: Design, component: Component, lang: str) -> str:
 def _for_folding(options: SheetOptions, context: RenderContext) -> SheetOptions:
     """A box is made at home, even if the pieces go to a print shop."""
     layout = "straight" if options.layout == "single" else options.layout
-    return replace(imprinted(options, context), skip=0, duplex="none", layout=layout)
+    return replace(imprinted(options, context), skip=0, gap=None, duplex="none", layout=layout)
 
 
 def _add_tuck_boxes(build: BuildPlan, make: MakeStacks) -> dict[Component, TuckBox]:

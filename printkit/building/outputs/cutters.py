@@ -1,6 +1,8 @@
 """`cut/`: each sheet's lines for a cutting machine, and Cricut's transparent sheets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
 
 from printkit.building.plan import BuildPlan
 from printkit.building.stacks import Stack
@@ -8,15 +10,15 @@ from printkit.core.colors import WHITE
 from printkit.core.errors import Finding
 from printkit.core.output_folder import OutputFolder
 from printkit.graphics import geometry
-from printkit.graphics.formats import png
-from printkit.graphics.formats.cut_lines import CutPlan, cut_svg
+from printkit.graphics.formats.cut_lines import cut_svg
+from printkit.graphics.geometry import Box
 from printkit.graphics.scene import Group, Node, Page, Shape
 from printkit.sheets.cut_lines import cut_plan, outline_places
 from printkit.sheets.machines import MACHINES, MARK_ARM, MARK_INSET, MARK_LINE
 from printkit.sheets.pieces import draw_pieces
 from printkit.sheets.sheet import Form, Sheet
 
-_NOTES = "cut/README.txt"
+NOTES = "cut/README.txt"
 _SILHOUETTE = f"""\
 In Silhouette Studio, set the page to {{paper}}, upright, and turn on three registration marks:
 length {MARK_ARM:g} mm, thickness {MARK_LINE:g} mm, and {MARK_INSET:g} mm from each edge.
@@ -30,89 +32,140 @@ Design Space ignores a file's resolution, so set each image to the size below.
 It cuts round whatever is not transparent, so the images have no bleed: leave Add Bleed on.
 Cut a sheet of backs like any other, and glue each back to its front.
 """
+_FRONTS, _BACKS = 0, 1
+
+
+class CutFile(NamedTuple):
+    """One sheet's DXF file. Its lines span `extent` on the upright page."""
+
+    path: str
+    sheet: Sheet
+    extent: Box
+
+
+class CricutImage(NamedTuple):
+    """The PNG file of a sheet's fronts, its backs or both. Its pieces span `extent` on the upright page."""
+
+    path: str
+    sheet: Sheet
+    sides: tuple[int, ...]
+    extent: Box
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """The width and height to give it in Design Space, in millimetres."""
+        return self.extent[2:]
+
+    @property
+    def is_backs(self) -> bool:
+        """Does it hold nothing but backs?"""
+        return self.sides == (_BACKS,)
+
+
+def cut_files(stack: Stack) -> list[CutFile]:
+    """The DXF file for each of a stack's sheets."""
+    extents = {form: cut_plan(form).extent for form in {sheet.form for sheet in stack.sheets}}
+    return [CutFile(f"{_stem(stack, sheet)}.dxf", sheet, extents[sheet.form]) for sheet in stack.sheets]
+
+
+def cricut_images(stack: Stack) -> Iterator[CricutImage]:
+    """The images for a stack. Design Space cannot print on both sides, so backs have their own."""
+    for sheet in stack.sheets:
+        form = sheet.form
+        sides = (_FRONTS, _BACKS) if form.grid.folded else (_FRONTS,)
+        yield CricutImage(f"{_stem(stack, sheet)}.png", sheet, sides, _extent(form, sides))
+        if sheet.page_count == 2:
+            yield CricutImage(f"{_stem(stack, sheet)}-back.png", sheet, (_BACKS,), _extent(form, (_BACKS,)))
+
+
+def _stem(stack: Stack, sheet: Sheet) -> str:
+    return f"cut/{stack.numbered(sheet.number)}"
+
+
+def _extent(form: Form, sides: tuple[int, ...]) -> Box:
+    points = []
+    for side in sides:
+        for slot in (form.fronts, form.backs)[side]:
+            points += slot.outline
+    return geometry.bounds(points)
 
 
 def write_cut_files(build: BuildPlan, folder: OutputFolder) -> None:
-    marks, paper = build.settings.sheet_options().marks, build.settings.paper.name
-    with_dxf = "dxf" in build.settings.formats or marks in MACHINES
+    """Writes every sheet's lines, and what the chosen machine needs beside them."""
+    settings = build.settings
+    marks = settings.sheet_options().marks
     # The rules have no marks for a machine.
-    stacks, positions = [stack for stack in build.stacks if stack.kind != "leaflet"], []
+    stacks = [stack for stack in build.stacks if stack.kind != "leaflet"]
+    _write_lines(stacks, folder, with_dxf="dxf" in settings.formats or marks in MACHINES)
+    if not stacks or marks not in MACHINES:
+        return
+    if marks == "silhouette":
+        notes = [_SILHOUETTE.format(paper=settings.paper.name)]
+        for stack in stacks:
+            notes += map(_position_note, cut_files(stack))
+    else:
+        notes = [_CRICUT.format(paper=settings.paper.name)]
+        for stack in stacks:
+            images = list(cricut_images(stack))
+            _write_images(images, folder, settings.dpi)
+            notes += map(_size_note, images)
+    folder.write(NOTES, "\n".join([*notes, ""]))
+    if marks == "cricut" and not any(guide.files for guide in build.guides):
+        message = f"Design Space ignores a PNG's size. Set each to the one in {folder.path / NOTES}."
+        option = "tool" if settings.is_given("tool") else "marks"
+        build.note(Finding("warning", settings.place(option), message, "cricut-sizes"))
+
+
+def _write_lines(stacks: list[Stack], folder: OutputFolder, *, with_dxf: bool) -> None:
+    # All the full sheets of a stack have one form, and so the same lines.
+    @cache
+    def encoded(form: Form) -> dict[str, str | bytes]:
+        plan = cut_plan(form)
+        if not with_dxf:
+            return {"svg": cut_svg(plan)}
+        from printkit.graphics.formats.dxf import cut_dxf  # Slow to load.
+
+        return {"svg": cut_svg(plan), "dxf": cut_dxf(plan)}
+
     for stack in stacks:
-        form = None
         for sheet in stack.sheets:
-            # All the full sheets of a stack have one form.
-            if sheet.form is not form:
-                form = sheet.form
-                plan = cut_plan(form)
-                files, (left, top, width, height) = _encoded(plan, with_dxf), plan.extent
-            name = stack.numbered(sheet.number)
-            for suffix, data in files.items():
-                folder.write(f"cut/{name}.{suffix}", data)
-            positions.append(f"{name}.dxf: {width:.2f} x {height:.2f}, left {left:.2f}, top {top:.2f}")
-    if marks == "silhouette" and positions:
-        _write_notes(folder, _SILHOUETTE.format(paper=paper), positions)
-    elif marks == "cricut" and positions:
-        sizes = [size for stack in stacks for size in _write_cricut(stack, folder, build.settings.dpi)]
-        _write_notes(folder, _CRICUT.format(paper=paper), sizes)
-        message = f"Design Space ignores a PNG's size. Set each to the one in {folder.path / _NOTES}."
-        build.note(Finding("warning", "--marks cricut", message, "cricut-sizes"))
+            for suffix, data in encoded(sheet.form).items():
+                folder.write(f"{_stem(stack, sheet)}.{suffix}", data)
 
 
-def _encoded(plan: CutPlan, with_dxf: bool) -> dict[str, str | bytes]:
-    files: dict[str, str | bytes] = {"svg": cut_svg(plan)}
-    if with_dxf:
-        from printkit.graphics.formats.dxf import cut_dxf
-
-        files["dxf"] = cut_dxf(plan)
-    return files
+def _position_note(file: CutFile) -> str:
+    left, top, width, height = file.extent
+    return f"{file.path.removeprefix('cut/')}: {width:.2f} x {height:.2f}, left {left:.2f}, top {top:.2f}"
 
 
-def _write_notes(folder: OutputFolder, advice: str, rows: Sequence[str]) -> None:
-    folder.write(_NOTES, "\n".join([advice, *rows, ""]))
+def _size_note(image: CricutImage) -> str:
+    width, height = image.size
+    centimetres = f"{width / 10:.2f} x {height / 10:.2f} cm"
+    return f"{image.path.removeprefix('cut/')}: {centimetres} ({width / 25.4:.3f} x {height / 25.4:.3f} in)"
 
 
-def _write_cricut(stack: Stack, folder: OutputFolder, dpi: int) -> Iterator[str]:
-    """Gives the size to set for each file."""
-    sides = [
-        (f"{stack.numbered(sheet.number)}{ending}.png", sheet, shown)
-        for sheet in stack.sheets
-        for ending, shown in _sides(sheet.form)
-    ]
-    pages = (_cut_out(sheet, shown) for _, sheet, shown in sides)
-    files = png.files(pages, dpi, transparent=True)
-    for (name, sheet, shown), data in zip(sides, files, strict=True):
-        folder.write(f"cut/{name}", data)
-        _, _, width, height = _extent(sheet.form, shown)
-        yield f"{name}: {width / 10:.2f} x {height / 10:.2f} cm ({width / 25.4:.3f} x {height / 25.4:.3f} in)"
+def _write_images(images: list[CricutImage], folder: OutputFolder, dpi: int) -> None:
+    from printkit.graphics.formats import png  # Slow to load, and every guide imports this module.
+
+    files = png.files(map(cricut_page, images), dpi, transparent=True)
+    for image, data in zip(images, files, strict=True):
+        folder.write(image.path, data)
 
 
-def _sides(form: Form) -> list[tuple[str, tuple[int, ...]]]:
-    """Each image's ending, and the sides that it shows: 0 for fronts and 1 for backs."""
-    if form.grid.folded:
-        return [("", (0, 1))]
-    return [("", (0,)), ("-back", (1,))] if form.backs else [("", (0,))]
-
-
-def _extent(form: Form, sides: tuple[int, ...]) -> geometry.Box:
-    slots = (slot for side in sides for slot in (form.fronts, form.backs)[side])
-    return geometry.bounds(point for slot in slots for point in slot.outline)
-
-
-def _cut_out(sheet: Sheet, sides: tuple[int, ...]) -> Page:
+def cricut_page(image: CricutImage) -> Page:
     """Just the trims, on a page cropped to them: Design Space crops an image so before it is sized.
 
     There is no printer correction, since Design Space prints its own marks and measures from them.
     """
-    form, drawn = sheet.form, draw_pieces(sheet.pieces)
+    form, drawn = image.sheet.form, draw_pieces(image.sheet.pieces)
+    # Unprinted paper must be opaque too, or it would be cut away.
+    paper = Shape(geometry.rect_path((0, 0, form.width, form.height)), WHITE)
     nodes: list[Node] = []
-    for side in sides:
-        slots, places = (form.fronts, form.backs)[side], outline_places(form, backs=bool(side))
+    for side in image.sides:
+        slots = (form.fronts, form.backs)[side]
+        places = outline_places(form, backs=side == _BACKS)
         for faces, slot, place in zip(drawn, slots, places, strict=True):
-            trim = geometry.moved_path(form.grid.outline.path, place)
-            # Unprinted paper must be opaque too, or it would be cut away.
             art = Group(faces[side], geometry.chain(slot.matrix, form.turn))
-            nodes.append(
-                Group((Shape(geometry.rect_path((0, 0, form.width, form.height)), WHITE), art), clip=trim)
-            )
-    left, top, width, height = _extent(form, sides)
+            nodes.append(Group((paper, art), clip=geometry.moved_path(form.grid.outline.path, place)))
+    left, top, width, height = image.extent
     return Page(width, height, (Group(tuple(nodes), geometry.translation(-left, -top)),))

@@ -32,15 +32,20 @@ def holds_booklet(tray: Half, paper: Paper) -> bool:
     return paper.height / 2 + _PLAY <= tray.depth and paper.width + _PLAY <= tray.width
 
 
-def leaflet_stack(beside: RenderContext, tray: Half, options: SheetOptions) -> Stack | None:
-    """None if the rules cannot be set so small, or at all. The booklet itself reports their faults."""
+def leaflet_stack(beside: RenderContext, tray: Half, options: SheetOptions, *, by_hand: bool) -> Stack | None:
+    """Its sheets may be turned over `by_hand`.
+
+    None if the rules cannot be set so small, or at all. The booklet itself reports their faults.
+    """
     from printkit.building.outputs.small_booklet import small_pages  # Markdown is slow to load.
 
     design, lang = beside.design, beside.lang
     # An edition of its own, so that the booklet's findings are not made twice.
     context = RenderContext(design, lang, beside.ink, beside=beside)
-    marks = "cut" if options.marks in MACHINES else options.marks
-    options = replace(options, duplex="long", layout="tight", bleed=0.0, marks=marks)
+    options = replace(options, layout="tight", bleed=0.0, duplex="manual" if by_hand else "long")
+    if options.marks in MACHINES:
+        # Machines cut only the pieces and the box.
+        options = replace(options, marks="cut", tool="knife")
     with suppress(InputError, CheckFailed):
         source, where, _ = booklet_source(design, lang)
         pages = small_pages(source, where, context, _page_sizes(tray, options), source_values(design, source))

@@ -104,11 +104,12 @@ def _pages(
 
 
 def _about(build: BuildPlan, stack: Stack) -> dict[str, Any]:
-    duplex = stack_printout(stack).duplex
+    # Backs that have sheets of their own come last too.
+    duplex = "manual" if stack.duplex == "manual" else stack_printout(stack).duplex
     return {
         "title": f"{build.design.title(stack.lang)}: {stack.name}",
         "lang": stack.lang,
-        "duplex": duplex if duplex in ("long", "short") else None,
+        "duplex": duplex,
     }
 
 

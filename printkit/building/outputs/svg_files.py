@@ -9,6 +9,6 @@ def write_svg_sheets(build: BuildPlan, folder: OutputFolder) -> None:
     for stack in build.stacks:
         label = stack.label(build.design)
         for sheet in stack.sheets:
-            for number, page in enumerate(sheet.pages(label), sheet.first_page):
+            for number, page in zip((sheet.first_page, sheet.last_page), sheet.pages(label), strict=False):
                 folder.write(f"svg/{stack.numbered(number)}.svg", svg_page(page, title=f"{label} · {number}"))
             build.advance(len(sheet.pieces))

@@ -184,7 +184,7 @@ def test_cricut_sheets_are_opaque_just_where_the_pieces_are(run, write_design, t
     design = write_design(deck(shape, 20) + 'print = { layout = "tight", bleed = 0 }')
     result = run("build", design, "--marks", "cricut", "--paper", paper, "--dpi", "127", "--no-box")
     folder = tmp_path / "output/game"
-    assert "README.txt" in result.err
+    assert result.err == "" and "cut/cards-*.png" in result.out
     entry = json.loads((folder / "manifest.json").read_text())["files"][0]
     for name, page, side in (("cards-01.png", 1, "front"), ("cards-01-back.png", 2, "back")):
         pixels, trims = numpy.asarray(Image.open(folder / "cut" / name)), outlines(entry, page)

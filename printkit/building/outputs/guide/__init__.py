@@ -1,4 +1,5 @@
-"""Writes the guide that says how to turn a build's files into a game.
+"""Writes the guide, which puts a copy's plan into words and pictures.
 
-Start with `pages.py`.
+Start with `pages.py`, which gathers the sections: `easier.py`, `printing.py`, `cutting.py` and `boxing.py`.
+`wording.py` gives them their phrases, and `diagrams.py` their pictures.
 """

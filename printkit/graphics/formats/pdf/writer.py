@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import BinaryIO, Literal, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from printkit.graphics.formats.numbers import numbers
 from printkit.graphics.formats.pdf.images import capped
@@ -55,7 +55,11 @@ def _link(document: PdfObjects, item: _Item) -> int:
 
 
 _POINTS = 72 / 25.4
-_DUPLEX = {"long": "/Duplex/DuplexFlipLongEdge", "short": "/Duplex/DuplexFlipShortEdge", None: ""}
+_DUPLEX = {
+    "long": "/Duplex/DuplexFlipLongEdge",
+    "short": "/Duplex/DuplexFlipShortEdge",
+    "manual": "/Duplex/Simplex",
+}
 
 
 def write_pdf(
@@ -66,14 +70,16 @@ def write_pdf(
     lang: str = "en",
     rtl: bool = False,
     bookmarks: Sequence[tuple[str, int, int]] = (),
-    duplex: Literal["long", "short"] | None = None,
+    duplex: str = "none",
     image_dpi: float | None = None,
     on_bitmap: Callable[[int], None] = lambda size: None,
 ) -> int:
     """Write the pages, taking one at a time, and return how many there were.
 
     A bookmark is a title, a page's index and a depth. `image_dpi` caps the resolution of bitmaps, and
-    `on_bitmap` is told the bytes of each one that is stored.
+    `on_bitmap` is told the bytes of each one that is stored. `duplex` is the edge that a printer is to
+    flip on, `long` or `short`. With `manual`, the pages come as front and back in turn, and the file has
+    all the fronts and then all the backs.
     """
     document = PdfObjects(file)
     tree = document.reserve()
@@ -90,9 +96,7 @@ def write_part(
     _add_pages(part, PAGE_TREE, pages, image_dpi, on_bitmap)
 
 
-def join_parts(
-    parts: Iterable[Path], file: BinaryIO, *, title: str, lang: str, duplex: Literal["long", "short"] | None
-) -> None:
+def join_parts(parts: Iterable[Path], file: BinaryIO, *, title: str, lang: str, duplex: str) -> None:
     """Write one PDF from what `write_part` wrote. A picture that several parts hold is stored once."""
     document = PdfObjects(file)
     tree = document.reserve()
@@ -150,15 +154,17 @@ def _finish(
     lang: str,
     rtl: bool,
     bookmarks: Sequence[tuple[str, int, int]],
-    duplex: Literal["long", "short"] | None,
+    duplex: str,
 ) -> None:
+    if duplex == "manual":
+        written = [*written[::2], *written[1::2]]
     document.fill(tree, {"Type": "/Pages", "Count": len(written), "Kids": f"[{' '.join(written)}]"})
     preferences = f"/PrintScaling/None/DisplayDocTitle true/Direction/{'R2L' if rtl else 'L2R'}"
     catalog = {
         "Type": "/Catalog",
         "Pages": tree,
         "Lang": text_string(lang.replace("_", "-")),
-        "ViewerPreferences": f"<<{preferences}{_DUPLEX[duplex]}>>",
+        "ViewerPreferences": f"<<{preferences}{_DUPLEX.get(duplex, '')}>>",
     }
     if bookmarks:
         catalog["Outlines"] = add_outline(document, bookmarks, written)

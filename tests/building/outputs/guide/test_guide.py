@@ -1,6 +1,5 @@
 import re
 import tomllib
-import zipfile
 from pathlib import Path
 
 import pdfplumber
@@ -119,15 +118,13 @@ def test_ordinary_dice_keep_the_numbers_that_a_die_has(guide, faces, said):
     assert said.replace(" ", "") in text.replace(" ", "")
 
 
-def test_the_packs_guide_names_only_files_in_the_zip(guide, tmp_path):
+def test_the_packs_guide_names_only_the_packs_files(guide, tmp_path):
     pieces = component(count=10, more=BACK + '\nname = "Fruit"') + component(
         "coins", size=20, count=6, more=BACK
     )
     text = guide(game(pieces + DICE), "--pack", files={"rules/en.md": "# A\n\nB\n"})
     folder = tmp_path / "output/game"
-    with zipfile.ZipFile(folder / "pack/game.zip") as archive:
-        printed = {name for name in archive.namelist() if name.startswith("pack/")}
-        assert archive.read("guide-en.pdf") == (folder / "guide-en.pdf").read_bytes()
+    printed = {f"pack/{path.name}" for path in folder.glob("pack/*.pdf")}
     assert set(re.findall(r"[\w/-]+\.pdf", text)) == printed
     assert len(reading.page_sizes(folder / "pack/card-a4-long-edge.pdf")) == 4
     with pdfplumber.open(folder / "guide-en.pdf") as pdf:

@@ -165,21 +165,23 @@ def test_the_zip_holds_the_pack_the_guides_and_the_rules_and_never_changes(pack)
     path = pack(toml, RULES)["game.zip"]
     first = path.read_bytes()
     with zipfile.ZipFile(path) as archive:
-        assert set(archive.namelist()) >= {
-            *(
-                f"{name}.pdf"
-                for name in ("guide-en", "guide-fa", "rules-en", "rules-fa", "pack/card-a4-long-edge")
-            ),
-            *(f"pack/{folder}paper-a4-short-edge.pdf" for folder in ("", "fa/")),
+        sources = {
+            "01-card-a4-long-edge.pdf": "pack/card-a4-long-edge.pdf",
+            "02-paper-a4-short-edge.pdf": "pack/paper-a4-short-edge.pdf",
+            "02-paper-a4-short-edge-fa.pdf": "pack/fa/paper-a4-short-edge.pdf",
+            "rules-en.pdf": "rules-en.pdf",
+            "rules-fa.pdf": "rules-fa.pdf",
         }
-        assert all(archive.read(name) == (path.parents[1] / name).read_bytes() for name in archive.namelist())
+        assert sorted(archive.namelist()) == sorted(["guide-en.pdf", "guide-fa.pdf", *sources])
+        for name, source in sources.items():
+            assert archive.read(name) == (path.parents[1] / source).read_bytes()
         assert {entry.date_time for entry in archive.infolist()} == {(1980, 1, 1, 0, 0, 0)}
     assert pack(toml, RULES)["game.zip"].read_bytes() == first
 
 
-def test_the_zip_holds_what_a_cutting_machine_needs(pack):
-    with zipfile.ZipFile(pack(SMALL, marks="silhouette")["game.zip"]) as archive:
-        assert {"cut/README.txt", "cut/coins-01.dxf"} <= set(archive.namelist())
+def test_a_reprint_has_no_guide_so_its_zip_holds_the_machines_notes(pack):
+    with zipfile.ZipFile(pack(SMALL, marks="silhouette", only="coins")["game.zip"]) as archive:
+        assert archive.namelist() == ["cut/README.txt", "01-card-a4-long-edge.pdf", "cut/coins-01.dxf"]
 
 
 def test_a_reprint_has_a_pack_of_its_own_pieces(pack):
@@ -192,7 +194,7 @@ def test_the_plan_says_what_the_files_hold(write_design):
     build = BuildPlan(design, Settings(design, {}))
     build.stacks = piece_stacks(build, "en")
     (file,), saved, panels = plan_packs(build)["en"]
-    assert (file.path, file.sheets, saved.total()) == ("pack/card-a4-long-edge.pdf", 2, 2)
+    assert (file.path, file.paper_needed, saved.total()) == ("pack/card-a4-long-edge.pdf", 2, 2)
     assert {name for name, _ in panels} == {"cards", "coins", "tiles"}
     assert all(sheet.form.width * sheet.form.height < 210 * 297 for sheet in panels.values())
     assert file.holds == {"deck.pdf": [1, 2], "cards.pdf": [3, 4], "coins.pdf": [3, 4], "tiles.pdf": [3, 4]}
