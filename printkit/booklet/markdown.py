@@ -26,7 +26,7 @@ from printkit.booklet.blocks import (
 )
 from printkit.booklet.pictures import Pictures
 from printkit.core.errors import Place, suggest
-from printkit.faces.layers.assets import Assets
+from printkit.faces.drawing import RenderContext
 from printkit.faces.layers.containers import rect_shape
 from printkit.faces.layers.frames import Frame
 from printkit.faces.layers.reader import LayerReader
@@ -91,9 +91,9 @@ def typed_text(words: list[Token]) -> str:
 
 
 class StyledWords:
-    def __init__(self, assets: Assets, where: str) -> None:
-        self._layer = LayerReader(assets, Frame.of(rect_shape(1, 1)), {}, Place(where), ())
-        self._marks = [key for key in assets.design.written.markup if _MARK.match(key)]
+    def __init__(self, context: RenderContext, where: str) -> None:
+        self._layer = LayerReader(context, Frame.of(rect_shape(1, 1)), {}, Place(where), ())
+        self._marks = [key for key in context.design.written.markup if _MARK.match(key)]
 
     def marked(self, words: list[Token]) -> list[Token]:
         """With a `style` token in place of each bracket. The booklet's own type size holds."""
@@ -107,6 +107,8 @@ class StyledWords:
                 units[found.end(1) : found.end()] = [Token("style", "", 0, meta={"style": WordStyle()})]
                 style = replace(style, scale=None, underline=None)
                 units[found.start()] = Token("style", "", 0, meta={"style": style})
+        for finding in self._layer.findings:
+            self._layer.context.note(finding)
         tokens: list[Token] = []
         for is_text, run in groupby(units, lambda unit: isinstance(unit, str)):
             if is_text:

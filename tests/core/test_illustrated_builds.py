@@ -15,7 +15,7 @@ from PIL import Image
 import printkit
 from printkit.building.outputs import sheet_files
 from printkit.core import limits, workers
-from printkit.faces.layers import painter
+from printkit.faces.layers import results
 from printkit.graphics import scene
 from printkit.graphics.art import bitmaps, library
 from tests.graphics.art.browser_samples import BLUR
@@ -192,7 +192,7 @@ def test_pictures_that_are_drawn_again_for_another_format_are_let_go(
     write_design, cache, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(library, "_HELD_BYTES", 1)
-    monkeypatch.setattr(painter, "_HELD", 1)
+    monkeypatch.setattr(results, "_MOST_WEIGHT", 1)
     files = {f"art/{n}.png": saved(noise(n, "RGB")) for n in range(30)}
     table = "\n".join(["file", *(f"{n}.png" for n in range(30))])
     alive = []

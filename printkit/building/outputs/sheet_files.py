@@ -31,7 +31,7 @@ def make_sheets(step: SheetsStep, build: BuildPlan, context: RenderContext, file
     bleeding = {component.name} if settings.preset or options.bleed else set()
     for_shop = bool(settings.preset) or settings.sheet_options().layout == "single"
     proofreader = Proofreader(build.design, bleeding, for_shop=for_shop)
-    context.witness, context.proof = proofreader.witness, proofreader.proof
+    context.proofreader = proofreader
 
     stacks = build.component_stacks(component, step.lang, context)
     stack = next(each for each in stacks if each.kind == step.kind)._replace(name=step.name)
@@ -41,7 +41,7 @@ def make_sheets(step: SheetsStep, build: BuildPlan, context: RenderContext, file
         stack = stack.planned(None if step.chosen is None else stack.pieces_of(step.chosen))
         sheets = [stack.sheets[index] for index in step.sheets]
         result = _print(build, stack, sheets, files if step.writes else None, step.is_whole)
-    result.findings = [*context.findings, *proofreader.findings]
+    result.findings = context.findings
     result.layer_use = proofreader.layers
     return result
 

@@ -6,9 +6,10 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec.structs import fields
 
+from printkit.core.colors import Color
 from printkit.core.keys import Flag, Keys, Length, Lengths, Number, about
 from printkit.design.schema import LayerTable
-from printkit.faces.layers import places
+from printkit.faces.layers import positions
 from printkit.faces.layers.effects import ShadowTable
 from printkit.faces.layers.frames import extent
 from printkit.faces.layers.gradients import GradientTable
@@ -95,6 +96,13 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
         return cls.is_text
 
     @classmethod
+    def shadow_of(cls, layer: LayerReader, nodes: list[Node]) -> list[Node]:
+        """What casts the layer's shadow. A solid panel alone casts that of all that it holds."""
+        if cls.holds and isinstance(layer.paint("fill", None), Color):
+            return [node for node in nodes if isinstance(node, Shape)]
+        return nodes
+
+    @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
         """The size that it takes in a stack `width` wide: None if it draws nothing, (0, 0) if it has none."""
         nodes = cls.draw(layer)
@@ -105,7 +113,7 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
         across = paths or whole
         box = (across[0], whole[1], across[2], whole[3])
         keys = layer.raw.keys() & {"at", "from", "to", "points", "d"}
-        is_placed = keys and not any(places.is_named(layer, key) for key in keys - {"d"})
+        is_placed = keys and not any(positions.is_named(layer, key) for key in keys - {"d"})
         return (box[0] + box[2], box[1] + box[3]) if is_placed else box[2:]
 
     @classmethod

@@ -12,7 +12,7 @@ from printkit.core.templating.templates import Scope
 from printkit.design.schema import LayerTable
 from printkit.design.shapes.base import PieceShape
 from printkit.design.shapes.basic import RectShape
-from printkit.faces.layers import places
+from printkit.faces.layers import positions
 from printkit.faces.layers.base import Layer, Radius
 from printkit.faces.layers.effects import Mask, mask_in, rounded
 from printkit.faces.layers.frames import Frame
@@ -45,7 +45,7 @@ def to_piece(layer: LayerReader) -> Matrix:
     turn = layer.get("rotate", units.number)
     if not turn:
         return layer.frame.matrix
-    return geometry.chain(geometry.rotation(turn, *places.anchor(layer)), layer.frame.matrix)
+    return geometry.chain(geometry.rotation(turn, *positions.anchor(layer)), layer.frame.matrix)
 
 
 def frame_in(layer: LayerReader, shape: PieceShape, matrix: Matrix) -> Frame:
@@ -64,7 +64,9 @@ def frame_in(layer: LayerReader, shape: PieceShape, matrix: Matrix) -> Frame:
 
 
 def drawn_in(layer: LayerReader, frame: Frame, matrix: Matrix, scope: Scope) -> list[Node]:
-    nodes = [node for inner in layer.inner for node in inner.paint(scope, layer.row, frame)]
+    nodes: list[Node] = []
+    for inner in layer.inner:
+        nodes += layer.include(inner.paint(scope, frame))
     # Layers that are only gathered keep their nodes, so `--changed` reprints nothing for it.
     return [Group(tuple(nodes), matrix)] if nodes and matrix != geometry.IDENTITY else nodes
 
@@ -73,7 +75,7 @@ def in_cells(layer: LayerReader, shape: PieceShape, cells: Iterable[tuple[Point,
     """The inner layers in each cell, which is given by its centre and the names that it knows."""
     nodes: list[Node] = []
     for (x, y), names in cells:
-        layer.assets.tally.add()
+        layer.context.counter.add()
         matrix = geometry.translation(x - shape.width / 2, y - shape.height / 2)
         nodes += drawn_in(layer, frame_in(layer, shape, matrix), matrix, {**layer.scope, **names})
     return nodes
@@ -148,13 +150,12 @@ class Flow:
         return across if _is_sideways(turn) else max(size[0], min(across, width)), down
 
     def turn(self, content: Content) -> float:
-        return content.layer.turn(content.scope, self.layer.row, self.frame)
+        return content.layer.turn(content.scope, self.frame)
 
     def _upright(self, content: Content, width: float, turn: float) -> Point | None:
         room = (self.room[1], self.room[0]) if _is_sideways(turn) else (max(width, _NARROWEST), self.room[1])
-        return content.layer.measure(
-            content.scope, self.layer.row, replace(self.frame, shape=rect_shape(*room))
-        )
+        frame = replace(self.frame, shape=rect_shape(*room))
+        return self.layer.include(content.layer.measure(content.scope, frame))
 
     def share_out(self, columns: Sequence[Sequence[Content]], width: float) -> list[float]:
         """The width that each column needs; or, if that is too much in all, its part of `width`."""
@@ -176,7 +177,7 @@ class Flow:
                 x, y, (width, height) = x + (width - size[0]) / 2, y + (height - size[1]) / 2, size
             matrix = geometry.translation(corner[0] + x, corner[1] + y)
             frame = replace(self.frame, shape=rect_shape(width, height), matrix=geometry.chain(matrix, outer))
-            if drawn := content.layer.paint_one(content.scope, self.layer.row, frame):
+            if drawn := self.layer.include(content.layer.paint_one(content.scope, frame)):
                 nodes.append(Group(tuple(drawn), matrix))
         return nodes
 
@@ -191,8 +192,8 @@ Arranger = Callable[[LayerReader, Point, float], tuple[Flow, FlowLayout]]
 
 def fitted(layer: LayerReader, arrange: Arranger, what: str) -> tuple[Flow, FlowLayout, Box]:
     """The layout with the largest type that fits, and the layer's box."""
-    box = places.inscribed_box(layer)
-    if layer.frame.flows and not places.own_size(layer):
+    box = positions.inscribed_box(layer)
+    if layer.frame.flows and not positions.own_size(layer):
         # The outer stack has chosen the type's size.
         return *arrange(layer, (box[2], layer.frame.room[1]), layer.frame.shrink), box
 
@@ -202,13 +203,13 @@ def fitted(layer: LayerReader, arrange: Arranger, what: str) -> tuple[Flow, Flow
     def fits(found: FlowLayout) -> bool:
         return found.needs <= box[2] + _SLACK and found.height <= box[3] + _SLACK
 
-    tally, before = layer.assets.tally, layer.assets.tally.count
+    counter, before = layer.context.counter, layer.context.counter.count
     flow, found = at(0)
     if not fits(found):
 
         def fits_at(step: int) -> bool:
             # A search is no repeat, so each of its trials has the same allowance.
-            tally.count = before
+            counter.count = before
             return fits(at(step)[1])
 
         flow, found = at(bisect_left(range(_SHRINK_STEPS), True, lo=1, key=fits_at))
@@ -233,7 +234,7 @@ def fitted(layer: LayerReader, arrange: Arranger, what: str) -> tuple[Flow, Flow
 def measured(layer: LayerReader, arrange: Arranger, width: float) -> Point | None:
     """The size of a stack or a table inside another."""
     found = arrange(layer, (width, layer.frame.room[1]), layer.frame.shrink)[1]
-    return (places.own_size(layer) or (found.needs, found.height)) if found.height else None
+    return (positions.own_size(layer) or (found.needs, found.height)) if found.height else None
 
 
 def down_share(layer: LayerReader, default: float = 0.0) -> float:
@@ -242,7 +243,7 @@ def down_share(layer: LayerReader, default: float = 0.0) -> float:
 
 def padding(layer: LayerReader, default: Point) -> Point:
     def parse(value: Any) -> Point:
-        across, down = map(units.distance, places.pair(layer, value, "across, down"))
+        across, down = map(units.distance, positions.pair(layer, value, "across, down"))
         return across, down
 
     return layer.get("padding", parse, default)

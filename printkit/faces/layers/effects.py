@@ -19,8 +19,7 @@ from printkit.core.fields import plain
 from printkit.core.files import MissingFile
 from printkit.core.keys import Keys, Length, Lengths, Number, about
 from printkit.core.units import POINT
-from printkit.faces.layers import places
-from printkit.faces.layers.assets import Assets
+from printkit.faces.layers import positions
 from printkit.faces.layers.frames import extent, grown
 from printkit.faces.layers.reader import LayerReader
 from printkit.graphics import geometry, hexgrid
@@ -30,7 +29,7 @@ from printkit.graphics.geometry import Box, Path, Point, path_bounds, translatio
 from printkit.graphics.path_data import parse_path
 from printkit.graphics.scene import Bitmap, Gradient, Group, Image, Node, Page, Paint, Shape, Stroke, Text
 from printkit.graphics.text.font import Ink
-from printkit.graphics.text.typesetter import TextStyle
+from printkit.graphics.text.typesetter import TextStyle, Typesetter
 
 # Part of a drawing as pixels, for the few effects that vectors cannot give.
 
@@ -188,7 +187,7 @@ def _blurred(form: _Form, blur: float, color: Color) -> tuple[Node, ...]:
 def _parse_shadow(layer: LayerReader, table: Any) -> _Shadow | None:
     keys = {"offset": (1, 1), "blur": 0, "color": "black", "opacity": 1}
     keys |= {key: value for key, value in table.items() if value is not None and str(value)}
-    right, down = places.pair(layer, keys["offset"], "right, down")
+    right, down = positions.pair(layer, keys["offset"], "right, down")
     blur = units.distance(units.share_of(keys["blur"], min(layer.room[2:])))
     color = layer.color_or_none(keys["color"])
     return color and _Shadow((right, down), blur, color, units.opacity(keys["opacity"]))
@@ -227,11 +226,11 @@ def _parse_mask(layer: LayerReader, value: Any) -> tuple[Path, Box] | None:
         return None
     if text.lower().endswith((".svg", ".svgz")):
         try:
-            art = layer.assets.art(text)
+            art = layer.context.art(text)
         except MissingFile as error:
             layer.fail_check(str(error), "missing-file", "mask", [f'"{shorten(text)}"'])
             return None
-        return layer.assets.silhouette(text), (0, 0, art.width, art.height)
+        return layer.context.silhouette(text), (0, 0, art.width, art.height)
     if text.lower() not in _NAMED and not _PATH_DATA.match(text):
         remedy = "Write circle, hex, path data or an SVG file's name."
         if close := nearest(text, _NAMED):
@@ -250,13 +249,13 @@ def _parse_mask(layer: LayerReader, value: Any) -> tuple[Path, Box] | None:
 _PAPER, _LINE, _INK = Color(238, 238, 238), Color(150, 150, 150), Color(70, 70, 70)
 
 
-def placeholder(assets: Assets, file: str, box: Box) -> list[Node]:
+def placeholder(typesetter: Typesetter, file: str, box: Box) -> list[Node]:
     x, y, width, height = box
     nodes: list[Node] = [Shape(geometry.rect_path(box), _PAPER, Stroke(_LINE, 0.4, dash=(1.5, 1)))]
     style = TextStyle(size=8 * POINT, color=_INK, align="center")
     # The name may have letters that no font has.
     with suppress(ValueError):
         for label in (file, file.rpartition("/")[2]):
-            if block := assets.typesetter.fit(label, style, 0.9 * width, height, 4 * POINT):
+            if block := typesetter.fit(label, style, 0.9 * width, height, 4 * POINT):
                 return [*nodes, Text(block.runs(x + 0.05 * width, y + (height - block.height) / 2))]
     return nodes

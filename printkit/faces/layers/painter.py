@@ -1,361 +1,343 @@
 """Draws a layer on piece after piece, and reuses its nodes when the values that it reads repeat."""
 
-from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakSet
 
-from msgspec import Struct
-
-from printkit.core import limits, units
-from printkit.core.colors import Color
-from printkit.core.errors import Finding, InputError, Place, shorten
-from printkit.core.fields import Numeral, Truth, Word, plain, split_edges
+from printkit.core import units
+from printkit.core.errors import Finding, InputError, Place
+from printkit.core.fields import plain
 from printkit.core.templating import filters
 from printkit.core.templating.templates import Scope, evaluate, expression, holds
 from printkit.design.components import Component
-from printkit.faces.layers import places
-from printkit.faces.layers.assets import Assets
+from printkit.faces.layers import positions
 from printkit.faces.layers.definitions import LETTERING, LayerBook, WrittenLayer, has_template
 from printkit.faces.layers.effects import cast_shadow
 from printkit.faces.layers.frames import Frame
-from printkit.faces.layers.reader import REMEMBERED, LayerReader, fingerprint, token
+from printkit.faces.layers.reader import ItemError, LayerReader, cache_key, value_key
+from printkit.faces.layers.repeats import Repeats
+from printkit.faces.layers.results import Drawing, LayerResult, RenderCache
 from printkit.faces.layers.styles import given, style_names
 from printkit.graphics.geometry import Point, rotation
-from printkit.graphics.scene import Group, Node, Shape
+from printkit.graphics.scene import Group, Node
+
+if TYPE_CHECKING:
+    from printkit.faces.drawing import RenderContext
 
 T = TypeVar("T")
+# What `each` adds to a layer's scope.
+_LOOP_NAMES = frozenset(["index", "value"])
 
 
-# `each`: what a layer is repeated for.
+class ComponentContext:
+    """What the painters of one component's layers share."""
 
-
-def repeat_values(layer: LayerReader, reads_value: bool, counts: Callable[[], bool]) -> Sequence[Any]:
-    """`counts` tells whether the cells that it reads are meant as numbers, and not as lists of words."""
-    source = layer.raw["each"]
-    try:
-        if source == "cells" and layer.shape.cells:
-            return layer.shape.cells
-        value = (
-            expression(source).value(layer.scope)
-            if isinstance(source, str)
-            else evaluate(source, layer.scope)
-        )
-        if isinstance(value, Truth):
-            value = int(bool(value))
-        elif isinstance(value, str):
-            value = (
-                int(value)
-                if isinstance(value, Numeral) or value.strip().isdecimal()
-                else _words(value, layer, reads_value, counts)
-            )
-        found = value if isinstance(value, tuple | list) else range(1, min(units.whole(value), 10**9) + 1)
-        if len(found) > limits.LAYER_REPEATS:
-            raise ValueError(f"this repeats past the limit of {limits.LAYER_REPEATS:,} times. Repeat less.")
-    except ValueError as error:
-        raise layer.fault("each", error) from None
-    return found
-
-
-def _words(text: str, layer: LayerReader, reads_value: bool, counts: Callable[[], bool]) -> Sequence[str]:
-    words = split_edges(text)
-    if not words or not (isinstance(text, Word) or (not reads_value and counts())):
-        return words
-    column = text.column if isinstance(text, Word) else ", ".join(sorted(layer.names["each"]))
-    message = f'"{column}" is "{shorten(text, 30)}", which is not a number of repeats. Write it in digits.'
-    layer.warn(message, "each-of-text", "each")
-    return words if reads_value else ()
-
-
-def holds_counts(component: Component, names: frozenset[str], lang: str) -> bool:
-    """Does `each` read one column, in which no cell lists several words?"""
-    rows = (item.fields_in(lang) for item in component.items)
-    cells = [fields[name] for fields in rows for name in names & fields.keys()]
-    return len(names) == 1 and bool(cells) and all(len(split_edges(cell)) < 2 for cell in cells)
-
-
-# What the painters of one component share.
-
-
-# In bytes of art: a result is heavy from the first, and the heavy ones together stay within the second.
-_HEAVY, _HELD = 20_000, 40_000_000
-
-
-class Kept(Struct, frozen=True):
-    """What a painter made: how many layers that took, about how many bytes of art, and what it found."""
-
-    result: Any
-    layers: int
-    weight: int
-    remarks: tuple[Finding, ...]
-
-
-Memory = dict[Any, Kept]
-
-
-class Easel:
-    def __init__(self, assets: Assets, component: Component) -> None:
-        self.assets = assets
+    def __init__(self, context: "RenderContext", component: Component) -> None:
+        self.context = context
         self.component = component
-        self.book = LayerBook.of(assets.design.written, assets.design.file)
-        # In low ink, each text layer's nodes lie in a group that is noted here.
-        self.lettering: WeakSet[Group] | None = None
-        self._heavy: deque[tuple[Memory, Any]] = deque()
-        self._weight = 0
+        self.book = LayerBook.of(context.design.written, context.design.file)
+        self.cache = RenderCache()
+        # Only in low ink: the groups that hold what is read, and so must stay dark.
+        self.readable_groups: WeakSet[Group] | None = None
 
-    def keep(self, memory: Memory, key: Any, kept: Kept) -> None:
-        if kept.weight > _HEAVY:
-            while self._heavy and self._weight + kept.weight > _HELD:
-                oldest, its_key = self._heavy.popleft()
-                self._weight -= oldest.pop(its_key).weight
-            self._heavy.append((memory, key))
-            self._weight += kept.weight
-        memory[key] = kept
-
-    def expect(self, file: Any) -> None:
-        """Lets the files that a template gives for the items be read ahead."""
-
-        def files() -> Iterator[str]:
-            for item in self.component.items:
-                # It is only a hint, and drawing names any fault.
-                with suppress(ValueError):
-                    yield plain(
-                        evaluate(file, self.assets.scope | self.component.item_scope(item, self.assets.lang))
-                    )
-
-        self.assets.library.expect(files())
+    def files_named_by(self, template: Any) -> Iterator[str]:
+        """The file that a template gives for each item, so that they can be read ahead."""
+        for item in self.component.items:
+            scope = self.context.scope | self.component.item_scope(item, self.context.lang)
+            # It is only a hint, and drawing names any fault.
+            with suppress(ValueError):
+                yield plain(evaluate(template, scope))
 
     @cached_property
-    def style_words(self) -> frozenset[str]:
-        """The names that styled words may read."""
-        read = {*LETTERING, "fill", "underline"}
-        return self.names_in(
-            {key: style[key] for key in read & style.keys()} for style in self.book.styles.tables.values()
-        )
+    def names_in_word_styles(self) -> frozenset[str]:
+        """The names that `[words]{style}` may read, whichever style it is."""
+        word_keys = {*LETTERING, "fill", "underline"}
+        tables = []
+        for style in self.book.styles.tables.values():
+            tables.append({key: style[key] for key in word_keys & style.keys()})
+        return self.names_in(tables)
 
     @cached_property
-    def any_words(self) -> frozenset[str]:
+    def names_in_styles_and_groups(self) -> frozenset[str]:
         """The names that any style or group may read."""
         return self.names_in([*self.book.styles.tables.values(), *self.book.groups.values()])
 
     def names_in(self, tables: Iterable[Mapping[str, Any]]) -> frozenset[str]:
+        """The names in the templates of some layers' tables, and of the layers inside those."""
         names: set[str] = set()
         frame = Frame.of(self.component.shape)
+        nowhere = Place("")
         for table in tables:
-            for key, entry in given(table, Place("")).items():
+            for key, entry in given(table, nowhere).items():
                 # A fault is reported where the table is used, and so at its own key.
                 with suppress(InputError):
-                    names.update(*LayerReader(self.assets, frame, {key: entry}, Place(""), ()).names.values())
-            if isinstance(layers := table.get("layers"), list):
-                names |= self.names_in(layer for layer in layers if isinstance(layer, dict))
+                    reader = LayerReader(self.context, frame, {key: entry}, nowhere, ())
+                    names.update(*reader.names.values())
+            if isinstance(table.get("layers"), list):
+                names |= self.names_in(layer for layer in table["layers"] if isinstance(layer, dict))
         return frozenset(names)
 
 
-# Draws one layer on piece after piece, reusing the nodes whenever the values that it reads repeat.
-
-
-_LOOP_NAMES = frozenset(["index", "value"])
-# Keys that act on a layer's nodes once they are drawn.
-_FINISHES = frozenset(["shadow", "rotate", "opacity"])
-
-
 class LayerPainter:
-    def __init__(self, easel: Easel, written: WrittenLayer, varying: Collection[str]) -> None:
+    """Draws one layer. It handles the keys that every type shares, and leaves the rest to the type.
+
+    A result is cached under the frame and the values of the names that the layer's templates read.
+    """
+
+    def __init__(self, shared: ComponentContext, written: WrittenLayer, varying: Collection[str]) -> None:
         """`varying` are the names whose values may differ between two calls."""
-        self.where, self.is_text = written.place, written.kind.is_text
-        self._easel, self._written, self._kind = easel, written, written.kind
-        self._repeats = "each" in written.keys
-        self._varying = inside = {*varying, *_LOOP_NAMES} if self._repeats else set(varying)
-        frame = Frame.of(easel.component.shape)
-        self._layer = layer = LayerReader(easel.assets, frame, written.keys, written.place, inside)
-        self._tally = easel.assets.tally
+        self.place = written.place
+        self.is_text = written.kind.is_text
+        self._shared = shared
+        self._written = written
+        self._kind = written.kind
+        self._counter = shared.context.counter
+        self._entries: dict[Any, LayerResult[Any]] = {}
+        self._own_layer = (self.place,)
+        # If a template chooses the layer's style or group, each choice gets a painter of its own.
         self._choices = written.choices
-        self._chosen: dict[Any, LayerPainter] = {}
-        if "markup" in layer.raw and "text" in layer.raw:
-            layer.names["text"] |= easel.style_words
-        read = frozenset().union(*(names for key, names in layer.names.items() if key != "each"))
-        if self._choices:
-            table = {key: entry.value for key, entry in (written.passed | written.keys).items()}
-            read |= easel.any_words | easel.names_in([table | {"each": None}])
-        else:
+        self._chosen: dict[str, LayerPainter] = {}
+
+        is_repeated = "each" in written.keys
+        self._varying = set(varying)
+        if is_repeated:
+            self._varying |= _LOOP_NAMES
+        frame = Frame.of(shared.component.shape)
+        self._layer = LayerReader(shared.context, frame, written.keys, self.place, self._varying)
+        if not self._choices:
             self._note_idle_keys()
-            within = {*inside, *self._kind.binds}
-            layer.inner = inner = [LayerPainter(easel, each, within) for each in easel.book.inner(written)]
-            read |= frozenset().union(*(each.names for each in inner)) - self._kind.binds
-        self._reads_value = "value" in read
-        self.names: frozenset[str] = (read - _LOOP_NAMES) | layer.names["each"] if self._repeats else read
-        self._keys = sorted(self.names.intersection(varying))
-        # A cell moves the layer, whether or not a template reads it.
-        self._repeat_keys = sorted(read & inside | {"value"}) if self._repeats else self._keys
-        self._shared_keys, self._reads_index = sorted({*self._repeat_keys} - _LOOP_NAMES), "index" in read
-        self._known: Memory = {}
-        self._has_finish = not _FINISHES.isdisjoint(layer.raw)
-        if not layer.names.get("file", frozenset()).isdisjoint(varying):
-            easel.expect(layer.raw["file"])
+            inside = self._varying | self._kind.binds
+            self._layer.inner = [LayerPainter(shared, inner, inside) for inner in shared.book.inner(written)]
+
+        read = self._names_read()
+        # The names that it reads from the scope that it is given.
+        self.names = read
+        self._repeats: Repeats | None = None
+        if is_repeated:
+            self.names = (read - _LOOP_NAMES) | self._layer.names["each"]
+            self._repeats = Repeats(self._layer, shared.component, reads_value="value" in read)
+        # What the whole layer depends on, and what one repeat does besides its index and value.
+        self._whole_names = sorted(self.names.intersection(varying))
+        self._repeat_names = sorted((read & self._varying) - _LOOP_NAMES)
+        self._reads_index = "index" in read
+
+        if not self._layer.names.get("file", frozenset()).isdisjoint(varying):
+            shared.context.library.expect(shared.files_named_by(self._layer.raw["file"]))
+
+    def _names_read(self) -> frozenset[str]:
+        """The names that one repeat reads, with the layers inside it."""
+        layer = self._layer
+        if "markup" in layer.raw and "text" in layer.raw:
+            layer.names["text"] |= self._shared.names_in_word_styles
+        names: set[str] = set()
+        for key, in_key in layer.names.items():
+            if key != "each":
+                names |= in_key
+        for inner in layer.inner:
+            names |= inner.names - self._kind.binds
+        if self._choices:
+            keys = self._written.passed | self._written.keys
+            table = {key: entry.value for key, entry in keys.items() if key != "each"}
+            names |= self._shared.names_in_styles_and_groups | self._shared.names_in([table])
+        return frozenset(names)
 
     def _note_idle_keys(self) -> None:
-        layer = self._layer
-        for key, cause in self._kind.idle_keys(layer.raw):
-            if layer.gives(key):
-                layer.assets.note(Finding("warning", self.where.at(key), cause, "no-effect"))
+        for key, cause in self._kind.idle_keys(self._layer.raw):
+            if self._layer.gives(key):
+                self._shared.context.note(Finding("warning", self.place.at(key), cause, "no-effect"))
 
-    def paint(self, scope: Scope, row: Place | None, frame: Frame) -> list[Node]:
+    def paint(self, scope: Scope, frame: Frame) -> Drawing:
         """The layer with all its repeats."""
-        if not self._written.outer:
-            self._tally.count, self._tally.where = 0, self.where
-        if not self._repeats:
-            return self._recall((fingerprint(scope, self._keys), frame), self._draw, scope, row, frame)
-        return self._recall((fingerprint(scope, self._keys), frame, "all"), self._draw_all, scope, row, frame)
-
-    def _draw_all(self, scope: Scope, row: Place | None, frame: Frame) -> list[Node]:
-        shared, nodes = fingerprint(scope, self._shared_keys), []
-        for index, value in enumerate(self._elements(scope, row, frame)):
-            key = (shared, self._reads_index and index, token(value), frame)
-            if known := self._known.get(key):
-                nodes += self._replayed(known, row)
+        key = (cache_key(scope, self._whole_names), frame)
+        drawing = self._cached(key)
+        if drawing is None:
+            if self._repeats:
+                drawing = self._draw_repeats(scope, frame)
             else:
-                nodes += self._recall(key, self._draw, {**scope, "index": index, "value": value}, row, frame)
-        return nodes
+                drawing = self._run(self._draw, scope, frame, self.place)
+            self._shared.cache.keep(self._entries, key, drawing)
+        return drawing
 
-    def repeats(self, scope: Scope, row: Place | None, frame: Frame) -> Iterator[Scope]:
+    def repeats(self, scope: Scope, frame: Frame) -> LayerResult[list[Scope]]:
+        """The scope of each repeat, for a layer that arranges them one by one."""
         if not self._repeats:
-            yield scope
-            return
-        for index, value in enumerate(self._elements(scope, row, frame)):
-            yield {**scope, "index": index, "value": value}
+            return LayerResult([scope])
+        values = self._run(self._repeats.values, scope, frame)
+        scopes: list[Scope] = []
+        for index, value in enumerate(values.value):
+            scopes.append({**scope, "index": index, "value": value})
+        return LayerResult(scopes, values.findings)
 
-    def _elements(self, scope: Scope, row: Place | None, frame: Frame) -> Sequence[Any]:
-        self._layer.move_to(scope, row, frame)
-        elements = repeat_values(self._layer, self._reads_value, lambda: self._holds_counts)
-        if not elements:
-            self._layer.assets.witness(self.where, [])
-        return elements
+    def paint_one(self, scope: Scope, frame: Frame) -> Drawing:
+        """One repeat, whose scope came from `repeats`."""
+        if not self._repeats:
+            return self.paint(scope, frame)
+        key = self._repeat_key(scope, frame)
+        drawing = self._cached(key)
+        if drawing is None:
+            drawing = self._run(self._draw, scope, frame, self.place)
+            self._shared.cache.keep(self._entries, key, drawing)
+        return drawing
 
-    @cached_property
-    def _holds_counts(self) -> bool:
-        layer = self._layer
-        return holds_counts(self._easel.component, layer.names["each"], layer.assets.lang)
-
-    def paint_one(self, scope: Scope, row: Place | None, frame: Frame) -> list[Node]:
-        return self._recall((fingerprint(scope, self._repeat_keys), frame), self._draw, scope, row, frame)
-
-    def measure(self, scope: Scope, row: Place | None, frame: Frame) -> Point | None:
+    def measure(self, scope: Scope, frame: Frame) -> LayerResult[Point | None]:
         """One repeat's size, in a frame whose width is all that it may take."""
-        key = (fingerprint(scope, self._repeat_keys), frame, "size")
-        return self._recall(key, self._measure, scope, row, frame)
+        if self._repeats:
+            key = (*self._repeat_key(scope, frame), "size")
+        else:
+            key = (cache_key(scope, self._whole_names), frame, "size")
+        size = self._cached(key)
+        if size is None:
+            size = self._run(self._measure, scope, frame)
+            self._shared.cache.keep(self._entries, key, size)
+        return size
 
-    def turn(self, scope: Scope, row: Place | None, frame: Frame) -> float:
+    def turn(self, scope: Scope, frame: Frame) -> float:
         """One repeat's `rotate`."""
-        self._layer.move_to(scope, row, frame)
-        if self._choices and self._wanted():
-            return self._choose().turn(scope, row, frame)
-        return (
-            self._layer.get("rotate", units.number, 0.0)
-            if "rotate" in self._layer.raw and self._wanted()
-            else 0.0
-        )
+        if not self._choices and "rotate" not in self._layer.raw:
+            return 0.0
+        self._layer.move_to(scope, frame)
+        if not self._is_wanted():
+            return 0.0
+        if self._choices:
+            return self._choose().turn(scope, frame)
+        return self._layer.get("rotate", units.number, 0.0)
 
-    def _recall(
-        self,
-        key: Any,
-        make: Callable[[Scope, Place | None, Frame], T],
-        scope: Scope,
-        row: Place | None,
-        frame: Frame,
-    ) -> T:
-        if known := self._known.get(key):
-            result: T = self._replayed(known, row)
-            return result
-        assets, tally = self._easel.assets, self._tally
-        count, noted, handed = tally.count, len(assets.remarks), assets.library.handed
-        tally.add()
-        with filters.collected() as found:
-            result = make(scope, row, frame)
-        for code, message in found:
-            self._layer.warn(message, code)
-        if len(self._known) < REMEMBERED:
-            remarks = tuple(dict.fromkeys(assets.remarks[noted:]))
-            kept = Kept(result, tally.count - count, assets.library.handed - handed, remarks)
-            self._easel.keep(self._known, key, kept)
-        return result
+    def _repeat_key(self, scope: Scope, frame: Frame) -> tuple[Any, ...]:
+        # The value counts even if no template reads it, since a cell moves the layer.
+        index = self._reads_index and scope["index"]
+        return cache_key(scope, self._repeat_names), index, value_key(scope["value"]), frame
 
-    def _replayed(self, known: Kept, row: Place | None) -> Any:
-        self._tally.add(known.layers)
-        if known.weight or known.remarks:
-            self._easel.assets.library.handed += known.weight
-            for remark in known.remarks:
-                self._layer.remark(remark, row)
-        return known.result
+    def _cached(self, key: Any) -> LayerResult[Any] | None:
+        entry = self._entries.get(key)
+        if entry is not None:
+            self._counter.add(entry.count)
+        return entry
 
-    def _draw(self, scope: Scope, row: Place | None, frame: Frame) -> list[Node]:
+    def _run(
+        self, work: Callable[[], T], scope: Scope, frame: Frame, place: Place | None = None
+    ) -> LayerResult[T]:
+        """Does some work on one piece, and gathers what it found. `place` is given if it draws."""
+        layer, counter = self._layer, self._counter
+        count_before = counter.count
+        counter.add()
+        layer.start(scope, frame)
+        with filters.collected() as template_warnings:
+            value = work()
+        for code, message in template_warnings:
+            layer.warn(message, code)
+
+        layers: tuple[Place, ...] = ()
+        if place:
+            layers = _layers_of(layer.parts) + self._own_layer if layer.parts else self._own_layer
+        findings = tuple(dict.fromkeys(layer.findings)) if layer.findings else ()
+        count = counter.count - count_before
+        return LayerResult(value, findings, place, tuple(layer.parts), layers, count, layer.weight)
+
+    def _draw_repeats(self, scope: Scope, frame: Frame) -> Drawing:
+        assert self._repeats
+        count_before = self._counter.count
+        values = self._run(self._repeats.values, scope, frame)
+        shared_key = cache_key(scope, self._repeat_names)
+        nodes: list[Node] = []
+        findings = list(values.findings)
+        parts = []
+        weight = 0
+        for index, value in enumerate(values.value):
+            # As `_repeat_key`, but without making a scope for a repeat that is cached.
+            part = self._cached((shared_key, self._reads_index and index, value_key(value), frame))
+            if part is None:
+                part = self.paint_one({**scope, "index": index, "value": value}, frame)
+            parts.append(part)
+            nodes += part.value
+            findings += part.findings
+            weight += part.weight
+        layers: tuple[Place, ...] = self._own_layer
+        if parts and (self._layer.inner or self._choices):
+            layers = _layers_of(parts)
+        count = self._counter.count - count_before
+        return LayerResult(nodes, findings, None, parts, layers, count, weight)
+
+    def _draw(self) -> list[Node]:
         layer = self._layer
-        layer.move_to(scope, row, frame)
-        is_wanted = "when" not in layer.raw or self._wanted()
-        if is_wanted and self._choices:
-            chosen = self._choose()
-            return (chosen.paint_one if self._repeats else chosen.paint)(scope, row, frame)
-        nodes = self._kind.draw(layer) if is_wanted else []
-        if nodes and (self._has_finish or self._easel.lettering is not None):
-            shadow = cast_shadow(layer, _placed(layer, self._casting(nodes))) if "shadow" in layer.raw else []
-            if self._easel.lettering is not None and self._kind.is_read(layer):
-                self._easel.lettering.add(marked := Group(tuple(nodes)))
-                nodes = [marked]
-            nodes = [*shadow, *_placed(layer, nodes)]
-        layer.assets.witness(layer.where, nodes)
-        return nodes
+        if not self._is_wanted():
+            return []
+        if self._choices:
+            return layer.take_over(self._choose().paint_one(layer.scope, layer.frame))
+        nodes = self._kind.draw(layer)
+        if not nodes:
+            return nodes
+        shadow: list[Node] = []
+        if "shadow" in layer.raw:
+            shadow = cast_shadow(layer, self._turned_and_faded(self._kind.shadow_of(layer, nodes)))
+        readable_groups = self._shared.readable_groups
+        if readable_groups is not None and self._kind.is_read(layer):
+            group = Group(tuple(nodes))
+            readable_groups.add(group)
+            nodes = [group]
+        return shadow + self._turned_and_faded(nodes)
 
-    def _casting(self, nodes: list[Node]) -> list[Node]:
-        """A solid panel alone casts the shadow of what it holds."""
-        if self._kind.holds and isinstance(self._layer.paint("fill", None), Color):
-            return [node for node in nodes if isinstance(node, Shape)]
-        return nodes
-
-    def _measure(self, scope: Scope, row: Place | None, frame: Frame) -> Point | None:
+    def _turned_and_faded(self, nodes: list[Node]) -> list[Node]:
         layer = self._layer
-        layer.move_to(scope, row, frame)
-        if not self._wanted():
+        if "rotate" not in layer.raw and "opacity" not in layer.raw:
+            return nodes
+        turn = layer.get("rotate", units.number)
+        opacity = layer.get("opacity", units.opacity, 1.0)
+        matrix = rotation(turn, *positions.anchor(layer)) if turn else None
+        return [Group(tuple(nodes), matrix, opacity=opacity)]
+
+    def _measure(self) -> Point | None:
+        layer = self._layer
+        if not self._is_wanted():
             return None
         if self._choices:
-            return self._choose().measure(scope, row, frame)
-        box = places.given_box(layer)
+            return layer.include(self._choose().measure(layer.scope, layer.frame))
+        box = positions.given_box(layer)
         # Round content that takes the size which it needs, `inset` is a margin.
-        inset = 0.0 if box or "at" in layer.raw else layer.length("inset", units.length, 0.0)
-        size = self._kind.measure(layer, max(frame.shape.width - 2 * inset, 0.01))
+        margin = 0.0
+        if not box and "at" not in layer.raw:
+            margin = layer.length("inset", units.length, 0.0)
+        size = self._kind.measure(layer, max(layer.shape.width - 2 * margin, 0.01))
         if size and box:
-            x, y, width, height = layer.get("box", lambda value: places.parse_box(layer, value), box)
+            x, y, width, height = layer.get("box", lambda value: positions.parse_box(layer, value), box)
             return x + width, y + height
-        return (size[0] + 2 * inset, size[1] + 2 * inset) if size and max(size) else size
+        if size and max(size):
+            return size[0] + 2 * margin, size[1] + 2 * margin
+        return size
 
     def _choose(self) -> "LayerPainter":
+        """The painter for the style or the group that this piece's template names."""
         layer, key = self._layer, self._choices[0]
+        choice: Any
         if key == "style":
-            choice: Any = layer.get(key, style_names) or []
+            choice = layer.get(key, style_names) or []
         else:
             choice = layer.get(key, plain, "")
         if has_template(choice):
             raise layer.fault(key, "this gives a template, and not a name. Correct the cell.")
-        if (known := repr(choice)) not in self._chosen:
+        name = repr(choice)
+        if name not in self._chosen:
             try:
-                written = self._easel.book.chosen(self._written, {key: choice})
+                written = self._shared.book.chosen(self._written, {key: choice})
             except InputError as error:
-                raise InputError(layer.for_row(error.place), error.message) from None
-            self._chosen[known] = LayerPainter(self._easel, written, self._varying)
-        return self._chosen[known]
+                raise ItemError(error.place, error.message) from None
+            self._chosen[name] = LayerPainter(self._shared, written, self._varying)
+        return self._chosen[name]
 
-    def _wanted(self) -> bool:
+    def _is_wanted(self) -> bool:
         condition = self._layer.raw.get("when", True)
+        if isinstance(condition, bool):
+            return condition
         try:
-            return (
-                condition if isinstance(condition, bool) else holds(expression(condition), self._layer.scope)
-            )
+            return holds(expression(condition), self._layer.scope)
         except ValueError as error:
             raise self._layer.fault("when", error) from None
 
 
-def _placed(layer: LayerReader, nodes: list[Node]) -> list[Node]:
-    if "rotate" not in layer.raw and "opacity" not in layer.raw:
-        return nodes
-    turn, opacity = layer.get("rotate", units.number), layer.get("opacity", units.opacity, 1.0)
-    return [Group(tuple(nodes), rotation(turn, *places.anchor(layer)) if turn else None, opacity=opacity)]
+def _layers_of(parts: Sequence[LayerResult[Any]]) -> tuple[Place, ...]:
+    """The layers that any of the results reached, each once."""
+    layers: list[Place] = []
+    for part in parts:
+        layers += part.layers
+    return tuple(dict.fromkeys(layers))

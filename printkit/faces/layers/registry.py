@@ -3,6 +3,7 @@
 from printkit.faces.layers.base import Layer
 from printkit.faces.layers.types.groups import GridLayer, GroupLayer, StackLayer, TrackLayer
 from printkit.faces.layers.types.image import ImageLayer
+from printkit.faces.layers.types.piece import PieceLayer
 from printkit.faces.layers.types.shapes import (
     CircleLayer,
     FillLayer,
@@ -27,6 +28,7 @@ LAYER_TYPES: dict[str, type[Layer]] = {
         PathLayer,
         TextLayer,
         ImageLayer,
+        PieceLayer,
         GroupLayer,
         StackLayer,
         GridLayer,

@@ -13,7 +13,7 @@ from printkit.core import units
 from printkit.core.colors import BLACK, Color
 from printkit.core.errors import shorten
 from printkit.core.templating.templates import text_of
-from printkit.faces.layers import places
+from printkit.faces.layers import positions
 from printkit.faces.layers.reader import LayerReader
 from printkit.faces.layers.text_markup import read_font, read_markup, type_size, with_line_breaks
 from printkit.graphics import geometry, polygons
@@ -53,11 +53,11 @@ class LetterPaints:
         self.color = _mean(paint) if isinstance(paint, Gradient) else paint
 
     def draw(self, blocks: Sequence[PlacedBlock]) -> list[Node]:
-        assets, where = self._layer.assets, self._layer.where
+        layer = self._layer
         texts: list[tuple[Text, Matrix | None]] = []
         nodes: list[Node] = []
         for block, x, y, matrix in blocks:
-            texts.append((text := Text(block.runs(x, y), where), matrix))
+            texts.append((text := Text(block.runs(x, y), layer.place), matrix))
             if text.runs or not matrix:
                 nodes.append(_moved(self._see_through(text) if self._fades else text, matrix))
         if self._halo:
@@ -72,7 +72,7 @@ class LetterPaints:
             for pen, box in block.ornaments(x, y):
                 color = pen.color or self.color
                 node = (
-                    assets.icon(pen.icon, box, self._layer.frame.as_text(color))
+                    layer.picture(layer.context.icon_file(pen.icon), box, color=layer.frame.as_text(color))
                     if pen.icon
                     else Shape(geometry.rect_path(box), color)
                 )
@@ -156,7 +156,7 @@ def _borrowed(block: Block, lacking: Font) -> list[str]:
 
 
 def check_unread_styles(layer: LayerReader, words: str) -> None:
-    for name in layer.assets.design.written.styles:
+    for name in layer.context.design.written.styles:
         if f"]{{{name}}}" in words:
             layer.warn(f"[…]{{{name}}} prints as typed here. Add markup = true.", "markup-off")
 
@@ -176,7 +176,7 @@ def warn_of_lone_sign(layer: LayerReader, sign: str) -> None:
 
 def check_direction(layer: LayerReader, block: Block) -> None:
     """A lone word, or a quotation in a sentence, reads the same in either direction."""
-    design, text = layer.assets.design, block.text
+    design, text = layer.context.design, block.text
     if text.isascii() or not RIGHT_TO_LEFT.search(text):
         return
     # With a right-to-left language in the design, such a text is a missing translation.
@@ -187,7 +187,7 @@ def check_direction(layer: LayerReader, block: Block) -> None:
     if 2 * kinds.count("L") < len(kinds) and not is_lone_word:
         code = "he" if kinds.count("R") > kinds.count("AL") else "fa"
         layer.warn(
-            f'this text runs right to left, but the language is "{layer.assets.lang}", so it starts at the '
+            f'this text runs right to left, but the language is "{layer.context.lang}", so it starts at the '
             "left and its punctuation and numbers may be misplaced. "
             f'Set the language under [game], such as languages = ["{code}"].',
             "wrong-language",
@@ -215,13 +215,13 @@ class TextFrame:
 
     def __init__(self, layer: LayerReader) -> None:
         self._layer, flows = layer, layer.frame.flows
-        self._anchor = places.anchor(layer)
+        self._anchor = positions.anchor(layer)
         self._arc = layer.length("arc")
-        self._box = None if self._arc else places.given_box(layer)
+        self._box = None if self._arc else positions.given_box(layer)
         wraps = not self._arc and "at" not in layer.raw
         centred = self._box is None and not (flows and wraps)
         if wraps and self._box is None:
-            self._box = places.text_box(layer)
+            self._box = positions.text_box(layer)
         self._size = size = layer.length("size", type_size, _DEFAULT_SIZE)
         self._min_size = min(layer.length("min_size", type_size, _FLOOR if flows else size), size)
         self._paints = LetterPaints(layer)
@@ -229,7 +229,7 @@ class TextFrame:
         self._valign = layer.get("valign", lambda value: VALIGNS[units.choice(value, VALIGNS)])
         self._down = 0.5 * centred if self._valign is None else self._valign
         self._across = {"center": 0.5, "end": 1.0}.get(self._style.align, 0.0)
-        if layer.assets.language.rtl:
+        if layer.context.language.rtl:
             self._across = 1 - self._across
         self._lone_sign = lone_sign(layer)
         self._markup = layer.get("markup", units.flag, False)
@@ -247,7 +247,7 @@ class TextFrame:
         # Bullets hang only where lines start alike.
         default = "center" if centred and not (lists and self._box) else "start"
         align = layer.get("align", lambda value: units.choice(value, ALIGNS), default)
-        sides = ("right", "left") if layer.assets.language.rtl else ("left", "right")
+        sides = ("right", "left") if layer.context.language.rtl else ("left", "right")
         return TextStyle(
             size=size,
             color=self._paints.color,
@@ -279,7 +279,7 @@ class TextFrame:
 
     def measure(self, width: float) -> Point | None:
         """The size of the words when they are wrapped to `width`; None if there are none."""
-        typesetter, room = self._layer.assets.typesetter, width if self._box else None
+        typesetter, room = self._layer.context.typesetter, width if self._box else None
         try:
             block = self._set(lambda content: typesetter.block(content, self._style, room))
         except ValueError as error:
@@ -291,7 +291,7 @@ class TextFrame:
 
     def _set(self, setter: Callable[[_Content], Block]) -> Block | None:
         layer = self._layer
-        words = text_of(layer.raw["text"], layer.scope, layer.assets.language.show)
+        words = text_of(layer.raw["text"], layer.scope, layer.context.language.show)
         check_length(len(words))
         if not words or words.isspace():
             return None
@@ -311,7 +311,7 @@ class TextFrame:
         except MissingGlyph as error:
             layer.fail_check(str(error), "missing-character", subjects=error.characters)
             signs = dict.fromkeys(map(ord, error.characters), _MISSING_SIGN)
-            clean = layer.assets.typesetter.clean
+            clean = layer.context.typesetter.clean
             try:
                 block = setter(
                     [replace(span, text=clean(span.text).translate(signs)) for span in _spans(content)]
@@ -322,7 +322,7 @@ class TextFrame:
 
     def _fit(self, content: _Content) -> Block:
         """At the largest size that fits. What never fits is set at its least size, for the preview."""
-        typesetter, style, box = self._layer.assets.typesetter, self._style, self._box
+        typesetter, style, box = self._layer.context.typesetter, self._style, self._box
         while True:
             if not box:
                 block = typesetter.block(content, style, None)

@@ -22,10 +22,10 @@ _LONE_MARK = re.compile(r"(?<![\w*])\*{2,3}[^\W\d]+|\]\{[\w-]*+(?:\s|$)|\]\{(?P<
 
 def read_markup(layer: LayerReader, words: str, size: float) -> list[Span]:
     """`size` is the layer's own. A style's size is kept as a share of it, so that both shrink together."""
-    assets = layer.assets
-    if assets.design.written.markup:
-        replacements = _replacements(assets.design, assets.lang, assets.typesetter)
-        words = replacements.apply(assets.typesetter.clean(words))
+    context = layer.context
+    if context.design.written.markup:
+        replacements = _replacements(context.design, context.lang, context.typesetter)
+        words = replacements.apply(context.typesetter.clean(words))
     spans = parse_markup(
         with_line_breaks(layer, words), layer.icon_aspect, lambda name: word_style(layer, name, size)
     )
@@ -51,7 +51,7 @@ def with_line_breaks(layer: LayerReader, words: str) -> str:
 
 def _check_closed(layer: LayerReader, printed: str) -> None:
     for found in _LONE_MARK.finditer(printed):
-        if not found["style"] or found["style"] in layer.assets.design.written.styles:
+        if not found["style"] or found["style"] in layer.context.design.written.styles:
             layer.warn(
                 f'the mark in "{shorten(found[0], 30)}" has no partner, so it prints as typed. '
                 "Write **words** or [words]{NAME}, with no space just inside the asterisks.",
@@ -64,7 +64,7 @@ def read_font(layer: LayerReader) -> str | None:
     """An unknown font is refused here, where the fault can be laid at the right key."""
 
     def known(value: Any) -> str:
-        layer.assets.fonts.font(name := plain(value))
+        layer.context.fonts.font(name := plain(value))
         return name
 
     return layer.get("font", known)
@@ -78,7 +78,7 @@ def word_style(layer: LayerReader, name: str, size: float) -> WordStyle | None:
     style = layer.style(name)
     if style is None:
         for near in get_close_matches(
-            name.lower().strip(), layer.assets.design.written.styles, n=1, cutoff=0.7
+            name.lower().strip(), layer.context.design.written.styles, n=1, cutoff=0.7
         ):
             layer.warn(
                 f'there is no style "{name}", so the brackets print as typed. Did you mean "{near}"?',

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 
 from printkit.core.colors import Color
+from printkit.core.errors import Finding
 from printkit.faces.proofing.areas import Area, Bounds, widened
 from printkit.faces.proofing.coats import Coat, FillCoat, TextCoat, color_at, tone
-from printkit.faces.proofing.legibility import Flaw
 from printkit.graphics.geometry import Point
 
 _STATIONS = 96
@@ -20,7 +20,7 @@ _UNLIKE = 60
 _SHEEN = 0.5
 
 
-class Rim:
+class BleedCheck:
     """Stations round a piece's cut, each with points just inside and just outside."""
 
     def __init__(self, cut: Area) -> None:
@@ -40,7 +40,7 @@ class Rim:
                 along += pitch
             along -= length
 
-    def flaw(self, coats: Sequence[Coat], *, for_shop: bool) -> Flaw | None:
+    def findings(self, coats: Sequence[Coat], *, for_shop: bool) -> list[Finding]:
         """A ground that fills the bleed will do only where it has the colour of what ends on it."""
         ending, has_ground = [], False
         for coat in coats:
@@ -52,20 +52,19 @@ class Rim:
             else:
                 ending.append(coat)
         if not ending:
-            return None
+            return []
         bare = [points[0] for points in self._stations if _is_bare(coats, points, has_ground=has_ground)]
         faintest = _SHEEN if has_ground else 0.0
         culprit = next((coat for coat in ending if _paints_any(coat, bare, faintest)), None)
-        if len(bare) < _LEAST_BARE or not culprit or not culprit.setting.layers:
-            return None
+        if len(bare) < _LEAST_BARE or not culprit or not culprit.placement.layers:
+            return []
         cut = "A print shop's cut drifts by a millimetre, and" if for_shop else "A cut that strays"
-        return Flaw(
-            "bare-bleed",
-            culprit.setting.layers[-1],
+        message = (
             f"this ends at the cut and leaves the bleed bare, along {len(bare) / len(self._stations):.0%} of "
             f"the edge. {cut} will leave a {'rim of another colour' if has_ground else 'white rim'}. "
-            'Give a picture bleed = "mirror" or a negative inset, or let a shape run 3 mm past the cut.',
+            'Give a picture bleed = "mirror" or a negative inset, or let a shape run 3 mm past the cut.'
         )
+        return [Finding("warning", culprit.placement.layers[-1], message, "bare-bleed")]
 
     def _judge(self, coat: Coat) -> str:
         """Whether it `fills` the whole bleed with colour, `ends` at the cut somewhere, or `keeps` clear."""

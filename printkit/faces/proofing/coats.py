@@ -55,7 +55,7 @@ def tone(color: Color) -> float:
     return float(color.luminance ** (1 / 2.2))
 
 
-class Setting(Struct, frozen=True):
+class Placement(Struct, frozen=True):
     """What the groups round a node do to it. `layers` name those that drew it, outermost first."""
 
     matrix: Matrix = geometry.IDENTITY
@@ -65,9 +65,9 @@ class Setting(Struct, frozen=True):
 
 
 class Coat:
-    def __init__(self, setting: Setting, bounds: Bounds) -> None:
-        self.setting = setting
-        for clip in setting.clips:
+    def __init__(self, placement: Placement, bounds: Bounds) -> None:
+        self.placement = placement
+        for clip in placement.clips:
             bounds = common(bounds, clip.bounds)
         self.bounds = bounds
         # By a piece's rim: how it meets that.
@@ -77,20 +77,20 @@ class Coat:
     def ink_at(self, x: float, y: float) -> Ink | None:
         left, top, right, bottom = self.bounds
         if left <= x <= right and top <= y <= bottom and self.shows_at(x, y) and (ink := self._ink_at(x, y)):
-            return ink[0], ink[1] * self.setting.opacity
+            return ink[0], ink[1] * self.placement.opacity
         return None
 
     def shows_at(self, x: float, y: float) -> bool:
-        return all(clip.contains(x, y) for clip in self.setting.clips)
+        return all(clip.contains(x, y) for clip in self.placement.clips)
 
     def tones_in(self, box: Bounds) -> Tones | None:
         """None only if it surely paints nothing there."""
         if box not in self._known:
             if len(self._known) > _REMEMBERED:
                 self._known.clear()
-            sides = {clip.side_of(box) for clip in self.setting.clips}
+            sides = {clip.side_of(box) for clip in self.placement.clips}
             found = self._tones_in(box) if meet(box, self.bounds) and "outside" not in sides else None
-            share = 0 if "across" in sides else self.setting.opacity
+            share = 0 if "across" in sides else self.placement.opacity
             self._known[box] = found and found._replace(cover=found.cover * share)
         return self._known[box]
 
@@ -102,7 +102,7 @@ class Coat:
 
     @cached_property
     def _inward(self) -> Matrix:
-        return geometry.inverse(self.setting.matrix)
+        return geometry.inverse(self.placement.matrix)
 
 
 def laid_over(ground: Color, inks: Iterable[Ink | None]) -> Color:
@@ -142,15 +142,15 @@ def stacked(layers: Iterable[Tones | None]) -> Tones | None:
 
 class FillCoat(Coat):
     def __init__(
-        self, shape: Shape, paint: Paint, opacity: float, setting: Setting, reach: float = 0
+        self, shape: Shape, paint: Paint, opacity: float, placement: Placement, reach: float = 0
     ) -> None:
         extent = geometry.rough_extent(shape.path) if shape.path else NOWHERE
-        super().__init__(setting, widened(moved_bounds(extent, setting.matrix), reach))
+        super().__init__(placement, widened(moved_bounds(extent, placement.matrix), reach))
         self.shape, self.paint, self._opacity = shape, paint, opacity
 
     @cached_property
     def _area(self) -> Area:
-        return Area.of(self.shape.path, self.setting.matrix, even_odd=self.shape.even_odd)
+        return Area.of(self.shape.path, self.placement.matrix, even_odd=self.shape.even_odd)
 
     def _ink_at(self, x: float, y: float) -> Ink | None:
         return self._paint_at(x, y) if self._area.contains(x, y) else None
@@ -194,14 +194,14 @@ def _stop_at(gradient: Gradient, offset: float) -> Ink:
 
 
 class StrokeCoat(FillCoat):
-    def __init__(self, shape: Shape, setting: Setting) -> None:
+    def __init__(self, shape: Shape, placement: Placement) -> None:
         assert shape.stroke
-        self._reach = shape.stroke.width / 2 * magnification(setting.matrix)
-        super().__init__(shape, shape.stroke.paint, shape.stroke.opacity, setting, self._reach)
+        self._reach = shape.stroke.width / 2 * magnification(placement.matrix)
+        super().__init__(shape, shape.stroke.paint, shape.stroke.opacity, placement, self._reach)
 
     @cached_property
     def _area(self) -> Area:
-        return Area.of(self.shape.path, self.setting.matrix, closed=False)
+        return Area.of(self.shape.path, self.placement.matrix, closed=False)
 
     def _ink_at(self, x: float, y: float) -> Ink | None:
         return self._paint_at(x, y) if self._area.has_edge_near(x, y, self._reach) else None
@@ -212,9 +212,9 @@ class StrokeCoat(FillCoat):
 
 
 class BitmapCoat(Coat):
-    def __init__(self, image: Image, setting: Setting) -> None:
-        matrix = geometry.chain(image.matrix, setting.matrix)
-        super().__init__(replace(setting, matrix=matrix), moved_bounds((0, 0, 1, 1), matrix))
+    def __init__(self, image: Image, placement: Placement) -> None:
+        matrix = geometry.chain(image.matrix, placement.matrix)
+        super().__init__(replace(placement, matrix=matrix), moved_bounds((0, 0, 1, 1), matrix))
         self._bitmap = image.bitmap
 
     def _ink_at(self, x: float, y: float) -> Ink | None:
@@ -245,18 +245,18 @@ class TextCoat(Coat):
 
     fellows: Sequence[Text] = ()
 
-    def __init__(self, text: Text, setting: Setting, halo: Color | None = None) -> None:
+    def __init__(self, text: Text, placement: Placement, halo: Color | None = None) -> None:
         self.text, self.halo = text, halo
         # The place of its layer. Text in art has none, and is not proofread.
         self.layer = text.source or _NO_LAYER
-        super().__init__(setting, _roomy(text.runs, setting.matrix))
+        super().__init__(placement, _roomy(text.runs, placement.matrix))
 
     def lines(self) -> list[tuple[Run, Bounds]]:
-        return [(run, _roomy((run,), self.setting.matrix)) for run in self.text.runs]
+        return [(run, _roomy((run,), self.placement.matrix)) for run in self.text.runs]
 
     @cached_property
     def letters(self) -> list[Letter]:
-        return [letter for run in self.text.runs for letter in letters_of(run, self.setting.matrix)]
+        return [letter for run in self.text.runs for letter in letters_of(run, self.placement.matrix)]
 
     def _ink_at(self, x: float, y: float) -> Ink | None:
         return next(((each.color, 1.0) for each in self.letters if each.covers([(x, y)])[0]), None)
@@ -293,19 +293,19 @@ def magnification(matrix: Matrix) -> float:
 
 
 # The places of the layers that drew a node, outermost first.
-Painters = Mapping[Node, tuple[Place, ...]]
+LayersByNode = Mapping[Node, tuple[Place, ...]]
 
 
-def flatten(nodes: Iterable[Node], setting: Setting, painters: Painters) -> Iterator[Coat]:
+def flatten(nodes: Iterable[Node], placement: Placement, layers: LayersByNode) -> Iterator[Coat]:
     halo, nodes = None, tuple(nodes)
-    for node, following in zip(nodes, (*nodes[1:], None), strict=False):
-        own = replace(setting, layers=setting.layers + painters[node]) if node in painters else setting
+    for index, node in enumerate(nodes):
+        own = replace(placement, layers=placement.layers + layers[node]) if node in layers else placement
         if isinstance(node, Text):
             if node.runs:
                 yield TextCoat(node, own, halo)
             halo = None
         elif isinstance(node, Shape):
-            if halo := halo_of(node, following):
+            if halo := halo_of(nodes, index):
                 continue
             if node.fill:
                 yield FillCoat(node, node.fill, node.fill_opacity, own)
@@ -317,34 +317,27 @@ def flatten(nodes: Iterable[Node], setting: Setting, painters: Painters) -> Iter
         elif node.opacity > 0 and not geometry.is_flat(
             geometry.chain(node.matrix or geometry.IDENTITY, own.matrix)
         ):
-            if node.shared and not _holds_layers(node, painters):
+            if node.shared:
                 yield PictureCoat(node, own)
             else:
-                yield from flatten(node.children, _entered(node, own), painters)
+                yield from flatten(node.children, _entered(node, own), layers)
 
 
-def halo_of(node: Node, following: Node | None) -> Color | None:
-    """The colour of a line round letters. Of what layers draw, only that has round ends."""
+def halo_of(nodes: Sequence[Node], index: int) -> Color | None:
+    """The colour of a node, if it is the line round the letters that follow it."""
+    node = nodes[index]
+    following = nodes[index + 1] if index + 1 < len(nodes) else None
+    # Of what layers draw, only that line has round ends.
     if isinstance(following, Text) and isinstance(node, Shape) and node.stroke and node.stroke.cap == "round":
         paint = node.stroke.paint
         return paint if isinstance(paint, Color) else paint.stops[0][1]
     return None
 
 
-def _entered(group: Group, setting: Setting) -> Setting:
-    matrix = geometry.chain(group.matrix, setting.matrix) if group.matrix else setting.matrix
+def _entered(group: Group, placement: Placement) -> Placement:
+    matrix = geometry.chain(group.matrix, placement.matrix) if group.matrix else placement.matrix
     clips = () if group.clip is None else (Area.of(group.clip, matrix, even_odd=group.clip_even_odd),)
-    return Setting(matrix, setting.opacity * group.opacity, setting.clips + clips, setting.layers)
-
-
-def _holds_layers(group: Group, painters: Painters) -> bool:
-    """Art, which may be packed away, holds none."""
-    return isinstance(group.children, tuple) and any(
-        child in painters
-        or (isinstance(child, Text) and bool(child.source))
-        or (isinstance(child, Group) and _holds_layers(child, painters))
-        for child in group.children
-    )
+    return Placement(matrix, placement.opacity * group.opacity, placement.clips + clips, placement.layers)
 
 
 class _Drawing:
@@ -355,7 +348,7 @@ class _Drawing:
 
     @cached_property
     def coats(self) -> list[Coat]:
-        return list(flatten(self._group.children, _entered(self._group, Setting()), {}))
+        return list(flatten(self._group.children, _entered(self._group, Placement()), {}))
 
     @cached_property
     def neighbours(self) -> "Neighbours":
@@ -363,13 +356,13 @@ class _Drawing:
 
     @cached_property
     def bounds(self) -> Bounds:
-        group, setting = self._group, _entered(self._group, Setting())
+        group, placement = self._group, _entered(self._group, Placement())
         while (
-            not setting.clips and len(group.children) == 1 and isinstance(inner := group.children[0], Group)
+            not placement.clips and len(group.children) == 1 and isinstance(inner := group.children[0], Group)
         ):
-            group, setting = inner, _entered(inner, setting)
-        if setting.clips:
-            return setting.clips[0].bounds
+            group, placement = inner, _entered(inner, placement)
+        if placement.clips:
+            return placement.clips[0].bounds
         return around(corner for coat in self.coats for corner in corners(coat.bounds))
 
 
@@ -377,9 +370,9 @@ _drawing = lru_cache(maxsize=16)(_Drawing)
 
 
 class PictureCoat(Coat):
-    def __init__(self, group: Group, setting: Setting) -> None:
+    def __init__(self, group: Group, placement: Placement) -> None:
         self._drawing = _drawing(group)
-        super().__init__(setting, moved_bounds(self._drawing.bounds, setting.matrix))
+        super().__init__(placement, moved_bounds(self._drawing.bounds, placement.matrix))
 
     def _ink_at(self, x: float, y: float) -> Ink | None:
         ((x, y),) = geometry.moved([(x, y)], self._inward)

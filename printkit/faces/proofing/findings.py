@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
@@ -35,7 +34,7 @@ def summarised(design: Design, findings: Iterable[Finding]) -> list[Finding]:
 
 def lines_named(design: Design) -> AbstractContextManager[None]:
     """Within this, an `InputError` at one of the design's keys is given that key's line."""
-    return naming_lines(_design_path(design), design.file)
+    return naming_lines(design.path, design.file)
 
 
 def _as_written(design: Design, findings: Iterable[Finding]) -> list[Finding]:
@@ -179,10 +178,6 @@ def _ranges(numbers: Iterable[int]) -> list[str]:
 # What the design's file says at a place.
 
 
-def _design_path(design: Design) -> Path:
-    return design.folder / Path(design.file).name
-
-
 def _line(design: Design, place: Place) -> int | None:
     if place.file != design.file or not place.key:
         return place.row or place.line
@@ -191,7 +186,7 @@ def _line(design: Design, place: Place) -> int | None:
     match place.key:
         case ("components", str(name), str(key), *inner) if hasattr(components.get(name), key):
             place = replace(place, key=("components", origin(components, name, key), key, *inner))
-    return line_in(_design_path(design), place)
+    return line_in(design.path, place)
 
 
 @lru_cache(maxsize=1)

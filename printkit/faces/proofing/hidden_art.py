@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
-from printkit.core.errors import Place
+from printkit.core.errors import Finding, Place
 from printkit.faces.proofing.areas import Area, Bounds, around, common, corners
 from printkit.faces.proofing.coats import BitmapCoat, Coat, FillCoat, Neighbours, PictureCoat
-from printkit.faces.proofing.legibility import Flaw, is_veiled, layer_name
+from printkit.faces.proofing.legibility import is_veiled, layer_name
 from printkit.graphics.geometry import Point
 
 # A banner or a badge may lap over a picture by this share of it.
@@ -22,14 +22,14 @@ _SAMPLES = 10
 
 def hidden_art(
     coats: Sequence[Coat], neighbours: Neighbours, cut: Area, type_of: Callable[[Place], str]
-) -> Iterator[Flaw]:
+) -> Iterator[Finding]:
     """`type_of` gives the type of the layer at a place."""
 
     def drawn_by(coat: Coat) -> str:
-        return type_of(coat.setting.layers[-1]) if coat.setting.layers else ""
+        return type_of(coat.placement.layers[-1]) if coat.placement.layers else ""
 
     def is_cell(coat: Coat) -> bool:
-        return any(type_of(layer) in ("grid", "track") for layer in coat.setting.layers)
+        return any(type_of(layer) in ("grid", "track") for layer in coat.placement.layers)
 
     def is_picture(coat: Coat) -> bool:
         return isinstance(coat, (BitmapCoat, PictureCoat)) and drawn_by(coat) == "image"
@@ -64,9 +64,9 @@ def hidden_art(
             largest = max(panels, key=lambda panel: sum(_paints(panel, point) for point in hidden))
             message = (
                 f"about {round(len(hidden) / len(painted), 1):.0%} of this picture is hidden by "
-                f"{layer_name(largest.setting.layers[-1])}. Move one of them, or make the panel smaller."
+                f"{layer_name(largest.placement.layers[-1])}. Move one of them, or make the panel smaller."
             )
-            yield Flaw("art-hidden", picture.setting.layers[-1], message)
+            yield Finding("warning", picture.placement.layers[-1], message, "art-hidden")
 
 
 def _area(box: Bounds) -> float:

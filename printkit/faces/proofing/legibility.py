@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, pairwise
-from typing import NamedTuple
 
 from printkit.core.colors import WHITE, Color
-from printkit.core.errors import Place, shorten
+from printkit.core.errors import Finding, Place, shorten
 from printkit.core.units import POINT
 from printkit.faces.proofing.areas import Area, Bounds, Letter, around, corners, letters_of, meet, widened
 from printkit.faces.proofing.coats import (
@@ -44,14 +43,6 @@ _QUOTED_FELLOWS = 60
 _PAPER = Tones(1, 1, 1)
 
 
-class Flaw(NamedTuple):
-    """`layer` is the place of the layer at fault."""
-
-    code: str
-    layer: Place
-    message: str
-
-
 def contrast(first: Color, second: Color) -> float:
     return _ratio(first.luminance, second.luminance)
 
@@ -61,26 +52,30 @@ def _ratio(*luminances: float) -> float:
     return (light + 0.05) / (dark + 0.05)
 
 
-def text_flaws(coats: Sequence[Coat], neighbours: Neighbours, cut: Area) -> list[Flaw]:
-    flaws: list[Flaw | None] = []
+def text_findings(coats: Sequence[Coat], neighbours: Neighbours, cut: Area) -> list[Finding]:
+    findings: list[Finding | None] = []
     texts = {at: coat for at, coat in enumerate(coats) if type(coat) is TextCoat and coat.text.source}
     by_layer: dict[Place, list[Text]] = {}
     for text in texts.values():
         by_layer.setdefault(text.layer, []).append(text.text)
     showing: set[Coat] = set()
     for place, text in texts.items():
-        if text.setting.matrix[1] and len(text.text.runs) == 1 and len(text.text.runs[0].glyphs) <= _CLUSTER:
+        if (
+            text.placement.matrix[1]
+            and len(text.text.runs) == 1
+            and len(text.text.runs[0].glyphs) <= _CLUSTER
+        ):
             text.fellows = by_layer[text.layer]
         under, over = neighbours.below_and_above(place)
-        if (over or text.setting.clips) and (flaw := _hidden(text, over)):
-            flaws.append(flaw)
+        if (over or text.placement.clips) and (finding := _hidden(text, over)):
+            findings.append(finding)
             continue
-        flaws += (_faint(text, under), _tiny(text), _at_the_cut(text, cut), _crowded(text))
+        findings += (_faint(text, under), _tiny(text), _at_the_cut(text, cut), _crowded(text))
         for lower in under:
             if lower in showing and isinstance(lower, TextCoat):
-                flaws.append(_colliding(lower, text))
+                findings.append(_colliding(lower, text))
         showing.add(text)
-    return list(filter(None, flaws))
+    return list(filter(None, findings))
 
 
 def _quoted(text: TextCoat) -> str:
@@ -104,8 +99,8 @@ def layer_name(place: Place) -> str:
     return place.dotted_key
 
 
-def _faint(text: TextCoat, under: Sequence[Coat]) -> Flaw | None:
-    opacity, whole = text.setting.opacity, _ground(under, text.bounds)
+def _faint(text: TextCoat, under: Sequence[Coat]) -> Finding | None:
+    opacity, whole = text.placement.opacity, _ground(under, text.bounds)
     for run in text.text.runs:
         if not _stands_out(run.color, opacity, whole):
             break
@@ -114,7 +109,7 @@ def _faint(text: TextCoat, under: Sequence[Coat]) -> Flaw | None:
     for run, bounds in text.lines():
         if _stands_out(run.color, opacity, _ground(under, bounds)):
             continue
-        letters = list(letters_of(run, text.setting.matrix))
+        letters = list(letters_of(run, text.placement.matrix))
         letters = [letter for letter in letters if letter.is_read] or letters
         tried = (at for at in range(0, len(letters), _LOST_LETTERS) if _sunk(letters[at], text, under))
         for at in tried:
@@ -122,15 +117,14 @@ def _faint(text: TextCoat, under: Sequence[Coat]) -> Flaw | None:
             lost = groupby(_sunk(letter, text, under) is not None for letter in near)
             if any(is_lost and len(list(row)) >= min(_LOST_LETTERS, len(letters)) for is_lost, row in lost):
                 ink, ground = _sunk(letters[at], text, under) or (WHITE, WHITE)
-                return Flaw(
-                    "text-unreadable",
-                    text.layer,
+                message = (
                     f"the text {_quoted(text)} cannot be read: it is {ink.hex} on {ground.hex}, a "
                     f"contrast of "
                     f"{contrast(ink, ground):.2f} where {LEAST_CONTRAST} is the least. Change either "
                     f"colour, or "
-                    'give the text a "stroke".',
+                    'give the text a "stroke".'
                 )
+                return Finding("warning", text.layer, message, "text-unreadable")
     return None
 
 
@@ -156,7 +150,8 @@ def _sunk(letter: Letter, text: TextCoat, under: Sequence[Coat]) -> tuple[Color,
     for spot in spots:
         ground = color_at(under, *spot)
         ink, halo = (
-            laid_over(ground, [(each, text.setting.opacity)]) for each in (letter.color, text.halo or ground)
+            laid_over(ground, [(each, text.placement.opacity)])
+            for each in (letter.color, text.halo or ground)
         )
         if max(contrast(ink, ground), contrast(halo, ground), contrast(ink, halo)) < LEAST_CONTRAST:
             lost.append((ink, ground))
@@ -165,27 +160,29 @@ def _sunk(letter: Letter, text: TextCoat, under: Sequence[Coat]) -> tuple[Color,
     return lost[0]
 
 
-def _hidden(text: TextCoat, over: Sequence[Coat]) -> Flaw | None:
+def _hidden(text: TextCoat, over: Sequence[Coat]) -> Finding | None:
     """Letters over letters are a collision, which has a message of its own."""
-    clips = text.setting.clips
-    others = (coat for coat in over if text.layer not in coat.setting.layers[-1:])
+    clips = text.placement.clips
+    others = (coat for coat in over if text.layer not in coat.placement.layers[-1:])
     over = [coat for coat in others if not isinstance(coat, TextCoat) and coat.tones_in(text.bounds)]
     for run, bounds in text.lines():
         covering = [coat for coat in over if coat.tones_in(bounds)]
         if not covering and all(clip.side_of(bounds) == "inside" for clip in clips):
             continue
-        letters = list(letters_of(run, text.setting.matrix))
+        letters = list(letters_of(run, text.placement.matrix))
         for letter in [letter for letter in letters if letter.is_read] or letters:
             spots = letter.spots()
             if 2 * sum(not text.shows_at(*spot) for spot in spots) >= len(spots):
                 cause = "is cut off by the mask or the cell round it. Move it, or make it smaller."
             elif 2 * sum(is_veiled(covering, *spot) for spot in spots) >= len(spots):
                 cover = next(coat for coat in reversed(covering) if any(coat.ink_at(*spot) for spot in spots))
-                culprit = layer_name(cover.setting.layers[-1]) if cover.setting.layers else "a later layer"
+                culprit = (
+                    layer_name(cover.placement.layers[-1]) if cover.placement.layers else "a later layer"
+                )
                 cause = f"is hidden by {culprit}. Layers go bottom first: put the text after it, or move one."
             else:
                 continue
-            return Flaw("text-hidden", text.layer, f"the text {_quoted(text)} {cause}")
+            return Finding("warning", text.layer, f"the text {_quoted(text)} {cause}", "text-hidden")
     return None
 
 
@@ -197,18 +194,17 @@ def is_veiled(covering: Sequence[Coat], x: float, y: float) -> bool:
     return clear < 0.25
 
 
-def _tiny(text: TextCoat) -> Flaw | None:
-    matrix = text.setting.matrix
+def _tiny(text: TextCoat) -> Finding | None:
+    matrix = text.placement.matrix
     points = text.text.runs[0].size / POINT * (1 if matrix is geometry.IDENTITY else magnification(matrix))
     if points > LEAST_POINTS - 0.01:
         return None
-    return Flaw(
-        "text-tiny",
-        text.layer,
+    message = (
         f"the text {_quoted(text)} prints at {points:.2g} pt, and below {LEAST_POINTS} pt nobody can "
         f"read it. "
-        "Raise size or min_size: a bare number is points.",
+        "Raise size or min_size: a bare number is points."
     )
+    return Finding("warning", text.layer, message, "text-tiny")
 
 
 @lru_cache(maxsize=4096)
@@ -216,26 +212,25 @@ def _is_safe(cut: Area, bounds: Bounds) -> bool:
     return cut.side_of(widened(bounds, SAFE_MM)) == "inside"
 
 
-def _at_the_cut(text: TextCoat, cut: Area) -> Flaw | None:
+def _at_the_cut(text: TextCoat, cut: Area) -> Finding | None:
     if _is_safe(cut, text.bounds):
         return None
     near = (
         letter
         for run, bounds in text.lines()
         if not _is_safe(cut, bounds)
-        for letter in letters_of(run, text.setting.matrix)
+        for letter in letters_of(run, text.placement.matrix)
         if not _is_safe(cut, letter.bounds)
     )
     for letter in near:
         rim = geometry.moved(letter.ink.rim, letter.matrix)
         # Rounding must not fail a text that is set at just the safe distance.
         if (gap := min(cut.distance(x, y) * cut.contains(x, y) for x, y in rim)) < SAFE_MM - 0.05:
-            return Flaw(
-                "text-at-cut",
-                text.layer,
+            message = (
                 f"the text {_quoted(text)} comes {f'within {gap:.1f} mm of' if gap > 0.05 else 'up to'} the "
-                f'cut, where a knife may take it. Keep it {SAFE_MM} mm away, with "inset" or "box".',
+                f'cut, where a knife may take it. Keep it {SAFE_MM} mm away, with "inset" or "box".'
             )
+            return Finding("warning", text.layer, message, "text-at-cut")
     return None
 
 
@@ -251,30 +246,29 @@ def _touch(lower: Sequence[Letter], upper: Sequence[Letter]) -> bool:
     return False
 
 
-def _colliding(lower: TextCoat, upper: TextCoat) -> Flaw | None:
-    if min(lower.setting.opacity, upper.setting.opacity) < _FAINT or _is_shadow(lower, upper):
+def _colliding(lower: TextCoat, upper: TextCoat) -> Finding | None:
+    if min(lower.placement.opacity, upper.placement.opacity) < _FAINT or _is_shadow(lower, upper):
         return None
     # The letters of a curved text are set one by one, each turned its own way, and may join.
-    if lower.layer == upper.layer and lower.setting.matrix[:4] != upper.setting.matrix[:4]:
+    if lower.layer == upper.layer and lower.placement.matrix[:4] != upper.placement.matrix[:4]:
         return None
     below, above = (
         [
             letter
             for run, bounds in text.lines()
             if meet(bounds, other.bounds)
-            for letter in letters_of(run, text.setting.matrix)
+            for letter in letters_of(run, text.placement.matrix)
         ]
         for text, other in ((lower, upper), (upper, lower))
     )
     if not _touch(below, above):
         return None
     other = "its own repeat" if lower.layer == upper.layer else layer_name(upper.layer)
-    return Flaw(
-        "text-collides",
-        lower.layer,
+    message = (
         f'the text {_quoted(lower)} prints through {_quoted(upper)} ({other}). Give each a "box" of its own, '
-        "and min_size to let it shrink.",
+        "and min_size to let it shrink."
     )
+    return Finding("warning", lower.layer, message, "text-collides")
 
 
 def _is_shadow(lower: TextCoat, upper: TextCoat) -> bool:
@@ -283,7 +277,7 @@ def _is_shadow(lower: TextCoat, upper: TextCoat) -> bool:
     return ours == theirs and apart <= 0.5 + _SHADOW * ours[0][2]
 
 
-def _crowded(text: TextCoat) -> Flaw | None:
+def _crowded(text: TextCoat) -> Finding | None:
     runs = text.text.runs
     if runs[0].y == runs[-1].y:
         return None
@@ -291,13 +285,13 @@ def _crowded(text: TextCoat) -> Flaw | None:
     if abs(second.y - runs[0].y) >= 0.99 * second.size:
         return None
     lines = (
-        [letter for run in line for letter in letters_of(run, text.setting.matrix)]
+        [letter for run in line for letter in letters_of(run, text.placement.matrix)]
         for _, line in groupby(runs, key=lambda run: run.y)
     )
     if not any(_touch(*pair) for pair in pairwise(lines)):
         return None
     message = f"the lines of {_quoted(text)} print through each other. Raise line_height."
-    return Flaw("text-collides", text.layer, message)
+    return Finding("warning", text.layer, message, "text-collides")
 
 
 # Icons that the cut goes through, because the panel that holds them was put too near the edge.
@@ -308,10 +302,10 @@ _LARGEST_ICON = 20.0
 _LARGEST_PANEL = 0.8
 
 
-def sliced_icons(coats: Sequence[Coat], cut: Area) -> Iterator[Flaw]:
+def sliced_icons(coats: Sequence[Coat], cut: Area) -> Iterator[Finding]:
     panels: dict[Place, list[Coat]] = {}
     for coat in coats:
-        layers = coat.setting.layers
+        layers = coat.placement.layers
         if len(layers) > 1 and layers[0] != layers[-1] and isinstance(coat, (BitmapCoat, PictureCoat)):
             panels.setdefault(layers[0], []).append(coat)
     for layer, pictures in panels.items():
@@ -328,7 +322,7 @@ def sliced_icons(coats: Sequence[Coat], cut: Area) -> Iterator[Flaw]:
             message = (
                 "the cut takes off part of an icon in this layer. Move the layer further in, or repeat less."
             )
-            yield Flaw("icon-at-cut", layer, message)
+            yield Finding("warning", layer, message, "icon-at-cut")
 
 
 def _is_sliced(picture: Coat, cut: Area) -> bool:

@@ -27,10 +27,9 @@ _AHEAD = 4
 
 
 class ArtLibrary:
-    """Methods raise `ValueError`, which names the file. `handed` adds up the weight of all that they gave."""
+    """Methods raise `ValueError`, which names the file."""
 
     def __init__(self, folder: Path) -> None:
-        self.handed = 0
         self._folder = folder
         self._lock = threading.RLock()
         self._held: OrderedDict[object, Art] = OrderedDict()
@@ -112,7 +111,6 @@ class ArtLibrary:
             self._held[key] = art
             self._weight += art.weight
         self._held.move_to_end(key)
-        self.handed += self._held[key].weight
         return self._held[key]
 
     def _read(self, file: str, color: Color | None = None, lang: str = "en", *, ahead: bool = False) -> Art:

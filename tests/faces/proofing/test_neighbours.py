@@ -3,7 +3,7 @@ import random
 import printkit
 from printkit.faces.proofing import coats as neighbours
 from printkit.faces.proofing.areas import NOWHERE, meet
-from printkit.faces.proofing.coats import Coat, Setting
+from printkit.faces.proofing.coats import Coat, Placement
 
 
 def test_the_grid_finds_just_what_trying_every_coat_does():
@@ -11,7 +11,7 @@ def test_the_grid_finds_just_what_trying_every_coat_does():
     for _ in range(300):
         x, y = chance.uniform(-30, 220), chance.uniform(-30, 120)
         boxes.append((x, y, x + chance.uniform(0, 40), y + chance.uniform(0, 40)))
-    coats = [Coat(Setting(), box) for box in boxes]
+    coats = [Coat(Placement(), box) for box in boxes]
     near = neighbours.Neighbours(coats, (0, 0, 200, 100))
     for place, box in enumerate(boxes):
         below = [coat for coat in coats[:place] if meet(box, coat.bounds)]

@@ -14,7 +14,7 @@ from printkit.core.keys import Length, Lengths, Number, about
 from printkit.design.schema import LayerTable
 from printkit.design.shapes.base import PieceShape
 from printkit.design.shapes.basic import CircleShape, HexShape
-from printkit.faces.layers import containers, places
+from printkit.faces.layers import containers, positions
 from printkit.faces.layers.base import Size
 from printkit.faces.layers.containers import (
     Content,
@@ -53,7 +53,7 @@ class GroupLayer(Holder, tag="group", frozen=True, kw_only=True):
     def draw(cls, layer: LayerReader) -> list[Node]:
         if len(layer.given.keys() & {"layers", "use"}) != 1:
             raise layer.fault("", 'a group needs "layers" or "use", and not both. Give one.')
-        box, scale = places.sized_box(layer), layer.get("scale", _scale, 1.0)
+        box, scale = positions.sized_box(layer), layer.get("scale", _scale, 1.0)
         is_whole = not layer.raw.keys() & {"box", "size", "inset", "radius"}
         if not is_whole:
             shape = rect_shape(*box[2:], layer.length("radius", units.distance, 0.0))
@@ -65,7 +65,7 @@ class GroupLayer(Holder, tag="group", frozen=True, kw_only=True):
         frame = frame_in(layer, shape if scale == 1 else shape.scaled(1 / scale), matrix)
         if is_whole and not layer.cell:
             frame = replace(frame, bleeds=layer.frame.bleeds)
-        if layer.frame.flows and not places.own_size(layer):
+        if layer.frame.flows and not positions.own_size(layer):
             room = (box[2] / scale, layer.frame.room[1] / scale)
             frame = replace(frame, room=room, flows=True, shrink=layer.frame.shrink)
         outline = geometry.moved_path(shape.outline.path, corner)
@@ -73,19 +73,19 @@ class GroupLayer(Holder, tag="group", frozen=True, kw_only=True):
 
     @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
-        if size := places.own_size(layer):
+        if size := positions.own_size(layer):
             return size
         scale = layer.get("scale", _scale, 1.0)
         room = (width / scale, layer.frame.room[1] / scale)
         frame = replace(layer.frame, shape=rect_shape(*room), room=room)
-        sizes = [
-            size
-            for inner in layer.inner
-            for scope in inner.repeats(layer.scope, layer.row, frame)
-            if (size := inner.measure(scope, layer.row, frame))
-        ]
-        across, down = (scale * max((size[axis] for size in sizes), default=0) for axis in (0, 1))
-        return (across, down) if down else None
+        across = down = 0.0
+        for inner in layer.inner:
+            for scope in layer.include(inner.repeats(layer.scope, frame)):
+                size = layer.include(inner.measure(scope, frame))
+                if size:
+                    across = max(across, size[0])
+                    down = max(down, size[1])
+        return (scale * across, scale * down) if down else None
 
 
 def _scale(value: Any) -> float:
@@ -118,8 +118,10 @@ class StackLayer(Holder, tag="stack", frozen=True, kw_only=True):
     @classmethod
     def draw(cls, layer: LayerReader) -> list[Node]:
         setter, found, (x, y, width, height) = containers.fitted(layer, _arrange, "stack")
-        for inner in set(layer.inner) - {slot.content.layer for slot in found.slots}:
-            layer.assets.witness(inner.where, [])
+        placed = {slot.content.layer for slot in found.slots}
+        for inner in layer.inner:
+            if inner not in placed:
+                layer.leave_out(inner)
         x += (width - found.width) * _across_share(layer, "start")
         y += (height - found.height) * containers.down_share(layer)
         nodes = setter.draw(found.slots, (x, y))
@@ -145,11 +147,11 @@ def _contents(setter: Flow) -> list[tuple[Content, Point]]:
     """What takes room, with its size if it has the whole width."""
     layer, found = setter.layer, []
     for inner in layer.inner:
-        for scope in inner.repeats(layer.scope, layer.row, setter.frame):
+        for scope in layer.include(inner.repeats(layer.scope, setter.frame)):
             size = setter.size(content := Content(inner, scope), setter.room[0])
             if size == (0, 0):
                 raise InputError(
-                    inner.where,
+                    inner.place,
                     'in a stack, this layer needs a size. Give it "size" or "box"; or, for a ground, '
                     'give the stack a "fill".',
                 )
@@ -184,7 +186,7 @@ def _row(
     tallest, whole = max((height for _, _, height in sized), default=0), sum(widths) + gaps
     slots, x, down = [], 0.0, containers.down_share(setter.layer, 0.5)
     for content, width, height in sized:
-        left = whole - x - width if setter.layer.assets.language.rtl else x
+        left = whole - x - width if setter.layer.context.language.rtl else x
         slots.append(FlowSlot(content, (left, (tallest - height) * down, width, height)))
         x += width + gap
     return slots, whole, tallest
@@ -192,7 +194,7 @@ def _row(
 
 def _across_share(layer: LayerReader, default: str) -> float:
     """The share of the spare width that lies on the left."""
-    start = float(layer.assets.language.rtl)
+    start = float(layer.context.language.rtl)
     shares = {"left": 0.0, "right": 1.0, "start": start, "justify": start, "end": 1 - start}
     return shares.get(layer.get("align", lambda value: units.choice(value, ALIGNS), default), 0.5)
 
@@ -219,7 +221,7 @@ class GridLayer(Holder, tag="grid", frozen=True, kw_only=True):
 
     @classmethod
     def draw(cls, layer: LayerReader) -> list[Node]:
-        x, y, width, height = box = places.sized_box(layer)
+        x, y, width, height = box = positions.sized_box(layer)
         if not (lattice := _Lattice.of(layer, width, height)):
             return []
         left, top = x + (width - lattice.width) / 2, y + (height - lattice.height) / 2
@@ -235,7 +237,7 @@ class GridLayer(Holder, tag="grid", frozen=True, kw_only=True):
 
     @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
-        if size := places.own_size(layer):
+        if size := positions.own_size(layer):
             return size
         lattice, give = _Lattice.of(layer, *layer.frame.room), layer.frame.give
         return (lattice.width * give, lattice.height * give) if lattice else None
@@ -315,17 +317,22 @@ class TrackLayer(Holder, tag="track", frozen=True, kw_only=True):
             path = _own_path(layer)
             line = [Shape(path, None, stroke)] if (stroke := layer.stroke(box=path_bounds([path]))) else []
             nodes = [*line, *_cells(layer, shape, _along(path, steps))]
-            return on_panel(layer, places.given_box(layer) or places.whole_box(layer), nodes, stroked=False)
+            return on_panel(
+                layer, positions.given_box(layer) or positions.whole_box(layer), nodes, stroked=False
+            )
         if "at" in layer.raw:
             raise layer.fault("at", 'a track\'s "size" is that of a cell. Place it with "box" or "inset".')
-        if (box := places.given_box(layer)) or layer.cell or layer.outline.fills_box(1):
-            box = box or places.whole_box(layer)
+        if (box := positions.given_box(layer)) or layer.cell or layer.outline.fills_box(1):
+            box = box or positions.whole_box(layer)
             return on_panel(layer, box, _cells(layer, shape, _round_box(layer, box, shape, steps)))
-        inset, shift = layer.length("inset", units.length, 0.0), geometry.translation(*places.offset(layer))
+        inset, shift = (
+            layer.length("inset", units.length, 0.0),
+            geometry.translation(*positions.offset(layer)),
+        )
         path, edge = (
             geometry.moved_path(layer.outline.inset(by), shift) for by in (inset + shape.size / 2, inset)
         )
-        return on_panel(layer, places.whole_box(layer), _cells(layer, shape, _along(path, steps)), edge)
+        return on_panel(layer, positions.whole_box(layer), _cells(layer, shape, _along(path, steps)), edge)
 
     @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
@@ -350,7 +357,7 @@ def _steps(value: Any) -> int:
 
 
 def _cell_shape(layer: LayerReader) -> PieceShape | None:
-    if not (size := places.size(layer)):
+    if not (size := positions.size(layer)):
         return None
     kind, side = layer.get("cell", lambda value: units.choice(value, _TRACK_CELLS), "square"), min(size)
     if kind == "square":
@@ -360,9 +367,9 @@ def _cell_shape(layer: LayerReader) -> PieceShape | None:
 
 def _own_path(layer: LayerReader) -> Path:
     if "points" in layer.raw:
-        return geometry.line_path(places.points(layer, 2))
+        return geometry.line_path(positions.points(layer, 2))
     data = layer.get("d", lambda value: parse_path(str(value))) or ()
-    return geometry.moved_path(data, geometry.translation(*places.origin(layer)))
+    return geometry.moved_path(data, geometry.translation(*positions.origin(layer)))
 
 
 def _cells(layer: LayerReader, shape: PieceShape, centres: Sequence[Point]) -> list[Node]:

@@ -7,15 +7,14 @@ from printkit.core import units
 from printkit.core.fields import plain
 from printkit.core.files import MissingFile
 from printkit.core.keys import Flag, Number, Text, about
-from printkit.faces.layers import places
-from printkit.faces.layers.assets import art_matrix
+from printkit.faces.layers import positions
 from printkit.faces.layers.base import Layer, Radius, Size
 from printkit.faces.layers.effects import Mask, mask_in, placeholder, rounded, tinted
 from printkit.faces.layers.picture_bleed import BLEED_MODES, with_bleed
 from printkit.faces.layers.reader import LayerReader
 from printkit.graphics import geometry
 from printkit.graphics.art.model import Art
-from printkit.graphics.geometry import Box, Path, Point
+from printkit.graphics.geometry import Box, Matrix, Path, Point
 from printkit.graphics.scene import Group, Image, Node, Shape
 
 _FITS = ("contain", "cover", "stretch")
@@ -49,7 +48,7 @@ class ImageLayer(Layer, tag="image", frozen=True, kw_only=True):
     def draw(cls, layer: LayerReader) -> list[Node]:
         if not (file := _file(layer)):
             return []
-        box = places.sized_box(layer)
+        box = positions.sized_box(layer)
         clip = mask_in(layer, box) or (rounded(layer, box) if "radius" in layer.raw else _cell_outline(layer))
         try:
             nodes = _picture(layer, file, box, is_clipped=bool(clip))
@@ -59,7 +58,7 @@ class ImageLayer(Layer, tag="image", frozen=True, kw_only=True):
                 layer.warn(f"a placeholder is printed, because {cause}", "placeholder", "file")
             else:
                 layer.fail_check(cause, "missing-file", "file", [f'"{file}"'])
-            nodes = placeholder(layer.assets, file, box)
+            nodes = placeholder(layer.context.typesetter, file, box)
         except ValueError as error:
             raise layer.fault("file", error) from None
         if clip:
@@ -75,17 +74,17 @@ class ImageLayer(Layer, tag="image", frozen=True, kw_only=True):
     def is_read(cls, layer: LayerReader) -> bool:
         """A small picture in one colour is a sign, like an icon in a text."""
         is_bare = not layer.raw.keys() & {"fill", "stroke", "stroke_width"}
-        is_small = max(places.sized_box(layer)[2:]) * layer.frame.scale <= _LARGEST_SIGN
+        is_small = max(positions.sized_box(layer)[2:]) * layer.frame.scale <= _LARGEST_SIGN
         return is_bare and is_small and bool(layer.color("tint"))
 
     @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
         if not (file := _file(layer)):
             return None
-        if size := places.own_size(layer):
+        if size := positions.own_size(layer):
             return size
         try:
-            art = layer.assets.art(file, layer.color("color"))
+            art = layer.context.art(file, layer.color("color"))
             aspect = art.width / art.height
         except ValueError:
             # Drawing it names the fault.
@@ -137,8 +136,10 @@ def _fit(layer: LayerReader) -> str:
 
 def _picture(layer: LayerReader, file: str, box: Box, is_clipped: bool) -> list[Node]:
     fit, color, tint = _fit(layer), layer.color("color"), layer.color("tint")
-    picture = layer.assets.picture(file, box, fit, color, layer.get("focus", _focus), layer.frame.scale)
-    art = layer.assets.art(file, color)
+    picture = layer.picture(
+        file, box, fit=fit, color=color, focus=layer.get("focus", _focus), scale=layer.frame.scale
+    )
+    art = layer.context.art(file, color)
     if color and (tint or not art.uses_color) and layer.gives("color"):
         cause = (
             '"tint" covers this colour. Remove one'
@@ -165,13 +166,29 @@ def _picture(layer: LayerReader, file: str, box: Box, is_clipped: bool) -> list[
     return _bled(layer, picture, art, box, mode, is_solid)
 
 
+def art_matrix(art: Art, box: Box, fit: str, focus: Point | None = None) -> Matrix:
+    """What puts art in a box. With `cover`, the point `focus` comes as near the middle as it can."""
+    x, y, width, height = box
+    across, down = width / art.width, height / art.height
+    if fit == "cover":
+        across = down = max(across, down)
+    elif fit == "contain":
+        across = down = min(across, down)
+    left = (width - art.width * across) / 2
+    top = (height - art.height * down) / 2
+    if focus and fit == "cover":
+        left = min(max(width / 2 - focus[0] * art.width * across, 2 * left), 0)
+        top = min(max(height / 2 - focus[1] * art.height * down, 2 * top), 0)
+    return across, 0, 0, down, x + left, y + top
+
+
 def _is_blank(node: Node) -> bool:
     # Only what has something to draw is packed.
     return isinstance(node, Group) and isinstance(node.children, tuple) and all(map(_is_blank, node.children))
 
 
 def _bled(layer: LayerReader, picture: Node, art: Art, box: Box, mode: str, is_solid: bool) -> list[Node]:
-    back = geometry.rotation(-layer.get("rotate", units.number, 0.0), *places.anchor(layer))
+    back = geometry.rotation(-layer.get("rotate", units.number, 0.0), *positions.anchor(layer))
     cut = [geometry.moved(loop, back) for loop in layer.cut]
     if nodes := with_bleed(
         picture, box, cut, mode, is_bitmap=bool(art.pixels or art.effects), is_solid=is_solid

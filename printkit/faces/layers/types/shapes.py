@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from printkit.core import limits, units
 from printkit.core.keys import Length, Lengths, Number, about
-from printkit.faces.layers import places
+from printkit.faces.layers import positions
 from printkit.faces.layers.base import Layer, Radius, Size
 from printkit.faces.layers.reader import LayerReader
 from printkit.graphics import geometry, polygons
@@ -29,10 +29,10 @@ class OutlineLayer(Layer, tag="outline", frozen=True, kw_only=True):
     def draw(cls, layer: LayerReader) -> list[Node]:
         inset = layer.length("inset", units.length, 0.0)
         if layer.cell:
-            path = geometry.polygon_path(polygons.grown(places.own_corners(layer), -inset))
+            path = geometry.polygon_path(polygons.grown(positions.own_corners(layer), -inset))
         else:
             path = layer.outline.inset(inset)
-        return layer.painted(geometry.moved_path(path, geometry.translation(*places.offset(layer))))
+        return layer.painted(geometry.moved_path(path, geometry.translation(*positions.offset(layer))))
 
     @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
@@ -51,7 +51,7 @@ class FillLayer(Layer, tag="fill", frozen=True, kw_only=True):
     def draw(cls, layer: LayerReader) -> list[Node]:
         if "fill" not in layer.raw:
             raise layer.fault("", 'a fill layer needs its colour. Add one, such as fill = "white".')
-        if box := places.given_box(layer):
+        if box := positions.given_box(layer):
             return layer.painted(geometry.rect_path(box))
         if layer.cell or not layer.frame.bleeds or layer.raw.keys() & {"at", "inset", "offset"}:
             return OutlineLayer.draw(layer)
@@ -65,7 +65,7 @@ class FillLayer(Layer, tag="fill", frozen=True, kw_only=True):
 
     @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
-        return places.own_size(layer) or (0, 0)
+        return positions.own_size(layer) or (0, 0)
 
     @classmethod
     def idle_keys(cls, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
@@ -84,12 +84,12 @@ class RectLayer(Layer, tag="rect", frozen=True, kw_only=True):
 
     @classmethod
     def draw(cls, layer: LayerReader) -> list[Node]:
-        box = places.sized_box(layer)
+        box = positions.sized_box(layer)
         return layer.painted(geometry.rect_path(box, layer.length("radius", units.distance, 0.0)))
 
     @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
-        return places.own_size(layer) or (0, 0)
+        return positions.own_size(layer) or (0, 0)
 
 
 class CircleLayer(Layer, tag="circle", frozen=True, kw_only=True):
@@ -104,18 +104,18 @@ class CircleLayer(Layer, tag="circle", frozen=True, kw_only=True):
     @classmethod
     def draw(cls, layer: LayerReader) -> list[Node]:
         radius = layer.length("radius", units.distance)
-        if radius is None and (box := places.given_box(layer)):
+        if radius is None and (box := positions.given_box(layer)):
             return layer.painted(geometry.ellipse_path(box))
-        radius = places.figure_radius(layer) or radius
+        radius = positions.figure_radius(layer) or radius
         if radius is None and "radius" not in layer.raw:
             raise layer.fault("", 'a circle needs its size. Add "radius" or "box".')
-        return layer.painted(geometry.circle_path(*places.anchor(layer), radius)) if radius else []
+        return layer.painted(geometry.circle_path(*positions.anchor(layer), radius)) if radius else []
 
     @classmethod
     def idle_keys(cls, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         yield from super().idle_keys(keys)
         if keys.keys() >= {"inset", "radius"} and not keys.keys() & {"at", "box"}:
-            yield "inset", places.IDLE_INSET
+            yield "inset", positions.IDLE_INSET
 
 
 class PolygonLayer(Layer, tag="polygon", frozen=True, kw_only=True):
@@ -137,18 +137,18 @@ class PolygonLayer(Layer, tag="polygon", frozen=True, kw_only=True):
     @classmethod
     def draw(cls, layer: LayerReader) -> list[Node]:
         if "points" in layer.raw:
-            return layer.painted(geometry.polygon_path(places.points(layer, 3)))
+            return layer.painted(geometry.polygon_path(positions.points(layer, 3)))
         sides, radius = layer.get("sides", _sides), layer.length("radius", units.distance)
-        if radius is None and (box := places.given_box(layer)):
+        if radius is None and (box := positions.given_box(layer)):
             radius = min(box[2:]) / 2
-        radius = places.figure_radius(layer) if radius is None else radius
+        radius = positions.figure_radius(layer) if radius is None else radius
         if sides is None or radius is None:
             raise layer.fault("", 'a polygon needs its corners. Add "points", or "sides" and "radius".')
         inner = layer.length("inner_radius", units.distance)
         radii = [radius] * sides if inner is None else [radius, inner] * sides
         # Stars and odd polygons point up; even ones have a flat top, like a hex piece.
         first = 0.5 if inner is None and sides % 2 == 0 else 0
-        x, y = places.anchor(layer)
+        x, y = positions.anchor(layer)
         turns = [2 * math.pi * (step + first) / len(radii) for step in range(len(radii))]
         corners = [
             (x + far * math.sin(turn), y - far * math.cos(turn))
@@ -160,7 +160,7 @@ class PolygonLayer(Layer, tag="polygon", frozen=True, kw_only=True):
     def idle_keys(cls, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         yield from super().idle_keys(keys)
         if "inset" in keys and keys.keys() & {"radius", "points"} and not keys.keys() & {"at", "box"}:
-            yield "inset", places.IDLE_INSET
+            yield "inset", positions.IDLE_INSET
         for key in ("sides", "radius", "inner_radius") if "points" in keys else ():
             if key in keys:
                 yield key, '"points" already gives the corners. Remove one of them.'
@@ -188,21 +188,23 @@ class LineLayer(Layer, tag="line", frozen=True, kw_only=True):
     @classmethod
     def draw(cls, layer: LayerReader) -> list[Node]:
         if "points" in layer.raw:
-            points = places.points(layer, 2)
+            points = positions.points(layer, 2)
         elif "to" in layer.raw:
-            start, end = (layer.get(key, lambda value: places.point(layer, value)) for key in ("from", "to"))
+            start, end = (
+                layer.get(key, lambda value: positions.point(layer, value)) for key in ("from", "to")
+            )
             if not end:
                 return []
-            shift = geometry.translation(*places.offset(layer))
+            shift = geometry.translation(*positions.offset(layer))
             points = (
                 geometry.moved([start, end], shift)
                 if start
-                else [places.anchor(layer), *geometry.moved([end], shift)]
+                else [positions.anchor(layer), *geometry.moved([end], shift)]
             )
-        elif box := places.given_box(layer):
+        elif box := positions.given_box(layer):
             points = geometry.box_corners(box)[::2]
         elif layer.frame.flows:
-            x, y, width, height = places.whole_box(layer)
+            x, y, width, height = positions.whole_box(layer)
             points = [(x, y + height / 2), (x + width, y + height / 2)]
         else:
             raise layer.fault("", 'a line needs its ends. Add "from" and "to", or "points".')
@@ -216,7 +218,7 @@ class LineLayer(Layer, tag="line", frozen=True, kw_only=True):
     def idle_keys(cls, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         yield from super().idle_keys(keys)
         if "inset" in keys and not keys.keys() & {"at", "box"}:
-            yield "inset", places.IDLE_INSET
+            yield "inset", positions.IDLE_INSET
         for key in ("from", "to") if "points" in keys else () if "to" in keys else ("from",):
             if key in keys:
                 yield (
@@ -248,11 +250,11 @@ class PathLayer(Layer, tag="path", frozen=True, kw_only=True):
     def draw(cls, layer: LayerReader) -> list[Node]:
         data = layer.get("d", lambda value: parse_path(str(value)))
         scale = layer.get("scale", lambda value: units.length(units.number(value)), 1.0)
-        matrix = geometry.chain(geometry.scaling(scale), geometry.translation(*places.origin(layer)))
+        matrix = geometry.chain(geometry.scaling(scale), geometry.translation(*positions.origin(layer)))
         return layer.painted(geometry.moved_path(data, matrix)) if data else []
 
     @classmethod
     def idle_keys(cls, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         yield from super().idle_keys(keys)
         if "inset" in keys and not keys.keys() & {"at", "box"}:
-            yield "inset", places.IDLE_INSET
+            yield "inset", positions.IDLE_INSET

@@ -61,7 +61,7 @@ class TableLayer(Lettering, tag="table", frozen=True, kw_only=True):
         setter, found, (x, y, width, height) = containers.fitted(layer, _arrange, "table")
         if not found.height:
             return []
-        x += (width - found.width) * layer.assets.language.rtl
+        x += (width - found.width) * layer.context.language.rtl
         y += (height - found.height) * containers.down_share(layer)
         box = (x, y, found.width, found.height)
         # A frame, or a panel's own edge, closes the table at the top and the bottom.
@@ -110,7 +110,7 @@ def _arrange(layer: LayerReader, size: Point, shrink: float) -> tuple[Flow, Flow
         for content, width in zip(row, widths, strict=False):
             room = width - 2 * across
             if found := setter.size(content, room):
-                left = whole - x - width if layer.assets.language.rtl else x
+                left = whole - x - width if layer.context.language.rtl else x
                 slots.append(FlowSlot(content, (left + across, y + down, max(room, found[0]), found[1])))
                 tallest, over = max(tallest, found[1]), max(over, found[0] - room)
             x += width
@@ -123,10 +123,10 @@ def _arrange(layer: LayerReader, size: Point, shrink: float) -> tuple[Flow, Flow
 
 
 def _rows(layer: LayerReader) -> list[list[str]]:
-    show, rows = layer.assets.language.show, layer.raw["rows"]
+    show, rows = layer.context.language.show, layer.raw["rows"]
 
     def words(cell: Any) -> str:
-        cell = in_language(cell, layer.assets.lang)
+        cell = in_language(cell, layer.context.lang)
         return text_of(cell, layer.scope, show) if is_written else show(cell)
 
     try:

@@ -49,11 +49,11 @@ class TextLayer(Lettering, tag="text", frozen=True, kw_only=True):
 
     @classmethod
     def draw(cls, layer: LayerReader) -> list[Node]:
-        return layer.settled(TextFrame, but="text").draw()
+        return layer.prepared(TextFrame, but="text").draw()
 
     @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
-        return layer.settled(TextFrame, but="text").measure(width)
+        return layer.prepared(TextFrame, but="text").measure(width)
 
     @classmethod
     def idle_keys(cls, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
