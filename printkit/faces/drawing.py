@@ -26,7 +26,6 @@ from printkit.faces.layers.results import Drawing, LayerCounter, LayerResult
 from printkit.faces.layers.styles import Styles
 from printkit.faces.layers.types.image import art_matrix
 from printkit.faces.low_ink import lightened
-from printkit.graphics.art.bitmaps import weight_of
 from printkit.graphics.art.library import ArtLibrary
 from printkit.graphics.art.loading import read_silhouette
 from printkit.graphics.art.model import Art
@@ -171,7 +170,7 @@ class RenderContext:
         drawn = self.library.placed(art, max(matrix[0], matrix[3]) * scale)
         weight = art.weight
         if art.effects and isinstance(drawn, Image):
-            weight += weight_of(drawn.bitmap)
+            weight += drawn.bitmap.weight
         node = Group((drawn,), matrix)
         if fit == "cover":
             node = Group((node,), clip=rect_path(box))
