@@ -203,5 +203,10 @@ def test_pictures_that_are_drawn_again_for_another_format_are_let_go(
             alive.append(sum(type(each) is scene.Image for each in gc.get_objects()))
 
     design = write_design(DESIGN, files | {"cards.csv": table})
-    printkit.build(design, tmp_path / "out", format="pdf,svg", progress=count)
+    # So that each count passes over what other tests have left in memory.
+    gc.freeze()
+    try:
+        printkit.build(design, tmp_path / "out", format="pdf,svg", progress=count)
+    finally:
+        gc.unfreeze()
     assert alive[-1] - alive[0] < 10

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image, ImageChops, ImageFilter
 from playwright.sync_api import Error, sync_playwright
 
+from printkit.graphics.art.svg import morphology
 from tests.graphics.art.browser_samples import EFFECTS, TRIGGER, VECTORS
 from tests.graphics.art.samples import FULL, SAMPLES, SIDE, printed, svg
 
@@ -69,8 +70,13 @@ def most_difference(ours, theirs):
 
 
 @pytest.mark.parametrize("name", SOURCES)
-def test_the_pdf_shows_what_a_browser_shows(placed, seen, name):
-    assert most_difference(printed(placed(SOURCES[name])), seen[name]) < 24
+def test_the_pdf_shows_what_a_browser_shows(placed, seen, name, monkeypatch):
+    width = 12
+    if name == "thickened by a wide radius":
+        # Splitting it in two costs a pixel of accuracy, and is otherwise kept for much larger art.
+        width = 17
+        monkeypatch.setattr(morphology, "_FEW_READS", 0)
+    assert most_difference(printed(placed(SOURCES[name], width=width)), seen[name]) < 24
 
 
 @pytest.mark.parametrize("name", [*SAMPLES, *VECTORS])

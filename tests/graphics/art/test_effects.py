@@ -7,6 +7,7 @@ from PIL import ImageChops
 from printkit.core import limits, workers
 from printkit.core.colors import Color
 from printkit.graphics import geometry, scene
+from printkit.graphics.art.svg import morphology
 from printkit.graphics.art.svg.outlines import leaves
 from tests.graphics.art.browser_samples import BLUR, EFFECTS, SHADED, TRIGGER, VECTORS, address
 from tests.graphics.art.samples import BLUE, FULL, GREEN, RED, WHITE, color_at, halves, printed, saved, svg
@@ -129,16 +130,17 @@ THICKENED = '<filter id="f"><feMorphology operator="dilate" radius="10"/></filte
 
 def test_a_wide_morphology_is_drawn_as_a_row_and_a_column(placed, monkeypatch):
     """One pass would read 25 times as many pixels."""
+    monkeypatch.setattr(morphology, "_FEW_READS", 1_000_000)
     radii = []
-    apart = workers.in_subprocess
+    in_subprocess = workers.in_subprocess
 
     def spy(work, source, *rest, **options):
         radii.extend(re.findall('radius="([^"]*)"', source))
-        return apart(work, source, *rest, **options)
+        return in_subprocess(work, source, *rest, **options)
 
     monkeypatch.setattr(workers, "in_subprocess", spy)
     shape = '<rect x="50" y="50" width="100" height="100" fill="red" filter="url(#f)"/>'
-    image = printed(placed(svg(THICKENED + shape, 'viewBox="0 0 200 200"'), width=60))
+    image = printed(placed(svg(THICKENED + shape, 'viewBox="0 0 200 200"'), width=17))
     assert [[round(float(part)) for part in radius.split()] for radius in radii] == [[10, 0], [0, 10]]
     assert [color_at(image, at, at) for at in (19, 21, 79, 81)] == [WHITE, RED, RED, WHITE]
 

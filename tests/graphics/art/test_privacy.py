@@ -138,7 +138,7 @@ def test_no_output_holds_metadata_or_names_the_computer(run, tmp_path, monkeypat
     design += f"""
         [components.photos]
         shape = "rect"
-        size = "poker"
+        size = [21, 29]
         items = [{items}]
         front = [{{ type = "image", file = "{{{{ file }}}}", fit = "cover", bleed = "mirror" }}]
     """
