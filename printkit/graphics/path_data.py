@@ -22,7 +22,7 @@ _TOKEN = re.compile(rf"{NUMBER}|[^\s,]")
 _NEXT = rf"[\s,]*+({NUMBER})"
 # An arc's two flags may be written with nothing after them: `a5 5 0 0110 0`.
 _FLAG = r"[\s,]*+([01])"
-_ARC = _NEXT * 3 + _FLAG * 2 + _NEXT * 2
+_ARC = re.compile(_NEXT * 3 + _FLAG * 2 + _NEXT * 2)
 # How many numbers one segment takes.
 _COUNTS = {"M": 2, "L": 2, "H": 1, "V": 1, "C": 6, "S": 4, "Q": 4, "T": 2, "A": 7}
 
@@ -73,10 +73,9 @@ def _numbers(letter: str, arguments: str) -> list[float]:
 
 def _arc_tokens(arguments: str) -> list[str]:
     """Seven for each arc, or none if anything else follows the last whole one."""
-    pattern = re.compile(_ARC)
     tokens: list[str] = []
     position = 0
-    while found := pattern.match(arguments, position):
+    while found := _ARC.match(arguments, position):
         tokens += found.groups()
         position = found.end()
     if _TOKEN.search(arguments, position):

@@ -100,10 +100,8 @@ def searched(value: T) -> T:
 
 def spend_characters(characters: int) -> None:
     """Charge for text or a list that is made."""
-    left = _left.get()
-    left.characters -= characters
-    if left.characters < 0 or characters > limits.TEMPLATE_CHARACTERS:
-        raise _too_large()
+    check_length(characters)
+    spend_reading(characters)
 
 
 def spend_reading(characters: int) -> None:

@@ -134,7 +134,6 @@ class TextWriter:
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
         self._fonts: dict[Font, EmbeddedFont] = {}
-        self.has_color = False
 
     def draw(self, runs: Iterable[Run]) -> str:
         parts = ["BT\n"]
@@ -144,7 +143,6 @@ class TextWriter:
                 font = run.font
                 if font not in self._fonts:
                     self._fonts[font] = EmbeddedFont(font, self._resources)
-                    self.has_color |= font.has_color
                 embedded = self._fonts[font]
                 source = embedded.__getitem__
                 # The size goes in the matrix, so that a glyph's source is the same at every size.

@@ -50,7 +50,8 @@ class PdfObjects:
         self._write(pdfdoc.PDFFile((1, 7)).format(self._pdf))
 
     def add(self, entries: Entries) -> str:
-        self.fill(reference := self.reserve(), entries)
+        reference = self.reserve()
+        self.fill(reference, entries)
         return reference
 
     def add_stream(self, entries: Entries, data: bytes) -> str:
@@ -69,10 +70,9 @@ class PdfObjects:
         """The reference is to the last of them."""
         references: list[str] = []
         for entries, data in streams:
-            moved = {
-                key: _REFERENCE.sub(lambda found: references[int(found[1])], str(value))
-                for key, value in entries.items()
-            }
+            moved = {}
+            for key, value in entries.items():
+                moved[key] = _REFERENCE.sub(lambda found: references[int(found[1])], str(value))
             references.append(self._add_compressed(moved, data))
         return references[-1]
 
@@ -113,8 +113,12 @@ class PdfObjects:
         self._write(b"%d 0 obj\n" % number + _layout(*entries) % values, *stream, b"\nendobj\n")
 
     def finish(self, catalog: Entries, info: Entries) -> None:
-        root, about = self.add(catalog).encode(), self.add(info).encode()
-        size, identity = len(self._offsets) + 1, f"[{f'<{self._signature.hexdigest()}>' * 2}]".encode()
+        """Write the catalogue, the table of objects and the trailer."""
+        root = self.add(catalog).encode()
+        about = self.add(info).encode()
+        size = len(self._offsets) + 1
+        digest = self._signature.hexdigest()
+        identity = f"[<{digest}><{digest}>]".encode()
         trailer = pdfdoc.PDFTrailer(self._position, Size=size, Root=root, Info=about, ID=identity)
         table = b"".join([b"%010d 00000 n \n" % offset for offset in self._offsets])
         self._write(b"xref\n0 %d\n0000000000 65535 f \n" % size, table, trailer.format(self._pdf))

@@ -53,8 +53,9 @@ class Painter:
     def _node(self, node: Node) -> str:
         if isinstance(node, Text):
             letters = self.lettering.draw(node.runs)
-            if self.lettering.has_color:
-                letters += self.draw(color_glyphs(node.runs))
+            pictures = color_glyphs(node.runs)
+            if pictures:
+                letters += self.draw(pictures)
             return letters
         if isinstance(node, Image):
             return self._image(node)

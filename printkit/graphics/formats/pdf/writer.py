@@ -28,7 +28,8 @@ def add_outline(document: PdfObjects, bookmarks: Sequence[tuple[str, int, int]],
         while parents and parents[-1][0] >= depth:
             parents.pop()
         item = _Item(document.reserve(), {"Title": text_string(title), "Dest": f"[{pages[page]}/Fit]"}, [])
-        (parents[-1][1] if parents else root).children.append(item)
+        parent = parents[-1][1] if parents else root
+        parent.children.append(item)
         parents.append((depth, item))
     _link(document, root)
     return root.reference
