@@ -1,15 +1,14 @@
-"""A booklet's text as a list of blocks, and the values that its template inserts into them."""
+"""A booklet's text as a list of blocks. Each `line` counts from 0 in the Markdown that the template gave."""
 
-import re
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from printkit.graphics.scene import Node
 from printkit.graphics.text.markup import Span
-
-# A text as a list of blocks. Each `line` counts from 0 in the Markdown that the template produced.
 
 
 class LineFault(ValueError):
@@ -20,26 +19,62 @@ class LineFault(ValueError):
         self.line = line
 
 
-class Picture(Struct, frozen=True, eq=False):
-    """A drawing with its top left at 0, 0. `scale` is None unless the author chose a size.
+class LineWarning(NamedTuple):
+    """A warning about one line, which the manuscript reports as a finding."""
 
-    `file` names the art, if the drawing is a file's.
-    """
+    line: int
+    message: str
+    code: str
+
+
+class Picture(Struct, frozen=True, eq=False):
+    """A drawing with its top left at 0, 0."""
 
     node: Node
     width: float
     height: float
+    # The size that the author chose, if any: a multiple of its own, or a share of the column's width.
     scale: float | None = None
+    # The art file, if the drawing is one.
     file: str | None = None
+    share: float | None = None
+    # What a screen reader says for it.
+    label: str = ""
+
+
+class Link(Struct, frozen=True):
+    """Where some words lead. `address` is as it was typed."""
+
+    address: str
+    line: int
+    # For a link within the booklet: the anchor that it names, and that anchor's page once it is known.
+    target: str = ""
+    page: int | None = None
+
+
+class Anchor(NamedTuple):
+    """A named point in a paragraph, whose page can be asked for."""
+
+    name: str
+    letters_before: int = 0
 
 
 class Paragraph(Struct, frozen=True):
-    """`pictures` holds what each icon among the spans shows; `lines`, the line of each span."""
+    """Words in one or more styles. Headings, captions and cells hold their words as paragraphs too."""
 
     line: int
     spans: tuple[Span, ...]
+    # What each icon among the spans shows.
     pictures: dict[str, Picture] = {}
+    # The line of each span.
     lines: tuple[int, ...] = ()
+    # A span's `link` counts these from 1.
+    links: tuple[Link, ...] = ()
+    anchors: tuple[Anchor, ...] = ()
+    # The name that `{#id}` gives it.
+    id: str = ""
+    # In a translation made from a PO file: the words of the heading or term in the first language.
+    source_title: str = ""
 
     @property
     def text(self) -> str:
@@ -47,97 +82,162 @@ class Paragraph(Struct, frozen=True):
 
 
 class Heading(Struct, frozen=True):
+    """`level` is 1 for a chapter."""
+
     line: int
     level: int
     title: Paragraph
 
 
 class Figures(Struct, frozen=True):
-    """Pictures side by side, each over its caption. `steps` puts arrows between them."""
+    """Pictures side by side, each over its caption."""
 
     line: int
     pictures: tuple[Picture, ...]
     captions: tuple[Paragraph, ...]
+    # Are there arrows between them?
     steps: bool = False
+    # "start" or "end" if they stand at that side, with the text that follows beside them.
+    side: str = ""
+    # Do they keep their size, rather than grow or shrink to fill the page?
+    is_exact: bool = False
+    # Do they take several rows, rather than shrink to fit in one?
+    wraps: bool = False
 
 
 class Listing(Struct, frozen=True):
-    """A list. `first` is its first number, or None for bullets."""
+    """A list. `first` is its first number, or None for bullets. `letters` stand in place of numbers."""
 
     line: int
     first: int | None
     items: "tuple[tuple[Block, ...], ...]"
+    letters: tuple[str, ...] = ()
+
+
+Cell = Paragraph | Figures
 
 
 class Table(Struct, frozen=True):
+    """`aligns` has "start", "center" or "end" for each column."""
+
     line: int
-    header: tuple[Paragraph | Figures, ...] | None
-    rows: tuple[tuple[Paragraph | Figures, ...], ...]
+    header: tuple[Cell, ...] | None
+    rows: tuple[tuple[Cell, ...], ...]
     aligns: tuple[str, ...]
+    # Is each column but the last only as wide as it needs to be?
+    is_key: bool = False
 
 
 class Callout(Struct, frozen=True):
+    """Blocks on a tinted panel. `kind` is such as "tip" or "warning"."""
+
     line: int
     kind: str
     title: Paragraph | None
     blocks: "tuple[Block, ...]"
 
 
+class Definition(Struct, frozen=True):
+    """An entry of a glossary."""
+
+    line: int
+    term: Paragraph
+    blocks: "tuple[Block, ...]"
+
+
+class Entry(Struct, frozen=True):
+    """A line of the contents or of the index. `target` is the anchor of its heading or term."""
+
+    title: Paragraph
+    target: str
+    depth: int = 0
+    # For a term: the title and the anchor of each section that uses it.
+    sections: tuple[tuple[str, str], ...] = ()
+    # The page numbers as they are printed, once they are known.
+    pages: Paragraph = Paragraph(0, ())
+
+
+class Lookup(Struct, frozen=True):
+    """The contents, which go `levels` deep, or the index. `references.py` fills in the entries."""
+
+    line: int
+    kind: Literal["contents", "index"]
+    levels: int = 0
+    entries: tuple[Entry, ...] = ()
+
+
 class Divider(Struct, frozen=True):
+    """A rule across the column, a page break, or the start of the back cover."""
+
     line: int
     kind: Literal["rule", "page", "back"]
 
 
-Block = Paragraph | Heading | Figures | Listing | Table | Callout | Divider
+Block = Paragraph | Heading | Figures | Listing | Table | Callout | Definition | Lookup | Divider
+
+
+def plain_paragraph(text: str, line: int = 0) -> Paragraph:
+    """Words without any markup."""
+    return Paragraph(line, (Span(text),))
+
+
+def count_letters(text: str) -> int:
+    """Letters and digits. Unlike spaces and hyphens, they stay the same when a text is broken into lines."""
+    # A tatweel only lengthens the join between two Arabic letters.
+    return sum(map(str.isalnum, text)) - text.count("\u0640")
 
 
 def back_cover_at(blocks: Sequence[Block]) -> int:
-    """Past the end, if there is none."""
-    marks = (at for at, block in enumerate(blocks) if isinstance(block, Divider) and block.kind == "back")
-    return next(marks, len(blocks))
+    """The position of the divider that starts the back cover, or the end if there is none."""
+    for position, block in enumerate(blocks):
+        if isinstance(block, Divider) and block.kind == "back":
+            return position
+    return len(blocks)
 
 
-# Carries a template's values through Markdown untouched.
-#
-# Every ASCII character that Markdown could read as markup travels as a private-use stand-in, which unlike a
-# backslash also works in code, tables and image addresses, and can be applied twice.
+def inner_blocks(block: Block) -> Sequence[Block]:
+    """What a block holds, in reading order."""
+    match block:
+        case Heading():
+            return [block.title]
+        case Figures():
+            return block.captions
+        case Listing():
+            return list(chain(*block.items))
+        case Table():
+            return list(chain(block.header or (), *block.rows))
+        case Callout():
+            return [block.title, *block.blocks] if block.title else block.blocks
+        case Definition():
+            return [block.term, *block.blocks]
+    return ()
 
 
-_BASE = 0x10FF00
-# `_EDGE` flanks each value, so that an empty one still fills its place between `**` and `**`.
-_EDGE, _OPEN, _CLOSE = (chr(_BASE + 128 + offset) for offset in range(3))
-_HIDE = {code: _BASE + code for code in range(128) if not chr(code).isalpha()}
-_REVEAL = {hidden: code for code, hidden in _HIDE.items()} | {ord(_EDGE): None}
-
-STAND_INS = f"{chr(_BASE)}-{_EDGE}"
-REFERENCE = f"{_OPEN}[{STAND_INS}]+{_CLOSE}"
+def walk(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Each block and all that is inside it, in reading order."""
+    for block in blocks:
+        yield block
+        yield from walk(inner_blocks(block))
 
 
-class Markdown(str):
-    """A value that is meant to be read as Markdown."""
+def rebuilt(block: Block, change: Callable[[Block], Block]) -> Block:
+    """A copy in which `change` has replaced each block, the innermost first, by one of the same type."""
 
+    def each(blocks: Sequence[Block]) -> tuple[Block, ...]:
+        return tuple(rebuilt(inner, change) for inner in blocks)
 
-def protect(text: str) -> str:
-    return _EDGE + text.translate(_HIDE) + _EDGE
-
-
-def restore(text: str) -> str:
-    return text.translate(_REVEAL)
-
-
-class Inserts:
-    """The values that are not text, each standing in the Markdown as a reference."""
-
-    def __init__(self) -> None:
-        self._things: dict[str, Picture | Divider] = {}
-
-    def add(self, thing: Picture | Divider) -> str:
-        reference = _OPEN + str(len(self._things)).translate(_HIDE) + _CLOSE
-        self._things[reference] = thing
-        return reference
-
-    def get(self, reference: str) -> Picture | Divider | None:
-        return self._things.get(reference.strip(_EDGE))
-
-    def split(self, text: str) -> list[str | Picture | Divider]:
-        return [self.get(part) or part for part in re.split(f"({REFERENCE})", text) if part]
+    match block:
+        case Heading():
+            block = replace(block, title=change(block.title))
+        case Figures():
+            block = replace(block, captions=each(block.captions))
+        case Listing():
+            block = replace(block, items=tuple(map(each, block.items)))
+        case Table():
+            header = block.header and each(block.header)
+            block = replace(block, header=header, rows=tuple(map(each, block.rows)))
+        case Callout():
+            block = replace(block, title=block.title and change(block.title), blocks=each(block.blocks))
+        case Definition():
+            block = replace(block, term=change(block.term), blocks=each(block.blocks))
+    return change(block)

@@ -1,17 +1,22 @@
-"""A file of Markdown and Jinja → blocks, with each fault traced to its line in that file."""
+"""Runs a file of Markdown and Jinja and parses it into blocks, with each fault traced to its line."""
 
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 import jinja2
 
-from printkit.booklet.blocks import Block, Divider, Inserts, LineFault, Markdown, Picture, protect
-from printkit.booklet.markdown import Reader, StyledWords
+from printkit.booklet.blocks import Block, LineFault, Picture
+from printkit.booklet.inline import InlineReader
+from printkit.booklet.inserts import Inserts, Markdown, Part, protect
+from printkit.booklet.markdown import BlockReader
+from printkit.booklet.parts import Parts
 from printkit.booklet.pictures import Pictures
+from printkit.booklet.references import References
 from printkit.core import limits
-from printkit.core.errors import Finding, InputError, Place, shorten
+from printkit.core.errors import Finding, InputError, Place
 from printkit.core.templating.templates import TemplateFault, template
 from printkit.design.tableau import Tableau
 from printkit.faces.drawing import RenderContext
@@ -20,6 +25,7 @@ from printkit.language.phrases import Phrases
 
 # Encloses each line number in the copy of a template that is run to trace a fault.
 _TRACE = "\U0010ff90"
+_TRACED_LINE = re.compile(f"{_TRACE}([0-9]+){_TRACE}")
 # Stands between a tag and the end of its line, which Jinja would drop.
 _LINE_END = "\U0010ff91"
 _TAG = re.compile(r"\{%.*?%\}")
@@ -27,59 +33,68 @@ _ENDS_IN_TAG = re.compile(r"[^-+]%\}$")
 
 
 class Manuscript:
-    """`values` join the design's; a `Figure` or `Tableau` among them is shown as a picture."""
+    """A text as `blocks`. Its warnings go to the context, and its faults raise `InputError`.
+
+    `values` join the design's; a `Figure` or `Tableau` among them is shown as a picture.
+    """
 
     def __init__(self, source: str, where: str, context: RenderContext, values: Mapping[str, Any]) -> None:
         self.where = where
-        self._source, self._context, self._values = source, context, values
-        self._scope = context.design.scope(context.language.code)
+        self._source = source
+        self._context = context
+        self._values = values
+        self._scope = context.design.scope(context.lang)
         self.phrases = Phrases(context.language, "booklet", "`", {**self._scope, **values})
+        self.pictures = Pictures(context)
+        self.parts = Parts(context, self.pictures, where)
+        inserts = Inserts()
         self._check_length(source)
         try:
-            markdown, reader = self._render(source)
+            markdown = self._render(source, inserts, self.pictures, self.parts)
         except TemplateFault as fault:
-            raise InputError(self._place(fault.line), str(fault)) from None
+            raise InputError(Place(where, line=fault.line), str(fault)) from None
         self._check_length(markdown)
+        reader = BlockReader(InlineReader(context, where, inserts, self.pictures), self.phrases)
         with self.located():
-            self.blocks: tuple[Block, ...] = reader.read(markdown)
-        for cause, (markup, line) in reader.unset.items():
-            message = f'"{shorten(markup, 40)}" {cause}'
-            context.note(Finding("warning", self._place(self._source_line(line)), message, "booklet-markup"))
+            references = References(reader.read(markdown), context)
+        self.blocks: tuple[Block, ...] = references.blocks
+        for line, message, code in (*reader.warnings(), *references.warnings, *self.parts.warnings()):
+            context.note(Finding("warning", self._place(line), message, code))
 
     @contextmanager
     def located(self) -> Iterator[None]:
+        """Turns a `LineFault` into an `InputError` at its line of the source file."""
         try:
             yield
         except LineFault as fault:
-            raise InputError(self._place(self._source_line(fault.line)), str(fault)) from None
+            raise InputError(self._place(fault.line), str(fault)) from None
 
-    def _render(self, source: str) -> tuple[str, Reader]:
-        language, inserts = self._context.language, Inserts()
-        self.pictures = pictures = Pictures(self._context)
+    def _render(self, source: str, inserts: Inserts, pictures: Pictures, parts: Parts) -> str:
+        design = self._context.design
+        language = self._context.language
 
         def show(value: Any) -> str:
             if isinstance(value, Tableau | Figure | Picture):
                 return inserts.add(pictures.picture(value))
-            if isinstance(value, Divider):
+            if isinstance(value, Part):
                 return inserts.add(value)
             if isinstance(value, list | tuple):
                 return " ".join(map(show, value))
-            return value if isinstance(value, Markdown) else protect(language.show(value))
+            if isinstance(value, Markdown):
+                return value
+            return protect(language.show(value))
 
         scope = {
             **self._scope,
             **self.phrases.functions,
             **pictures.functions,
-            "title": self._context.design.title(language.code),
-            "name_of": lambda name: self._context.design.name_of(name, language.code, self.where),
+            **parts.functions,
+            "title": design.title(language.code),
+            "name_of": lambda name: design.name_of(name, language.code, self.where),
             "markdown": lambda text: Markdown(language.show(text)),
-            "page_break": lambda: Divider(0, "page"),
-            "back_cover": lambda: Divider(0, "back"),
             **self._values,
         }
-        styled = StyledWords(self._context, self.where)
-        markdown = _without_marks(template(_with_line_ends_marked(source)).text(scope, show))
-        return markdown, Reader(language, inserts, pictures, self.phrases, styled)
+        return _without_marks(template(_with_line_ends_marked(source)).text(scope, show))
 
     def _check_length(self, text: str) -> None:
         if len(text) > limits.BOOKLET_CHARACTERS:
@@ -87,27 +102,33 @@ class Manuscript:
                 self.where, f"the text is past the limit of {limits.BOOKLET_CHARACTERS:,} characters. Cut it."
             )
 
-    def _place(self, line: int | None) -> Place:
-        return Place(self.where, line=line)
+    def _place(self, line: int) -> Place:
+        """Where a line of the Markdown stands in the source file."""
+        for text in self._traced_lines[line:]:
+            found = _TRACED_LINE.search(text)
+            if found:
+                return Place(self.where, line=int(found[1]))
+        return Place(self.where)
 
-    def _source_line(self, line: int) -> int | None:
+    @cached_property
+    def _traced_lines(self) -> list[str]:
         """Loops and conditions move lines, so run the template again with each line's number at its end."""
         traced = ""
         for first, kind, text in jinja2.Environment(keep_trailing_newline=True).lex(self._source + "\n"):
             if kind == "data":
-                parts = text.split("\n")
-                for at, part in enumerate(parts):
+                lines = text.split("\n")
+                for position, line in enumerate(lines):
                     # Jinja trims the space around a {% tag %}, which must stay next to it.
-                    if part.strip() or (not at and traced.endswith("}}")):
-                        parts[at] += f"{_TRACE}{first + at}{_TRACE}"
-                text = "\n".join(parts)
+                    if line.strip() or (not position and traced.endswith("}}")):
+                        lines[position] += f"{_TRACE}{first + position}{_TRACE}"
+                text = "\n".join(lines)
             traced += text
+        pictures = Pictures(self._context)
         try:
-            rest = "\n".join(self._render(traced)[0].split("\n")[line:])
+            markdown = self._render(traced, Inserts(), pictures, Parts(self._context, pictures, self.where))
         except TemplateFault:
-            return None
-        found = re.search(f"{_TRACE}([0-9]+){_TRACE}", rest)
-        return int(found[1]) if found else None
+            return []
+        return markdown.split("\n")
 
 
 def _with_line_ends_marked(source: str) -> str:

@@ -6,23 +6,28 @@ from printkit.core.errors import CheckFailed, Finding, Place
 from printkit.core.files import find_file, read_decoded
 from printkit.core.templating.templates import TemplateFault
 from printkit.design.model import Design
+from printkit.language.booklet_ids import with_ids_marked
 from printkit.language.po_file import po_name
 from printkit.language.sentences import translate_markdown
 
 
 class BookletSource(NamedTuple):
+    """A template, the name by which messages call it, and what was found in reading it."""
+
     text: str
     where: str
     findings: list[Finding]
 
 
 def booklet_name(lang: str) -> str:
+    """The file, within the design's folder."""
     return f"rules/{lang}.md"
 
 
 def booklet_source(design: Design, lang: str) -> BookletSource:
     """Raises `CheckFailed` if there is none that can be read."""
-    where, first = booklet_name(lang), design.languages[0]
+    where = booklet_name(lang)
+    first = design.languages[0]
     is_missing = not (design.folder / where).exists()
     try:
         if is_missing and lang != first and lang in design.po_files:
@@ -43,4 +48,4 @@ def booklet_source(design: Design, lang: str) -> BookletSource:
         missing = Finding("error", where, f"this translation is missing. {remedy}", "translation-missing")
         raise CheckFailed([missing]) from None
     guessed = [Finding("warning", where, read.guess, "code-page")] if read.guess else []
-    return BookletSource(read.text, where, guessed)
+    return BookletSource(with_ids_marked(read.text), where, guessed)

@@ -11,7 +11,7 @@ from printkit.building.history import NAME as HISTORY
 from printkit.building.history import History, Record, read_history
 from printkit.building.idle_settings import setting_findings
 from printkit.building.outdated import is_printable, outdated_by
-from printkit.building.outputs.booklets import has_booklet
+from printkit.building.outputs.booklets import has_booklet, write_web_pages
 from printkit.building.outputs.pdf_files import write_pdfs
 from printkit.building.outputs.registry import FORMATS, writers_for
 from printkit.building.plan import BuildPlan, Progress
@@ -184,7 +184,7 @@ def _write_files(build: BuildPlan, folder: OutputFolder, discard: Sequence[Disca
     build.check_layers_show()
     fail_on_errors(build.findings)
     listed = [stack for stack in build.stacks if stack.is_pieces]
-    exports = len(set(settings.formats) - {"pdf"})
+    exports = len(set(settings.formats) - {"pdf", "html"})
     build.expect(exports * sum(len(stack.pieces) for stack in listed))
     for write in writers_for(settings):
         write(build, folder)
@@ -234,14 +234,21 @@ def rules(
     paper: str | None = None,
     ink: str | None = None,
     duplex: str | None = None,
+    format: str | Sequence[str] | None = None,
 ) -> Build:
-    """Write the booklets alone into `output/<design>/`, leaving its other files as they are."""
+    """Write the booklets alone into `output/<design>/`, leaving its other files as they are.
+
+    `format` is "pdf", which is the default, "html" or both.
+    """
     design = as_design(design)
     if not has_booklet(design):
         wanted = f"rules/{design.languages[0]}.md"
         raise InputError(design.file, f"this design has no rules text. Write it in {wanted}.")
     with lines_named(design):
-        plan = BuildPlan(design, Settings(design, {"paper": paper, "ink": ink, "duplex": duplex}), lang)
+        options = {"paper": paper, "ink": ink, "duplex": duplex, "format": format or "pdf", "pack": False}
+        settings = Settings(design, options)
+        settings.check_formats(("pdf", "html"))
+        plan = BuildPlan(design, settings, lang)
         plan.check_design()
         fail_on_errors(plan.findings)
         with (
@@ -249,8 +256,11 @@ def rules(
             workers.pool(cache=plan.settings.cache) as pool,
             step_runner(plan, folder.scratch, pool) as runner,
         ):
-            make_booklets(plan, runner)
-            fail_on_errors(plan.findings)
-            write_pdfs(plan, folder)
+            if "pdf" in settings.formats:
+                make_booklets(plan, runner)
+                fail_on_errors(plan.findings)
+                write_pdfs(plan, folder)
+            if "html" in settings.formats:
+                write_web_pages(plan, folder)
             folder.publish()
     return Build(folder.path, tuple(folder.names), tuple(plan.booklets), (), tuple(plan.findings))

@@ -29,7 +29,7 @@ def _idle(settings: Settings, stacks: Sequence[Stack]) -> Iterator[tuple[str, st
         yield "image_dpi", "no PDF file is made. Add pdf to --format, or did you mean --dpi?"
     if not settings.box and "tts" not in formats and all(stack.stock != "board" for stack in stacks):
         yield "thickness", "no box is made. Leave out --no-box."
-    if formats <= {"png", "tts"} and options.marks != "cricut":
+    if formats <= {"png", "tts", "html"} and options.marks != "cricut":
         yield from ((key, "no sheets are made. Add pdf to --format.") for key in _SHEET_FLAGS)
     elif stacks and all(stack.options.layout == "single" for stack in stacks):
         yield from (

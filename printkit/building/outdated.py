@@ -24,6 +24,8 @@ def outdated_by(
         folder = PurePosixPath(name).parts[0]
         if folder in _EXPORT_FOLDERS:
             return folder in folders
+        if name.endswith(".html"):
+            return "html" in formats and name not in (f"rules-{lang}.html" for lang in others)
         if "pdf" not in formats:
             return False
         if build.settings.is_reprint or not others or not in_other_language.fullmatch(name):
@@ -36,4 +38,4 @@ def outdated_by(
 
 def is_printable(name: str) -> bool:
     """Is it a PDF, or does it go with them, and not part of an export?"""
-    return PurePosixPath(name).parts[0] not in _EXPORT_FOLDERS
+    return PurePosixPath(name).parts[0] not in _EXPORT_FOLDERS and not name.endswith(".html")

@@ -22,6 +22,7 @@ from printkit.faces.loading import load
     type=click.Choice(["short", "manual"], case_sensitive=False),
     help="manual puts all fronts before all backs, for a printer that prints one side. [short]",
 )
+@click.option("--format", metavar="LIST", help="pdf (default), html for a phone or a screen reader, or both.")
 @options.as_json
 def command(design: str, players: int | None, overrides: tuple[str, ...], as_json: bool, **run: Any) -> None:
     """Make the rules booklets alone: one for reading and one for folding, in each language."""

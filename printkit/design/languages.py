@@ -14,6 +14,7 @@ from printkit.core.errors import Finding, InputError, Place
 from printkit.core.files import composed, find_file, read_text
 from printkit.core.templating.templates import expression, holds, is_template, template
 from printkit.design import schema
+from printkit.language.booklet_ids import with_ids_marked
 from printkit.language.catalogues import CODE, Language, is_by_language, load_language
 from printkit.language.po_catalogue import translated_language, usual_plurals
 from printkit.language.po_file import Marks, Message, MessageBook, Pair, PoFile, po_codes
@@ -302,7 +303,7 @@ class DesignLanguages:
         # A booklet that cannot be read is named when it is set.
         with suppress(ValueError, InputError):
             booklet = read_text(find_file(self._folder, where), where) if self._texts else ""
-        return read_usage(self._document, booklet, self._file)
+        return read_usage(self._document, with_ids_marked(booklet), self._file)
 
     @cached_property
     def names(self) -> frozenset[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from msgspec import field
+from msgspec import Meta, field
 
 from printkit.core.errors import InputError, Place
 from printkit.core.keys import Keys, Length, Lengths, Text, about
@@ -92,8 +92,8 @@ class Print(ComponentPrint, frozen=True, kw_only=True):
     format: Annotated[
         str | list[str] | None,
         about(
-            "The kinds of file to write: any of pdf (default), svg, png, dxf and tts.",
-            suggestions=("pdf", "svg", "png", "dxf", "tts"),
+            "The kinds of file to write: any of pdf (default), svg, png, dxf, tts and html.",
+            suggestions=("pdf", "svg", "png", "dxf", "tts", "html"),
         ),
     ] = None
     only: Annotated[str | list[str] | None, about("Reprint only these pieces, such as cards:17,40-42.")] = (
@@ -206,6 +206,17 @@ class GameTable(Keys, frozen=True, kw_only=True):
     ] = None
 
 
+class BookletTable(Keys, frozen=True, kw_only=True):
+    size: Annotated[
+        Lengths | float | None,
+        about(
+            "A page's [width, height], or a paper's name. Default: half of the paper.",
+            suggestions=("a4", "a5", "a6", "letter"),
+        ),
+    ] = None
+    columns: Annotated[int, Meta(ge=1, le=2), about("Columns of text on a page: 1 (default) or 2.")] = 1
+
+
 class DesignFile(Keys, frozen=True, kw_only=True):
     format: Annotated[int, about("The version of the design format: 1.")] = FORMAT
     game: Annotated[GameTable, about("The game's name, players and languages.")] = field(
@@ -231,6 +242,7 @@ class DesignFile(Keys, frozen=True, kw_only=True):
         dict[str, str | dict[str, str]],
         about("Replacements for every text with markup = true. May be given by language."),
     ] = field(default_factory=dict)
+    booklet: Annotated[BookletTable, about("The pages of the rules booklet.")] = BookletTable()
     print: Annotated[Print, about("How the design is printed. A command-line flag wins over its key.")] = (
         Print()
     )

@@ -53,6 +53,9 @@ class RenderContext:
     Methods raise `ValueError` for the caller to place. What does not stop the work is in `findings`.
     """
 
+    # Is each layer that has a `name` drawn as a `NamedLayer`?
+    marks_named_layers = False
+
     def __init__(
         self, design: Design, lang: str, ink: str = "full", *, beside: "RenderContext | None" = None
     ) -> None:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from printkit.core.fields import Translated
+from printkit.language.booklet_ids import link_marks, with_targets_hidden, with_targets_shown
 from printkit.language.catalogues import CODE
 
 # A message, its entry in a PO file, and what a translation of it must keep.
@@ -36,6 +37,14 @@ class Message(NamedTuple):
     text: str
     plural: str = ""
     context: str = ""
+
+    def without_link_targets(self) -> tuple["Message", dict[str, str]]:
+        """As a translator sees it, and the mark that stands for each target of a booklet's links."""
+        if "](#" not in self.text + self.plural:
+            return self, {}
+        marks = link_marks(f"{self.text} {self.plural}")
+        text, plural = with_targets_hidden(self.text, marks), with_targets_hidden(self.plural, marks)
+        return Message(text, plural, self.context), marks
 
 
 class Entry(Struct):
@@ -257,13 +266,17 @@ class MessageBook:
 
     def forms(self, message: Message, place: str, hints: Iterable[str] = ()) -> tuple[str, ...] | None:
         """The translation, if there is one that is fit to print."""
+        message, marks = message.without_link_targets()
         if message not in self.places:
             self.places[message], self.hints[message] = {}, tuple(hints)
             entry = self.entries.get(message)
             is_sound = entry and entry.is_begun and not any(fault.grave for fault in self.faults(entry))
             self._printed[message] = self._forms(entry) if entry and is_sound and not entry.fuzzy else None
         self.places[message][place] = None
-        return self._printed[message]
+        forms = self._printed[message]
+        if forms and marks:
+            return tuple(with_targets_shown(form, marks) for form in forms)
+        return forms
 
     def text(self, text: str, place: str, context: str = "") -> str | None:
         """The translation of a text that is no template."""

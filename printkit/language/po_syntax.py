@@ -6,7 +6,7 @@ octal escapes, so the lines are read here.
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from babel.messages.pofile import escape, normalize
 from printkit.core import limits
 from printkit.core.errors import InputError, Place, shorten
 from printkit.core.files import find_file, read_bytes, read_decoded
+from printkit.language.booklet_ids import with_targets_hidden
 from printkit.language.po_file import (
     BRACE_FORMAT,
     HOW_TO,
@@ -96,7 +97,20 @@ def read_po(folder: Path, code: str, usual: PluralForms) -> PoFile:
         else:
             entries[key] = entry
     opening, closing = "\n".join(header.comments), "\n".join(end.comments)
-    return PoFile(plurals, list(entries.values()), retired, headers, opening, closing)
+    current = _without_link_targets(entries.values())
+    return PoFile(plurals, current, retired, headers, opening, closing)
+
+
+def _without_link_targets(entries: Iterable[Entry]) -> list[Entry]:
+    """Earlier versions showed translators where a booklet's links lead. Their work is kept."""
+    by_message: dict[Message, Entry] = {}
+    for entry in entries:
+        entry.message, marks = entry.message.without_link_targets()
+        if marks:
+            entry.forms = tuple(with_targets_hidden(form, marks) for form in entry.forms)
+        if entry.message not in by_message or not by_message[entry.message].is_begun:
+            by_message[entry.message] = entry
+    return list(by_message.values())
 
 
 def _read_text(path: Path, where: str) -> tuple[str, str]:

@@ -68,7 +68,9 @@ class _Tracer:
         for output in tree.find_all(nodes.Output):
             self._follow(output.nodes, ())
         # The label of a mark in a picture.
-        self._follow((each.value for each in tree.find_all(nodes.Keyword) if each.key == "text"), ())
+        for call in tree.find_all(nodes.Call):
+            if not (isinstance(call.node, nodes.Name) and call.node.name == "reference"):
+                self._follow((each.value for each in call.kwargs if each.key == "text"), ())
 
     def _bind(self, targets: Iterable[nodes.Node], values: Iterable[nodes.Node]) -> None:
         for target, value in zip(targets, values, strict=False):
@@ -114,10 +116,35 @@ class _Tracer:
                 if name != "values" or keys != (KEYS,):
                     self._follow([holder, *(node.args[1:] if name == "get" else ())], keys)
                 self._follow([holder] if name == "keys" else (), (KEYS,))
+            case nodes.Call(node=nodes.Name(name="legend" | "anatomy" as name)) if name not in self._macros:
+                self._follow(_meanings(node), ())
+            case nodes.Call(node=nodes.Name(name="reference"), args=[nodes.Const(value=str(component)), *_]):
+                for field in ("name", "title", *_fields_named(node)):
+                    self.paths.add(("components", component, "items", field))
             case nodes.Call(node=nodes.Name(name=name)):
                 self._follow(
                     node.args if name in self._macros else node.args[_PASSED.get(name, slice(0))], keys
                 )
+
+
+def _meanings(call: nodes.Call) -> list[nodes.Node | None]:
+    """The words among the arguments of a booklet's `legend` or `anatomy`. The others choose a piece."""
+    is_legend = isinstance(call.node, nodes.Name) and call.node.name == "legend"
+    meanings: list[nodes.Node | None] = [call.dyn_kwargs, *call.args] if is_legend else [call.dyn_kwargs]
+    for keyword in call.kwargs:
+        constant = keyword.value.value if isinstance(keyword.value, nodes.Const) else None
+        chooses_item = keyword.key == "id" and len(call.args) < 2
+        chooses_side = keyword.key == "side" and constant in ("front", "back")
+        if is_legend or not (chooses_item or chooses_side or keyword.key == "face"):
+            meanings.append(keyword.value)
+    return meanings
+
+
+def _fields_named(call: nodes.Call) -> Iterator[str]:
+    """The fields that a booklet's `reference` is told to print."""
+    for keyword in call.kwargs:
+        if keyword.key in ("name", "text"):
+            yield from (str(constant.value) for constant in keyword.find_all(nodes.Const))
 
 
 # What a design does with its fields and values: only those that it prints are words to translate.

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from printkit.core.errors import shorten
 from printkit.core.templating.templates import is_template, template
+from printkit.language.booklet_ids import ID_MARK, MARKED_ID, SOURCE_MARK
 from printkit.language.catalogues import NO_BREAK
 from printkit.language.po_file import NUMBER, PLACEHOLDER, Message, MessageBook
 from printkit.language.printed_values import flow
@@ -39,6 +40,10 @@ from printkit.language.template_parts import (
 
 # A sentence with more outcomes than this has its conditions as placeholders.
 _MOST_VARIANTS = 4
+# A booklet's functions that insert whole blocks.
+_PARTS = ("anatomy", "contents", "index", "legend", "reference")
+# Those whose first argument is a component's key.
+_TAKE_COMPONENT = ("anatomy", "name_of", "piece", "pieces", "reference", "sample")
 _METHODS = ("get", "lower", "strip", "upper")
 _DOTTED = re.compile(r"[^\W\d]\w*(?: \. [^\W\d]\w*)*")
 
@@ -95,7 +100,9 @@ class Sentences:
                 yield f"{token}({number}, {form})"
                 continue
             text = literal([token])
-            is_printed = text is not None and text in self._literals and self._book.word(text, place)
+            # Such as the "cards" of `reference("cards")`, which the text may print elsewhere as a word.
+            is_name = at > 1 and code[at - 2] in _TAKE_COMPONENT and code[at - 1] == "("
+            is_printed = text and not is_name and text in self._literals and self._book.word(text, place)
             yield f"_translated({token})" if is_printed else token
             at += 1
 
@@ -237,13 +244,20 @@ FRONT_MATTER = re.compile(
 )
 _COMMENT = re.compile(r"<!--.*?-->", re.S)
 _OPENING = re.compile(
-    r"[\u200e\u200f]*(?:[ \t\xa0>]|(?P<marker>\d{1,9}[.)]|[-*+•]|(?P<heading>#{1,6}))[ \t\xa0])*"
+    r"[\u200e\u200f]*(?:[ \t\xa0>]|(?P<marker>\d{1,9}[.)]|[-*+•:~]|(?P<heading>#{1,6}))[ \t\xa0])*"
     r"(?:(?P<title>\[!\w+\])|(?P<label>\[[ xX]\] |\[\^[^\]\s]+\]:))?[ \t]*"
 )
-_IMAGE = re.compile(r"!\[((?:[^\[\]]|\[[^\[\]]*\])*)\](\([^()\n]*\))|!\[\[[^\[\]\n]*\]\]|<img\b[^<>]*>")
+_ATTRIBUTES = rf"\{{\s*(?:[.{ID_MARK}]\w|[\w-]+=)[^{{}}]*\}}"
+_IMAGE = re.compile(
+    rf"!\[((?:[^\[\]]|\[[^\[\]]*\])*)\](\([^()\n]*\)(?:{_ATTRIBUTES})?)"
+    r"|!\[\[[^\[\]\n]*\]\]|<img\b[^<>]*>"
+)
+# What a heading holds beside the words by which links name it: addresses, styles, icons and marks.
+_NOT_IN_NAME = re.compile(r"(?<=\])(?:\([^()]*\)|\{[\w-]+\})|:[\w-]+:|[^\w\s\-\U00100000-\U0010feff]")
 _RULE = re.compile(r"[-=_*:| \t]*|\[[^\]]+\]:\s+\S+.*")
+_CLOSING_HASHES = re.compile(r" +#+ *$")
 _LINE_BREAK = re.compile(r"(?:\\|  |<br ?/?>) *\n|<br ?/?>", re.I)
-_MARKER = re.compile(r"^(\d*)((?<=\d)[.)] |(?<!\d)(?:[-*+] |#+ |>))")
+_MARKER = re.compile(r"^(\d*)((?<=\d)[.)] |(?<!\d)(?:[-*+:~] |#+ |>))")
 
 
 class Passage(NamedTuple):
@@ -268,7 +282,7 @@ def read_blocks(sentences: Sentences) -> Iterator[Passage]:
         text, is_fence = line[opening.end() :], line.lstrip(" >").startswith(("```", "~~~"))
         in_code ^= is_fence
         in_table = bool(text) and (in_table or ("|" in text and "|" in following and _is_rule(following)))
-        is_markup = is_fence or ALONE.match(text) or _RULE.fullmatch(text)
+        is_markup = is_fence or ALONE.match(text) or _RULE.fullmatch(text) or _is_part(text, sentences.tags)
         stands_alone = is_markup or in_table or in_code or opening["heading"] or opening["title"]
         is_deeper = paragraph and opening[0].count(">") > paragraph.opening.count(">")
         if paragraph and (stands_alone or is_deeper or opening["marker"] or opening["label"]):
@@ -288,6 +302,35 @@ def read_blocks(sentences: Sentences) -> Iterator[Passage]:
         yield paragraph
 
 
+def _is_part(line: str, tags: Tags) -> bool:
+    """Does the line hold nothing but a call such as `{{ contents() }}`?"""
+    if not STAND_IN.fullmatch(line.strip()):
+        return False
+    code = solid(tags[line.strip()].code)
+    return len(code) > 1 and code[0] in _PARTS and code[1] == "("
+
+
+def _is_title(block: Passage, later: Sequence[Passage]) -> bool:
+    """Is it a heading, or a term that the next passage defines?"""
+    if block.level or not later:
+        return bool(block.level)
+    is_underlined = re.fullmatch(r"=+|-+", later[0].text.strip())
+    following = next((passage for passage in later if passage.text.strip()), later[0])
+    is_defined = following.opening.strip().endswith((":", "~")) and ":" not in block.opening
+    return block.kind == "words" and bool(is_underlined or is_defined)
+
+
+def _source_title(text: str, tags: Tags) -> str:
+    """Marks a title's own words, by which links still find it once it is translated."""
+    for stand_in in STAND_IN.findall(text):
+        tag = tags[stand_in]
+        # Only a plain value can be printed a second time.
+        if tag.kind != "value" or any(literal([token]) for token in solid(tag.code)):
+            return ""
+    words = _NOT_IN_NAME.sub("", MARKED_ID.sub("", text).replace("&nbsp;", " ")).replace("_", "-")
+    return "{" + SOURCE_MARK + " ".join(words.split()) + "}"
+
+
 def _is_rule(line: str) -> bool:
     return "-" in line and not line.strip("-:|> \t")
 
@@ -304,13 +347,19 @@ def translate_markdown(source: str, book: MessageBook, where: str) -> str:
 
     def words(text: str) -> str:
         lines = (re.sub(r"[ \n]+", " ", part) for part in _LINE_BREAK.split(text.replace("&nbsp;", "\xa0")))
-        return sentences.translate(_IMAGE.sub(picture, "\n".join(lines)))
+        text = _IMAGE.sub(picture, "\n".join(lines))
+        return sentences.translate(MARKED_ID.sub("", text)) + "".join(MARKED_ID.findall(text))
 
     lines = []
-    for block in read_blocks(sentences):
+    blocks = list(read_blocks(sentences))
+    for position, block in enumerate(blocks):
         sentences.place, text = f"{where}, line {block.line}", block.text
         if block.kind != "markup":
             text = "|".join(map(words, re.split(r"(?<!\\)\|", text))) if block.kind == "row" else words(text)
+            if _is_title(block, blocks[position + 1 : position + 3]):
+                title = _source_title(block.text, sentences.tags)
+                # A row of # closes a heading only at the very end of its line.
+                text = _CLOSING_HASHES.sub("", text) + title if block.level else text + title
             lost = sentences.tags.reveal(block.text).count("\n") - sentences.tags.reveal(text).count("\n")
             text += sentences.tags.add(Tag("statement", ["#", "\n" * lost])) if lost > 0 else ""
         lines.append(block.opening + text)

@@ -3,8 +3,15 @@
 import math
 from collections.abc import Sequence
 
-from printkit.graphics.geometry import translation
-from printkit.graphics.scene import Group, Page
+from printkit.core.colors import BLACK, Color
+from printkit.graphics.geometry import Segment, line_path, rect_path, translation
+from printkit.graphics.scene import Group, Page, Shape, Stroke
+from printkit.sheets.options import Paper
+
+# In millimetres from a corner: where a mark starts and ends.
+_MARK_GAP = 1.5
+_MARK_END = 8.0
+_CUT_LINE = Color(190, 190, 190)
 
 
 def sheet_count(pages: int) -> int:
@@ -43,6 +50,27 @@ def impose(pages: Sequence[Page], *, rtl: bool) -> list[Page]:
                 halves.append(Group(pages[index].nodes, translation(half * width, 0)))
         sides.append(Page(2 * width, height, tuple(halves)))
     return sides
+
+
+def centred_on(paper: Paper, side: Page) -> Page:
+    """An imposed side in the middle of a sheet that lies across, with marks if it must be trimmed."""
+    width, height = paper.height, paper.width
+    if (width, height) == (side.width, side.height):
+        return side
+    left = (width - side.width) / 2
+    top = (height - side.height) / 2
+    ticks: list[Segment] = []
+    for x, across in ((left, -1), (left + side.width, 1)):
+        for y, down in ((top, -1), (top + side.height, 1)):
+            # Where the page's edge is the paper's, there is nothing to cut.
+            if left:
+                ticks += line_path([(x, y + down * _MARK_GAP), (x, y + down * _MARK_END)])
+            if top:
+                ticks += line_path([(x + across * _MARK_GAP, y), (x + across * _MARK_END, y)])
+    # A printer cannot reach marks that lie near the paper's edge, so the cuts are drawn too.
+    outline = Shape(rect_path((left, top, side.width, side.height)), stroke=Stroke(_CUT_LINE, 0.1))
+    marks = Shape(tuple(ticks), stroke=Stroke(BLACK, 0.15))
+    return Page(width, height, (outline, marks, Group(side.nodes, translation(left, top))))
 
 
 def for_long_edge(side: Page) -> Page:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from printkit.booklet.column import load_theme
+from printkit.booklet.theme import load_theme
 from printkit.building.outputs.booklets import has_booklet
 from printkit.building.outputs.leaflet import holds_booklet, leaflet_stack
 from printkit.building.outputs.sheet_files import left_out
@@ -101,7 +101,11 @@ def plan_boxes(build: BuildPlan, make: MakeStacks) -> None:
         if lang == first or {"box", "guide"} & build.design.language(lang).phrases.keys():
             steps.append(BoxStep(lang=lang, name="box" if lang == first else f"box-{lang}", plan=plan))
     steps = [step for step in steps if _is_free(build, step)]
-    if with_rules and "pdf" in build.settings.formats and not holds_booklet(plan.tray, build.settings.paper):
+    if (
+        with_rules
+        and "pdf" in build.settings.formats
+        and not holds_booklet(plan.tray, build.design, build.settings.paper)
+    ):
         steps += [
             LeafletStep(lang=lang, name=f"rules-{lang}-box", tray=plan.tray) for lang in build.languages
         ]

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from printkit.building.outputs.booklets import page_format
 from printkit.building.outputs.cutters import CricutImage, CutFile, cricut_images, cut_files
 from printkit.building.outputs.handwork import Effort, Method, effort, method_for
 from printkit.building.outputs.pack import FOLDER, Pack, stacks_in, stock_to_load
@@ -44,6 +45,7 @@ _STEP_TOOLS = {
     "finish_solid_nets": _FOLDING,
     "finish_tuckbox": _FOLDING,
     "finish_machine_tuckbox": _FOLDING,
+    "finish_trim": ["scissors"],
     "finish_booklet": ["stapler"],
     "finish_small": ["stapler"],
     "box_glue": _FOLDING,
@@ -245,7 +247,7 @@ def plan_copy(build: BuildPlan, lang: str, pack: Pack | None = None) -> CopyPlan
     steps = {
         "prepare": _preparing(at_home),
         "cut": _cutting(at_home),
-        "finish": _finishing(at_home),
+        "finish": _finishing(build, at_home),
         "box": _box_making(build, at_home),
     }
     return CopyPlan(build, lang, pack, batches, files, list(_planned_cuts(files)), steps)
@@ -378,10 +380,11 @@ def _shares_edges(batch: Batch) -> bool:
     return batch.stack is not None and batch.stack.sheets[0].form.grid.touching
 
 
-def _finishing(batches: Sequence[Batch]) -> list[WorkStep]:
+def _finishing(build: BuildPlan, batches: Sequence[Batch]) -> list[WorkStep]:
     pieces = _having(batches, "pieces")
     split = [batch for batch in batches if batch.is_split]
     tuck_boxes = _having(batches, "tuckbox")
+    is_trimmed = page_format(build.design, build.settings.paper).is_trimmed
     return [
         *_adding_backs(pieces),
         *_steps(
@@ -396,6 +399,7 @@ def _finishing(batches: Sequence[Batch]) -> list[WorkStep]:
             finish_tuckbox=[batch for batch in tuck_boxes if not batch.is_machine_cut],
             finish_machine_tuckbox=[batch for batch in tuck_boxes if batch.is_machine_cut],
         ),
+        *_steps(finish_trim=_having(batches, "booklet") if is_trimmed else []),
         *_binding(_having(batches, "booklet"), _having(batches, "leaflet")),
     ]
 

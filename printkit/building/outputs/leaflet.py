@@ -7,9 +7,10 @@ from functools import partial
 from msgspec.structs import replace
 
 from printkit.booklet.source import booklet_source
-from printkit.building.outputs.booklets import booklet_paper, source_values
+from printkit.building.outputs.booklets import page_format, source_values
 from printkit.building.stacks import Stack
 from printkit.core.errors import CheckFailed, InputError
+from printkit.design.model import Design
 from printkit.design.shapes.basic import rect_outline
 from printkit.faces.drawing import RenderContext
 from printkit.graphics.scene import Page
@@ -26,10 +27,10 @@ _MOST_PAGES = 48
 _NARROWEST = 60.0
 
 
-def holds_booklet(tray: Half, paper: Paper) -> bool:
+def holds_booklet(tray: Half, design: Design, paper: Paper) -> bool:
     """Does the full-sized booklet lie flat in it?"""
-    paper = booklet_paper(paper)
-    return paper.height / 2 + _PLAY <= tray.depth and paper.width + _PLAY <= tray.width
+    short, long = sorted(page_format(design, paper).size)
+    return short + _PLAY <= tray.depth and long + _PLAY <= tray.width
 
 
 def leaflet_stack(beside: RenderContext, tray: Half, options: SheetOptions, *, by_hand: bool) -> Stack | None:
@@ -40,7 +41,7 @@ def leaflet_stack(beside: RenderContext, tray: Half, options: SheetOptions, *, b
     from printkit.building.outputs.small_booklet import small_pages  # Markdown is slow to load.
 
     design, lang = beside.design, beside.lang
-    # An edition of its own, so that the booklet's findings are not made twice.
+    # A context of its own, so that the booklet's findings are not made twice.
     context = RenderContext(design, lang, beside.ink, beside=beside)
     options = replace(options, layout="tight", bleed=0.0, duplex="manual" if by_hand else "long")
     if options.marks in MACHINES:
@@ -59,14 +60,18 @@ def _page_sizes(tray: Half, options: SheetOptions) -> list[tuple[float, float]]:
     """Upright, and then on its side for a wide table. Two pages must fit the paper side by side."""
     short, long = sorted(work_area(options).box[2:])
     floor = (tray.depth - 2 * _PLAY, tray.width - 2 * _PLAY)
-    sizes = ((min(width, long // 2), min(height, short // 1)) for width, height in (floor, floor[::-1]))
-    return [size for size in dict.fromkeys(sizes) if min(size) >= _NARROWEST]
+    sizes = []
+    for width, height in (floor, floor[::-1]):
+        size = (min(width, long // 2), min(height, short // 1))
+        if min(size) >= _NARROWEST and size not in sizes:
+            sizes.append(size)
+    return sizes
 
 
 def _folded_sheets(sides: Sequence[Page]) -> list[Piece]:
     """The outermost first."""
     outline = rect_outline(sides[0].width, sides[0].height)
-    return [
-        Piece(str(number), 1, outline, True, partial(list, (front.nodes, back.nodes)))
-        for number, (front, back) in enumerate(zip(sides[::2], sides[1::2], strict=True), 1)
-    ]
+    pieces = []
+    for number, (front, back) in enumerate(zip(sides[::2], sides[1::2], strict=True), 1):
+        pieces.append(Piece(str(number), 1, outline, True, partial(list, (front.nodes, back.nodes))))
+    return pieces

@@ -19,6 +19,7 @@ FORMATS = {
     "png": ["face_images:write_faces"],
     "dxf": [_CUT_FILES],
     "tts": ["tabletop:write_tabletop"],
+    "html": ["booklets:write_web_pages"],
 }
 
 

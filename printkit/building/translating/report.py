@@ -17,6 +17,7 @@ from printkit.core import limits
 from printkit.core.errors import CheckFailed, Finding, Place, counted, shorten
 from printkit.core.templating.templates import is_template, template
 from printkit.design.model import Design
+from printkit.language.booklet_ids import MARKED_ID
 from printkit.language.catalogues import column_suffix
 from printkit.language.po_file import Entry, Marks, MessageBook, Pair, figures_in, po_name
 from printkit.language.sentences import Sentences, read_blocks, translate_markdown
@@ -117,7 +118,7 @@ def _sections(source: str) -> list[BookletSection]:
     sentences = Sentences(source, MessageBook(None, Marks()), "")
     sections = [BookletSection("the opening", 0, 1, [], Counter(), [], [])]
     for block in read_blocks(sentences):
-        words = " ".join(STAND_IN.sub("…", block.text).split())
+        words = " ".join(STAND_IN.sub("…", MARKED_ID.sub("", block.text)).split())
         if block.level:
             sections.append(
                 BookletSection(shorten(words, 40), block.level, block.line, [], Counter(), [], [])

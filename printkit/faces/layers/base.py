@@ -66,6 +66,7 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
     )
     stroke_width: Annotated[Length | None, about("The line's width. Default: 0.25mm.")] = None
     dash: Annotated[Lengths | None, about("Lengths of dashes and gaps, in turn.")] = None
+    name: Annotated[str | None, about("What a booklet's anatomy() calls this layer.")] = None
     allow: Annotated[
         list[str] | None, about("Codes of warnings that are accepted on purpose for this layer.")
     ] = None

@@ -62,6 +62,12 @@ def darkened(color: Color) -> Color:
     return BLACK if color.luminance > _LIGHTEST_TEXT else color
 
 
+class NamedLayer(Group, frozen=True, eq=False):
+    """The nodes of a layer that has a `name`. They are marked so only for a booklet that points at them."""
+
+    name: str = ""
+
+
 # How far a layer's nodes reach.
 
 

@@ -15,7 +15,7 @@ from printkit.design.components import Component
 from printkit.faces.layers import positions
 from printkit.faces.layers.definitions import LETTERING, LayerBook, WrittenLayer, has_template
 from printkit.faces.layers.effects import cast_shadow
-from printkit.faces.layers.frames import Frame
+from printkit.faces.layers.frames import Frame, NamedLayer
 from printkit.faces.layers.reader import ItemError, LayerReader, cache_key, value_key
 from printkit.faces.layers.repeats import Repeats
 from printkit.faces.layers.results import Drawing, LayerResult, RenderCache
@@ -276,7 +276,10 @@ class LayerPainter:
             group = Group(tuple(nodes))
             readable_groups.add(group)
             nodes = [group]
-        return shadow + self._turned_and_faded(nodes)
+        nodes = self._turned_and_faded(nodes)
+        if layer.context.marks_named_layers and "name" in layer.given:
+            nodes = [NamedLayer(tuple(nodes), name=layer.given["name"].value)]
+        return shadow + nodes
 
     def _turned_and_faded(self, nodes: list[Node]) -> list[Node]:
         layer = self._layer

@@ -69,7 +69,7 @@ class LayerReader:
         self.raw: dict[str, Any] = {}
         self.names: dict[str, frozenset[str]] = {}
         for key in keys:
-            if key not in ("type", "allow", "layers"):
+            if key not in ("type", "name", "allow", "layers"):
                 self._add_key(key)
 
         self.scope: Scope = context.scope

@@ -8,7 +8,8 @@ from printkit.faces.proofing.findings import allow_lists
 
 CODES = """
 art-hidden art-left-out
-backs-off-paper bare-bleed booklet-differs booklet-fault booklet-markup booklet-paper
+backs-off-paper bare-bleed booklet-differs booklet-fault booklet-legend booklet-markup
+booklet-paper booklet-reference
 borrowed-letters box-left-out
 card-larger-than-cell card-never-fits cells-overlap code-page colours-alike cricut-sizes
 date-format does-not-fit doubtful-row

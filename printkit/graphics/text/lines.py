@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
 
 from msgspec import Struct, structs
 
@@ -57,6 +58,7 @@ class Pen(Struct, frozen=True, cache_hash=True):
     underline: bool = False
     icon: str | None = None
     lacking: Font | None = None
+    link: int = 0
 
 
 class Fragment(Struct, frozen=True, gc=False):
@@ -137,6 +139,22 @@ class Block(Struct, frozen=True, gc=False):
     def icons(self, x: float, y: float) -> list[tuple[str, Box]]:
         """Each icon's name and box."""
         return [(pen.icon, box) for pen, box in self.ornaments(x, y) if pen.icon]
+
+    def links(self, x: float, y: float) -> list[tuple[int, Box]]:
+        """The number and the box of each stretch of a line that is part of a link."""
+        if not any(pen.link for pen in self.pens):
+            return []
+        found = []
+        scale = self.size / EM
+        for line in self.lines:
+            left = x + (self.measure - line.advance * scale) * self.lean
+            for link, fragments in groupby(line.fragments, lambda fragment: fragment.pen.link):
+                width = sum(fragment.advance for fragment in fragments) * scale
+                if link:
+                    found.append((link, (left, y, width, self.pitch * line.scale)))
+                left += width
+            y += self.pitch * line.scale
+        return found
 
     def ornaments(self, x: float, y: float) -> list[tuple[Pen, Box]]:
         """The boxes of icons, and of bars under words. An icon is as tall as its type, and level with it."""

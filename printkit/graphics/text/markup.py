@@ -42,6 +42,8 @@ class Span(Struct, frozen=True):
     icon: str | None = None
     aspect: float = 1.0
     style: WordStyle = _UNSTYLED
+    # A number above 0 marks words whose place `Block.links` is to tell.
+    link: int = 0
 
 
 ICON_NAME = r"\w[\w/-]{0,99}"

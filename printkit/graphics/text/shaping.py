@@ -34,6 +34,7 @@ class CharacterStyle(Struct, frozen=True, cache_hash=True):
     underline: bool = False
     icon: str | None = None
     aspect: float = 1.0
+    link: int = 0
 
 
 class _ThreadBuffer(threading.local):
@@ -206,6 +207,7 @@ class WordCache(dict[str, ShapedWord]):
             style.scale,
             style.underline,
             style.icon,
+            link=style.link,
         )
         self.fragments = lru_cache(maxsize=CACHED_WORDS)(self._fragments)
 

@@ -241,6 +241,7 @@ def _character_style(span: Span, base: CharacterStyle) -> CharacterStyle:
         underline=bool(style.underline),
         icon=span.icon,
         aspect=span.aspect,
+        link=span.link,
     )
 
 

@@ -25,7 +25,8 @@ def boxing(guide: Wording, diagrams: Diagrams) -> Iterator[Block]:
     joins = len(box.tray.apart + box.lid.apart)
     items: list[tuple[Block, ...]] = [(words(say(step.action, n=joins)),) for step in plan.steps["box"]]
     contents = list(_contents(guide, box))
-    rules = plan.having("booklet" if holds_booklet(box.tray, guide.build.settings.paper) else "leaflet")
+    is_whole = holds_booklet(box.tray, guide.build.design, guide.build.settings.paper)
+    rules = plan.having("booklet" if is_whole else "leaflet")
     if rules:
         contents.append(say("box_rules", files=guide.named(rules)))
     items.append((words(say("box_fill")), *bullets(contents)))

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from printkit.booklet.blocks import Block, Heading, Paragraph
-from printkit.booklet.column import Column, load_theme
+from printkit.booklet.column import Column
 from printkit.booklet.flow import flow
 from printkit.booklet.pagination import Slice, natural_height, paginate, placed, stack
+from printkit.booklet.theme import load_theme
 from printkit.building.outputs.copy_plan import CopyPlan, plan_copy
 from printkit.building.outputs.guide.boxing import boxing
 from printkit.building.outputs.guide.cutting import cutting

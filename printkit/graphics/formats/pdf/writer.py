@@ -71,6 +71,7 @@ def write_pdf(
     lang: str = "en",
     rtl: bool = False,
     bookmarks: Sequence[tuple[str, int, int]] = (),
+    links: Sequence[tuple[int, Box, int]] = (),
     duplex: str = "none",
     image_dpi: float | None = None,
     on_bitmap: Callable[[int], None] = lambda size: None,
@@ -81,10 +82,11 @@ def write_pdf(
     `on_bitmap` is told the bytes of each one that is stored. `duplex` is the edge that a printer is to
     flip on, `long` or `short`. With `manual`, the pages come as front and back in turn, and the file has
     all the fronts and then all the backs.
+    A link is a page's index, an area of that page, and the index of the page to which it leads.
     """
     document = PdfObjects(file)
     tree = document.reserve()
-    written = _add_pages(document, tree, pages, image_dpi, on_bitmap)
+    written = _add_pages(document, tree, pages, image_dpi, on_bitmap, links)
     _finish(document, tree, written, title=title, lang=lang, rtl=rtl, bookmarks=bookmarks, duplex=duplex)
     return len(written)
 
@@ -116,11 +118,14 @@ def _add_pages(
     pages: Iterable[Page],
     image_dpi: float | None,
     on_bitmap: Callable[[int], None],
+    links: Sequence[tuple[int, Box, int]] = (),
 ) -> list[str]:
     """Add the pages with their fonts and pictures, and give the references to the pages."""
     painter = Painter(document, on_bitmap)
     resources = document.reserve()
-    written = []
+    written: list[str] = []
+    # A link may lead to a later page, so each is only reserved until all pages are there.
+    reserved: list[tuple[str, str, int]] = []
     for page in pages:
         nodes = capped(page.nodes, image_dpi) if image_dpi else page.nodes
         height = round(page.height * _POINTS, 3)
@@ -138,7 +143,17 @@ def _add_pages(
         if painter.resources.translucent:
             # Without this, some viewers blend in CMYK and shift the colours of the whole page.
             entries["Group"] = "<</S/Transparency/CS/DeviceRGB>>"
+        own_links = []
+        for index, area, target in links:
+            if index == len(written):
+                own_links.append(document.reserve())
+                reserved.append((own_links[-1], _rectangle(area, page), target))
+        if own_links:
+            entries["Annots"] = f"[{' '.join(own_links)}]"
         written.append(document.add(entries))
+    for reference, rectangle, target in reserved:
+        link = {"Type": "/Annot", "Subtype": "/Link", "Rect": rectangle, "Border": "[0 0 0]"}
+        document.fill(reference, {**link, "Dest": f"[{written[target]}/Fit]"})
     if not written:
         raise ValueError("a PDF needs at least one page.")
     painter.lettering.embed_fonts()
