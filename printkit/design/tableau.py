@@ -26,8 +26,9 @@ class Mark(Struct, frozen=True):
     """A note drawn over the pieces.
 
     `ring` circles its one point at `size` mm radius; `line` and `arrow` run through their points;
-    `frame` joins them in a loop; `badge` is a tick or a cross by `tone`, `size` mm in radius;
+    `frame` joins them in a loop; `badge` is a disc of `size` mm radius, with a tick or a cross by `tone`;
     `label` centres `text`, `size` mm high, with its digits in the reader's language.
+    A badge shows `text` in place of its sign, and the other marks on a small plate.
     """
 
     kind: Literal["ring", "line", "arrow", "frame", "badge", "label"]

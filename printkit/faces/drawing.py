@@ -257,9 +257,9 @@ class Faces:
         """The copies that may look different: all of them, or just the first."""
         return range(1, item.copies + 1 if self.differ_by_copy else 2)
 
-    def draw(self, item: Item, side: str = "front", copy: int = 1, face: Any = None) -> Face:
-        """One face. For a die, `face` is the value that it shows."""
-        return self._draw_side(side, [(item, copy)], face)[0]
+    def draw(self, item: Item, side: str = "front", copy: int = 1, die_value: Any = None) -> Face:
+        """One face of one piece."""
+        return self._draw_side(side, [(item, copy)], die_value)[0]
 
     def draw_all(self, item: Item, copy: int = 1) -> Sequence[Face]:
         """The sides of a die; or the front, and the back if there is one."""

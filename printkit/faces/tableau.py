@@ -1,7 +1,6 @@
-"""Pieces on a table → a picture, made of the very faces that are printed."""
+"""Draws pieces on a table as one picture, made of the very faces that are printed, with marks over them."""
 
 import math
-from itertools import pairwise
 from typing import NamedTuple
 
 from printkit.core.colors import BLACK, WHITE, Color
@@ -10,15 +9,20 @@ from printkit.design.model import Design
 from printkit.design.shapes.outline import Outline
 from printkit.design.tableau import Mark, Placed, Tableau
 from printkit.faces.drawing import RenderContext
-from printkit.graphics import geometry
-from printkit.graphics.geometry import Point
+from printkit.graphics import geometry, polygons
+from printkit.graphics.geometry import Path, Point
 from printkit.graphics.scene import Group, Node, Page, Shape, Stroke, Text
+from printkit.graphics.text.lines import Block
 from printkit.graphics.text.typesetter import TextStyle
 
 _TONES = {"plain": Color(34, 38, 46), "good": Color(0, 128, 84), "bad": Color(204, 30, 60)}
 _EDGE = Color(60, 60, 64)
 _FADED = 0.62
 _PAGE_MARGIN = 10.0
+_THINNEST_LINE = 0.7
+# The lines of a badge's sign, in radii from its centre.
+_TICK = [[(-0.45, 0.03), (-0.12, 0.36), (0.46, -0.32)]]
+_CROSS = [[(-0.35, -0.35), (0.35, 0.35)], [(0.35, -0.35), (-0.35, 0.35)]]
 
 
 class Figure(NamedTuple):
@@ -29,9 +33,16 @@ class Figure(NamedTuple):
     height: float
 
 
+class _DrawnMark(NamedTuple):
+    nodes: list[Node]
+    # Points that the picture must hold.
+    corners: list[Point]
+
+
 def draw_tableau(context: RenderContext, tableau: Tableau) -> Figure:
+    """The pieces, bottom first, and then the marks."""
     nodes: list[Node] = []
-    reach: list[Point] = []
+    corners: list[Point] = []
     for placed in tableau.pieces:
         piece, outline = _piece(context, placed)
         matrix = geometry.chain(
@@ -40,20 +51,28 @@ def draw_tableau(context: RenderContext, tableau: Tableau) -> Figure:
             geometry.rotation(placed.turn),
             geometry.translation(placed.x, placed.y),
         )
-        veil = [Shape(outline.inset(-0.3), WHITE, fill_opacity=_FADED)] if placed.faded else []
-        nodes.append(Group((piece, *veil), matrix))
-        reach += geometry.moved((point for part in outline.parts for point in part), matrix)
+        children = [piece]
+        if placed.faded:
+            children.append(Shape(outline.inset(-0.3), WHITE, fill_opacity=_FADED))
+        nodes.append(Group(tuple(children), matrix))
+        for part in outline.parts:
+            corners += geometry.moved(part, matrix)
+
     # Lines grow with the picture, which a page will shrink.
-    weight = max(0.7, max(geometry.bounds(reach)[2:]) / 110) if reach else 0.7
+    line_width = _THINNEST_LINE
+    if corners:
+        line_width = max(line_width, max(geometry.bounds(corners)[2:]) / 110)
     for mark in tableau.marks:
-        drawn, across, down = _mark(context, mark, weight)
-        nodes += drawn
-        reach += [(x + side * across, y + side * down) for x, y in mark.points for side in (-1, 1)]
-    left, top, width, height = geometry.bounds(reach or [(0, 0)])
+        drawn = _mark(context, mark, line_width)
+        nodes += drawn.nodes
+        corners += drawn.corners
+
+    left, top, width, height = geometry.bounds(corners or [(0, 0)])
     return Figure(Group(tuple(nodes), geometry.translation(0.5 - left, 0.5 - top)), width + 1, height + 1)
 
 
 def tableau_page(design: Design, tableau: Tableau, lang: str) -> Page:
+    """A page that holds just that picture."""
     context = RenderContext(design, lang)
     node, width, height = draw_tableau(context, tableau)
     fail_on_errors(context.findings)
@@ -62,82 +81,134 @@ def tableau_page(design: Design, tableau: Tableau, lang: str) -> Page:
 
 
 def sample_tableau(design: Design, component_name: str, most: int = 3) -> Tableau:
-    """A few pieces in a row, picked evenly from the component."""
+    """A few pieces in a row, picked evenly from the component's items, or from a die's values."""
     component = design.component(component_name)
     shape, items = component.shape, component.items
     if not items:
         return Tableau(())
-    choices = [
-        (item, face) for item in (items[:1] if shape.faces else items) for face in shape.faces or [None]
-    ]
+    choices: list[tuple[str, int | str | None]]
+    if shape.faces:
+        choices = [(items[0].id, value) for value in shape.faces]
+    else:
+        choices = [(item.id, None) for item in items]
     count = min(most, len(choices))
-    picked = [choices[round(step * (len(choices) - 1) / max(count - 1, 1))] for step in range(count)]
     pitch = shape.width * 1.08
-    return Tableau(
-        tuple(
-            Placed(component.name, item.id, step * pitch, 0, face=face)
-            for step, (item, face) in enumerate(picked)
-        )
-    )
+    pieces = []
+    for step in range(count):
+        item_id, die_value = choices[round(step * (len(choices) - 1) / max(count - 1, 1))]
+        pieces.append(Placed(component.name, item_id, step * pitch, 0, face=die_value))
+    return Tableau(tuple(pieces))
 
 
 def _piece(context: RenderContext, placed: Placed) -> tuple[Node, Outline]:
     faces = context.faces(placed.component)
-    component, shape = faces.component, faces.component.shape
     key = (placed.component, placed.item, placed.side, placed.face)
-    if key not in context.cut_out:
-        items = {item.id: item for item in component.items}
-        if placed.item not in items:
-            raise InputError(
-                component.place, f'there is no item "{placed.item}". {suggest(placed.item, items)}'
-            )
-        outline = (shape.turned_over() if placed.side == "back" else shape).shown_outline
-        face = shape.sides(False)[0].face if placed.face is None else placed.face
-        art = Group(faces.draw(items[placed.item], placed.side, face=face), clip=outline.path)
-        edge = Stroke(_EDGE, min(0.15 + shape.size / 250, 0.5), join="round")
-        piece = Group((Shape(outline.path, WHITE), art, Shape(outline.path, None, edge)), shared=True)
-        context.cut_out[key] = piece, outline
-    return context.cut_out[key]
+    if key in context.cut_out:
+        return context.cut_out[key]
+
+    component, shape = faces.component, faces.component.shape
+    items = {item.id: item for item in component.items}
+    if placed.item not in items:
+        raise InputError(component.place, f'there is no item "{placed.item}". {suggest(placed.item, items)}')
+    outline = shape.turned_over().shown_outline if placed.side == "back" else shape.shown_outline
+    die_value = shape.sides(False)[0].face if placed.face is None else placed.face
+    art = Group(faces.draw(items[placed.item], placed.side, die_value=die_value), clip=outline.path)
+    edge = Stroke(_EDGE, min(0.15 + shape.size / 250, 0.5), join="round")
+    piece = Group((Shape(outline.path, WHITE), art, Shape(outline.path, None, edge)), shared=True)
+    context.cut_out[key] = piece, outline
+    return piece, outline
 
 
-def _mark(context: RenderContext, mark: Mark, weight: float) -> tuple[list[Node], float, float]:
-    """The mark's nodes, and how far they reach across and down from its points."""
-    color, (x, y), size = _TONES[mark.tone], mark.points[0], mark.size
+def _mark(context: RenderContext, mark: Mark, line_width: float) -> _DrawnMark:
     if mark.kind == "label":
-        style = TextStyle(
-            size=size, color=BLACK if mark.tone == "plain" else color, bold=True, align="center"
-        )
-        block = context.typesetter.block(context.language.localize(mark.text), style, None)
-        return (
-            [Text(block.runs(x - block.width / 2, y - block.height / 2))],
-            block.width / 2,
-            block.height / 2,
-        )
+        return _label(context, mark)
     if mark.kind == "badge":
-        tick = [[(-0.45, 0.03), (-0.12, 0.36), (0.46, -0.32)]]
-        cross = [[(-0.35, -0.35), (0.35, 0.35)], [(0.35, -0.35), (-0.35, 0.35)]]
-        lines = (
-            geometry.moved(line, (size, 0, 0, size, x, y)) for line in (cross if mark.tone == "bad" else tick)
-        )
-        sign = tuple(segment for line in lines for segment in geometry.line_path(line))
-        disc = Shape(geometry.circle_path(x, y, size), color, Stroke(WHITE, size / 7))
-        return [disc, Shape(sign, None, Stroke(WHITE, size / 4.5, "round", "round"))], size * 1.1, size * 1.1
-    reach = 2 * weight
+        return _badge(context, mark)
+
+    margin = 2 * line_width
+    x, y = mark.points[0]
+    # Its text goes where it hides least of what is marked.
     if mark.kind == "ring":
-        path, reach = geometry.circle_path(x, y, size), size + reach
+        path = geometry.circle_path(x, y, mark.size)
+        margin += mark.size
+        text_at = (x, y - mark.size)
     elif mark.kind == "frame":
         path = geometry.polygon_path(mark.points)
+        text_at = polygons.midpoint((mark.points[0], mark.points[1]))
+    elif mark.kind == "arrow":
+        path = geometry.line_path(mark.points) + _arrow_head(mark.points[-2], mark.points[-1], line_width)
+        margin = 5 * line_width
+        text_at = (x, y)
     else:
         path = geometry.line_path(mark.points)
-    if mark.kind == "arrow":
-        (x0, y0), (x1, y1) = list(pairwise(mark.points))[-1]
-        aim = geometry.chain(
-            geometry.rotation(math.degrees(math.atan2(y1 - y0, x1 - x0))), geometry.translation(x1, y1)
-        )
-        path += geometry.line_path(
-            geometry.moved([(-4 * weight, -3 * weight), (0, 0), (-4 * weight, 3 * weight)], aim)
-        )
-        reach = 5 * weight
+        text_at = polygons.midpoint((mark.points[0], mark.points[1]))
+
     # A white rim keeps the line clear on any art.
-    pens = (Stroke(WHITE, 2.6 * weight, "round", "round"), Stroke(color, 1.5 * weight, "round", "round"))
-    return [Shape(path, None, pen) for pen in pens], reach, reach
+    nodes: list[Node] = [
+        Shape(path, None, Stroke(WHITE, 2.6 * line_width, "round", "round")),
+        Shape(path, None, Stroke(_TONES[mark.tone], 1.5 * line_width, "round", "round")),
+    ]
+    corners = _corners_around(mark.points, margin, margin)
+    if mark.text:
+        tag = _tag(context, mark, text_at, 6 * line_width)
+        nodes += tag.nodes
+        corners += tag.corners
+    return _DrawnMark(nodes, corners)
+
+
+def _label(context: RenderContext, mark: Mark) -> _DrawnMark:
+    color = BLACK if mark.tone == "plain" else _TONES[mark.tone]
+    block = _words(context, mark, mark.size, color)
+    corners = _corners_around(mark.points, block.width / 2, block.height / 2)
+    return _DrawnMark([_centred(block, mark.points[0])], corners)
+
+
+def _badge(context: RenderContext, mark: Mark) -> _DrawnMark:
+    """A disc with the mark's text, or else with a tick or a cross."""
+    radius = mark.size
+    x, y = mark.points[0]
+    disc = Shape(geometry.circle_path(x, y, radius), _TONES[mark.tone], Stroke(WHITE, radius / 7))
+    corners = _corners_around(mark.points, radius * 1.1, radius * 1.1)
+    if mark.text:
+        block = _words(context, mark, 1.2 * radius, WHITE)
+        diagonal = math.hypot(block.width, block.height)
+        if diagonal > 1.8 * radius:
+            block = _words(context, mark, block.size * 1.8 * radius / diagonal, WHITE)
+        return _DrawnMark([disc, _centred(block, (x, y))], corners)
+    sign: Path = ()
+    for line in _CROSS if mark.tone == "bad" else _TICK:
+        sign += geometry.line_path(geometry.moved(line, (radius, 0, 0, radius, x, y)))
+    return _DrawnMark([disc, Shape(sign, None, Stroke(WHITE, radius / 4.5, "round", "round"))], corners)
+
+
+def _tag(context: RenderContext, mark: Mark, at: Point, size: float) -> _DrawnMark:
+    """The mark's text on a small plate of its colour."""
+    block = _words(context, mark, size, WHITE)
+    height = block.height + 0.2 * size
+    width = max(block.width + 0.7 * size, height)
+    box = (at[0] - width / 2, at[1] - height / 2, width, height)
+    plate = Shape(geometry.rect_path(box, 0.7 * size), _TONES[mark.tone], Stroke(WHITE, size / 10))
+    return _DrawnMark([plate, _centred(block, at)], geometry.box_corners(box))
+
+
+def _arrow_head(start: Point, tip: Point, line_width: float) -> Path:
+    angle = math.degrees(math.atan2(tip[1] - start[1], tip[0] - start[0]))
+    onto_tip = geometry.chain(geometry.rotation(angle), geometry.translation(*tip))
+    barbs = [(-4 * line_width, -3 * line_width), (0, 0), (-4 * line_width, 3 * line_width)]
+    return geometry.line_path(geometry.moved(barbs, onto_tip))
+
+
+def _words(context: RenderContext, mark: Mark, size: float, color: Color) -> Block:
+    style = TextStyle(size=size, color=color, bold=True, align="center")
+    return context.typesetter.block(context.language.localize(mark.text), style, None)
+
+
+def _centred(block: Block, at: Point) -> Text:
+    return Text(block.runs(at[0] - block.width / 2, at[1] - block.height / 2))
+
+
+def _corners_around(points: tuple[Point, ...], across: float, down: float) -> list[Point]:
+    corners = []
+    for x, y in points:
+        corners += [(x - across, y - down), (x + across, y + down)]
+    return corners

@@ -116,7 +116,7 @@ def sticker_pieces(faces: Faces, sticker: Sticker) -> list[Piece]:
 
 
 def _sticker(faces: Faces, item: Item, copy: int, face: object, sticker: Sticker) -> list[Face]:
-    return [(Group(faces.draw(item, copy=min(copy, item.copies), face=face), sticker.matrix),)]
+    return [(Group(faces.draw(item, copy=min(copy, item.copies), die_value=face), sticker.matrix),)]
 
 
 def net_pieces(faces: Faces, net: FoldingNet) -> list[Piece]:

@@ -258,6 +258,7 @@ class TextFrame:
             line_height=layer.get("line_height", _line_height, 1.2),
             hyphenate=layer.get("hyphenate", units.flag, False),
             lists=lists,
+            letter_spacing=layer.get("letter_spacing", lambda value: _letter_spacing(value, self._size), 0),
         )
 
     def draw(self) -> list[Node]:
@@ -409,6 +410,20 @@ def _unbreakable(block: Block) -> str:
             "words apart: type a space or a zero-width space (U+200B) where a line may end. "
         )
     return f'"{shorten(widest.replace(ICON, _MISSING_SIGN), 30)}" is too wide, and has no place to break. '
+
+
+def _letter_spacing(value: Any, size: float) -> int:
+    """In thousandths of the type size, so that it shrinks with the text."""
+    text = str(value).strip().lower()
+    if text == "normal":
+        return 0
+    if text.endswith("em"):
+        share = units.number(text.removesuffix("em"))
+    else:
+        share = units.length(units.share_of(value, size), "pt") / size
+    if not -0.2 <= share <= 5:
+        raise ValueError('give from -0.2 to 5 times the type size, such as "0.1em" or "1pt".')
+    return round(share * EM)
 
 
 def _line_height(value: Any) -> float:

@@ -45,7 +45,8 @@ def bend(block: Block, radius: float, across: float, down: float | None) -> Curv
     letters = []
     fits = True
     for line in block.lines:
-        if not has_right_to_left_letters(line.text):
+        is_joined = has_right_to_left_letters(line.text)
+        if not is_joined:
             lift = block.size * _LETTERS_MEET
         elif side > 0:
             lift = block.size * _STROKE_TOP
@@ -66,7 +67,9 @@ def bend(block: Block, radius: float, across: float, down: float | None) -> Curv
             angle += 2 * half
         for fragment, start, half in spread:
             letter = block.holding((Line("", (fragment,), fragment.advance, line.scale),))
-            onto = translation(-letter.width / 2, -level - side * reach * math.cos(half))
+            # A letter's width includes the spacing after it, but it should stand upright in the middle.
+            spacing = 0 if is_joined else fragment.pen.spacing * scale
+            onto = translation((spacing - letter.width) / 2, -level - side * reach * math.cos(half))
             turn = rotation(side * math.degrees(start + half - angle * across))
             letters.append((structs.replace(letter, measure=letter.width), chain(onto, turn)))
         top += block.pitch * line.scale

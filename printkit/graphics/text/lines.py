@@ -50,6 +50,7 @@ class Pen(Struct, frozen=True, cache_hash=True):
     """How part of a line is drawn. `scale` is its share of the block's size, and no `color` is the block's.
 
     `lacking` is the design's own font that was asked for, if `font` only stands in for it.
+    `spacing` is the letter spacing, in thousandths of the block's size. Advances include it.
     """
 
     font: Font
@@ -59,6 +60,7 @@ class Pen(Struct, frozen=True, cache_hash=True):
     icon: str | None = None
     lacking: Font | None = None
     link: int = 0
+    spacing: int = 0
 
 
 class Fragment(Struct, frozen=True, gc=False):
@@ -171,7 +173,7 @@ class Block(Struct, frozen=True, gc=False):
                     margin = ICON_MARGIN * size / EM
                     top = y + (row + line.scale / 2) * self.pitch - size / 2
                     top += (line.scale - pen.scale) * (self.baseline - self.pitch / 2)
-                    found.append((pen, (left + margin, top, width - 2 * margin, size)))
+                    found.append((pen, (left + margin, top, width - 2 * margin - pen.spacing * scale, size)))
                 elif pen.underline:
                     base = y + row * self.pitch + self.baseline * line.scale
                     found.append((pen, bar(left, base, width, self.size * pen.scale)))

@@ -21,10 +21,19 @@ INVISIBLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b\u200e\u200f\u202a-\u202e"
     "\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
 )
+_NO_LIGATURES = {"liga": False, "clig": False}
+# Scripts whose letters touch, by how their characters' Unicode names begin.
+_JOINED_SCRIPTS = (
+    *("ARABIC", "SYRIAC", "NKO", "MANDAIC", "MONGOLIAN", "ADLAM", "HANIFI", "PHAGS"),
+    *("DEVANAGARI", "BENGALI", "GURMUKHI"),
+)
 
 
 class CharacterStyle(Struct, frozen=True, cache_hash=True):
-    """All that decides how a character is drawn. An `icon` is `aspect` times as wide as it is tall."""
+    """All that decides how a character is drawn. An `icon` is `aspect` times as wide as it is tall.
+
+    `spacing` follows each letter, in thousandths of the block's size.
+    """
 
     font: str | None = None
     bold: bool = False
@@ -35,6 +44,7 @@ class CharacterStyle(Struct, frozen=True, cache_hash=True):
     icon: str | None = None
     aspect: float = 1.0
     link: int = 0
+    spacing: int = 0
 
 
 class _ThreadBuffer(threading.local):
@@ -113,7 +123,9 @@ def _split_letters(text: str, fonts: FontLibrary, style: CharacterStyle) -> list
     return parts
 
 
-def shape(font: Font, text: str, lang: str, rtl: bool, before: str = "", after: str = "") -> tuple[str, int]:
+def shape(
+    font: Font, text: str, lang: str, rtl: bool, before: str = "", after: str = "", *, ligatures: bool = True
+) -> tuple[str, int]:
     """The glyphs' codes from left to right, and their advance. Letters join with `before` and `after`."""
     if not text:
         return "", 0
@@ -124,7 +136,7 @@ def shape(font: Font, text: str, lang: str, rtl: bool, before: str = "", after: 
     buffer.direction = "rtl" if rtl else "ltr"
     buffer.language = lang
     buffer.guess_segment_properties()
-    hb.shape(font.shaper, buffer)
+    hb.shape(font.shaper, buffer, None if ligatures else _NO_LIGATURES)
     # By the character at which each cluster starts, from left to right.
     clusters: dict[int, tuple[Any, ...]] = {}
     advance = 0
@@ -165,6 +177,32 @@ def _new_codes(font: Font, text: str, rtl: bool, placed: tuple[Any, ...]) -> str
             width = font.shaper.get_glyph_h_advance(glyph)
         codes.append(font.code(Glyph(glyph, own, width, advance, dx, dy)))
     return "".join(codes)
+
+
+def _is_joined(text: str) -> bool:
+    """Whether spacing would tear its letters apart, or a vowel sign from its letter."""
+    for character in text:
+        if unicodedata.category(character) == "Mc":
+            return True
+        if character.isalpha() and unicodedata.name(character, "").startswith(_JOINED_SCRIPTS):
+            return True
+    return False
+
+
+def _spaced(font: Font, codes: str, spacing: int, *, rtl: bool, only_last: bool) -> tuple[str, int]:
+    """The glyphs with room on the right of each letter, or of just the last, and their new advance."""
+    glyphs = list(font.decode(codes))
+    letters = [index for index, glyph in enumerate(glyphs) if glyph.advance]
+    spaced = set(letters[-1:] if only_last else letters)
+    shift = 0
+    for index, glyph in enumerate(glyphs):
+        if index in spaced:
+            glyphs[index] = glyph._replace(advance=glyph.advance + spacing)
+            shift = spacing
+        elif not glyph.advance and not rtl:
+            # This mark follows its letter, and is placed from where that letter's advance ends.
+            glyphs[index] = glyph._replace(dx=glyph.dx - shift)
+    return "".join(map(font.code, glyphs)), sum(glyph.advance for glyph in glyphs)
 
 
 # Words shaped in one style and direction, and remembered.
@@ -208,6 +246,7 @@ class WordCache(dict[str, ShapedWord]):
             style.underline,
             style.icon,
             link=style.link,
+            spacing=style.spacing,
         )
         self.fragments = lru_cache(maxsize=CACHED_WORDS)(self._fragments)
 
@@ -221,7 +260,7 @@ class WordCache(dict[str, ShapedWord]):
         """Part of a word. Its letters join with those `before` and `after` it."""
         style, asked = self._style, self.pen.font
         if style.icon:
-            advance = (style.aspect * EM + 2 * ICON_MARGIN) * style.scale
+            advance = (style.aspect * EM + 2 * ICON_MARGIN) * style.scale + style.spacing
             return [Fragment(self.pen, "", advance, self.level)] * len(text)
         parts = split_by_font(text, self._fonts, style)
         text = "".join([part for _, part in parts])
@@ -229,13 +268,29 @@ class WordCache(dict[str, ShapedWord]):
         for font, part in parts:
             preceding = (before + text[:done])[-CONTEXT:]
             following = (text[done + len(part) :] + after)[:CONTEXT]
-            glyphs, width = shape(font, part, self._lang, self.level % 2 == 1, preceding, following)
+            if style.spacing:
+                glyphs, width = self._shape_spaced(font, part, preceding, following)
+            else:
+                glyphs, width = shape(font, part, self._lang, self.level % 2 == 1, preceding, following)
             pen = self.pen
             if font is not asked:
                 pen = structs.replace(pen, font=font, lacking=asked if asked.file else None)
             fragments.append(Fragment(pen, glyphs, width * style.scale, self.level, part.isspace()))
             done += len(part)
         return fragments
+
+    def _shape_spaced(self, font: Font, text: str, before: str, after: str) -> tuple[str, int]:
+        """As `shape`, with letter spacing. Joined letters get it only where their word ends."""
+        rtl = self.level % 2 == 1
+        is_joined = _is_joined(text)
+        # An emoji may be a ligature of several characters.
+        ligatures = is_joined or font.has_color
+        codes, advance = shape(font, text, self._lang, rtl, before, after, ligatures=ligatures)
+        on_the_right = before if rtl else after
+        if is_joined and _is_joined(on_the_right):
+            return codes, advance
+        spacing = round(self._style.spacing / self._style.scale)
+        return _spaced(font, codes, spacing, rtl=rtl, only_last=is_joined)
 
 
 class WordCaches(dict[tuple[CharacterStyle, int], WordCache]):

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from printkit.core.colors import BLACK, Color
 from printkit.graphics.text.font import EM
@@ -40,7 +40,8 @@ _Stretches = list[tuple[int, CharacterStyle]]
 class TextStyle(Struct, frozen=True, cache_hash=True):
     """`align` is start, center, end or justify. `line_height` is a multiple of `size`.
 
-    With `lists`, a line that starts with "- " hangs from a bullet.
+    With `lists`, a line that starts with "- " hangs from a bullet. `letter_spacing` is added between
+    letters that are not joined, in thousandths of `size`.
     """
 
     size: float
@@ -52,6 +53,7 @@ class TextStyle(Struct, frozen=True, cache_hash=True):
     line_height: float = 1.2
     hyphenate: bool = False
     lists: bool = False
+    letter_spacing: int = 0
 
 
 class _FontSetup(Struct, frozen=True, eq=False):
@@ -125,22 +127,31 @@ class Typesetter:
         return self._replacements[found[0]]
 
     def _new_setup(
-        self, name: str | None, bold: bool, italic: bool, hyphenate: bool, justify: bool, lists: bool
+        self,
+        name: str | None,
+        bold: bool,
+        italic: bool,
+        hyphenate: bool,
+        justify: bool,
+        lists: bool,
+        spacing: int,
     ) -> _FontSetup:
         font = self.fonts.font(name, bold, italic)
-        character_style = CharacterStyle(name, bold, italic)
+        character_style = CharacterStyle(name, bold, italic, spacing=spacing)
         hyphenation = self.language.hyphenation if hyphenate else ""
         samples = "H1"
         if not self.language.digits.isascii():
             samples = self.language.digits[1] + samples
         plain = None
-        if not (self._rtl or hyphenation or justify or lists) and font.covers(" "):
+        if not (self._rtl or hyphenation or justify or lists or spacing) and font.covers(" "):
             plain = PlainWords(self._word_caches[character_style, 0], self._lang)
         return _FontSetup(character_style, font.middle(samples), hyphenation, lists, plain)
 
     def _shape(self, text: str | Sequence[Span], style: TextStyle) -> _Shaped:
         justify = style.align == "justify"
-        setup = self._setup(style.font, style.bold, style.italic, style.hyphenate, justify, style.lists)
+        setup = self._setup(
+            style.font, style.bold, style.italic, style.hyphenate, justify, style.lists, style.letter_spacing
+        )
         if not isinstance(text, str):
             has_markup = len(text) != 1 or text[0] != Span(text[0].text)
             if has_markup:
@@ -199,7 +210,9 @@ class Typesetter:
         room = math.inf if width is None else (width + TOLERANCE / 2) / scale
         lines: list[Line] = []
         for paragraph in shaped.paragraphs:
-            lines += paragraph.lines(room, style.align == "justify")
+            lines += paragraph.lines(room + style.letter_spacing, style.align == "justify")
+        if style.letter_spacing:
+            lines = [_without_last_spacing(line, style.letter_spacing) for line in lines]
         widest = rows = 0.0
         pens: dict[Pen, None] = {}
         for line in lines:
@@ -227,6 +240,13 @@ class Typesetter:
         )
 
 
+def _without_last_spacing(line: Line, spacing: int) -> Line:
+    """Each word has spacing on its right. At the end of a line, that takes no room."""
+    if not line.fragments:
+        return line
+    return structs.replace(line, advance=line.advance - spacing)
+
+
 def _character_style(span: Span, base: CharacterStyle) -> CharacterStyle:
     """A span's own marks outrank its word style, which outranks the text's style."""
     style = span.style
@@ -242,6 +262,7 @@ def _character_style(span: Span, base: CharacterStyle) -> CharacterStyle:
         icon=span.icon,
         aspect=span.aspect,
         link=span.link,
+        spacing=base.spacing,
     )
 
 

@@ -31,6 +31,9 @@ class Lettering(Layer, frozen=True, kw_only=True):
     line_height: Annotated[
         Number | None, about("From line to line, as a multiple of the size. Default: 1.2.")
     ] = None
+    letter_spacing: Annotated[
+        Length | None, about('Extra room between letters: points, or a share of the size such as "0.1em".')
+    ] = None
     hyphenate: Annotated[Flag | None, about("Breaks long words at line ends.")] = None
 
 
