@@ -12,6 +12,7 @@ from printkit.building.settings import INKS, Settings
 from printkit.core.errors import InputError
 from printkit.design.model import Design
 from printkit.design.schema import GameTable
+from printkit.importing.writing import suits_low_ink
 from printkit.preview.subject import Subject
 from printkit.sheets.options import DUPLEX_MODES, TOOLS
 from printkit.sheets.printers import profile_name, profile_names
@@ -35,7 +36,8 @@ def offers_for(design: Design, settings: Settings) -> dict[str, Offer]:
         offers["players"] = Offer(str(design.players), tuple(str(count) for count in range(least, most + 1)))
     paper = settings.paper.name
     offers["paper"] = Offer(paper, _PAPERS if paper in _PAPERS else (*_PAPERS, paper))
-    offers["ink"] = Offer(settings.ink, INKS)
+    if suits_low_ink(design) or settings.ink == "low":
+        offers["ink"] = Offer(settings.ink, INKS)
     if any(component.back for component in design.components.values()):
         offers["duplex"] = Offer(sheets.duplex, DUPLEX_MODES)
     elif has_booklet(design) and sheets.duplex in ("long", "manual"):

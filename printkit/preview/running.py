@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from printkit.core.errors import Finding
 from printkit.preview.calibrating import CalibrationRoutes
+from printkit.preview.importer import ImportRoutes
 from printkit.preview.preferences import Preferences
 from printkit.preview.routes import PreviewRoutes
 from printkit.preview.server import Server
@@ -30,6 +31,10 @@ def run_preview(
         shelf.open()
         server.add_local(PreviewRoutes(server, shelf).routes())
         server.add_local(CalibrationRoutes(shelf).routes())
+        if subject.source is None:
+            importer = ImportRoutes(shelf)
+            running.callback(importer.close)
+            server.add_local(importer.routes())
         server.start()
         ready(server.url)
         # Windows sees Ctrl-C only between waits.

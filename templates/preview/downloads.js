@@ -11,7 +11,7 @@ export function dismissDownload() {
   if (!making) byId("progress").hidden = true;
 }
 
-function tell(kind, ...parts) {
+export function tell(kind, ...parts) {
   const bar = byId("progress");
   const close = element("button", { className: "quiet", onclick: dismissDownload }, say("close"));
   bar.replaceChildren(element("div", {}, ...parts), ...(making ? [] : [close]));

@@ -4,6 +4,7 @@ import { dismissDownload, showDownloads } from "./downloads.js";
 import { byId, fill } from "./elements.js";
 import "./focus.js";
 import { followPieces } from "./following.js";
+import { isImporting, showImport } from "./importing.js";
 import { showLarge, updateLarge } from "./large.js";
 import { isChoosing, showChoices, showSummary } from "./make.js";
 import { showReprint, updateReprint } from "./reprint.js";
@@ -29,7 +30,7 @@ async function update() {
       again = false;
       await loadWords();
       show();
-      if (kept.atShelf && live.state.shelf) await updateShelf();
+      if (kept.screen === "shelf" && live.state.shelf) await updateShelf();
       else if (live.state.version) {
         await followPieces();
         await updateLarge();
@@ -50,10 +51,10 @@ async function update() {
 // All that needs no request.
 function show() {
   const { state, stopped } = live;
-  const { atShelf } = kept;
-  const title = atShelf ? "printkit" : state.titles?.[kept.lang] ?? state.title ?? "printkit";
+  const outsideGame = kept.screen !== "game";
+  const title = outsideGame ? "printkit" : state.titles?.[kept.lang] ?? state.title ?? "printkit";
   byId("title").textContent = title;
-  document.title = atShelf ? title : `${title} – printkit`;
+  document.title = outsideGame ? title : `${title} – printkit`;
   Object.assign(byId("status"), {
     textContent: say(stopped ? "stopped" : live.connection ? "live" : "connecting"),
     className: stopped ? "error" : live.connection ? "good" : "",
@@ -71,16 +72,20 @@ function show() {
   showLarge(found, current);
   showDownloads();
   showReprint();
+  if (kept.screen === "import") showImport();
 }
 
 // Which parts of the page are there.
 function showFrame() {
-  const { tab, atShelf } = kept;
+  const { tab, screen } = kept;
+  const outsideGame = screen !== "game";
   const hidden = {
-    "shelf": !atShelf,
-    "to-shelf": atShelf || !live.state.shelf,
-    "tabs": atShelf,
-    "tools": atShelf || tab === "make" || tab === "findings",
+    "shelf": screen !== "shelf",
+    "importing": screen !== "import",
+    "resume-import": !isImporting(),
+    "to-shelf": screen === "shelf" || !live.state.shelf,
+    "tabs": outsideGame,
+    "tools": outsideGame || tab === "make" || tab === "findings",
     "find": tab !== "pieces",
     "for-zoom": !(tab in SCALES),
     "for-language": live.state.languages.length < 2,
@@ -88,7 +93,7 @@ function showFrame() {
   };
   for (const [id, is] of Object.entries(hidden)) byId(id).hidden = is;
   for (const label of document.querySelectorAll(".for-lines")) label.hidden = tab !== "pieces" && tab !== "sheets";
-  document.querySelector("main").hidden = atShelf;
+  document.querySelector("main").hidden = outsideGame;
   for (const each of TABS) {
     byId(each).hidden = each !== tab;
     Object.assign(byId(`tab-${each}`), { tabIndex: each === tab ? 0 : -1, ariaSelected: each === tab });
@@ -108,7 +113,10 @@ function change(settings = {}) {
 }
 
 function hear(state) {
-  const settings = { atShelf: !state.game };
+  const settings = { screen: state.game ? "game" : "shelf" };
+  if (!state.game && addressed().has("import") && isImporting()) settings.screen = "import";
+  if (kept.screen === "game" && !state.game) dismissDownload();
+  if (kept.screen !== "import") delete kept.places.import;
   const codes = state.languages.map(([code]) => code);
   const spoken = document.documentElement.lang;
   if (state.game && state.game !== kept.game) {
@@ -165,6 +173,12 @@ const actions = {
   "choose-language": (lang) => change({ lang }),
   "enlarge": (large) => change({ large }),
   "open-game": (game) => go({ game, tab: "make" }),
+  "go": go,
+  // In place of the import's step in the history, since that cannot be returned to.
+  "imported": (game) => {
+    history.replaceState(null, "", `#${new URLSearchParams({ game, tab: "make" })}`);
+    followAddress();
+  },
   "seek": async (target) => {
     const { lang = kept.lang } = await ask("/fault", { lang: kept.lang, name: target.name, places: target.place }).catch(() => ({}));
     seek(sought = target);

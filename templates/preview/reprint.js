@@ -62,7 +62,7 @@ function listed({ name, id, title, copies, src }) {
 export function showReprint() {
   // Numbered copies of one piece have a box each.
   for (const box of document.querySelectorAll(".pick")) box.checked = kept.picks.some((pick) => isSame(pick, box.piece));
-  byId("picks").hidden = !kept.picks.length || kept.atShelf || kept.tab !== "pieces";
+  byId("picks").hidden = !kept.picks.length || kept.screen !== "game" || kept.tab !== "pieces";
   const pieces = kept.picks.map(([name, id]) => {
     const { titles = {}, copies = 1 } = rowOf(name, id) ?? {};
     return { name, id, title: titles[kept.lang] ?? name, copies, src: pictures.byPiece.get(`${name}:${id}`) };

@@ -81,7 +81,7 @@ export function showFindings(found) {
 
   const errors = found.filter(({ level }) => level === "error");
   const [summary, body] = byId("trouble").firstChild.children;
-  byId("trouble").hidden = !errors.length || kept.tab === "findings" || kept.atShelf;
+  byId("trouble").hidden = !errors.length || kept.tab === "findings" || kept.screen !== "game";
   const headline = say(!unread.length ? "will_not_print" : version ? "last_good_view" : "unreadable");
   fill(summary, [headline, errors.length, waiting], () => [
     element("strong", {}, headline),

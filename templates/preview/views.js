@@ -87,7 +87,7 @@ export function keepingPlace(change = () => {}) {
   const { tab } = kept;
   const zoom = tab === "make" ? 1 : 2 ** kept.zoom;
   for (const gallery of galleries().values()) gallery.layOut(zoom * Math.min(SCALES[tab], TALLEST / gallery.about.size[1]));
-  const key = kept.atShelf ? "shelf" : `${tab} ${views[tab]?.find ?? ""}`;
+  const key = kept.screen !== "game" ? kept.screen : `${tab} ${views[tab]?.find ?? ""}`;
   const { y = 0, anchor } = kept.places[key] ?? {};
   // In another language, a file has another name.
   const gallery = galleries().get(anchor?.name) ?? [...galleries().values()][anchor?.index];

@@ -10,7 +10,7 @@ from urllib.parse import urlencode, urlsplit
 from printkit.preview.running import run_preview
 from printkit.preview.subject import Subject
 
-PATIENCE = 120
+PATIENCE = 60
 
 DESIGN = """
 [game]
