@@ -43,6 +43,8 @@ def _add_layers(tables: dict[str, Any], types: list[str]) -> None:
         for key in table["properties"].keys() & {"front", "back", "layers"}:
             node = table["properties"][key]
             node.get("anyOf", [node])[0]["items"] = _ref("Layer")
+    for node in tables["BoxTable"]["properties"].values():
+        node["items"] = _ref("Layer")
     forms: dict[str, list[Any]] = {}
     for name in types:
         for key, node in tables[name]["properties"].items():

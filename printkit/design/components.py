@@ -75,6 +75,8 @@ def _extended(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
             dropped += _PLACES_IN_A_FILE if own.get("table") else TableOptions.__struct_fields__
     if own.get("shape", base.get("shape")) != base.get("shape"):
         dropped += _SHAPE_KEYS
+    if "name" in own:
+        dropped.append("counted")
     merged = {key: value for key, value in base.items() if key not in dropped} | own
     for key in ("fields", "print"):
         if isinstance(base.get(key), dict) and isinstance(own.get(key), dict):
@@ -124,6 +126,8 @@ class Component(Struct, frozen=True, eq=False):
     notices: tuple[Finding, ...] = ()
     # The rows of its source that print nothing, by their index, for `--set` to find them.
     left_out: Mapping[int, RowLabel] = {}
+    # The key of its front's layers. A panel of the box is drawn as a component, and has another.
+    front_key: str = "front"
 
     def row_labels(self, lang: str) -> list[RowLabel]:
         """What each row of its source is called, in order, whether it prints or not."""

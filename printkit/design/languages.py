@@ -34,6 +34,10 @@ def read_usage(document: schema.DesignFile, booklet: str, file: str) -> dict[str
     names = [component.name for component in document.components.values()]
     shared.printed = paths_in([booklet, game.name, game.tagline, game.credit, document.markup, names])
     shared.data = paths_in([game.cover, document.palette])
+    box_layers = [*document.box.top, *document.box.bottom, *document.box.side]
+    box = schema.ComponentTable(shape="rect", size=0, front=box_layers)
+    for layer, each in drawn_layers(box, document):
+        _read_layer(layer, each, box, shared, f"{file}, box")
     for name, component in document.components.items():
         usages[name] = usage = Usage()
         for layer, each in drawn_layers(component, document):
@@ -148,6 +152,7 @@ class DesignTexts:
             components[key] = replace(
                 table,
                 name=self._value(table.name, f"components.{key}.name", worded=True),
+                counted=self._value(table.counted, f"components.{key}.counted", worded=True),
                 front=self._layers(table.front, f"components.{key}.front"),
                 back=self._layers(table.back, f"components.{key}.back"),
             )
@@ -155,7 +160,11 @@ class DesignTexts:
             {name: self._layer(table, f"{key}.{name}") for name, table in getattr(document, key).items()}
             for key in ("styles", "groups")
         )
-        return replace(document, game=game, components=components, styles=styles, groups=groups)
+        panels = {
+            key: self._layers(layers, f"box.{key}") for key, layers in document.box.layer_lists().items()
+        }
+        box = schema.BoxTable(**panels)
+        return replace(document, game=game, components=components, styles=styles, groups=groups, box=box)
 
     def with_markup(self, document: schema.DesignFile) -> schema.DesignFile:
         """Comes last: a keyword is offered only if some text has it. `|` parts its forms."""
@@ -285,7 +294,7 @@ class DesignLanguages:
         }
 
     def translated(self, name: str) -> schema.DesignFile:
-        document = self._document
+        document = _with_counted_as_templates(self._document)
         for code, texts in self._texts.items():
             document = texts.translated(document, name)
             for word, place in (pair for usage in self.usage.values() for pair in usage.words.items()):
@@ -320,6 +329,23 @@ class DesignLanguages:
         except InputError as error:
             self.notices[code] = [Finding("error", error.place, error.message, "translation-unreadable")]
             return PoFile(plurals)
+
+
+def _with_counted_as_templates(document: schema.DesignFile) -> schema.DesignFile:
+    """Each `counted` as a call of `count`, which a PO file offers as one message with plural forms."""
+
+    def as_count(forms: str | list[str]) -> str:
+        words = [forms] if isinstance(forms, str) else forms
+        return f"{{{{ count(n, {', '.join(map(repr, words))}) }}}}"
+
+    components = dict(document.components)
+    for name, table in document.components.items():
+        if isinstance(table.counted, dict):
+            by_language = {code: as_count(forms) for code, forms in table.counted.items()}
+            components[name] = replace(table, counted=by_language)
+        elif table.counted:
+            components[name] = replace(table, counted=as_count(table.counted))
+    return replace(document, components=components)
 
 
 def _keys(table: Any) -> list[str]:

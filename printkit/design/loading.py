@@ -39,6 +39,11 @@ def _find_fault(raw: dict[str, Any], file: str) -> None:
     for key, kind in (("game", schema.GameTable), ("print", schema.Print)):
         if key in raw:
             convert(raw[key], kind, Place(file).at(key))
+    for key, layers in _entries(raw.get("box")):
+        if isinstance(layers, list):
+            schema.check_tables(layers, Place(file).at("box", key))
+        elif isinstance(layers, dict):
+            raise InputError(Place(file).at("box", key), f"this is a list. Write [[box.{key}]].")
     for name, color in _entries(raw.get("palette")):
         if not isinstance(color, str):
             raise InputError(

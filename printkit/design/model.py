@@ -21,7 +21,7 @@ from printkit.design import schema
 from printkit.design.cell_changes import CellChange
 from printkit.design.components import Component, check_name, read_component
 from printkit.design.languages import DesignLanguages, PoFiles
-from printkit.language.catalogues import Language, in_language, load_language
+from printkit.language.catalogues import Language, NumberWords, in_language, load_language
 from printkit.language.po_file import MessageBook, PoFile
 from printkit.language.translations import Translator
 
@@ -137,6 +137,19 @@ class Design(Struct, frozen=True, eq=False, dict=True):
         if title:
             return self.text(title, lang, f"components.{name}.name")
         return self.books[lang].words.get(name, "") if lang in self.books else ""
+
+    def counted(self, name: str, lang: str) -> str:
+        """A component's pieces with their number, such as "120 cards". Empty if `lang` has no such name."""
+        by_language = self.written.components[name].counted
+        if not isinstance(by_language, dict):
+            by_language = {self.languages[0]: by_language or ""}
+        scope = {
+            **NumberWords(self.language(lang)).functions,
+            **self.scope(lang),
+            "n": self.components[name].pieces,
+        }
+        with faults_at(Place(self.file).at("components", name, "counted")):
+            return text_of(by_language.get(lang, ""), scope, self.language(lang).show)
 
     def served_players(self) -> tuple[int, int]:
         """The least and the most players that these pieces are enough for."""

@@ -133,6 +133,12 @@ class ComponentTable(TableOptions, frozen=True, kw_only=True):
         ),
     ]
     name: Annotated[Text | None, about("What booklets call these pieces, as text or by language.")] = None
+    counted: Annotated[
+        str | list[str] | dict[str, str | list[str]] | None,
+        about(
+            'What follows their number on the box, in each plural form: ["card", "cards"]. Or by language.'
+        ),
+    ] = None
     stock: Annotated[
         str | None, about("What the pieces are printed on. Default: card, or sticker for a die.", STOCKS)
     ] = None
@@ -217,6 +223,22 @@ class BookletTable(Keys, frozen=True, kw_only=True):
     columns: Annotated[int, Meta(ge=1, le=2), about("Columns of text on a page: 1 (default) or 2.")] = 1
 
 
+class BoxTable(Keys, frozen=True, kw_only=True):
+    """Layers in place of the box's usual art. A part with none keeps that art."""
+
+    top: Annotated[list[LayerTable], about("The layers of the lid's top.")] = field(default_factory=list)
+    bottom: Annotated[list[LayerTable], about("The layers of the tray's underside.")] = field(
+        default_factory=list
+    )
+    side: Annotated[list[LayerTable], about("The layers of each wall of the lid and the tray.")] = field(
+        default_factory=list
+    )
+
+    def layer_lists(self) -> dict[str, list[LayerTable]]:
+        """Each list by its key."""
+        return {"top": self.top, "bottom": self.bottom, "side": self.side}
+
+
 class DesignFile(Keys, frozen=True, kw_only=True):
     format: Annotated[int, about("The version of the design format: 1.")] = FORMAT
     game: Annotated[GameTable, about("The game's name, players and languages.")] = field(
@@ -246,6 +268,7 @@ class DesignFile(Keys, frozen=True, kw_only=True):
     print: Annotated[Print, about("How the design is printed. A command-line flag wins over its key.")] = (
         Print()
     )
+    box: Annotated[BoxTable, about("Art of your own for the box.")] = BoxTable()
     components: Annotated[
         dict[str, ComponentTable], about("The kinds of piece, by name. Each is printed to <name>.pdf.")
     ] = field(default_factory=dict)

@@ -242,7 +242,8 @@ class Faces:
         self._painters: dict[str, list[LayerPainter]] = {"front": [], "back": []}
         names_read: set[str] = set()
         for side, tables in (("front", component.front), ("back", component.back)):
-            for layer in self._shared.book.read_all(tables, component.place.at(side)):
+            key = component.front_key if side == "front" else side
+            for layer in self._shared.book.read_all(tables, component.place.at(key)):
                 painter = LayerPainter(self._shared, layer, varying)
                 self._painters[side].append(painter)
                 names_read |= painter.names

@@ -1,4 +1,4 @@
-"""A build's pieces → the stacks of sheets that fold into their boxes."""
+"""The steps that make a build's box, its tuck boxes and the rules that fit in the box."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -26,12 +26,15 @@ from printkit.sheets.box.net import Half
 from printkit.sheets.box.parts import box_pieces
 from printkit.sheets.box.plan import BoxPlan, Goods, NoBox, plan_box
 from printkit.sheets.box.tuck import TuckBox, tuck_box, tuck_piece
+from printkit.sheets.machines import MACHINES
 from printkit.sheets.options import SheetOptions
 from printkit.sheets.packing import pack, paper_to_hold
 
 # The warning names the game's own age if that is lower, but never one under three.
 _WARNING_AGES = (3, 6)
+# A longer list of contents gives way to a total. Counted names read more easily.
 _LISTED_CHARACTERS = 110
+_COUNTED_CHARACTERS = 220
 _MOST_FOLDS = 3
 # What a tuck box's own card adds to it, in millimetres.
 _WALLS = 1.0
@@ -71,9 +74,14 @@ class LeafletStep(ExtraStep, frozen=True, kw_only=True):
     sets_rules = True
 
     def stack(self, build: BuildPlan, context: RenderContext) -> Stack | None:
-        options = build.settings.sheet_options()
-        by_hand = options.duplex == "manual"
-        return leaflet_stack(context, self.tray, _for_folding(options, context), by_hand=by_hand)
+        chosen = build.settings.sheet_options()
+        duplex = "manual" if chosen.duplex == "manual" else "long"
+        options = replace(_for_folding(chosen, context), layout="tight", bleed=0.0, duplex=duplex)
+        if chosen.marks in MACHINES:
+            # The rules are cut by hand. Whoever names a machine as their tool need not buy a knife for it.
+            tool = "scissors" if build.settings.is_given("tool") else "knife"
+            options = replace(options, marks="cut", tool=tool)
+        return leaflet_stack(context, self.tray, options)
 
 
 # Runs steps, and gives the stacks of those that could be made.
@@ -124,6 +132,7 @@ def _is_free(build: BuildPlan, step: ExtraStep) -> bool:
 
 
 def component_title(design: Design, component: Component, lang: str) -> str:
+    """Its name in that language, or else its key."""
     return design.name_of(component.name, lang) or component.name
 
 
@@ -205,59 +214,68 @@ def _goods(build: BuildPlan, tucked: dict[Component, TuckBox]) -> list[Goods]:
     """One set as it is made: a split board in its parts, dice as nets, and decks in their tuck boxes."""
     goods = []
     for stack in build.stacks:
-        component = stack.component
-        if (
-            component is None
-            or stack.lang != build.piece_languages[0]
-            or stack.kind not in ("pieces", "nets")
-        ):
-            continue
-        if net := component.shape.net:
-            length, width, height = sorted(net.folded, reverse=True)
-            goods.append(Goods(component.name, length, width, height, component.pieces, cube=True))
-        elif box := tucked.get(component):
-            goods.append(
-                Goods(component.name, box.height + _WALLS, box.width + _WALLS, box.depth + _WALLS, 1)
-            )
-        else:
-            sizes: Counter[tuple[float, float]] = Counter()
-            for outline, count in Counter(piece.outline for piece in stack.pieces).items():
-                sides = round(outline.width, 3), round(outline.height, 3)
-                sizes[max(sides), min(sides)] += count
-            thickness = build.settings.thickness(component)
-            goods += [Goods(component.name, *size, thickness, count) for size, count in sizes.items()]
+        if stack.lang == build.piece_languages[0] and stack.kind in ("pieces", "nets"):
+            goods += _goods_of(build, stack, tucked)
     return goods
+
+
+def _goods_of(build: BuildPlan, stack: Stack, tucked: dict[Component, TuckBox]) -> list[Goods]:
+    component = stack.component
+    assert component is not None
+    name = component.name
+    if component.shape.net:
+        length, width, height = sorted(component.shape.net.folded, reverse=True)
+        return [Goods(name, length, width, height, component.pieces, cube=True)]
+    if component in tucked:
+        box = tucked[component]
+        return [Goods(name, box.height + _WALLS, box.width + _WALLS, box.depth + _WALLS, pieces=1)]
+    sizes: Counter[tuple[float, float]] = Counter()
+    for outline, count in Counter(piece.outline for piece in stack.pieces).items():
+        short, long = sorted((round(outline.width, 3), round(outline.height, 3)))
+        sizes[long, short] += count
+    thickness = build.settings.thickness(component)
+    return [Goods(name, *size, thickness, count) for size, count in sizes.items()]
 
 
 def _art(context: RenderContext) -> BoxArt:
     design, lang, theme = context.design, context.lang, load_theme(context)
     game, say = design.game, Phrases(context.language, "box")
-    least, most = design.served_players()
-    facts = [say("players", n=most) if least == most else say("player_range", least=least, n=most)]
-    facts += [say(key, n=value) for key, value in (("age", game.age), ("minutes", game.minutes)) if value]
     youngest, oldest = _WARNING_AGES
-    tagline, credit, cover = (
-        design.text(value, lang, f"game.{key}") if (value := getattr(game, key)) else ""
-        for key in ("tagline", "credit", "cover")
-    )
     words = BoxWords(
-        design.title(lang),
-        tagline,
-        tuple(facts),
-        _contents(design, lang, say),
-        credit,
-        say("warning", n=max(youngest, min(game.age or oldest, oldest))),
-        say("tray"),
-        say("lid"),
-        say("glue"),
-        theme.type.font,
+        title=design.title(lang),
+        tagline=_game_text(design, "tagline", lang),
+        facts=_facts(design, say),
+        contents=_contents(design, lang, say),
+        credit=_game_text(design, "credit", lang),
+        warning=say("warning", n=max(youngest, min(game.age or oldest, oldest))),
+        tray=say("tray"),
+        lid=say("lid"),
+        glue=say("glue"),
+        font=theme.type.font,
     )
+    cover = _game_text(design, "cover", lang)
     if pieces_show_openmoji(context) or _shows_openmoji(context, words):
         words = words._replace(emoji_credit=emoji_credit(context.language))
     with faults_at(Place(design.file).at("game", "cover")):
         if cover:
             context.art(cover)
     return BoxArt(context, words, theme.accent, cover)
+
+
+def _game_text(design: Design, key: str, lang: str) -> str:
+    value = getattr(design.game, key)
+    return design.text(value, lang, f"game.{key}") if value else ""
+
+
+def _facts(design: Design, say: Phrases) -> tuple[str, ...]:
+    """The players, and the age and the time if the design gives them."""
+    least, most = design.served_players()
+    facts = [say("players", n=most) if least == most else say("player_range", least=least, n=most)]
+    if design.game.age:
+        facts.append(say("age", n=design.game.age))
+    if design.game.minutes:
+        facts.append(say("minutes", n=design.game.minutes))
+    return tuple(facts)
 
 
 def _shows_openmoji(context: RenderContext, words: BoxWords) -> bool:
@@ -269,11 +287,18 @@ def _shows_openmoji(context: RenderContext, words: BoxWords) -> bool:
 def _contents(design: Design, lang: str, say: Phrases) -> str:
     """Only the total, if the list is long or would show names from the design's first language."""
     components = [each for each in design.components.values() if each.pieces]
-    listed = say.listed(
-        say("item", name=say.apart(component_title(design, each, lang)), n=each.pieces) for each in components
-    )
-    named = lang == design.languages[0] or all(design.name_of(each.name, lang) for each in components)
-    if len(listed) > _LISTED_CHARACTERS or not named:
+    counted = [design.counted(each.name, lang) for each in components]
+    entries = []
+    is_named = True
+    for component, entry in zip(components, counted, strict=True):
+        if not entry:
+            is_named &= lang == design.languages[0] or bool(design.name_of(component.name, lang))
+            name = component_title(design, component, lang)
+            entry = say("item", name=say.apart(name), n=component.pieces)
+        entries.append(entry)
+    listed = say.listed(entries)
+    most = _COUNTED_CHARACTERS if all(counted) else _LISTED_CHARACTERS
+    if len(listed) > most or not is_named:
         listed = say("pieces", n=sum(each.pieces for each in components))
     contents = say("contents", list=listed)
     if design.served_players() != design.player_range:

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from msgspec.structs import replace
-
 from printkit.booklet.source import booklet_source
 from printkit.building.outputs.booklets import page_format, source_values
 from printkit.building.stacks import Stack
@@ -16,7 +14,7 @@ from printkit.faces.drawing import RenderContext
 from printkit.graphics.scene import Page
 from printkit.sheets.box.net import Half
 from printkit.sheets.imposition import impose
-from printkit.sheets.machines import MACHINES, work_area
+from printkit.sheets.machines import work_area
 from printkit.sheets.options import Paper, SheetOptions
 from printkit.sheets.pieces import Piece
 
@@ -33,20 +31,13 @@ def holds_booklet(tray: Half, design: Design, paper: Paper) -> bool:
     return short + _PLAY <= tray.depth and long + _PLAY <= tray.width
 
 
-def leaflet_stack(beside: RenderContext, tray: Half, options: SheetOptions, *, by_hand: bool) -> Stack | None:
-    """Its sheets may be turned over `by_hand`.
-
-    None if the rules cannot be set so small, or at all. The booklet itself reports their faults.
-    """
+def leaflet_stack(beside: RenderContext, tray: Half, options: SheetOptions) -> Stack | None:
+    """None if the rules cannot be set so small, or at all. The booklet itself reports their faults."""
     from printkit.building.outputs.small_booklet import small_pages  # Markdown is slow to load.
 
     design, lang = beside.design, beside.lang
     # A context of its own, so that the booklet's findings are not made twice.
     context = RenderContext(design, lang, beside.ink, beside=beside)
-    options = replace(options, layout="tight", bleed=0.0, duplex="manual" if by_hand else "long")
-    if options.marks in MACHINES:
-        # Machines cut only the pieces and the box.
-        options = replace(options, marks="cut", tool="knife")
     with suppress(InputError, CheckFailed):
         source, where, _ = booklet_source(design, lang)
         pages = small_pages(source, where, context, _page_sizes(tray, options), source_values(design, source))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from printkit.building.outputs.copy_plan import CopyPlan
 from printkit.language.phrases import Phrases
+from printkit.sheets.machines import MACHINES
 
 _STOCKS = ("card", "light", "sticker", "paper")
 # What the paper glued to its two sides adds to a board, in millimetres.
@@ -43,7 +44,9 @@ def _paper(plan: CopyPlan, say: Phrases) -> Iterator[str]:
             stock = "paper" if batch.stock == "board" else batch.stock
             counts[stock, paper] += needed
     for stock, paper in sorted(counts, key=lambda key: _STOCKS.index(key[0])):
-        yield say(f"buy_{stock}", sheets=_sheets(plan, say, counts[stock, paper], paper))
+        # A machine cuts the two layers apart, so nothing is folded.
+        key = "buy_light_glued" if stock == "light" and plan.tool in MACHINES else f"buy_{stock}"
+        yield say(key, sheets=_sheets(plan, say, counts[stock, paper], paper))
     yield from for_rules
 
 

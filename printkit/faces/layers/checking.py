@@ -61,6 +61,8 @@ def outermost(document: DesignFile, book: LayerBook) -> Iterator[WrittenLayer]:
         for side, layers in (("front", component.front), ("back", component.back)):
             if isinstance(layers, list):
                 yield from book.read_all(layers, Place(book.file).at("components", name, side))
+    for key, layers in document.box.layer_lists().items():
+        yield from book.read_all(layers, Place(book.file).at("box", key))
 
 
 def _check_style(style: LayerTable, where: Place) -> None:
@@ -127,6 +129,7 @@ def _idle_markup(design: Design, layers: list[WrittenLayer], may_choose: bool) -
 def _unused_styles(design: Design) -> list[str]:
     document = design.written
     sides = [[table.front, table.back] for table in document.components.values()]
+    sides.append(list(document.box.layer_lists().values()))
     entries = list(_entries([sides, document.groups, document.styles, document.markup, document.values]))
     named = [name for key, text in entries if key == "style" for name in style_names(text)]
     waiting = [name for name in document.styles if name not in named]

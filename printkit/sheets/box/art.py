@@ -11,13 +11,14 @@ from printkit.core.colors import BLACK, WHITE, Color
 from printkit.core.errors import shorten
 from printkit.design.components import Component
 from printkit.design.tableau import Placed, Tableau
-from printkit.faces.drawing import RenderContext
+from printkit.faces.drawing import Face, RenderContext
 from printkit.faces.tableau import draw_tableau, sample_tableau
 from printkit.graphics import geometry
 from printkit.graphics.geometry import Box
 from printkit.graphics.scene import Group, Node, Shape, Stroke, Text
 from printkit.graphics.text.lines import Block
 from printkit.graphics.text.typesetter import TextStyle
+from printkit.sheets.box.own_art import draw_panel
 
 # A picture for a box without cover art: the game's own pieces, fanned out.
 
@@ -128,6 +129,24 @@ class BoxArt:
         else:
             self._cover = cover
             self.ground, self._ink, self._soft = accent, WHITE, WHITE.mixed(accent, 0.12)
+
+    def has_own(self, key: str) -> bool:
+        """Does the design's `[box]` table give layers for the `top`, the `bottom` or each `side`?"""
+        return bool(getattr(self.context.design.written.box, key))
+
+    def own(self, key: str, width: float, height: float, half: str) -> Face:
+        """The design's layers for one panel of the `lid` or the `tray`. They may print the box's words."""
+        words = self.words
+        fields = {
+            "half": half,
+            "title": words.title,
+            "tagline": words.tagline,
+            "facts": list(words.facts),
+            "contents": words.contents,
+            "credit": "\n".join(filter(None, (words.credit, words.emoji_credit))),
+            "warning": words.warning,
+        }
+        return draw_panel(self.context, key, width, height, fields)
 
     def top(self, width: float, depth: float) -> list[Node]:
         """The picture, over a band with the title."""

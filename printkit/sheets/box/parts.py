@@ -11,7 +11,7 @@ from printkit.graphics.geometry import Point
 from printkit.graphics.scene import Group, Node, Shape, Stroke, Text
 from printkit.graphics.text.typesetter import TextStyle
 from printkit.sheets.box.art import BoxArt
-from printkit.sheets.box.net import BACK, FRONT, TAB, Net, Panel, hinge
+from printkit.sheets.box.net import BACK, FRONT, SIDES, TAB, Net, Panel, hinge
 from printkit.sheets.box.plan import BoxPlan
 from printkit.sheets.marks import HAIRLINE, lines_path, score_marks
 from printkit.sheets.options import SheetOptions
@@ -49,13 +49,45 @@ def _name(plan: BoxPlan, net: Net) -> str:
 def _face(plan: BoxPlan, net: Net, art: BoxArt, options: SheetOptions) -> Face:
     seen = [panel for panel in net.panels if panel.kind in ("floor", "wall")]
     tabs = [panel for panel in net.panels if panel not in seen]
+    own = [panel for panel in seen if art.has_own(_art_key(net, panel))]
     nodes: list[Node] = []
     if not art.low_ink:
         grounds = [polygons.grown(panel.placed, options.bleed + WRAP) for panel in seen]
         nodes.append(Shape(geometry.polygon_path(*grounds), art.ground))
-        nodes.append(Shape(geometry.polygon_path(*map(_glued_area, tabs)), TAB_COLOR))
-    nodes += [Group(tuple(_printed(plan, net, art, panel)), panel.matrix) for panel in net.panels]
+    nodes += [_own_art(net, art, panel, options.bleed) for panel in own]
+    if own or not art.low_ink:
+        # This also keeps the bleed of the art off the glue.
+        glued = geometry.polygon_path(*map(_glued_area, tabs))
+        nodes.append(Shape(glued, WHITE if art.low_ink else TAB_COLOR))
+    for panel in net.panels:
+        if panel not in own:
+            nodes.append(Group(tuple(_printed(plan, net, art, panel)), panel.matrix))
     return (*nodes, *fold_marks(net.outline, art))
+
+
+def _art_key(net: Net, panel: Panel) -> str:
+    """The key in `[box]` for a floor or a wall."""
+    if panel.kind == "wall":
+        return "side"
+    return "top" if net.half.name == "lid" else "bottom"
+
+
+def _own_art(net: Net, art: BoxArt, panel: Panel, bleed: float) -> Node:
+    """The design's layers on a floor or a wall. They stop at a fold between the two, and bleed elsewhere."""
+    half = net.half
+    _, _, width, height = geometry.bounds(panel.polygon)
+    face = Group(art.own(_art_key(net, panel), width, height, half.name))
+    if panel.kind == "floor":
+        below, left, above, right = (WRAP if side in half.apart else 0.0 for side in SIDES)
+    else:
+        above = below = left = right = bleed + WRAP
+        if net.side is None:
+            above = 0.0
+        if half.name == "tray":
+            # A tray's walls stand on the floor, where a lid's hang from it.
+            face = Group((face,), geometry.rotation(180, width / 2, height / 2))
+    reach = geometry.rect_path((-left, -above, left + width + right, above + height + below))
+    return Group((Shape(reach, WHITE), face), panel.matrix, reach)
 
 
 def _glued_area(tab: Panel) -> list[Point]:

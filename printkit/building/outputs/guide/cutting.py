@@ -24,6 +24,8 @@ def cutting(guide: Wording, diagrams: Diagrams) -> Iterator[Block]:
     by_hand = [batch for batch in to_cut if not batch.is_machine_cut]
     if not by_hand:
         return
+    if by_hand != to_cut:
+        yield words(guide.say("cut_rest"))
     if settings.sheet_options().marks == "none":
         yield words(guide.advice("cut_unmarked", "choose_tool"))
     else:
