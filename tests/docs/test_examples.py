@@ -7,6 +7,7 @@ from tests.docs.pages import examples
 DESIGNS = [
     pytest.param(example, id=f"{page}, line {example.line}")
     for page in (
+        "how-to/box.md",
         "reference/findings.md",
         "reference/format.md",
         "reference/layers.md",
