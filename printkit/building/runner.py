@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -190,7 +191,8 @@ def run_step(build: BuildPlan, step: Step, folder: Path) -> StepResult:
     written = StepFiles(folder)
     try:
         context = build.fresh_context(step.lang)
-        result = step.run(build, context, written)
+        make = resolve_name(f"printkit.building.outputs.{step.maker}")
+        result: StepResult = make(step, build, context, written)
     except InputError as error:
         if not step.optional:
             raise

@@ -10,12 +10,13 @@ from functools import cache, partial
 from msgspec.structs import replace
 
 from printkit.building.outputs.booklets import has_booklet
+from printkit.building.outputs.sheet_files import ExtraStep
 from printkit.building.plan import BuildPlan
 from printkit.building.printouts import stack_printout
 from printkit.building.runner import Runner
 from printkit.building.selection import parse_only, selected
 from printkit.building.stacks import Stack, imprinted
-from printkit.building.steps import BookletStep, ExtraStep, GuideStep, SheetsStep, StepResult
+from printkit.building.steps import BookletStep, GuideStep, SheetsStep, StepResult
 from printkit.core.errors import Finding, InputError
 from printkit.faces.drawing import Face
 from printkit.sheets.pieces import Piece

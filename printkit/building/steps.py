@@ -1,14 +1,14 @@
 """The steps of a build: a run of sheets, a booklet, a box, a guide.
 
-A step is a small record that says what to make. Its `run` turns the design into files and findings, and
-reads nothing that another step made. So `runner.py` may skip it, or send it to another process. Each
-`run` imports what it needs, so that a build loads only the code of the steps that it really runs.
+A step is a small record that says what to make. Its `maker` turns the design into files and findings, and
+reads nothing that another step made. So `runner.py` may skip it, or send it to another process. A maker
+draws only with the context that it is given, which notes the components that the step depends on.
 """
 
 import contextlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar
+from typing import Any, BinaryIO, ClassVar
 
 from msgspec import Struct
 
@@ -16,13 +16,8 @@ from printkit.building.printouts import Printout
 from printkit.core.errors import Finding, InputError
 from printkit.core.files import write_fault
 from printkit.design.shapes.outline import Outline
-from printkit.faces.drawing import RenderContext
 from printkit.faces.proofing.idle_layers import LayerUse
 from printkit.sheets.options import SheetOptions
-
-if TYPE_CHECKING:
-    from printkit.building.plan import BuildPlan
-    from printkit.building.stacks import Stack
 
 _BUFFER = 2**18
 
@@ -82,6 +77,9 @@ class Step(Struct, frozen=True, kw_only=True):
     writes: bool = True
     optional: bool = False
 
+    # The function in `outputs` that runs it, given the step, the plan, a render context and `StepFiles`.
+    # It is named, and not imported, so that a build loads only the code of the steps that it really runs.
+    maker: ClassVar[str]
     # Rules may show or count any piece, and only they read the files under rules/.
     sets_rules: ClassVar[bool] = False
     # False for a step that looks at the whole plan, which only the main process has.
@@ -91,9 +89,6 @@ class Step(Struct, frozen=True, kw_only=True):
     def pieces(self) -> int:
         """How far it moves the progress bar."""
         return 0
-
-    def run(self, build: "BuildPlan", context: RenderContext, files: StepFiles) -> StepResult:
-        raise NotImplementedError
 
 
 class SheetsStep(Step, frozen=True, kw_only=True):
@@ -110,45 +105,18 @@ class SheetsStep(Step, frozen=True, kw_only=True):
     is_whole: bool
     piece_count: int
 
+    maker = "sheet_files:make_sheets"
+
     @property
     def pieces(self) -> int:
         return self.piece_count
-
-    def run(self, build: "BuildPlan", context: RenderContext, files: StepFiles) -> StepResult:
-        from printkit.building.outputs.sheet_files import make_sheets
-
-        return make_sheets(self, build, context, files)
 
 
 class BookletStep(Step, frozen=True, kw_only=True):
     """The rules in one language, for reading and for folding."""
 
     sets_rules = True
-
-    def run(self, build: "BuildPlan", context: RenderContext, files: StepFiles) -> StepResult:
-        from printkit.building.outputs.booklets import make_booklet_files
-
-        return make_booklet_files(self, build, context, files)
-
-
-class ExtraStep(Step, frozen=True, kw_only=True):
-    """A stack that goes with the pieces: a box, a tuck box or the rules for the box.
-
-    If it cannot be made, it is left out with a warning, and its result has no `shape`.
-    """
-
-    name: str
-    component: str | None = None
-
-    kind: ClassVar[str]
-
-    def stack(self, build: "BuildPlan", context: RenderContext) -> "Stack | None":
-        raise NotImplementedError
-
-    def run(self, build: "BuildPlan", context: RenderContext, files: StepFiles) -> StepResult:
-        from printkit.building.outputs.sheet_files import make_extra
-
-        return make_extra(self, build, context, files)
+    maker = "booklets:make_booklet_files"
 
 
 class GuideStep(Step, frozen=True, kw_only=True):
@@ -157,8 +125,4 @@ class GuideStep(Step, frozen=True, kw_only=True):
     contents: Any
 
     is_portable = False
-
-    def run(self, build: "BuildPlan", context: RenderContext, files: StepFiles) -> StepResult:
-        from printkit.building.outputs.guide.pages import make_guide
-
-        return make_guide(build, context, files)
+    maker = "guide.pages:make_guide"

@@ -8,10 +8,9 @@ from msgspec.structs import replace
 from printkit.booklet.theme import load_theme
 from printkit.building.outputs.booklets import has_booklet
 from printkit.building.outputs.leaflet import holds_booklet, leaflet_stack
-from printkit.building.outputs.sheet_files import left_out
+from printkit.building.outputs.sheet_files import ExtraStep, left_out
 from printkit.building.plan import Boxing, BuildPlan
 from printkit.building.stacks import Stack, imprinted, is_deck
-from printkit.building.steps import ExtraStep
 from printkit.core.errors import Place, faults_at
 from printkit.design.components import Component
 from printkit.design.model import Design

@@ -1,14 +1,14 @@
 """Draws a stack of sheets as pages, and writes them as a PDF."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
 from printkit.building.plan import BuildPlan
 from printkit.building.printouts import stack_printout
 from printkit.building.stacks import Stack
-from printkit.building.steps import ExtraStep, SheetsStep, StackShape, StepFiles, StepResult
+from printkit.building.steps import SheetsStep, StackShape, Step, StepFiles, StepResult
 from printkit.core.errors import Finding
 from printkit.core.output_folder import OutputFolder
 from printkit.faces.drawing import RenderContext
@@ -22,6 +22,22 @@ from printkit.sheets.pieces import draw_pieces, fingerprints_of
 from printkit.sheets.sheet import Sheet
 
 _LARGE_BYTES = 50_000_000
+
+
+class ExtraStep(Step, frozen=True, kw_only=True):
+    """A stack that goes with the pieces: a box, a tuck box or the rules for the box.
+
+    If it cannot be made, it is left out with a warning, and its result has no `shape`.
+    """
+
+    name: str
+    component: str | None = None
+
+    kind: ClassVar[str]
+    maker = "sheet_files:make_extra"
+
+    def stack(self, build: BuildPlan, context: RenderContext) -> Stack | None:
+        raise NotImplementedError
 
 
 def make_sheets(step: SheetsStep, build: BuildPlan, context: RenderContext, files: StepFiles) -> StepResult:

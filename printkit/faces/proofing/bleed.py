@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from itertools import islice
 
 from printkit.core.colors import Color
-from printkit.core.errors import Finding
+from printkit.core.errors import Finding, Place
 from printkit.faces.proofing.areas import Area, Bounds, widened
 from printkit.faces.proofing.coats import Coat, FillCoat, TextCoat, color_at, tone
 from printkit.graphics.geometry import Point
@@ -40,8 +41,13 @@ class BleedCheck:
                 along += pitch
             along -= length
 
-    def findings(self, coats: Sequence[Coat], *, for_shop: bool) -> list[Finding]:
-        """A ground that fills the bleed will do only where it has the colour of what ends on it."""
+    def findings(
+        self, coats: Sequence[Coat], *, for_shop: bool, known: dict[Place, Finding]
+    ) -> list[Finding]:
+        """A ground that fills the bleed will do only where it has the colour of what ends on it.
+
+        `known` holds what earlier pieces gave, by layer. Only a layer's first finding is measured in full.
+        """
         ending, has_ground = [], False
         for coat in coats:
             verdict = coat.at_rim.get(self) or coat.at_rim.setdefault(self, self._judge(coat))
@@ -53,10 +59,17 @@ class BleedCheck:
                 ending.append(coat)
         if not ending:
             return []
-        bare = [points[0] for points in self._stations if _is_bare(coats, points, has_ground=has_ground)]
+        stations = (points[0] for points in self._stations if _is_bare(coats, points, has_ground=has_ground))
+        bare = list(islice(stations, _LEAST_BARE))
+        if len(bare) < _LEAST_BARE:
+            return []
         faintest = _SHEEN if has_ground else 0.0
-        culprit = next((coat for coat in ending if _paints_any(coat, bare, faintest)), None)
-        if len(bare) < _LEAST_BARE or not culprit or not culprit.placement.layers:
+        layer = _layer_painting(ending[:1], bare, faintest)
+        if layer in known:
+            return [known[layer]]
+        bare += stations
+        layer = _layer_painting(ending, bare, faintest)
+        if layer is None:
             return []
         cut = "A print shop's cut drifts by a millimetre, and" if for_shop else "A cut that strays"
         message = (
@@ -64,7 +77,7 @@ class BleedCheck:
             f"the edge. {cut} will leave a {'rim of another colour' if has_ground else 'white rim'}. "
             'Give a picture bleed = "mirror" or a negative inset, or let a shape run 3 mm past the cut.'
         )
-        return [Finding("warning", culprit.placement.layers[-1], message, "bare-bleed")]
+        return [known.setdefault(layer, Finding("warning", layer, message, "bare-bleed"))]
 
     def _judge(self, coat: Coat) -> str:
         """Whether it `fills` the whole bleed with colour, `ends` at the cut somewhere, or `keeps` clear."""
@@ -83,9 +96,13 @@ class BleedCheck:
         return "ends" if ends else "keeps"
 
 
-def _paints_any(coat: Coat, points: Sequence[Point], faintest: float) -> bool:
-    inks = (coat.ink_at(*point) for point in points)
-    return any(ink and ink[1] > faintest for ink in inks)
+def _layer_painting(coats: Sequence[Coat], points: Sequence[Point], faintest: float) -> Place | None:
+    """The layer of the lowest coat that paints any of the points."""
+    for coat in coats:
+        inks = (coat.ink_at(*point) for point in points)
+        if any(ink and ink[1] > faintest for ink in inks):
+            return coat.placement.layers[-1] if coat.placement.layers else None
+    return None
 
 
 def _is_bare(coats: Sequence[Coat], station: Sequence[Point], *, has_ground: bool) -> bool:

@@ -27,6 +27,7 @@ class Proofreader:
     def __init__(self, design: Design, bleeding: set[str], *, for_shop: bool = False) -> None:
         # Which layers have shown on any face so far.
         self.layers = LayerUse()
+        self._bare_layers: dict[Place, Finding] = {}
         self._design = design
         self._bleeding = bleeding
         self._for_shop = for_shop
@@ -51,7 +52,7 @@ class Proofreader:
         findings = text_findings(coats, neighbours, cut)
         findings += hidden_art(coats, neighbours, cut, self._type_of)
         if component.name in self._bleeding:
-            findings += bleed_check.findings(coats, for_shop=self._for_shop)
+            findings += bleed_check.findings(coats, for_shop=self._for_shop, known=self._bare_layers)
         if has_inner_layers:
             findings += sliced_icons(coats, cut)
         if self.layers.unseen:

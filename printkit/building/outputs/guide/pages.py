@@ -20,7 +20,7 @@ from printkit.building.outputs.guide.wording import COMMAND, Wording, bullets, w
 from printkit.building.outputs.pack import plan_packs
 from printkit.building.outputs.shopping import shopping_list
 from printkit.building.plan import BuildPlan
-from printkit.building.steps import StepFiles, StepResult
+from printkit.building.steps import GuideStep, StepFiles, StepResult
 from printkit.core.errors import Finding, faults_at
 from printkit.faces.drawing import RenderContext
 from printkit.graphics.formats.pdf.writer import write_pdf
@@ -37,7 +37,7 @@ _SIDE, _TOP, _BOTTOM = 18.0, 15.0, 20.0
 _NARROWEST, _WIDEST = 170.0, 230.0
 
 
-def make_guide(build: BuildPlan, context: RenderContext, files: StepFiles) -> StepResult:
+def make_guide(step: GuideStep, build: BuildPlan, context: RenderContext, files: StepFiles) -> StepResult:
     """Run a `GuideStep`. A guide that cannot be worded or set is a warning, and the build goes on."""
     name = f"guide-{context.lang}.pdf"
     pack = plan_packs(build)[context.lang] if build.settings.pack else None
