@@ -25,8 +25,8 @@ from printkit.design.components import is_free_name
 from printkit.design.shapes.basic import NAMED_SIZES
 from printkit.design.tables.cells import UnknownDecimalMark, folded, words
 from printkit.design.tables.grid import Row, Source, TableOptions
+from printkit.design.tables.header import field_name
 from printkit.design.tables.reading import read_table, sheet_names
-from printkit.design.tables.rows import field_name
 from printkit.language.catalogues import load_language
 
 TABLE_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt")

@@ -15,6 +15,7 @@ _UNTYPED = {"$ref": "#/$defs/Style", "required": ["style"], "not": {"required": 
 
 
 def json_schema() -> dict[str, Any]:
+    """The schema, made from the structs that validate a design."""
     any_layer: Any = Union[*LAYER_TYPES.values()]
     (_, layer, _), tables = msgspec.json.schema_components([schema.DesignFile, any_layer, GroupTable])
     for table in tables.values():
@@ -34,6 +35,7 @@ def json_schema() -> dict[str, Any]:
 
 
 def schema_text() -> str:
+    """The schema as `printkit schema` prints it."""
     return json.dumps(json_schema(), indent=1) + "\n"
 
 

@@ -13,7 +13,7 @@ from printkit.design.items import COUNT_FIELDS
 from printkit.design.sources import SOURCES, Record
 from printkit.design.tables.cells import typed_cell
 from printkit.design.tables.grid import TableOptions
-from printkit.design.tables.rows import field_name
+from printkit.design.tables.header import field_name
 
 # A colon before any dot tells a cell from a key of the design.
 _CELL_KEY = re.compile(r"[^.:]*:")

@@ -3,7 +3,7 @@
 import math
 import re
 from abc import ABC, abstractmethod
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
@@ -25,6 +25,8 @@ T = TypeVar("T")
 
 # One number for each thing that is counted. A piece's own tally is what it adds.
 Tally = tuple[int, ...]
+# A number of ways, by tally and then by the number of pieces taken so far.
+_Ways = dict[Tally, dict[int, int]]
 
 # A step is one multiplication of numbers up to this wide.
 _BITS_A_STEP = 200
@@ -38,7 +40,7 @@ class CountRange(NamedTuple):
 
 
 class Counting:
-    """One question. Its work is counted before it is done, and raises `ValueError` past the limit."""
+    """Counts the hands or throws for one question. Raises `ValueError` before work past the limit."""
 
     def __init__(self, spans: Sequence[CountRange]) -> None:
         self._spans = spans
@@ -46,35 +48,47 @@ class Counting:
         self._tally_steps = 10 + 3 * len(spans)
 
     def hands(self, pieces: Mapping[Tally, int], draws: Collection[int]) -> dict[int, Counter[Tally]]:
-        """For each size of hand, from a deck with so many `pieces` of each tally."""
-        most, total = max(draws), sum(pieces.values())
+        """The hands of each tally, for each size in `draws`. The deck has so many `pieces` of each."""
+        most = max(draws)
+        total = sum(pieces.values())
         weight = 1 + math.comb(total, min(most, total // 2)).bit_length() // _BITS_A_STEP
         *groups, (last, spare) = sorted(pieces.items(), key=lambda group: group[1])
-        # By tally, and then by the number of pieces taken so far.
-        ways: dict[Tally, dict[int, int]] = {(0,) * len(self._spans): {0: 1}}
+        ways: _Ways = {(0,) * len(self._spans): {0: 1}}
         for own, copies in groups:
             states = sum(map(len, ways.values()))
             self._spend((min(copies, most) + 1) * (states * weight + len(ways) * self._tally_steps))
-            grown: defaultdict[Tally, Counter[int]] = defaultdict(Counter)
-            for taken, choices in enumerate(_choices(copies, most)):
-                for tally, sizes in ways.items():
-                    if min(sizes) + taken <= most and (new := self._added(tally, own, taken)) is not None:
-                        counts = grown[new]
-                        for size, count in sizes.items():
-                            if size + taken <= most:
-                                counts[size + taken] = counts.get(size + taken, 0) + count * choices
-            ways = dict(grown)
+            ways = self._with_group(ways, own, copies, most)
+
         # The largest group only fills each hand up.
         self._spend(sum(map(len, ways.values())) * len(draws) * (weight + self._tally_steps))
-        fillings, hands = _choices(spare, most), {draw: Counter[Tally]() for draw in draws}
+        fillings = _choices(spare, most)
+        hands = {}
         for draw in draws:
+            hands[draw] = Counter[Tally]()
             for tally, sizes in ways.items():
                 for size, count in sizes.items():
-                    if 0 <= draw - size <= spare and self._holds(
-                        new := self._added(tally, last, draw - size)
-                    ):
-                        hands[draw][new or ()] += count * fillings[draw - size]
+                    if not 0 <= draw - size <= spare:
+                        continue
+                    full = self._added(tally, last, draw - size)
+                    if full is not None and self._holds(full):
+                        hands[draw][full] += count * fillings[draw - size]
         return hands
+
+    def _with_group(self, ways: _Ways, own: Tally, copies: int, most: int) -> _Ways:
+        """The ways once any number of `copies` equal pieces is taken too, up to `most` pieces in all."""
+        grown: _Ways = {}
+        for taken, choices in enumerate(_choices(copies, most)):
+            for tally, sizes in ways.items():
+                if min(sizes) + taken > most:
+                    continue
+                new = self._added(tally, own, taken)
+                if new is None:
+                    continue
+                counts = grown.setdefault(new, {})
+                for size, count in sizes.items():
+                    if size + taken <= most:
+                        counts[size + taken] = counts.get(size + taken, 0) + count * choices
+        return grown
 
     def throws(self, dice: Sequence[Counter[Tally]]) -> Counter[Tally]:
         """Each die has so many faces of each tally."""
@@ -99,10 +113,11 @@ class Counting:
             numbers.append(least if most is None and least is not None and number > least else number)
         return tuple(numbers)
 
-    def _holds(self, tally: Tally | None) -> bool:
-        return tally is not None and all(
-            least is None or number >= least for number, (least, _) in zip(tally, self._spans, strict=True)
-        )
+    def _holds(self, tally: Tally) -> bool:
+        for number, span in zip(tally, self._spans, strict=True):
+            if span.least is not None and number < span.least:
+                return False
+        return True
 
     def _spend(self, steps: int) -> None:
         self._steps += steps
@@ -136,6 +151,7 @@ class Need(NamedTuple):
 
 
 def read_needs(texts: str | Iterable[str], where: Where) -> list[Need]:
+    """Parse conditions such as `2+: cost < 3`."""
     needs = []
     for text in [texts] if isinstance(texts, str) else texts:
         if not (found := _NEED.fullmatch(str(text))):
@@ -143,7 +159,8 @@ def read_needs(texts: str | Iterable[str], where: Where) -> list[Need]:
                 where,
                 f'"{shorten(text)}" is not COUNT: EXPRESSION. Write 2, 2+ or 2-4, as in "2+: cost < 3".',
             )
-        least, most = int(found[1]), None if found[2] else int(found[3] or found[1])
+        least = int(found[1])
+        most = None if found[2] else int(found[3] or least)
         if most is not None and most < least:
             raise InputError(where, f"{least}-{most} runs backwards. Write {most}-{least}.")
         needs.append(Need(text.strip(), CountRange(least, most), found[4]))
@@ -172,7 +189,7 @@ def for_each(
 
 
 class Experiment(ABC):
-    """Results are by the number of pieces that are drawn or thrown."""
+    """A draw or a throw, whose results are given by the number of pieces drawn or thrown."""
 
     # Were several sizes of hand asked for?
     is_range = False
@@ -199,10 +216,11 @@ class Experiment(ABC):
         """The ways to each total, in order, and the number of all ways."""
         scale = math.lcm(*(amount.denominator for amount in amounts))
         shares = self._shares([CountRange()], [(int(amount * scale),) for amount in amounts], where)
-        return {
-            size: ({Fraction(total, scale): count for (total,), count in sorted(ways.items())}, every)
-            for size, (ways, every) in shares.items()
-        }
+        totals = {}
+        for size, (ways, every) in shares.items():
+            by_total = {Fraction(total, scale): count for (total,), count in sorted(ways.items())}
+            totals[size] = (by_total, every)
+        return totals
 
     def _shares(
         self, spans: Sequence[CountRange], tallies: Sequence[Tally], where: Where
@@ -220,6 +238,8 @@ class Experiment(ABC):
 
 
 class Drawing(Experiment):
+    """Drawing pieces from a deck, without putting any back."""
+
     def __init__(
         self, design: Design, deck: Component, items: Sequence[Item], draw: Words, where: Where
     ) -> None:
@@ -246,6 +266,8 @@ class Drawing(Experiment):
 
 
 class Throwing(Experiment):
+    """Throwing dice of one or more components."""
+
     def __init__(self, design: Design, roll: Words, where: Where) -> None:
         self.dice = _read_dice(design, roll, where)
         outcomes: list[tuple[str, Scope]] = []
@@ -266,7 +288,9 @@ class Throwing(Experiment):
     def _count(self, counting: Counting, tallies: Sequence[Tally]) -> dict[int, tuple[Counter[Tally], int]]:
         dice: list[Counter[Tally]] = []
         for name, thrown in self.dice.items():
-            owned = [die for copies, faces in self._faces[name] for die in [Counter(tallies[faces])] * copies]
+            owned = []
+            for copies, values in self._faces[name]:
+                owned += [Counter(tallies[values])] * copies
             if thrown != len(owned) and any(die != owned[0] for die in owned):
                 raise ValueError(
                     f"the {len(owned)} {name} differ, so it matters which {thrown} are thrown. "

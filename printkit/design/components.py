@@ -1,8 +1,7 @@
-"""Reads a component's table: what it extends, its shape, its items and its layers."""
+"""Reads one component of a design: its shape, its items and its layers."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,96 +9,19 @@ from typing import Any
 from msgspec import Struct
 
 from printkit.core import limits, units
-from printkit.core.errors import Finding, InputError, Place, faults_at, shorten, suggest
+from printkit.core.errors import Finding, InputError, Place, faults_at
 from printkit.core.fields import plain
 from printkit.core.keys import Text
 from printkit.core.templating.templates import evaluate
 from printkit.design import schema
 from printkit.design.cell_changes import CellChange, RowLabel, change_cells
+from printkit.design.columns import interpret_columns, mixed_spellings, unused_counts
+from printkit.design.fields import FieldEvaluator
 from printkit.design.items import Item, read_items
 from printkit.design.shapes.base import PieceShape
 from printkit.design.shapes.registry import read_shape
-from printkit.design.sources import SOURCES, Record, names_used, read_records
-from printkit.design.tables.grid import TableOptions
+from printkit.design.sources import Record, column_names, names_used, read_records
 from printkit.graphics.art.loading import read_silhouette
-from printkit.language.translations import Translator
-
-# `extends`: a component takes the keys that it does not give from another.
-
-
-_SHAPE_KEYS = ("radius", "cells", "faces", "outline")
-_PLACES_IN_A_FILE = ("sheet", "header_row", "keep_rows")
-
-
-def resolve_components(components: Any, file: str) -> Any:
-    """Each component's table with all its keys. What is no table is left for the schema to refuse."""
-    if not isinstance(components, dict):
-        return components
-    resolved = {name: resolve_component(components, name, file) for name in components}
-    whole = [name for name, table in resolved.items() if isinstance(table, dict) and "shape" in table]
-    for name, table in resolved.items():
-        is_stub = isinstance(table, dict) and not {"shape", "size"} & table.keys()
-        if is_stub and (close := get_close_matches(name, whole, 1)):
-            raise InputError(
-                Place(file).at("components", name),
-                f'there is no component "{shorten(name)}" with a shape. Did you mean "{close[0]}"?',
-            )
-    return resolved
-
-
-def resolve_component(components: Mapping[str, Any], name: str, file: str) -> Any:
-    """A key whose value is None was removed with `--set`."""
-    line = [name]
-    while isinstance(table := components[line[-1]], dict) and isinstance(base := table.get("extends"), str):
-        where = Place(file).at("components", line[-1], "extends")
-        if base not in components:
-            others = components.keys() - {line[-1]}
-            raise InputError(where, f'there is no component "{shorten(base)}". {suggest(base, others)}')
-        if base in line:
-            circle = shorten(" → ".join([*line[line.index(base) :], base]), 200)
-            raise InputError(where, f'components extend in a circle: {circle}. Remove one "extends".')
-        line.append(base)
-    if not isinstance(components[name], dict):
-        return components[name]
-    resolved: dict[str, Any] = {}
-    for own in (components[each] for each in reversed(line)):
-        resolved = _extended(resolved, own if isinstance(own, dict) else {})
-    return resolved
-
-
-def _extended(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
-    dropped: list[str] = []
-    if any(own.get(key) is not None for key in SOURCES):
-        dropped += SOURCES
-        if own.get("table") != base.get("table"):
-            dropped += _PLACES_IN_A_FILE if own.get("table") else TableOptions.__struct_fields__
-    if own.get("shape", base.get("shape")) != base.get("shape"):
-        dropped += _SHAPE_KEYS
-    if "name" in own:
-        dropped.append("counted")
-    merged = {key: value for key, value in base.items() if key not in dropped} | own
-    for key in ("fields", "print"):
-        if isinstance(base.get(key), dict) and isinstance(own.get(key), dict):
-            merged[key] = base[key] | own[key]
-        if isinstance(merged.get(key), dict):
-            merged[key] = _present(merged[key])
-    return _present(merged)
-
-
-def _present(table: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in table.items() if value is not None}
-
-
-def origin(components: Mapping[str, schema.ComponentTable], name: str, key: str) -> str:
-    """The component under which a key of `name`, such as `front`, is written."""
-    value = getattr(components[name], key)
-    while (base := components[name].extends) and getattr(components[base], key) == value:
-        name = base
-    return name
-
-
-# A component's table → its shape, its items and its layers.
-
 
 # A component's name becomes a file's, on any system.
 _COMPONENT_NAME = re.compile(r"\w[\w -]{0,79}(?<! )")
@@ -108,7 +30,7 @@ _TAKEN_NAMES = re.compile(f"box|(rules|guide)-.*|{DEVICES.pattern}", re.I)
 
 
 class Component(Struct, frozen=True, eq=False):
-    """`pieces` counts every copy of every item. `place` is the component's key in its file."""
+    """Pieces with one shape and one layout. `pieces` counts every copy of every item."""
 
     name: str
     place: Place
@@ -122,8 +44,8 @@ class Component(Struct, frozen=True, eq=False):
     print: schema.ComponentPrint
     stock: str
     title: Text | None
-    # What was noticed in reading its items.
-    notices: tuple[Finding, ...] = ()
+    # What was found in reading its items.
+    findings: tuple[Finding, ...] = ()
     # The rows of its source that print nothing, by their index, for `--set` to find them.
     left_out: Mapping[int, RowLabel] = {}
     # The key of its front's layers. A panel of the box is drawn as a component, and has another.
@@ -159,6 +81,7 @@ def is_free_name(name: str, earlier: Iterable[str]) -> bool:
 
 
 def check_name(name: str, earlier: dict[str, Component], where: Place) -> None:
+    """Refuse a component whose name cannot be that of its PDF."""
     if not _COMPONENT_NAME.fullmatch(name):
         raise InputError(where, "this name cannot be a file's name. Use only letters, digits, - and _.")
     if not is_free_name(name, earlier):
@@ -170,10 +93,11 @@ def read_component(
     document: schema.DesignFile,
     folder: Path,
     where: Place,
-    translator: Translator,
+    evaluator: FieldEvaluator,
     scope: Any,
     changes: Sequence[CellChange],
 ) -> Component:
+    """One component of the design. Its own keys are worked out in `scope`, that of the first language."""
     raw = document.components[name]
 
     def read(key: str, parse: Callable[[Any], Any], **names: Any) -> Any:
@@ -194,27 +118,32 @@ def read_component(
         )
     findings: list[Finding] = []
     names = names_used(raw, document)
-    records = read_records(raw, names, read, folder, where, translator, findings)
+    records = read_records(raw, names, read, folder, where, evaluator, findings)
     change_cells(records, [change for change in changes if change.component == name], raw.fields)
     count = read("count", units.whole, total=len(records))
-    items = read_items(raw, names, records, count, where, translator, findings)
+    if raw.items is None:
+        evaluator.reserve(len(records) * (len(column_names(records)) + len(raw.fields)), where)
+    if raw.table is not None or raw.items is not None:
+        findings += interpret_columns(records, where.dotted_key)
+        findings += mixed_spellings(records, names, where.dotted_key)
+        findings += unused_counts(records, names.read | raw.fields.keys(), where)
+    items = read_items(raw, records, count, where, evaluator, findings)
     stock = read("stock", lambda value: units.choice(value, schema.STOCKS)) or shape.stock
-    pieces = sum(item.copies for item in items)
     return Component(
-        name,
-        where,
-        shape,
-        items,
-        count,
-        pieces,
-        tuple(raw.front),
-        tuple(back),
-        tuple(raw.expect),
-        raw.print,
-        stock,
-        raw.name,
-        tuple(findings),
-        _left_out(records, items),
+        name=name,
+        place=where,
+        shape=shape,
+        items=items,
+        count=count,
+        pieces=sum(item.copies for item in items),
+        front=tuple(raw.front),
+        back=tuple(back),
+        expect=tuple(raw.expect),
+        print=raw.print,
+        stock=stock,
+        title=raw.name,
+        findings=tuple(findings),
+        left_out=_left_out(records, items),
     )
 
 
@@ -228,3 +157,11 @@ def _left_out(records: Sequence[Record], items: Sequence[Item]) -> dict[int, Row
             name = record.cells.get("name") or record.cells.get("title")
             labels[index] = RowLabel(plain(record.cells.get("id")), plain(name))
     return labels
+
+
+def origin(components: Mapping[str, schema.ComponentTable], name: str, key: str) -> str:
+    """The component under which a key of `name`, such as `front`, is written."""
+    value = getattr(components[name], key)
+    while (base := components[name].extends) and getattr(components[base], key) == value:
+        name = base
+    return name

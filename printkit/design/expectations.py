@@ -22,14 +22,13 @@ _NAMED = 3
 
 
 def check_expectations(design: Design) -> list[Finding]:
+    """An error for each way in which a component breaks one of its `expect` rules."""
     findings = []
     for component in design.components.values():
         for index, rule in enumerate(component.expect):
             where = component.place.at("expect", index)
-            findings += [
-                Finding("error", where, fault, "unmet-expectation")
-                for fault in _faults(design, component, rule, where)
-            ]
+            for message in _faults(design, component, rule, where):
+                findings.append(Finding("error", where, message, "unmet-expectation"))
     return findings
 
 
@@ -83,17 +82,19 @@ def _wrong_chances(
     if rule.roll is not None and rule.where is not None:
         raise InputError(where.at("where"), 'a throw takes the dice that "roll" names. Remove this key.')
     least, most = read("chance", _chance_bounds)
-    trial: Experiment = (
-        Drawing(design, component, items, read("draw", plain), where.at("draw"))
-        if rule.roll is None
-        else Throwing(design, read("roll", plain), where.at("roll"))
-    )
+    trial: Experiment
+    if rule.roll is None:
+        trial = Drawing(design, component, items, read("draw", plain), where.at("draw"))
+        action = "drawing"
+    else:
+        trial = Throwing(design, read("roll", plain), where.at("roll"))
+        action = "throwing"
     needs = read_needs(read("need", lambda value: value), where.at("need"))
     for size, chance in trial.chances(needs, where.at("need")).items():
         if not least <= chance <= most:
             wanted = " and ".join(f'"{need.text}"' for need in needs)
             yield (
-                f"{'drawing' if rule.roll is None else 'throwing'} {size} gives {wanted} with a chance of "
+                f"{action} {size} gives {wanted} with a chance of "
                 f"{float(chance):.6g}, but {float(least):g} to {float(most):g} is expected. "
                 "Change the pieces or this rule."
             )
@@ -101,18 +102,23 @@ def _wrong_chances(
 
 
 def _chance_bounds(value: Any) -> tuple[Fraction, Fraction]:
-    ends = [
-        Fraction(units.number(plain(end).removesuffix("%"))).limit_denominator(10**9)
-        / (100 if plain(end).endswith("%") else 1)
-        for end in (value if isinstance(value, tuple) else (value, 1))
-    ]
+    if not isinstance(value, tuple):
+        value = (value, 1)
+    ends = []
+    for text in map(plain, value):
+        end = Fraction(units.number(text.removesuffix("%"))).limit_denominator(10**9)
+        if text.endswith("%"):
+            end /= 100
+        ends.append(end)
     if len(ends) != 2 or not 0 <= ends[0] <= ends[1] <= 1:
         raise ValueError("give the least chance, or [least, most], from 0 to 1: 0.8 is 80 %.")
     return ends[0], ends[1]
 
 
 def _count_bounds(value: Any) -> tuple[int, int]:
-    ends = [units.whole(end) for end in (value if isinstance(value, tuple) else (value, value))]
+    if not isinstance(value, tuple):
+        value = (value, value)
+    ends = [units.whole(end) for end in value]
     if len(ends) != 2 or ends[0] > ends[1]:
         raise ValueError("give a number, or [least, most].")
     return ends[0], ends[1]
@@ -126,7 +132,9 @@ def _repeats(items: list[Item], field: str, palette: Mapping[str, Color], where:
         name = field if field in fields else "_".join(field.lower().split())
         if name not in fields:
             raise InputError(where, f'there is no field "{field}". {suggest(field, fields)}')
-        value = least_rotation([colors[word] for word in fields[name]]) if name == "edges" else fields[name]
+        value = fields[name]
+        if name == "edges":
+            value = least_rotation([colors[word] for word in value])
         groups.setdefault(plain(value), []).append(item)
     repeated = [(value, group) for value, group in groups.items() if len(group) > 1]
     turned = ", up to rotation," if field.lower() == "edges" else ""
@@ -137,5 +145,9 @@ def _repeats(items: list[Item], field: str, palette: Mapping[str, Color], where:
 
 
 def _named(items: list[Item]) -> str:
-    names = [item.where if item.place.row else f"item {item.id}" for item in items[:_NAMED]]
-    return " and ".join(names) + (f" and {len(items) - _NAMED} more" if len(items) > _NAMED else "")
+    names = []
+    for item in items[:_NAMED]:
+        names.append(item.where if item.place.row else f"item {item.id}")
+    if len(items) > _NAMED:
+        names.append(f"{len(items) - _NAMED} more")
+    return " and ".join(names)

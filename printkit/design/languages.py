@@ -274,7 +274,7 @@ class DesignLanguages:
                 Place(file).at("game", "languages"),
                 f"{len(self.codes):,} entries are past the limit of {limits.LANGUAGES:,}. Use fewer.",
             )
-        self.notices: dict[str, list[Finding]] = {}
+        self.findings: dict[str, list[Finding]] = {}
         marks = marks_of(markup_in(document, self.codes, self.codes[0]))
         self.books = {
             code: MessageBook(po_files[code] if code in po_files else self._read(code), marks, file)
@@ -327,7 +327,7 @@ class DesignLanguages:
         try:
             return read_po(self._folder, code, plurals)
         except InputError as error:
-            self.notices[code] = [Finding("error", error.place, error.message, "translation-unreadable")]
+            self.findings[code] = [Finding("error", error.place, error.message, "translation-unreadable")]
             return PoFile(plurals)
 
 

@@ -14,15 +14,147 @@ from printkit.core.keys import convert
 from printkit.core.toml_lines import naming_lines
 from printkit.design import schema
 from printkit.design.cell_changes import CellChange, is_cell_key, locate_cell
-from printkit.design.components import DEVICES, resolve_components
+from printkit.design.components import DEVICES
+from printkit.design.extends import resolve_components
 from printkit.design.model import Design, assemble, read_player_range
 from printkit.design.overrides import apply_overrides, idle_overrides
 from printkit.design.schema import DesignFile
 
-# A parsed TOML document → the schema's structs, or one message that names the key.
+
+def read_design(
+    path: Path,
+    file: str,
+    players: int | None,
+    settings: list[tuple[str, Any]],
+    check_layers: Callable[[DesignFile, str], None],
+) -> Design:
+    """Read the design in a TOML file. The caller gives `check_layers`, as only `faces` knows the layers."""
+    with naming_lines(path, file):
+        raw, guessed_encoding = _read_toml(path, file)
+        changes = apply_overrides(raw, settings, file)
+        if "components" in raw:
+            raw["components"] = resolve_components(raw["components"], file)
+        document = validate(raw, file)
+        check_layers(document, file)
+        design = assemble(_output_name(path), path.parent, file, document, _players(document, file, players))
+        design = _with_changed_cells(design, settings)
+    in_any_language = [*_component_findings(design), *idle_overrides(design, changes)]
+    if guessed_encoding:
+        message = f"{guessed_encoding}. Save it as UTF-8 to be sure."
+        in_any_language.append(Finding("warning", file, message, "code-page"))
+    findings = dict(design.notices)
+    if in_any_language:
+        for code in design.languages:
+            findings[code] = (*in_any_language, *findings.get(code, ()))
+    return replace(design, notices=findings, overrides=tuple(settings), players_given=players is not None)
+
+
+def _read_toml(path: Path, file: str) -> tuple[dict[str, Any], str]:
+    """The file's tables, and what was guessed of its encoding, if anything."""
+    text, guess = read_decoded(path, file)
+    raw = parse_toml(text, file)
+    game = raw.get("game")
+    if guess and isinstance(game, dict) and isinstance(game.get("languages"), list):
+        # Which code page is meant depends on the languages, which the file itself names.
+        text, guess = read_decoded(path, file, languages=list(map(str, game["languages"])))
+        raw = parse_toml(text, file)
+    return raw, guess
+
+
+def _players(document: DesignFile, file: str, asked: int | None) -> int:
+    """The number of players to print for."""
+    least, most = read_player_range(document.game, file)
+    players = asked
+    where = Place("--players")
+    if players is None:
+        players = document.game.default_players
+        where = Place(file).at("game", "default_players")
+    if players is None:
+        return most
+    if not least <= players <= most:
+        message = f"this game is for {least} to {most} players, not {players}. Change that, or game.players."
+        raise InputError(where, message)
+    return players
+
+
+def _output_name(path: Path) -> str:
+    """The name of the design's folder under `output/`."""
+    name = path.parent.name if path.name.lower() == "design.toml" else path.stem
+    name = name.strip(". ") or "design"
+    # Windows keeps these names for devices.
+    if DEVICES.fullmatch(name):
+        name += "-game"
+    return name
+
+
+def _component_findings(design: Design) -> Iterator[Finding]:
+    """What was found in reading the items. What a component inherits is said once, of its base."""
+    printed: set[Place] = set()
+    if any(component.findings for component in design.components.values()):
+        for component in design.components.values():
+            printed.update(item.place for item in component.items)
+    for name, component in design.components.items():
+        base = design.written.components[name].extends
+        said_of_base = set()
+        if base:
+            said_of_base = {_without_name(finding, base) for finding in design.components[base].findings}
+        for finding in component.findings:
+            prints_elsewhere = finding.code == "row-not-chosen" and finding.place in printed
+            if not prints_elsewhere and _without_name(finding, name) not in said_of_base:
+                yield finding
+
+
+def _without_name(finding: Finding, component: str) -> str:
+    return str(finding).replace(f"components.{component}", "")
+
+
+def _with_changed_cells(design: Design, settings: list[tuple[str, Any]]) -> Design:
+    """Ids are looked up before any cell changes, since a count of 0 renumbers the items below it."""
+    cells = [(key, value) for key, value in settings if is_cell_key(key)]
+    if not cells:
+        return design
+    labels = {
+        name: component.row_labels(design.languages[0]) for name, component in design.components.items()
+    }
+    changes: list[CellChange] = []
+    for key, value in cells:
+        changes += locate_cell(key, value, design.source, labels)
+    return assemble(
+        design.name, design.folder, design.file, design.source, design.players, cell_changes=tuple(changes)
+    )
+
+
+def locate(design: str | os.PathLike[str]) -> tuple[Path, str]:
+    """The TOML file, and what messages call it. A design at that path wins over a bundled name."""
+    given, bundled = Path(design), resources.bundled_names()
+    try:
+        if given.is_file():
+            if given.suffix.lower() != ".toml":
+                raise InputError(
+                    str(given), "this is not a design. Give the design's folder or its .toml file."
+                )
+            if given.is_symlink():
+                find_file(given.parent, given.name)
+            return given.parent.resolve() / given.name, str(given)
+        if (given / "design.toml").exists():
+            find_file(given, "design.toml")
+            return given.resolve() / "design.toml", str(given / "design.toml")
+        if str(design).lower() in bundled:
+            name = str(design).lower()
+            return resources.DESIGNS / name / "design.toml", f"{name}/design.toml"
+        if given.is_dir():
+            hidden = (given / "design.toml.txt").exists()
+            remedy = "Rename design.toml.txt to it." if hidden else "Start one with: printkit new DIR"
+            raise InputError(str(given), f"this folder has no design.toml. {remedy}")
+    except (OSError, ValueError) as error:
+        raise InputError(shorten(given), f"cannot be opened: {error}") from None
+    raise InputError(
+        str(given), f"there is no such folder, file or bundled design. {suggest(design, bundled)}"
+    )
 
 
 def validate(raw: dict[str, Any], file: str) -> schema.DesignFile:
+    """Parsed TOML as the schema's structs. Raises `InputError`, which names the key."""
     version = raw.get("format", schema.FORMAT)
     if version != schema.FORMAT or isinstance(version, bool):
         raise InputError(
@@ -71,117 +203,3 @@ def _find_fault(raw: dict[str, Any], file: str) -> None:
 
 def _entries(table: object) -> list[tuple[str, Any]]:
     return list(table.items()) if isinstance(table, dict) else []
-
-
-# A name, a folder or a TOML file → a `Design`.
-
-
-def read_design(
-    path: Path,
-    file: str,
-    players: int | None,
-    settings: list[tuple[str, Any]],
-    check_layers: Callable[[DesignFile, str], None],
-) -> Design:
-    """Read the design in a TOML file. The caller gives `check_layers`, as only `faces` knows the layers."""
-    with naming_lines(path, file):
-        text, guess = read_decoded(path, file)
-        raw = parse_toml(text, file)
-        if guess and isinstance(game := raw.get("game"), dict) and isinstance(game.get("languages"), list):
-            # Which code page is meant depends on the languages, which the file itself names.
-            text, guess = read_decoded(path, file, languages=list(map(str, game["languages"])))
-            raw = parse_toml(text, file)
-        changes = apply_overrides(raw, settings, file)
-        if "components" in raw:
-            raw["components"] = resolve_components(raw["components"], file)
-        document = validate(raw, file)
-        check_layers(document, file)
-        loaded = _with_changed_cells(_assembled(document, path, file, players), settings)
-    general = [*_component_notices(loaded), *idle_overrides(loaded, changes)]
-    if guess:
-        general.append(Finding("warning", file, f"{guess}. Save it as UTF-8 to be sure.", "code-page"))
-    notices = {code: (*general, *loaded.notices.get(code, ())) for code in loaded.languages if general}
-    return replace(
-        loaded,
-        notices={**loaded.notices, **notices},
-        overrides=tuple(settings),
-        players_given=players is not None,
-    )
-
-
-def _with_changed_cells(design: Design, settings: list[tuple[str, Any]]) -> Design:
-    """Ids are looked up before any cell changes, since a count of 0 renumbers the items below it."""
-    cells = [(key, value) for key, value in settings if is_cell_key(key)]
-    if not cells:
-        return design
-    labels = {
-        name: component.row_labels(design.languages[0]) for name, component in design.components.items()
-    }
-    changes: list[CellChange] = []
-    for key, value in cells:
-        changes += locate_cell(key, value, design.source, labels)
-    return assemble(
-        design.name, design.folder, design.file, design.source, design.players, cell_changes=tuple(changes)
-    )
-
-
-def _component_notices(design: Design) -> Iterator[Finding]:
-    """What a component shares with the one that it extends is said once."""
-    taken = {item.place for component in design.components.values() for item in component.items}
-    for name, component in design.components.items():
-        base = design.written.components[name].extends
-        said = {_gist(notice, base) for notice in design.components[base].notices} if base else set()
-        for notice in component.notices:
-            is_taken = notice.code == "row-not-chosen" and notice.place in taken
-            if not is_taken and _gist(notice, name) not in said:
-                yield notice
-
-
-def _gist(notice: Finding, component: str) -> str:
-    return str(notice).replace(f"components.{component}", "")
-
-
-def _assembled(document: DesignFile, path: Path, file: str, players: int | None) -> Design:
-    least, most = read_player_range(document.game, file)
-    where = Place("--players") if players is not None else Place(file).at("game", "default_players")
-    if players is None:
-        players = most if document.game.default_players is None else document.game.default_players
-    if not least <= players <= most:
-        raise InputError(
-            where,
-            f"this game is for {least} to {most} players, not {players}. Change that, or game.players.",
-        )
-    name = path.parent.name if path.name.lower() == "design.toml" else path.stem
-    name = name.strip(". ") or "design"
-    # Windows keeps these names for devices.
-    name += "-game" if DEVICES.fullmatch(name) else ""
-    return assemble(name, path.parent, file, document, players)
-
-
-def locate(design: str | os.PathLike[str]) -> tuple[Path, str]:
-    """The TOML file, and what messages call it. A design at that path wins over a bundled name."""
-    given, bundled = Path(design), resources.bundled_names()
-    try:
-        if given.is_file():
-            if given.suffix.lower() != ".toml":
-                raise InputError(
-                    str(given), "this is not a design. Give the design's folder or its .toml file."
-                )
-            if given.is_symlink():
-                find_file(given.parent, given.name)
-            return given.parent.resolve() / given.name, str(given)
-        if (given / "design.toml").exists():
-            find_file(given, "design.toml")
-            return given.resolve() / "design.toml", str(given / "design.toml")
-        if str(design).lower() in bundled:
-            name = str(design).lower()
-            return resources.DESIGNS / name / "design.toml", f"{name}/design.toml"
-        if given.is_dir():
-            hidden = (given / "design.toml.txt").exists()
-            remedy = "Rename design.toml.txt to it." if hidden else "Start one with: printkit new DIR"
-            raise InputError(str(given), f"this folder has no design.toml. {remedy}")
-    except (OSError, ValueError) as error:
-        raise InputError(shorten(given), f"cannot be opened: {error}") from None
-    raise InputError(
-        str(given), f"there is no such folder, file or bundled design. {suggest(design, bundled)}"
-    )

@@ -20,14 +20,14 @@ from printkit.core.toml_lines import steps_of
 from printkit.design import schema
 from printkit.design.cell_changes import CellChange
 from printkit.design.components import Component, check_name, read_component
+from printkit.design.fields import FieldEvaluator
 from printkit.design.languages import DesignLanguages, PoFiles
 from printkit.language.catalogues import Language, NumberWords, in_language, load_language
 from printkit.language.po_file import MessageBook, PoFile
-from printkit.language.translations import Translator
 
 
 class Design(Struct, frozen=True, eq=False, dict=True):
-    """`name` is the output folder's. `rules` and each count are worked out for `players`."""
+    """A design as it was read. `name` is the output folder's; `rules` and each count are for `players`."""
 
     name: str
     folder: Path
@@ -40,7 +40,7 @@ class Design(Struct, frozen=True, eq=False, dict=True):
     rules: Mapping[str, Any]
     components: Mapping[str, Component]
     print: schema.Print
-    # What was noticed while reading, by the language it concerns.
+    # What was found while reading, by the language it concerns.
     notices: Mapping[str, tuple[Finding, ...]]
     _scopes: Mapping[str, Mapping[str, Any]]
     _languages: Mapping[str, Language]
@@ -69,6 +69,7 @@ class Design(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def po_files(self) -> dict[str, PoFile]:
+        """The PO file of each language that has one."""
         return {code: book.po for code, book in self.books.items() if book.po}
 
     def with_po_files(self, po_files: PoFiles) -> "Design":
@@ -87,6 +88,7 @@ class Design(Struct, frozen=True, eq=False, dict=True):
         return replace(design, notices=self.notices, overrides=self.overrides, players_given=True)
 
     def language(self, lang: str) -> Language:
+        """One of the design's languages, or any other that has a catalogue."""
         return self._languages.get(lang) or load_language(lang, self.folder)
 
     def pick_languages(self, asked: str | Sequence[str] | None) -> tuple[str, ...]:
@@ -104,6 +106,7 @@ class Design(Struct, frozen=True, eq=False, dict=True):
         return tuple(dict.fromkeys(known[code] for code in codes)) or self.languages
 
     def component(self, name: str, where: Where = "") -> Component:
+        """The component with this name. `where` is who asked, for the message if there is none."""
         if name not in self.components:
             raise InputError(
                 where or self.file, f'there is no component "{name}". {suggest(name, self.components)}'
@@ -121,10 +124,11 @@ class Design(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def _summaries(self) -> dict[str, dict[str, Any]]:
-        return {
-            lang: {name: _summary(component, lang) for name, component in self.components.items()}
-            for lang in self.languages
-        }
+        """What templates read as `components`, by language."""
+        summaries = {}
+        for lang in self.languages:
+            summaries[lang] = {name: _summary(each, lang) for name, each in self.components.items()}
+        return summaries
 
     def text(self, value: Text | None, lang: str, key: str) -> str:
         """A text of the design, such as `game.tagline`, as it is printed in `lang`."""
@@ -159,6 +163,7 @@ class Design(Struct, frozen=True, eq=False, dict=True):
         return least, self.players if is_short else most
 
     def title(self, lang: str) -> str:
+        """The game's name in one language."""
         return unicodedata.normalize("NFC", self.text(self.game.name or self.name, lang, "game.name"))
 
 
@@ -181,6 +186,7 @@ def _summary(component: Component, lang: str) -> dict[str, Any]:
 
 
 def read_player_range(game: schema.GameTable, file: str) -> tuple[int, int]:
+    """The least and the most players."""
     ends = [game.players] if isinstance(game.players, int) else game.players
     if not (1 <= len(ends) <= 2 and 1 <= ends[0] <= ends[-1] <= limits.PLAYERS):
         raise InputError(
@@ -200,6 +206,7 @@ def assemble(
     po_files: PoFiles | None = None,
     cell_changes: tuple[CellChange, ...] = (),
 ) -> Design:
+    """Work out a validated design for a number of players: its values, its languages and its items."""
     read_at = time.time_ns()
     for key, size, most in (
         ("palette", len(source.palette), limits.COLORS),
@@ -211,59 +218,73 @@ def assemble(
             )
     if not source.components:
         raise InputError(file, "the design has no pieces. Add a table such as [components.cards].")
-    known = DesignLanguages(source, folder, file, po_files or {})
-    codes, languages, document = known.codes, known.languages, known.translated(name)
-    translator = Translator(known)
+    languages = DesignLanguages(source, folder, file, po_files or {})
+    document = languages.translated(name)
+    evaluator = FieldEvaluator(languages)
     player_range = read_player_range(document.game, file)
-    for code, language in languages.items():
-        game: dict[str, Any] = {"min_players": player_range[0], "max_players": player_range[1]}
-        game |= {key: value for key in ("age", "minutes") if (value := getattr(document.game, key))}
-        game["version"] = "" if document.game.version is None else str(document.game.version)
-        scope: dict[str, Any] = {
-            "players": players,
-            "lang": code,
-            "rtl": language.rtl,
-            "digits": language.digits,
-        }
-        scope |= {"game": game, "rules": {}, "values": {}, **language.functions}
-        for table in ("rules", "values"):
-            for key, raw in getattr(document, table).items():
-                scope[table][key] = translator.resolve(
-                    raw, code, scope, Place(file).at(table, key), (table, key)
-                )
-        scope["palette"] = {key: color.hex for key, color in _palette(document, scope, file).items()}
-        translator.scopes[code] = scope
-    first = translator.scopes[codes[0]]
+    for code, language in languages.languages.items():
+        evaluator.scopes[code] = _shared_scope(document, file, players, language, evaluator)
+    first = evaluator.scopes[languages.codes[0]]
     components: dict[str, Component] = {}
     for key in document.components:
         where = Place(file).at("components", key)
         check_name(key, components, where)
-        components[key] = read_component(key, document, folder, where, translator, first, cell_changes)
+        components[key] = read_component(key, document, folder, where, evaluator, first, cell_changes)
         if sum(component.pieces for component in components.values()) > limits.PIECES:
             raise InputError(
                 where, f"the design goes past the limit of {limits.PIECES:,} pieces. Lower a count."
             )
     return Design(
-        name,
-        folder,
-        file,
-        document.game,
-        codes,
-        player_range,
-        players,
-        _palette(document, first, file),
-        first["rules"],
-        components,
-        document.print,
-        {code: tuple(found) for code, found in translator.notices.items()},
-        translator.scopes,
-        languages,
-        known.with_markup(document),
-        source,
-        known.books,
-        read_at,
+        name=name,
+        folder=folder,
+        file=file,
+        game=document.game,
+        languages=languages.codes,
+        player_range=player_range,
+        players=players,
+        palette=_palette(document, first, file),
+        rules=first["rules"],
+        components=components,
+        print=document.print,
+        notices={code: tuple(found) for code, found in languages.findings.items()},
+        _scopes=evaluator.scopes,
+        _languages=languages.languages,
+        written=languages.with_markup(document),
+        source=source,
+        books=languages.books,
+        read_at=read_at,
         cell_changes=cell_changes,
     )
+
+
+def _shared_scope(
+    document: schema.DesignFile, file: str, players: int, language: Language, evaluator: FieldEvaluator
+) -> dict[str, Any]:
+    """What every template can read in one language, before any item is known."""
+    least, most = read_player_range(document.game, file)
+    game: dict[str, Any] = {"min_players": least, "max_players": most}
+    if document.game.age:
+        game["age"] = document.game.age
+    if document.game.minutes:
+        game["minutes"] = document.game.minutes
+    game["version"] = "" if document.game.version is None else str(document.game.version)
+    scope: dict[str, Any] = {
+        "players": players,
+        "lang": language.code,
+        "rtl": language.rtl,
+        "digits": language.digits,
+        "game": game,
+        "rules": {},
+        "values": {},
+        **language.functions,
+    }
+    # Each value may read those before it.
+    for table in ("rules", "values"):
+        for key, raw in getattr(document, table).items():
+            where = Place(file).at(table, key)
+            scope[table][key] = evaluator.resolve(raw, language.code, scope, where, (table, key))
+    scope["palette"] = {key: color.hex for key, color in _palette(document, scope, file).items()}
+    return scope
 
 
 def _palette(document: schema.DesignFile, scope: Any, file: str) -> dict[str, Color]:

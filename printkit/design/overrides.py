@@ -16,15 +16,12 @@ from printkit.core.errors import Finding, InputError, shorten, suggest
 from printkit.core.fields import plain
 from printkit.core.files import check_nesting, composed, find_file, read_bytes
 from printkit.design.cell_changes import is_cell_key
-from printkit.design.components import resolve_component
+from printkit.design.extends import resolve_component
 from printkit.design.items import COUNT_FIELDS
 from printkit.design.model import Design
 from printkit.design.sources import SOURCES
 from printkit.design.tables.grid import TableOptions
 from printkit.language.printed_values import texts_in
-
-# `--set KEY=VALUE`: changes to a design that are made as it is read.
-
 
 Overrides = Mapping[str, Any] | Iterable[str]
 
@@ -44,6 +41,7 @@ class Change(NamedTuple):
 
 
 def parse_overrides(overrides: Overrides) -> list[tuple[str, Any]]:
+    """Each key with its value, from `KEY=VALUE` texts or from a mapping."""
     if isinstance(overrides, Mapping):
         return [(key, _as_toml(value)) for key, value in overrides.items()]
     return [_parse(text) for text in ([overrides] if isinstance(overrides, str) else overrides)]
@@ -87,7 +85,7 @@ def _parse_cell(text: str) -> Any:
 
 
 def apply_overrides(raw: dict[str, Any], settings: list[tuple[str, Any]], file: str) -> list[Change]:
-    """Changes `raw` itself."""
+    """Change the parsed TOML in place. Cells are left to `cell_changes.py`."""
     changes = []
     for key, value in settings:
         if is_cell_key(key):
@@ -159,35 +157,40 @@ _ALWAYS_READ = {"engine", "id", "edges", *COUNT_FIELDS}
 
 
 def idle_overrides(design: Design, changes: Sequence[Change]) -> Iterator[Finding]:
-    words = _words(design) if changes else set()
+    """Warnings for changes that remove nothing, or that set a value which nothing reads."""
+    if not changes:
+        return
+    read = _words(design) | _ALWAYS_READ
     engine = str(design.rules.get("engine") or "")
+    has_installed_engine = bool(engine) and not engine.endswith(".py")
     for change in changes:
         where = f"--set {change.key}"
-        if change.is_removal and not change.existed:
-            remedy = suggest(change.key.rpartition(".")[2], change.beside)
-            yield Finding("warning", where, f"there is no such key to remove. {remedy}", "no-effect")
-        elif not change.is_removal and (found := _FREE_KEY.fullmatch(change.key)):
-            name = found[1] or found[2]
-            untranslated = re.sub(f"_({'|'.join(design.languages)})$", "", name)
-            if {name, untranslated} & (words | _ALWAYS_READ) or not name.isidentifier():
-                continue
-            hint = suggest(name, change.beside, listed=0) if not change.existed else ""
-            # An installed engine may read any of them, even one that the design does not give.
-            if engine and not engine.endswith(".py") and not hint.startswith("Did"):
-                continue
-            message = f'nothing in the design reads "{name}", so this has no effect. {hint or "Remove it."}'
-            yield Finding("warning", where, message, "no-effect")
+        if change.is_removal:
+            if not change.existed:
+                remedy = suggest(change.key.rpartition(".")[2], change.beside)
+                yield Finding("warning", where, f"there is no such key to remove. {remedy}", "no-effect")
+            continue
+        free_key = _FREE_KEY.fullmatch(change.key)
+        if not free_key:
+            continue
+        name = free_key[1] or free_key[2]
+        untranslated = re.sub(f"_({'|'.join(design.languages)})$", "", name)
+        if name in read or untranslated in read or not name.isidentifier():
+            continue
+        hint = "" if change.existed else suggest(name, change.beside, listed=0)
+        # An installed engine may read any of them, even one that the design does not give.
+        if has_installed_engine and not hint.startswith("Did"):
+            continue
+        message = f'nothing in the design reads "{name}", so this has no effect. {hint or "Remove it."}'
+        yield Finding("warning", where, message, "no-effect")
 
 
 def _words(design: Design) -> set[str]:
     """Every word in the design's values, its items, its booklets and its program."""
     texts = list(texts_in(msgspec.to_builtins(design.source, enc_hook=str)))
-    texts += (
-        str(cell)
-        for part in design.components.values()
-        for item in part.items
-        for cell in item.fields.values()
-    )
+    for component in design.components.values():
+        for item in component.items:
+            texts += map(str, item.fields.values())
     for pattern in ("rules/*.md", "languages/**/*.toml", "*.py"):
         for path in design.folder.glob(pattern):
             with suppress(InputError, ValueError):

@@ -275,6 +275,7 @@ class DesignFile(Keys, frozen=True, kw_only=True):
 
 
 def check_tables(tables: Sequence[Any], where: Place) -> None:
+    """Refuse a list of layers that holds anything but tables."""
     for index, table in enumerate(tables):
         if not isinstance(table, dict):
             example = '{ type = "fill", fill = "red" }'

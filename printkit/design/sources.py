@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,11 +18,11 @@ from printkit.core.fields import BLANK, split_edges
 from printkit.core.files import composed, find_file
 from printkit.core.templating.templates import expression, is_template
 from printkit.design import schema
+from printkit.design.fields import FieldEvaluator
 from printkit.design.languages import drawn_layers
 from printkit.design.shapes.base import KeyReader
 from printkit.design.tables.grid import Source, TableOptions
 from printkit.design.tables.reading import read_table
-from printkit.language.translations import Translator
 
 T = TypeVar("T", int, str)
 
@@ -102,7 +103,7 @@ class NamedPicture(NamedTuple):
 
 
 class _Parts(NamedTuple):
-    """`folder` is where it belongs: fronts/ and backs/ count as the folder that holds them."""
+    """A picture's file name, taken apart. fronts/ and backs/ count as the `folder` that holds them."""
 
     path: PurePosixPath
     folder: PurePosixPath
@@ -121,26 +122,31 @@ def natural_key(name: str) -> list[str | int]:
 def named_pictures(files: Iterable[str]) -> list[NamedPicture]:
     """The fronts among `files`, which are paths with `/`, in natural order."""
     pictures = [_parts(file) for file in sorted(files, key=_order)]
-    fronts = [picture for picture in pictures if picture.side != "back"]
-    own = {(picture.folder, picture.name.casefold()) for picture in fronts}
-    families = {(picture.folder, _family(picture.name)) for picture in fronts}
-    backed = {(each.folder, each.name.casefold()) for each in pictures if each.side == "back"}
-    backs: dict[tuple[PurePosixPath, str], str] = {}
-    faces = []
+    front_names, families, back_names = set(), set(), set()
     for picture in pictures:
-        folder, name = picture.folder, picture.name.casefold()
+        if picture.side == "back":
+            back_names.add((picture.folder, picture.name.casefold()))
+        else:
+            front_names.add((picture.folder, picture.name.casefold()))
+            families.add((picture.folder, _family(picture.name)))
+    backs: dict[tuple[PurePosixPath, str], str] = {}
+    fronts = []
+    for picture in pictures:
+        name = picture.name.casefold()
+        key = (picture.folder, name)
         if picture.side != "back":
             # Set off by a space, as in Cold Front, the word is a mark only if a back answers to it.
-            is_title = picture.side and " " in picture.whole and (folder, name) not in backed
-            faces.append(picture._replace(name=picture.whole) if is_title else picture)
-        elif (folder, name) in own or ((folder, name) in families and not _ANY_CARD.fullmatch(name)):
-            backs[folder, name] = str(picture.path)
-        elif _ANY_CARD.fullmatch(name) or name == folder.name.casefold():
-            backs[folder, ""] = str(picture.path)
+            if picture.side and " " in picture.whole and key not in back_names:
+                picture = picture._replace(name=picture.whole)
+            fronts.append(picture)
+        elif key in front_names or (key in families and not _ANY_CARD.fullmatch(name)):
+            backs[key] = str(picture.path)
+        elif _ANY_CARD.fullmatch(name) or name == picture.folder.name.casefold():
+            backs[picture.folder, ""] = str(picture.path)
         else:
             # It backs nothing, so it is a card such as Strike Back.
-            faces.append(picture._replace(name=picture.whole))
-    return [NamedPicture(str(face.path), face.name, face.copies, _back_of(face, backs)) for face in faces]
+            fronts.append(picture._replace(name=picture.whole))
+    return [NamedPicture(str(each.path), each.name, each.copies, _back_of(each, backs)) for each in fronts]
 
 
 def _order(file: str) -> tuple[list[list[str | int]], str]:
@@ -149,19 +155,28 @@ def _order(file: str) -> tuple[list[list[str | int]], str]:
 
 def _parts(file: str) -> _Parts:
     path = PurePosixPath(file)
-    whole, count = path.stem, 1
-    # A name that is nothing else, such as x2, is a multiplier card.
-    if (found := re.search(_COUNT, whole)) and (
-        rest := (whole[: found.start()] + whole[found.end() :]).strip(" _.,-")
-    ):
-        whole, count = rest, int(found[1] or found[2] or found[3])
-    by_folder = _SIDE_FOLDERS.get(path.parent.name.casefold(), "")
-    folder = path.parent.parent if by_folder else path.parent
+    whole = path.stem
+    copies = 1
+    count = re.search(_COUNT, whole)
+    if count:
+        rest = (whole[: count.start()] + whole[count.end() :]).strip(" _.,-")
+        # A name that is nothing else, such as x2, is a multiplier card.
+        if rest:
+            whole = rest
+            copies = int(count[1] or count[2] or count[3])
+    folder = path.parent
+    side = _SIDE_FOLDERS.get(folder.name.casefold(), "")
+    if side:
+        folder = folder.parent
+    name = whole
     sided = re.fullmatch(_SIDE_LAST, whole) or re.fullmatch(_SIDE_FIRST, whole)
-    if not sided:
-        return _Parts(path, folder, whole, whole, count, by_folder)
-    side = "front" if sided["side"].lower() in ("front", "face") else "back"
-    return _Parts(path, folder, whole, sided["name"] or (whole if side == "front" else ""), count, side)
+    if sided and sided["side"].lower() in ("front", "face"):
+        side = "front"
+        name = sided["name"] or whole
+    elif sided:
+        side = "back"
+        name = sided["name"]
+    return _Parts(path, folder, whole, name, copies, side)
 
 
 def _family(name: str) -> str:
@@ -169,11 +184,14 @@ def _family(name: str) -> str:
     return re.split(rf"{_GAP}|\d", name.casefold())[0]
 
 
-def _back_of(face: _Parts, backs: dict[tuple[PurePosixPath, str], str]) -> str:
-    folder = face.folder
-    places = [(folder, face.name.casefold()), (folder, _family(face.name))]
-    places += [(above, "") for above in face.path.parents]
-    return next((backs[place] for place in places if place in backs), "")
+def _back_of(front: _Parts, backs: dict[tuple[PurePosixPath, str], str]) -> str:
+    """Its own back, or its family's, or the nearest folder's."""
+    keys = [(front.folder, front.name.casefold()), (front.folder, _family(front.name))]
+    keys += [(above, "") for above in front.path.parents]
+    for key in keys:
+        if key in backs:
+            return backs[key]
+    return ""
 
 
 # A component's source of items (a table, a list, pictures, a range or arrangements) → its records.
@@ -184,10 +202,10 @@ _COMPARED = re.compile(r"""\b(\w+)\s*+(?:[=!]=|(?:not )?\bin\s*[\[(])\s*["']""")
 
 
 class Record(NamedTuple):
-    """`row` is a table's, as its spreadsheet numbers it. Other sources count from 1.
+    """One row of a component's source, before its fields are worked out.
 
-    `titles` are a table's headers as they were typed, by the name of their column. `fixed` are the
-    values that `--set` gives to fields with no cell: computed ones, and the count.
+    `row` is a table's, as its spreadsheet numbers it; other sources count from 1. `titles` are a table's
+    headers as they were typed, by column. `fixed` are the values that `--set` gives to fields with no cell.
     """
 
     place: Place
@@ -212,44 +230,60 @@ def read_records(
     read: KeyReader,
     folder: Path,
     where: Place,
-    translator: Translator,
+    evaluator: FieldEvaluator,
     findings: list[Finding],
 ) -> list[Record]:
+    """The rows of the component's source. With no source there is one, which has no cells."""
     sources = [key for key in SOURCES if getattr(raw, key) is not None]
     if len(sources) > 1:
         raise InputError(where, f'items cannot come from both "{sources[0]}" and "{sources[1]}". Keep one.')
     if raw.table is not None:
-        name = read("table", str)
         path = read("table", lambda value: find_file(folder, str(value)))
-        wanted = names.read.difference(*translator.scopes.values())
-        key, languages = where.dotted_key, translator.declared
-        source = Source(name, raw, key, findings, languages, wanted, raw.extends or "")
+        source = Source(
+            name=read("table", str),
+            options=raw,
+            key=where.dotted_key,
+            findings=findings,
+            languages=evaluator.declared,
+            wanted=names.read.difference(*evaluator.scopes.values()),
+            extends=raw.extends or "",
+        )
         return [Record(row.place, row.number, row.cells, row.titles) for row in read_table(path, source)]
     for option in TableOptions.__struct_fields__:
         if getattr(raw, option) is not None:
             message = "the items do not come from a table, so this has no effect. Remove it."
             findings.append(Finding("warning", where.at(option), message, "no-effect"))
+
+    records = []
     if raw.items is not None:
         # As in a table, a field that only some items have is empty in the others.
-        blanks = {key: BLANK for item in raw.items for key in item}
-        translator.reserve(len(raw.items) * (len(blanks) + len(raw.fields)) * len(translator.scopes), where)
-        return [Record(where.at("items", at), at + 1, blanks | item) for at, item in enumerate(raw.items)]
-    if raw.images is not None:
-        pictures = enumerate(named_pictures(read("images", lambda value: _pictures(folder, str(value)))), 1)
-        return [
-            Record(Place(file), row, {"file": file, "name": name, "count": copies, "back": back or BLANK})
-            for row, (file, name, copies, back) in pictures
-        ]
-    if raw.range is not None:
-        numbers = enumerate(read("range", _numbers), 1)
-        return [Record(replace(where, number=number), row, {"number": number}) for row, number in numbers]
-    if raw.arrangements is not None:
-        orders = enumerate(arrangements(read("arrangements", _colors)), 1)
-        return [Record(replace(where, number=n), n, {"edges": edges, "number": n}) for n, edges in orders]
-    return [Record(where, 1, {})]
+        blanks: dict[str, Any] = dict.fromkeys(chain(*raw.items), BLANK)
+        evaluator.reserve(len(raw.items) * (len(blanks) + len(raw.fields)), where)
+        for index, item in enumerate(raw.items):
+            records.append(Record(where.at("items", index), index + 1, blanks | item))
+    elif raw.images is not None:
+        files = read("images", lambda value: _pictures(folder, str(value)))
+        for row, (file, name, copies, back) in enumerate(named_pictures(files), 1):
+            cells = {"file": file, "name": name, "count": copies, "back": back or BLANK}
+            records.append(Record(Place(file), row, cells))
+    elif raw.range is not None:
+        for row, number in enumerate(read("range", _numbers), 1):
+            records.append(Record(replace(where, number=number), row, {"number": number}))
+    elif raw.arrangements is not None:
+        for row, edges in enumerate(arrangements(read("arrangements", _colors)), 1):
+            records.append(Record(replace(where, number=row), row, {"edges": edges, "number": row}))
+    else:
+        records.append(Record(where, 1, {}))
+    return records
+
+
+def column_names(records: Sequence[Record]) -> list[str]:
+    """Every record has the same columns."""
+    return list(records[0].cells) if records else []
 
 
 def names_used(raw: schema.ComponentTable, document: schema.DesignFile) -> UsedNames:
+    """The names that a component's layers, fields and `where` read."""
     layers = [{**layer, "layers": None} for layer, _ in drawn_layers(raw, document)]
     sources = set(_expressions([layers, raw.fields, {"where": raw.where}]))
     read: set[str] = set()
@@ -290,11 +324,10 @@ def _pictures(folder: Path, given: str) -> list[str]:
             found += folder.glob(any_case)
             if "*" not in pattern:
                 found += folder.glob(f"{any_case}/*")
-    names = {
-        composed(path.relative_to(folder).as_posix())
-        for path in found
-        if path.suffix.lower() in PICTURE_SUFFIXES and not path.name.startswith(".") and path.is_file()
-    }
+    names = set()
+    for path in found:
+        if path.suffix.lower() in PICTURE_SUFFIXES and not path.name.startswith(".") and path.is_file():
+            names.add(composed(path.relative_to(folder).as_posix()))
     if not names:
         raise ValueError(f'no picture matches "{shorten(given)}". Check the folder\'s name and the ending.')
     for name in names:

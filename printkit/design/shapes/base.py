@@ -26,7 +26,7 @@ WRAP = 1.0
 
 
 class Sticker(NamedTuple):
-    """`matrix` takes a side onto the sticker."""
+    """A sticker for a blank piece. `matrix` takes a face onto it."""
 
     outline: Outline
     matrix: Matrix
@@ -72,7 +72,7 @@ _MOST_PARTS = 2
 
 
 class Join(NamedTuple):
-    """Its label is `at` that place in the whole; or off the piece there, if `outward` gives the way."""
+    """The label of a seam between two parts: `at` that place in the whole, or off the piece `outward`."""
 
     number: int
     at: Point
@@ -80,7 +80,7 @@ class Join(NamedTuple):
 
 
 class Part(NamedTuple):
-    """`box` is its place in the whole."""
+    """One part of a piece that is larger than the paper. `box` is its place in the whole."""
 
     box: Box
     outline: Outline
@@ -122,30 +122,41 @@ def _cut_up(whole: Outline, columns: int, rows: int) -> list[Part]:
             # Parts share a sheet only if they have the very same outline.
             outline = alike.setdefault((outline.path, scores), replace(outline, scores=scores, apron=APRON))
             parts.append(Part(box, outline, []))
-    seams: list[tuple[Edge, Point]] = [
-        *((((x * width, 0), (x * width, whole.height)), (1, 0)) for x in range(1, columns)),
-        *((((0, y * height), (whole.width, y * height)), (0, 1)) for y in range(1, rows)),
-    ]
+    seams: list[tuple[Edge, Point]] = []
+    for column in range(1, columns):
+        seams.append((((column * width, 0), (column * width, whole.height)), (1, 0)))
+    for row in range(1, rows):
+        seams.append((((0, row * height), (whole.width, row * height)), (0, 1)))
     _label_joins(parts, seams)
     return parts
 
 
 def _label_joins(parts: list[Part], seams: list[tuple[Edge, Point]]) -> None:
-    """Each seam comes with the way across it, from the earlier part to the later."""
-    areas = [
-        [geometry.moved(loop, geometry.translation(*box[:2])) for loop in cut.loops] for box, cut, _ in parts
-    ]
+    """Number the joins. Each seam comes with the way across it, from the earlier part to the later."""
+    areas = []
+    for part in parts:
+        to_whole = geometry.translation(*part.box[:2])
+        areas.append([geometry.moved(loop, to_whole) for loop in part.outline.loops])
     numbers = count()
     for seam, (right, down) in seams:
-        level, axis = seam[0][0] * right + seam[0][1] * down, 0 if right else 1
-        before = [at for at, (box, *_) in enumerate(parts) if abs(box[axis] + box[axis + 2] - level) < 1e-4]
-        after = [at for at, (box, *_) in enumerate(parts) if abs(box[axis] - level) < 1e-4]
+        axis = 0 if right else 1
+        level = seam[0][axis]
+        before, after = [], []
+        for index, part in enumerate(parts):
+            if abs(part.box[axis] + part.box[axis + 2] - level) < 1e-4:
+                before.append(index)
+            if abs(part.box[axis] - level) < 1e-4:
+                after.append(index)
         for first, second in product(before, after):
-            if shared := regions.lines_within(areas[second], regions.lines_within(areas[first], [seam])):
-                (x0, y0), (x1, y1) = sorted(max(shared, key=lambda edge: sum(geometry.bounds(edge)[2:])))
-                at, number = (x0 + (x1 - x0) * _LABEL_SHARE, y0 + (y1 - y0) * _LABEL_SHARE), next(numbers)
-                parts[first].joins.append(Join(number, at, (right, down)))
-                parts[second].joins.append(Join(number, at, (-right, -down)))
+            shared = regions.lines_within(areas[second], regions.lines_within(areas[first], [seam]))
+            if not shared:
+                continue
+            longest = max(shared, key=lambda edge: sum(geometry.bounds(edge)[2:]))
+            (x0, y0), (x1, y1) = sorted(longest)
+            at = (x0 + (x1 - x0) * _LABEL_SHARE, y0 + (y1 - y0) * _LABEL_SHARE)
+            number = next(numbers)
+            parts[first].joins.append(Join(number, at, (right, down)))
+            parts[second].joins.append(Join(number, at, (-right, -down)))
 
 
 # What every shape answers. A shape's own class overrides only what differs for it.
@@ -276,6 +287,7 @@ def place_on(corners: Polygon, name: str, number: int) -> Point:
 
 
 def parse_size(value: Any) -> float:
+    """A piece's width or height, in millimetres."""
     size = units.length(value)
     if size < _SMALLEST:
         raise ValueError(f"{size:g} mm is too small to cut. Give {_SMALLEST:g} mm or more, or add a unit.")
@@ -283,6 +295,8 @@ def parse_size(value: Any) -> float:
 
 
 def read_radius(read: KeyReader, across: float) -> float:
+    """The `radius` of the corners of a piece that is this far across. 0 if it has none."""
+
     def radius(value: Any) -> float:
         result = units.distance(value)
         if result > across / 2:

@@ -14,9 +14,6 @@ from printkit.graphics import hexgrid
 from printkit.graphics.geometry import Box, Path, Point, box_corners, circle_path, polygon_path, rect_path
 from printkit.graphics.regions import FLATNESS
 
-# Rectangles, with square or rounded corners.
-
-
 NAMED_SIZES = {
     "poker": (63.0, 88.0),
     "bridge": (57.0, 88.0),
@@ -32,6 +29,8 @@ _FOOTER_ROOM = 10.0
 
 
 class RectShape(PieceShape, frozen=True):
+    """A rectangle, with square or rounded corners."""
+
     kind = "rect"
     keys = ("radius",)
 
@@ -84,18 +83,25 @@ class _RectOutline(Outline, frozen=True, eq=False):
 
 
 def _with_tick(room: float, pitch: float) -> float:
+    """The pitch, made wider if every gutter can then hold a tick."""
     gutters = steps(room, pitch)
-    extra = (room - gutters * pitch - _FOOTER_ROOM) / gutters if gutters else 0
-    return pitch + min(extra, _TICK_ROOM[1]) if extra >= _TICK_ROOM[0] else pitch
+    if not gutters:
+        return pitch
+    extra = (room - gutters * pitch - _FOOTER_ROOM) / gutters
+    if extra < _TICK_ROOM[0]:
+        return pitch
+    return pitch + min(extra, _TICK_ROOM[1])
 
 
 def rect_outline(width: float, height: float, radius: float = 0) -> Outline:
+    """The outline of a rectangle."""
     box = (0.0, 0.0, width, height)
     loop = rounded_loop(width, height, radius) if radius else box_corners(box)
     return _RectOutline(width, height, rect_path(box, radius), (loop,), (box_corners(box),), radius=radius)
 
 
 def rounded_loop(width: float, height: float, radius: float) -> list[Point]:
+    """A rectangle with rounded corners, as a polygon."""
     count = math.ceil(math.pi / 4 / math.acos(max(1 - FLATNESS / radius, 0)))
     loop: dict[Point, None] = {}
     inner = box_corners((radius, radius, width - 2 * radius, height - 2 * radius))
@@ -107,6 +113,7 @@ def rounded_loop(width: float, height: float, radius: float) -> list[Point]:
 
 
 def parse_rect_size(value: Any) -> tuple[float, float]:
+    """Width and height from a name such as poker, from two lengths, or from one for a square."""
     if isinstance(value, str):
         name = value.strip().lower()
         if name[:1].isalpha() and name not in NAMED_SIZES:
@@ -118,10 +125,9 @@ def parse_rect_size(value: Any) -> tuple[float, float]:
     return parse_size(width), parse_size(height)
 
 
-# Circles, sized by the diameter.
-
-
 class CircleShape(PieceShape, frozen=True):
+    """A circle, sized by its diameter."""
+
     kind = "circle"
     counts_edges = True
 
@@ -161,10 +167,9 @@ class _CircleOutline(Outline, frozen=True, eq=False):
         return [Lattice(corners, False, False) for corners in ways]
 
 
-# Flat-topped hexagons, sized across the flats.
-
-
 class HexShape(PieceShape, frozen=True):
+    """A flat-topped hexagon, sized across the flats."""
+
     kind = "hex"
 
     @classmethod

@@ -44,6 +44,8 @@ _TEXT_SHARE = 1.7
 
 
 class DieShape(PieceShape, frozen=True):
+    """A die. Its outline is that of one face."""
+
     kind = "die"
     keys = ("radius", "faces")
     stock = "sticker"
@@ -146,18 +148,19 @@ class _Polyhedron(DieShape, frozen=True):
 
         scores = [(start, end) for start, end in map(home, hinges)]
         outline = traced_outline(polygons.merged(map(home, (*faces, *tabs))), scores)
-        placed = (
-            (*(round(value * scale, 9) for value in to[:4]), *home([(to[4] * edge, to[5] * edge)])[0])
-            for to in places
-        )
+        matrices = []
+        for place in places:
+            a, b, c, d = (round(value * scale, 9) for value in place[:4])
+            x, y = home([(place[4] * edge, place[5] * edge)])[0]
+            matrices.append((a, b, c, d, x, y))
         across = 2 * edge * max(math.hypot(*corner) for corner in self.solid.corners)
         return FoldingNet(
-            outline,
-            tuple((a, b, c, d, e, f) for a, b, c, d, e, f in placed),
-            (self.outline.grown(WRAP / scale), self.outline.path),
-            tuple(map(home, tabs)),
-            (across, across, across),
-            tuple(map(home, faces)),
+            outline=outline,
+            places=tuple(matrices),
+            clips=(self.outline.grown(WRAP / scale), self.outline.path),
+            tabs=tuple(map(home, tabs)),
+            folded=(across, across, across),
+            bare=tuple(map(home, faces)),
         )
 
     @property
@@ -182,6 +185,8 @@ _LEAST_BASE = 10.0
 
 
 class StandeeShape(PieceShape, frozen=True):
+    """A figure that stands up, folded from one strip."""
+
     kind = "standee"
 
     @classmethod

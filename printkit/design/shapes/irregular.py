@@ -28,6 +28,8 @@ _LABEL_INSET = 3.0
 
 
 class PolyhexShape(PieceShape, frozen=True):
+    """Several hexagons as one piece."""
+
     kind = "polyhex"
     keys = ("cells",)
 
@@ -81,16 +83,29 @@ class PolyhexShape(PieceShape, frozen=True):
         return parts
 
     def _joins(self, groups: list[list[Cell]]) -> list[list[Join]]:
-        """The same number on both sides of one edge of each join."""
+        """For each group of cells, its labels: the same number on both sides of one edge of each join."""
         joins: list[list[Join]] = [[] for _ in groups]
-        beside = [{near: cell for cell in group for near in hexgrid.neighbours(cell)} for group in groups]
-        number, share = 0, 0.5 - _LABEL_INSET / self.size
+        # For each group, the cells that touch it, each with a member that it touches.
+        touching: list[dict[Cell, Cell]] = []
+        for group in groups:
+            touching.append({})
+            for cell in group:
+                touching[-1] |= dict.fromkeys(hexgrid.neighbours(cell), cell)
+        share = 0.5 - _LABEL_INSET / self.size
+        number = 0
         for first, second in combinations(range(len(groups)), 2):
-            if pairs := [(beside[first][cell], cell) for cell in groups[second] if cell in beside[first]]:
-                ends = [self._centres[cell] for cell in pairs[len(pairs) // 2]]
-                for index, ((x, y), (far_x, far_y)) in ((first, ends), (second, ends[::-1])):
-                    joins[index].append(Join(number, (x + (far_x - x) * share, y + (far_y - y) * share)))
-                number += 1
+            border = [cell for cell in groups[second] if cell in touching[first]]
+            if not border:
+                continue
+            middle = border[len(border) // 2]
+            in_first = self._centres[touching[first][middle]]
+            in_second = self._centres[middle]
+            for index, (x, y), (far_x, far_y) in (
+                (first, in_first, in_second),
+                (second, in_second, in_first),
+            ):
+                joins[index].append(Join(number, (x + (far_x - x) * share, y + (far_y - y) * share)))
+            number += 1
         return joins
 
 
@@ -134,6 +149,8 @@ _CORNER = math.radians(20)
 
 
 class PathShape(PieceShape, frozen=True):
+    """A piece of any outline. `loops` are its polygons, the outer one first."""
+
     loops: Region = ()
 
     kind = "path"

@@ -28,10 +28,12 @@ class Lattice(NamedTuple):
 
 
 def steps(room: float, pitch: float) -> int:
+    """How many whole steps of `pitch` fit in `room`."""
     return math.floor((room + EXACT) / pitch)
 
 
 def rows(spare: Point, across: float, down: float, *, staggered: bool = False) -> list[Point]:
+    """The top left corners of pieces in rows, `across` and `down` apart."""
     corners = []
     for row in range(steps(spare[1], down) + 1):
         shift = across / 2 if staggered and row % 2 else 0
@@ -42,7 +44,7 @@ def rows(spare: Point, across: float, down: float, *, staggered: bool = False) -
 
 
 def honeycomb(spare: Point, pitch: float) -> list[Point]:
-    """Of flat-topped cells."""
+    """The top left corners of flat-topped cells that interlock."""
     turned = rows((spare[1], spare[0]), pitch, pitch * math.sqrt(3) / 2, staggered=True)
     return sorted(((x, y) for y, x in turned), key=lambda corner: (steps(corner[1], pitch), corner[0]))
 

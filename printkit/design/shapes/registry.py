@@ -16,6 +16,7 @@ KINDS = tuple(_SHAPES)
 
 
 def read_shape(read: KeyReader, trace: Tracer) -> PieceShape:
+    """The shape that a component's keys describe."""
     shape = _SHAPES[read("shape", lambda value: units.choice(value, KINDS))]
 
     def refuse(_: Any) -> None:

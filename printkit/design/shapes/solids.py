@@ -58,6 +58,7 @@ class Solid(NamedTuple):
 
 @cache
 def solid_of(count: int) -> Solid:
+    """The solid with this many faces."""
     corners, axis = _SOLIDS[count]
     faces = _in_shop_order(_hull(corners), axis)
     edge = math.dist(*(corners[corner] for corner in faces[0][1][:2]))
@@ -113,14 +114,16 @@ def unfolded(count: int) -> tuple[list[Matrix], list[tuple[int, int]], list[tupl
     """
     solid, axis = solid_of(count), _SOLIDS[count][1]
     flat, sides = [complex(*point) for point in solid.flat], len(solid.flat)
-    owners = {
-        (loop[edge], loop[(edge + 1) % sides]): (face, edge)
-        for face, loop in enumerate(solid.faces)
-        for edge in range(sides)
-    }
-    waiting = sorted(
-        owners, key=lambda ends: round(abs(sum(_dot(solid.corners[at], axis) for at in ends)), 6)
-    )
+    # The face and the edge that run from one corner to another.
+    owners = {}
+    for face, loop in enumerate(solid.faces):
+        for edge in range(sides):
+            owners[loop[edge], loop[(edge + 1) % sides]] = (face, edge)
+
+    def distance_from_waist(ends: tuple[int, int]) -> float:
+        return round(abs(_dot(solid.corners[ends[0]], axis) + _dot(solid.corners[ends[1]], axis)), 6)
+
+    waiting = sorted(owners, key=distance_from_waist)
     # A face's place takes a point z of `flat` to turn · z + shift.
     places, folds = {owners[waiting[0]][0]: (1 + 0j, 0j)}, []
     while len(places) < count:
@@ -142,9 +145,8 @@ def _laid_flat(places: list[tuple[complex, complex]], flat: list[complex]) -> li
     points = [turn * point + shift for turn, shift in places for point in flat]
 
     def height(way: complex) -> float:
-        return round(
-            max((way * point).imag for point in points) - min((way * point).imag for point in points), 6
-        )
+        levels = [(way * point).imag for point in points]
+        return round(max(levels) - min(levels), 6)
 
     way = min((cmath.rect(1, math.radians(degrees)) for degrees in range(180)), key=height)
     turned = ((way * turn, way * shift) for turn, shift in places)

@@ -20,12 +20,16 @@ _DEEPEST = 1000
 
 
 class Worksheet(NamedTuple):
+    """One sheet of a workbook. Calling `grid` reads its cells."""
+
     name: str
     hidden: bool
     grid: Callable[[], CellGrid]
 
 
 class Package:
+    """A workbook's zip file, whose parts and cells are counted against the limits as they are read."""
+
     def __init__(self, archive: ZipFile, source: Source) -> None:
         self.source = source
         self._archive = archive

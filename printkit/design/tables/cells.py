@@ -20,13 +20,14 @@ _ALIKE = str.maketrans("يك", "یک", "\ufe0f")
 
 
 def folded(text: str) -> str:
-    """A cell as the lists spell it."""
+    """A cell's text in lower case and in usual letters, as the lists of words spell it."""
     text = text.strip().lower()
     return text if text.isascii() else text.translate(_ALIKE)
 
 
 @cache
 def words(*kinds: str) -> frozenset[str]:
+    """The words of these kinds, such as `yes` or `total`, in all the languages."""
     return frozenset(word for lists in _languages() for kind in kinds for word in lists.get(kind, ()))
 
 
@@ -57,29 +58,42 @@ _FORMS = {
 def read_number(text: str, decimal: str) -> int | float | None:
     """None unless `text` is a number with this decimal mark. `007` and very long numbers are not."""
     if not text.isascii():
-        text = text.translate(_FULL_WIDTH)
-        text = "".join(str(unicodedata.decimal(letter, letter)) for letter in text.translate(_UNSEEN))
+        text = text.translate(_FULL_WIDTH).translate(_UNSEEN)
+        text = "".join(str(unicodedata.decimal(letter, letter)) for letter in text)
     # Excel's scientific format, as a CSV file keeps it.
-    if (power := re.fullmatch(r"(-?[\d.,]+)(E[-+][01]\d)", text)) and (
-        base := read_number(power[1], decimal)
-    ) is not None:
+    power = re.fullmatch(r"(-?[\d.,]+)(E[-+][01]\d)", text)
+    if power:
+        base = read_number(power[1], decimal)
+        if base is None:
+            return None
         return as_typed(float(f"{float(base):.14f}{power[2]}"), f"{base}{power[2]}")
     if re.match("[-−][$€£¥]", text):
         debt = read_number(text[1:], decimal)
         return None if debt is None else as_typed(-debt, f"{text[0]}{debt}")
-    if (price := _PRICE.fullmatch(text)) and (price[1] or price[3]):
+    price = _PRICE.fullmatch(text)
+    if price and (price[1] or price[3]):
         amount = read_number(price[2], decimal)
         return None if amount is None else as_typed(amount, f"{price[1]}{amount}{price[3]}")
-    if not (found := re.fullmatch(_FORMS[decimal], text)):
+    return _read_plain_number(text, decimal)
+
+
+def _read_plain_number(text: str, decimal: str) -> int | float | None:
+    found = re.fullmatch(_FORMS[decimal], text)
+    if not found:
         return None
     sign, whole, group, fraction, percent = found.groups("")
     digits = whole.replace(group, "")
     if not 0 < len(digits + fraction) <= _MOST_DIGITS:
         return None
-    value = float(f"{digits}.{fraction}e{-2 if percent else 0}") * (1 if sign in "+" else -1)
-    whole = whole.replace(".", ",").replace("٬", ",").replace("\u202f", "\xa0")
-    ending = percent.replace("٪", "%").replace("\u202f", "\xa0")
-    return as_typed(value, sign + whole + (f".{fraction}" if fraction else "") + ending)
+    exponent = -2 if percent else 0
+    value = float(f"{digits}.{fraction}e{exponent}")
+    if sign not in ("", "+"):
+        value = -value
+    typed = sign + whole.replace(".", ",").replace("٬", ",")
+    if fraction:
+        typed += f".{fraction}"
+    typed += percent.replace("٪", "%")
+    return as_typed(value, typed.replace("\u202f", "\xa0"))
 
 
 # Columns of text → values. A column is judged whole, since one cell may settle what another means.
@@ -103,7 +117,7 @@ class UnknownDecimalMark(InputError):
 
 
 def as_error(shown: str) -> str:
-    """For a cell that a workbook marks as an error, whose name may be new or in another language."""
+    """The text for a cell that a workbook marks as an error, whose name may be new or in another language."""
     found = _SPECIAL.fullmatch(shown)
     return shown if found and found["error"] else "#ERROR!"
 
@@ -122,16 +136,20 @@ def typed_cell(text: str, column: str) -> Any:
 def typed_columns(
     texts: Mapping[str, Sequence[Any]], rows: Sequence[int], delimiter: str, source: Source
 ) -> list[list[Any]]:
-    if (asked := source.options.decimal) not in (None, ".", ","):
+    """The values of each column, from its cells' texts. `rows` are their numbers, for messages."""
+    asked = source.options.decimal
+    if asked not in (None, ".", ","):
         raise source.wrong_option("decimal", f'"{shorten(asked)}" is not a decimal mark. Write "." or ",".')
     columns = [_Column(name, cells, rows, source) for name, cells in texts.items()]
     everywhere = set().union(*(column.marks for column in columns))
-    return [column.values({asked} if asked else column.marks or everywhere, delimiter) for column in columns]
+    return [column.values(column.marks or everywhere, delimiter) for column in columns]
 
 
 class _Column:
     def __init__(self, name: str, cells: Sequence[Any], rows: Sequence[int], source: Source) -> None:
-        self._name, self._rows, self._source = name, rows, source
+        self._name = name
+        self._rows = rows
+        self._source = source
         self._cells = [cell.strip() if type(cell) is str else cell for cell in cells]
         self._known: dict[str, Any] = {"": BLANK}
         # Each reading is with a decimal point, then with a decimal comma.
@@ -151,11 +169,13 @@ class _Column:
             _LIST.fullmatch(text) and point is None for text, (point, _) in self._readings.items()
         ):
             self._readings = {text: both for text, both in self._readings.items() if "," not in text}
-        self.marks = {
-            "." if comma is None else ","
-            for point, comma in self._readings.values()
-            if (point is None) != (comma is None)
-        }
+        # The decimal marks of the cells that can be read in only one way.
+        self.marks: set[str] = set()
+        for point, comma in self._readings.values():
+            if point is not None and comma is None:
+                self.marks.add(".")
+            elif comma is not None and point is None:
+                self.marks.add(",")
 
     def _sort(self, text: str, is_error: bool) -> None:
         if is_error:
@@ -167,22 +187,13 @@ class _Column:
             self._readings[text] = read_number(text, "."), read_number(text, ",")
 
     def values(self, marks: set[str], delimiter: str) -> list[Any]:
-        """`marks` are the decimal marks that the design or the file's clearer cells point to."""
+        """`marks` are the decimal marks that the file's clearer cells point to."""
         asked = self._source.options.decimal
         if not asked and delimiter != ";":
             self._refuse_pairs()
         numbers = {}
         for text, (point, comma) in self._readings.items():
-            if asked:
-                number = point if asked == "." else comma
-            elif point is None or comma is None or str(point) == str(comma):
-                number = comma if point is None else point
-            elif "." in text and delimiter != ";" and marks != {","}:
-                number = point
-            elif len(marks) == 1:
-                number = point if "." in marks else comma
-            else:
-                raise self._ambiguous(text, f"{point + 0:.15g} or {comma + 0:.15g}")
+            number = self._choose(text, point, comma, marks, delimiter)
             if number is not None:
                 numbers[text] = number
         # Programs write 3.0 for 3, but beside 2.5 a person may mean it to be printed so.
@@ -194,6 +205,21 @@ class _Column:
         if len(known) == 1 and all(self._cells):
             return self._cells
         return list(map(known.get, self._cells, self._cells))
+
+    def _choose(self, text: str, point: _Number, comma: _Number, marks: set[str], delimiter: str) -> _Number:
+        """Which reading of a cell is meant: that with a decimal point, or that with a comma."""
+        by_mark = {".": point, ",": comma}
+        if self._source.options.decimal:
+            return by_mark[self._source.options.decimal]
+        if point is None:
+            return comma
+        if comma is None or str(point) == str(comma):
+            return point
+        if "." in text and delimiter != ";" and marks != {","}:
+            return point
+        if len(marks) == 1:
+            return by_mark[next(iter(marks))]
+        raise self._ambiguous(text, f"{point + 0:.15g} or {comma + 0:.15g}")
 
     def _refuse_pairs(self) -> None:
         """`1,2` and `3,4` may be lists, unless the column also has such as `0,2`, `2,5` or `4,3`."""
@@ -226,28 +252,20 @@ def _ascends(first: str, second: str) -> bool:
 
 
 _LONGEST_ANSWER = 12
-_DIGITS = re.compile(r"\d{2,15}")
+_PADDED_NUMBER = re.compile(r"0\d{1,14}")
 
 
 def meanings(column: str, cells: Sequence[Any]) -> dict[str, Any]:
     """What to put in place of some of a column's texts. Each still prints as it was typed."""
     texts = [cell for cell in cells if type(cell) is str and cell]
-    found: dict[str, Any] = {
-        text: Numeral(text) for text in texts if text[0] == "0" and _DIGITS.fullmatch(text)
-    }
     short = {text: folded(text) for text in set(texts) if len(text) <= _LONGEST_ANSWER}
-    if found or any(issubclass(kind, int | float) and kind is not bool for kind in set(map(type, cells))):
-        letters = _letters()
-        for text in set(texts) - found.keys():
-            word = short.get(text, "")
-            if word in words("dash"):
-                found[text] = Numeral(text)
-            elif word in words("no") and word not in letters:
-                found[text] = Truth.of(text, column, holds=False)
-            elif re.search(r"[\w?*]", text):
-                found[text] = Word.of(text, column)
-        return found
-    noes = words("no", "false", "dash", *(["cross"] if words("tick") & set(short.values()) else []))
+    has_numbers = any(issubclass(kind, int | float) and kind is not bool for kind in set(map(type, cells)))
+    if has_numbers or any(map(_PADDED_NUMBER.fullmatch, texts)):
+        return _meanings_among_numbers(column, set(texts), short)
+
+    noes = words("no", "false", "dash")
+    if not words("tick").isdisjoint(short.values()):
+        noes |= words("cross")
     known = noes | words("yes", "true", "tick", "cross")
     # Among other words, N may be north or normal, unless a Y goes with it.
     if not known.issuperset(map(short.get, texts)) and words("yes").isdisjoint(short.values()):
@@ -259,6 +277,21 @@ def meanings(column: str, cells: Sequence[Any]) -> dict[str, Any]:
     if 2 * (sum(text in answers for text in texts) + truths) < len(texts) + truths:
         return {}
     return {text: Truth.of(text, column, holds=word not in noes) for text, word in answers.items()}
+
+
+def _meanings_among_numbers(column: str, texts: set[str], short: Mapping[str, str]) -> dict[str, Any]:
+    """`short` are the texts that could be an answer, each with its folded form."""
+    letters = _letters()
+    found: dict[str, Any] = {}
+    for text in texts:
+        word = short.get(text, "")
+        if _PADDED_NUMBER.fullmatch(text) or word in words("dash"):
+            found[text] = Numeral(text)
+        elif word in words("no") and word not in letters:
+            found[text] = Truth.of(text, column, holds=False)
+        elif re.search(r"[\w?*]", text):
+            found[text] = Word.of(text, column)
+    return found
 
 
 def _letters() -> set[str]:

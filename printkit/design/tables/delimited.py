@@ -12,15 +12,13 @@ from printkit.core.errors import shorten
 from printkit.core.files import Undecodable, decode
 from printkit.design.tables.grid import CellGrid, Line, Source, column_letters
 
-# CSV and TSV files → a grid.
-
-
 _DELIMITERS = "\t,;|"
 _NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";"}
 _SAMPLE = 20_000
 
 
 def read_delimited(data: bytes, source: Source) -> CellGrid:
+    """The grid of a CSV or TSV file, whose encoding and delimiter are detected unless they are given."""
     text = _text(data, source)
     if re.match(r"\s*<(\?xml|!doctype|html|table)", text[:200], re.I):
         raise source.fault("this is a web page or XML, not a table. Save it as CSV, XLSX or ODS.")
@@ -29,11 +27,15 @@ def read_delimited(data: bytes, source: Source) -> CellGrid:
         text = text[text.find("\n") :].rstrip().removesuffix("```")
     # Excel hides its `sep=` line, so the row below is row 1.
     stated = re.match(r'(?i)"?sep=([^\n"])"?[,;\t ]*\n', text)
-    text = text[stated.end() :] if stated else text
-    delimiter = _chosen(source) or (stated[1] if stated else _likeliest(text[:_SAMPLE], source))
+    delimiter = _chosen(source)
+    if stated:
+        text = text[stated.end() :]
+        delimiter = delimiter or stated[1]
+    delimiter = delimiter or _likeliest(text[:_SAMPLE], source)
     # Excel can save a million empty rows below a table.
     end = text.find("\n", len(text.rstrip(delimiter + " \n")))
-    text = text[:end] if end >= 0 else text
+    if end >= 0:
+        text = text[:end]
     source.check_size(cells=text.count(delimiter))
     records = _records(text, delimiter, source)
     source.check_size(rows=len(records))
@@ -134,6 +136,7 @@ def _requoted(text: str, delimiter: str, source: Source) -> str:
 
 
 def check_quoting(header: Line, body: Sequence[Line], delimiter: str, source: Source) -> None:
+    """Warn of rows whose cells seem to be parted in the wrong places, for a missing or stray quote."""
     titles = header[1]
     headed = [index for index, title in enumerate(titles) if title.strip()]
     spills = [index + 1 for index in headed if index + 1 not in headed] if delimiter in ",;" else []

@@ -7,8 +7,6 @@ from printkit.core import limits
 from printkit.core.errors import Finding, InputError, Place
 from printkit.core.keys import Keys, about
 
-# The design keys that settle how a table file is read.
-
 
 class TableOptions(Keys, frozen=True, kw_only=True):
     """Keys that settle how a table file is read."""
@@ -121,4 +119,5 @@ class Row(NamedTuple):
 
 def column_letters(index: int) -> str:
     """A for 0, as a spreadsheet names its columns."""
-    return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+    last = chr(ord("A") + index % 26)
+    return last if index < 26 else column_letters(index // 26 - 1) + last

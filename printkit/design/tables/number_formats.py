@@ -38,21 +38,18 @@ def formatted(value: float, code: str, from_1904: bool = False) -> int | float |
         return format(Decimal(general), "f") if abs(value) < 1e21 else general
     tokens, is_signed = _section(value, code)
     if any(re.fullmatch(r"[ymdhs]+|\[[hms]+\]", token, re.I) for token in tokens) and 0 <= value < 2_900_000:
-        return _moment(value, tokens, from_1904)
+        return _date_or_time(value, tokens, from_1904)
     slots = [token for token in tokens if re.match(r"\.?[#0?]|general|@", token, re.I)]
     if not code or any("e" in slot.lower() for slot in slots if slot.lower() != "general"):
         return as_typed(value, format(Decimal(general), "f"))
     size = Decimal(general).copy_abs().scaleb(2 * tokens.count("%"))
     if len(slots) > 1:
-        # Such as 000-000: the digits are dealt out to the places, the last first.
-        digits, parts = _digits(size, "0"), []
-        for left, slot in reversed(list(enumerate(slots))):
-            parts.append((digits[-len(slot) :] if left else digits).zfill(slot.count("0")))
-            digits = digits[: -len(slot)]
+        parts = _dealt_out(_digits(size, "0"), slots)
     else:
         parts = [_digits(size, slot) for slot in slots]
     # What rounds to zero has no sign.
-    sign = "-" if value < 0 and is_signed and re.search("[1-9]", "".join(parts).partition("/")[0]) else ""
+    is_negative = value < 0 and re.search("[1-9]", "".join(parts).partition("/")[0])
+    sign = "-" if is_negative and is_signed else ""
     text = "".join(parts.pop() if token in slots else _literal(token) for token in tokens).strip()
     # As in a CSV file, 007 is text.
     if re.fullmatch(r"0\d+", text):
@@ -118,13 +115,23 @@ def _sections(code: str) -> list[list[str]]:
 
 
 def _literal(token: str) -> str:
-    if token[0] == "[":
-        return token[2:-1].partition("-")[0] if token.startswith("[$") else ""
+    """What a token that is no digit's place prints."""
+    if token.startswith("[$"):
+        return token[2:-1].partition("-")[0]
+    if token[0] in "[_*":
+        return ""
     if token[0] == '"':
         return token.strip('"')
-    if token[0] == "\\":
-        return token[1:]
-    return "" if token[0] in "_*" else token
+    return token.removeprefix("\\")
+
+
+def _dealt_out(digits: str, slots: list[str]) -> list[str]:
+    """The digits for each slot of a format such as 000-000, the last slot first."""
+    parts = []
+    for slot in reversed(slots[1:]):
+        parts.append(digits[-len(slot) :].zfill(slot.count("0")))
+        digits = digits[: -len(slot)]
+    return [*parts, digits.zfill(slots[0].count("0"))]
 
 
 def _digits(size: Decimal, slot: str) -> str:
@@ -133,12 +140,14 @@ def _digits(size: Decimal, slot: str) -> str:
     if "/" in slot:
         return _fraction(Fraction(size), slot)
     # Each comma at the end divides by a thousand.
-    size = size.scaleb(-3 * (len(slot) - len(slot := slot.rstrip(","))))
-    before, _, after = slot.partition(".")
+    pattern = slot.rstrip(",")
+    size = size.scaleb(-3 * (len(slot) - len(pattern)))
+    before, _, after = pattern.partition(".")
     rounded = size.quantize(Decimal(1).scaleb(-len(after)), ROUND_HALF_UP, Context(prec=1000))
     units, _, fraction = format(rounded, ",f" if "," in before else "f").partition(".")
+    units = units.lstrip("0").zfill(before.count("0"))
     fraction = fraction.rstrip("0").ljust(after.count("0"), "0")
-    return units.lstrip("0").zfill(before.count("0")) + (f".{fraction}" if fraction else "")
+    return f"{units}.{fraction}" if fraction else units
 
 
 def _fraction(size: Fraction, slot: str) -> str:
@@ -153,7 +162,7 @@ def _fraction(size: Fraction, slot: str) -> str:
     return f"{whole or ''} {above}/{below}".lstrip() if above else str(whole)
 
 
-def _moment(serial: float, tokens: list[str], from_1904: bool) -> str:
+def _date_or_time(serial: float, tokens: list[str], from_1904: bool) -> str:
     # Excel believes in 29 February 1900, so its earlier days count from a day later.
     epoch = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 31 if serial < 60 else 30)
     places = max((len(token) - 1 for token in tokens if re.fullmatch(r"\.0{1,3}", token)), default=0)
@@ -169,19 +178,26 @@ def _moment(serial: float, tokens: list[str], from_1904: bool) -> str:
         kind, size = kinds[place], len(codes[index].strip("[]"))
         if codes[index][0] == "[":
             parts[index] = f"{seconds // {'h': 3600, 'm': 60}.get(kind, 1):0{size}}"
-        elif kind == "y":
-            parts[index] = str(when.year)[0 if size > 2 else 2 :]
-        elif kind in "md" and size > 2:
-            name = _MONTHS[when.month - 1] if kind == "m" else _DAYS[when.weekday()]
-            parts[index] = name[:3] if size == 3 else name[0] if codes[index] == "mmmmm" else name
         else:
+            # An m is minutes beside hours or seconds, and otherwise the month.
             is_minute = kinds[:place].endswith("h") or kinds[place + 1 :].startswith("s")
-            hour = (when.hour - 1) % 12 + 1 if "am/pm" in codes or "a/p" in codes else when.hour
-            number = {
-                "m": when.minute if is_minute else when.month,
-                "d": when.day,
-                "h": hour,
-                "s": when.second,
-            }
-            parts[index] = f"{number[kind]:0{size}}"
+            has_halves = "am/pm" in codes or "a/p" in codes
+            parts[index] = _date_part(when, kind, size, is_minute=is_minute, has_halves=has_halves)
     return "".join(parts).strip()
+
+
+def _date_part(when: datetime, kind: str, size: int, *, is_minute: bool, has_halves: bool) -> str:
+    """What `size` letters of one kind print, such as yyyy or mm. `has_halves` asks for a 12-hour clock."""
+    if kind == "y":
+        return str(when.year) if size > 2 else str(when.year)[2:]
+    if kind in "md" and size > 2:
+        name = _MONTHS[when.month - 1] if kind == "m" else _DAYS[when.weekday()]
+        if kind == "m" and size == 5:
+            return name[0]
+        return name[:3] if size == 3 else name
+    numbers = {"m": when.month, "d": when.day, "h": when.hour, "s": when.second}
+    if is_minute:
+        numbers["m"] = when.minute
+    if has_halves:
+        numbers["h"] = (when.hour - 1) % 12 + 1
+    return f"{numbers[kind]:0{size}}"

@@ -42,6 +42,7 @@ class _Styles:
 
 
 def read_sheets(package: Package) -> list[Worksheet]:
+    """The sheets of an ODS file."""
     sheets, styles = [], _Styles()
     if "styles.xml" in package:
         for tag, values in package.events("styles.xml"):

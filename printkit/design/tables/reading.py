@@ -14,14 +14,8 @@ from printkit.core.files import read_bytes
 from printkit.design.tables.cells import typed_columns
 from printkit.design.tables.delimited import check_quoting, read_delimited
 from printkit.design.tables.grid import CellGrid, Line, Row, Source
-from printkit.design.tables.rows import (
-    check_sheets_agree,
-    column_names,
-    find_header,
-    pieces_among,
-    with_lettered_header,
-    without_repeated_headers,
-)
+from printkit.design.tables.header import check_sheets_agree, column_names, find_header, with_lettered_header
+from printkit.design.tables.rows import pieces_among, without_repeated_headers
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"

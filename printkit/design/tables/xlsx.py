@@ -51,6 +51,7 @@ _STRICT = {
 
 
 def read_sheets(data: bytes, package: Package) -> list[Worksheet]:
+    """The sheets of an XLSX file. Each is parsed when its grid is first asked for."""
     return _Workbook(data, package).sheets
 
 
@@ -87,8 +88,9 @@ class _Workbook:
             rb'fullCalcOnLoad="(1|true)"', self._archive.read(reader.parser.workbook_part_name)
         )
         styles = [link.target for link in reader.parser.rels.values() if link.Type.endswith("/styles")]
-        looks = fromstring(self._archive.read(styles[0])) if styles else Element("none")
-        self._formats, self._struck = _number_formats(looks), _struck_styles(looks)
+        style_sheet = fromstring(self._archive.read(styles[0])) if styles else Element("none")
+        self._formats = _number_formats(style_sheet)
+        self._struck = _struck_styles(style_sheet)
         self._foreign = {style for style, code in enumerate(self._formats) if is_foreign_date(code)}
         self.sheets = [
             Worksheet(sheet.name, sheet.state != "visible", cache(partial(self._grid, link.target)))

@@ -1,41 +1,27 @@
-"""A record → its fields in each language, computed fields included."""
+"""Works out a record's fields and the design's values in each language, templates included."""
 
-from collections.abc import Mapping
-from typing import Any, Protocol
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from printkit.core import limits
-from printkit.core.errors import Finding, InputError, Place
+from printkit.core.errors import Finding, InputError, Level, Place
 from printkit.core.fields import Phrase, Translated, original_text, split_edges
 from printkit.core.templating import budget
 from printkit.core.templating.templates import Scope, evaluate, is_template, template
-from printkit.language.catalogues import Language, column_suffix, is_by_language, is_translated
-from printkit.language.po_file import MessageBook, Pair
+from printkit.design.languages import DesignLanguages
+from printkit.language.catalogues import column_suffix, is_by_language, is_translated
+from printkit.language.po_file import Pair
 from printkit.language.printed_values import KEYS, KeyPath, Usage
 from printkit.language.sentences import translate_text
 
 Fields = dict[str, Any]
 
 
-class Languages(Protocol):
-    """What a design knows of its languages. `usage` is by component, and under "" for its values."""
+class FieldEvaluator:
+    """Works out the fields of one design's components, one after another, and notes missing translations."""
 
-    declared: tuple[str, ...]
-    languages: dict[str, Language]
-    books: dict[str, MessageBook]
-    notices: dict[str, list[Finding]]
-
-    @property
-    def usage(self) -> Mapping[str, Usage]: ...
-    @property
-    def names(self) -> frozenset[str]: ...
-
-
-class Translator:
-    """Works out fields for one design, and notes each translation that is missing."""
-
-    def __init__(self, design: Languages) -> None:
+    def __init__(self, design: DesignLanguages) -> None:
         self.scopes: dict[str, Scope] = {}
-        self.notices = design.notices
         # Without the languages that PO files add.
         self.declared = design.declared
         self._design = design
@@ -43,33 +29,42 @@ class Translator:
         self._books = {code: book for code, book in design.books.items() if code != self._codes[0]}
         self._columns: dict[str, dict[str, str]] = {}
         self._computed: Mapping[str, Any] = {}
-        self._typed = False
+        self._has_templates = False
         self._where = Place("")
         self._component = ""
-        self._values = self._characters = 0
+        self._values = 0
+        self._characters = 0
 
     def reserve(self, values: int, where: Place) -> None:
-        """Count the fields that are about to be made, over all components."""
-        self._values += values
+        """Count the fields that are about to be made in each language, and refuse too many."""
+        self._values += values * len(self._codes)
         if self._values > limits.DESIGN_FIELDS:
-            raise InputError(
-                where, f"items × fields × languages is past the limit of {limits.DESIGN_FIELDS:,}. Use fewer."
-            )
+            message = f"items × fields × languages is past the limit of {limits.DESIGN_FIELDS:,}. Use fewer."
+            raise InputError(where, message)
 
-    def learn(self, sample: Fields, computed: Mapping[str, Any], *, typed: bool, where: Place) -> None:
-        """Get ready for one component. Only `typed` records, written in the design, hold templates."""
-        self._computed, self._typed, self._where = computed, typed, where
+    def start_component(
+        self, columns: Sequence[str], computed: Mapping[str, Any], *, has_templates: bool, where: Place
+    ) -> None:
+        """Get ready for one component's records. Only those written in the design hold templates."""
+        self._computed = computed
+        self._has_templates = has_templates
+        self._where = where
         self._component = where.component
+        # Such as {"title": {"fa": "title_fa"}}.
         self._columns = {}
-        for column in sample:
+        for column in columns:
             for code in self._codes:
                 name = column.removesuffix(column_suffix(code))
                 if name and name != column:
                     self._columns.setdefault(name, {})[code] = column
-        for name, columns in self._columns.items():
-            for code in self._codes[name in sample :]:
-                if code not in columns and not columns.keys().isdisjoint(self.declared):
-                    self._note("warning", code, where, f'"{name}" has no {code} text. Add "{name}_{code}".')
+        for name, by_language in self._columns.items():
+            if by_language.keys().isdisjoint(self.declared):
+                continue
+            for code in self._codes:
+                has_column = code in by_language or (code == self._codes[0] and name in columns)
+                if not has_column:
+                    message = f'"{name}" has no {code} text. Add "{name}_{code}".'
+                    self._report_missing("warning", code, where, message)
 
     def fields(
         self, record: Fields, position: int, where: Place, fixed: Mapping[str, Any] = {}
@@ -78,7 +73,7 @@ class Translator:
 
         `fixed` values stand in for computed fields.
         """
-        if not (self._columns or self._computed or self._typed or self._books):
+        if not (self._columns or self._computed or self._has_templates or self._books):
             return record, None
         first, *others = (self._fields_in(code, record, position, where, fixed) for code in self._codes)
         return first, dict(zip(self._codes[1:], others, strict=True)) or None
@@ -87,29 +82,20 @@ class Translator:
         self, code: str, record: Fields, position: int, where: Place, fixed: Mapping[str, Any]
     ) -> Fields:
         fields = dict(record)
-        given: set[str] = set()
+        already_translated = set()
         for name, columns in self._columns.items():
-            base = record.get(name, record[next(iter(columns.values()))])
-            original = record[columns[self._codes[0]]] if self._codes[0] in columns else ""
-            original = base if original == "" else original
-            translated = record[columns[code]] if code in columns else ""
-            if code == self._codes[0]:
-                fields[name] = original
-            elif translated != "":
-                fields[name] = self._paired(original, translated, code, (name,), where)
-                given.add(name)
-            else:
-                fields[name] = original if self._has_po(code) else base
-                if code in columns and isinstance(base, str) and any(map(str.isalpha, base)):
-                    message = f'"{columns[code]}" is empty, so "{name}" is used. Fill it in.'
-                    self._note("warning", code, where, message)
+            fields[name] = self._from_columns(record, name, code, where)
+            if code != self._codes[0] and code in columns and record[columns[code]] != "":
+                already_translated.add(name)
         scope = {**self.scopes[code], "id": position, "position": position, **fields}
-        for name, raw in fields.items() if self._typed or code in self._books else ():
-            path = () if name in given else (name,)
-            if self._typed:
-                fields[name] = scope[name] = self.resolve(raw, code, scope, where.at(name), path)
-            else:
-                fields[name] = scope[name] = self._text(raw, code, where, path, name)
+        if self._has_templates or code in self._books:
+            for name, raw in fields.items():
+                path = () if name in already_translated else (name,)
+                if self._has_templates:
+                    value = self.resolve(raw, code, scope, where.at(name), path)
+                else:
+                    value = self._text(raw, code, where, path, context=name)
+                fields[name] = scope[name] = value
         for name, raw in self._computed.items():
             place = self._where.at("fields", name)
             if where != self._where:
@@ -119,29 +105,48 @@ class Translator:
             fields["edges"] = split_edges(fields["edges"])
         return fields
 
+    def _from_columns(self, record: Fields, name: str, code: str, where: Place) -> Any:
+        """The value in one language of a field that has columns such as `title` and `title_fa`."""
+        columns = self._columns[name]
+        cells = {language: record[column] for language, column in columns.items()}
+        base = record.get(name, next(iter(cells.values())))
+        original = cells.get(self._codes[0], "")
+        if original == "":
+            original = base
+        if code == self._codes[0]:
+            return original
+        if cells.get(code, "") != "":
+            return self._paired(original, cells[code], code, (name,), where)
+        if code in columns and isinstance(base, str) and any(map(str.isalpha, base)):
+            message = f'"{columns[code]}" is empty, so "{name}" is used. Fill it in.'
+            self._report_missing("warning", code, where, message)
+        # A PO file translates from the first language.
+        return original if self._has_po(code) else base
+
     def resolve(self, raw: Any, code: str, scope: Scope, where: Place, path: KeyPath = ()) -> Any:
-        """One value as written in the design: its language picked and its templates worked out.
+        """One value as written in the design, with its language picked and its templates worked out.
 
         `path` is how templates reach it. Without one, it is taken to be in this language already.
         """
         if is_translated(raw, self._codes):
             original = raw.get(self._codes[0], next(iter(raw.values())))
             if code not in raw:
-                self._note("error", code, where, f'this has no "{code}" translation. Add {code} = "…" to it.')
+                message = f'this has no "{code}" translation. Add {code} = "…" to it.'
+                self._report_missing("error", code, where, message)
                 raw = original
-            elif path and code != self._codes[0] and self._usage.prints(path):
-                raw, path = self._paired(original, raw[code], code, path, where), ()
             else:
-                raw, path = raw[code], ()
+                raw = raw[code]
+                if path and code != self._codes[0] and self._usage.prints(path):
+                    raw = self._paired(original, raw, code, path, where)
+                path = ()
+        elif is_by_language(raw, self._codes):
+            return self._by_language(raw, code, scope, where, path)
         elif isinstance(raw, dict):
-            if is_by_language(raw, self._codes):
-                return self._by_language(raw, code, scope, where, path)
-            return {
-                self._key(key, code, where, path): self.resolve(
-                    value, code, scope, where.at(key), path and (*path, key)
-                )
-                for key, value in raw.items()
-            }
+            table = {}
+            for key, inner in raw.items():
+                shown_key = self._key(key, code, where, path)
+                table[shown_key] = self.resolve(inner, code, scope, where.at(key), _below(path, key))
+            return table
         try:
             value = self._evaluated(raw, code, scope, where, path)
             self._charge(value)
@@ -150,10 +155,12 @@ class Translator:
         return value
 
     def _key(self, key: str, code: str, where: Place, path: KeyPath) -> str:
-        """A loop over a table may print its keys."""
-        is_printed = code in self._books and self._has_po(code) and (*path, KEYS) in self._usage.printed
-        found = self._books[code].text(key, str(where)) if is_printed else None
-        return Translated(key, found, as_data=True) if found else key
+        """A table's key, translated if a loop prints it."""
+        if code in self._books and self._has_po(code) and (*path, KEYS) in self._usage.printed:
+            translation = self._books[code].text(key, str(where))
+            if translation:
+                return Translated(key, translation, as_data=True)
+        return key
 
     def _by_language(self, raw: Fields, code: str, scope: Scope, where: Place, path: KeyPath) -> Fields:
         """A table that templates read as `values.names[lang]`."""
@@ -172,7 +179,7 @@ class Translator:
         if book and isinstance(raw, dict):
             if is_by_language(raw, self._codes):
                 return self._by_language(raw, code, scope, where, path)
-            return {key: self._evaluated(raw[key], code, scope, where, path and (*path, key)) for key in raw}
+            return {key: self._evaluated(raw[key], code, scope, where, _below(path, key)) for key in raw}
         value = evaluate(raw, scope)
         if not is_template(raw):
             return self._text(value, code, where, path, in_list=in_list)
@@ -198,12 +205,10 @@ class Translator:
         if self._usage.lists(path) and not in_list:
             for word in split_edges(value):
                 book.word(word, str(where))
-        if (
-            isinstance(value, str)
-            and self._usage.prints(path)
-            and (found := book.text(value, str(where), context))
-        ):
-            return Translated(value, found, self._usage.is_data(path))
+        if isinstance(value, str) and self._usage.prints(path):
+            translation = book.text(value, str(where), context)
+            if translation:
+                return Translated(value, translation, as_data=self._usage.is_data(path))
         return value
 
     def _paired(self, original: Any, translated: Any, code: str, path: KeyPath, where: Place) -> Any:
@@ -236,7 +241,14 @@ class Translator:
                 "characters. Make them shorter."
             )
 
-    def _note(self, level: Any, code: str, where: Place, message: str) -> None:
+    def _report_missing(self, level: Level, code: str, where: Place, message: str) -> None:
         """What a PO file lacks is named with its other gaps."""
         if not self._has_po(code):
-            self.notices.setdefault(code, []).append(Finding(level, where, message, "translation-missing"))
+            self._design.findings.setdefault(code, []).append(
+                Finding(level, where, message, "translation-missing")
+            )
+
+
+def _below(path: KeyPath, key: str) -> KeyPath:
+    """The path of a table's entry. What has no path passes none on."""
+    return (*path, key) if path else ()
