@@ -13,7 +13,7 @@ from printkit.building.idle_settings import setting_findings
 from printkit.building.outdated import is_printable, outdated_by
 from printkit.building.outputs.booklets import has_booklet, write_web_pages
 from printkit.building.outputs.pdf_files import write_pdfs
-from printkit.building.outputs.registry import FORMATS, writers_for
+from printkit.building.outputs.registry import FORMATS, has_cut_files, writers_for
 from printkit.building.plan import BuildPlan, Progress
 from printkit.building.printouts import Printout, stack_printout
 from printkit.building.reprint import FOLDER as REPRINTS
@@ -27,7 +27,7 @@ from printkit.building.reprint import (
 )
 from printkit.building.runner import Runner, step_runner
 from printkit.building.sequence import make_booklets, make_boxes, make_guides, make_pieces_and_booklets
-from printkit.building.settings import Settings
+from printkit.building.settings import CUT_LAYOUT, Settings
 from printkit.core import workers
 from printkit.core.errors import Finding, InputError, fail_on_errors
 from printkit.core.output_folder import OutputFolder, output_folder, remove_outdated
@@ -91,6 +91,8 @@ def build(
             baseline = find_baseline(home, design, settings, lang) if settings.changed else None
             if baseline:
                 plan = _as_built(design, options, lang, progress, baseline)
+            elif "pdf" not in settings.formats and has_cut_files(settings):
+                plan = _like_the_pdfs(design, options, lang, progress, read_history(home, design))
             else:
                 plan = BuildPlan(design, settings, lang, progress)
             plan.check_design()
@@ -125,12 +127,29 @@ def _as_built(
     return build
 
 
+def _like_the_pdfs(
+    design: Design,
+    options: Mapping[str, Any],
+    lang: str | Sequence[str] | None,
+    progress: Progress | None,
+    history: History,
+) -> BuildPlan:
+    """Cut files that are exported beside PDFs must fit those sheets, unless a flag says otherwise."""
+    full_builds = [record for record in history.records if not record.since]
+    kept = {}
+    if full_builds:
+        design = Baseline(history, full_builds[-1:]).as_built(design)
+        kept = {key: value for key, value in full_builds[-1].options.items() if key in CUT_LAYOUT}
+    return BuildPlan(design, Settings(design, options, kept), lang, progress)
+
+
 def _build_full(build: BuildPlan, runner: Runner, history: History | None, folder: OutputFolder) -> Build:
     """With no `history` it is an export, which leaves the PDFs and their record alone."""
     make_pieces_and_booklets(build, runner, booklets=history is not None)
     build.note(*setting_findings(build.settings, build.stacks))
     if not build.settings.only:
         make_boxes(build, runner, writes=history is not None)
+    fail_on_errors(build.findings)
     if history:
         make_guides(build, runner)
     _write_files(build, folder, None)

@@ -12,6 +12,7 @@ _SHEET_FLAGS = ("margin", "layout", "duplex", "tool", *_PAPER_FLAGS)
 
 
 def setting_findings(settings: Settings, stacks: Sequence[Stack]) -> Iterator[Finding]:
+    """Warnings about the options, once the stacks have their sheets."""
     for key, cause in _idle(settings, stacks):
         if settings.is_flag(key):
             yield Finding("warning", settings.place(key), f"this has no effect, since {cause}", "no-effect")
@@ -22,6 +23,7 @@ def setting_findings(settings: Settings, stacks: Sequence[Stack]) -> Iterator[Fi
 
 
 def _idle(settings: Settings, stacks: Sequence[Stack]) -> Iterator[tuple[str, str]]:
+    """Each option that would have no effect, with the reason."""
     formats, options = set(settings.formats), settings.sheet_options()
     if not formats & {"png", "tts"} and options.marks != "cricut":
         yield "dpi", "no PNG file is made. Add png to --format, or did you mean --image-dpi?"
@@ -30,11 +32,11 @@ def _idle(settings: Settings, stacks: Sequence[Stack]) -> Iterator[tuple[str, st
     if not settings.box and "tts" not in formats and all(stack.stock != "board" for stack in stacks):
         yield "thickness", "no box is made. Leave out --no-box."
     if formats <= {"png", "tts", "html"} and options.marks != "cricut":
-        yield from ((key, "no sheets are made. Add pdf to --format.") for key in _SHEET_FLAGS)
+        for key in _SHEET_FLAGS:
+            yield key, "no sheets are made. Add pdf to --format."
     elif stacks and all(stack.options.layout == "single" for stack in stacks):
-        yield from (
-            (key, "--layout single puts each face on a page of its own size.") for key in _PAPER_FLAGS
-        )
+        for key in _PAPER_FLAGS:
+            yield key, "--layout single puts each face on a page of its own size."
     elif stacks and not any(stack.duplex in FLIPS for stack in stacks):
         yield "back_offset", "no sheet is printed on both sides. Leave it out, or check --duplex."
         # A booklet is turned by hand too.
@@ -50,8 +52,7 @@ def _short_bleed(settings: Settings, stack: Stack) -> Iterator[Finding]:
             "warning",
             settings.place("bleed", stack.component),
             f"{stack.name}.pdf has a bleed of {bleed:g} mm only round the outside, since its pieces "
-            f"share their "
-            "edges to fill the sheet. Did you mean --layout machine, which gives each its own?",
+            "share their edges to fill the sheet. Did you mean --layout machine, which gives each its own?",
             "no-effect",
             key=f"components.{stack.component.name}" if stack.component else "",
         )
@@ -61,18 +62,16 @@ def _lost_backs(settings: Settings, stack: Stack) -> Iterator[Finding]:
     right, down = stack.options.back_offset
     if not (right or down) or stack.duplex not in FLIPS:
         return
-    over = max(
-        max(-x - right, x + right - form.width, -y - down, y + down - form.height)
-        for form in {sheet.form for sheet in stack.sheets}
-        for slot in form.backs
-        for x, y in slot.outline
-    )
+    over = 0.0
+    for form in {sheet.form for sheet in stack.sheets}:
+        for slot in form.backs:
+            for x, y in slot.outline:
+                over = max(over, -x - right, x + right - form.width, -y - down, y + down - form.height)
     if over > 0:
         yield Finding(
             "warning",
             settings.place("back_offset"),
             f"the backs of {stack.name}.pdf leave the paper by {over:.1f} mm. Printers drift 4 mm or "
-            f"less: check "
-            "the unit and the flip edge, or widen --margin.",
+            "less: check the unit and the flip edge, or widen --margin.",
             "backs-off-paper",
         )

@@ -1,4 +1,4 @@
-"""`manifest.json`: where each piece is, and how it looked."""
+"""`manifest.json`: where each piece is on the sheets, and its fingerprint."""
 
 import codecs
 from collections.abc import Mapping, Sequence
@@ -22,7 +22,7 @@ _SIDES: tuple[Literal["front", "back"], ...] = ("front", "back")
 
 
 class PrintedPiece(msgspec.Struct, omit_defaults=True):
-    """The front of a piece carries the `look` of all its sides."""
+    """One side of a piece. The front carries the `look`, which is the fingerprint of all its sides."""
 
     id: str
     copy: int
@@ -37,6 +37,8 @@ class PrintedPiece(msgspec.Struct, omit_defaults=True):
 
 
 class PrintedFile(msgspec.Struct):
+    """One PDF of a component's pieces."""
+
     path: str
     component: str
     pages: int
@@ -52,33 +54,33 @@ def describe_stack(stack: Stack, fingerprints: Sequence[str]) -> PrintedFile:
     """`fingerprints` are in the order of the pieces on the sheets."""
     assert stack.component is not None
     entries: list[PrintedPiece] = []
-    encoded: dict[Form, list[list[msgspec.Raw]]] = {}
     unread = iter(fingerprints)
+    # Most sheets share a form, so its outlines are encoded only once.
+    encoded: dict[tuple[Form, str], list[msgspec.Raw]] = {}
     for sheet in stack.sheets:
         form = sheet.form
-        sides = (form.fronts, form.backs)
-        if form not in encoded:
-            encoded[form] = [[msgspec.Raw(msgspec.json.encode(at.outline)) for at in side] for side in sides]
-        page, last = sheet.first_page, sheet.last_page
-        for side, number, slots, outlines in zip(_SIDES, (page, last), sides, encoded[form], strict=True):
-            for piece, slot, outline in zip(sheet.pieces, slots, outlines, strict=False):
-                look, detail = next(unread) if side == "front" else None, piece.detail or {}
-                entries.append(
-                    PrintedPiece(
-                        piece.id, piece.copy, number, side, outline, look, **detail, holes=slot.loops[1:]
-                    )
-                )
-    pages = sum(sheet.page_count for sheet in stack.sheets)
+        for side in _SIDES:
+            is_front = side == "front"
+            slots = form.fronts if is_front else form.backs
+            page = sheet.first_page if is_front else sheet.last_page
+            if (form, side) not in encoded:
+                encoded[form, side] = [msgspec.Raw(msgspec.json.encode(slot.outline)) for slot in slots]
+            for piece, slot, outline in zip(sheet.pieces, slots, encoded[form, side], strict=False):
+                entry = PrintedPiece(piece.id, piece.copy, page, side, outline, **(piece.detail or {}))
+                entry.holes = slot.loops[1:]
+                if is_front:
+                    entry.look = next(unread)
+                entries.append(entry)
     return PrintedFile(
-        f"{stack.name}.pdf",
-        stack.component.name,
-        pages,
-        entries,
-        stack.kind,
-        stack.lang,
-        len(stack.sheets),
-        stack.duplex,
-        stack.paper,
+        path=f"{stack.name}.pdf",
+        component=stack.component.name,
+        pages=sum(sheet.page_count for sheet in stack.sheets),
+        pieces=entries,
+        kind=stack.kind,
+        lang=stack.lang,
+        sheets=len(stack.sheets),
+        duplex=stack.duplex,
+        paper=stack.paper,
     )
 
 
@@ -86,17 +88,23 @@ def encode_manifest(
     build: BuildPlan, files: list[PrintedFile], discard: Sequence[Mapping[str, Any]] | None
 ) -> bytes:
     """`files` holds one set of pieces for each language asked for, so that a program can count them."""
-    design, paper, languages = build.design, build.settings.paper.name, build.piece_languages
-    asked = [file for file in files if file.lang in build.asked_languages]
-    guided = [file for file in files if file.lang not in build.asked_languages]
-    # A folder's name may hold bytes that are not text.
-    name = design.name.encode(errors="replace").decode()
-    manifest: dict[str, Any] = {"format": FORMAT, "design": name, "players": design.players, "paper": paper}
-    manifest |= {"version": design.game.version, "fingerprints": Fingerprints.METHOD, "languages": languages}
-    manifest["formats"] = build.settings.formats
+    design = build.design
+    manifest: dict[str, Any] = {
+        "format": FORMAT,
+        # A folder's name may hold bytes that are not text.
+        "design": design.name.encode(errors="replace").decode(),
+        "players": design.players,
+        "paper": build.settings.paper.name,
+        "version": design.game.version,
+        "fingerprints": Fingerprints.METHOD,
+        "languages": build.piece_languages,
+        "formats": build.settings.formats,
+    }
     if discard is not None:
         manifest["discard"] = discard
-    return msgspec.json.encode({**manifest, "files": asked, "guided_files": guided}) + b"\n"
+    manifest["files"] = [file for file in files if file.lang in build.asked_languages]
+    manifest["guided_files"] = [file for file in files if file.lang not in build.asked_languages]
+    return msgspec.json.encode(manifest) + b"\n"
 
 
 class _Version(msgspec.Struct):
@@ -110,7 +118,7 @@ class _StoredDiscard(msgspec.Struct):
 
 
 class StoredManifest(msgspec.Struct):
-    """`version` is the game's, and `fingerprints` the method by which the looks were taken."""
+    """`version` is the game's, and `fingerprints` the method by which they were taken."""
 
     files: list[PrintedFile]
     players: int

@@ -23,8 +23,9 @@ def parse_only(design: Design, requests: Sequence[str]) -> Selection:
         if name in design.components and any(item.id == whole for item in design.components[name].items):
             selection.setdefault(name, set()).add(whole)
             continue
+        words = [word.strip() for word in re.split("[,،]", request) if word.strip()]
         # A stray comma is harmless, but a request of nothing else is a mistake.
-        for word in list(filter(None, map(str.strip, re.split("[,،]", request)))) or [""]:
+        for word in words or [""]:
             name, colon, rest = (part.strip() for part in word.partition(":"))
             if component and any(item.id == word for item in component.items):
                 selection[component.name].add(word)
@@ -40,6 +41,7 @@ def parse_only(design: Design, requests: Sequence[str]) -> Selection:
 
 
 def _ids(component: Component, word: str) -> list[str]:
+    """The ids that one word names: an id, or a range of numbers."""
     ids = [item.id for item in component.items]
     if word in ids:
         return [word]
@@ -50,14 +52,17 @@ def _ids(component: Component, word: str) -> list[str]:
             raise InputError("--only", f"the range {word} runs backwards. Write {last}-{first}.")
         if first in numbered and last in numbered:
             return [name for number, name in numbered.items() if first <= number <= last]
-    if len(words := word.split()) > 1 and all(part[0].isdecimal() for part in words):
+    words = word.split()
+    if len(words) > 1 and all(part[0].isdecimal() for part in words):
         raise InputError("--only", f"ids need commas between them. Write {shorten(','.join(words))}.")
-    counted = ids and len(numbered) == len(ids)
-    remedy = f"Its ids run from {min(numbered)} to {max(numbered)}." if counted else suggest(word, ids)
+    remedy = suggest(word, ids)
+    if ids and len(numbered) == len(ids):
+        remedy = f"Its ids run from {min(numbered)} to {max(numbered)}."
     raise InputError("--only", f'{component.name} has no piece "{shorten(word)}". {remedy}')
 
 
 def selected(stack: Stack, selection: Selection) -> list[Piece]:
-    """A reprint has no spares."""
-    ids = selection.get(stack.component.name if stack.component else "", set())
+    """The stack's pieces that were picked. A reprint has no spares."""
+    assert stack.component is not None
+    ids = selection.get(stack.component.name, set())
     return [piece for piece in stack.pieces if piece.id in ids and not piece.is_spare]

@@ -39,6 +39,8 @@ _DEFAULTS = SheetOptions()
 # These pick the steps of a build, or are known by their effect, and change nothing that a step makes.
 _NOT_PRINTED = ("only", "changed", "since", "cache", "paper", "ink")
 _SHEET_LAYOUT = ("paper", "margin", "gap", "bleed", "layout", "marks", "tool")
+# Cut files must share these with the sheets that they cut.
+CUT_LAYOUT = (*_SHEET_LAYOUT, "duplex", "thickness", "box", "tuckbox")
 _KEPT = (*_SHEET_LAYOUT, "duplex", "back_offset", "printer", "thickness", "box", "tuckbox", "image_dpi")
 
 

@@ -97,17 +97,19 @@ class Stack(NamedTuple):
             message = str(error)
             if self.component and self.component.print.paper:
                 message = message.replace("use --paper", "change its own paper to")
-            raise InputError(
-                where.with_detail(", as a net to fold") if self.kind == "nets" else where, message
-            ) from None
+            if self.kind == "nets":
+                where = where.with_detail(", as a net to fold")
+            raise InputError(where, message) from None
 
 
 def is_deck(component: Component) -> bool:
+    """Are its pieces cards, which people shuffle and hold?"""
     short, long = sorted((component.shape.width, component.shape.height))
     return component.stock != "board" and short >= _CARD_SIDES[0] and long <= _CARD_SIDES[1]
 
 
 def imprinted(options: SheetOptions, context: RenderContext) -> SheetOptions:
+    """The options with the language and the version that the footers show."""
     version = context.design.game.version
     return replace(options, imprint=Imprint(context.language, "" if version is None else str(version)))
 
@@ -115,9 +117,12 @@ def imprinted(options: SheetOptions, context: RenderContext) -> SheetOptions:
 def component_stacks(
     context: RenderContext, component: Component, options: SheetOptions, suffix: str = ""
 ) -> list[Stack]:
+    """One stack, or for a die its stickers and its nets. A piece larger than the paper is split."""
     if not component.items:
         return []
-    faces, shape, options = context.faces(component.name), component.shape, imprinted(options, context)
+    faces = context.faces(component.name)
+    shape = component.shape
+    options = imprinted(options, context)
 
     def stack(kind: str, stock: str, pieces: Sequence[Piece]) -> Stack:
         name = component.name + ("-nets" if kind == "nets" else "") + suffix
@@ -126,8 +131,11 @@ def component_stacks(
     pieces = net_pieces(faces, shape.net) if shape.net else flat_pieces(faces)
     two_sided = pieces[0].two_sided and options.duplex != "none"
     room = room_for_parts(options, two_sided)
-    if not pack(pieces[0].outline, options, two_sided, 1) and (parts := shape.split(room)):
-        if (total := len(pieces) * len(parts)) > limits.PIECES:
+    fits = pack(pieces[0].outline, options, two_sided, 1)
+    parts = [] if fits else shape.split(room)
+    if parts:
+        total = len(pieces) * len(parts)
+        if total > limits.PIECES:
             message = f"{total:,} parts are past the limit of {limits.PIECES:,} pieces. Use larger paper."
             raise InputError(component.place, message)
         pieces = split_pieces(pieces, parts, context, options.bleed)

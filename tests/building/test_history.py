@@ -187,6 +187,14 @@ def test_backs_that_were_left_out_are_offered_and_otherwise_ignored(edit, build)
     assert (printout["path"], printout["pieces"], printout["duplex"]) == ("cards.pdf", 3, "long")
 
 
+def test_exported_cut_files_fit_the_pdfs_beside_them(edit, build, tmp_path):
+    flags = ("--paper", "letter", "--players", "2", "--marks", "silhouette", *QUICK)
+    build(edit(), *flags)
+    before = contents(tmp_path / "output/game/cut")
+    build(edit(), "--format", "dxf")
+    assert contents(tmp_path / "output/game/cut") == before
+
+
 @pytest.mark.parametrize("only", [(), ("--only", "cards")])
 def test_a_preset_exports_what_fits_and_names_the_rest(edit, build, tmp_path, only):
     result = build(edit(), "--preset", "tgc-poker", *only)

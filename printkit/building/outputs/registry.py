@@ -24,8 +24,21 @@ FORMATS = {
 
 
 def writers_for(settings: Settings) -> list[Writer]:
-    """Each once. A cutting machine gets its files whatever the format."""
+    """The functions that write these formats, each once."""
+    return [resolve_name(f"printkit.building.outputs.{name}") for name in _writer_names(settings)]
+
+
+def has_cut_files(settings: Settings) -> bool:
+    return _CUT_FILES in _writer_names(settings)
+
+
+def _writer_names(settings: Settings) -> list[str]:
     settings.check_formats(FORMATS)
-    names = [writer for name in FORMATS if name in settings.formats for writer in FORMATS[name]]
-    names += [_CUT_FILES] * (settings.sheet_options().marks in MACHINES)
-    return [resolve_name(f"printkit.building.outputs.{name}") for name in dict.fromkeys(names)]
+    names = []
+    for name, writers in FORMATS.items():
+        if name in settings.formats:
+            names += writers
+    # A cutting machine gets its files whatever the format.
+    if settings.sheet_options().marks in MACHINES:
+        names.append(_CUT_FILES)
+    return list(dict.fromkeys(names))
