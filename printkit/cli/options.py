@@ -71,7 +71,11 @@ trust = click.option("--trust", is_flag=True, help="Run the design's game.py, no
 bot_games = together(
     variant,
     players,
-    click.option("--bots", metavar="A[,B...]", help="One bot for all seats, or one for each."),
+    click.option(
+        "--bots",
+        metavar="A[,B...]",
+        help="One for all seats, or one for each: best, trained, search, random.",
+    ),
     click.option("--seed", type=int, default=1, metavar="S", help="The same seed plays the same games."),
     click.option(
         "--jobs", type=int, default=0, metavar="N", help="Processes. By default, a long run uses all cores."

@@ -1,3 +1,4 @@
+import contextlib
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -5,7 +6,7 @@ from typing import Any
 import click
 
 from printkit.cli import options
-from printkit.cli.console import printable
+from printkit.cli.console import printable, progress_bar
 from printkit.core.errors import InputError
 from printkit.faces.loading import load
 from printkit.games.simulation.playing import play
@@ -51,7 +52,16 @@ class _Leaving(BaseException):
 @options.overrides
 def command(design: str, overrides: tuple[str, ...], **game: Any) -> None:
     """Take a seat against bots. You see only what that seat may."""
+    loaded = load(design, overrides=overrides)
     try:
-        play(load(design, overrides=overrides), ask=_ask, tell=_tell, **game)
+        with contextlib.ExitStack() as training:
+            progress = training.enter_context(progress_bar("Training"))
+
+            def tell(line: str) -> None:
+                # The game's first line ends the training, and its bar must not hide the questions.
+                training.close()
+                _tell(line)
+
+            play(loaded, ask=_ask, tell=tell, progress=progress, **game)
     except _Leaving:
         _tell("You left the game.")

@@ -24,10 +24,12 @@ def _tell(story: Iterable[str]) -> None:
     "--games",
     type=int,
     metavar="N",
-    help="Games to play. By default 1,000, and more until it can tell whether the seats are fair.",
+    help="Games to play. By default 1,000, and more until it can tell whether the seats are fair. "
+    "A slow game gets fewer.",
 )
 @click.option("--seconds", type=float, metavar="N", help="Stop after this long.")
-@click.option("--skill", is_flag=True, help="Also seat a strong bot among weak ones, to see if skill pays.")
+@click.option("--skill", is_flag=True, help="Also measure the bots against each other, to see if skill pays.")
+@click.option("--by", metavar="FIELD", help="Also pool the cards' figures by the values of this field.")
 @bot_games
 @click.option("--trace", is_flag=True, help="Tell the first game move by move.")
 @click.option(
@@ -54,8 +56,11 @@ def command(design: str, overrides: tuple[str, ...], report: Path | None, as_jso
     report_warnings(result["warnings"])
     if run["picture"]:
         complain(f"Wrote {run['picture']}")
-    story, title = result.get("trace", []), loaded.title(loaded.pick_languages(run["lang"])[0])
-    save_report(report, f"{title}: balance", simulation_sections(result), story)
+    story = result.get("trace", [])
+    lang = loaded.pick_languages(run["lang"])[0]
+    title = loaded.title(lang)
+    pictured = (loaded.for_players(result["players"]), lang)
+    save_report(report, f"{title}: balance", simulation_sections(result), story, pictured=pictured)
     if story and not as_json:
         _tell(story)
-    print_result(result, simulation_sections(result, spreads=False), as_json)
+    print_result(result, simulation_sections(result, is_page=False), as_json)

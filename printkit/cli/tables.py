@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from printkit.cli.console import complain, print_json, print_styled, printable
 from printkit.core.output_folder import check_output
 from printkit.design.model import Design
 from printkit.games.analysis.differences import provenance, provenance_note
-from printkit.games.reports.page import interval_ticks, write_report
+from printkit.games.reports.page import card_faces, interval_ticks, write_report
 from printkit.games.reports.sections import Section
 
 _PIPE_WIDTH = 400
@@ -44,13 +45,18 @@ def save_report(
     sections: Sequence[Section],
     story: Sequence[str] = (),
     design: Design | None = None,
+    pictured: tuple[Design, str] | None = None,
 ) -> None:
-    """With a `design`, the page states its version and what `--set` changed."""
-    if path is not None:
-        write_report(
-            path, title, sections, story, f"Design: {provenance_note(provenance(design))}" if design else ""
-        )
-        complain(f"Wrote {path}")
+    """With a `design`, the page states its version and what `--set` changed.
+
+    `pictured` is the design and the language in which to draw the faces of cards.
+    """
+    if path is None:
+        return
+    about = f"Design: {provenance_note(provenance(design))}" if design else ""
+    faces = card_faces(*pictured, sections) if pictured else {}
+    write_report(path, title, sections, story, about, faces)
+    complain(f"Wrote {path}")
 
 
 def _drawn_intervals(section: Section) -> list[str]:
@@ -92,8 +98,11 @@ def print_result(result: Mapping[str, Any], sections: Sequence[Section], as_json
             console.print(text(section.title, "bold" if section.columns else "bold underline"))
             if section.note:
                 console.print(text(section.note, "dim"))
-            for line in section.lines:
+            for line, command in zip_longest(section.lines, section.commands):
                 console.print(Padding(text(line), (0, 0, 0, 2), expand=False))
+                if command:
+                    # Unbroken, so that it can be copied.
+                    console.print(text(f"    {command}", "bold"), soft_wrap=True)
             if section.columns:
                 table = Table(box=rule, show_edge=False, pad_edge=False, header_style="")
                 for index, column in enumerate(section.columns):

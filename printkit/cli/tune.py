@@ -18,7 +18,10 @@ from printkit.games.simulation.tuning import tune
     "--vary", multiple=True, metavar="KEY=VALUES", help="Values to try: 6..10 or 4,5,6. Repeatable."
 )
 @click.option(
-    "--goal", multiple=True, metavar="METRIC=N", help="Such as turns=30, tie=5% or fair. Repeatable."
+    "--goal",
+    multiple=True,
+    metavar="METRIC=N",
+    help="Such as turns=30, tie=5%, fair or cards:bear. Repeatable.",
 )
 @click.option("--games", type=int, metavar="N", help="Games for each of the closest candidates. [1000]")
 @bot_games

@@ -41,15 +41,25 @@ class Rate(NamedTuple):
     chances: int
 
 
+class Held(NamedTuple):
+    """A card that chance brought to a seat's hand, and whether that seat played it."""
+
+    component: str
+    id: str
+    seat: int
+    is_played: bool
+
+
 class Outcome(NamedTuple):
     """`winners` are seats from 0: several in a tie, none in a solitaire. `table` draws the final position.
 
-    Each metric is a number, a truth value or a `Rate`.
+    Each metric is a number, a truth value or a `Rate`. Reports make their figures of cards from `held`.
     """
 
     winners: tuple[int, ...]
     metrics: Mapping[str, Any]
     table: Callable[[], Tableau] | None = None
+    held: Sequence[Held] = ()
 
 
 class Game(ABC):
@@ -86,6 +96,10 @@ class Game(ABC):
         """What a few seeded games show. Each is played when it is asked for."""
         next(outcomes)
         return []
+
+    def work(self, bot: str) -> float:
+        """About the milliseconds that a seat of this bot adds to a game. It bounds a default run."""
+        return 1.0
 
     def person_bot(self, ask: Ask) -> Any:
         """For `play`: a bot whose choices a person makes. They read the game's log, too."""

@@ -77,6 +77,10 @@ class Heckmeck(Game):
         message = f"tiles are so hard to win that a game takes about {mean:,.0f} turns. {_SLOW_REMEDY}"
         return [Finding("warning", self.dice.place.at("count"), message, "slow-game")]
 
+    def work(self, bot: str) -> float:
+        turns = 2 * len(self.tiles) / self.design.players
+        return turns * (0.008 * self.dice.count**2 if bot == "optimal" else 0.012)
+
     def person_bot(self, ask: Ask) -> HeckmeckBot:
         return DicePlayer(self.dice, ask)
 

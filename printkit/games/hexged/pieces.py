@@ -151,12 +151,15 @@ class Hands:
         self.discards: list[int] = []
         self.held = [[pile.pop() for _ in range(size)] for _ in range(players)]
         self.poses = [deck.poses(hand) for hand in self.held]
+        # By seat: every card that it has had.
+        self.drawn = [hand.copy() for hand in self.held]
 
     def draw(self, seat: int) -> None:
         """One card, while the pile lasts."""
         if self.pile:
             card = self.pile.pop()
             self.held[seat].append(card)
+            self.drawn[seat].append(card)
             self.poses[seat] |= self._poses_of[card]
 
     def release(self, seat: int, card: int) -> None:

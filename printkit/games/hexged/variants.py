@@ -12,6 +12,7 @@ from printkit.games.engine import (
     Ask,
     Bots,
     Game,
+    Held,
     Log,
     Outcome,
     Rate,
@@ -86,11 +87,20 @@ class _Race(_CardGame):
         return [Finding("warning", rule_place(self.design, "target"), message, "target-never-reached")]
 
     def _outcome(
-        self, scores: list[int], winners: tuple[int, ...], metrics: dict[str, Any], table: Callable[[], Any]
+        self,
+        state: territory.Territory | blitz.Blitz,
+        winners: tuple[int, ...],
+        metrics: dict[str, Any],
+        table: Callable[[], Any],
     ) -> Outcome:
-        top = max(scores)
+        top = max(state.scores)
         ending = {"reached_target": top >= self.settings.target, "tie": len(winners) > 1, "top_score": top}
-        return Outcome(winners, metrics | ending, table)
+        laid = {pose // 6 for pose in state.layout.cards.values()}
+        held = []
+        for seat, cards in enumerate(state.hands.drawn):
+            for card in cards:
+                held.append(Held("cards", self.deck.cards[card].item.id, seat, card in laid))
+        return Outcome(winners, metrics | ending, table, held)
 
 
 class TerritoryGame(_Race):
@@ -118,6 +128,9 @@ class TerritoryGame(_Race):
             *stone_findings(design, settings.target),
         ]
 
+    def work(self, bot: str) -> float:
+        return self.settings.target * (0.45 if bot == "greedy" else 0.02)
+
     def set_up(
         self, bots: Sequence[territory.TerritoryBot], rng: Random, log: Log | None = None
     ) -> territory.Territory:
@@ -141,7 +154,7 @@ class TerritoryGame(_Race):
         if log:
             log(story.standings(state.scores))
         table = partial(pictures.territory_table, self.design, state)
-        return self._outcome(state.scores, state.winners(log), metrics, table)
+        return self._outcome(state, state.winners(log), metrics, table)
 
 
 class BlitzGame(_Race):
@@ -166,7 +179,7 @@ class BlitzGame(_Race):
         if log:
             log(story.standings(state.scores))
         table = partial(pictures.blitz_table, self.design, state)
-        return self._outcome(state.scores, leaders(state.scores), metrics, table)
+        return self._outcome(state, leaders(state.scores), metrics, table)
 
 
 class PyramidGame(_CardGame):

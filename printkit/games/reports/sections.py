@@ -13,11 +13,22 @@ ROWS = 30
 BINS = 40
 
 
+class Pictured(NamedTuple):
+    """What a page adds to a row about a card: whose face to show, where to plot it, and its flag."""
+
+    component: str
+    id: str
+    taken: float
+    effect: float | None
+    flag: str
+
+
 class Section(NamedTuple):
     """With no columns it is a heading, over any sentences in `lines`. The first cell of a row names it.
 
     `values` go with the rows: a bar's length, the height of each series' column, the shade of each cell,
     or a share with the ends of its interval. Intervals are drawn on an axis, with a line at `mark`.
+    A section of `cards` has one for each row. A `command` goes with each of the first `lines`.
     """
 
     title: str
@@ -28,6 +39,8 @@ class Section(NamedTuple):
     values: Sequence[Sequence[float]] = ()
     lines: Sequence[str] = ()
     mark: float = 0.0
+    cards: Sequence[Pictured] = ()
+    commands: Sequence[str] = ()
 
 
 def percent(share: float) -> str:
@@ -64,9 +77,11 @@ def points(gap: float) -> str:
 
 def amount(number: float, error: float | None, share: bool = False, sign: str = "") -> str:
     """To the first digit of its error, or one further if that is a 1, but to no idle decimals."""
-    scale, unit = (100, "%") if share else (1, "")
+    scale = 100 if share else 1
+    unit = "%" if share else ""
     if not error or error < 1e-9:
-        return f"{'+' if sign and number > 0 else ''}{rounded(number * scale)}{unit}"
+        plus = sign if number > 0 else ""
+        return f"{plus}{rounded(number * scale)}{unit}"
     digits = max(0, -math.floor(math.log10(error * scale / 1.5)))
     if abs(number * scale) >= 1:
         digits = min(digits, 1 if share or abs(number) >= 10 else 2)
@@ -90,8 +105,11 @@ def ends(figure: Estimate, games: int) -> tuple[float, float]:
 
 def wins_section(title: str, note: str, shares: Sequence[tuple[str, Share]], players: int) -> Section:
     """Named shares of the wins, each with its interval, drawn about the even share."""
-    rows = [(name, mean(each, True), span(each["low"], each["high"], each, True)) for name, each in shares]
-    values = [(each["mean"], each["low"], each["high"]) for _, each in shares]
+    rows = []
+    values = []
+    for name, each in shares:
+        rows.append((name, mean(each, True), span(each["low"], each["high"], each, True)))
+        values.append((each["mean"], each["low"], each["high"]))
     return Section(title, note, ("", "wins", INTERVAL), rows, "intervals", values, mark=1 / players)
 
 
@@ -103,4 +121,5 @@ def listed(words: Sequence[str], most: int = 5) -> str:
 
 def lineup_note(variant: str, bots: Sequence[str]) -> str:
     names = ", ".join(bots if len(set(bots)) > 1 else bots[:1])
-    return f"{f'Variant: {variant}. ' if variant != 'standard' else ''}Players: {len(bots)}. Bots: {names}."
+    note = f"Players: {len(bots)}. Bots: {names}."
+    return note if variant == "standard" else f"Variant: {variant}. {note}"

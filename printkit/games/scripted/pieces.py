@@ -2,25 +2,20 @@
 
 import dataclasses
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterator, Mapping, MappingView, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, MappingView, Sequence
 from enum import Enum
 from functools import total_ordering
-from itertools import count
+from itertools import chain, count
 from numbers import Number
 from typing import Any, ClassVar
 
 from printkit.design.components import Component
 from printkit.design.items import item_details, item_name
 from printkit.design.model import Design
+from printkit.games.played import CardKey, item_key
 
 # A set of seats is a bit mask.
 EVERYONE = -1
-
-
-def item_codes(design: Design) -> dict[tuple[str, str], int]:
-    """A number for each component and id, whose lowest bits are left free for a set of seats."""
-    keys = [(name, item.id) for name, component in design.components.items() for item in component.items]
-    return {key: index << design.players for index, key in enumerate(keys)}
 
 
 @total_ordering
@@ -30,9 +25,8 @@ class GamePiece:
     Each copy is a class, whose instances are that copy in one game each: making those costs next to nothing.
     """
 
-    # Unlike any word that the rules would use. It is a text, since a text keeps its hash.
+    # The key of its item.
     _item: ClassVar[str]
-    _code: ClassVar[int]
     _component: ClassVar[str]
     _fields: ClassVar[Mapping[str, Any]]
     _name: ClassVar[str]
@@ -64,14 +58,14 @@ class GamePiece:
 
 
 def piece_classes(design: Design, component: Component, first_place: int) -> list[type[GamePiece]]:
-    languages, codes = design.languages, item_codes(design)
+    """A class for each copy of each item of a component."""
+    languages = design.languages
     classes: list[type[GamePiece]] = []
     for item in component.items:
         scope = component.item_scope(item, languages[0])
         fields = {name: value for name, value in scope.items() if not name.startswith("_")}
         names = {
-            "_item": f"\0{component.name}\0{item.id}",
-            "_code": codes[component.name, item.id],
+            "_item": item_key(component.name, item.id),
             "_fields": fields,
             "_component": component.name,
             "_name": item_name(component.name, item),
@@ -95,14 +89,16 @@ _BLIND = "\0blind"
 
 def parts(thing: Any) -> Sequence[Any] | None:
     """What a list, a move or the like is made of."""
+    if type(thing) is tuple or type(thing) is list:
+        return thing
+    if isinstance(thing, dict):
+        return list(thing.items())
     if isinstance(thing, tuple | list):
         return thing
     if isinstance(thing, set | frozenset):
         return in_order(thing)
     if isinstance(thing, deque | MappingView):
         return list(thing)  # type: ignore[arg-type]
-    if isinstance(thing, dict):
-        return list(thing.items())
     # One that can change, such as a player, may hold secrets.
     if dataclasses.is_dataclass(thing) and thing.__dataclass_params__.frozen:  # type: ignore[union-attr]
         return [getattr(thing, field.name) for field in dataclasses.fields(thing)]
@@ -119,36 +115,61 @@ def in_order(things: Any) -> list[Any]:
         return sorted(things, key=lambda thing: repr(identity(thing)))
 
 
-def pieces_in(thing: Any) -> Iterator[GamePiece]:
-    if isinstance(thing, GamePiece):
-        yield thing
-    elif type(thing) not in PLAIN:
-        for part in parts(thing) or ():
-            yield from pieces_in(part)
+def pieces_in(thing: Any) -> list[GamePiece]:
+    """The pieces that a thing is or holds."""
+    found: list[GamePiece] = []
+    _gather((thing,), found)
+    return found
 
 
-def add_codes(things: Sequence[Any], codes: set[int]) -> None:
-    """Add the code of each piece among these. It runs for every choice, where `pieces_in` is too slow."""
+def _gather(things: Iterable[Any], found: list[GamePiece]) -> None:
     for thing in things:
         if type(thing) in PLAIN:
             continue
         if isinstance(thing, GamePiece):
-            codes.add(thing._code)
-        elif type(thing) is tuple:
-            add_codes(thing, codes)
+            found.append(thing)
+        elif type(thing) is dict:
+            _gather(thing, found)
+            _gather(thing.values(), found)
         else:
-            add_codes(parts(thing) or (), codes)
+            _gather(parts(thing) or (), found)
+
+
+def card_keys(options: Sequence[Any]) -> dict[CardKey, None]:
+    """The items among some options, each once: alone, and with the first word of any option that has one."""
+    keys: dict[CardKey, None] = {}
+    for option in options:
+        if type(option) in PLAIN:
+            continue
+        if isinstance(option, GamePiece):
+            keys[option._item] = None
+            continue
+        inner = parts(option) or ()
+        pieces: list[GamePiece] = []
+        _gather(inner, pieces)
+        for piece in pieces:
+            keys[piece._item] = None
+            if isinstance(inner[0], str):
+                keys[piece._item, str(inner[0])] = None
+            elif isinstance(inner[0], Enum):
+                keys[piece._item, inner[0].name] = None
+    return keys
 
 
 def turn_up(thing: Any, audience: int = EVERYONE) -> None:
-    for piece in (thing,) if isinstance(thing, GamePiece) else pieces_in(thing):
-        piece._seen |= audience
+    """Let those seats know the pieces in a thing."""
+    if isinstance(thing, GamePiece):
+        thing._seen |= audience
+    elif type(thing) not in PLAIN:
+        for piece in pieces_in(thing):
+            piece._seen |= audience
 
 
 def turn_down(things: Sequence[Any]) -> None:
-    for thing in things:
-        for piece in (thing,) if isinstance(thing, GamePiece) else pieces_in(thing):
-            piece._seen, piece._row = 0, None
+    """Let nobody know these pieces."""
+    for piece in pieces_in(things):
+        piece._seen = 0
+        piece._row = None
 
 
 def identity(thing: Any) -> Hashable:
@@ -157,11 +178,17 @@ def identity(thing: Any) -> Hashable:
         return thing  # type: ignore[no-any-return]
     if isinstance(thing, GamePiece):
         return thing._item
-    if (inner := parts(thing)) is not None:
+    if type(thing) is dict and PLAIN.issuperset(map(type, chain(thing, thing.values()))):
+        # Counters are the bulk of most games' `about`, so they take a short cut.
+        return tuple(thing.items())
+    inner = parts(thing)
+    if inner is not None:
         return tuple(map(identity, inner))
-    if (value := _value(thing)) is not _BLIND:
+    value = _value(thing)
+    if value is not _BLIND:
         return value
-    return tuple(value for value in getattr(thing, "__dict__", {}).values() if type(value) in PLAIN)
+    attributes = getattr(thing, "__dict__", {})
+    return tuple(value for value in attributes.values() if type(value) in PLAIN)
 
 
 def appearance(option: Any, viewer: int, chooser: int) -> Hashable:
@@ -169,8 +196,13 @@ def appearance(option: Any, viewer: int, chooser: int) -> Hashable:
     if type(option) in PLAIN:
         return option  # type: ignore[no-any-return]
     if isinstance(option, GamePiece):
-        return option._item if option._seen & viewer else _PRIVATE if option._seen & chooser else _BLIND
-    if (inner := parts(option)) is not None:
+        if option._seen & viewer:
+            return option._item
+        return _PRIVATE if option._seen & chooser else _BLIND
+    if type(option) is tuple and PLAIN.issuperset(map(type, option)):
+        return option
+    inner = parts(option)
+    if inner is not None:
         return tuple([appearance(part, viewer, chooser) for part in inner])
     return _value(option)
 
@@ -185,6 +217,7 @@ def _value(thing: Any) -> Hashable:
 
 
 def is_private(seen: Hashable) -> bool:
+    """Does this appearance hold a piece that only the chooser knows?"""
     return seen == _PRIVATE or (type(seen) is tuple and any(map(is_private, seen)))
 
 

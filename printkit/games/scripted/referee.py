@@ -1,6 +1,7 @@
 """Hosts a real game: shows each player what they may see, asks for choices, and tells the story."""
 
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from numbers import Number
 from random import Random
@@ -10,7 +11,7 @@ from printkit.core.errors import shorten
 from printkit.core.fields import plain
 from printkit.games.engine import Ask, Log
 from printkit.games.scripted.pieces import EVERYONE, GamePiece, parts
-from printkit.games.scripted.script import Misuse, Program
+from printkit.games.scripted.script import Misuse, Program, is_wrong_call
 from printkit.games.scripted.table import Draws, Supply, shuffled
 
 T = TypeVar("T")
@@ -27,6 +28,12 @@ class Observer:
     def sees_roll(self, value: Any) -> None:
         pass
 
+    def sees_shuffle(self, things: list[Any]) -> None:
+        """Only one who may see everything is told."""
+
+    def sees_question(self, chooser: int, about: Any) -> None:
+        """Only one who may see everything is told."""
+
     def sees_choice(self, chooser: int, options: list[Any], index: int, secret: bool) -> None:
         pass
 
@@ -41,12 +48,15 @@ Picker = Callable[[list[Any], Any], int]
 class Referee:
     """A seat with no picker chooses at random, by the same draws as a table with no host."""
 
-    def __init__(self, draws: Draws, pickers: dict[int, Picker], observers: list[Observer]):
+    def __init__(self, draws: Draws, pickers: Mapping[int, Picker], observers: list[Observer]):
         self._draws = draws
         self._pickers = pickers
         self._observers = observers
+        self._all_seeing = [observer for observer in observers if observer.seats == EVERYONE]
 
     def shuffled(self, things: list[T]) -> list[T]:
+        for observer in self._all_seeing:
+            observer.sees_shuffle(things)
         return shuffled(things, self._draws)
 
     def shown(self, thing: Any, audience: int) -> None:
@@ -61,18 +71,22 @@ class Referee:
         return index
 
     def chosen(self, chooser: int, options: list[Any], secret: bool, about: Any) -> int:
+        for observer in self._all_seeing:
+            observer.sees_question(chooser, about)
         pick = self._pickers.get(chooser)
         index = pick(options, about) if pick else next(self._draws) % len(options)
+        self._tell_choice(chooser, options, index, secret)
+        return index
+
+    def _tell_choice(self, chooser: int, options: list[Any], index: int, secret: bool) -> None:
         for observer in self._observers:
             # Even who chooses in secret may give a role away.
             if observer.seats & chooser or not secret:
                 observer.sees_choice(chooser, options, index, secret)
-        return index
 
     def standing(self, scores: Sequence[Any]) -> None:
-        for observer in self._observers:
-            if observer.seats < 0:
-                observer.sees_standing(scores)
+        for observer in self._all_seeing:
+            observer.sees_standing(scores)
 
 
 class SeatView(NamedTuple):
@@ -86,36 +100,69 @@ class SeatView(NamedTuple):
     random: Random
 
 
-class OwnBot(Observer):
-    """One of the file's `BOTS`, for one game."""
+class ViewingBot(Observer, ABC):
+    """A bot that plays one game from its seat's view. `odds` are its options' chances, if it knows them."""
 
-    def __init__(self, program: Program, name: str, supply: Supply, seat: int, rng: Random) -> None:
+    odds: Sequence[float] | None = None
+
+    def __init__(self, supply: Supply, seat: int, rng: Random) -> None:
         self.seats = 1 << seat
-        self._program = program
-        self._name = name
-        self._view = SeatView(seat, supply.players, supply.rules, None, [], rng)
+        self.view = SeatView(seat, supply.players, supply.rules, None, [], rng)
 
     def sees(self, thing: Any, audience: int) -> None:
-        self._view.seen.append(thing)
+        self.view.seen.append(thing)
 
     def sees_roll(self, value: Any) -> None:
-        self._view.seen.append(value)
+        self.view.seen.append(value)
+
+    @abstractmethod
+    def pick(self, options: list[Any], about: Any) -> int:
+        """The index of its choice."""
+
+    @abstractmethod
+    def ranked(self, options: list[Any], about: Any, count: int) -> list[int]:
+        """The indices of its choice and its next best options, up to `count` in all."""
+
+
+class OwnBot(ViewingBot):
+    """One of the file's `BOTS`."""
+
+    def __init__(self, program: Program, name: str, supply: Supply, seat: int, rng: Random) -> None:
+        super().__init__(supply, seat, rng)
+        self._program = program
+        self._name = name
 
     def pick(self, options: list[Any], about: Any) -> int:
         self._program.rewind()
         try:
-            option = self._program.bots[self._name](self._view._replace(about=about), list(options))
+            option = self._program.bots[self._name](self.view._replace(about=about), list(options))
         except TypeError as error:
-            if error.__traceback__ and error.__traceback__.tb_next:
+            if not is_wrong_call(error):
                 raise
             raise Misuse(f'the bot "{self._name}" cannot be called. Write def bot(view, options):') from None
+        # Options may be equal and yet differ, as 0 and False do.
+        for index, other in enumerate(options):
+            if other is option:
+                return index
         if option not in options:
             raise Misuse(
                 f'the bot "{self._name}" chose {shorten(repr(option))}. Return one of its options: '
                 f"{shorten(repr(options))}."
             )
-        # Options may be equal and yet differ, as 0 and False do.
-        return next((at for at, other in enumerate(options) if other is option), options.index(option))
+        return options.index(option)
+
+    def ranked(self, options: list[Any], about: Any, count: int) -> list[int]:
+        """It is asked again and again, each time without the options that it has named."""
+        left = list(range(len(options)))
+        best_first = [left.pop(self.pick(options, about))]
+        while left and len(best_first) < count:
+            try:
+                place = self.pick([options[index] for index in left], about)
+            except Exception:
+                # The rules never offer such a list, so the bot need not cope with it.
+                place = self.view.random.randrange(len(left))
+            best_first.append(left.pop(place))
+        return best_first
 
 
 # A game told in words: all of it for `--trace`, or what one seat sees for `play`.
@@ -132,7 +179,8 @@ def describe(thing: Any, viewer: int = EVERYONE, in_full: bool = False) -> str:
         return ", ".join(
             f"{describe(key, viewer)}: {_bracketed(value, viewer, in_full)}" for key, value in pairs
         )
-    if (inner := parts(thing)) is not None:
+    inner = parts(thing)
+    if inner is not None:
         return ", ".join(_bracketed(part, viewer, in_full) for part in inner) or "nothing"
     if isinstance(thing, Enum):
         return thing.name
@@ -160,12 +208,19 @@ def _seats(mask: int) -> str:
 
 
 class Narrator(Observer):
+    """Tells a game in words, as those seats see it."""
+
     def __init__(self, log: Log, seats: int = EVERYONE) -> None:
         self.seats = seats
         self._log = log
 
     def sees(self, thing: Any, audience: int) -> None:
-        who = "everyone" if audience == EVERYONE else _seats(audience) if self.seats == EVERYONE else "you"
+        if audience == EVERYONE:
+            who = "everyone"
+        elif self.seats == EVERYONE:
+            who = _seats(audience)
+        else:
+            who = "you"
         self._log(f"  shown to {who}: {describe(thing)}")
 
     def sees_roll(self, value: Any) -> None:

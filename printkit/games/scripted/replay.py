@@ -1,6 +1,6 @@
 """What the search bot remembers, and a replay of the game on one guess at what is hidden."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Literal, NamedTuple, NoReturn, TypeVar
 
 from printkit.games.scripted.pieces import (
@@ -12,8 +12,8 @@ from printkit.games.scripted.pieces import (
     own_names,
     parts,
 )
-from printkit.games.scripted.referee import Observer
-from printkit.games.scripted.table import Draws, shuffled
+from printkit.games.scripted.referee import Observer, Referee
+from printkit.games.scripted.table import Draws, Host, PlayTable, shuffled
 
 T = TypeVar("T")
 
@@ -24,6 +24,8 @@ Event = tuple[Literal["shown", "rolled", "asked", "chose"], *tuple[Any, ...]]
 
 
 class Memory(Observer):
+    """All that the search knows: what its seat saw, in a form that holds no piece of the real game."""
+
     def __init__(self, seat: int) -> None:
         self.seats = 1 << seat
         self.events: list[Event] = []
@@ -109,6 +111,9 @@ class Replay:
         self._continue_with = continue_with
         # Holds what was seen, so that no id is used twice.
         self._kept: list[Any] = []
+        # What it answered to each shuffle, roll and choice, and the names of the options at hand.
+        self.answers: list[Any] = []
+        self.names: list[Hashable] = []
 
     def _halt(self) -> NoReturn:
         self.halted = True
@@ -133,7 +138,9 @@ class Replay:
         step = len(self.unseen)
         order = self.deal[step] if step < len(self.deal) else None
         if not isinstance(order, list) or len(order) != len(things):
-            self.deal[step : step + 1] = [order := shuffled(list(range(len(things))), self.draws)]
+            order = shuffled(list(range(len(things))), self.draws)
+            self.deal[step : step + 1] = [order]
+        self.answers.append(order)
         pile = [things[place] for place in order]
         self.unseen.append(Unseen(pile))
         return pile.copy()
@@ -151,11 +158,17 @@ class Replay:
         for index, value in enumerate(values):
             if (value if type(value) in PLAIN else identity(value)) == wanted:
                 self._saw(value)
+                self.answers.append(index)
                 return index
         self.wrong = values[next(self.draws) % len(values)], wanted
         return self._halt()
 
     def chosen(self, chooser: int, options: list[Any], secret: bool, about: Any) -> int:
+        index = self._choice(chooser, options, secret, about)
+        self.answers.append(index)
+        return index
+
+    def _choice(self, chooser: int, options: list[Any], secret: bool, about: Any) -> int:
         if chooser == self._seat:
             return self._own_choice(options, secret, about)
         if secret:
@@ -168,7 +181,9 @@ class Replay:
             self._halt()
         self.matched += 1
         self.tested = len(self.unseen)
-        return alike[self._guessed([options[at] for at in alike]) if place is None else place]
+        if place is None:
+            place = self._guessed([options[at] for at in alike])
+        return alike[place]
 
     def _own_choice(self, options: list[Any], secret: bool, about: Any) -> int:
         if about is not None:
@@ -181,6 +196,7 @@ class Replay:
         if self.matched < len(self._events):
             return names.index(taken)
         self.fits = True
+        self.names = names
         if self._continue_with is None:
             self.matched -= 1
             self._halt()
@@ -190,7 +206,8 @@ class Replay:
         step = len(self.unseen)
         guess = self.deal[step] if step < len(self.deal) else None
         if not isinstance(guess, Guess):
-            self.deal[step : step + 1] = [guess := Guess(ANY_OPTION, next(self.draws))]
+            guess = Guess(ANY_OPTION, next(self.draws))
+            self.deal[step : step + 1] = [guess]
         likely: Sequence[int] = ()
         if guess.identity is not ANY_OPTION:
             likely = [at for at, option in enumerate(options) if identity(option) == guess.identity]
@@ -203,9 +220,49 @@ class Replay:
         pass
 
 
-def within(thing: Any) -> Iterator[Any]:
+class Rerun(Referee):
+    """Repeats a replay that fitted, which needs no checks, and then hands the table to another host.
+
+    That host is asked the choice at hand, unless the index of the `first` option is given.
+    """
+
+    def __init__(
+        self, replay: Replay, table: PlayTable, host: Host, observers: Sequence[Observer], first: int | None
+    ) -> None:
+        super().__init__(replay.draws, {}, list(observers))
+        self._answers = replay.answers[::-1]
+        self._table = table
+        self._host = host
+        self._first = first
+
+    def shuffled(self, things: list[T]) -> list[T]:
+        return [things[place] for place in self._answers.pop()]
+
+    def rolled(self, values: Sequence[Any]) -> int:
+        index: int = self._answers.pop()
+        for observer in self._observers:
+            observer.sees_roll(values[index])
+        return index
+
+    def chosen(self, chooser: int, options: list[Any], secret: bool, about: Any) -> int:
+        if self._answers:
+            index: int = self._answers.pop()
+        else:
+            self._table._host = self._host
+            if self._first is None:
+                return self._host.chosen(chooser, options, secret, about)
+            index = self._first
+        self._tell_choice(chooser, options, index, secret)
+        return index
+
+
+def within(thing: Any) -> list[Any]:
     """The thing, and all that it is made of."""
-    yield thing
-    if type(thing) not in PLAIN and not isinstance(thing, GamePiece):
-        for part in parts(thing) or ():
-            yield from within(part)
+    found = [thing]
+    for part in found:
+        if type(part) is dict:
+            found += part
+            found += part.values()
+        elif type(part) not in PLAIN and not isinstance(part, GamePiece):
+            found += parts(part) or ()
+    return found

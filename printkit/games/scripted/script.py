@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, partial
 from itertools import chain, repeat
+from operator import length_hint
 from pathlib import Path
 from types import CodeType, MappingProxyType
 from typing import Any, NamedTuple, NoReturn
@@ -57,6 +58,11 @@ def fault_in(file: str, source: str, error: BaseException, again: str = "", line
         message = f"{at}the game had not ended at the limit of {error}. Make sure that it always ends."
         return CheckFailed([Finding("error", where, f"{message} {again}".strip(), "endless-game")])
     return InputError(where, f"{at}{_cause(error)} {again}".strip())
+
+
+def is_wrong_call(error: TypeError) -> bool:
+    """Did the function refuse its arguments, rather than fail within?"""
+    return not (error.__traceback__ and error.__traceback__.tb_next)
 
 
 def _cause(error: BaseException) -> str:
@@ -165,6 +171,8 @@ class Program:
             _TICK: next,
         }
         code = _compiled(rules)
+        self._loops_left = repeat(True, limits.GAME_LOOPS)
+        self._earlier_loops = 0
         self.rewind()
         try:
             exec(code, self._globals)
@@ -178,10 +186,25 @@ class Program:
             isinstance(name, str) and callable(bot) for name, bot in self.bots.items()
         ):
             raise InputError(f"{rules.file}, BOTS", 'give each function a name: BOTS = {"bold": bold}')
+        hints = self._globals.get("hints")
+        self.hints: Callable[..., Any] | None = hints if callable(hints) else None
+        aim = self._globals.get("PLAY_FOR", "wins")
+        if aim not in ("wins", "points"):
+            raise InputError(
+                f"{rules.file}, PLAY_FOR", f'{shorten(repr(aim))} is no aim. Write "wins" or "points".'
+            )
+        self.plays_for_points: bool = aim == "points"
+
+    @property
+    def loops(self) -> int:
+        """The rounds of loops and calls of functions in the file so far, which measure its work."""
+        return self._earlier_loops + limits.GAME_LOOPS - length_hint(self._loops_left)
 
     def rewind(self) -> None:
         """Count the loops from nought again. Iterators do the counting, as no function is as quick."""
-        self._globals[_ROUNDS] = chain(repeat(True, limits.GAME_LOOPS), _OVERRUN)
+        self._earlier_loops = self.loops
+        self._loops_left = repeat(True, limits.GAME_LOOPS)
+        self._globals[_ROUNDS] = chain(self._loops_left, _OVERRUN)
 
 
 def _overrun() -> NoReturn:

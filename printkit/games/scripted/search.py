@@ -1,7 +1,14 @@
-"""The `search` bot, which plays any `game.py` by a tree search over what its seat has seen."""
+"""The `search` bot, which plays any `game.py` from what its seat saw and nothing else.
+
+It keeps a few deals that fit what it saw, and replays the rules on them up to the choice at hand. A small
+rest of the game goes to `solver.py`. Otherwise it plays on by information-set Monte Carlo tree search
+(Cowling, Powley and Whitehouse, 2012), or from another bot's choice as in `rollouts.py`.
+"""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
+from functools import partial
 from random import Random
 from typing import Any, TypeVar
 
@@ -9,27 +16,27 @@ from printkit.core import limits
 from printkit.games.engine import leaders
 from printkit.games.scripted.deals import Spot, open_spots, redealt, repaired, settled
 from printkit.games.scripted.pieces import appearance, identity, own_names
-from printkit.games.scripted.replay import Deal, Halt, Memory, Replay
+from printkit.games.scripted.referee import Observer
+from printkit.games.scripted.replay import Deal, Halt, Memory, Replay, Rerun
 from printkit.games.scripted.script import EndlessGame, Misuse, Program
-from printkit.games.scripted.table import Draws, PlayTable, Supply, checked_scores, seeded_draws, shuffled
+from printkit.games.scripted.solver import Solver
+from printkit.games.scripted.table import (
+    Draws,
+    Host,
+    PlayTable,
+    Supply,
+    checked_scores,
+    points_of,
+    seeded_draws,
+    shuffled,
+)
 
 T = TypeVar("T")
-
-
-# The bot that plays any `game.py`, from what its seat saw and nothing else.
-#
-# It keeps a few deals that fit what it saw, replays the rules on them up to the choice at hand, and plays on
-# by information-set Monte Carlo tree search (Cowling, Powley and Whitehouse, 2012).
-
-
-# The search tree. Each seat has its own branches, which fork only on what that seat sees.
 
 
 _EXPLORATION = 0.7
 # What a seat's own score counts for beside winning, where seats can beat each other.
 _POINTS_WEIGHT = 0.1
-_TIE_BREAK_WEIGHT = 0.01
-_NUMBERS = (int, bool, float)
 
 
 class Branch:
@@ -43,8 +50,11 @@ class Branch:
 
 
 class SearchTree:
-    def __init__(self, rng: Random) -> None:
+    """Each seat has its own branches, which fork only on what that seat sees."""
+
+    def __init__(self, rng: Random, plays_for_points: bool) -> None:
         self._rng = rng
+        self._plays_for_points = plays_for_points
         self._forks: dict[Hashable, dict[Hashable, Branch]] = {}
         self._least, self._most = math.inf, -math.inf
         self._rivalry = False
@@ -52,7 +62,8 @@ class SearchTree:
     def take(self, path: Hashable, names: Sequence[Hashable]) -> tuple[Hashable, Branch]:
         """An option that was never tried here, or else the best by its upper confidence bound."""
         fork = self._forks.setdefault(path, {})
-        if untried := [name for name in names if name not in fork]:
+        untried = [name for name in names if name not in fork]
+        if untried:
             name = self._rng.choice(untried)
             return name, fork.setdefault(name, Branch())
         best, highest = names[0], -math.inf
@@ -68,11 +79,13 @@ class SearchTree:
 
     def _worth(self, branch: Branch) -> float:
         points = (branch.points / branch.taken - self._least) / (self._most - self._least or 1)
+        if self._plays_for_points:
+            return points
         return branch.wins / branch.taken + points * (_POINTS_WEIGHT if self._rivalry else 1)
 
     def learn(self, taken: list[tuple[int, Branch]], scores: Sequence[Any]) -> None:
         winners = leaders(scores)
-        points = [_points(score) if type(score) is tuple else score for score in scores]
+        points = [points_of(score) for score in scores]
         self._least, self._most = min(self._least, *points), max(self._most, *points)
         self._rivalry = self._rivalry or len(winners) < len(scores)
         for seat, branch in taken:
@@ -85,13 +98,6 @@ class SearchTree:
         """The first choice that was taken most. Its options were tried in random order, which breaks ties."""
         fork = self._forks[None]
         return max(fork, key=lambda name: (fork[name].taken, self._worth(fork[name])))
-
-
-def _points(score: tuple[Any, ...]) -> float:
-    """Each tie-break counts for far less than the one before it."""
-    return math.fsum(
-        part * _TIE_BREAK_WEIGHT**place for place, part in enumerate(score) if type(part) in _NUMBERS
-    )
 
 
 class Descent:
@@ -160,13 +166,16 @@ UNREPEATABLE = (
 )
 _PLAYOUTS_A_DEAL = 16
 _MOST_DEALS = 12
+# The solver may try this many lines for each playout that the search has, and at least so many in all.
+_LINES_A_PLAYOUT = 10
+_FEWEST_LINES = 300
 # Tries in a row that get a deal no further, before it is given up: if another deal fits, and if none does.
 _PATIENCE = 30
 _LAST_PATIENCE = 400
 
 
 class Belief:
-    """A deal that fits. Playouts stir it: as much as tends to leave it fitting, and all that is untested."""
+    """A deal that fits. A playout changes all that is untested, and as much more as tends to fit."""
 
     def __init__(self, replay: Replay) -> None:
         self.deal = settled(replay)
@@ -174,6 +183,7 @@ class Belief:
         self._tested = [spot for spot in spots if spot[0] < replay.tested]
         self._untested = spots[len(self._tested) :]
         self._reach = float(len(self._tested))
+        self.is_certain = not spots
 
     def resampled(self, rng: Random, draws: Draws) -> Deal:
         spots: list[Spot] = self._tested
@@ -189,39 +199,82 @@ class Belief:
             self._reach = max(self._reach / 2, 2)
 
 
-class Search:
-    """`lost` counts the choices made at random, as no deal was found to fit."""
+class Search(ABC):
+    """What every search shares: its memory, the deals that fit it, and the solver.
 
-    def __init__(self, program: Program, supply: Supply, seat: int, playouts: int, rng: Random) -> None:
+    `lost` counts the choices for which no deal was found to fit.
+    """
+
+    def __init__(
+        self, program: Program, supply: Supply, seat: int, playouts: int, rng: Random, deals: int
+    ) -> None:
         self.memory = Memory(seat)
-        self.choices = self.lost = 0
+        self.choices = 0
+        self.lost = 0
         self._program = program
         self._supply = supply
         self._playouts = playouts
         self._rng = rng
         self._draws = seeded_draws(rng.getrandbits(64))
-        self._deals: list[Deal] = [[] for _ in range(min(playouts // _PLAYOUTS_A_DEAL + 1, _MOST_DEALS))]
+        self._deals: list[Deal] = [[] for _ in range(deals)]
 
     def pick(self, options: list[Any], about: Any) -> int:
+        """The index of its choice."""
         names = self.memory.is_asked(options, about)
-        return names.index(self._decide(names)) if len(names) > 1 else 0
-
-    def _decide(self, names: list[Hashable]) -> Hashable:
+        if len(names) == 1:
+            return 0
         self.choices += 1
         if self.choices > limits.SEARCHED_CHOICES:
             raise EndlessGame(f"{limits.SEARCHED_CHOICES:,} choices by one `search` bot")
+        preferred = [names[index] for index in self._preference(options, about)]
         beliefs = self._beliefs()
         if not beliefs:
             self.lost += 1
-            return self._rng.choice(names)
-        tree = SearchTree(self._rng)
-        for playout in range(self._playouts):
-            belief = beliefs[playout % len(beliefs)]
-            belief.learn(replay := self._replay(belief.resampled(self._rng, self._draws), tree))
-            if not (replay.fits or self._replay(belief.deal, tree).fits):
-                raise Misuse(UNREPEATABLE)
+            return names.index(preferred[0])
+        solved = self._solve(beliefs[0], preferred)
+        name = solved[0] if solved else self._search(beliefs, preferred)
         self._deals = [beliefs[index % len(beliefs)].deal for index in range(len(self._deals))]
-        return tree.best()
+        return names.index(name)
+
+    @abstractmethod
+    def _preference(self, options: list[Any], about: Any) -> list[int]:
+        """The indices of some or all options, in the order that it would take them without a search."""
+
+    @abstractmethod
+    def _search(self, beliefs: list[Belief], preferred: list[Hashable]) -> Hashable:
+        """The name of the best option."""
+
+    def _solve(self, belief: Belief, preferred: list[Hashable]) -> list[Hashable]:
+        """A list of the best option's name, or an empty one if the game cannot be solved from here."""
+        if not belief.is_certain:
+            return []
+        replay = self._replay(belief.deal)
+        if not replay.fits:
+            raise Misuse(UNREPEATABLE)
+        order = [replay.names.index(name) for name in dict.fromkeys(preferred + replay.names)]
+        lines = max(_LINES_A_PLAYOUT * self._playouts, _FEWEST_LINES)
+        solver = Solver(partial(self._play_on, replay), lines, self._program.plays_for_points)
+        best = solver.best(order, self._rng)
+        return [] if best is None else [replay.names[best]]
+
+    def _fitting_replay(self, belief: Belief, tree: SearchTree | None = None) -> Replay:
+        """On a new guess at what is hidden if that fits, and otherwise on the last that did."""
+        replay = self._replay(belief.resampled(self._rng, self._draws), tree)
+        belief.learn(replay)
+        if not replay.fits:
+            replay = self._replay(belief.deal, tree)
+        if not replay.fits:
+            raise Misuse(UNREPEATABLE)
+        return replay
+
+    def _play_on(
+        self, replay: Replay, host: Host, observers: Sequence[Observer] = (), first: int | None = None
+    ) -> Sequence[Any]:
+        """The scores of a game that goes as the replay did, and then as the host says."""
+        table = PlayTable(self._supply, self._draws)
+        table._host = Rerun(replay, table, host, observers, first)
+        self._program.rewind()
+        return checked_scores(self._program.play(table), table.players, "play() must return")
 
     def _beliefs(self) -> list[Belief]:
         """The deals of the last choice, mended to fit what has been seen since. The rest are dropped."""
@@ -259,3 +312,20 @@ class Search:
         if tree and descent and replay.fits:
             tree.learn(descent.taken, checked_scores(scores, table.players, "play() must return"))
         return replay
+
+
+class TreeSearch(Search):
+    """Plain `search`, whose playouts leave the tree at random."""
+
+    def __init__(self, program: Program, supply: Supply, seat: int, playouts: int, rng: Random) -> None:
+        deals = min(playouts // _PLAYOUTS_A_DEAL + 1, _MOST_DEALS)
+        super().__init__(program, supply, seat, playouts, rng, deals)
+
+    def _preference(self, options: list[Any], about: Any) -> list[int]:
+        return self._rng.sample(range(len(options)), len(options))
+
+    def _search(self, beliefs: list[Belief], preferred: list[Hashable]) -> Hashable:
+        tree = SearchTree(self._rng, self._program.plays_for_points)
+        for playout in range(self._playouts):
+            self._fitting_replay(beliefs[playout % len(beliefs)], tree)
+        return tree.best()

@@ -17,11 +17,12 @@ from printkit.core.errors import shorten, suggest
 from printkit.design.components import Component
 from printkit.design.model import Design
 from printkit.games.engine import Rate, leaders
+from printkit.games.played import CardKey
 from printkit.games.scripted.pieces import (
     EVERYONE,
     PLAIN,
     GamePiece,
-    add_codes,
+    card_keys,
     in_order,
     piece_classes,
     pieces_in,
@@ -57,9 +58,6 @@ def shuffled(things: list[T], draws: Draws) -> list[T]:
     return things
 
 
-# What the design gives the table: seats, rule values, pieces and dice. One serves many games.
-
-
 class _Lookup(dict[K, V]):
     """A dictionary that works out what it lacks, or says why it cannot."""
 
@@ -73,6 +71,8 @@ class _Lookup(dict[K, V]):
 
 
 class Supply:
+    """What the design gives the table: seats, rule values, pieces and dice. One serves many games."""
+
     def __init__(self, design: Design) -> None:
         self._design = design
         self.players = design.players
@@ -102,13 +102,15 @@ class Supply:
         return self._design.components[name]
 
     def _pieces(self, name: str) -> list[type[GamePiece]]:
-        component, components = self._component(name), list(self._design.components.values())
+        component = self._component(name)
+        components = list(self._design.components.values())
         before = sum(other.pieces for other in components[: components.index(component)])
         return piece_classes(self._design, component, before)
 
     def _die_values(self, name: str) -> Sequence[Any]:
-        if die_values := self._component(name).shape.faces:
-            return die_values
+        values = self._component(name).shape.faces
+        if values:
+            return values
         raise Misuse(f'"{name}" has no faces to roll. Name a die, or give a list of values.')
 
 
@@ -116,6 +118,7 @@ class Supply:
 
 
 _EXACT = frozenset({int, bool})
+_TIE_BREAK_WEIGHT = 0.01
 
 
 class Host(Protocol):
@@ -143,10 +146,10 @@ class PlayTable:
         self._host = host
         self._steps = limits.GAME_STEPS
         self._decisions = self._options = self._lead_changes = 0
-        # By an item's code: that code, with the seats that chose the item.
-        self._choosers: dict[int, int] = {}
-        # The codes of the items that were among any seat's options. None in a game that is only imagined.
-        self._offered: set[int] | None = None
+        # As in `Played`. `_offered` is None in a game that is only imagined, where no card is counted.
+        self._offered: list[CardKey] | None = None
+        self._taken: list[CardKey] = []
+        self._choosers: dict[CardKey, int] = {}
         # The seats that led at each standing.
         self._leads: list[tuple[int, ...]] = []
         self._sole_lead: tuple[int, ...] = ()
@@ -200,11 +203,14 @@ class PlayTable:
             _stop()
         if isinstance(die, str):
             values = self._supply.die_values[die]
-        elif not (values := die if type(die) is list else _listed(die, "roll", "a die's name or values")):
-            raise Misuse("there is nothing to roll. Give at least one value.")
+        else:
+            values = die if type(die) is list else _listed(die, "roll", "a die's name or values")
+            if not values:
+                raise Misuse("there is nothing to roll. Give at least one value.")
         if not self._host:
             return values[next(self._draws) % len(values)]
-        turn_up(value := values[self._host.rolled(values)])
+        value = values[self._host.rolled(values)]
+        turn_up(value)
         return value
 
     def choose(self, seat: int, options: Iterable[T], secret: bool = False, about: Any = None) -> T:
@@ -216,22 +222,21 @@ class PlayTable:
             chooser = self._supply.seats[seat]
         except (KeyError, TypeError):
             raise self._supply.no_seat(seat) from None
-        if not (listed := options if type(options) is list else _listed(options, "choose", "the options")):
+        listed = options if type(options) is list else _listed(options, "choose", "the options")
+        if not listed:
             raise Misuse(f'seat {seat} has no options. Offer one, such as "pass", or skip the choice.')
         self._decisions += 1
-        self._options += (offered := len(listed))
-        if self._offered is not None:
-            add_codes(listed, self._offered)
+        self._options += len(listed)
         if self._host:
             option: T = listed[self._ask(self._host, chooser, listed, secret, about)]
         else:
-            option = listed[next(self._draws) % offered]
-        if isinstance(option, GamePiece):
-            code = option._code
-            self._choosers[code] = self._choosers.get(code, code) | chooser
-        elif type(option) not in PLAIN:
-            for piece in pieces_in(option):
-                self._choosers[piece._code] = self._choosers.get(piece._code, piece._code) | chooser
+            option = listed[next(self._draws) % len(listed)]
+        if self._offered is not None:
+            self._offered += card_keys(listed)
+            if type(option) not in PLAIN:
+                for key in card_keys((option,)):
+                    self._taken.append(key)
+                    self._choosers[key] = self._choosers.get(key, 0) | chooser
         return option
 
     def _ask(self, host: Host, chooser: int, options: list[Any], secret: bool, about: Any) -> int:
@@ -241,16 +246,19 @@ class PlayTable:
         if about is not None:
             turn_up(about, chooser)
         index = host.chosen(chooser, options, secret, about)
-        for piece in pieces_in(options) if secret else ():
-            piece._row = options if piece._seen == EVERYONE else None
-            piece._seen &= chooser
-            self._rows = self._rows or piece._row is options
+        if secret:
+            for piece in pieces_in(options):
+                piece._row = options if piece._seen == EVERYONE else None
+                piece._seen &= chooser
+                self._rows = self._rows or piece._row is options
         return index
 
     def standing(self, scores: Sequence[Any]) -> None:
         """Who leads now. It is for the report, and no seat sees it."""
         self._step()
-        self._leads.append(lead := leaders(checked := checked_scores(scores, self.players, "a standing is")))
+        checked = checked_scores(scores, self.players, "a standing is")
+        lead = leaders(checked)
+        self._leads.append(lead)
         if len(lead) == 1 and lead != self._sole_lead:
             self._lead_changes += len(self._sole_lead)
             self._sole_lead = lead
@@ -261,9 +269,10 @@ class PlayTable:
         """A metric of the designer's own. The last value in a game counts."""
         if not isinstance(name, str):
             raise Misuse('a metric\'s name comes first, as in table.record("turns", turns).')
-        if not isinstance(value, Rate) and (value := _number(value)) is None:  # type: ignore[assignment]
+        number = value if isinstance(value, Rate) else as_number(value)
+        if number is None:
             raise Misuse(f'"{shorten(name)}" cannot be averaged. Record a number, or True or False.')
-        self._records[name] = value
+        self._records[name] = number
 
     def _step(self) -> None:
         # `roll` and `choose` spell this out, since a quick game is little else.
@@ -282,8 +291,8 @@ def _listed(things: Any, call: str, wanted: str) -> list[Any]:
     return in_order(things)
 
 
-def _number(value: Any) -> float | bool | None:
-    """As a plain number. An empty cell is 0."""
+def as_number(value: Any) -> float | bool | None:
+    """As a plain number, or None if it is none. An empty cell is 0."""
     if type(value) in _EXACT:
         return value  # type: ignore[no-any-return]
     if hasattr(value, "__index__"):
@@ -295,7 +304,8 @@ def _tie_break(value: Any) -> Any:
     """Whatever has an order will do: a word, a piece, or a list such as the rest of a hand."""
     if isinstance(value, tuple | list):
         return tuple(map(_tie_break, value))
-    return value if (number := _number(value)) is None else number
+    number = as_number(value)
+    return value if number is None else number
 
 
 def checked_scores(scores: Any, players: int, what: str) -> Sequence[Any]:
@@ -306,19 +316,33 @@ def checked_scores(scores: Any, players: int, what: str) -> Sequence[Any]:
                 break
         else:
             return scores
+    given: list[Any] = [scores]
     if isinstance(scores, dict):
-        given: list[Any] = [scores.get(seat) for seat in range(len(scores))]
-    else:
-        given = list(scores) if isinstance(scores, Iterable) else [scores]
+        given = [scores.get(seat) for seat in range(len(scores))]
+    elif isinstance(scores, Iterable):
+        given = list(scores)
     if len(given) == players:
         if all(isinstance(score, tuple | list) and score for score in given):
-            ranked = [(_number(first), *map(_tie_break, rest)) for first, *rest in given]
+            ranked = [(as_number(first), *map(_tie_break, rest)) for first, *rest in given]
             if all(score[0] is not None for score in ranked):
                 return ranked
-        elif None not in (numbers := list(map(_number, given))):
-            return numbers
+        else:
+            numbers = list(map(as_number, given))
+            if None not in numbers:
+                return numbers
     seats = f"each of the {players} seats" if players > 1 else "the one seat"
     raise Misuse(
         f"{what} a score for {seats}, not {shorten(repr(scores))}. "
         "Give a list of finite numbers, of truth values, or of tuples that start with one."
     )
+
+
+def points_of(score: Any, tie_breaks: bool = True) -> float:
+    """A checked score as one number. Each tie-break counts for far less than the one before it."""
+    if type(score) is not tuple:
+        return float(score)
+    points = 0.0
+    for place, part in enumerate(score if tie_breaks else score[:1]):
+        if isinstance(part, int | float):
+            points += part * _TIE_BREAK_WEIGHT**place
+    return points

@@ -1,12 +1,11 @@
 """`compare`: what changed between two designs, and what that does to the game."""
 
 from concurrent.futures import Executor
-from typing import NamedTuple, NotRequired, TypedDict, cast
+from typing import Literal, NamedTuple, NotRequired, TypedDict, cast
 
 from printkit.core import limits
 from printkit.core.errors import InputError
 from printkit.core.units import Words
-from printkit.design.items import item_name
 from printkit.design.model import Design
 from printkit.design.overrides import Overrides
 from printkit.faces.loading import DesignSource, as_design, varied
@@ -18,12 +17,14 @@ from printkit.games.analysis.differences import (
     provenance,
     reading_warnings,
 )
-from printkit.games.simulation.balance import JUDGED_GAMES, games_chosen, impacts
+from printkit.games.simulation.cards import JUDGED_GAMES, CardFigures, Impact, effect_like
+from printkit.games.simulation.effort import default_games
 from printkit.games.simulation.estimates import Estimate, differ, figure, gap_margin, share_error
+from printkit.games.simulation.ladder import prepared
 from printkit.games.simulation.lineup import Lineup, MetricLabels, line_up, warning_lines
 from printkit.games.simulation.runner import GameRunner, Progress, check_count
-from printkit.games.simulation.simulating import GAMES
 from printkit.games.simulation.tally import GameTally
+from printkit.games.simulation.training import with_training
 
 
 class Gap(TypedDict):
@@ -39,12 +40,17 @@ class Gap(TypedDict):
 class ItemGaps(TypedDict):
     """`chosen` is the share of games in which a seat chose the item, and `wins` its choosers' share of wins.
 
-    It has no `wins` unless both sides chose it often enough to judge.
+    It has no `wins` unless both sides chose it often enough to judge, and no `effect` unless both measured
+    that by one cause. `offered`, `taken` and `stands_out` are as in `simulate`: `[old, new]`.
     """
 
     name: str
     chosen: Gap
+    offered: list[int]
+    taken: list[int]
+    stands_out: list[bool]
     wins: NotRequired[Gap]
+    effect: NotRequired[Gap]
 
 
 class Contender(Provenance):
@@ -63,6 +69,7 @@ class Comparison(Differences, MetricLabels):
     wins: list[Gap]
     metrics: dict[str, Gap]
     impact: dict[str, dict[str, ItemGaps]]
+    effects_on: Literal["wins", "points"]
     warnings: list[str]
 
 
@@ -85,36 +92,55 @@ def compare(
     """The new side is `new`, or else `old`, with `overrides` applied. The rest is as for `simulate`."""
     if new is None and not overrides:
         raise InputError("NEW", "there is nothing to compare with. Give a second design, or --set KEY=VALUE.")
-    check_count("--games", games := GAMES if games is None else games, 1, limits.GAMES)
+    if games is not None:
+        check_count("--games", games, 1, limits.GAMES)
     sides = [as_design(old)]
     sides.append(sides[0] if new is None else as_design(new))
     if overrides:
         sides[1] = varied(sides[1], overrides)
-    playable = all(side.rules.get("engine") for side in sides)
-    lineups = [line_up(side, variant, players, bots, seed, trust) for side in sides if playable]
-    sides = [lineup.design for lineup in lineups] or [_for_players(side, players) for side in sides]
-    warnings = [line for side in sides for line in warning_lines(side, reading_warnings(side))]
+    lineups = []
+    if all(side.rules.get("engine") for side in sides):
+        lineups = [line_up(side, variant, players, bots, seed, trust) for side in sides]
+        sides = [lineup.design for lineup in lineups]
+    else:
+        sides = [_for_players(side, players) for side in sides]
+    warnings: list[str] = []
+    for side in sides:
+        warnings += warning_lines(side, reading_warnings(side))
+    for lineup in lineups:
+        warnings += lineup.warnings
     result: Comparison = {
         "old": cast(Contender, provenance(sides[0])),
         "new": cast(Contender, provenance(sides[1])),
         **differences(*sides),
         "seed": seed,
-        "games": games if lineups else 0,
+        "games": 0,
         "wins": [],
         "metrics": {},
         "impact": {},
+        "effects_on": "wins",
         "truths": [],
         "shares": [],
         "titles": {},
-        "warnings": list(
-            dict.fromkeys(warnings + [warning for each in lineups for warning in each.warnings])
-        ),
+        "warnings": list(dict.fromkeys(warnings)),
     }
-    if lineups:
-        with GameRunner(jobs, executor, scheduler, progress) as runner:
-            runner.expected = 2 * games
-            _add_figures(result, lineups, runner.play([(lineup, range(games)) for lineup in lineups]))
+    if not lineups:
+        return result
+    with GameRunner(jobs, executor, scheduler, progress) as runner:
+        lineups = _prepared_alike(runner, *lineups)
+        result["games"] = games or min(map(default_games, lineups))
+        runner.expected = runner.done + 2 * result["games"]
+        tallies = runner.play([(lineup, range(result["games"])) for lineup in lineups])
+    _add_figures(result, lineups, tallies)
     return result
+
+
+def _prepared_alike(runner: GameRunner, old: Lineup, new: Lineup) -> list[Lineup]:
+    """Both sides get the same bots. A `trained` one learns the old side, and then trains on for each."""
+    start, _ = prepared(runner, old)
+    if new.bots != old.bots or new.own_bots() != old.own_bots() or new.variant != old.variant:
+        return [start, prepared(runner, new)[0]]
+    return [with_training(runner, side._replace(bots=start.bots), start) for side in (old, new)]
 
 
 def _for_players(design: Design, players: int | None) -> Design:
@@ -134,7 +160,8 @@ class _Pair(NamedTuple):
 
     def gap(self, claims: int) -> Gap:
         """`claims` is the number of figures that are compared, among which the risk is divided."""
-        old, new = self._with_error(self.old), self._with_error(self.new)
+        old = self._with_error(self.old)
+        new = self._with_error(self.new)
         return {
             "old": self.old,
             "new": self.new,
@@ -150,9 +177,24 @@ class _Pair(NamedTuple):
 class _ItemPairs(NamedTuple):
     component: str
     id: str
-    name: str
-    chosen: _Pair
-    wins: _Pair | None
+    old: Impact
+    new: Impact
+    # By their keys in `ItemGaps`.
+    pairs: dict[str, _Pair]
+
+    def gaps(self, claims: int) -> ItemGaps:
+        gaps: ItemGaps = {
+            "name": self.new["name"],
+            "chosen": self.pairs["chosen"].gap(claims),
+            "offered": [self.old["offered"], self.new["offered"]],
+            "taken": [self.old["taken"], self.new["taken"]],
+            "stands_out": [self.old["stands_out"], self.new["stands_out"]],
+        }
+        if "wins" in self.pairs:
+            gaps["wins"] = self.pairs["wins"].gap(claims)
+        if "effect" in self.pairs:
+            gaps["effect"] = self.pairs["effect"].gap(claims)
+        return gaps
 
 
 def _add_figures(result: Comparison, lineups: list[Lineup], tallies: list[GameTally]) -> None:
@@ -161,16 +203,15 @@ def _add_figures(result: Comparison, lineups: list[Lineup], tallies: list[GameTa
     _add_labels(result, lineups[0].metric_labels(tallies[0]), lineups[1].metric_labels(tallies[1]))
     seats = _seat_pairs(lineups, tallies)
     metrics = _metric_pairs(tallies, result["truths"])
-    items = _item_pairs(lineups, tallies)
-    claims = len(seats) + len(metrics) + len(items) + sum(item.wins is not None for item in items)
+    cards = [CardFigures(lineup, tally) for lineup, tally in zip(lineups, tallies, strict=True)]
+    items = _item_pairs(lineups, cards, result["games"])
+    claims = len(seats) + len(metrics) + sum(len(item.pairs) for item in items)
 
+    result["effects_on"] = "points" if cards[1].meter.on_points else "wins"
     result["wins"] = [pair.gap(claims) for pair in seats]
     result["metrics"] = {name: pair.gap(claims) for name, pair in metrics.items()}
     for item in items:
-        gaps: ItemGaps = {"name": item.name, "chosen": item.chosen.gap(claims)}
-        if item.wins is not None:
-            gaps["wins"] = item.wins.gap(claims)
-        result["impact"].setdefault(item.component, {})[item.id] = gaps
+        result["impact"].setdefault(item.component, {})[item.id] = item.gaps(claims)
 
 
 def _add_labels(result: Comparison, old: MetricLabels, new: MetricLabels) -> None:
@@ -200,41 +241,46 @@ def _metric_pairs(tallies: list[GameTally], truths: list[str]) -> dict[str, _Pai
     return pairs
 
 
-def _item_pairs(lineups: list[Lineup], tallies: list[GameTally]) -> list[_ItemPairs]:
-    """For each item that both designs have, of the components that seats choose from."""
-    old, new = lineups[0].design, lineups[1].design
-    old_chosen, new_chosen = games_chosen(old, tallies[0]), games_chosen(new, tallies[1])
-    old_wins, new_wins = _choosers_wins(old, tallies[0]), _choosers_wins(new, tallies[1])
-    games = tallies[0].games
-    pairs = []
+def _item_pairs(lineups: list[Lineup], cards: list[CardFigures], games: int) -> list[_ItemPairs]:
+    """For each item that both designs have, of the components whose pieces are chosen or dealt."""
+    old = lineups[0].design
+    new = lineups[1].design
+    before = cards[0].by_item()
+    after = cards[1].by_item()
+    is_comparable = old.players == new.players and cards[0].meter.on_points == cards[1].meter.on_points
+    found = []
     for name, component in new.components.items():
-        if name not in old.components:
+        if name not in before or name not in after:
             continue
         formers = former_items(old.components[name].items, component.items)
         for item in component.items:
             if item not in formers:
                 continue
-            old_key, new_key = (name, formers[item].id), (name, item.id)
-            if old_key not in old_chosen and new_key not in new_chosen:
-                continue
-            before, after = old_chosen.get(old_key, 0), new_chosen.get(new_key, 0)
-            chosen = _Pair(_share(before, games), _share(after, games), games, is_share=True)
-            wins = None
-            if old.players == new.players and old_key in old_wins and new_key in new_wins:
-                wins = _Pair(old_wins[old_key], new_wins[new_key], min(before, after), is_share=True)
-            pairs.append(_ItemPairs(name, item.id, item_name(name, item), chosen, wins))
+            was = before[name][formers[item].id]
+            now = after[name][item.id]
+            pairs = {"chosen": _Pair(_chosen(was, games), _chosen(now, games), games, is_share=True)}
+            if is_comparable:
+                pairs |= _result_pairs(was, now, games, new.players)
+            found.append(_ItemPairs(name, item.id, was, now, pairs))
+    return found
+
+
+def _chosen(impact: Impact, games: int) -> Estimate:
+    return figure({True: impact["games"], False: games - impact["games"]})
+
+
+def _result_pairs(old: Impact, new: Impact, games: int, players: int) -> dict[str, _Pair]:
+    pairs = {}
+    games_chosen = min(old["games"], new["games"])
+    if games_chosen >= JUDGED_GAMES and old["se"] is not None and new["se"] is not None:
+        before: Estimate = {"mean": old["mean"] + 1 / players, "se": old["se"]}
+        after: Estimate = {"mean": new["mean"] + 1 / players, "se": new["se"]}
+        pairs["wins"] = _Pair(before, after, games_chosen, is_share=True)
+    # What made it stand out on either side is what a change is meant to move.
+    leading = old["effect"] if old["stands_out"] else new["effect"]
+    if leading:
+        was = effect_like(old, leading)
+        now = effect_like(new, leading)
+        if was and now:
+            pairs["effect"] = _Pair(was, now, games, is_share=False)
     return pairs
-
-
-def _share(count: int, games: int) -> Estimate:
-    return figure({True: count, False: games - count})
-
-
-def _choosers_wins(design: Design, tally: GameTally) -> dict[tuple[str, str], Estimate]:
-    """By component and id, for the items that were chosen often enough to judge."""
-    wins: dict[tuple[str, str], Estimate] = {}
-    for component, items in impacts(design, tally).items():
-        for key, item in items.items():
-            if item["games"] >= JUDGED_GAMES:
-                wins[component, key] = {"mean": item["mean"] + 1 / design.players, "se": item["se"]}
-    return wins

@@ -36,7 +36,7 @@ def _reason_and_play(game: Game) -> list[Finding]:
         return findings
     try:
         match = Match(game, [next(iter(game.bots))] * game.design.players, _SEED)
-        return findings + game.trial_findings(map(match.play, range(_GAMES)))
+        return findings + game.trial_findings(map(match.outcome, range(_GAMES)))
     except InputError as error:
         return [
             *findings,

@@ -1,149 +1,39 @@
 """`tune`: finds the values that bring a game's figures nearest their goals."""
 
 import math
-import os
-import re
-import shlex
-import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
-from decimal import Decimal
-from itertools import product
-from typing import Any, NamedTuple, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from printkit.core import limits
 from printkit.core.errors import CheckFailed, Finding, InputError, PrintkitError, shorten, suggest
-from printkit.core.units import Words
+from printkit.core.units import Words, split_words
 from printkit.design.model import Design
-from printkit.design.overrides import parse_overrides
 from printkit.faces.loading import DesignSource, as_design, varied
 from printkit.games.analysis.differences import Provenance, provenance, setting, without_paths
+from printkit.games.scripted.bots import TRAINED
 from printkit.games.scripted.script import read_rules_file
 from printkit.games.simulation.balance import Fairness, judge_seats
-from printkit.games.simulation.estimates import Estimate, Share, figure, share_error, with_interval
-from printkit.games.simulation.lineup import Lineup, MetricLabels, line_up
+from printkit.games.simulation.cards import CardFigures, Impact
+from printkit.games.simulation.effort import default_games
+from printkit.games.simulation.estimates import Estimate, Share, with_interval
+from printkit.games.simulation.goals import (
+    FAIR,
+    Goals,
+    Ranges,
+    candidates,
+    card_of,
+    is_card_goal,
+    miss,
+    read_goals,
+    shortfalls,
+)
+from printkit.games.simulation.ladder import prepared
+from printkit.games.simulation.lineup import BEST, Lineup, MetricLabels, line_up
 from printkit.games.simulation.runner import GameRunner, Progress, check_count
-from printkit.games.simulation.simulating import GAMES
+from printkit.games.simulation.suggestions import quoted
 from printkit.games.simulation.tally import GameTally
-
-# What `tune` is asked: the values to try, and the goals to come near.
-
-
-# `KEY=VALUES` texts as `--vary` takes them, or the values by key.
-Ranges = str | Iterable[str] | Mapping[str, Any]
-# `METRIC=NUMBER` texts or "fair", as `--goal` takes them, or the numbers by metric.
-Goals = str | Iterable[str] | Mapping[str, Any]
-
-FAIR = "fair"
-_NUMBER = r"\s*([+-]?\d{1,15}(?:\.\d{1,15})?)\s*"
-_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
-
-
-def _pairs(given: Ranges) -> list[tuple[str, Any]]:
-    if isinstance(given, Mapping):
-        return list(given.items())
-    texts = [given] if isinstance(given, str) else given
-    return [(key.strip(), value.strip()) for key, _, value in (text.partition("=") for text in texts)]
-
-
-def candidates(vary: Ranges) -> list[dict[str, Any]]:
-    """Every combination of the values."""
-    values: dict[str, list[Any]] = {}
-    for key, given in _pairs(vary):
-        where = f"--vary {shorten(key)}"
-        if key in values:
-            raise InputError(where, "this key is given twice. List all its values at once.")
-        listed = _values(given, where) if isinstance(given, str) else given
-        listed = listed if isinstance(listed, Iterable) else [listed]
-        values[key] = list({repr(value): value for value in listed}.values())
-        if not key or not values[key]:
-            raise InputError(where, "write KEY=VALUES, such as rules.hand=3..6 or rules.hand=3,5,8.")
-    if not values:
-        raise InputError("--vary", "this option is missing. Name a key and its values: rules.hand=3..6.")
-    _check_size(math.prod(map(len, values.values())), "--vary")
-    return [dict(zip(values, combination, strict=True)) for combination in product(*values.values())]
-
-
-def _check_size(count: int, where: str) -> None:
-    if count > limits.TUNE_CANDIDATES:
-        raise InputError(
-            where,
-            f"{count:,} candidates are past the limit of {limits.TUNE_CANDIDATES:,}. "
-            "Give fewer values, or a step, as in 10..50:5.",
-        )
-
-
-def _values(text: str, where: str) -> list[Any]:
-    try:
-        return list(tomllib.loads(f"values = [{text}]")["values"])
-    except (ValueError, RecursionError):
-        return [value for word in text.split(",") if word.strip() for value in _spanned(word.strip(), where)]
-
-
-def _spanned(word: str, where: str) -> list[Any]:
-    if ".." not in word:
-        return [parse_overrides(f"{where.split()[-1]}={word}")[0][1]]
-    if not (found := _RANGE.fullmatch(word)):
-        raise InputError(where, f'"{shorten(word)}" is no range. Write 6..10, or 10..50:5 with a step.')
-    first, last, step = (Decimal(number) for number in found.groups("1"))
-    if first > last or step <= 0:
-        raise InputError(where, f'"{word}" holds no values. Put the least first, and step upwards.')
-    _check_size(count := int((last - first) / step) + 1, where)
-    kind = float if any("." in number for number in found.groups("1")) else int
-    return [kind(first + step * index) for index in range(count)]
-
-
-def read_goals(goals: Goals) -> dict[str, float]:
-    """By metric. The goal of `fair` is a miss of 0."""
-    found: dict[str, float] = {}
-    for name, given in _pairs(goals):
-        text = str(given).strip()
-        try:
-            fair = name == FAIR and given in ("", None, True)
-            found[name] = 0.0 if fair else float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-        except ValueError:
-            found[name] = math.nan
-        if not math.isfinite(found[name]):
-            raise InputError(f"--goal {shorten(name)}", "write METRIC=NUMBER, such as turns=30, or fair.")
-    if not found:
-        raise InputError("--goal", "this option is missing. Give one such as turns=30, or fair.")
-    return found
-
-
-class Miss(NamedTuple):
-    """How far figures are from all the goals, and the least and most that chance would allow."""
-
-    size: float
-    least: float
-    most: float
-
-
-def miss(tally: GameTally, players: int, goals: Mapping[str, float], errors: float) -> Miss:
-    """The root of the summed squares of each goal's miss, as a share of that goal. `errors` is the doubt."""
-    terms: list[tuple[float, float]] = []
-    truths = tally.truths()
-    for name, goal in goals.items():
-        if name in tally.metrics:
-            found, scale = figure(tally.metrics[name]), abs(goal) or 1
-            error = share_error(found, tally.games) if name in truths else found["se"] or 0
-            terms.append((abs(found["mean"] - goal) / scale, error / scale))
-        elif name == FAIR and (shares := tally.win_shares(players)):
-            # Together: the root mean square of the seats' misses, as shares of the even share.
-            root = math.sqrt(players)
-            for share in shares:
-                terms.append(
-                    (abs(share["mean"] - 1 / players) * root, share_error(share, tally.games) * root)
-                )
-        else:
-            return Miss(math.inf, math.inf, math.inf)
-    return Miss(
-        *(math.hypot(*(max(0, size + errors * way * error) for size, error in terms)) for way in (0, -1, 1))
-    )
-
-
-# `tune`: the values that bring a game's figures nearest their goals.
-
+from printkit.games.simulation.training import with_training
 
 _FIRST_GAMES = 32
 # A candidate stays while it could be the best, were its figures and the leader's out by this many errors.
@@ -162,6 +52,8 @@ class Tried(TypedDict):
     metrics: dict[str, Estimate]
     wins: list[Share]
     miss: float | None
+    # By goal, for those that are cards: as in the `impact` of `simulate`.
+    cards: dict[str, Impact]
     skipped: NotRequired[str]
 
 
@@ -174,6 +66,7 @@ class Tuning(Provenance, MetricLabels):
     seed: int
     fresh_seed: int
     goals: dict[str, float]
+    effects_on: Literal["wins", "points"]
     best: Tried
     fairness: Fairness | None
     line: str
@@ -183,23 +76,33 @@ class Tuning(Provenance, MetricLabels):
     warnings: list[str]
 
 
-@dataclass(eq=False)
 class _Candidate:
-    values: dict[str, Any]
-    lineup: Lineup
-    tally: GameTally = field(default_factory=GameTally)
+    def __init__(self, values: dict[str, Any], lineup: Lineup, goals: Mapping[str, float]) -> None:
+        self.values = values
+        self.lineup = lineup
+        self.tally = GameTally()
+        self.miss = miss(None, _ERRORS)
+        self._goals = goals
 
-    def miss(self, goals: Mapping[str, float]) -> Miss:
-        return miss(self.tally, len(self.lineup.bots), goals, _ERRORS)
+    def add(self, tally: GameTally) -> None:
+        self.tally.merge(tally)
+        self.miss = miss(shortfalls(self.lineup, self.tally, self._goals), _ERRORS)
 
-    def summary(self, goals: Mapping[str, float]) -> Tried:
-        tally, size = self.tally, self.miss(goals).size
+    def summary(self) -> Tried:
+        tally = self.tally
+        shares = tally.win_shares(len(self.lineup.bots))
+        cards = {}
+        for goal in self._goals:
+            if goal not in tally.metrics and is_card_goal(goal) and math.isfinite(self.miss.size):
+                component, item_id = card_of(self.lineup.design, goal)
+                cards[goal] = CardFigures(self.lineup, tally).by_item()[component][item_id]
         return {
             "values": self.values,
             "games": tally.games,
             "metrics": tally.figures(),
-            "wins": [with_interval(share, tally.games) for share in tally.win_shares(len(self.lineup.bots))],
-            "miss": size if math.isfinite(size) else None,
+            "wins": [with_interval(share, tally.games) for share in shares],
+            "miss": self.miss.size if math.isfinite(self.miss.size) else None,
+            "cards": cards,
         }
 
 
@@ -227,27 +130,40 @@ def tune(
     The closest candidates get `games` games each, and the winner as many again on a fresh seed. The rest
     is as for `simulate`.
     """
-    design, goals, combinations = as_design(design), read_goals(goal), candidates(vary)
-    check_count("--games", games := GAMES if games is None else games, 1, limits.GAMES)
+    design = as_design(design)
+    goals = read_goals(goal)
+    combinations = candidates(vary)
+    if games is not None:
+        check_count("--games", games, 1, limits.GAMES)
     read_rules_file(design, trust)
+    for name in goals:
+        if is_card_goal(name) and name.partition(":")[0] in design.components:
+            card_of(design, name)
     entered: list[_Candidate] = []
     skipped: _Skipped = []
     with GameRunner(jobs, executor, scheduler, progress) as runner:
-        runner.expected = len(combinations) * min(_FIRST_GAMES, games) + games
+        # The best bot is that of the design as it stands, and a trained one starts from its training there.
+        start = None
+        if _needs_preparing(bots):
+            start, _ = prepared(runner, line_up(design, variant, players, bots, seed, trust))
         for values in combinations:
             runner.count(0)
             try:
                 lineup = line_up(varied(design, values), variant, players, bots, seed, trust)
-                entered.append(_Candidate(values, lineup))
+                if start and len(start.bots) == len(lineup.bots):
+                    lineup = with_training(runner, lineup._replace(bots=start.bots), start)
+                entered.append(_Candidate(values, prepared(runner, lineup)[0], goals))
             except PrintkitError as error:
                 skipped.append((values, error))
+        if not entered:
+            raise _nothing_playable(skipped)
+        games = games or default_games(entered[0].lineup)
         close = _race(runner, entered, skipped, goals, games)
-        # The winner's own figures flatter it, as it was picked for them.
-        ranked = close + sorted(
-            (other for other in entered if other not in close), key=lambda other: other.miss(goals).size
-        )
+        others = [other for other in entered if other not in close]
+        ranked = close + sorted(others, key=lambda other: other.miss.size)
         while ranked:
-            best = _Candidate(ranked[0].values, ranked[0].lineup._replace(seed=seed + 1))
+            # The winner's own figures flatter it, as it was picked for them.
+            best = _Candidate(ranked[0].values, ranked[0].lineup._replace(seed=seed + 1), goals)
             runner.expected = runner.done + games
             if _play(runner, [best], games, skipped):
                 break
@@ -255,8 +171,8 @@ def tune(
         else:
             raise _nothing_playable(skipped)
     # Those that left a crowded race early are counted too, if no games showed them to be worse.
-    winners_worst = ranked[0].miss(goals).most
-    rivals = [other for other in ranked[1:] if other.miss(goals).least <= winners_worst]
+    rivals = [other for other in ranked[1:] if other.miss.least <= ranked[0].miss.most]
+    meter = CardFigures(best.lineup, best.tally).meter
     unplayed = [_unplayed(design, values, error) for values, error in skipped]
     return {
         **provenance(design),
@@ -266,15 +182,20 @@ def tune(
         "seed": seed,
         "fresh_seed": seed + 1,
         "goals": goals,
-        "best": best.summary(goals),
+        "effects_on": "points" if meter.on_points else "wins",
+        "best": best.summary(),
         "fairness": judge_seats(best.tally, best.lineup.bots),
-        "line": " ".join(f"--set {_quoted(setting(*pair))}" for pair in best.values.items()),
+        "line": " ".join(f"--set {quoted(setting(*pair))}" for pair in best.values.items()),
         "close": len(rivals),
-        "missed": best.miss(goals).least > _FAR,
-        "tried": [candidate.summary(goals) for candidate in ranked] + unplayed,
+        "missed": best.miss.least > _FAR,
+        "tried": [candidate.summary() for candidate in ranked] + unplayed,
         **best.lineup.metric_labels(best.tally),
         "warnings": list(best.lineup.warnings),
     }
+
+
+def _needs_preparing(bots: Words | None) -> bool:
+    return any(bot.lower() == BEST or TRAINED in bot.lower() for bot in split_words(bots or ()))
 
 
 def _race(
@@ -284,7 +205,8 @@ def _race(
 
     Those that fail leave `entered`.
     """
-    running, games = list(entered), min(_FIRST_GAMES, most)
+    running = list(entered)
+    games = min(_FIRST_GAMES, most)
     while running:
         runner.expected = runner.done + sum(games - candidate.tally.games for candidate in running) + most
         played = _play(runner, running, games, skipped)
@@ -292,12 +214,12 @@ def _race(
         if not played:
             break
         _check_goals(played, goals)
-        misses = {candidate: candidate.miss(goals) for candidate in played}
-        played.sort(key=misses.__getitem__)
-        running = [candidate for candidate in played if misses[candidate].least <= misses[played[0]].most]
+        played.sort(key=lambda candidate: candidate.miss)
+        running = [candidate for candidate in played if candidate.miss.least <= played[0].miss.most]
         if len(running) == 1 or games == most:
             return running
-        running, games = running[: max(_MANY_CANDIDATES, len(running) // 2)], min(2 * games, most)
+        running = running[: max(_MANY_CANDIDATES, len(running) // 2)]
+        games = min(2 * games, most)
     return []
 
 
@@ -307,7 +229,7 @@ def _play(runner: GameRunner, running: list[_Candidate], games: int, skipped: _S
     played = []
     for candidate, result in zip(running, results, strict=True):
         if isinstance(result, GameTally):
-            candidate.tally.merge(result)
+            candidate.add(result)
             played.append(candidate)
         else:
             skipped.append((candidate.values, result))
@@ -315,17 +237,33 @@ def _play(runner: GameRunner, running: list[_Candidate], games: int, skipped: _S
 
 
 def _check_goals(played: list[_Candidate], goals: Mapping[str, float]) -> None:
-    known = {name for candidate in played for name in candidate.tally.metrics}
-    known |= {FAIR for candidate in played if any(candidate.tally.winners)}
+    known: set[str] = set()
+    for candidate in played:
+        known.update(candidate.tally.metrics)
+        if any(candidate.tally.winners):
+            known.add(FAIR)
     for name in goals:
-        if name not in known:
+        if name not in known and is_card_goal(name):
+            if shortfalls(played[0].lineup, played[0].tally, {name: 0}) is None:
+                raise InputError(
+                    f"--goal {shorten(name)}", "no seat is dealt or offered these. Name another card."
+                )
+        elif name not in known:
             remedy = suggest(name, known, listed=40)
             raise InputError(f"--goal {shorten(name)}", f"this game has no such figure. {remedy}")
 
 
 def _unplayed(design: Design, values: dict[str, Any], error: PrintkitError) -> Tried:
     reason = without_paths(design, str(error))
-    return {"values": values, "games": 0, "metrics": {}, "wins": [], "miss": None, "skipped": reason}
+    return {
+        "values": values,
+        "games": 0,
+        "metrics": {},
+        "wins": [],
+        "miss": None,
+        "cards": {},
+        "skipped": reason,
+    }
 
 
 def _nothing_playable(skipped: _Skipped) -> PrintkitError:
@@ -337,9 +275,3 @@ def _nothing_playable(skipped: _Skipped) -> PrintkitError:
     if isinstance(error, CheckFailed):
         return CheckFailed([Finding("error", "--vary", message, "nothing-playable")])
     return InputError("--vary", message)
-
-
-def _quoted(text: str) -> str:
-    if os.name == "nt" and shlex.quote(text) != text:
-        return '"{}"'.format(text.replace('"', '\\"'))
-    return shlex.quote(text)

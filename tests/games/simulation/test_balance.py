@@ -53,6 +53,7 @@ def test_impact_is_the_choosers_share_less_the_even_one(tmp_path):
     assert {key: (item["mean"], item["games"]) for key, item in impact.items()} == {
         "1": (-0.5, 40),
         "2": (0.5, 40),
+        **dict.fromkeys("345678", (0, 0)),
     }
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import printkit
 from printkit import tune
-from printkit.games.simulation.tuning import candidates
+from printkit.games.simulation.goals import candidates
 from tests.games.analysis.decks import answer
 from tests.games.scripted.rulebooks import HIGH_CARD, numbered, write_game
 
