@@ -12,7 +12,7 @@ from printkit.building.plan import BuildPlan, Progress
 from printkit.building.runner import Runner, step_runner
 from printkit.building.sequence import make_boxes, make_guides, make_pieces_and_booklets
 from printkit.building.settings import Settings
-from printkit.building.translating.report import language_report
+from printkit.building.translating.report import LanguageReport, language_report
 from printkit.core import workers
 from printkit.core.errors import Finding, InputError, Level, fail_on_missing_files
 from printkit.design.model import Design
@@ -54,6 +54,19 @@ def check(
     `options` are the keys of the `[print]` table, as for `build`.
     """
     design = as_design(design)
+    findings, report = find_faults(design, lang, options, progress)
+    records: list[Any] = [finding.as_json() for finding in findings]
+    ok = not any(strict or finding.level == "error" for finding in findings)
+    return {"design": design.name, "ok": ok, "findings": records, "languages": report.figures}
+
+
+def find_faults(
+    design: Design,
+    lang: str | Sequence[str] | None,
+    options: Mapping[str, Any],
+    progress: Progress | None = None,
+) -> tuple[list[Finding], LanguageReport]:
+    """The work of `check`: its findings, errors first, and how far each language is translated."""
     with lines_named(design):
         settings, faults = _settings(design, options)
         build = BuildPlan(design, settings, design.pick_languages(lang), progress)
@@ -71,9 +84,7 @@ def check(
             _rehearse(build, runner)
     findings = sorted(build.findings, key=lambda finding: finding.level != "error")
     fail_on_missing_files(findings)
-    records: list[Any] = [finding.as_json() for finding in findings]
-    ok = not any(strict or finding.level == "error" for finding in findings)
-    return {"design": design.name, "ok": ok, "findings": records, "languages": report.figures}
+    return findings, report
 
 
 def _settings(design: Design, options: Mapping[str, Any]) -> tuple[Settings, list[Finding]]:

@@ -5,12 +5,14 @@ import shutil
 import tempfile
 import threading
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from printkit.building import history
-from printkit.building.build import build
+from printkit.building.build import build, rules
+from printkit.core.errors import Finding
 from printkit.core.files import write_file
 from printkit.core.workers import ProcessPool, WorkerLost
 from printkit.preview.subject import Subject, errors_of, failure
@@ -33,7 +35,7 @@ class Built(NamedTuple):
 
     folder: Path
     files: dict[str, Path]
-    errors: list[dict[str, Any]]
+    errors: list[Finding]
     whole: str = ""
 
 
@@ -52,13 +54,15 @@ class Downloads:
 
     def prepare(self, subject: Subject, snapshot_id: str, label: str, file: str | None) -> dict[str, Any]:
         """The `url` of one `file` of the build, or else of the pack. Its `name` will start with `label`."""
+        work = build_web_rules if file and file.endswith(".html") else build_pack
         with self._building:
-            built = self._build(subject, snapshot_id)
+            built = self._build(work, subject, snapshot_id)
         if built.errors:
-            return {"errors": built.errors}
+            return {"errors": [error.as_json() for error in built.errors]}
         file = file or built.whole
-        if file not in built.files or not file.endswith((".pdf", ".png", ".dxf", ".zip")):
-            return {"errors": [failure("this build has no such file. See the findings, or choose again.")]}
+        if file not in built.files or not file.endswith((".pdf", ".png", ".dxf", ".html", ".zip")):
+            missing = failure("this build has no such file. See the findings, or choose again.")
+            return {"errors": [missing.as_json()]}
         path = built.files[file]
         name = f"{label}.zip" if path.suffix == ".zip" else f"{label}-{path.name}"
         name = name.encode(errors="replace").decode()
@@ -66,13 +70,13 @@ class Downloads:
         self._ready[key] = Download(path, name)
         return {"url": f"/downloads/{key}/{quote(name)}", "name": name, "errors": []}
 
-    def _build(self, subject: Subject, snapshot_id: str) -> Built:
-        key = f"{snapshot_id} {subject!r}"
+    def _build(self, work: Callable[[Subject, Path], Built], subject: Subject, snapshot_id: str) -> Built:
+        key = f"{work.__name__} {snapshot_id} {subject!r}"
         if key in self._builds:
             return self._builds[key]
         folder = Path(tempfile.mkdtemp(prefix="printkit-preview-"))
         try:
-            built = self._pool.call(build_pack, subject, folder)
+            built = self._pool.call(work, subject, folder)
         except WorkerLost:
             lost = failure("the build stopped before its end. Run `printkit build` to see why.")
             built = Built(folder, {}, [lost])
@@ -92,6 +96,15 @@ class Downloads:
         self._pool.shutdown()
         with self._building:
             self._keep_latest(0)
+
+
+def build_web_rules(subject: Subject, folder: Path) -> Built:
+    """Runs in the worker. The rules as a web page are no part of the pack, and need none of its work."""
+    try:
+        result = rules(subject.load(), folder, lang=subject.lang, format="html")
+    except Exception as error:
+        return Built(folder, {}, errors_of(error))
+    return Built(folder, {name: result.folder / name for name in result.files}, [])
 
 
 def build_pack(subject: Subject, folder: Path) -> Built:

@@ -34,12 +34,14 @@ from printkit.language.catalogues import Language
 from printkit.language.phrases import Phrases
 from printkit.sheets.sheet import Sheet
 
-# A copy of the game in one language, planned as `build` would plan it, and only as far as is asked.
-
 
 class PlannedCopy:
+    """A copy of the game in one language, planned as `build` would plan it, and only as far as is asked."""
+
     def __init__(self, context: RenderContext, settings: Settings, baseline: Baseline | None) -> None:
-        self.context, self.settings, self._baseline = context, settings, baseline
+        self.context = context
+        self.settings = settings
+        self._baseline = baseline
 
     @cached_property
     def build(self) -> BuildPlan:
@@ -60,7 +62,7 @@ class PlannedCopy:
     @cached_property
     def booklet(self) -> Booklet | None:
         context = self.context
-        # An edition of its own, since one that has met a fault already would not report it again.
+        # A context of its own, since one that has met a fault already would not report it again.
         fresh = RenderContext(context.design, context.lang, context.ink, beside=context)
         booklet, findings = set_booklet(context.design, context.lang, self.settings.paper, context=fresh)
         fail_on_errors(findings)

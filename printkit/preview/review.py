@@ -68,19 +68,18 @@ class Reviewer:
 def review_design(subject: Subject) -> Review:
     """Runs in the worker."""
     # Imported here, since the server's own process needs none of them.
-    from printkit.building.check import check
+    from printkit.building.check import find_faults
     from printkit.games.analysis.stats import stats
     from printkit.games.reports.stats import stats_sections
 
     if sys.platform != "win32":
         os.nice(max(0, _NICENESS - os.nice(0)))
-    findings: list[Any]
     statistics = {}
     try:
         design = subject.load()
         for lang in design.pick_languages(subject.lang):
             statistics[lang] = [section._asdict() for section in stats_sections(stats(design, lang=lang))]
-        findings = check(design, lang=subject.lang, **subject.pdf_options)["findings"]
+        findings, _ = find_faults(design, subject.lang, subject.pdf_options)
     except Exception as error:
-        findings = [finding.as_json() for finding in findings_of(error)]
+        findings = findings_of(error)
     return {"findings": findings, "statistics": statistics}

@@ -1,10 +1,8 @@
-"""Finds pieces in the galleries: those that match a search, and those that a finding is about."""
+"""Finds the pieces that match what a person types into the search box."""
 
 import contextlib
-import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, TypedDict
+from collections.abc import Iterable, Iterator
 
 from printkit.core.errors import Place, PrintkitError
 from printkit.design.items import Item
@@ -91,52 +89,3 @@ def _folded(text: str) -> str:
     """Without case or accents, and with Western digits."""
     letters = unicodedata.normalize("NFKD", text).casefold().translate(_ALIKE)
     return "".join(str(unicodedata.digit(each, each)) for each in letters if not unicodedata.combining(each))
-
-
-# Which pieces a finding is about, so that the page can mark them and lead to them.
-
-
-_COMPONENT = re.compile(r"components\.([\w -]+)")
-
-
-class Target(TypedDict):
-    """A component's name, a piece's id, and its place in that component's gallery."""
-
-    name: str
-    id: str
-    place: int
-
-
-class Targets:
-    def __init__(self, context: RenderContext) -> None:
-        self._file = f"{context.design.file}, "
-        self._by_row: dict[str, list[Target]] = {}
-        for name in context.design.components:
-            for place, (item, copy) in enumerate(shown_pieces(context.faces(name))):
-                if copy == 1:
-                    row = item.where.removeprefix(self._file)
-                    self._by_row.setdefault(row, []).append({"name": name, "id": item.id, "place": place})
-
-    def of(self, finding: Mapping[str, Any]) -> list[Target]:
-        where, named = finding["where"], _COMPONENT.findall(finding["where"])
-        rows = finding["pieces"] or [*_leading_parts(where), *(f"components.{name}" for name in named)]
-        found = [each for row in rows for each in self._by_row.get(row.removeprefix(self._file), ())]
-        # Two components may be made from one table.
-        return [target for target in found if target["name"] in named] or found
-
-
-def is_faulty(context: RenderContext, name: str, place: int) -> bool:
-    """Does drawing just this piece, in the context's language, meet an error?"""
-    fresh = RenderContext(context.design, context.lang, context.ink, beside=context)
-    try:
-        faces = fresh.faces(name)
-        for item, copy in shown_pieces(faces)[place : place + 1]:
-            faces.draw_all(item, copy)
-    except PrintkitError:
-        return True
-    return any(finding.level == "error" for finding in fresh.findings)
-
-
-def _leading_parts(where: str) -> Iterator[str]:
-    """`cards.csv, row 3, "cost"` and `cards.csv, row 3: design.toml, …` both start with a row."""
-    return (where[: end.start()] for end in re.finditer("[,:] |$", where))

@@ -25,7 +25,7 @@ from printkit.preview.subject import Subject
 from printkit.preview.words import page_language, page_phrases
 
 _COVER_SIZE = (120.0, 90.0)
-_NO_GAME = {"game": None, "version": 0, "languages": [], "errors": [], "choices": []}
+_NO_GAME: dict[str, Any] = {"game": None, "version": 0, "languages": [], "errors": [], "choices": []}
 
 
 class Shelf:
@@ -156,7 +156,13 @@ class Shelf:
         """What the shelf says of each game, in the page's language."""
         games = []
         for name, folder in self._folders().items():
-            game = {"name": name, "title": folder.name, "tagline": "", "facts": [], "cover": None}
+            game: dict[str, Any] = {
+                "name": name,
+                "title": folder.name,
+                "tagline": "",
+                "facts": [],
+                "cover": None,
+            }
             if name not in self._bundled:
                 game["folder"] = str(folder)
             design = self._design(name, folder)

@@ -4,7 +4,7 @@ import hashlib
 import io
 import secrets
 import threading
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -12,14 +12,16 @@ from msgspec.structs import replace
 
 from printkit.building.outputs.box import component_title
 from printkit.building.selection import parse_only
+from printkit.core.errors import Finding
 from printkit.design.items import Item
 from printkit.design.model import Design
 from printkit.faces.drawing import RenderContext
 from printkit.faces.fingerprints import Fingerprints
 from printkit.graphics.scene import Bitmap, Group, Image, Node, Page
 from printkit.preview.galleries import TABS, Gallery, PlannedCopy, file_list, shown_pieces
-from printkit.preview.search import PieceFinder, Targets, is_faulty
+from printkit.preview.search import PieceFinder
 from printkit.preview.subject import Subject, errors_of
+from printkit.preview.targets import Targets, is_faulty
 from printkit.preview.words import page_language, page_phrases
 
 # Held while drawing, since render contexts and fonts keep state as they draw.
@@ -136,6 +138,12 @@ class Snapshot:
         if tab == "make":
             overview["shopping"] = copy.shopping(page_language(words))
             overview["files"] = file_list(copy.plan, page_phrases(words))
+            if copy.plan.rules:
+                say = page_phrases(words)
+                name = f"rules-{copy.context.lang}.html"
+                overview["files"].append(
+                    {"name": name, "title": say("web_rules"), "note": say("web_rules_note")}
+                )
         elif tab == "pieces" and query.strip():
             overview["found"] = self._finder(copy.context).find(query)
         return overview
@@ -156,7 +164,7 @@ class Snapshot:
                     failed[place] = tile
                     errors += errors_of(error)
         met = self._copy(view.lang).context.findings
-        errors += [found.as_json() for found in met if found.level == "error"]
+        errors += [finding for finding in met if finding.level == "error"]
         return {"tiles": tiles, "failed": failed, "errors": errors}
 
     def language_of_fault(self, lang: str, name: str, place: int) -> str:
@@ -167,16 +175,13 @@ class Snapshot:
                 return code
         return lang
 
-    def with_targets(self, findings: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
-        """With the pieces that each concerns, and its `layer`: where it is, less the row."""
-        return [
-            {**each, "targets": self._targets.of(each), "layer": self._less_row(each["where"])}
-            for each in findings
-        ]
-
-    def _less_row(self, where: str) -> str:
-        _, joint, key = where.rpartition(f": {self.design.file}, ")
-        return f"{self.design.file}, {key}" if joint else where
+    def with_targets(self, findings: Iterable[Finding]) -> list[dict[str, Any]]:
+        """Findings as the page takes them: with their pieces, and their `layer`, the place less the row."""
+        records = []
+        for finding in findings:
+            layer = str(finding.place.for_piece(None))
+            records.append({**finding.as_json(), "targets": self._targets.of(finding), "layer": layer})
+        return records
 
     def rows(self) -> dict[str, Any]:
         """Every piece in brief, by which the page lists a reprint and follows a piece through an edit."""

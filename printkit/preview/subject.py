@@ -57,15 +57,14 @@ def findings_of(error: Exception) -> list[Finding]:
     if isinstance(error, InputError):
         return [Finding("error", error.place, error.message, "unreadable", error.line)]
     cause = f"{type(error).__name__}: {shorten(error, 200)}"
-    message = f"printkit failed on this design ({cause}). Undo the last edit."
-    return [Finding("error", "", message, "preview-failed")]
+    return [failure(f"printkit failed on this design ({cause}). Undo the last edit.")]
 
 
-def errors_of(error: Exception) -> list[dict[str, Any]]:
-    """The errors behind an exception, as the page takes them."""
-    return [found.as_json() for found in findings_of(error) if found.level == "error"]
+def errors_of(error: Exception) -> list[Finding]:
+    """The errors behind an exception, without the warnings that came with them."""
+    return [finding for finding in findings_of(error) if finding.level == "error"]
 
 
-def failure(message: str) -> dict[str, Any]:
-    """An error of the preview's own, as the page takes it."""
-    return Finding("error", "", message, "preview-failed").as_json()
+def failure(message: str) -> Finding:
+    """An error of the preview's own, which has no place in the design."""
+    return Finding("error", "", message, "preview-failed")

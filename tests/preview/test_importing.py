@@ -150,7 +150,7 @@ def test_pictures_and_a_spreadsheet_stay_on_the_shelf_until_they_are_taken_off(s
             assert list(temporary.iterdir()) == []
     client = serve(None)
     games = [game for game in client.json("/shelf")["games"] if "folder" in game]
-    assert [(game["title"], game["facts"]) for game in games][0] == ("Herbs", ["2 pieces"])
+    assert (games[0]["title"], games[0]["facts"]) == ("Herbs", ["2 pieces"])
     assert (games[1]["facts"], client.get(games[1]["cover"])[0]) == (["2 pieces"], 200)
     client.post("/forget", {"game": kept["game"]})
     assert kept["game"] not in client.state()["games"]

@@ -76,6 +76,14 @@ def test_changed_shows_and_makes_only_what_differs_from_the_last_build(run, serv
     assert ("Pear" in front, "Apple" in front) == (True, False)
 
 
+def test_the_rules_are_offered_as_a_web_page_too(serve, write_design):
+    rules = {"rules/en.md": "# Aim\n\nPick apples.", "rules/fa.md": "# هدف\n\nسیب بچینید."}
+    client = serve(write_design(DESIGN, {"cards.csv": table(), **rules}), flags={"box": False})
+    offered = client.json("/galleries", tab="make", lang="fa")["files"][-1]["name"]
+    name, page = client.download(lang="fa", file=offered)
+    assert (name.endswith("-rules-fa.html"), "سیب بچینید" in page.decode()) == (True, True)
+
+
 def test_a_design_with_an_error_gives_no_file(serve, write_design):
     client = serve(write_design(DESIGN + "expect = [{ count = 4 }]", {"cards.csv": table()}))
     answer = json.loads(client.post("/make", {})[1])
