@@ -1,5 +1,6 @@
 """The things that are printed and cut out: flat pieces, stickers, nets, and parts of large pieces."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import cycle
@@ -21,8 +22,6 @@ from printkit.graphics.scene import Group, Node, Shape, Stroke, Text
 from printkit.graphics.text.typesetter import TextStyle
 from printkit.sheets.marks import HAIRLINE, score_ground, score_marks
 
-# The things that are printed and cut out.
-
 _DRAWN_TOGETHER = 64
 
 
@@ -43,6 +42,7 @@ class Piece(Struct, frozen=True, eq=False):
 
     @property
     def is_spare(self) -> bool:
+        """Is it a sticker beyond those that the dice need?"""
         return bool(self.detail and self.detail.get("spare"))
 
     @property
@@ -63,12 +63,13 @@ class _Flat(Struct, gc=False):
 
 
 def flat_pieces(faces: Faces) -> list[Piece]:
+    """Every copy of every item of a component that is printed as it is drawn."""
     two_sided = bool(faces.component.back)
-    return [
-        Piece(item.id, copy, faces.outline, two_sided, _Flat(faces, item, copy))
-        for item in faces.component.items
-        for copy in range(1, item.copies + 1)
-    ]
+    pieces = []
+    for item in faces.component.items:
+        for copy in range(1, item.copies + 1):
+            pieces.append(Piece(item.id, copy, faces.outline, two_sided, _Flat(faces, item, copy)))
+    return pieces
 
 
 def draw_pieces(pieces: Sequence[Piece]) -> list[Sequence[Face]]:
@@ -97,41 +98,49 @@ _TAB_COLOR = Color(232, 232, 232)
 
 
 def sticker_pieces(faces: Faces, sticker: Sticker) -> list[Piece]:
-    """A set for each die, and then spare sets."""
-    shape = faces.component.shape
-    sets = [(item, item.copies + -(-item.copies // _DICE_PER_SPARE)) for item in faces.component.items]
-    if (total := len(shape.faces) * sum(count for _, count in sets)) > limits.PIECES:
+    """A set of stickers for each die, and then spare sets."""
+    values = faces.component.shape.faces
+    sets = {item: item.copies + math.ceil(item.copies / _DICE_PER_SPARE) for item in faces.component.items}
+    total = len(values) * sum(sets.values())
+    if total > limits.PIECES:
         raise InputError(
             faces.component.place,
             f"{total:,} stickers are past the limit of {limits.PIECES:,} pieces. Lower the count.",
         )
     pieces = []
-    for item, count in sets:
+    for item, count in sets.items():
         for copy in range(1, count + 1):
-            for number, face in enumerate(shape.faces, 1):
-                detail = {"face": face, "part": number} | ({"spare": True} if copy > item.copies else {})
-                draw = partial(_sticker, faces, item, copy, face, sticker)
-                pieces.append(Piece(item.id, copy, sticker.outline, False, draw, detail))
+            for number, value in enumerate(values, 1):
+                detail = {"face": value, "part": number}
+                if copy > item.copies:
+                    detail["spare"] = True
+                draw = partial(_sticker, faces, item, copy, value, sticker)
+                pieces.append(
+                    Piece(item.id, copy, sticker.outline, two_sided=False, draw=draw, detail=detail)
+                )
     return pieces
 
 
-def _sticker(faces: Faces, item: Item, copy: int, face: object, sticker: Sticker) -> list[Face]:
-    return [(Group(faces.draw(item, copy=min(copy, item.copies), die_value=face), sticker.matrix),)]
+def _sticker(faces: Faces, item: Item, copy: int, value: object, sticker: Sticker) -> list[Face]:
+    return [(Group(faces.draw(item, copy=min(copy, item.copies), die_value=value), sticker.matrix),)]
 
 
 def net_pieces(faces: Faces, net: FoldingNet) -> list[Piece]:
-    ground, scores = Shape(geometry.polygon_path(*net.tabs), _TAB_COLOR), score_marks(net.outline.scores)
+    """A net to fold for each die or standing figure."""
+    tabs = Shape(geometry.polygon_path(*net.tabs), _TAB_COLOR)
+    scores = score_marks(net.outline.scores)
     if not faces.component.shape.faces:
         # A figure's folds run through its art, so white between the dashes shows them on a dark ground.
         scores = Group((score_ground(net.outline.scores), scores))
-    return [
-        Piece(item.id, copy, net.outline, False, partial(_net, faces, item, copy, net, ground, scores))
-        for item in faces.component.items
-        for copy in range(1, item.copies + 1)
-    ]
+    pieces = []
+    for item in faces.component.items:
+        for copy in range(1, item.copies + 1):
+            draw = partial(_net, faces, item, copy, net, tabs, scores)
+            pieces.append(Piece(item.id, copy, net.outline, two_sided=False, draw=draw))
+    return pieces
 
 
-def _net(faces: Faces, item: Item, copy: int, net: FoldingNet, ground: Node, scores: Node) -> list[Face]:
+def _net(faces: Faces, item: Item, copy: int, net: FoldingNet, tabs: Node, scores: Node) -> list[Face]:
     drawn = faces.draw_all(item, copy)
     # Text is drawn only once.
     grounds = [tuple(node for node in face if not isinstance(node, Text)) for face in drawn]
@@ -141,12 +150,15 @@ def _net(faces: Faces, item: Item, copy: int, net: FoldingNet, ground: Node, sco
         return [Group(side, place, clip) for side, place in zip(cycle(sides), net.places)]
 
     *outer, exact = net.clips
-    bleeds = (node for clip in outer for node in placed(grounds, clip))
-    paper = [Shape(geometry.polygon_path(*net.bare), WHITE)] if net.bare else []
-    return [(ground, *bleeds, *paper, *placed(drawn, exact), scores)]
+    nodes = [tabs]
+    for clip in outer:
+        nodes += placed(grounds, clip)
+    if net.bare:
+        nodes.append(Shape(geometry.polygon_path(*net.bare), WHITE))
+    return [(*nodes, *placed(drawn, exact), scores)]
 
 
-# A piece too large for the paper → its parts, with labelled joins.
+# The parts of a piece that is too large for the paper.
 
 
 _LABEL_RADIUS = 2.0
@@ -157,10 +169,16 @@ _CLEAR_BLEED = 2.0
 def split_pieces(
     pieces: Sequence[Piece], parts: Sequence[Part], context: RenderContext, bleed: float
 ) -> list[Piece]:
+    """Each piece in parts, with a letter at every join. Like parts come together, to share their sheets."""
     found = []
     for number, (box, outline, joins) in enumerate(parts, 1):
-        on_art = [node for join in joins if not join.outward for node in _label(join, context, bleed)]
-        beside = [node for join in joins if join.outward for node in _label(join, context, bleed)]
+        on_art: list[Node] = []
+        beside: list[Node] = []
+        for join in joins:
+            if join.outward:
+                beside += _label(join, context, bleed)
+            else:
+                on_art += _label(join, context, bleed)
         labels = (Group(tuple(beside), geometry.translation(-box[0], -box[1])),) if beside else ()
         for piece in pieces:
             draw = partial(_part, piece, box, on_art)
@@ -171,10 +189,14 @@ def split_pieces(
 
 
 def _label(join: Join, context: RenderContext, bleed: float) -> list[Node]:
-    (x, y), radius = join.at, _LABEL_RADIUS
-    sign = chr(ord("A") + join.number % 26) + (str(join.number // 26) if join.number >= 26 else "")
+    x, y = join.at
+    radius = _LABEL_RADIUS
+    # A to Z, then A1 to Z1, and so on.
+    round_number, letter = divmod(join.number, 26)
+    sign = chr(ord("A") + letter) + str(round_number or "")
     if join.outward:
-        radius, away = APRON / 2 - HAIRLINE, min(bleed, _CLEAR_BLEED) + APRON / 2
+        radius = APRON / 2 - HAIRLINE
+        away = min(bleed, _CLEAR_BLEED) + APRON / 2
         x, y = x + away * join.outward[0], y + away * join.outward[1]
     block = context.typesetter.block(sign, TextStyle(size=2.6 if len(sign) == 1 else 1.8), None)
     disc = Shape(geometry.circle_path(x, y, radius), WHITE, Stroke(BLACK, HAIRLINE))

@@ -44,7 +44,7 @@ def test_a_component_keeps_its_own_paper(write_design, tmp_path):
         == [file["paper"] for file in files]
         == ["A6", "A2", "Letter"]
     )
-    assert result.printouts[1] == ("map.pdf", "pieces", "en", "card", 1, 1, "none")
+    assert result.printouts[1] == ("map.pdf", "pieces", "en", "card", 1, 1, "none", "A2")
     guide = reading.page_texts(result.folder / "guide-en.pdf")[0]
     assert "1 sheet (A2) of white card" in guide and "map.pdf: print on A2 paper" in guide
 

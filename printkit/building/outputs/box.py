@@ -23,7 +23,7 @@ from printkit.language.phrases import Phrases
 from printkit.sheets.box.art import BoxArt, BoxWords
 from printkit.sheets.box.net import Half
 from printkit.sheets.box.parts import box_pieces
-from printkit.sheets.box.plan import BoxPlan, Goods, NoBox, plan_box
+from printkit.sheets.box.plan import BoxPlan, NoBox, PieceSet, plan_box
 from printkit.sheets.box.tuck import TuckBox, tuck_box, tuck_piece
 from printkit.sheets.machines import MACHINES
 from printkit.sheets.options import SheetOptions
@@ -90,13 +90,13 @@ MakeStacks = Callable[[Sequence[ExtraStep]], list[Stack]]
 def plan_boxes(build: BuildPlan, make: MakeStacks) -> None:
     """Add tuck boxes, each language's box and its rules to `build.stacks`. One that fails is a warning."""
     tucked = _add_tuck_boxes(build, make)
-    goods = _goods(build, tucked) if build.settings.box else []
-    if not goods:
+    sets = _piece_sets(build, tucked) if build.settings.box else []
+    if not sets:
         return
     options = _for_folding(build.settings.sheet_options(), build.context())
     with_rules = has_booklet(build.design)
     try:
-        plan = _plan(goods, options, _oversized(build, options), with_rules)
+        plan = _plan(sets, options, _oversized(build, options), with_rules)
     except NoBox as refusal:
         build.note(left_out("box", None, f"{refusal}. --no-box hides this warning."))
         build.boxing = Boxing(reason=refusal.reason)
@@ -196,44 +196,44 @@ def _oversized(build: BuildPlan, options: SheetOptions) -> set[str]:
     return {each.name for each in flat if not pack(each.shape.outline, options, False, 1)}
 
 
-def _plan(goods: list[Goods], options: SheetOptions, oversized: set[str], with_rules: bool) -> BoxPlan:
+def _plan(sets: list[PieceSet], options: SheetOptions, oversized: set[str], with_rules: bool) -> BoxPlan:
     """Oversized pieces are folded in half, the largest first, until their box fits the paper."""
     while True:
         try:
-            return plan_box(goods, options, with_rules)
+            return plan_box(sets, options, with_rules)
         except NoBox as refusal:
-            foldable = [each for each in goods if each.name in oversized and each.folds < _MOST_FOLDS]
+            foldable = [each for each in sets if each.name in oversized and each.folds < _MOST_FOLDS]
             if refusal.reason != "paper" or not foldable:
                 raise
             name = max(foldable, key=lambda each: each.width * each.depth).name
-            goods = [each.folded() if each.name == name else each for each in goods]
+            sets = [each.folded() if each.name == name else each for each in sets]
 
 
-def _goods(build: BuildPlan, tucked: dict[Component, TuckBox]) -> list[Goods]:
+def _piece_sets(build: BuildPlan, tucked: dict[Component, TuckBox]) -> list[PieceSet]:
     """One set as it is made: a split board in its parts, dice as nets, and decks in their tuck boxes."""
-    goods = []
+    sets = []
     for stack in build.stacks:
         if stack.lang == build.piece_languages[0] and stack.kind in ("pieces", "nets"):
-            goods += _goods_of(build, stack, tucked)
-    return goods
+            sets += _piece_sets_of(build, stack, tucked)
+    return sets
 
 
-def _goods_of(build: BuildPlan, stack: Stack, tucked: dict[Component, TuckBox]) -> list[Goods]:
+def _piece_sets_of(build: BuildPlan, stack: Stack, tucked: dict[Component, TuckBox]) -> list[PieceSet]:
     component = stack.component
     assert component is not None
     name = component.name
     if component.shape.net:
         length, width, height = sorted(component.shape.net.folded, reverse=True)
-        return [Goods(name, length, width, height, component.pieces, cube=True)]
+        return [PieceSet(name, length, width, height, component.pieces, cube=True)]
     if component in tucked:
         box = tucked[component]
-        return [Goods(name, box.height + _WALLS, box.width + _WALLS, box.depth + _WALLS, pieces=1)]
+        return [PieceSet(name, box.height + _WALLS, box.width + _WALLS, box.depth + _WALLS, pieces=1)]
     sizes: Counter[tuple[float, float]] = Counter()
     for outline, count in Counter(piece.outline for piece in stack.pieces).items():
         short, long = sorted((round(outline.width, 3), round(outline.height, 3)))
         sizes[long, short] += count
     thickness = build.settings.thickness(component)
-    return [Goods(name, *size, thickness, count) for size, count in sizes.items()]
+    return [PieceSet(name, *size, thickness, count) for size, count in sizes.items()]
 
 
 def _art(context: RenderContext) -> BoxArt:

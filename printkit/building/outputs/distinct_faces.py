@@ -21,12 +21,12 @@ _NAME_BYTES = 80
 
 
 class Variant(NamedTuple):
-    """The `copies` of an item that look like copy number `copy`. There is a look for each side."""
+    """The `copies` of an item that look like copy number `copy`. There is a fingerprint for each side."""
 
     item: Item
     copy: int
     copies: int
-    looks: tuple[str, ...]
+    fingerprints: tuple[str, ...]
 
 
 class DistinctFaces(NamedTuple):
@@ -35,62 +35,76 @@ class DistinctFaces(NamedTuple):
     name: str
     lang: str
     component: Component
-    faces: Faces
-    kinds: list[Variant]
+    painter: Faces
+    variants: list[Variant]
     one_back: bool
     language: Language
 
     @property
     def sides(self) -> list[PieceSide]:
+        """The sides that each of its pieces has."""
         return self.component.shape.sides(bool(self.component.back))
 
-    def draw(self, kind: Variant, side: int) -> Face:
+    def draw(self, variant: Variant, side: int) -> Face:
+        """One side of a variant, by its place among `sides`."""
         shown = self.sides[side]
-        return self.faces.draw(kind.item, shown.layers, kind.copy, shown.face)
+        return self.painter.draw(variant.item, shown.layers, variant.copy, shown.face)
 
     def distinct(self) -> dict[str, tuple[Variant, int]]:
-        """For each look, the first piece and side that has it."""
+        """For each fingerprint, the first piece and side that has it."""
         found: dict[str, tuple[Variant, int]] = {}
-        for kind in self.kinds:
-            for side, look in enumerate(kind.looks):
-                found.setdefault(look, (kind, side))
+        for variant in self.variants:
+            for side, fingerprint in enumerate(variant.fingerprints):
+                found.setdefault(fingerprint, (variant, side))
         return found
 
-    def stem(self, kind: Variant, side: int) -> str:
+    def stem(self, variant: Variant, side: int) -> str:
         """What to call a side's image."""
         if side and self.one_back:
             return f"{self.name}-back"
-        copy = f"-copy-{kind.copy}" if self.faces.differ_by_copy else ""
-        return f"{self.name}-{_shortened(kind.item.id)}{copy}-{self.sides[side].name}"
+        copy = f"-copy-{variant.copy}" if self.painter.differ_by_copy else ""
+        return f"{self.name}-{_shortened(variant.item.id)}{copy}-{self.sides[side].name}"
 
 
 def distinct_faces(build: BuildPlan) -> Iterator[DistinctFaces]:
+    """For each component and language that the build prints."""
     for stack in build.stacks:
         if stack.component is None or stack.kind not in ("pieces", "stickers"):
             continue
-        faces, looks = build.context(stack.lang).faces(stack.component.name), Fingerprints()
-        wanted = {(piece.id, piece.copy) for piece in stack.pieces}
-        # A back may have the mirrored outline, and then it is no copy of a front with the same art.
-        outlines = [side.outline for side in stack.component.shape.sides(bool(stack.component.back))]
-        kinds = []
-        for item in stack.component.items:
-            copies = [copy for copy in range(1, item.copies + 1) if (item.id, copy) in wanted]
-            alike: dict[tuple[str, ...], list[int]] = {}
-            for group in [[copy] for copy in copies] if faces.differ_by_copy else filter(None, [copies]):
-                sides = faces.draw_all(item, group[0])
-                seen = tuple(looks.of([face], outline) for face, outline in zip(sides, outlines, strict=True))
-                alike.setdefault(seen, []).extend(group)
-            kinds += [Variant(item, group[0], len(group), seen) for seen, group in alike.items()]
-        one_back = all(len(kind.looks) == 2 and kind.looks[1] == kinds[0].looks[1] for kind in kinds)
+        context = build.context(stack.lang)
+        painter = context.faces(stack.component.name)
+        variants = _variants(painter, {(piece.id, piece.copy) for piece in stack.pieces})
+        backs = {variant.fingerprints[1:] for variant in variants}
         yield DistinctFaces(
-            stack.name,
-            stack.lang,
-            stack.component,
-            faces,
-            kinds,
-            one_back,
-            build.context(stack.lang).language,
+            name=stack.name,
+            lang=stack.lang,
+            component=stack.component,
+            painter=painter,
+            variants=variants,
+            one_back=len(backs) == 1 and len(variants[0].fingerprints) == 2,
+            language=context.language,
         )
+
+
+def _variants(painter: Faces, wanted: set[tuple[str, int]]) -> list[Variant]:
+    """Of the pieces with these ids and copies."""
+    component, method = painter.component, Fingerprints()
+    # A back may have the mirrored outline, and then it is no copy of a front with the same art.
+    outlines = [side.outline for side in component.shape.sides(bool(component.back))]
+    variants = []
+    for item in component.items:
+        alike: dict[tuple[str, ...], list[int]] = {}
+        fingerprints: tuple[str, ...] = ()
+        for copy in range(1, item.copies + 1):
+            if (item.id, copy) not in wanted:
+                continue
+            if painter.differ_by_copy or not fingerprints:
+                sides = zip(painter.draw_all(item, copy), outlines, strict=True)
+                fingerprints = tuple(method.of([face], outline) for face, outline in sides)
+            alike.setdefault(fingerprints, []).append(copy)
+        for fingerprints, copies in alike.items():
+            variants.append(Variant(item, copies[0], len(copies), fingerprints))
+    return variants
 
 
 def face_page(face: Face, width: float, height: float, matrix: Matrix, clip: Path | None = None) -> Page:
@@ -109,11 +123,14 @@ class FileNames:
         self._uses: dict[str, int] = {}
 
     def new(self, stem: str, suffix: str = ".png") -> str:
+        """A path in the folder that no earlier call has given."""
         safe = re.sub(r"[^\w-]+", "_", unicodedata.normalize("NFKC", stem))
         key = safe.upper().casefold() + suffix
-        self._uses[key] = uses = self._uses.get(key, 0) + 1
-        # No stem keeps a tilde, so this cannot make another's name.
-        return f"{self._folder}/{safe}{f'~{uses}' if uses > 1 else ''}{suffix}"
+        self._uses[key] = self._uses.get(key, 0) + 1
+        if self._uses[key] > 1:
+            # No stem keeps a tilde, so this cannot make another's name.
+            safe += f"~{self._uses[key]}"
+        return f"{self._folder}/{safe}{suffix}"
 
 
 def _shortened(text: str) -> str:

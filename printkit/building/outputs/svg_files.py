@@ -1,4 +1,4 @@
-"""A stack of sheets → an SVG file for each page."""
+"""`svg/`: an SVG file for each page of the sheets."""
 
 from printkit.building.plan import BuildPlan
 from printkit.core.output_folder import OutputFolder
@@ -6,6 +6,7 @@ from printkit.graphics.formats.svg import svg_page
 
 
 def write_svg_sheets(build: BuildPlan, folder: OutputFolder) -> None:
+    """Each file has the number of its page in the PDF."""
     for stack in build.stacks:
         label = stack.label(build.design)
         for sheet in stack.sheets:

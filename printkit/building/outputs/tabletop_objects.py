@@ -1,4 +1,7 @@
-"""Describes pieces as Tabletop Simulator's saved objects, with the models of its dice."""
+"""Describes pieces as Tabletop Simulator's saved objects, with the models of its dice.
+
+Sizes come in as millimetres.
+"""
 
 import hashlib
 import itertools
@@ -11,9 +14,7 @@ from printkit.design.shapes.base import PieceShape
 from printkit.design.shapes.solids import Solid
 from printkit.graphics.geometry import Polygon
 
-# Tabletop Simulator's saved objects. Sizes come in as millimetres.
-
-
+# One object, as the game's JSON has it.
 State = dict[str, Any]
 
 MOST_PIXELS = 4096
@@ -62,6 +63,8 @@ class DeckSheet(NamedTuple):
 
 
 class DeckCard(NamedTuple):
+    """A card, whose picture is in a `slot` of a sheet."""
+
     name: str
     sheet: DeckSheet
     slot: int
@@ -83,19 +86,23 @@ def deck(name: str, cards: Sequence[DeckCard], shape: PieceShape) -> State:
     """Face down. The game has no deck of one, so that is a card."""
     scale = shape.height / UNIT / _CARD_HEIGHT
     outline = CARD_TYPES[shape.tabletop]
-    states: list[State] = [
-        _object("Card", card.name, scale)
-        | {"CardID": 100 * card.sheet.key + card.slot, "Hands": True, "HideWhenFaceDown": True}
-        | {"CustomDeck": {str(card.sheet.key): _sheet_state(card.sheet, outline)}}
-        for card in cards
-    ]
+    states: list[State] = []
+    sheets: State = {}
+    for card in cards:
+        sheet = {str(card.sheet.key): _sheet_state(card.sheet, outline)}
+        state = _object("Card", card.name, scale)
+        state.update(
+            CardID=100 * card.sheet.key + card.slot, Hands=True, HideWhenFaceDown=True, CustomDeck=sheet
+        )
+        states.append(state)
+        sheets |= sheet
     if len(states) == 1:
         whole: State = states[0] | {"Name": "CardCustom"}
     else:
         whole = _object("DeckCustom", name, scale) | {
             "HideWhenFaceDown": True,
             "DeckIDs": [state["CardID"] for state in states],
-            "CustomDeck": {key: sheet for state in states for key, sheet in state["CustomDeck"].items()},
+            "CustomDeck": sheets,
             "ContainedObjects": states,
         }
     whole["Transform"]["rotZ"] = 180
@@ -121,6 +128,7 @@ def tile_size(shape: PieceShape) -> tuple[float, float]:
 
 
 def tile(name: str, images: Sequence[str], shape: PieceShape, thickness: float) -> State:
+    """A flat piece in one of the game's own outlines. `images` are its front and any back."""
     outline = _TILE_TYPES[shape.tabletop]
     form = {"Type": outline, "Thickness": _thickness(thickness), "Stackable": False, "Stretch": True}
     return (
@@ -138,21 +146,24 @@ def token(name: str, images: Sequence[str], shape: PieceShape, thickness: float)
         "StandUp": False,
         "Stackable": False,
     }
-    front, *back = (
-        _object("Custom_Token", name, max(shape.width, shape.height) / UNIT / _TOKEN_LONG_SIDE)
-        | {"CustomImage": _image(image, CustomToken=form)}
-        | _fitted(shape.width)
-        for image in images
-    )
-    return front | {"States": {"2": back[0]}} if back else front
+    scale = max(shape.width, shape.height) / UNIT / _TOKEN_LONG_SIDE
+    sides = []
+    for image in images:
+        picture = {"CustomImage": _image(image, CustomToken=form)}
+        sides.append(_object("Custom_Token", name, scale) | picture | _fitted(shape.width))
+    if len(sides) == 1:
+        return sides[0]
+    return sides[0] | {"States": {"2": sides[1]}}
 
 
 def figurine(name: str, images: Sequence[str], shape: PieceShape) -> State:
+    """A standing figure. With one image, it shows that both ways."""
     state = _solid_object("Figurine_Custom", name, shape.height / UNIT / _FIGURINE_HEIGHT)
     return state | {"CustomImage": _image(images[0], images[-1])} | _fitted(shape.height, "y", solid=True)
 
 
 def die(name: str, image: str, shape: PieceShape) -> State:
+    """A cube, whose image follows the game's template."""
     return (
         _solid_object("Custom_Dice", name, shape.size / UNIT / _DIE_EDGE)
         | {"CustomImage": _image(image, CustomDice={"Type": 1}), **_values(shape, _DIE_TURNS)}
@@ -163,7 +174,8 @@ def die(name: str, image: str, shape: PieceShape) -> State:
 def model_die(name: str, image: str, model: str, shape: PieceShape, solid: Solid) -> State:
     """A model is in the game's own units, so it needs no fitting."""
     # A die of four faces has none on top, and counts the one that it lies on.
-    way, turns = -1 if len(solid.faces) == 4 else 1, []
+    way = -1 if len(solid.faces) == 4 else 1
+    turns = []
     for face in range(len(solid.faces)):
         # The game mirrors a model's x, and then turns it about z before x.
         x, y, z = (way * value for value in solid.normal(face))
@@ -193,6 +205,7 @@ def _solid_object(kind: str, name: str, scale: float) -> State:
 
 
 def bag(name: str, contents: Sequence[State]) -> State:
+    """A bag that gives out its contents in this order."""
     # The last one in is the first one out.
     return _object("Bag", name, 1) | {
         "ColorDiffuse": {"r": 0.7, "g": 0.4, "b": 0.1},
@@ -203,7 +216,9 @@ def bag(name: str, contents: Sequence[State]) -> State:
 def saved_object(title: str, things: Sequence[tuple[State, float]]) -> str:
     """`things` are laid in a row, each with its width."""
     widths = [max(width / UNIT, _BAG_WIDTH) + 1 for _, width in things]
-    guids, left, states = itertools.count(0xA00001), -sum(widths) / 2, []
+    guids = itertools.count(0xA00001)
+    left = -sum(widths) / 2
+    states = []
     for (state, _), width in zip(things, widths, strict=True):
         place = state["Transform"] | {"posX": round(left + width / 2, 3)}
         states.append(_numbered(state | {"Transform": place}, guids))
@@ -249,13 +264,14 @@ def _thickness(millimetres: float) -> float:
     return round(max(millimetres / UNIT, _THINNEST), 3)
 
 
-# A die's solid → a Wavefront OBJ model.
-
-
 def solid_obj(solid: Solid, pictured: Sequence[Polygon]) -> str:
-    """`pictured` is where each face's corners are in the texture, as shares from its top left."""
+    """A die as a Wavefront OBJ model.
+
+    `pictured` is where each face's corners are in the texture, as shares from its top left.
+    """
     lines = [_line("v", corner) for corner in solid.corners]
-    lines += [_line("vt", (across, 1 - down)) for corners in pictured for across, down in corners]
+    for corners in pictured:
+        lines += [_line("vt", (across, 1 - down)) for across, down in corners]
     lines += [_line("vn", solid.normal(face)) for face in range(len(solid.faces))]
     for face, loop in enumerate(solid.faces):
         points = [f"{corner + 1}/{face * len(loop) + at + 1}/{face + 1}" for at, corner in enumerate(loop)]

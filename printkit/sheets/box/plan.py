@@ -29,7 +29,7 @@ _GAPS_KEPT = 6
 _EXACT = 1e-6
 
 
-class Goods(NamedTuple):
+class PieceSet(NamedTuple):
     """Pieces of one size. `width` is the longer side; a `cube` keeps its height, as a die does."""
 
     name: str
@@ -40,7 +40,7 @@ class Goods(NamedTuple):
     cube: bool = False
     folds: int = 0
 
-    def folded(self) -> "Goods":
+    def folded(self) -> "PieceSet":
         """In half, across its length."""
         depth, width = sorted((self.width / 2, self.depth))
         return self._replace(width=width, depth=depth, thickness=2 * self.thickness, folds=self.folds + 1)
@@ -64,7 +64,7 @@ class Goods(NamedTuple):
 class PileGroup(NamedTuple):
     """`piles` of up to `each` pieces, in rows that fill `area`, standing `level` above the floor."""
 
-    goods: Goods
+    piece_set: PieceSet
     area: Box
     level: float
     piles: int
@@ -80,9 +80,9 @@ class Arrangement(NamedTuple):
     blocks: tuple[PileGroup, ...]
 
 
-def arrangements(goods: Sequence[Goods], least: tuple[float, float], most: float) -> Iterator[Arrangement]:
+def arrangements(sets: Sequence[PieceSet], least: tuple[float, float], most: float) -> Iterator[Arrangement]:
     """Ways to fill a floor of at least `least`, and no more than `most` across unless a piece is."""
-    ordered = sorted(goods, key=lambda each: -each.width * each.depth)
+    ordered = sorted(sets, key=lambda each: -each.width * each.depth)
     narrowest = max(least[0], *(each.depth for each in ordered))
     shallowest = max(least[1], *(each.depth for each in ordered))
     widths = _widths(ordered, narrowest, most)
@@ -99,32 +99,32 @@ def arrangements(goods: Sequence[Goods], least: tuple[float, float], most: float
                 yield _layered(under, blocks, width, depth)
 
 
-def _depth_needed(under: Sequence[Goods], blocks: Sequence[PileGroup], width: float) -> float:
+def _depth_needed(under: Sequence[PieceSet], blocks: Sequence[PileGroup], width: float) -> float:
     depths = [block.area[1] + block.area[3] for block in blocks]
-    for goods in under:
-        lies_across = goods.width <= width + _EXACT
-        depths.append(goods.depth if lies_across else goods.width)
+    for piece_set in under:
+        lies_across = piece_set.width <= width + _EXACT
+        depths.append(piece_set.depth if lies_across else piece_set.width)
     return max(depths)
 
 
-def _widths(goods: Sequence[Goods], narrowest: float, most: float) -> list[float]:
+def _widths(sets: Sequence[PieceSet], narrowest: float, most: float) -> list[float]:
     """Some widths to try: those that waste nothing beside a row of the largest pieces."""
-    candidates = {narrowest, goods[0].width}
-    for each in goods[:2]:
+    candidates = {narrowest, sets[0].width}
+    for each in sets[:2]:
         for pitch in (each.width + _GAP, each.depth + _GAP):
             most_in_row = int((most + _GAP) / pitch)
             candidates.update(pitch * count - _GAP for count in range(1, most_in_row + 1))
     widths = sorted(width for width in candidates if width >= narrowest)
-    wanted = max(3, _WIDTHS - len(goods) // 6)
+    wanted = max(3, _WIDTHS - len(sets) // 6)
     return widths[:: math.ceil(len(widths) / wanted)]
 
 
-def _pilings(goods: Sequence[Goods]) -> list[list[tuple[Goods, int]]]:
+def _pilings(sets: Sequence[PieceSet]) -> list[list[tuple[PieceSet, int]]]:
     """How many piles each kind makes, under one height after another."""
     pilings = []
     for height in _PILE_HEIGHTS:
         piling = []
-        for each in goods:
+        for each in sets:
             in_a_pile = max(1, int(height / each.pitch))
             piling.append((each, math.ceil(each.pieces / in_a_pile)))
         if piling not in pilings:
@@ -136,47 +136,49 @@ def _places(room: float, size: float) -> int:
     return int((room + _GAP + _EXACT) / (size + _GAP))
 
 
-def _most_piles(goods: Goods, across: float, down: float) -> tuple[int, tuple[float, float]]:
+def _most_piles(piece_set: PieceSet, across: float, down: float) -> tuple[int, tuple[float, float]]:
     """How many piles fit in an area, and a pile's width and depth when it is turned the better way."""
     ways = []
-    for width, depth in ((goods.width, goods.depth), (goods.depth, goods.width)):
+    for width, depth in ((piece_set.width, piece_set.depth), (piece_set.depth, piece_set.width)):
         ways.append((_places(across, width) * _places(down, depth), (width, depth)))
     return max(ways)
 
 
-def _shallowest_rows(goods: Goods, piles: int, across: float) -> tuple[float, tuple[float, float]]:
+def _shallowest_rows(piece_set: PieceSet, piles: int, across: float) -> tuple[float, tuple[float, float]]:
     """The depth that rows of these piles take, and a pile's width and depth when turned the better way."""
     ways = []
-    for width, depth in ((goods.width, goods.depth), (goods.depth, goods.width)):
+    for width, depth in ((piece_set.width, piece_set.depth), (piece_set.depth, piece_set.width)):
         columns = _places(across, width)
         if columns:
             ways.append((math.ceil(piles / columns) * (depth + _GAP) - _GAP, (width, depth)))
     return min(ways)
 
 
-def _side_by_side(piles: Sequence[tuple[Goods, int]], width: float) -> list[PileGroup]:
+def _side_by_side(piles: Sequence[tuple[PieceSet, int]], width: float) -> list[PileGroup]:
     """Each kind first fills the gaps that larger ones left, and then starts new rows."""
     blocks: list[PileGroup] = []
     gaps: list[Box] = []
     front = 0.0
-    for goods, unplaced in piles:
-        in_a_pile = math.ceil(goods.pieces / unplaced)
+    for piece_set, unplaced in piles:
+        in_a_pile = math.ceil(piece_set.pieces / unplaced)
         untried, gaps = gaps, []
         while unplaced:
             if untried:
                 x, y, across, down = untried.pop()
-                room, (pile_width, pile_depth) = _most_piles(goods, across, down)
+                room, (pile_width, pile_depth) = _most_piles(piece_set, across, down)
                 if not room:
                     gaps.append((x, y, across, down))
                     continue
             else:
-                down, (pile_width, pile_depth) = _shallowest_rows(goods, unplaced, width)
+                down, (pile_width, pile_depth) = _shallowest_rows(piece_set, unplaced, width)
                 x, y, across = 0.0, front, width
                 room = unplaced
                 front += down + _GAP
             count = min(unplaced, room)
             used = math.ceil(count / _places(down, pile_depth)) * (pile_width + _GAP)
-            blocks.append(PileGroup(goods, (x, y, used - _GAP, down), level=0.0, piles=count, each=in_a_pile))
+            blocks.append(
+                PileGroup(piece_set, (x, y, used - _GAP, down), level=0.0, piles=count, each=in_a_pile)
+            )
             if across > used:
                 gaps.append((x + used, y, across - used, down))
             unplaced -= count
@@ -184,17 +186,17 @@ def _side_by_side(piles: Sequence[tuple[Goods, int]], width: float) -> list[Pile
     return blocks
 
 
-def _layered(under: Sequence[Goods], over: Sequence[PileGroup], width: float, depth: float) -> Arrangement:
+def _layered(under: Sequence[PieceSet], over: Sequence[PileGroup], width: float, depth: float) -> Arrangement:
     """Each kind of `under` covers the floor in turn, and the piles of `over` stand on top."""
     blocks = []
     level = 0.0
-    for goods in under:
-        room, _ = _most_piles(goods, width, depth)
-        piles = min(goods.pieces, room)
-        in_a_pile = math.ceil(goods.pieces / piles)
-        blocks.append(PileGroup(goods, (0.0, 0.0, width, depth), level, piles, in_a_pile))
-        level += in_a_pile * goods.pitch
-    height = level + max(block.each * block.goods.pitch for block in over)
+    for piece_set in under:
+        room, _ = _most_piles(piece_set, width, depth)
+        piles = min(piece_set.pieces, room)
+        in_a_pile = math.ceil(piece_set.pieces / piles)
+        blocks.append(PileGroup(piece_set, (0.0, 0.0, width, depth), level, piles, in_a_pile))
+        level += in_a_pile * piece_set.pitch
+    height = level + max(block.each * block.piece_set.pitch for block in over)
     blocks += [block._replace(level=level) for block in over]
     return Arrangement(width, depth, height, tuple(blocks))
 
@@ -245,9 +247,9 @@ class BoxPlan(NamedTuple):
     nets: tuple[Net, ...]
 
 
-def plan_box(goods: Sequence[Goods], options: SheetOptions, with_rules: bool = False) -> BoxPlan:
+def plan_box(sets: Sequence[PieceSet], options: SheetOptions, with_rules: bool = False) -> BoxPlan:
     """The box that takes the least card, and few joins, on this paper. Raises `NoBox`."""
-    litres = sum(each.volume for each in goods) / 1e6
+    litres = sum(each.volume for each in sets) / 1e6
     if litres > limits.BOX_LITRES:
         raise NoBox(
             "bulk",
@@ -265,7 +267,7 @@ def plan_box(goods: Sequence[Goods], options: SheetOptions, with_rules: bool = F
         return within(half) and all(pack(net.outline, options, False, 1) for net in nets(half))
 
     trays: dict[Half, Arrangement] = {}
-    for contents in arrangements(goods, _LEAST_FLOOR, _WIDEST):
+    for contents in arrangements(sets, _LEAST_FLOOR, _WIDEST):
         trays.setdefault(_tray(contents, _RULES * with_rules), contents)
     ranked = sorted(trays, key=_cost)
     for tray in _cheapest(ranked, within)[:_TRIES]:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import printkit
 from printkit.building.outputs import box
-from printkit.sheets.box.plan import Goods, NoBox, plan_box
+from printkit.sheets.box.plan import NoBox, PieceSet, plan_box
 from printkit.sheets.options import PAPERS, SheetOptions, parse_paper
 from printkit.sheets.packing import pack
 from tests.sheets.box.designs import DICE, FLOWER, TERRITORY, component, game
@@ -42,8 +42,8 @@ def assert_holds(contents, room, pieces):
     places, solids = Counter(), []
     for key in pieces:
         name, length, breadth, thickness = key
-        for goods, (x, y, across, down), level, piles, each in contents.blocks:
-            if goods.name == name and np.allclose((goods.width, goods.depth), (length, breadth), atol=0.06):
+        for sets, (x, y, across, down), level, piles, each in contents.blocks:
+            if sets.name == name and np.allclose((sets.width, sets.depth), (length, breadth), atol=0.06):
                 turns = ((length, breadth), (breadth, length))
                 assert piles <= max((across + 0.06) // a * ((down + 0.06) // b) for a, b in turns)
                 low, high = (
@@ -112,16 +112,16 @@ def test_the_printed_nets_fold_into_a_closed_box_that_holds_the_pieces(
     st.sampled_from(sorted(PAPERS)),
 )
 def test_any_pieces_get_a_box_that_holds_them_or_the_paper_that_it_needs(kinds, paper):
-    goods = [Goods(str(at), max(a, b), min(a, b), *rest) for at, (a, b, *rest) in enumerate(kinds)]
+    sets = [PieceSet(str(at), max(a, b), min(a, b), *rest) for at, (a, b, *rest) in enumerate(kinds)]
     options = SheetOptions(paper=PAPERS[paper])
     try:
-        plan = plan_box(goods, options)
+        plan = plan_box(sets, options)
     except NoBox as refusal:
         if refusal.reason == "bulk":
-            assert sum(each.width * each.depth * each.thickness * each.pieces for each in goods) > 1.5e6
+            assert sum(each.width * each.depth * each.thickness * each.pieces for each in sets) > 1.5e6
             return
         options = SheetOptions(paper=parse_paper(re.search(r"--paper (\S+)", str(refusal))[1]))
-        plan = plan_box(goods, options)
+        plan = plan_box(sets, options)
     room = (plan.tray.width - 4, plan.tray.depth - 4, plan.tray.height - 2)
-    assert_holds(plan.contents, room, Counter({each[:4]: each.pieces for each in goods}))
+    assert_holds(plan.contents, room, Counter({each[:4]: each.pieces for each in sets}))
     assert all(pack(net.outline, options, False, 1) for net in plan.nets)

@@ -42,8 +42,10 @@ def _contents(guide: Wording, box: BoxPlan) -> Iterator[str]:
     boards = {batch.component.name for batch in guide.plan.having("pieces") if batch.stock == "board"}
     levels: dict[float, Counter[tuple[str, bool, int]]] = {}
     for block in box.contents.blocks:
-        goods = block.goods
-        levels.setdefault(block.level, Counter())[goods.name, goods.loose, goods.folds] += block.piles
+        piece_set = block.piece_set
+        levels.setdefault(block.level, Counter())[piece_set.name, piece_set.loose, piece_set.folds] += (
+            block.piles
+        )
     for height, alike in enumerate(levels.values()):
         for place, ((name, loose, folds), piles) in enumerate(alike.items()):
             if name in tucked:

@@ -99,10 +99,10 @@ def _methods(guide: Wording, diagrams: Diagrams, batches: Sequence[Batch]) -> It
     along_ruler = [batch for batch in batches if {"ruler", "taped"} & set(batch.methods)]
     if plan.pack and plan.pack.panels:
         yield words(say("cut_panels"))
-    if along_ruler:
-        yield words(say("cut_knife"))
     if any("guillotine" in batch.methods for batch in batches):
         yield words(say("cut_guillotine"))
+    if along_ruler:
+        yield words(say("cut_knife"))
     # Straight after the words that speak of them, so that both stay on one page.
     yield from _pictures(guide, diagrams, batches)
     yield from bullets(guide.steps("cut"))
