@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy
+import shapely
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageDraw
 
+from printkit.graphics.formats.pdf_reading import Segment
 from printkit.graphics.geometry import Box, Interval
 from printkit.importing.duplicates import DENSITY
 from printkit.importing.outlines import Outline, box_holds, grown, shape_for
@@ -51,6 +53,13 @@ class PageInk:
         is_on_page = (columns >= 0) & (columns < width) & (rows >= 0) & (rows < height)
         return numpy.asarray(is_on_page & self.mask[rows.clip(0, height - 1), columns.clip(0, width - 1)])
 
+    def is_on_bare_paper(self, line: Segment) -> bool:
+        """Is there no ink on either side of the line's middle?"""
+        start, end = numpy.array(line)
+        right, down = (end - start) / numpy.hypot(*(end - start))
+        beside = (start + end) / 2 + 0.6 * numpy.array([(-down, right), (down, -right)])
+        return not self.at(beside).any()
+
     def is_blank(self, outline: Outline) -> bool:
         """Is nothing printed within it, other than its own edge?"""
         # Only the middle of a round piece's box is its own.
@@ -63,12 +72,25 @@ class PageInk:
     def _area(self) -> int:
         return int(numpy.count_nonzero(self.mask))
 
-    def outside(self, outlines: Iterable[Outline]) -> Mask:
-        """The ink that is neither on these pieces nor in their bleed."""
+    def outside(self, outlines: Iterable[Outline], margin: float = BLEED_REACH) -> Mask:
+        """The ink that is neither on these pieces nor within `margin` of them."""
         left_over = self.mask.copy()
         for outline in outlines:
-            left_over[_slices(grown(outline.box, BLEED_REACH))] = False
+            window = _slices(grown(outline.box, margin))
+            part = left_over[window]
+            if outline.shape == "rect":
+                part[:] = False
+            elif part.size:
+                corners = shapely.get_coordinates(outline.polygon(margin)) * DENSITY
+                corners -= (window[1].start, window[0].start)
+                stencil = Image.new("1", part.shape[::-1], 1)
+                ImageDraw.Draw(stencil).polygon(corners.ravel().tolist(), fill=0)
+                part &= numpy.asarray(stencil)
         return left_over
+
+    def area_outside(self, outlines: Iterable[Outline]) -> int:
+        """How much ink lies beyond the cuts, in tens of square millimetres."""
+        return int(numpy.count_nonzero(self.outside(outlines, margin=0.3))) // (10 * DENSITY**2)
 
     def is_held_by(self, outlines: Iterable[Outline]) -> bool:
         """Is nearly all the ink on these pieces or in their bleed?"""

@@ -161,7 +161,8 @@ def could_borrow(found: Sequence[Layout], before: Layout, page_width: float) -> 
 def _borrowed(ink: PageInk, found: Sequence[Layout], before: Layout, options: Options) -> list[Layout]:
     page = ink.page
     mirrored = _mirrored(before.outlines, page.width)
-    for outlines in (before.outlines, mirrored):
+    # Where the two nearly coincide, the right one leaves less of the ink outside.
+    for outlines in sorted((before.outlines, mirrored), key=lambda way: ink.area_outside(way)):
         if ink.is_held_by(outlines) and (not found or _are_blocks_of(found[0].outlines, outlines)):
             return [Layout(outlines, Evidence.NEIGHBOUR, before.scale)]
     # Backs may be one pattern over the whole page.

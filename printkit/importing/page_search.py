@@ -14,7 +14,7 @@ from typing import NamedTuple
 import shapely
 
 from printkit.graphics import geometry
-from printkit.graphics.formats.pdf_reading import DrawnShape
+from printkit.graphics.formats.pdf_reading import DrawnShape, Segment
 from printkit.graphics.geometry import Box, Point
 from printkit.importing import cut_marks
 from printkit.importing.cut_marks import LineGrid
@@ -137,6 +137,9 @@ class PageSearch:
         """From the surest evidence to the least sure."""
         if self._shape in ("circle", "hex"):
             yield from self._placements([each for each in self._drawn if each.shape == self._shape])
+        hexagons = self._hexagons_between_marks()
+        if hexagons:
+            yield Layout(hexagons, Evidence.MARKS)
         outlined = []
         for grid in self._line_grids():
             if grid.has_marks:
@@ -226,18 +229,32 @@ class PageSearch:
 
     def _enclosed_by_lines(self) -> list[Outline]:
         """Pieces that touch often share their edges, each drawn as a line of its own."""
-        segments = [segment for segment in self._page.lines if math.dist(*segment) > 5]
-        if not 4 <= len(segments) <= _MOST_SHAPES:
+        return _enclosed_by([line for line in self._page.lines if math.dist(*line) > 5])
+
+    def _hexagons_between_marks(self) -> list[Outline]:
+        """Hexagons that are cut with a ruler have marks in three directions, at the ends of the cuts."""
+        lines = [line for line in self._page.lines if math.dist(*line) > 2]
+        slanted = (line for line in lines if min(geometry.bounds(line)[2:]) > 0.5)
+        if not any(map(self._ink.is_on_bare_paper, slanted)):
             return []
-        network = shapely.union_all(shapely.linestrings(segments), grid_size=0.02)
-        outlines = []
-        for area in shapely.get_parts(shapely.polygonize(shapely.get_parts(network))):
-            points = list(area.exterior.coords)
-            box = geometry.bounds(points)
-            shape = shape_of_path(points)
-            if shape and SMALLEST_PIECE <= min(box[2:]) < WIDEST_CARD:
-                outlines.append(Outline(box, shape))
-        return sorted(outlines, key=lambda outline: -outline.box[2] * outline.box[3])
+        reach = self._page.width + self._page.height
+        cuts: dict[tuple[int, int], Segment] = {}
+        for (x, y), (x1, y1) in filter(self._ink.is_on_bare_paper, lines):
+            degrees = math.degrees(math.atan2(y1 - y, x1 - x))
+            if abs(degrees - round(degrees / 30) * 30) < 0.5:
+                angle = math.radians(round(degrees / 30) * 30 % 180)
+                right = reach * math.cos(angle)
+                down = reach * math.sin(angle)
+                # The marks at both ends of a cut give it twice.
+                offset = y * math.cos(angle) - x * math.sin(angle)
+                cuts[round(math.degrees(angle)), round(offset * 5)] = (x - right, y - down), (x + right, y + down)
+        # The hexagons have a flat top or a corner there. Lines in the other directions are no marks.
+        for first in (0, 30):
+            own = [cut for (degrees, _), cut in cuts.items() if degrees % 60 == first]
+            hexagons = [each for each in _enclosed_by(own) if each.shape == "hex" and not self._ink.is_blank(each)]
+            if hexagons:
+                return grouped(hexagons)[0]
+        return []
 
     # The pieces that no one layout holds
 
@@ -298,7 +315,7 @@ def _rounded(layout: Layout) -> Layout:
     if shape == "rect":
         return layout.resized(rounded_size(layout.size, within))
     across = min(layout.size) if shape == "hex" else sum(layout.size) / 2
-    across, _ = rounded_size((across, across), min(within, 0.2))
+    across, _ = rounded_size((across, across), 0.2)
     return layout.resized((across * HEX_RATIO if shape == "hex" else across, across))
 
 
@@ -320,3 +337,18 @@ def _as_hexagons_if_nested(outlines: list[Outline]) -> list[Outline]:
     if outlines[0].shape == "rect" and shape_for(outlines[0].size) == "hex" and _any_overlap(outlines):
         return [Outline(outline.box, "hex") for outline in outlines]
     return outlines
+
+
+def _enclosed_by(lines: Sequence[Segment]) -> list[Outline]:
+    """The areas between these lines that could be pieces, the largest first."""
+    if not 4 <= len(lines) <= _MOST_SHAPES:
+        return []
+    network = shapely.union_all(shapely.linestrings(lines), grid_size=0.02)
+    outlines = []
+    for area in shapely.get_parts(shapely.polygonize(shapely.get_parts(network))):
+        points = list(area.exterior.coords)
+        box = geometry.bounds(points)
+        shape = shape_of_path(points) if SMALLEST_PIECE <= min(box[2:]) < WIDEST_CARD else None
+        if shape:
+            outlines.append(Outline(box, shape))
+    return sorted(outlines, key=lambda outline: -outline.box[2] * outline.box[3])

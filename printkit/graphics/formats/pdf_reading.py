@@ -10,7 +10,6 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,6 +34,8 @@ _THINNEST = 0.02
 _THIN = 0.6
 _BORDER = 1.5
 _SCREEN_PIXELS = 1_000_000
+# Of a cubic curve's four points, at each quarter of the way along it.
+_CURVE_WEIGHTS = [((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3) for t in (0.25, 0.5, 0.75, 1)]
 _WHITE = (255, 255, 255, 255)
 
 
@@ -336,15 +337,8 @@ def _subpaths(segments: Iterable[Any], matrix: Matrix) -> list[_Subpath]:
 
 
 def _along_curve(controls: list[Point]) -> list[Point]:
-    points = []
-    for share in (0.25, 0.5, 0.75, 1.0):
-        level = controls
-        while len(level) > 1:
-            level = [
-                (x0 + (x1 - x0) * share, y0 + (y1 - y0) * share) for (x0, y0), (x1, y1) in pairwise(level)
-            ]
-        points.append(level[0])
-    return points
+    (x0, y0), (x1, y1), (x2, y2), (x3, y3) = controls
+    return [(a * x0 + b * x1 + c * x2 + d * x3, a * y0 + b * y1 + c * y2 + d * y3) for a, b, c, d in _CURVE_WEIGHTS]
 
 
 def _clipped(shape: DrawnShape, clips: Iterable[list[Point]]) -> DrawnShape:
