@@ -93,13 +93,29 @@ def _packed(bands: Iterable[tuple[bytes | bytearray, bytes | bytearray]]) -> byt
     return bytes(deflate.zlib_compress(lines, 1))
 
 
-def png_file(image: Image.Image, dpi: float | None = None) -> bytes:
-    """An L, LA, RGB or RGBA image as a PNG file, which states its resolution if `dpi` is given."""
+def png_file(image: Image.Image, dpi: float | None = None, *, quickly: bool = False) -> bytes:
+    """An L, LA, RGB or RGBA image as a PNG file, which states its resolution if `dpi` is given.
+
+    `quickly` takes a fifth of the time, for a file that is about a third larger.
+    """
     chunks = [b"IHDR" + struct.pack(">IIBB3x", *image.size, 8, _COLOR_TYPES[image.mode])]
     if dpi:
         per_metre = round(dpi / 0.0254)
         chunks.append(b"pHYs" + struct.pack(">IIB", per_metre, per_metre, 1))
-    return _file_of([*chunks, b"IDAT" + _rows_of(image), b"IEND"])
+    rows = _quick_rows_of(image) if quickly else _rows_of(image)
+    return _file_of([*chunks, b"IDAT" + rows, b"IEND"])
+
+
+def _quick_rows_of(image: Image.Image) -> bytes:
+    import numpy  # Slow to load, and most builds need neither.
+    from isal import isal_zlib
+
+    rows = numpy.asarray(image).reshape(image.height, -1)
+    lines = numpy.empty((image.height, 1 + rows.shape[1]), numpy.uint8)
+    lines[:, 0] = ord(_UP_FILTER)
+    lines[0, 1:] = rows[0]
+    numpy.subtract(rows[1:], rows[:-1], out=lines[1:, 1:])
+    return isal_zlib.compress(lines.data, 1)
 
 
 def _file_of(chunks: Iterable[bytes]) -> bytes:

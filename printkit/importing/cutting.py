@@ -140,11 +140,10 @@ def _cut_out(file: PageFile, page: OpenPage, cutout: Cutout) -> PictureFile:
     density = min(image.width / box[2], image.height / box[3]) / place.scale
     if place.shape == "rect" and not cutout.bleed and _fill_corners(image, density):
         stored = None
-    if place.turn or not stored:
-        stored = (
-            ".png",
-            png_file(image.rotate(place.turn, expand=True) if place.turn else image, density * 25.4),
-        )
+    if place.turn:
+        image = image.rotate(place.turn, expand=True)
+        stored = None
+    stored = stored or (".png", png_file(image, density * 25.4, quickly=True))
     return _saved(cutout.path, stored, density * 25.4)._replace(notes=notes)
 
 
@@ -277,13 +276,17 @@ def _fill_corners(image: Image.Image, density: float) -> bool:
     if image.mode != "RGB" or min(image.size) < 2 * reach:
         return False
     corners = []
+    radii = []
     for left, across in ((0, 1), (image.width - reach, -1)):
         for top, down in ((0, 1), (image.height - reach, -1)):
             pixels = numpy.array(image.crop((left, top, left + reach, top + reach)))
             # The view has the card's corner at its top left, and shares its pixels.
-            corners.append((left, top, pixels, pixels[::down, ::across]))
-    radii = [_corner_radius(view) / density for *_, view in corners]
-    if min(radii) < _CORNER_RADII[0] or max(radii) > min(_CORNER_RADII[1], min(radii) + 1):
+            view = pixels[::down, ::across]
+            corners.append((left, top, pixels, view))
+            radii.append(_corner_radius(view) / density)
+            if radii[-1] < _CORNER_RADII[0]:
+                return False
+    if max(radii) > min(_CORNER_RADII[1], min(radii) + 1):
         return False
     radius = min(round((max(radii) + 0.3) * density), reach - 1)
     # Each pixel outside the curve takes the colour of the nearest one just within it.
@@ -301,12 +304,16 @@ def _fill_corners(image: Image.Image, density: float) -> bool:
 
 def _corner_radius(pixels: NDArray[numpy.uint8]) -> float:
     """In pixels, of the round corner at the top left. 0 unless what shows there stops along both edges."""
-    is_card = abs(pixels.astype(int) - pixels[0, 0]).max(axis=2) > 40
-    if not (is_card[:2, -1].any() and is_card[-1, :2].any()):
+    paper = pixels[0, 0].astype(int)
+
+    def is_card(colors: NDArray[numpy.uint8]) -> NDArray[numpy.bool_]:
+        return numpy.asarray(abs(colors - paper).max(axis=-1) > 40)
+
+    if not (is_card(pixels[:2, -1]).any() and is_card(pixels[-1, :2]).any()):
         return 0.0
-    radius = int(is_card.diagonal().argmax()) / (1 - math.sqrt(0.5))
+    radius = int(is_card(pixels.diagonal().T).argmax()) / (1 - math.sqrt(0.5))
     # A square or a triangle in the corner is part of the art. A curve runs on along the edge.
-    along_edge = int(is_card[:2].any(axis=0).argmax())
+    along_edge = int(is_card(pixels[:2]).any(axis=0).argmax())
     return radius if 0.6 * radius < along_edge < 1.3 * radius + 3 else 0.0
 
 

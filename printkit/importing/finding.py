@@ -201,7 +201,9 @@ def _read_pages(
         own = [piece.layout for piece in reading.pieces[:1]]
         if before and _have_one_paper(sources, before.page, reading.page):
             layout = before.pieces[0].layout
-            if not layout.evidence.is_imposed and could_borrow(own, layout, file.page.width):
+            if not layout.evidence.is_imposed and could_borrow(
+                own, layout, (file.page.width, file.page.height)
+            ):
                 second_jobs.append((file, reading.page, options, layout))
                 continue
         if own and not reading.has_prose:

@@ -134,12 +134,16 @@ def shape_of_path(points: Sequence[Point]) -> Shape | None:
     box = geometry.bounds(points)
     if min(box[2:]) < 1:
         return None
-    path = shapely.convex_hull(shapely.multipoints(points))
     shape = shape_for(box[2:])
-    if shape != "rect":
+    if shape == "circle" and len(points) > 12:
+        middle = middle_of(box)
+        if all(abs(2 * math.dist(point, middle) / box[2] - 1) < 0.03 for point in points):
+            return "circle"
+    path = shapely.convex_hull(shapely.multipoints(points))
+    if shape == "hex":
         model = Outline(box, shape).polygon()
         if shapely.symmetric_difference(path, model).area < 0.04 * model.area:
-            return shape
+            return "hex"
     return "rect" if path.area > 0.9 * box[2] * box[3] else None
 
 

@@ -53,12 +53,15 @@ class PageInk:
         is_on_page = (columns >= 0) & (columns < width) & (rows >= 0) & (rows < height)
         return numpy.asarray(is_on_page & self.mask[rows.clip(0, height - 1), columns.clip(0, width - 1)])
 
-    def is_on_bare_paper(self, line: Segment) -> bool:
-        """Is there no ink on either side of the line's middle?"""
+    def is_in_margin(self, line: Segment) -> bool:
+        """Has the line bare paper on both sides, and for some way beyond one of its ends?"""
         start, end = numpy.array(line)
         right, down = (end - start) / numpy.hypot(*(end - start))
         beside = (start + end) / 2 + 0.6 * numpy.array([(-down, right), (down, -right)])
-        return not self.at(beside).any()
+        if self.at(beside).any():
+            return False
+        steps = numpy.outer(numpy.arange(0.5, 10, 0.5), (right, down))
+        return bool(min(self.at(end + steps).mean(), self.at(start - steps).mean()) < 0.2)
 
     def is_blank(self, outline: Outline) -> bool:
         """Is nothing printed within it, other than its own edge?"""

@@ -148,31 +148,38 @@ def _own_bleed(ink: PageInk, outlines: Sequence[Outline], every_outline: Sequenc
 # The layout of the page before
 
 
-def could_borrow(found: Sequence[Layout], before: Layout, page_width: float) -> bool:
+def could_borrow(found: Sequence[Layout], before: Layout, page: Point) -> bool:
     """Is the layout of the page before more likely right than those that were found?"""
     if not found or found[0].evidence.is_imposed:
         return True
     if found[0].evidence is Evidence.MARKS or found[0].outlines[0].is_like(before.outlines[0]):
         return False
-    ways = (before.outlines, _mirrored(before.outlines, page_width))
+    ways = _ways_to_lie(before.outlines, page)
     return any(_are_blocks_of(found[0].outlines, outlines) for outlines in ways)
 
 
 def _borrowed(ink: PageInk, found: Sequence[Layout], before: Layout, options: Options) -> list[Layout]:
     page = ink.page
-    mirrored = _mirrored(before.outlines, page.width)
-    # Where the two nearly coincide, the right one leaves less of the ink outside.
-    for outlines in sorted((before.outlines, mirrored), key=lambda way: ink.area_outside(way)):
+    ways = _ways_to_lie(before.outlines, (page.width, page.height))
+    # Where they nearly coincide, the right one leaves less of the ink outside.
+    for outlines in sorted(ways, key=ink.area_outside):
         if ink.is_held_by(outlines) and (not found or _are_blocks_of(found[0].outlines, outlines)):
             return [Layout(outlines, Evidence.NEIGHBOUR, before.scale)]
     # Backs may be one pattern over the whole page.
     if options.backs in ("mirrored", "long", "short") and ink.share((0, 0, page.width, page.height)) > 0.9:
-        return [Layout(mirrored, Evidence.NEIGHBOUR, before.scale)]
+        is_top_to_bottom = options.backs == ("long" if page.width > page.height else "short")
+        return [Layout(ways[2] if is_top_to_bottom else ways[1], Evidence.NEIGHBOUR, before.scale)]
     return []
 
 
-def _mirrored(outlines: Sequence[Outline], page_width: float) -> list[Outline]:
-    return [each._replace(box=(page_width - each.box[0] - each.box[2], *each.box[1:])) for each in outlines]
+def _ways_to_lie(outlines: list[Outline], page: Point) -> list[list[Outline]]:
+    """As they are, mirrored from left to right, and mirrored from top to bottom."""
+    across = []
+    down = []
+    for (x, y, width, height), shape in outlines:
+        across.append(Outline((page[0] - x - width, y, width, height), shape))
+        down.append(Outline((x, page[1] - y - height, width, height), shape))
+    return [outlines, across, down]
 
 
 def _are_blocks_of(patches: Sequence[Outline], pieces: Sequence[Outline]) -> bool:

@@ -158,7 +158,7 @@ class PageSearch:
         if drawn:
             yield drawn
         has_large_bitmap = any(max(bitmap.window.box[2:]) > WIDEST_CARD for bitmap in page.bitmaps)
-        if has_large_bitmap or not self._drawn:
+        if has_large_bitmap or not (page.bitmaps or page.shapes):
             scanned = cut_marks.grid_of_lines(partial(cut_marks.scanned_lines, self._ink.darkness))
             if scanned:
                 yield scanned
@@ -235,11 +235,11 @@ class PageSearch:
         """Hexagons that are cut with a ruler have marks in three directions, at the ends of the cuts."""
         lines = [line for line in self._page.lines if math.dist(*line) > 2]
         slanted = (line for line in lines if min(geometry.bounds(line)[2:]) > 0.5)
-        if not any(map(self._ink.is_on_bare_paper, slanted)):
+        if not any(map(self._ink.is_in_margin, slanted)):
             return []
         reach = self._page.width + self._page.height
         cuts: dict[tuple[int, int], Segment] = {}
-        for (x, y), (x1, y1) in filter(self._ink.is_on_bare_paper, lines):
+        for (x, y), (x1, y1) in filter(self._ink.is_in_margin, lines):
             degrees = math.degrees(math.atan2(y1 - y, x1 - x))
             if abs(degrees - round(degrees / 30) * 30) < 0.5:
                 angle = math.radians(round(degrees / 30) * 30 % 180)
@@ -247,11 +247,16 @@ class PageSearch:
                 down = reach * math.sin(angle)
                 # The marks at both ends of a cut give it twice.
                 offset = y * math.cos(angle) - x * math.sin(angle)
-                cuts[round(math.degrees(angle)), round(offset * 5)] = (x - right, y - down), (x + right, y + down)
+                cuts[round(math.degrees(angle)), round(offset * 5)] = (
+                    (x - right, y - down),
+                    (x + right, y + down),
+                )
         # The hexagons have a flat top or a corner there. Lines in the other directions are no marks.
         for first in (0, 30):
             own = [cut for (degrees, _), cut in cuts.items() if degrees % 60 == first]
-            hexagons = [each for each in _enclosed_by(own) if each.shape == "hex" and not self._ink.is_blank(each)]
+            hexagons = [
+                each for each in _enclosed_by(own) if each.shape == "hex" and not self._ink.is_blank(each)
+            ]
             if hexagons:
                 return grouped(hexagons)[0]
         return []

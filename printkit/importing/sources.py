@@ -81,7 +81,7 @@ class Sources:
         with open_page(self.file_of(page)) as opened:
             density = pixels / max(opened.width, opened.height)
             size = max(round(opened.width * density), 1), max(round(opened.height * density), 1)
-            return png_file(opened.picture((0, 0, opened.width, opened.height), size))
+            return png_file(opened.picture((0, 0, opened.width, opened.height), size), quickly=True)
 
 
 def open_sources(

@@ -63,6 +63,8 @@ class _Deck:
 
     def __init__(self, fronts: Sequence[PiecePlace], backs: dict[int, PiecePlace], sources: Sources) -> None:
         self.name = ""
+        # Whether each picture is called what its source file is.
+        self.has_own_names = True
         self.shape = fronts[0].shape
         self.size, _ = Counter(front.size for front in fronts).most_common(1)[0]
         self.rows: Counter[tuple[_Side, _Side | None]] = Counter()
@@ -249,7 +251,9 @@ def _name_pictures(
     for side, place in deck.places.items():
         source = sources.file_of(place.page)
         suffix = deck.files[side].path.suffix
-        if source.is_picture and on_page[place.page] == 1:
+        has_own_name = source.is_picture and on_page[place.page] == 1
+        deck.has_own_names &= has_own_name
+        if has_own_name:
             # A design cannot name a file that has one of these in its name.
             path = folder / source.page.file.replace(":", "-").replace("\\", "-")
             if path.suffix.lower().replace(".jpeg", ".jpg") != suffix:
@@ -314,7 +318,7 @@ def _written(title: str, decks: Sequence[_Deck]) -> Written:
 
 def _names_say_it_all(deck: _Deck, rows: Sequence[dict[str, str]]) -> bool:
     """Do the pictures' own names give just these counts and backs? Then no table is needed."""
-    if all(PurePosixPath(name).name.startswith(("front-", "back-")) for name in deck.names.values()):
+    if not deck.has_own_names:
         return False
     named = {(each.file, each.back, str(each.copies)) for each in named_pictures(deck.names.values())}
     return named == {(row["file"], row["back"], row["count"]) for row in rows}

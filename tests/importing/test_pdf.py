@@ -11,16 +11,11 @@ import printkit
 from printkit.core import resources
 from printkit.importing.duplicates import Fingerprint
 from tests import reading
-from tests.importing.sheets import COLORS, Sheets, imported, picture, saved
+from tests.importing.sheets import COLORS, imported, picture, saved
 
 POKER = pytest.approx((63, 88), abs=0.3)
 DECK = [0, 0, 1, 2, 2, 2, 3]
 COUNTED = [(0, 2), (1, 1), (2, 3), (3, 1)]
-
-
-@pytest.fixture
-def sheets(tmp_path):
-    return lambda **options: Sheets(tmp_path / "Old Town.pdf", **options)
 
 
 @pytest.fixture
@@ -306,4 +301,5 @@ def test_pictures_that_differ_in_one_small_digit_stay_apart():
         return Fingerprint.of(image.reduce(3))
 
     assert card("Gain 3").matches(card("Gain 3", left=7))
-    assert not any(card(f"Gain {a}").matches(card(f"Gain {b}")) for a, b in combinations("0123456789", 2))
+    cards = [card(f"Gain {digit}") for digit in range(10)]
+    assert not any(first.matches(second) for first, second in combinations(cards, 2))

@@ -1,7 +1,9 @@
 import pytest
+from PIL import Image, ImageDraw
 
 import printkit
-from tests.importing.sheets import card_in, picture, saved
+from printkit.importing.sources import open_sources
+from tests.importing.sheets import card_in, imported, picture, saved
 
 
 @pytest.fixture
@@ -77,3 +79,54 @@ def test_pictures_of_two_shapes_are_two_components(take):
 def test_a_folder_that_cannot_be_imported_leaves_nothing(take, tmp_path, files, flags, told):
     assert take(files, *flags) is None
     assert take.said.code == 2 and told in take.said.err and not (tmp_path / "deck").exists()
+
+
+def test_a_sheet_of_cards_is_cut_by_its_grid(take, tmp_path):
+    sheet = Image.new("RGB", (4 * 744, 2 * 1039))
+    for place, card in enumerate([0, 1, 1, 2, 3]):
+        sheet.paste(picture(card), (744 * (place % 4), 1039 * (place // 4)))
+    take({"deck.jpg": saved(sheet, "JPEG")}, "--grid", "4x2")
+    assert imported(tmp_path / "deck") == ((63, 88), [(0, 1), (1, 2), (2, 1), (3, 1)])
+
+
+@pytest.mark.parametrize(
+    ("draw", "pixels", "expected"),
+    [("rectangle", (750, 1050), ("rect", 63.5, 88.9)), ("ellipse", (354, 354), ("circle", 30, 30))],
+)
+def test_a_clear_margin_is_no_part_of_the_piece(take, draw, pixels, expected):
+    image = Image.new("RGBA", (pixels[0] + 60, pixels[1] + 60))
+    getattr(ImageDraw.Draw(image), draw)((30, 30, 29 + pixels[0], 29 + pixels[1]), "teal")
+    shape = take({" odd name .png": saved(image, dpi=(300, 300))})["cards"].shape
+    assert (shape.kind, shape.width, shape.height) == expected
+    assert printkit.check("deck")["findings"] == []
+
+
+def test_white_corners_are_filled_from_the_card(take, tmp_path):
+    image = Image.new("RGB", (744, 1039), "white")
+    ImageDraw.Draw(image).rounded_rectangle((0, 0, 743, 1038), 40, "navy")
+    take({"a.jpg": saved(image, "JPEG")})
+    built = printkit.build("deck", tmp_path, format="png", dpi=150, box=False)
+    with Image.open(built.folder / "png/cards-1-front.png") as face:
+        assert face.convert("L").getextrema()[1] < 60
+
+
+def test_a_thin_border_at_the_edge_is_no_bare_bleed(take):
+    image = Image.new("RGB", (750, 1050), "white")
+    ImageDraw.Draw(image).rectangle((0, 0, 746, 1046), outline="black", width=6)
+    take({"a.png": saved(image)})
+    assert printkit.check("deck")["findings"] == []
+
+
+def test_what_is_guessed_from_a_name_is_said(take):
+    files = {name: saved(picture(0)) for name in ("Strike.png", "Strike Back.png", "Damage x2.png")}
+    take(files)
+    assert "Strike Back.png was taken as the back of Strike.png" in take.said.err
+    assert "Damage x2.png was taken as 2 copies" in take.said.err
+    cards = take(files, "--backs", "none")["cards"]
+    assert (len(cards.items), cards.back) == (3, ())
+
+
+def test_a_drawing_stays_a_drawing(take, tmp_path):
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 63 88"><path d="M0 0h63v88H0z"/></svg>'
+    assert take({"a.svg": svg})["cards"].items[0].fields["file"] == "art/cards/a.svg"
+    assert open_sources([tmp_path / "deck/art"]).page_png(1, 88).startswith(b"\x89PNG")

@@ -12,8 +12,9 @@ from printkit.graphics.geometry import Point
 
 _STATIONS = 96
 _LEAST_BARE = 3
-# Two depths inside the cut, so that a hairline along it is not taken for art, and one outside.
-_DEPTHS = (0.25, 0.6, -0.7)
+# Two depths inside the cut, so that a hairline along it is not taken for art, and two outside.
+# The first of those is where a mirrored bleed repeats the deeper one inside.
+_DEPTHS = (0.25, 0.6, -0.4, -0.7)
 _WHITEST = 250
 _PALEST = 232
 _UNLIKE = 60
@@ -89,7 +90,7 @@ class BleedCheck:
                 return "fills"
         at_rim = (points for points in self._stations if _within(points[0], coat.bounds))
         if isinstance(coat, FillCoat):
-            ends = any(coat.ink_at(*inner) and not coat.ink_at(*outer) for inner, _, outer in at_rim)
+            ends = any(coat.ink_at(*inner) and not coat.ink_at(*outer) for inner, *_, outer in at_rim)
         else:
             # Art is not looked into unless its own box ends there.
             ends = any(not (_within(outer, coat.bounds) and coat.shows_at(*outer)) for *_, outer in at_rim)
@@ -107,16 +108,16 @@ def _layer_painting(coats: Sequence[Coat], points: Sequence[Point], faintest: fl
 
 def _is_bare(coats: Sequence[Coat], station: Sequence[Point], *, has_ground: bool) -> bool:
     """Is the colour at both depths inside the cut missing outside it?"""
-    *inside, outside = station
-    outer = color_at(coats, *outside)
-    for point in inside:
-        inner = color_at(coats, *point)
-        if has_ground:
-            is_missing = math.dist(inner, outer) > _UNLIKE
-        else:
-            is_missing = min(outer) >= _WHITEST and min(inner) < _PALEST
-        if not is_missing:
-            return False
+    for outside in reversed(station[2:]):
+        outer = color_at(coats, *outside)
+        for inside in station[:2]:
+            inner = color_at(coats, *inside)
+            if has_ground:
+                is_missing = math.dist(inner, outer) > _UNLIKE
+            else:
+                is_missing = min(outer) >= _WHITEST and min(inner) < _PALEST
+            if not is_missing:
+                return False
     return True
 
 

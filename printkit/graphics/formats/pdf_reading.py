@@ -8,7 +8,7 @@ import io
 import logging
 import math
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -35,7 +35,9 @@ _THIN = 0.6
 _BORDER = 1.5
 _SCREEN_PIXELS = 1_000_000
 # Of a cubic curve's four points, at each quarter of the way along it.
-_CURVE_WEIGHTS = [((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3) for t in (0.25, 0.5, 0.75, 1)]
+_CURVE_WEIGHTS = [
+    ((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3) for t in (0.25, 0.5, 0.75, 1)
+]
 _WHITE = (255, 255, 255, 255)
 
 
@@ -154,15 +156,15 @@ class PdfPage:
         self._unit = unit
 
     def picture(self, box: Box, pixels: tuple[int, int]) -> Image.Image:
-        """Part of the page on white, with the form fields and annotations that a viewer would print."""
+        """Part of the page, on white."""
         x, y, width, height = (side / self._unit for side in box)
         across = pixels[0] / width
         down = pixels[1] / height
         bitmap = pypdfium2.PdfBitmap.new_native(*pixels, raw.FPDFBitmap_BGRx)
         bitmap.fill_rect(_WHITE, 0, 0, *pixels)
         matrix = raw.FS_MATRIX(across, 0, 0, down, -x * across, -y * down)
-        flags = raw.FPDF_PRINTING | raw.FPDF_ANNOT
-        raw.FPDF_RenderPageBitmapWithMatrix(bitmap, self._page, matrix, raw.FS_RECTF(0, 0, *pixels), flags)
+        whole = raw.FS_RECTF(0, 0, *pixels)
+        raw.FPDF_RenderPageBitmapWithMatrix(bitmap, self._page, matrix, whole, raw.FPDF_PRINTING)
         return Image.frombytes("RGB", pixels, bitmap.buffer, "raw", "BGRX", bitmap.stride)
 
     @property
@@ -338,7 +340,10 @@ def _subpaths(segments: Iterable[Any], matrix: Matrix) -> list[_Subpath]:
 
 def _along_curve(controls: list[Point]) -> list[Point]:
     (x0, y0), (x1, y1), (x2, y2), (x3, y3) = controls
-    return [(a * x0 + b * x1 + c * x2 + d * x3, a * y0 + b * y1 + c * y2 + d * y3) for a, b, c, d in _CURVE_WEIGHTS]
+    return [
+        (a * x0 + b * x1 + c * x2 + d * x3, a * y0 + b * y1 + c * y2 + d * y3)
+        for a, b, c, d in _CURVE_WEIGHTS
+    ]
 
 
 def _clipped(shape: DrawnShape, clips: Iterable[list[Point]]) -> DrawnShape:
@@ -346,8 +351,8 @@ def _clipped(shape: DrawnShape, clips: Iterable[list[Point]]) -> DrawnShape:
     for clip in clips:
         window = geometry.bounds(clip)
         box = overlap_of(shape.box, window)
-        is_filled_out = math.dist(box[2:], window[2:]) < 0.1
-        if is_filled_out and (len(clip) > 5 or math.dist(box[2:], shape.box[2:]) > 0.1):
+        is_filled_out = math.dist(box[2:], window[2:]) < 0.4
+        if is_filled_out and (len(clip) > 5 or math.dist(box[2:], shape.box[2:]) > 0.4):
             shape = shape._replace(points=clip)
         shape = shape._replace(box=box)
     return shape
@@ -371,8 +376,25 @@ class PdfFile:
 
     @contextmanager
     def page(self, number: int, unit: float) -> Iterator[PdfPage]:
-        with closing(self._document[number - 1]) as page:
+        """With the form fields and annotations that a viewer would print."""
+        with ExitStack() as stack:
+            page = stack.enter_context(closing(self._document[number - 1]))
+            if raw.FPDFPage_GetAnnotCount(page):
+                _flatten(page)
+                page.close()
+                page = stack.enter_context(closing(self._document[number - 1]))
             yield PdfPage(page, unit)
+
+
+def _flatten(page: Any) -> None:
+    """Makes the annotations part of the page, in memory, from the next time that it is loaded."""
+    # pdfium makes a picture of an annotation that lacks one when it first draws it.
+    page.render(scale=0.01).close()
+    # Flattening overlooks the boxes that a page inherits.
+    box = page.get_bbox()
+    page.set_mediabox(*box)
+    page.set_cropbox(*box)
+    raw.FPDFPage_Flatten(page, raw.FLAT_PRINT)
 
 
 @contextmanager
