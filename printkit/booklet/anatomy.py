@@ -10,8 +10,10 @@ from printkit.booklet.column import Column
 from printkit.booklet.flow import capsule
 from printkit.booklet.pagination import placed
 from printkit.core.colors import WHITE
+from printkit.design.shapes.outline import Outline
 from printkit.graphics import geometry
-from printkit.graphics.geometry import Box, Point
+from printkit.graphics.geometry import Box, Point, Polygon
+from printkit.graphics.polygons import contains
 from printkit.graphics.scene import Node, Shape, Stroke
 
 # In millimetres on the page: from the piece's edge to the middle of a letter, and between two letters.
@@ -33,7 +35,7 @@ class _Pointer(NamedTuple):
 
 
 def labelled_piece(
-    column: Column, piece: Picture, scale: float, parts: Sequence[tuple[str, Sequence[Box]]]
+    column: Column, piece: Picture, outline: Outline, scale: float, parts: Sequence[tuple[str, Sequence[Box]]]
 ) -> Picture:
     """`parts` are the letters, each with the boxes of its layer on the piece at real size."""
     whole = (0.0, 0.0, piece.width * scale, piece.height * scale)
@@ -41,10 +43,13 @@ def labelled_piece(
     boxes = []
     for _, own in parts:
         boxes.append([geometry.overlap_of(geometry.moved_box(box, to_page), whole) for box in own])
-    pointers: list[_Pointer] = []
-    for position, own in enumerate(boxes):
+    edge = [geometry.moved(loop, to_page) for loop in outline.loops]
+    chosen: dict[int, _Pointer] = {}
+    # A part that is drawn once has less choice than one that repeats, so it chooses first.
+    for position in sorted(range(len(boxes)), key=lambda position: len(boxes[position])):
         others = list(chain(*boxes[:position], *boxes[position + 1 :]))
-        pointers.append(_best_pointer(whole, own, others, pointers))
+        chosen[position] = _best_pointer(whole, edge, boxes[position], others, list(chosen.values()))
+    pointers = [chosen[position] for position in range(len(boxes))]
     lines: list[Node] = []
     letters: list[Node] = []
     corners = geometry.box_corners(whole)
@@ -62,29 +67,36 @@ def labelled_piece(
 
 
 def _best_pointer(
-    whole: Box, own: Sequence[Box], others: Sequence[Box], earlier: Sequence[_Pointer]
+    whole: Box,
+    edge: Sequence[Polygon],
+    own: Sequence[Box],
+    others: Sequence[Box],
+    earlier: Sequence[_Pointer],
 ) -> _Pointer:
-    """The shortest straight line from outside that keeps clear of the other parts."""
+    """The shortest straight line from outside that ends on the piece and keeps clear of the other parts."""
+    # A part that lies under this one, as a card's art does, cannot be avoided.
+    obstacles = [box for box in others if not any(_holds(box, each) for each in own)]
 
     def badness(pointer: _Pointer) -> float:
         swept = geometry.bounds([pointer.letter, pointer.tip])
-        # A part that lies under all of this one, as a card's art does, cannot be avoided.
-        crossed = [box for box in others if _meet(swept, box) and not any(_holds(box, each) for each in own)]
-        crowded = [other for other in earlier if math.dist(other.letter, pointer.letter) < _PITCH]
-        return math.dist(pointer.letter, pointer.tip) + _CROSSING * len(crossed) + _CROWDING * len(crowded)
+        faults = sum(_meet(swept, box) for box in obstacles)
+        if not contains(edge, pointer.tip):
+            faults += 2
+        crowding = sum(math.dist(other.letter, pointer.letter) < 2 * _PITCH for other in earlier)
+        return math.dist(pointer.letter, pointer.tip) + _CROSSING * faults + _CROWDING * crowding
 
     choices: list[_Pointer] = []
     for box in own:
-        choices += _pointers_to(whole, box)
+        is_large = min(box[2:]) > 0.3 * min(whole[2:]) or any(_holds(box, other) for other in others)
+        choices += _pointers_to(whole, box, is_large=is_large)
     return min(choices, key=badness)
 
 
-def _pointers_to(whole: Box, box: Box) -> list[_Pointer]:
-    """From each side to the box's middle, and then to either side of that."""
+def _pointers_to(whole: Box, box: Box, *, is_large: bool) -> list[_Pointer]:
+    """From each side to the box's middle, and for a large one to either side of that."""
     x, y, width, height = box
     # A line ends just short of a small part, so as not to hide it, and well within a large one.
-    is_large = min(width, height) > 0.3 * min(whole[2:])
-    depth = min(width, height) / 6 if is_large else -0.5
+    depth = min(width, height) / 4 if is_large else -0.5
     pointers = []
     for share in (0.5, 0.25, 0.75) if is_large else (0.5,):
         across = x + width * share

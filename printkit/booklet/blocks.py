@@ -75,6 +75,8 @@ class Paragraph(Struct, frozen=True):
     id: str = ""
     # In a translation made from a PO file: the words of the heading or term in the first language.
     source_title: str = ""
+    # If that title holds values: its typed words before the first of them, and after the last.
+    source_ends: tuple[str, str] = ("", "")
 
     @property
     def text(self) -> str:

@@ -21,7 +21,6 @@ _CORNER = 4.0
 _PAD = 7.0
 _SMALLEST_TYPE = 2.0
 _ART_ASPECT = 4 / 3
-_WIDEST_ART = 1.6
 _SHOWN_COMPONENTS = 3
 # A lower cover has no room for its picture.
 PICTURED_FROM = 125.0
@@ -87,15 +86,16 @@ class Cover:
         below = [rules, self._facts(), *self._optional("credit", 0.85, 6)]
         below += self._emoji_credit([*above, *below], inside)
         spare = column.page_height - natural_height(above) - natural_height(below)
+        art_width = column.width
         art_height = min(column.width / _ART_ASPECT, spare - 10)
+        if self._context.design.written.booklet.size:
+            # On a square or a wide page the picture keeps its shape, and leaves room round it.
+            art_height = min(art_height, 0.82 * spare)
+            art_width = art_height * _ART_ASPECT
         gap = (spare - art_height) / 3.4
         y = column.left + gap
         nodes = [_frame(self._theme, self._size, filled=not self._theme.low_ink), self._stacked(above, y)]
         y += natural_height(above) + gap
-        # On a wide page the picture keeps nearly its shape, rather than become a strip.
-        art_width = column.width
-        if self._context.design.written.booklet.size:
-            art_width = min(art_width, _WIDEST_ART * art_height)
         nodes += self._art((column.left + (column.width - art_width) / 2, y, art_width, art_height))
         return Page(*self._size, (*nodes, self._stacked(below, y + art_height + gap)))
 

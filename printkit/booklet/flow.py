@@ -175,6 +175,9 @@ def _figure_beside_text(
             break
         beside = longer
         taken += 1
+        if isinstance(block, Listing) and block.letters:
+            # Only its key stands beside a labelled piece.
+            break
     if not beside:
         return [], 0
     text = joined(beside)

@@ -70,7 +70,11 @@ class Gallery:
         has_text = any(kind.texts for kind in copies)
         usual = _BESIDE_TEXT if has_text else _OVER_CAPTION
         pictures = tuple(self._picture(kind.item, height, usual) for kind in copies)
-        words = tuple(self._words(kind, count, line) for kind, count in copies.items())
+        # A number on every item would say nothing where there is one of each.
+        shows_copies = max(copies.values()) > 1
+        words = tuple(
+            self._words(kind, count if shows_copies else None, line) for kind, count in copies.items()
+        )
         if not has_text:
             return [Figures(line, pictures, words, is_exact=True, wraps=True)]
         rows: list[tuple[Cell, ...]] = []
@@ -140,13 +144,16 @@ class Gallery:
             return self._pictures.picture(shown, height=height)
         return self._pictures.picture(shown, height=usual, width=1.4 * usual, scale=1)
 
-    def _words(self, kind: _Kind, copies: int, line: int) -> Paragraph:
+    def _words(self, kind: _Kind, copies: int | None, line: int) -> Paragraph:
         """The name in bold, the number of copies, and each text on a line of its own."""
-        count = f"×{NO_BREAK}{self._context.language.show(copies)}"
-        spans = [Span(kind.name, bold=True), Span(f" {count}")] if kind.name else [Span(count)]
+        spans = [Span(kind.name, bold=True)] if kind.name else []
+        if copies is not None:
+            space = " " if spans else ""
+            spans.append(Span(f"{space}×{NO_BREAK}{self._context.language.show(copies)}"))
         icons: dict[str, Picture] = {}
         for text in kind.texts:
-            spans.append(Span("\n"))
+            if spans:
+                spans.append(Span("\n"))
             if not text.has_markup:
                 spans.append(Span(with_line_breaks(self._layer, text.words)))
                 continue

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from printkit.booklet.blocks import Figures, Link, Paragraph, Picture
 from printkit.booklet.dialects import unsupported_markup
-from printkit.booklet.inserts import STAND_INS, Inserts, Part, protect, restore
+from printkit.booklet.inserts import STAND_INS, Inserts, Part, protect, restore, typed_ends
 from printkit.booklet.pictures import Pictures, text_layer_reader
 from printkit.core import units
 from printkit.faces.drawing import RenderContext
@@ -97,8 +97,9 @@ class _Draft:
             self.pictures,
             tuple(self.lines),
             tuple(self.links),
-            id=self.names[ID_MARK].partition(" ")[0],
-            source_title=self.names[SOURCE_MARK],
+            id=restore(self.names[ID_MARK]).partition(" ")[0],
+            source_title=restore(self.names[SOURCE_MARK]),
+            source_ends=typed_ends(self.names[SOURCE_MARK]),
         )
 
 
@@ -217,7 +218,7 @@ class InlineReader:
 
     def _add_words(self, draft: _Draft, text: str) -> None:
         for mark, name in _ID.findall(text):
-            draft.names[mark] = restore(name)
+            draft.names[mark] = name
         # What is left of a mark stands in code, and is meant to print.
         text = _ID.sub("", text).replace(ID_MARK, "#")
         for part in self.inserts.split(text):

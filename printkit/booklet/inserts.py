@@ -49,6 +49,12 @@ def restore(text: str) -> str:
     return text.translate(_REVEAL)
 
 
+def typed_ends(text: str) -> tuple[str, str]:
+    """What stands before the text's first value and after its last. Both are empty if it has no value."""
+    before, *others = text.split(_EDGE)
+    return (before, others[-1]) if others else ("", "")
+
+
 class Inserts:
     """The values that are not text, by their placeholders."""
 

@@ -85,7 +85,9 @@ class NumberedText:
                     note = self._note(link, link_words, following)
                     link_words = ""
                     if note:
-                        added.append(replace(added[0], text=note, icon=None, aspect=1.0))
+                        added.append(
+                            replace(added[0], text=note, bold=False, italic=False, icon=None, aspect=1.0)
+                        )
                     # The note pushes later anchors along.
                     for position, anchor in enumerate(anchors):
                         if anchor.letters_before >= letters > 0:

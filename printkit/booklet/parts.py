@@ -112,6 +112,8 @@ class Parts:
             choice["side"] = meanings.pop("side")
         if "face" in meanings and meanings["face"] in self._pictures.component(component).shape.faces:
             choice["face"] = meanings.pop("face")
+        height = meanings.pop("height") if isinstance(meanings.get("height"), int | float) else None
+        meanings = {name: meaning for name, meaning in meanings.items() if meaning is not None}
         shown = self._pictures.piece(component, id, **choice)
         if not meanings:
             raise ValueError('say what to label, as in anatomy("cards", 7, cost="What you pay").')
@@ -124,11 +126,14 @@ class Parts:
                     self._warn_of_layer(name, names, line)
             labelled = [name for name in meanings if name in names]
             letters = self._letters(len(labelled))
-            piece = self._pictures.picture(shown)
-            scale = min(_LABELLED_PIECE / max(piece.width, piece.height), _MOST_ENLARGED)
+            piece = self._pictures.picture(shown, height=height)
+            scale = piece.scale or min(_LABELLED_PIECE / max(piece.width, piece.height), _MOST_ENLARGED)
             column = Column(self._context, load_theme(self._context), 0, piece.width, piece.height)
             parts = [(letter, boxes[names[name]]) for letter, name in zip(letters, labelled, strict=True)]
-            picture = labelled_piece(column, piece, scale, parts)
+            shape = self._pictures.component(component).shape
+            if shown.pieces[0].side == "back":
+                shape = shape.turned_over()
+            picture = labelled_piece(column, piece, shape.shown_outline, scale, parts)
             key = tuple((read(self._context.language.show(meanings[name])),) for name in labelled)
             figure = Figures(line, (picture,), (Paragraph(line, ()),), side="start", is_exact=True)
             return [figure, Listing(line, 1, key, letters)]

@@ -15,6 +15,7 @@ from printkit.booklet.blocks import (
     Anchor,
     Block,
     Definition,
+    Divider,
     Entry,
     Heading,
     LineWarning,
@@ -106,7 +107,8 @@ class References:
                 letters = first_language.phrases.get("booklet", {}).get("alphabet", "")
                 if sources == sorted(sources, key=Alphabet(str(letters).split()).key):
                     alphabet = Alphabet(PageWords(self._context).alphabet())
-                    run = sorted(entries, key=lambda entry: alphabet.key(entry.term.text))
+                    entries.sort(key=lambda entry: alphabet.key(entry.term.text))
+                    run = list(entries)
             ordered += run
         return ordered
 
@@ -130,6 +132,9 @@ class References:
         name = slug(unquote(link.address))
         if name in self._targets:
             return replace(link, target=name)
+        alike = [other for other, title in self._targets.items() if _could_be(title, name)]
+        if len(alike) == 1:
+            return replace(link, target=alike[0])
         hint = suggest(name, self._targets, listed=0)
         if not hint.startswith("Did you mean"):
             hint = f"Correct it, or write {{#{shorten(name)}}} after the heading that it means."
@@ -160,14 +165,15 @@ class References:
 
     def _contents(self, lookup: Lookup) -> list[Entry]:
         headings: list[Heading] = []
-        previous: Block | None = None
+        is_back_cover = False
         for block in self._everything:
-            if isinstance(block, Heading):
+            if isinstance(block, Divider) and block.kind == "back":
+                is_back_cover = True
+            elif isinstance(block, Heading) and not (is_back_cover and block.level > 1):
                 headings.append(block)
-            elif block is lookup and headings and previous is headings[-1].title:
-                # The contents do not list their own heading.
+            elif block is lookup and headings:
+                # The contents do not list the section in which they stand.
                 headings.pop()
-            previous = block
         levels = sorted({heading.level for heading in headings})[: lookup.levels]
         entries = []
         for heading in headings:
@@ -193,6 +199,14 @@ class References:
         return sorted(
             entries, key=lambda entry: alphabet.key(self._context.typesetter.clean(entry.title.text))
         )
+
+
+def _could_be(title: Paragraph, name: str) -> bool:
+    """May this be the title's name in the first language? Its values, such as the game's name, now differ."""
+    before, after = map(slug, title.source_ends)
+    if title.id or not before + after:
+        return False
+    return name.startswith(before) and name.endswith(after) and len(name) > len(before + after)
 
 
 def _links_as_uses(paragraph: Paragraph) -> list[Anchor]:

@@ -124,7 +124,13 @@ class _Booklet:
     def _summary(self, numbers: PageNumbers) -> PageColumns:
         """The text of the back cover."""
         column = framed_column(self._context, self._theme, self._size)
-        page = one_page(column, self._back.with_numbers(numbers), _BACK_ZOOMS, self._settings.columns)
+        blocks = self._back.with_numbers(numbers)
+        page = None
+        if self._settings.size:
+            # What does not fit in the larger type is set as usual.
+            with suppress(LineFault):
+                page = one_page(column, blocks, [_ROOMY], self._settings.columns)
+        page = page or one_page(column, blocks, _BACK_ZOOMS, self._settings.columns)
         if page is None:
             message = "the back cover's text does not fit on one page. Shorten it."
             raise LineFault(message, self._back_blocks[0].line)

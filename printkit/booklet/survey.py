@@ -10,7 +10,7 @@ from printkit.design.tableau import Placed
 from printkit.faces.drawing import RenderContext
 from printkit.faces.layers.frames import NamedLayer, extent
 from printkit.graphics.art.model import Art
-from printkit.graphics.geometry import IDENTITY, Box, Matrix, chain, moved_box
+from printkit.graphics.geometry import IDENTITY, Box, Matrix, Point, bounds, box_corners, chain, moved_box
 from printkit.graphics.scene import Group, Node, Packed, Text
 
 # In millimetres: a picture from `art/` that is no larger counts as an icon.
@@ -76,12 +76,17 @@ def _named_boxes(nodes: Sequence[Node], matrix: Matrix) -> Iterator[tuple[str, B
 
 
 def _box_of(nodes: Sequence[Node]) -> Box | None:
-    """Plain text gets a tighter box than `extent` gives it, so that a line can end at its letters."""
-    if len(nodes) != 1 or not isinstance(nodes[0], Text) or not nodes[0].runs:
-        return extent(nodes)
-    runs = nodes[0].runs
-    left = min(run.x for run in runs)
-    right = max(run.x + run.width for run in runs)
-    top = min(run.y - _ABOVE_BASELINE * run.size for run in runs)
-    bottom = max(run.y + _BELOW_BASELINE * run.size for run in runs)
-    return left, top, right - left, bottom - top
+    """As `extent`, but close round letters, so that a line can end at them."""
+    corners: list[Point] = []
+    for node in nodes:
+        if isinstance(node, Text):
+            for run in node.runs:
+                corners.append((run.x, run.y - _ABOVE_BASELINE * run.size))
+                corners.append((run.x + run.width, run.y + _BELOW_BASELINE * run.size))
+        elif isinstance(node, Group) and not node.clip:
+            box = _box_of(node.children)
+            corners += box_corners(moved_box(box, node.matrix or IDENTITY)) if box else []
+        else:
+            box = extent([node])
+            corners += box_corners(box) if box else []
+    return bounds(corners) if corners else None

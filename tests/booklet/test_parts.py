@@ -64,7 +64,7 @@ def test_a_reference_takes_ids_and_fields(booklet, attempt):
     page = texts(booklet('{{ reference("cards", [2], name="effect", text=[]) }}', design=DESIGN, files=ART))[
         1
     ]
-    assert "Lose a :big-gem: now × 1" in page and "Gain" not in page
+    assert "Lose a :big-gem: now" in page and "×" not in page and "Gain" not in page
     (finding,) = attempt('{{ reference("cards", text="efect") }}', design=DESIGN, files=ART)[1]
     assert 'Did you mean "effect"' in finding.message
 
