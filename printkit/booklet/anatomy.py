@@ -21,7 +21,7 @@ _REACH = 5.5
 _PITCH = 5.6
 # How much longer a line may be in order not to cross another part, or another letter's place.
 _CROSSING = 40.0
-_CROWDING = 6.0
+_CROWDING = 15.0
 # The picture of a piece has this margin, at real size, for the line round it.
 _EDGE = 0.5
 
@@ -96,7 +96,7 @@ def _pointers_to(whole: Box, box: Box, *, is_large: bool) -> list[_Pointer]:
     """From each side to the box's middle, and for a large one to either side of that."""
     x, y, width, height = box
     # A line ends just short of a small part, so as not to hide it, and well within a large one.
-    depth = min(width, height) / 4 if is_large else -0.5
+    depth = min(width, height) / 4 if is_large else -0.9
     pointers = []
     for share in (0.5, 0.25, 0.75) if is_large else (0.5,):
         across = x + width * share

@@ -40,6 +40,8 @@ class Layout(NamedTuple):
     # The page numbers that it prints, and those on which the anchors fell.
     printed: PageNumbers
     found: PageNumbers
+    # Was it set without its links, only to learn where things fall?
+    is_draft: bool
 
 
 class Paginator(Struct, frozen=True, kw_only=True):
@@ -56,23 +58,25 @@ class Paginator(Struct, frozen=True, kw_only=True):
     # Given the number of the text's pages, how many others stand before the first of them.
     pages_before: Callable[[int], int] = lambda count: 1
 
-    def attempt(self, numbers: PageNumbers, zoom: float = 1.0) -> Layout:
+    def attempt(self, numbers: PageNumbers, zoom: float = 1.0, *, is_draft: bool = True) -> Layout:
         """The pages with these numbers printed, whether or not they are true."""
         column = self.column.zoomed(zoom).first_of(self.columns)
-        slices = flow(column, self.text.with_numbers(numbers))
+        slices = flow(column, self.text.with_numbers(numbers, is_draft=is_draft))
         room = column.page_height
         breaks = paginate(slices, room, self.covers, self.columns, self.emptiness)
         pages = in_pages(breaks.pages, self.columns, room)
         length = natural_height(slices) / room / self.columns
-        return Layout(pages, breaks.cost, zoom, length, printed=numbers, found=self._numbers_in(pages))
+        found = self._numbers_in(pages)
+        # A text that prints no page number has no links to leave out.
+        return Layout(pages, breaks.cost, zoom, length, numbers, found, is_draft and bool(self.text.names))
 
     def settled(self, layout: Layout) -> Layout:
         """A layout like this one in which every printed number is true."""
         for done in range(1, _MOST_PASSES):
-            if layout.printed == layout.found:
+            if layout.printed == layout.found and not layout.is_draft:
                 return layout
             zoom = layout.zoom if done % _PASSES_AT_ONE_SIZE else layout.zoom * _SMALLER
-            layout = self.attempt(layout.found, zoom)
+            layout = self.attempt(layout.found, zoom, is_draft=False)
         raise LineFault("the page numbers keep moving their own targets. Add a page_break() or two.", 0)
 
     def _numbers_in(self, pages: Sequence[PageColumns]) -> PageNumbers:

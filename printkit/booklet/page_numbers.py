@@ -42,14 +42,19 @@ class NumberedText:
         # The anchors whose pages are printed.
         self.names: set[str] = set().union(*self._names_by_block)
 
-    def with_numbers(self, numbers: PageNumbers) -> list[Block]:
-        """A block whose numbers are the same as before is the very same object, so it is not set again."""
+    def with_numbers(self, numbers: PageNumbers, *, is_draft: bool = False) -> list[Block]:
+        """A block whose numbers are the same as before is the very same object, so it is not set again.
+
+        A draft has the same words, but no links or their colour, and is much quicker to set.
+        """
         blocks = []
         for position, block in enumerate(self._blocks):
             own = {name: numbers.get(name, _FIRST_GUESS) for name in self._names_by_block[position]}
-            key = (position, *own.values())
+            is_plain = is_draft and bool(own)
+            key = (position, is_plain, *own.values())
             if key not in self._made:
-                self._made[key] = rebuilt(block, partial(self._numbered, numbers=own))
+                made = rebuilt(block, partial(self._numbered, numbers=own))
+                self._made[key] = rebuilt(made, _drafted) if is_plain else made
             blocks.append(self._made[key])
         return blocks
 
@@ -134,6 +139,28 @@ class NumberedText:
             links=(Link("", line, page=main),),
         )
         return replace(entry, title=title, pages=Paragraph(line, tuple(spans), links=tuple(links)))
+
+
+def _drafted(block: Block) -> Block:
+    if isinstance(block, Lookup):
+        entries = []
+        for entry in block.entries:
+            entries.append(replace(entry, title=_unlinked(entry.title), pages=_unlinked(entry.pages)))
+        return replace(block, entries=tuple(entries))
+    if isinstance(block, Paragraph) and block.links:
+        return _unlinked(block)
+    return block
+
+
+def _unlinked(paragraph: Paragraph) -> Paragraph:
+    """With the spans joined that differed only in being links."""
+    spans: list[Span] = []
+    for span in paragraph.spans:
+        span = replace(span, link=0, color=None)
+        if spans and not span.icon and replace(span, text=spans[-1].text) == spans[-1]:
+            span = replace(span, text=spans.pop().text + span.text)
+        spans.append(span)
+    return replace(paragraph, spans=tuple(spans), lines=())
 
 
 def _wanted_names(block: Block) -> list[str]:

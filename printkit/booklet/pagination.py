@@ -160,7 +160,7 @@ RUNNING = Emptiness(column=100.0, last_page=0.0)
 # All pages are about equally full.
 EVEN = Emptiness(column=100.0, last_page=100.0)
 # Columns are full, and what is to spare gathers on the last page.
-FULL = Emptiness(column=800.0, last_page=60.0)
+FULL = Emptiness(column=800.0, last_page=80.0)
 
 
 class Breaks(NamedTuple):

@@ -93,7 +93,7 @@ class _Booklet:
         return BookletPages(title, (front, *inside, *backs), bookmarks([(), *texts, summary]))
 
     def _layout(self) -> Layout:
-        """In smaller type where that saves a sheet, and in larger type if the text is very short."""
+        """The text's pages with true page numbers, in larger type if it is very short."""
         columns = self._settings.columns
         paginator = Paginator(
             text=self._body,
@@ -104,21 +104,17 @@ class _Booklet:
             on_back_cover=_anchor_names(self._back_blocks),
             pages_before=lambda count: 1 + len(self._spare_pages(count)),
         )
-        best = paginator.settled(paginator.attempt({}))
-        length = best.length
-        if length < _SHORT_TEXT and len(best.pages) == 1:
+        draft = _best_draft(paginator, {})
+        best = paginator.settled(draft)
+        if len(best.pages) > len(draft.pages):
+            # The index grew with its numbers, so another size of type may now be the best.
+            best = paginator.settled(_best_draft(paginator, best.found))
+        if best.length < _SHORT_TEXT and len(best.pages) == 1:
             # What does not fit in the larger type stays as it is.
             with suppress(LineFault):
                 page = one_page(self._column, self._body.with_numbers(best.found), [_ROOMY], columns)
                 if page:
                     return best._replace(pages=[page])
-        # The most pages that one sheet fewer would hold.
-        fewer = (len(best.pages) + 1) // 4 * 4 - 2
-        for zoom in _BODY_ZOOMS:
-            if fewer < len(best.pages) and length * zoom**2 < fewer:
-                smaller = paginator.attempt(best.found, zoom)
-                if smaller.cost < best.cost:
-                    best = min(best, paginator.settled(smaller), key=lambda layout: layout.cost)
         return best
 
     def _summary(self, numbers: PageNumbers) -> PageColumns:
@@ -156,6 +152,19 @@ class _Booklet:
         box = Manuscript(read_text(resources.TEMPLATES / _BOX, _BOX), _BOX, self._context, {})
         with box.located():
             return one_page(self._column, box.blocks, [_ROOMY, *_BACK_ZOOMS])
+
+
+def _best_draft(paginator: Paginator, numbers: PageNumbers) -> Layout:
+    """In smaller type where that saves a sheet."""
+    best = paginator.attempt(numbers)
+    length = best.length
+    # The most pages that one sheet fewer would hold.
+    fewer = (len(best.pages) + 1) // 4 * 4 - 2
+    for zoom in _BODY_ZOOMS:
+        if fewer < len(best.pages) and length * zoom**2 < fewer:
+            # With the same numbers, so that only the size of the type differs.
+            best = min(best, paginator.attempt(numbers, zoom), key=lambda layout: layout.cost)
+    return best
 
 
 def _anchor_names(blocks: Sequence[Block]) -> set[str]:

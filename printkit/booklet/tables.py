@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from printkit.booklet.blocks import Cell, Entry, Figures, Lookup, Paragraph, Table
 from printkit.booklet.column import Column, TooWide
 from printkit.booklet.figures import figure_gap, figure_slices, natural_widths, shared_by_need, sized_for
-from printkit.booklet.pagination import BETWEEN, KEEP, RELUCTANT, WITHIN, Slice, anchors_in, joined, placed
+from printkit.booklet.pagination import KEEP, RELUCTANT, WITHIN, Slice, anchors_in, joined, placed
 from printkit.graphics.geometry import rect_path
 from printkit.graphics.scene import Node, Shape, Stroke
 from printkit.graphics.text.typesetter import TextStyle
@@ -20,6 +20,8 @@ PICTURE_HEIGHT = 16.0
 _NARROWEST = 4.0
 # Type is made smaller in these steps before a wide table is split.
 _ZOOMS = (0.92, 0.85)
+# Fewer entries of the contents or the index do not like to stand in a column by themselves.
+_FEWEST_ENTRIES = 5
 
 
 class _Row(NamedTuple):
@@ -198,7 +200,8 @@ def lookup_slices(column: Column, lookup: Lookup) -> list[Slice]:
         opens_chapter = position > 0 and entry.depth > lookup.entries[position - 1].depth
         made = _entry(column.inset(1.1 * column.theme.em * entry.depth), entry, bold=is_chapter)
         space = column.theme.em * (0.45 if is_chapter else 0.1)
-        slices.append(replace(made, space=space, cost=RELUCTANT if opens_chapter else BETWEEN))
+        is_near_end = min(position, len(lookup.entries) - position) < _FEWEST_ENTRIES
+        slices.append(replace(made, space=space, cost=RELUCTANT if opens_chapter or is_near_end else WITHIN))
     return slices
 
 

@@ -57,6 +57,7 @@ _LARGEST = 170.0
 _ICON_HEIGHT = 7.0
 # Any other address, such as one that would run a script, is shown as text.
 _WEB_ADDRESS = re.compile(r"https?://|mailto:", re.I)
+_ICON_AND_STOP = re.compile(r'<img class="icon"[^<>]*>[.,:!?)،؛؟]+')
 
 
 def make_web_page(source: str, where: str, context: RenderContext, values: Mapping[str, Any]) -> str:
@@ -162,6 +163,8 @@ class _Writer:
         parts = []
         for number, spans in groupby(paragraph.spans, lambda span: span.link):
             words = _joined(self._span(span, paragraph) for span in spans)
+            # A browser would start a line with the full stop that follows an icon.
+            words = Markup(_ICON_AND_STOP.sub(r'<span class="whole">\g<0></span>', words))
             parts.append(_link(paragraph.links[number - 1], words) if number else words)
         return _joined(parts)
 

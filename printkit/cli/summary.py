@@ -77,6 +77,8 @@ def _compared(result: Build) -> Iterator[str]:
 def _files(result: Build) -> Iterator[str]:
     printed = [printout for printout in result.printouts if printout.path in result.files]
     names_paper = len({printout.paper for printout in printed} - {""}) > 1
+    # A booklet with large pages needs a paper that nobody asked for.
+    names_paper |= any(each.kind == "booklet" and each.paper not in ("A4", "Letter") for each in printed)
     has_images = any(name.startswith("cut/") and name.endswith(".png") for name in result.files)
     rows = []
     for printout in printed:

@@ -68,8 +68,9 @@ def test_another_target_leaves_only_the_name(lang, old, new):
 
     source = (resources.DESIGNS / "hexged" / "rules" / f"{lang}.md").read_text(encoding="utf-8")
     names = len(re.findall("(?:Hexged|Хексгед|هکس‌گد) 21", source))
+    # The contents print the name once more, and the note on ties, which is for 21 alone, once less.
     assert times(old, "rules.target=15") == names
-    assert times(new, "rules.target=15") - times(new) == times(old) - names > 8
+    assert times(new, "rules.target=15") - times(new) == times(old) - names - 1 > 8
 
 
 @pytest.mark.parametrize(
@@ -106,6 +107,19 @@ def test_every_colour_has_a_name(lang, name, old):
     changes = ("components.cards.arrangements.3=green", "components.cards.arrangements.4=teal")
     page = texts(bundled("hexged", lang, *changes)[0])[2]
     assert name in page and "teal" in page and old not in page
+
+
+@pytest.mark.parametrize(
+    ("lang", "reference", "ties"),
+    [
+        ("en", "step 1 (page 5)", "ties far more"),
+        ("bg", "стъпка 1 (стр. 5)", "наравно"),
+        ("fa", "۵", "مساوی"),
+    ],
+)
+def test_hexged_has_references_and_owns_up_to_its_ties(lang, reference, ties):
+    pages = texts(bundled("hexged", lang)[0])
+    assert reference in pages[3] and ties in pages[10]
 
 
 @LANGUAGES

@@ -35,7 +35,7 @@ def test_every_function_is_shown_and_runs(booklet, write_design):
     functions = {*pictures.functions, *Phrases(context.language, "booklet").functions}
     functions |= Parts(context, pictures, "").functions.keys() - {"page_break", "back_cover"}
     assert functions <= set(re.findall(r"(\w+)\(", " ".join(calls)))
-    source = "# Title\n\nTerm\n: x\n\n" + "\n\n".join("{{ " + call + " }}" for call in calls)
+    source = "# Title\n\n# Functions\n\nTerm\n: x\n\n" + "\n\n".join("{{ " + call + " }}" for call in calls)
     design = BACKED.replace('fill = "#FFFF00"', 'fill = "#FFFF00"\nname = "cost"')
     text = " ".join(texts(booklet(source, design=design, files=ART)))
     assert "5 dice dice 89% 89.3% 1, 2 and 3 1 or 2 Tip" in text

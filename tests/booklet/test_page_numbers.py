@@ -62,7 +62,7 @@ def read_pages(pdf, rtl, across=1):
 def listed_pages(text):
     """The numbers of an index's entry, with its ranges filled in."""
     pages = set()
-    for first, last in re.findall(r"(\d+)(?:(?:–| ات )(\d+))?", text):
+    for first, last in re.findall(r"(\d+)(?:(?:–| ات ،?)(\d+))?", text):
         pages.update(range(int(first), int(last or first) + 1))
     return pages
 

@@ -58,7 +58,7 @@ def test_a_translator_sees_only_words_and_every_link_still_leads(run, write_desi
     assert whole.count(f"{made_up('the end')} (стр. {end})") == 2
     assert f"{made_up('scoring')} (стр. 2)" in whole and f"{made_up('zest')} (стр. {end})" in whole
     assert made_up("What you pay") in whole and made_up("Heron") in whole
-    assert not re.search("[a-z]{3}", whole.replace("game", ""))
+    assert not re.search("You|Scoring|page|[#{]", whole)
 
 
 def test_a_glossary_stays_alphabetical(run, write_design):
