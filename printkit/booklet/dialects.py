@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from printkit.language.sentences import FRONT_MATTER
+from printkit.language.markdown_blocks import FRONT_MATTER
 
 _COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.S)
 # The marks that open a line, as word processors and right-to-left editors leave them.

@@ -7,8 +7,8 @@ from printkit.core.files import find_file, read_decoded
 from printkit.core.templating.templates import TemplateFault
 from printkit.design.model import Design
 from printkit.language.booklet_ids import with_ids_marked
+from printkit.language.markdown_blocks import translate_markdown
 from printkit.language.po_file import po_name
-from printkit.language.sentences import translate_markdown
 
 
 class BookletSource(NamedTuple):
@@ -32,7 +32,7 @@ def booklet_source(design: Design, lang: str) -> BookletSource:
     try:
         if is_missing and lang != first and lang in design.po_files:
             text, where, findings = booklet_source(design, first)
-            text = translate_markdown(text, design.books[lang], where)
+            text = translate_markdown(text, design.lookups[lang], where)
             return BookletSource(text, f"{po_name(lang)} for {where}", findings)
         read = read_decoded(find_file(design.folder, where), where, languages=[lang])
     except TemplateFault as fault:

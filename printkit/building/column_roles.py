@@ -9,7 +9,7 @@ from printkit.core import resources
 from printkit.core.fields import Truth, plain
 from printkit.design.columns import is_named_like_count, is_numbering
 from printkit.design.items import COUNT_FIELDS
-from printkit.design.sources import PICTURE_SUFFIXES
+from printkit.design.picture_names import PICTURE_SUFFIXES
 from printkit.design.tables.cells import folded, meanings, words
 from printkit.design.tables.grid import Row
 from printkit.language.catalogues import column_suffix

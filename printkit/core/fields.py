@@ -186,7 +186,7 @@ def split_edges(value: object) -> tuple[str, ...]:
 
 
 class Translated(str):
-    """Equal to its `original` and to what is `shown`, and a look-up finds it under the original.
+    """Text that prints as `shown`, but equals and hashes as its `original`, so a design's logic still holds.
 
     As a plain string it is the translation; with `as_data`, for text that also names a file or a
     colour, it is the original.
@@ -214,9 +214,7 @@ class Translated(str):
         return bool(self.original)
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Translated):
-            return self.original == other.original
-        return other in (self.original, self.shown)
+        return bool(self.original == _side(other, "original"))
 
     def __ne__(self, other: object) -> bool:
         return not self == other
@@ -229,6 +227,28 @@ class Translated(str):
 
     def endswith(self, *args: Any) -> bool:
         return self.original.endswith(*args) or self.shown.endswith(*args)
+
+
+def equal_in_template(left: Any, right: Any) -> bool:
+    """`==` in a template, which may compare a translated cell with a word of either language."""
+    if left == right:
+        return True
+    if isinstance(left, Translated) == isinstance(right, Translated):
+        return False
+    return bool(_side(left, "shown") == _side(right, "shown"))
+
+
+def contained_in_template(value: Any, container: Any) -> bool:
+    """`in` in a template, with the same allowance as `equal_in_template`."""
+    if value in container:
+        return True
+    if not isinstance(value, str) or isinstance(container, str):
+        return False
+    if isinstance(value, Translated):
+        return value.shown in container
+    if isinstance(container, list | tuple):
+        return any(isinstance(element, Translated) and element.shown == value for element in container)
+    return False
 
 
 def original_text(value: object) -> str:

@@ -12,11 +12,11 @@ from printkit.core.errors import Finding, InputError, Place, faults_at, shorten,
 from printkit.core.fields import plain
 from printkit.core.templating.templates import evaluate, holds
 from printkit.design import schema
+from printkit.design.arrangements import least_rotation
 from printkit.design.chances import Drawing, Experiment, Throwing, for_each, read_needs
 from printkit.design.components import Component
 from printkit.design.items import Item
 from printkit.design.model import Design
-from printkit.design.sources import least_rotation
 
 _NAMED = 3
 

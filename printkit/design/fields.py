@@ -10,7 +10,7 @@ from printkit.core.templating import budget
 from printkit.core.templating.templates import Scope, evaluate, is_template, template
 from printkit.design.languages import DesignLanguages
 from printkit.language.catalogues import column_suffix, is_by_language, is_translated
-from printkit.language.po_file import Pair
+from printkit.language.lookup import Pair
 from printkit.language.printed_values import KEYS, KeyPath, Usage
 from printkit.language.sentences import translate_text
 
@@ -26,7 +26,7 @@ class FieldEvaluator:
         self.declared = design.declared
         self._design = design
         self._codes = tuple(design.languages)
-        self._books = {code: book for code, book in design.books.items() if code != self._codes[0]}
+        self._lookups = {code: lookup for code, lookup in design.lookups.items() if code != self._codes[0]}
         self._columns: dict[str, dict[str, str]] = {}
         self._computed: Mapping[str, Any] = {}
         self._has_templates = False
@@ -73,7 +73,7 @@ class FieldEvaluator:
 
         `fixed` values stand in for computed fields.
         """
-        if not (self._columns or self._computed or self._has_templates or self._books):
+        if not (self._columns or self._computed or self._has_templates or self._lookups):
             return record, None
         first, *others = (self._fields_in(code, record, position, where, fixed) for code in self._codes)
         return first, dict(zip(self._codes[1:], others, strict=True)) or None
@@ -88,7 +88,7 @@ class FieldEvaluator:
             if code != self._codes[0] and code in columns and record[columns[code]] != "":
                 already_translated.add(name)
         scope = {**self.scopes[code], "id": position, "position": position, **fields}
-        if self._has_templates or code in self._books:
+        if self._has_templates or code in self._lookups:
             for name, raw in fields.items():
                 path = () if name in already_translated else (name,)
                 if self._has_templates:
@@ -156,8 +156,8 @@ class FieldEvaluator:
 
     def _key(self, key: str, code: str, where: Place, path: KeyPath) -> str:
         """A table's key, translated if a loop prints it."""
-        if code in self._books and self._has_po(code) and (*path, KEYS) in self._usage.printed:
-            translation = self._books[code].text(key, str(where))
+        if code in self._lookups and self._has_po(code) and (*path, KEYS) in self._usage.printed:
+            translation = self._lookups[code].text(key, where)
             if translation:
                 return Translated(key, translation, as_data=True)
         return key
@@ -172,11 +172,11 @@ class FieldEvaluator:
     def _evaluated(
         self, raw: Any, code: str, scope: Scope, where: Place, path: KeyPath, *, in_list: bool = False
     ) -> Any:
-        book = self._books.get(code)
-        if book and isinstance(raw, list | tuple):
+        lookup = self._lookups.get(code)
+        if lookup and isinstance(raw, list | tuple):
             value = tuple(self._evaluated(each, code, scope, where, path, in_list=True) for each in raw)
             return self._text(value, code, where, path)
-        if book and isinstance(raw, dict):
+        if lookup and isinstance(raw, dict):
             if is_by_language(raw, self._codes):
                 return self._by_language(raw, code, scope, where, path)
             return {key: self._evaluated(raw[key], code, scope, where, _below(path, key)) for key in raw}
@@ -188,7 +188,7 @@ class FieldEvaluator:
         show = self._design.languages[code].show
         if code == self._codes[0] or not path or not self._usage.prints(path):
             return Phrase.of(value, template(raw).text(scope, show))
-        source = translate_text(raw, book, str(where.with_detail(""))) if book else raw
+        source = translate_text(raw, lookup, where.with_detail("")) if lookup else raw
         shown = template(source if self._has_po(code) else raw).text(scope, show)
         original = template(raw).text(scope, original_text)
         if original == value and not self._has_po(code):
@@ -199,14 +199,14 @@ class FieldEvaluator:
         self, value: Any, code: str, where: Place, path: KeyPath, context: str = "", *, in_list: bool = False
     ) -> Any:
         """A value that is no template, translated if the design prints it."""
-        book = self._books.get(code)
-        if not book or not path or not isinstance(value, str | tuple):
+        lookup = self._lookups.get(code)
+        if not lookup or not path or not isinstance(value, str | tuple):
             return value
         if self._usage.lists(path) and not in_list:
             for word in split_edges(value):
-                book.word(word, str(where))
+                lookup.word(word, where)
         if isinstance(value, str) and self._usage.prints(path):
-            translation = book.text(value, str(where), context)
+            translation = lookup.text(value, where, context)
             if translation:
                 return Translated(value, translation, as_data=self._usage.is_data(path))
         return value
@@ -215,21 +215,21 @@ class FieldEvaluator:
         """A translation that the design gives. One that names a colour or a picture stands for itself."""
         if not (isinstance(original, str) and isinstance(translated, str)):
             return translated
-        is_printed, book = self._usage.prints(path), self._books.get(code)
-        if book and is_printed and book.marks.has_words(original):
-            book.given += 1
-            book.pairs.append(Pair(str(where), str(original), str(translated)))
-        is_apart = is_template(translated) or bool(original) != bool(translated)
-        if is_apart or original == translated or translated in self._design.names:
+        is_printed = self._usage.prints(path)
+        lookup = self._lookups.get(code)
+        if lookup and is_printed and lookup.marks.has_words(original):
+            lookup.add_given(pairs=[Pair(where, str(original), str(translated))])
+        is_unrelated = is_template(translated) or bool(original) != bool(translated)
+        if is_unrelated or original == translated or translated in self._design.names:
             return translated
-        return Translated(original, str(translated), is_printed and self._usage.is_data(path))
+        return Translated(original, str(translated), as_data=is_printed and self._usage.is_data(path))
 
     @property
     def _usage(self) -> Usage:
         return self._design.usage[self._component]
 
     def _has_po(self, code: str) -> bool:
-        return code in self._books and self._books[code].po is not None
+        return code in self._lookups and self._lookups[code].po is not None
 
     def _charge(self, value: Any) -> None:
         """A field may repeat earlier ones, and so double again and again."""

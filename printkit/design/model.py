@@ -23,7 +23,8 @@ from printkit.design.components import Component, check_name, read_component
 from printkit.design.fields import FieldEvaluator
 from printkit.design.languages import DesignLanguages, PoFiles
 from printkit.language.catalogues import Language, NumberWords, in_language, load_language
-from printkit.language.po_file import MessageBook, PoFile
+from printkit.language.lookup import TranslationLookup
+from printkit.language.po_file import PoFile
 
 
 class Design(Struct, frozen=True, eq=False, dict=True):
@@ -47,7 +48,7 @@ class Design(Struct, frozen=True, eq=False, dict=True):
     # The design's file, with `--set` applied: first with the texts of its PO files in it, then without.
     written: schema.DesignFile
     source: schema.DesignFile
-    books: Mapping[str, MessageBook]
+    lookups: Mapping[str, TranslationLookup]
     # When its files began to be read, in nanoseconds since 1970.
     read_at: int
     # What `--set` changed: dotted keys and their values, in order.
@@ -70,10 +71,10 @@ class Design(Struct, frozen=True, eq=False, dict=True):
     @property
     def po_files(self) -> dict[str, PoFile]:
         """The PO file of each language that has one."""
-        return {code: book.po for code, book in self.books.items() if book.po}
+        return {code: lookup.po for code, lookup in self.lookups.items() if lookup.po}
 
     def with_po_files(self, po_files: PoFiles) -> "Design":
-        """The same design with a book for each of these languages, which records what it prints."""
+        """The same design with a lookup for each of these languages, which records what it prints."""
         return assemble(
             self.name, self.folder, self.file, self.source, self.players, po_files, self.cell_changes
         )
@@ -140,7 +141,7 @@ class Design(Struct, frozen=True, eq=False, dict=True):
         title = self.component(name, where).title
         if title:
             return self.text(title, lang, f"components.{name}.name")
-        return self.books[lang].words.get(name, "") if lang in self.books else ""
+        return self.lookups[lang].words.get(name, "") if lang in self.lookups else ""
 
     def counted(self, name: str, lang: str) -> str:
         """A component's pieces with their number, such as "120 cards". Empty if `lang` has no such name."""
@@ -251,7 +252,7 @@ def assemble(
         _languages=languages.languages,
         written=languages.with_markup(document),
         source=source,
-        books=languages.books,
+        lookups=languages.lookups,
         read_at=read_at,
         cell_changes=cell_changes,
     )

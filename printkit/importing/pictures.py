@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from PIL import ImageStat
 
 from printkit.core.errors import counted
-from printkit.design.sources import NamedPicture, named_pictures
+from printkit.design.picture_names import NamedPicture, named_pictures
 from printkit.graphics.geometry import Point
 from printkit.importing.grids import box_size
 from printkit.importing.messages import ImportFinding, ImportRefused, warning

@@ -16,7 +16,7 @@ from printkit.core import limits, workers
 from printkit.core.errors import InputError
 from printkit.core.files import read_bytes
 from printkit.core.pixels import png_file
-from printkit.design.sources import PICTURE_SUFFIXES, natural_key
+from printkit.design.picture_names import PICTURE_SUFFIXES, natural_key
 from printkit.graphics import geometry, scene
 from printkit.graphics.art.bitmaps import read_bitmap
 from printkit.graphics.art.model import Art

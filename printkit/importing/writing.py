@@ -13,7 +13,7 @@ from printkit.building.starter import DESIGN_FILE, write_design
 from printkit.core import limits, workers
 from printkit.core.files import write_fault
 from printkit.design.model import Design
-from printkit.design.sources import named_pictures
+from printkit.design.picture_names import named_pictures
 from printkit.graphics.geometry import Point
 from printkit.importing import repeating
 from printkit.importing.backs import link_backs

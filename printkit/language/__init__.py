@@ -1,5 +1,6 @@
-"""Languages and translations: what each language needs, and how a design's texts are translated.
+"""Languages and translations: what each language needs, and how texts are translated.
 
-Start with `catalogues.py`, which describes a language, and `phrases.py`, for printkit's own phrases.
-`translations.py` gives an item's fields in each language, and `po_file.py` describes a translator's file.
+Start with `catalogues.py`, which describes a language, and `phrases.py`, for printkit's own phrases. Every
+other translation goes through `lookup.py`. `sentences.py` turns a template into messages for a translator,
+and `po_file.py` describes the file that holds them.
 """

@@ -13,16 +13,13 @@ from printkit.core.errors import InputError, faults_at, shorten, suggest
 from printkit.core.fields import Phrase, Translated, Typed, plain
 from printkit.core.files import find_file, read_toml
 
-# What a language needs: its direction, digits and phrases. All of it is data.
-
-
 CODE = re.compile("[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,2}")
 _AMOUNT = re.compile("[0-9.,]*[0-9]")
 _SETTINGS = ("name", "direction", "digits", "decimal", "percent", "quotes", "hyphenation", "replace")
 
 
 class Language(msgspec.Struct, frozen=True, eq=False, dict=True):
-    """`phrases` holds the catalogue's tables, such as `guide`; it is empty for an unknown language."""
+    """How a language is written. `phrases` holds its catalogue's tables, such as `guide`."""
 
     code: str
     name: str = ""
@@ -152,6 +149,7 @@ def in_language(value: Any, lang: str) -> Any:
 
 
 def is_by_language(value: Any, languages: tuple[str, ...]) -> bool:
+    """Whether this is a table whose keys are language codes, some of them the design's."""
     return (
         isinstance(value, dict) and not value.keys().isdisjoint(languages) and all(map(CODE.fullmatch, value))
     )
@@ -170,6 +168,8 @@ NO_BREAK = "\xa0"
 
 
 class NumberWords:
+    """What templates call to put numbers among words: `count`, `plural` and `percent`."""
+
     def __init__(self, language: Language) -> None:
         self._language = language
         self.functions = {"count": self.count, "plural": self.plural, "percent": self.percent}

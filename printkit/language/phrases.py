@@ -17,6 +17,8 @@ _WHOLE_DOCUMENTS = ("box", "guide")
 
 
 class MissingPhrase(InputError):
+    """A language's catalogue lacks a phrase."""
+
     def __init__(self, language: Language, table: str, key: str) -> None:
         """Names the table's other gaps too, which would otherwise come to light one build at a time."""
         self._code, self._table, self._key = language.code, table, key

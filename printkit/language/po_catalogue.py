@@ -9,10 +9,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from printkit.core.errors import Place
 from printkit.core.templating.templates import is_template, template
 from printkit.language.catalogues import Language, load_language
+from printkit.language.lookup import TranslationLookup
 from printkit.language.phrases import PHRASE_PART
-from printkit.language.po_file import NUMBER, Message, MessageBook, PluralForms
+from printkit.language.plural_forms import PluralForms
+from printkit.language.po_file import NUMBER, Message
 from printkit.language.sentences import Sentences, as_template
 from printkit.language.template_parts import Count
 
@@ -23,26 +26,29 @@ _ZEROS = {"arab": "٠", "arabext": "۰", "beng": "০", "deva": "०", "mymr": "
 
 
 def usual_plurals(code: str, folder: Path) -> PluralForms:
+    """The plural forms for a PO file whose header gives none."""
     return PluralForms.of(code, load_language(code, folder).phrases.get("plurals"))
 
 
-def translated_language(code: str, folder: Path, source: Language | None, book: MessageBook) -> Language:
-    """Each phrase that its catalogues lack comes from the book, or else as `source` or English has it."""
-    language = load_language(code, folder, _conventions(code, book) if book.po else {})
+def translated_language(
+    code: str, folder: Path, source: Language | None, lookup: TranslationLookup
+) -> Language:
+    """The language, with each phrase that its catalogues lack from the PO file, or untranslated."""
+    language = load_language(code, folder, _conventions(code, lookup) if lookup.po else {})
     english = load_language("en").phrases
     tables = {name: dict(table) for name, table in language.phrases.items()}
     for name, key, phrase in _phrases(english, source.phrases if source else {}):
         if key in language.phrases.get(name, {}):
-            book.given += 1
+            lookup.add_given()
         # Without a PO file, a booklet names just those of its phrases that it needs.
-        elif book.po or name != "booklet":
+        elif lookup.po or name != "booklet":
             counts = isinstance(english.get(name, {}).get(key), dict)
-            tables.setdefault(name, {})[key] = _translated(phrase, counts, book, name, key, code)
-    book.phrases = set(book.places)
-    return replace(language, phrases=tables, functions=book.functions) if book.po else language
+            tables.setdefault(name, {})[key] = _translated(phrase, counts, lookup, name, key, code)
+    lookup.phrases = set(lookup.places)
+    return replace(language, phrases=tables, functions=lookup.functions) if lookup.po else language
 
 
-def _conventions(code: str, book: MessageBook) -> dict[str, str]:
+def _conventions(code: str, lookup: TranslationLookup) -> dict[str, str]:
     """From locale data. A language that is not in it runs the way that most of its translations do."""
     import pyphen
     from babel import Locale, UnknownLocaleError
@@ -50,7 +56,7 @@ def _conventions(code: str, book: MessageBook) -> dict[str, str]:
     try:
         locale = Locale.parse(code.replace("-", "_"))
     except (UnknownLocaleError, ValueError):
-        words = (book.marks.words(entry.forms[0]) for entry in book.entries.values())
+        words = (lookup.marks.words(entry.forms[0]) for entry in lookup.entries.values())
         ways = Counter(unicodedata.bidirectional(letter) for text in words for letter in text)
         return {"direction": "rtl" if ways["R"] + ways["AL"] > ways["L"] else "ltr"}
     found = {"hyphenation": pyphen.language_fallback(str(locale)) or ""}
@@ -69,29 +75,34 @@ def _phrases(english: Mapping[str, Any], own: Mapping[str, Any]) -> Iterator[tup
                 yield name, key, phrase
 
 
-def _translated(phrase: Any, counts: bool, book: MessageBook, table: str, key: str, code: str) -> str:
+def _translated(phrase: Any, counts: bool, lookup: TranslationLookup, table: str, key: str, code: str) -> str:
     context = f"{table}.{key}"
-    place = f"{table}.toml, {key}" if book.po else f"languages/{code}.toml, {context}"
+    place = Place(f"languages/{code}.toml").at(table, key)
+    if lookup.po:
+        place = Place(f"{table}.toml").at(key)
     forms: dict[str, str] = phrase if isinstance(phrase, dict) else {"other": phrase}
     other = forms["other"]
     one = forms.get("1", forms.get("one", other))
     # Some languages use the singular for 21 too.
     if isinstance(phrase, dict) and f"{{{NUMBER}}}" not in one:
         one = re.sub(r"\b1\b", f"{{{NUMBER}}}", one, count=1)
-    if other != other.strip() and not book.marks.has_words(other):
+    if other != other.strip() and not lookup.marks.has_words(other):
         # The spaces of a separator are the translator's to choose.
-        found = book.forms(Message(other, context=context), place)
+        found = lookup.forms(Message(other, context=context), place)
         return as_template(found[0]) if found else other
-    one, other = (
-        PHRASE_PART.sub(lambda found: f"{{{found[0]}}}" if found["name"] else found[0], text)
-        for text in (one, other)
-    )
+    one = PHRASE_PART.sub(_as_tag, one)
+    other = PHRASE_PART.sub(_as_tag, other)
     try:
         if is_template(other):
             template(other)
     except ValueError:
         return other
-    sentences = Sentences(other, book, place, context)
+    sentences = Sentences(other, lookup, place, context)
     if counts or one != other or re.search(r"\{\{n\}\} \w", other):
         return sentences.finish(sentences.counted([Count(NUMBER, sentences.tags.hide(one), sentences.text)]))
     return sentences.finish(sentences.translate(sentences.text))
+
+
+def _as_tag(part: re.Match[str]) -> str:
+    """`{name}` as `{{name}}`. Any other part of a phrase stays as it is."""
+    return f"{{{part[0]}}}" if part["name"] else part[0]

@@ -16,16 +16,8 @@ from printkit.core import limits
 from printkit.core.errors import InputError, Place, shorten
 from printkit.core.files import find_file, read_bytes, read_decoded
 from printkit.language.booklet_ids import with_targets_hidden
-from printkit.language.po_file import (
-    BRACE_FORMAT,
-    HOW_TO,
-    PLACEHOLDER,
-    Entry,
-    Message,
-    PluralForms,
-    PoFile,
-    po_name,
-)
+from printkit.language.plural_forms import PluralForms
+from printkit.language.po_file import BRACE_FORMAT, HOW_TO, PLACEHOLDER, Entry, Message, PoFile, po_name
 
 _QUOTED = r'"((?:[^"\\]|\\.)*+)"'
 _LINE = re.compile(rf"(?:(msgctxt|msgid|msgid_plural|msgstr(?:\[\d\])?)\s*)?{_QUOTED}")
@@ -65,7 +57,7 @@ class _RawEntry:
 
 
 def read_po(folder: Path, code: str, usual: PluralForms) -> PoFile:
-    """`usual` serves a file whose header gives no plural forms."""
+    """Read a language's PO file. `usual` serves one whose header gives no plural forms."""
     where = po_name(code)
     try:
         text, charset = _read_text(find_file(folder, where), where)
@@ -220,6 +212,7 @@ def _entry(raw: _RawEntry, plurals: PluralForms, charset: str) -> Entry:
 
 
 def format_po(po: PoFile, code: str, title: str) -> str:
+    """The text of a PO file."""
     fields = {
         "Project-Id-Version": " ".join(title.split()),
         "PO-Revision-Date": "",

@@ -7,10 +7,8 @@ from typing import Any, NamedTuple
 import jinja2
 from jinja2 import nodes
 
+from printkit.core.errors import Place
 from printkit.core.templating.templates import is_template, template
-
-# Which values and quoted words a template prints, as against those that it only tests or counts.
-
 
 # A value's name and the keys below it that are written out: `values.kinds[kind].label` has three.
 KeyPath = tuple[str, ...]
@@ -25,26 +23,29 @@ _PASSED = {
     "format": slice(None),
 }
 _DEEPEST = 8
+_PARSER = jinja2.Environment()
 
 
 class Printed(NamedTuple):
+    """The values and the quoted words that a template prints, as against those that it only tests."""
+
     paths: frozenset[KeyPath] = frozenset()
     literals: frozenset[str] = frozenset()
 
 
 @lru_cache(maxsize=4096)
 def flow(source: str) -> Printed:
-    """Empty for a faulty template, whose fault is named when it is run."""
+    """What a template prints. Nothing for a faulty one, whose fault is named when it is run."""
     try:
         template(source)
-        tracer = _Tracer(jinja2.Environment().parse(source))
+        tracer = _Tracer(_PARSER.parse(source))
     except (ValueError, RecursionError):
         return Printed()
     return Printed(frozenset(tracer.paths), frozenset(tracer.literals))
 
 
 def reaches(flowing: KeyPath, path: KeyPath) -> bool:
-    """May the value at `path` be among what flows? Keys that are picked as it runs match any."""
+    """Whether printing `flowing` may print the value at `path`. A computed key matches any."""
     keys = iter(path[1:])
     return flowing[0] == path[0] and all(key in keys for key in flowing[1:])
 
@@ -151,14 +152,14 @@ def _fields_named(call: nodes.Call) -> Iterator[str]:
 
 
 class Usage:
-    """`data` become files, colours or lengths. `listed` are printed word by word, through `each`."""
+    """What a design does with its values. `data` become files or colours; `listed` print word by word."""
 
     def __init__(self) -> None:
         self.printed: set[KeyPath] = set()
         self.data: set[KeyPath] = set()
         self.listed: set[KeyPath] = set()
         # Printed words that are written in a list of `each` or of `faces`, and their places.
-        self.words: dict[str, str] = {}
+        self.words: dict[str, Place] = {}
 
     def prints(self, path: KeyPath) -> bool:
         return any(reaches(each, path) for each in self.printed)
@@ -184,6 +185,7 @@ class Usage:
 
 
 def texts_in(raw: Any) -> Iterator[str]:
+    """Every text in a value of the design, however deep."""
     if isinstance(raw, str):
         yield raw
     elif isinstance(raw, list | tuple | dict):
@@ -192,4 +194,5 @@ def texts_in(raw: Any) -> Iterator[str]:
 
 
 def paths_in(raw: Any) -> set[KeyPath]:
+    """The values that the templates in a value of the design print."""
     return {path for text in texts_in(raw) if is_template(text) for path in flow(text).paths}

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from math import prod
 from typing import Literal, NamedTuple
 
 import jinja2
@@ -31,6 +30,8 @@ class Tag(NamedTuple):
 
 
 class Tags:
+    """The tags of one template, each known by the single character that stands in for it."""
+
     def __init__(self) -> None:
         self._tags: list[Tag] = []
 
@@ -38,14 +39,17 @@ class Tags:
         return self._tags[(ord(stand_in) - _INLINE) % (_ALONE - _INLINE)]
 
     def add(self, tag: Tag, *, alone: bool = False) -> str:
+        """Keep a tag, and give its stand-in."""
         if len(self._tags) >= 0x7F00:
             raise ValueError("this has too many tags to be translated. Split it up.")
         self._tags.append(tag)
         return chr((_ALONE if alone else _INLINE) + len(self._tags) - 1)
 
     def hide(self, source: str) -> str:
-        """The spaces that Jinja trims round a tag are gone from the result."""
-        text, code, first = "", list[str](), 0
+        """The template with a stand-in for each tag, and without the spaces that Jinja trims round tags."""
+        text = ""
+        code: list[str] = []
+        first = 0
         for line, kind, token in _LEXER.lex(STAND_IN.sub("", source)):
             if kind == "data":
                 text += token
@@ -68,12 +72,16 @@ class Tags:
         """A template again, in which all that is not a tag stays text. `spell` writes a tag's code."""
 
         def written(found: re.Match[str]) -> str:
-            tag, end = self[found[0]], "" if ALONE.match(found[0]) else "+"
+            tag = self[found[0]]
             if tag.kind == "whole":
                 return STAND_IN.sub(written, _escaped("".join(tag.code)))
             if tag.kind == "value":
                 return "{{ " + spell(tag) + " }}"
-            return f"{{#+{tag.code[1]}{end}#}}" if tag.code[0] == "#" else f"{{%+ {spell(tag)} {end}%}}"
+            # A plus keeps the line's end, which Jinja would otherwise trim.
+            end = "" if ALONE.match(found[0]) else "+"
+            if tag.code[0] == "#":
+                return f"{{#+{tag.code[1]}{end}#}}"
+            return f"{{%+ {spell(tag)} {end}%}}"
 
         return STAND_IN.sub(written, _escaped(text))
 
@@ -92,6 +100,7 @@ def literal(code: Code) -> str | None:
 
 
 def solid(code: Code) -> list[str]:
+    """The tokens that are not white space."""
     return [token for token in code if token.strip()]
 
 
@@ -106,6 +115,7 @@ def outermost(code: Code) -> Iterator[tuple[int, str]]:
 
 
 def split(code: Code, separator: str) -> list[Code]:
+    """The code between the separators that no bracket encloses."""
     cuts = [-1, *(at for at, token in outermost(code) if token == separator), len(code)]
     return [code[start + 1 : end] for start, end in pairwise(cuts)]
 
@@ -134,7 +144,7 @@ class Count(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """The last branch has no condition."""
+    """An `if` in a sentence: each condition with its parts. The last branch has no condition."""
 
     branches: list[tuple[str, list["Part"]]]
 
@@ -155,32 +165,48 @@ class Unbalanced(Exception):
 
 
 def read_parts(text: str, tags: Tags) -> list[Part]:
-    pieces = [piece for piece in _PIECES.split(text) if piece][::-1]
+    """A sentence as its words, choices, loops and counts. Raises `Unbalanced`."""
+    # Reversed, so that the next piece is popped off the end.
+    pieces = list(filter(None, reversed(_PIECES.split(text))))
     parts, stop = _until_tag(pieces, tags)
     if stop:
         raise Unbalanced
     printed = {spelt(tags[each].code) for each in STAND_IN.findall(text)}
-    return [
-        _as_count(part, before, printed) if isinstance(part, Choice) else part
-        for before, part in zip(["", *parts], parts, strict=False)
-    ]
+    before: Part = ""
+    for index, part in enumerate(parts):
+        if isinstance(part, Choice):
+            parts[index] = _as_count(part, before, printed)
+        before = part
+    return parts
 
 
 def variants(parts: Sequence[Part]) -> int:
-    choices = (part for part in parts if isinstance(part, Choice))
-    return prod(sum(variants(body) for _, body in choice.branches) for choice in choices)
+    """How many outcomes the sentence's choices have together."""
+    total = 1
+    for part in parts:
+        if isinstance(part, Choice):
+            total *= sum(variants(body) for _, body in part.branches)
+    return total
 
 
 def spelt(code: Code) -> str:
+    """Code as text, with one space between its tokens."""
     return " ".join(solid(code))
 
 
 def counted_words(arguments: Sequence[Code]) -> tuple[str, str] | None:
     """The singular and the plural among the arguments of `count`, if all its forms are in quotes."""
-    named = {spelt(sides[0]): literal(sides[-1]) for each in arguments[1:] if (sides := split(each, "="))}
-    forms = [form for form in named.values() if form is not None]
-    if not forms or len(forms) < len(named):
+    # By keyword, or else by the argument's own code.
+    named = {}
+    for argument in arguments[1:]:
+        sides = split(argument, "=")
+        form = literal(sides[-1])
+        if form is None:
+            return None
+        named[spelt(sides[0])] = form
+    if not named:
         return None
+    forms = list(named.values())
     return named.get("one") or forms[0], named.get("other") or forms[-1]
 
 
@@ -189,49 +215,86 @@ def _until_tag(pieces: list[str], tags: Tags) -> tuple[list[Part], str]:
     parts: list[Part] = []
     while pieces:
         piece = pieces.pop()
-        tag = tags[piece] if STAND_IN.match(piece) else None
-        if tag is None or tag.kind == "whole":
+        if not STAND_IN.match(piece) or tags[piece].kind == "whole":
             parts.append(piece)
-        elif tag.kind == "value":
-            parts += _expression(tag.code, tag.line, tags)
-        elif (word := solid(tag.code)[0]) in ("if", "for"):
-            marks, bodies = [piece], []
-            while solid(tags[marks[-1]].code)[0] != f"end{word}":
-                body, stop = _until_tag(pieces, tags)
-                if not stop or solid(tags[stop].code)[0] not in ("elif", "else", f"end{word}"):
-                    raise Unbalanced
-                marks.append(stop)
-                bodies.append(body)
-            conditions = [spelt(solid(tags[mark].code)[1:]) for mark in marks[:-1]]
-            branches = [*zip(conditions, bodies, strict=True), *([("", [])] if conditions[-1] else [])]
-            parts.append(Choice(branches) if word == "if" else Loop(marks, bodies))
-        elif word != "#":
+        elif tags[piece].kind == "value":
+            parts += _expression(tags[piece].code, tags[piece].line, tags)
+        elif _keyword(tags[piece]) in ("if", "for"):
+            parts.append(_block(piece, pieces, tags))
+        elif _keyword(tags[piece]) != "#":
             return parts, piece
     return parts, ""
 
 
+def _keyword(statement: Tag) -> str:
+    return solid(statement.code)[0]
+
+
+def _block(opening: str, pieces: list[str], tags: Tags) -> Choice | Loop:
+    """An `if` or a `for`, up to its end."""
+    keyword = _keyword(tags[opening])
+    marks = [opening]
+    bodies = []
+    while _keyword(tags[marks[-1]]) != f"end{keyword}":
+        body, stop = _until_tag(pieces, tags)
+        if not stop or _keyword(tags[stop]) not in ("elif", "else", f"end{keyword}"):
+            raise Unbalanced
+        marks.append(stop)
+        bodies.append(body)
+    if keyword == "for":
+        return Loop(marks, bodies)
+    conditions = [spelt(solid(tags[mark].code)[1:]) for mark in marks[:-1]]
+    branches = list(zip(conditions, bodies, strict=True))
+    has_else = not conditions[-1]
+    if not has_else:
+        branches.append(("", []))
+    return Choice(branches)
+
+
 def _expression(code: Code, line: int, tags: Tags) -> list[Part]:
+    """What `{{ code }}` prints: quoted words where they can be told, or else one value."""
     code = solid(code)
-    if (text := literal(code)) is not None:
+    text = literal(code)
+    if text is not None:
         return [STAND_IN.sub("", text)]
-    if code[0] == "(" and (call := call_at(["", *code], 0)) and call[1] > len(code) and len(call[0]) == 1:
-        return _expression(call[0][0], line, tags)
+    if code[0] == "(":
+        brackets = call_at(["", *code], 0)
+        if brackets and brackets[1] > len(code) and len(brackets[0]) == 1:
+            return _expression(brackets[0][0], line, tags)
     if any(literal([token]) for token in code):
-        value, *rest = split(code, "if")
-        if rest:
-            condition = split(rest[0], "else")[0]
-            otherwise = code[len(value) + len(condition) + 2 :]
-            branches = [_expression(each, line, tags) if each else [] for each in (value, otherwise)]
-            if any(_has_text(branch) for branch in branches):
-                return [Choice([(spelt(condition), branches[0]), ("", branches[1])])]
-        elif len(joined := split(code, "~")) > 1 and not any(len(split(code, op)) > 1 for op in _LOOSER):
-            return [part for each in joined for part in _expression(each, line, tags)]
-        elif code[0] in COUNTING and (call := call_at(code, 0)) and call[1] == len(code):
-            words = counted_words(call[0])
-            if words:
-                number = tags.add(Tag("value", call[0][0], line)) + " " if code[0] == "count" else ""
-                return [Count(spelt(call[0][0]), number + words[0], number + words[1])]
+        parts = _worded_expression(code, line, tags)
+        if parts is not None:
+            return parts
     return [tags.add(Tag("value", code, line))]
+
+
+def _worded_expression(code: Code, line: int, tags: Tags) -> list[Part] | None:
+    """The parts of `a if b else c`, of `a ~ b` or of a call of `count`. None for any other code."""
+    value, *rest = split(code, "if")
+    if rest:
+        condition = split(rest[0], "else")[0]
+        otherwise = code[len(value) + len(condition) + 2 :]
+        when_true, when_false = (_expression(each, line, tags) if each else [] for each in (value, otherwise))
+        if _has_text(when_true) or _has_text(when_false):
+            return [Choice([(spelt(condition), when_true), ("", when_false)])]
+        return None
+    joined = split(code, "~")
+    if len(joined) > 1 and not any(len(split(code, operator)) > 1 for operator in _LOOSER):
+        parts = []
+        for piece in joined:
+            parts += _expression(piece, line, tags)
+        return parts
+    call = call_at(code, 0) if code[0] in COUNTING else None
+    if not call or call[1] != len(code):
+        return None
+    arguments = call[0]
+    words = counted_words(arguments)
+    if not words:
+        return None
+    figure = ""
+    if code[0] == "count":
+        figure = tags.add(Tag("value", arguments[0], line)) + " "
+    return [Count(spelt(arguments[0]), figure + words[0], figure + words[1])]
 
 
 # What binds less tightly than `~`.

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 from printkit.building.from_table import TABLE_SUFFIXES, new_from_table
 from printkit.core import limits
 from printkit.core.workers import ProcessPool, WorkerLost
-from printkit.design.sources import natural_key
+from printkit.design.picture_names import natural_key
 from printkit.importing import finding
 from printkit.importing.messages import ImportFinding
 from printkit.importing.places import Options, Plan

@@ -1,6 +1,6 @@
 import pytest
 
-from printkit.design.sources import named_pictures
+from printkit.design.picture_names import named_pictures
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ from itertools import combinations_with_replacement, permutations
 import pytest
 
 from printkit.core.errors import InputError
+from printkit.design.arrangements import arrangements, count_arrangements
 from printkit.design.expectations import check_expectations
-from printkit.design.sources import arrangements, count_arrangements
 
 LANGUAGES = 'game.languages = ["en", "bg", "fa"]\n'
 

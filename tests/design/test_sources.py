@@ -2,7 +2,7 @@
 
 import pytest
 
-from printkit.design.sources import named_pictures
+from printkit.design.picture_names import named_pictures
 
 TABLE = {"t.csv": "Deck\n\ntitle,set,cost\nImp,base,1\nOmen,extra,X\n\nOrc,base,4\n"}
 BASE = 'table = "t.csv"\nwhere = "set == \'base\'"\n'

@@ -3,9 +3,13 @@
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from printkit.core.errors import Place
 from printkit.core.templating.templates import template
 from printkit.language.catalogues import NumberWords, load_language
-from printkit.language.po_file import Entry, Marks, MessageBook, PluralForms, PoFile
+from printkit.language.lookup import TranslationLookup
+from printkit.language.marks import Marks
+from printkit.language.plural_forms import PluralForms
+from printkit.language.po_file import Entry, PoFile
 from printkit.language.sentences import translate_text
 
 ENGLISH = load_language("en")
@@ -42,8 +46,8 @@ def wrapped(inner):
     return st.lists(inner | one, min_size=1, max_size=4).map("".join)
 
 
-def shown(source, book, n, m):
-    scope = {"n": n, "m": m, "rules": {"n": 9}, **NumberWords(ENGLISH).functions, **book.functions}
+def shown(source, lookup, n, m):
+    scope = {"n": n, "m": m, "rules": {"n": 9}, **NumberWords(ENGLISH).functions, **lookup.functions}
     return template(source).text(scope, ENGLISH.show).replace("\xa0", " ")
 
 
@@ -52,10 +56,10 @@ def shown(source, book, n, m):
 @example("{{ n }} {% if n > 1 %}left{% endif %}", 0, 0)
 @example("{{ n }} and {{ count(m, 'cat', 'cats') }}", 3, 1)
 def test_with_no_translation_and_with_a_copy_of_the_source(text, n, m):
-    source, empty = "{{ '' }}" + text, MessageBook(PoFile(PluralForms()), Marks())
+    source, empty = "{{ '' }}" + text, TranslationLookup(PoFile(PluralForms()), Marks())
     expected = shown(source, empty, n, m)
-    assert shown(translate_text(source, empty, "here"), empty, n, m) == expected
+    assert shown(translate_text(source, empty, Place("here")), empty, n, m) == expected
     copies = [Entry(each, (each.text, each.plural) if each.plural else (each.text,)) for each in empty.places]
-    full = MessageBook(PoFile(PluralForms(), copies), Marks())
+    full = TranslationLookup(PoFile(PluralForms(), copies), Marks())
     assert not any(full.faults(entry) for entry in copies)
-    assert shown(translate_text(source, full, "here"), full, n, m).split() == expected.split()
+    assert shown(translate_text(source, full, Place("here")), full, n, m).split() == expected.split()

@@ -1,7 +1,7 @@
 """Brings a PO file up to date with the design, and records what each translation was made from."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from itertools import islice
@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from printkit.language.po_file import Entry, Message, MessageBook, Pair, PoFile
+from printkit.language.lookup import Pair, TranslationLookup
+from printkit.language.po_file import Entry, Message, PoFile
 
 # What the translations in columns, in the design and in separate booklets were made from.
 #
@@ -27,26 +28,27 @@ class Records(NamedTuple):
     stale: dict[Pair, Entry]
 
 
-def records(book: MessageBook) -> Records:
-    """A stale one keeps its old record until it is mended, or the record is deleted."""
-    current = {(pair.source, pair.translation) for pair in book.pairs}
-    known = {
-        (message.text, entry.forms[0]): entry
-        for message, entry in book.entries.items()
-        if message.context == CONTEXT
-    }
-    orphans = {texts[1]: entry for texts, entry in known.items() if texts not in current}
-    stale = {
-        pair: orphans[pair.translation]
-        for pair in book.pairs
-        if pair.translation in orphans and (pair.source, pair.translation) not in known
-    }
-    fresh = (pair for pair in book.pairs if pair not in stale)
+def records(lookup: TranslationLookup) -> Records:
+    """The record for each pair. A stale one keeps its old record until it is mended, or that is deleted."""
+    current = {(pair.source, pair.translation) for pair in lookup.pairs}
+    recorded = set()
+    # Records whose source has changed or gone, by their translation.
+    outdated = {}
+    for message, entry in lookup.entries.items():
+        if message.context == CONTEXT:
+            texts = (message.text, entry.forms[0])
+            recorded.add(texts)
+            if texts not in current:
+                outdated[entry.forms[0]] = entry
+    stale = {}
     entries = []
-    for pair in fresh:
-        # An earlier record may have been given a comment.
-        earlier = book.entry(Message(pair.source, context=CONTEXT))
-        entries.append(replace(earlier, forms=(pair.translation,)))
+    for pair in lookup.pairs:
+        if pair.translation in outdated and (pair.source, pair.translation) not in recorded:
+            stale[pair] = outdated[pair.translation]
+        else:
+            # An earlier record may have been given a comment.
+            earlier = lookup.entry(Message(pair.source, context=CONTEXT))
+            entries.append(replace(earlier, forms=(pair.translation,)))
     by_message = {entry.message: entry for entry in (*entries, *stale.values()) if entry.message.text}
     return Records(list(by_message.values()), stale)
 
@@ -56,49 +58,69 @@ def records(book: MessageBook) -> Records:
 
 _LISTED_PLACES = 20
 _ALIKE = 0.6
+_SAME_PLACE_BONUS = 0.1
 # With more pairs of old and new texts than this, only their places are compared.
 _COMPARED = 20_000
 # The notes that `translate` writes: a place, or what a placeholder holds.
 _NOTE = re.compile(r"(.+\.\w+, ((sheet .+, )?(row|line) \d+|\S+)|\{\w+\} is (\S+|made of .+ this one))")
 
 
-def merged(book: MessageBook) -> PoFile:
-    """Work on a text that has changed goes to its successor, marked fuzzy. None is thrown away."""
-    po = book.po or PoFile(book.plurals)
-    new = [message for message in book.places if not book.entry(message).is_begun]
-    put_away = {entry.message for entry in po.retired} - {entry.message for entry in po.entries}
-    known = _gathered(book, po)
-    old = [entry for message, entry in known.items() if message not in put_away and _has_left(book, entry)]
-    heirs = _heirs(book, new, old)
+def merged(lookup: TranslationLookup) -> PoFile:
+    """The PO file for the texts that print now. Work on a changed text moves to the new one, marked fuzzy."""
+    po = lookup.po or PoFile(lookup.plurals)
+    known = _gathered(lookup, po)
+    untranslated = [message for message in lookup.places if not lookup.entry(message).is_begun]
+    already_retired = {entry.message for entry in po.retired} - {entry.message for entry in po.entries}
+    displaced = []
+    for message, entry in known.items():
+        if message not in already_retired and _has_left(lookup, entry):
+            displaced.append(entry)
+    predecessors = _predecessors(lookup, untranslated, displaced)
+
     entries = []
-    for message in sorted(book.places, key=book.phrases.__contains__):
-        forms = book.plurals.forms if message.plural else 1
-        entry = known.get(message) or book.entry(message)
-        if earlier := heirs.get(message):
-            kept = (*earlier.forms, *earlier.forms[-1:] * forms)[:forms]
-            comments = (*entry.comments, *earlier.comments, *earlier.forms[forms:])
-            previous = earlier.previous if earlier.fuzzy and earlier.previous else earlier.message.text
-            flags = (*entry.flags, *earlier.own_flags)
-            comments = tuple(dict.fromkeys(comments))
-            entry = Entry(message, kept, earlier.is_begun, previous, (), comments, earlier.line, flags)
-        padded = (*entry.forms, *[""] * (forms - len(entry.forms)))
-        entries.append(replace(entry, forms=padded, notes=_notes(book, message)))
-    passed_on = {entry.message for entry in heirs.values()}
-    retired = [
-        entry
-        for message, entry in known.items()
-        if message not in book.places and message not in passed_on and entry.holds_work
-        if message.context != CONTEXT
-    ]
+    # The game's texts come before printkit's own phrases.
+    for message in sorted(lookup.places, key=lookup.phrases.__contains__):
+        form_count = lookup.plurals.forms if message.plural else 1
+        entry = known.get(message) or lookup.entry(message)
+        if message in predecessors:
+            entry = _with_work_of(predecessors[message], entry, form_count)
+        blanks = ("",) * (form_count - len(entry.forms))
+        entries.append(replace(entry, forms=(*entry.forms, *blanks), notes=_notes(lookup, message)))
+    for entry in predecessors.values():
+        del known[entry.message]
+    return po._replace(entries=entries, retired=[*_retired(lookup, known), *records(lookup).entries])
+
+
+def _with_work_of(earlier: Entry, entry: Entry, form_count: int) -> Entry:
+    """The entry with the translation of an earlier text. Forms that it has no room for become comments."""
+    forms = (*earlier.forms, *earlier.forms[-1:] * form_count)[:form_count]
+    comments = (*entry.comments, *earlier.comments, *earlier.forms[form_count:])
+    previous = earlier.message.text
+    if earlier.fuzzy and earlier.previous:
+        previous = earlier.previous
+    return Entry(
+        entry.message,
+        forms,
+        fuzzy=earlier.is_begun,
+        previous=previous,
+        comments=tuple(dict.fromkeys(comments)),
+        line=earlier.line,
+        flags=(*entry.flags, *earlier.own_flags),
+    )
+
+
+def _retired(lookup: TranslationLookup, known: dict[Message, Entry]) -> list[Entry]:
+    """The work on texts that no longer print, which is kept in case they return."""
     # gettext tells entries apart without their plurals.
-    keys = {(message.text, message.context) for message in book.places}
-    retired = [
-        replace(entry, message=entry.message._replace(context=f"{entry.message.context}, earlier"))
-        if (entry.message.text, entry.message.context) in keys
-        else entry
-        for entry in retired
-    ]
-    return po._replace(entries=entries, retired=[*retired, *records(book).entries])
+    in_use = {(message.text, message.context) for message in lookup.places}
+    retired = []
+    for message, entry in known.items():
+        if message in lookup.places or not entry.holds_work or message.context == CONTEXT:
+            continue
+        if (message.text, message.context) in in_use:
+            entry = replace(entry, message=message._replace(context=f"{message.context}, earlier"))
+        retired.append(entry)
+    return retired
 
 
 def typed_notes(notes: Iterable[str], written: Iterable[str]) -> list[str]:
@@ -107,11 +129,11 @@ def typed_notes(notes: Iterable[str], written: Iterable[str]) -> list[str]:
     return [note for note in notes if note not in whole and not _NOTE.fullmatch(note)]
 
 
-def _gathered(book: MessageBook, po: PoFile) -> dict[Message, Entry]:
+def _gathered(lookup: TranslationLookup, po: PoFile) -> dict[Message, Entry]:
     """Each message's entry. What was typed where the next file has no room for it becomes a comment."""
     known = {}
-    for message, entry in book.entries.items():
-        typed = typed_notes(entry.notes, _notes(book, message) if message in book.places else ())
+    for message, entry in lookup.entries.items():
+        typed = typed_notes(entry.notes, _notes(lookup, message) if message in lookup.places else ())
         notes = tuple(note for note in entry.notes if note not in typed)
         known[message] = replace(entry, notes=notes, comments=(*entry.comments, *typed))
     # gettext allows a message once, even among the obsolete entries.
@@ -124,45 +146,53 @@ def _gathered(book: MessageBook, po: PoFile) -> dict[Message, Entry]:
     return known
 
 
-def _has_left(book: MessageBook, entry: Entry) -> bool:
+def _has_left(lookup: TranslationLookup, entry: Entry) -> bool:
     """Is there work on a text that is printed in fewer places than before?"""
-    if entry.message not in book.places:
+    if entry.message not in lookup.places:
         return entry.holds_work
-    return entry.is_begun and len(_notes(book, entry.message)) < len(entry.notes)
+    return entry.is_begun and len(_notes(lookup, entry.message)) < len(entry.notes)
 
 
-def _notes(book: MessageBook, message: Message) -> tuple[str, ...]:
-    """They do not depend on the folder that the command was run from."""
-    places = islice(book.places[message], _LISTED_PLACES)
-    name = PurePath(book.file).name
-    return (*(place.replace(book.file, name, 1) for place in places), *book.hints[message])
+def _notes(lookup: TranslationLookup, message: Message) -> tuple[str, ...]:
+    """A message's places and hints. They do not depend on the folder that the command was run from."""
+    notes = []
+    for place in islice(lookup.places[message], _LISTED_PLACES):
+        if place.file == lookup.file:
+            place = replace(place, file=PurePath(lookup.file).name)
+        notes.append(str(place))
+    return (*notes, *lookup.hints[message])
 
 
-def _heirs(book: MessageBook, new: Sequence[Message], old: Sequence[Entry]) -> dict[Message, Entry]:
-    """Pairs texts that are alike or in the same place, the most alike first."""
+def _predecessors(
+    lookup: TranslationLookup, new: Sequence[Message], old: Sequence[Entry]
+) -> dict[Message, Entry]:
+    """For each new text, the old one that is most like it or stood in its place, if there is one."""
     by_place = defaultdict(list)
-    for at, entry in enumerate(old):
-        for place in entry.notes:
-            by_place[place, entry.message.context].append(at)
-    pairs = []
-    for number, message in enumerate(new):
-        here = Counter(
-            at
-            for place in _notes(book, message)
-            if place[0] != "{"
-            for at in by_place[place, message.context]
-        )
+    for old_index, entry in enumerate(old):
+        for note in entry.notes:
+            by_place[note, entry.message.context].append(old_index)
+    compares_all = len(new) * len(old) <= _COMPARED
+    candidates = []
+    for new_index, message in enumerate(new):
+        in_same_place = set()
+        for note in _notes(lookup, message):
+            is_hint = note.startswith("{")
+            if not is_hint:
+                in_same_place.update(by_place[note, message.context])
         matcher = SequenceMatcher(b=message.text)
-        for at in range(len(old)) if len(new) * len(old) <= _COMPARED else here:
-            matcher.set_seq1(old[at].message.text)
-            is_near = matcher.real_quick_ratio() >= _ALIKE and matcher.quick_ratio() >= _ALIKE
-            likeness = matcher.ratio() if is_near else 0.0
-            if likeness >= _ALIKE or at in here:
-                pairs.append((-max(likeness, _ALIKE) - 0.1 * (at in here), number, at))
-    heirs: dict[Message, Entry] = {}
+        for old_index in range(len(old)) if compares_all else in_same_place:
+            matcher.set_seq1(old[old_index].message.text)
+            likeness = 0.0
+            if matcher.real_quick_ratio() >= _ALIKE and matcher.quick_ratio() >= _ALIKE:
+                likeness = matcher.ratio()
+            if old_index in in_same_place:
+                likeness = max(likeness, _ALIKE) + _SAME_PLACE_BONUS
+            if likeness >= _ALIKE:
+                candidates.append((-likeness, new_index, old_index))
+    predecessors: dict[Message, Entry] = {}
     taken = set()
-    for _, number, at in sorted(pairs):
-        if new[number] not in heirs and at not in taken:
-            heirs[new[number]] = old[at]
-            taken.add(at)
-    return heirs
+    for _, new_index, old_index in sorted(candidates):
+        if new[new_index] not in predecessors and old_index not in taken:
+            predecessors[new[new_index]] = old[old_index]
+            taken.add(old_index)
+    return predecessors

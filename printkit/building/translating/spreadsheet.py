@@ -32,7 +32,8 @@ from printkit.design.tables.archive import Package
 from printkit.design.tables.grid import Source, TableOptions
 from printkit.design.tables.workbook import read_workbook
 from printkit.language.catalogues import Language
-from printkit.language.po_file import Entry, Message, MessageBook, PoFile, po_name
+from printkit.language.lookup import TranslationLookup
+from printkit.language.po_file import Entry, Message, PoFile, po_name
 
 _WIDTHS = {"source": 60, "translation": 60, "status": 12, "where": 50, "key": 50}
 _STATES = ("missing", "stale", "faulty", "translated", "unused")
@@ -64,13 +65,13 @@ class _Row(NamedTuple):
 class TranslatorSheet:
     """The workbook at `path`, or a new one. Call `take_in`, and then `updated`."""
 
-    def __init__(self, path: Path, book: MessageBook, language: Language) -> None:
+    def __init__(self, path: Path, lookup: TranslationLookup, language: Language) -> None:
         if path.suffix.lower() != ".xlsx":
             raise InputError("--sheet", f'"{path}" is not the name of a workbook. End it in .xlsx.')
         self.findings: list[Finding] = []
-        self._book, self._code = book, language.code
+        self._lookup, self._code = lookup, language.code
         self._source = Source(str(path), TableOptions(), language.code, [])
-        self._taken = dict.fromkeys(book.entry(_TAKEN).forms[0].split())
+        self._taken = dict.fromkeys(lookup.entry(_TAKEN).forms[0].split())
         self._edits_before = len(self._taken)
         # The message and the plural form of each row that has one.
         self._subjects: dict[int, tuple[Message, int]] = {}
@@ -87,14 +88,14 @@ class TranslatorSheet:
         self._first_row = min(keys, default=2)
 
     def take_in(self) -> None:
-        """Put what was typed into the book. Later work in the PO file stays."""
-        book = self._book
-        messages = (*book.entries, *book.places)
+        """Put what was typed into the lookup. Later work in the PO file stays."""
+        lookup = self._lookup
+        messages = (*lookup.entries, *lookup.places)
         # In sheets of the first release, any run of spaces counted as one.
         known = {_digest(" ".join("\0".join(message).split())): message for message in messages}
         known |= {_message_key(message): message for message in messages}
         sources = {_squeezed(text) for message in known.values() for text in (message.text, message.plural)}
-        is_po_lost = not any(entry.is_begun for entry in (book.po.entries if book.po else ()))
+        is_po_lost = not any(entry.is_begun for entry in (lookup.po.entries if lookup.po else ()))
         is_po_lost = is_po_lost and not self._taken
         for row in self._rows:
             key, source = row.key, row.cells.get("source", "")
@@ -115,20 +116,20 @@ class TranslatorSheet:
                 cause = f'this row is not taken in, as its Key belongs to "{shorten(message.text, 40)}".'
                 self._warn(row, f"{cause} Sort all the columns together.")
                 continue
-            elif _is_typed_over(row, message) and message in book.places:
+            elif _is_typed_over(row, message) and message in lookup.places:
                 cause = f'"{shorten(source, 40)}" is typed over the Source "{shorten(message.text, 40)}".'
                 self._warn(row, f"{cause} It is not printed. Move it to Translation, or edit the design.")
             self._subjects[row.number] = (message, int(key["form"]))
-            entry = self._with_translation(book.entry(message), row, key, is_po_lost)
-            comments = (*entry.comments, *_remarks(row, key, entry))
-            book.entries[message] = replace(entry, comments=tuple(dict.fromkeys(comments)))
+            entry = self._with_translation(lookup.entry(message), row, key, is_po_lost)
+            comments = (*entry.comments, *_typed_comments(row, key, entry))
+            lookup.entries[message] = replace(entry, comments=tuple(dict.fromkeys(comments)))
 
     def remembered_in(self, po: PoFile) -> PoFile:
         """The PO file with the list of the edits that were taken in."""
         if not self._taken:
             return po
         others = [entry for entry in po.retired if entry.message != _TAKEN]
-        taken = replace(self._book.entry(_TAKEN), forms=(" ".join(self._taken),))
+        taken = replace(self._lookup.entry(_TAKEN), forms=(" ".join(self._taken),))
         return po._replace(retired=[*others, taken])
 
     def updated(self, po: PoFile) -> bytes:
@@ -154,7 +155,7 @@ class TranslatorSheet:
                 if (entry.message, form) not in listed:
                     cells, number = self._cells(entry, form), number + 1
                     texts = {column: cells[name] for name, column in self._columns.items()}
-                    self._editor.add_row(number, texts, looks_of=self._first_row)
+                    self._editor.add_row(number, texts, styled_like=self._first_row)
         return self._editor.saved()
 
     def _with_translation(self, entry: Entry, row: _Row, key: re.Match[str], is_po_lost: bool) -> Entry:
@@ -210,13 +211,13 @@ class TranslatorSheet:
         return replace(entry, fuzzy=status == "stale")
 
     def _typed_status(self, row: _Row) -> dict[str, str]:
-        """A row that is no longer used has no entry to keep a remark in its Status."""
+        """A row that is no longer used has no entry to keep a comment in its Status."""
         status = row.cells.get("status", "")
         return {"status": status} if status.strip().lower() not in ("", *_STATES) else {}
 
     def _cells(self, entry: Entry, form: int, row: _Row | None = None) -> dict[str, str]:
         """What our columns should hold. The Source of a `row` that is there already is left alone."""
-        message, plurals, state = entry.message, self._book.plurals, state_of(entry, self._book)
+        message, plurals, state = entry.message, self._lookup.plurals, state_of(entry, self._lookup)
         source, text, notes = message.text, entry.forms[form], []
         if message.plural:
             source = message.text if plurals.examples(form)[:1] == (1,) else message.plural
@@ -230,7 +231,7 @@ class TranslatorSheet:
         if entry.fuzzy and entry.previous:
             notes.append(f"Was: {_squeezed(entry.previous)}")
         if entry.is_begun:
-            notes += [f"This {fault.cause}." for fault in self._book.faults(entry)]
+            notes += [f"This {fault.cause}." for fault in self._lookup.faults(entry)]
         where, plus = "\n".join(notes), "+" if message.plural else ""
         key = self._key(
             f"{self._code}.{_message_key(message)}.{form}", text, state + plus, _cell_digest(where)
@@ -303,7 +304,7 @@ class TranslatorSheet:
 
 
 def _empty_workbook(language: Language) -> bytes:
-    """The header, and one empty row that gives the others their looks."""
+    """The header, and one empty row that gives the others their style."""
     workbook = Workbook()
     sheet = workbook.worksheets[0]
     sheet.title, sheet.freeze_panes = language.code, "A2"
@@ -324,7 +325,7 @@ def _empty_workbook(language: Language) -> bytes:
     return file.getvalue()
 
 
-def _remarks(row: _Row, key: re.Match[str], entry: Entry) -> Iterator[str]:
+def _typed_comments(row: _Row, key: re.Match[str], entry: Entry) -> Iterator[str]:
     """What was typed beside the translation: in further columns, in Status or in Where."""
     for note in row.notes:
         yield from _lines(note)

@@ -15,8 +15,9 @@ from printkit.core.errors import Finding, InputError
 from printkit.core.files import write_file
 from printkit.faces.loading import DesignSource, as_design
 from printkit.language.catalogues import CODE
+from printkit.language.lookup import TranslationLookup
 from printkit.language.po_catalogue import usual_plurals
-from printkit.language.po_file import HOW_TO, MessageBook, PoFile, po_name
+from printkit.language.po_file import HOW_TO, PoFile, po_name
 from printkit.language.po_syntax import format_po, read_po
 
 
@@ -51,17 +52,17 @@ def translate(design: DesignSource, lang: str, *, sheet: str | os.PathLike[str] 
     if (design.folder / "rules").is_dir():
         # If it cannot be read, its translations must not be put away as unused.
         booklet_source(design, lang)
-    findings, book = record_booklet(design, lang), design.books[lang]
-    if _is_foreign(before, book):
+    findings, lookup = record_booklet(design, lang), design.lookups[lang]
+    if _is_foreign(before, lookup):
         cause = "none of its texts is in this game, so it was not written by translate, and is left as it is."
         raise InputError(po_name(lang), f"{cause} Move it away.")
     files: dict[Path, bytes] = {}
     if sheet is None:
-        po = merged(book)
+        po = merged(lookup)
     else:
-        workbook = TranslatorSheet(Path(sheet), book, design.language(lang))
+        workbook = TranslatorSheet(Path(sheet), lookup, design.language(lang))
         workbook.take_in()
-        po = workbook.remembered_in(merged(book))
+        po = workbook.remembered_in(merged(lookup))
         files[Path(sheet)] = workbook.updated(po)
         findings += workbook.findings
     # The PO file goes first: the sheet may lose a text only once the PO file has it as a comment.
@@ -71,13 +72,13 @@ def translate(design: DesignSource, lang: str, *, sheet: str | os.PathLike[str] 
         write_file(file.resolve() if file.is_symlink() else file, data)
     saved = read_po(design.folder, lang, plurals)
     entries = [replace(entry, line=read.line) for entry, read in zip(po.entries, saved.entries, strict=True)]
-    book.entries |= {entry.message: entry for entry in saved.retired}
+    lookup.entries |= {entry.message: entry for entry in saved.retired}
     findings += entry_findings(design, lang, [entry for entry in entries if entry.is_begun])
-    return Translation(lang, tuple(files), progress(book, entries), tuple(findings))
+    return Translation(lang, tuple(files), progress(lookup, entries), tuple(findings))
 
 
-def _is_foreign(po: PoFile, book: MessageBook) -> bool:
+def _is_foreign(po: PoFile, lookup: TranslationLookup) -> bool:
     """Is this the PO file of something else? Merging would put all its entries away as obsolete."""
     if not po.entries or HOW_TO[:40] in po.comment:
         return False
-    return not any(entry.message in book.places for entry in po.entries)
+    return not any(entry.message in lookup.places for entry in po.entries)

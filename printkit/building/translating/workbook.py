@@ -75,8 +75,8 @@ class TabEditor:
             cell.appendChild(self._element("is")).appendChild(words)
         self._is_changed = True
 
-    def add_row(self, number: int, texts: dict[int, str], looks_of: int) -> None:
-        """Fill an empty row, in the styles of the row `looks_of`."""
+    def add_row(self, number: int, texts: dict[int, str], styled_like: int) -> None:
+        """Fill an empty row, in the styles of the row `styled_like`."""
         if number not in self._rows:
             row = self._element("row")
             row.setAttribute("r", str(number))
@@ -85,7 +85,7 @@ class TabEditor:
             is_last = at == len(self._stored_rows)
             self._table.insertBefore(row, None if is_last else self._rows[self._stored_rows[at]])
             self._rows[number] = row
-        models = self._cells(looks_of)
+        models = self._cells(styled_like)
         for column, text in texts.items():
             self.write(number, column, text)
             if column in models and (style := models[column].getAttribute("s")):

@@ -281,6 +281,16 @@ class Guard(NodeTransformer):
             return self._sized(node)
         return self.generic_visit(node)
 
+    def visit_Compare(self, node: nodes.Compare) -> nodes.Node:
+        """Jinja has no hook for operators that compare, but the sandbox can replace the equivalent tests."""
+        self.generic_visit(node)
+        operand, *more = node.ops
+        if more or operand.op not in ("eq", "ne", "in", "notin"):
+            return node
+        name = "eq" if operand.op in ("eq", "ne") else "in"
+        test = nodes.Test(node.expr, name, [operand.expr], [], None, None, lineno=node.lineno)
+        return test if operand.op == name else nodes.Not(test, lineno=node.lineno)
+
     def visit_Operand(self, node: nodes.Operand) -> nodes.Node:
         self.generic_visit(node)
         node.expr = _through("_searched", node.expr)

@@ -13,7 +13,7 @@ from jinja2.runtime import Context
 
 from printkit.core.colors import WHITE, Color, parse_color
 from printkit.core.errors import shorten
-from printkit.core.fields import Truth, Word, plain
+from printkit.core.fields import Truth, Word, contained_in_template, equal_in_template, plain
 from printkit.core.templating import budget
 
 # What a template went on with, but a person should look at.
@@ -209,7 +209,12 @@ def _turnable(context: Context, value: Any) -> bool:
     return _misread_when_turned(value, context.get("digits", "0123456789"))
 
 
-TESTS: dict[str, Filter] = {"turnable": _turnable}
+TESTS: dict[str, Filter] = {
+    "turnable": _turnable,
+    "in": contained_in_template,
+    **dict.fromkeys(("==", "eq", "equalto"), equal_in_template),
+    **dict.fromkeys(("!=", "ne"), lambda left, right: not equal_in_template(left, right)),
+}
 FUNCTIONS: dict[str, Filter] = {
     "min": min,
     "max": max,

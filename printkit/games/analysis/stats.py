@@ -10,10 +10,10 @@ from printkit.core.colors import color_names
 from printkit.core.errors import InputError, shorten, suggest
 from printkit.core.fields import Truth, plain
 from printkit.core.units import Words, split_words
+from printkit.design.arrangements import least_rotation
 from printkit.design.components import Component
 from printkit.design.items import Item, is_clerical
 from printkit.design.model import Design
-from printkit.design.sources import least_rotation
 from printkit.faces.loading import DesignSource, as_design
 
 Ring = tuple[str, ...]

@@ -1,3 +1,4 @@
+import shutil
 import zipfile
 
 import openpyxl
@@ -8,12 +9,15 @@ from openpyxl.styles import Font
 from python_calamine import CalamineWorkbook
 
 from printkit.building.translating.update import translate
+from printkit.core import resources
 from printkit.core.errors import InputError
 from tests.building.translating.translator import edit, entries, fill
 
 
 @pytest.fixture
 def sheet(starter):
+    """With the game's own texts. printkit's hundreds of phrases would only make each run slower."""
+    shutil.copytree(resources.TEMPLATES / "languages/en", starter / "languages/de")
     translate(starter, "de", sheet=starter / "de.xlsx")
     return starter / "de.xlsx"
 
@@ -41,7 +45,9 @@ def parts_of(sheet):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def test_cells_stay_text_both_ways(starter, sheet):
+def test_cells_stay_text_both_ways(starter):
+    sheet = starter / "de.xlsx"
+    translate(starter, "de", sheet=sheet)
     edit(starter / "cards.csv", "Lighthouse", "=SUM(A1)")
     typed = {"Old Oak": "=1+1", "Oasis": "007", "Caravan": "1/2\nZeile"}
     type_into(sheet, typed | {"{n} sheet": "{n} Blatt", "{n} sheets": "{n} Blätter", ", ": "; "})

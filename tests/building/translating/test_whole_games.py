@@ -15,7 +15,7 @@ from tests.reading import page_texts, reader
 # Among right-to-left words, pdfium copies their parts backwards.
 NAMES = re.compile(
     r"pdf\.[a-z-]+|[a-z-]+\.pdf|rules-qaa|qab-rules|printkit|calibrate|marks|guillotine|A4"
-    r"|ink|low|duplex|fold|thickness|0\.7mm"
+    r"|ink|low|duplex|fold|manual|thickness|0\.7mm"
 )
 
 
