@@ -8,7 +8,7 @@ from printkit.core.errors import Place
 from printkit.core.templating.templates import template
 from printkit.language.booklet_ids import ID_MARK, MARKED_ID, SOURCE_MARK
 from printkit.language.lookup import TranslationLookup
-from printkit.language.sentences import BLOCK_FUNCTIONS, Sentences
+from printkit.language.sentences import Sentences
 from printkit.language.template_parts import (
     ALONE,
     STAND_IN,
@@ -21,6 +21,8 @@ from printkit.language.template_parts import (
 FRONT_MATTER = re.compile(
     r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=])(?:(?:[\w-]+ ?[:=]|[ \t#-]).*\n|\n)*?(?:\1|\.\.\.)[ \t]*$", re.M
 )
+# A booklet's functions that insert whole blocks.
+_BLOCK_FUNCTIONS = ("anatomy", "contents", "index", "legend", "reference")
 _COMMENT = re.compile(r"<!--.*?-->", re.S)
 _OPENING = re.compile(
     r"[\u200e\u200f]*(?:[ \t\xa0>]|(?P<marker>\d{1,9}[.)]|[-*+•:~]|(?P<heading>#{1,6}))[ \t\xa0])*"
@@ -95,7 +97,7 @@ def _is_part(line: str, tags: Tags) -> bool:
     if not STAND_IN.fullmatch(line.strip()):
         return False
     code = solid(tags[line.strip()].code)
-    return len(code) > 1 and code[0] in BLOCK_FUNCTIONS and code[1] == "("
+    return len(code) > 1 and code[0] in _BLOCK_FUNCTIONS and code[1] == "("
 
 
 def _is_title(block: Passage, later: Sequence[Passage]) -> bool:

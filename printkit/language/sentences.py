@@ -39,9 +39,7 @@ from printkit.language.template_parts import (
 
 # A sentence with more outcomes than this has its conditions as placeholders.
 _MOST_VARIANTS = 4
-# A booklet's functions that insert whole blocks.
-BLOCK_FUNCTIONS = ("anatomy", "contents", "index", "legend", "reference")
-# Those whose first argument is a component's key.
+# A booklet's functions whose first argument is a component's key.
 _TAKE_COMPONENT = ("anatomy", "name_of", "piece", "pieces", "reference", "sample")
 _KEYWORD_ARGUMENT = re.compile(r"^\w+ = ")
 _METHODS = ("get", "lower", "strip", "upper")

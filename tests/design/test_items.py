@@ -100,7 +100,7 @@ def test_wrong_expectations(load, rule, words):
 
 def test_columns_by_language_fall_back_with_a_warning(load):
     design = load('table = "t.csv"', LANGUAGES, {"t.csv": "Title,Title_fa\nElf,پری\nOrc,\n"})
-    assert [[item.fields_in(lang)["title"] for lang in design.languages] for item in items(design)] == [
+    assert [[str(item.fields_in(lang)["title"]) for lang in design.languages] for item in items(design)] == [
         ["Elf", "Elf", "پری"],
         ["Orc", "Orc", "Orc"],
     ]
