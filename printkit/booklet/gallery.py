@@ -57,7 +57,7 @@ class Gallery:
         self._component = component
         self._layer = text_layer_reader(context, where)
         self._name_field = name
-        self._text_fields = [text] if isinstance(text, str) else text
+        self._text_fields = text if isinstance(text, list | tuple | None) else [text]
         book = LayerBook.of(context.design.written, context.design.file)
         layers = book.walk(book.read_all(component.front, component.place.at("front")))
         self._text_layers = [layer for layer in layers if layer.kind.is_text and "text" in layer.keys]

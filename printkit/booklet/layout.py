@@ -23,9 +23,9 @@ from printkit.booklet.pagination import (
 from printkit.booklet.phrases import BACK_COVER
 
 # A number may push its own target to the next page, and the next number pull it back. Type that is a hair
-# smaller ends that, so it is tried after every few passes.
-_PASSES_AT_ONE_SIZE = 5
-_SMALLER = 0.997
+# smaller ends that, so it is tried once numbers come round again, or after a few passes.
+_PASSES_AT_ONE_SIZE = 6
+_SMALLER = 0.995
 _MOST_PASSES = 100
 
 
@@ -72,10 +72,15 @@ class Paginator(Struct, frozen=True, kw_only=True):
 
     def settled(self, layout: Layout) -> Layout:
         """A layout like this one in which every printed number is true."""
-        for done in range(1, _MOST_PASSES):
+        tried: list[PageNumbers] = []
+        for _ in range(_MOST_PASSES):
             if layout.printed == layout.found and not layout.is_draft:
                 return layout
-            zoom = layout.zoom if done % _PASSES_AT_ONE_SIZE else layout.zoom * _SMALLER
+            zoom = layout.zoom
+            if layout.found in tried or len(tried) == _PASSES_AT_ONE_SIZE:
+                zoom *= _SMALLER
+                tried = []
+            tried.append(layout.found)
             layout = self.attempt(layout.found, zoom, is_draft=False)
         raise LineFault("the page numbers keep moving their own targets. Add a page_break() or two.", 0)
 

@@ -98,6 +98,8 @@ class Parts:
     ) -> Part:
         """Every different item, or those with these ids, with its picture, name, copies and text."""
         found = self._pictures.component(component)
+        if isinstance(ids, str | int):
+            ids = [ids]
         items = found.items if ids is None else tuple(self._pictures.item(found, id) for id in ids)
         gallery = Gallery(self._context, self._pictures, self._where, found, name, text)
         return Part("reference()", lambda line, _: gallery.blocks(items, height, line))

@@ -127,7 +127,8 @@ class References:
         return replace(block, anchors=tuple(anchors)) if anchors else block
 
     def _with_target(self, link: Link) -> Link:
-        if not link.address.startswith("#"):
+        # A lone # is the usual way to lead nowhere.
+        if not link.address.startswith("#") or link.address == "#":
             return link
         name = slug(unquote(link.address))
         if name in self._targets:

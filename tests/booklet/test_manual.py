@@ -37,5 +37,6 @@ def test_every_function_is_shown_and_runs(booklet, write_design):
     assert functions <= set(re.findall(r"(\w+)\(", " ".join(calls)))
     source = "# Title\n\n# Functions\n\nTerm\n: x\n\n" + "\n\n".join("{{ " + call + " }}" for call in calls)
     design = BACKED.replace('fill = "#FFFF00"', 'fill = "#FFFF00"\nname = "cost"')
-    text = " ".join(texts(booklet(source, design=design, files=ART)))
+    pages = texts(booklet(source, design=design, files=ART))
+    text = " ".join(re.sub(r"( \d+ Trial| Trial \d+)$", "", page) for page in pages)
     assert "5 dice dice 89% 89.3% 1, 2 and 3 1 or 2 Tip" in text

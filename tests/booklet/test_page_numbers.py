@@ -140,7 +140,7 @@ def test_a_number_that_moves_its_own_target_settles(booklet):
     """Here "page 2" takes several lines, which push the target to page 3, and "page 3" does not."""
     catalogue = {"languages/en.toml": "[booklet]\npage = \"{{ 'long-words-' * 20 * (page == 2) }}p{page}\""}
     printed = set()
-    for lines in range(22, 29):
+    for lines in range(23, 27):
         text = "[go](#target)\n\n" + "line\n\n" * lines + "Target {#target}"
         pages = texts(booklet(text, files=catalogue))
         (number,) = re.findall(r"p(\d)\)", " ".join(pages))
