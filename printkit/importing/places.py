@@ -78,11 +78,12 @@ class PiecePlace(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class Plan(Struct, frozen=True, kw_only=True):
     """All that a design is made from, beside the files. Places on the `skipped` pages are left out.
 
-    `options` are those that the places were found with.
+    `options` are those that the places were found with. `language` is that of the box and the guide.
     """
 
     format: int = FORMAT
     title: str
+    language: Annotated[str, Meta(pattern=r"^[a-z]{2,3}\Z")] | None = None
     options: Options = Options()
     pages: list[SourcePage]
     skipped: list[int] = []

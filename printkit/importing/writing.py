@@ -24,6 +24,8 @@ from printkit.importing.places import PiecePlace, Plan, Progress, Shape, check_p
 from printkit.importing.repeating import PLAN_FILE, EarlierImport, Written, WrittenPicture
 from printkit.importing.sizes import same_size
 from printkit.importing.sources import Sources, for_each_page
+from printkit.language.catalogues import load_language
+from printkit.language.phrases import Phrases
 
 
 class ImportedDeck(NamedTuple):
@@ -110,6 +112,8 @@ class _Deck:
 def write_import(sources: Sources, plan: Plan, folder: Path, progress: Progress | None = None) -> Imported:
     """Fills a new or empty folder, or repeats the import that made it. Raises `InputError`."""
     earlier = repeating.earlier_import(folder, sources)
+    if earlier and not plan.language:
+        plan = replace(plan, language=earlier.plan.language)
     check_places(plan.places, sources.pages)
     active = [place for place in plan.places if place.page not in plan.skipped]
     if not any(place.side == "front" for place in active):
@@ -128,7 +132,7 @@ def write_import(sources: Sources, plan: Plan, folder: Path, progress: Progress 
                 plan, pages=sources.pages, places=[linked.get(each.id, each) for each in plan.places]
             )
             findings = _findings(decks, active, sources)
-            written = _written(plan.title, decks)
+            written = _written(plan, decks)
             pictures = {deck.names[side]: file.path for deck in decks for side, file in deck.files.items()}
             if earlier:
                 findings += earlier.repeat(plan, written, pictures, Path(staging))
@@ -284,12 +288,14 @@ def _written_pictures(deck: _Deck) -> dict[_Side, WrittenPicture]:
     return pictures
 
 
-def _written(title: str, decks: Sequence[_Deck]) -> Written:
-    lines = ["format = 1", "", "[game]", f"name = {_toml_text(title)}"]
+def _written(plan: Plan, decks: Sequence[_Deck]) -> Written:
+    lines = ["format = 1", "", "[game]", f"name = {_toml_text(plan.title)}"]
+    if plan.language:
+        lines.append(f'languages = ["{plan.language}"]  # of the box and the guide')
     lines.append("players = [2, 4]  # printed on the box: correct it")
     texts = {}
     pictures = {}
-    for deck in decks:
+    for number, deck in enumerate(decks, 1):
         rows = []
         for (front, back), copies in deck.rows.items():
             rows.append(
@@ -309,6 +315,9 @@ def _written(title: str, decks: Sequence[_Deck]) -> Written:
             f"size = {_size_text(deck)}",
             source,
         ]
+        if plan.language:
+            name = Phrases(load_language(plan.language), "importing")("deck", n=number)
+            lines.append(f"name = {_toml_text(name)}")
         lines.append(_layer_text("front", "file", deck.bleeds["front"]))
         if deck.has_backs:
             lines.append(_layer_text("back", "back", deck.bleeds["back"]))

@@ -120,6 +120,9 @@ def keys_set_by_flags(subject: Subject) -> set[str]:
     given = {key for key, value in subject.flags.items() if value is not None}
     if given & {"layout", "marks"}:
         given.add("tool")
+    if given & {"changed", "since"}:
+        # A reprint must match the copy that it mends.
+        given |= {"paper", "ink", "duplex", "tool", "printer"}
     if subject.lang:
         given.add("lang")
     return given

@@ -29,7 +29,7 @@ from printkit.preview import uploads
 from printkit.preview.server import CACHE_FOREVER, found, json_response, post_route
 from printkit.preview.shelf import Shelf
 from printkit.preview.uploads import Upload, UploadRefused, check_size, safe_name
-from printkit.preview.words import page_language, page_phrases
+from printkit.preview.words import page_language, page_phrases, spoken_languages
 
 _UPLOADS_KEPT = 4
 _PAGE_PIXELS = {"small": 240, "large": 1600, "huge": 3200}
@@ -147,7 +147,7 @@ class ImportRoutes:
             plan = msgspec.structs.replace(plan, title=page_phrases(body.words)("my_game"))
         return {
             "plan": msgspec.to_builtins(plan),
-            "findings": _worded_findings(findings, body.words),
+            "findings": _worded_findings(findings),
             "folder": self._free_folder(plan.title),
         }
 
@@ -164,7 +164,8 @@ class ImportRoutes:
         folder = (self._home() / os.path.expanduser(typed)).resolve()  # noqa: PTH111 (it never raises)
         findings: list[ImportFinding] = []
         if body.plan:
-            findings = upload.write(uploads.write_cut_design, body.plan, folder)
+            plan = msgspec.structs.replace(body.plan, language=page_language(body.words).code)
+            findings = upload.write(uploads.write_cut_design, plan, folder)
         else:
             try:
                 refuse_if_used(folder)
@@ -173,7 +174,7 @@ class ImportRoutes:
             upload.write(uploads.write_table_design, found(upload.table()), folder)
         self._discard(body.upload)
         game = self._shelf.add(folder)
-        return {"game": game, "folder": str(folder), "findings": _worded_findings(findings, body.words)}
+        return {"game": game, "folder": str(folder), "findings": _worded_findings(findings)}
 
     def _cancel(self, body: ImportRequest) -> object:
         self._discard(body.upload)
@@ -229,11 +230,14 @@ def _refusal(error: BaseException, words: str) -> dict[str, Any]:
     return _worded("failed", {"cause": shorten(error, 200)}, words)
 
 
-def _worded_findings(findings: list[ImportFinding], words: str) -> list[dict[str, Any]]:
+def _worded_findings(findings: list[ImportFinding]) -> list[dict[str, Any]]:
+    """In each of the page's languages, since they stay on it while the person may switch."""
     worded = []
     for finding in findings:
-        message = _worded(finding.code, finding.values, words)
-        worded.append({**message, "pages": finding.pages, "values": finding.values})
+        texts = {code: _worded(finding.code, finding.values, code) for code in spoken_languages()}
+        worded.append(
+            {"code": finding.code, "texts": texts, "pages": finding.pages, "values": finding.values}
+        )
     return worded
 
 

@@ -99,11 +99,12 @@ class Session:
         self._wanted = self._preferences.choices(str(self._file))
         try:
             design = self._subject.load()
-            offers = offers_for(design, self._subject.settings(design))
-            chosen = choices_in_force(offers, self._wanted)
-            subject = with_choices(self._subject, chosen)
-            unmeasured = "printer" in chosen and is_unmeasured(subject, design)
-            if unmeasured:
+            # These stand even if the rest fails, since a remembered choice may be what is wrong.
+            self._offers = offers_for(design, self._subject.settings(design))
+            self._chosen = choices_in_force(self._offers, self._wanted)
+            subject = with_choices(self._subject, self._chosen)
+            self._unmeasured = "printer" in self._chosen and is_unmeasured(subject, design)
+            if self._unmeasured:
                 subject = replace(
                     subject, flags={**subject.flags, "printer": self._subject.flags.get("printer")}
                 )
@@ -115,9 +116,6 @@ class Session:
         else:
             self.errors = []
             self._snapshot = snapshot
-            self._offers = offers
-            self._chosen = chosen
-            self._unmeasured = unmeasured
             self._version += 1
             self._art_is_stale = False
             self._reviewed = False

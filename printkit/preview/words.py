@@ -8,7 +8,7 @@ from printkit.language.catalogues import Language, load_language
 from printkit.language.phrases import Phrases
 
 
-def _spoken() -> list[str]:
+def spoken_languages() -> list[str]:
     """The codes of the page's languages, English first."""
     codes = [path.parent.name for path in resources.TEMPLATES.glob("languages/*/preview.toml")]
     return sorted(codes, key=lambda code: (code != "en", code))
@@ -17,7 +17,7 @@ def _spoken() -> list[str]:
 @lru_cache(maxsize=16)
 def page_language(wishes: str) -> Language:
     """The first that the page speaks of a list such as `de-AT,fa-IR,en`."""
-    spoken = _spoken()
+    spoken = spoken_languages()
     for wish in wishes.split(","):
         code = wish.partition("-")[0].lower()
         if code in spoken:
@@ -37,6 +37,6 @@ def page_words(wishes: str) -> dict[str, Any]:
         "code": language.code,
         "direction": language.direction,
         "digits": language.digits,
-        "spoken": [(code, load_language(code).name) for code in _spoken()],
+        "spoken": [(code, load_language(code).name) for code in spoken_languages()],
         "phrases": language.phrases["preview"],
     }

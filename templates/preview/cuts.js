@@ -61,8 +61,7 @@ function undo() {
 // The cuts that a change is for: the selected one, or all of its size on this page or on every page.
 function isAffected(place, chosen) {
   if (place.id === chosen.id) return true;
-  const sides = (each) => printedSize(each).sort((one, other) => one - other);
-  const isAlike = sides(place).every((side, at) => Math.abs(side - sides(chosen)[at]) < 1);
+  const isAlike = [2, 3].every((side) => Math.abs(place.box[side] * place.scale - chosen.box[side] * chosen.scale) < 1);
   return isAlike && (fields.scope.value === "all" || fields.scope.value === "page" && place.page === chosen.page);
 }
 
@@ -87,6 +86,9 @@ function setRole(role) {
   const { plan, page } = editor;
   const skipped = plan.skipped.filter((each) => each !== page);
   if (role === "skip") return commit({ skipped: [...skipped, page] });
+  // A page to fold has both sides, which skipping it for a while must not lose.
+  const hasBoth = new Set(cutsOn().map(({ side }) => side)).size > 1;
+  if (hasBoth && roleOf(page) === "skip") return commit({ skipped });
   const onSide = (place) => place.page === page && place.side !== role ? { ...place, side: role, back: null } : place;
   const places = plan.places.map(onSide);
   if (!cutsOn().length) places.push(...borrowedCuts(role));
@@ -223,7 +225,7 @@ function showTotals() {
   const used = places.filter(({ page }) => !skipped.includes(page));
   const counts = new Map();
   for (const place of used.filter(({ side }) => side === "front")) {
-    const size = printedSize(place).map(number).join(" × ");
+    const size = printedSize(place).map((side) => side.toLocaleString(document.documentElement.lang)).join(" × ");
     counts.set(size, (counts.get(size) ?? 0) + place.copies);
   }
   const lines = [...counts].map(([size, count]) => `${say("tab_pieces")}: ${number(count)} (${size} ${say("mm")})`);

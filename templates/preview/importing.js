@@ -175,7 +175,7 @@ function findingItem(finding) {
     buttons.push(element("button", { onclick: () => findAgain({ size: [values.card_width, values.card_height] }) }, say("use_that_size")));
   }
   buttons.push(element("button", { className: "quiet", onclick: () => dropFindings((each) => each === finding) }, say("it_is_right")));
-  return element("li", { className: "warning" }, element("p", {}, ...explained(finding)), element("div", { className: "leads" }, ...buttons));
+  return element("li", { className: "warning" }, element("p", {}, ...explained(finding.texts[document.documentElement.lang])), element("div", { className: "leads" }, ...buttons));
 }
 
 export function showImport() {
@@ -203,7 +203,7 @@ async function keepDesign() {
   setJob(null);
   closeCuts();
   announce("imported", answer.game);
-  const warnings = answer.findings.map((finding) => element("p", { className: "hint warning" }, ...explained(finding)));
+  const warnings = answer.findings.map((finding) => element("p", { className: "hint warning" }, ...explained(finding.texts[document.documentElement.lang])));
   tell(warnings.length ? "warning" : "good", `${say("kept_in")} `, element("code", { dir: "ltr" }, answer.folder), ...warnings);
 }
 

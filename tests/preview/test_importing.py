@@ -157,6 +157,14 @@ def test_pictures_and_a_spreadsheet_stay_on_the_shelf_until_they_are_taken_off(s
     assert (tmp_path / "herbs/design.toml").is_file()
 
 
+def test_a_design_imported_on_the_persian_page_has_a_persian_guide(serve, tmp_path):
+    client = serve(None, flags={"box": False})
+    upload, answer = drop(client, {"fox.png": picture(RED)})
+    kept = step(client, "keep", upload=upload, plan=answer["plan"], folder=str(tmp_path / "fox"), words="fa")
+    files = client.json("/galleries", tab="make", game=kept["game"], words="fa")["files"]
+    assert (files[0]["name"], "کارت‌ها" in files[1]["title"]) == ("guide-fa.pdf", True)
+
+
 def test_bad_files_get_a_message_in_the_pages_language_and_leave_nothing(tmp_path, temporary, monkeypatch):
     good = sheets(row(RED, GREEN))
     monkeypatch.setattr(limits, "UPLOAD_BYTES", 2_000_000)

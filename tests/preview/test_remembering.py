@@ -24,6 +24,20 @@ def test_choices_outlast_a_restart_and_serve_the_next_game_but_yield_to_a_flag(s
     assert "A3" in client.json("/galleries", tab="sheets")["galleries"][0]["note"]
 
 
+def test_a_remembered_choice_that_a_design_cannot_take_can_be_changed(serve, orchard):
+    serve(orchard).post("/choose", {"key": "paper", "value": "Letter"})
+    client = serve(orchard, overrides=("print.paper=a3", "print.margin=110mm"))
+    assert "Letter" in client.state()["errors"][0]["message"]
+    client.post("/choose", {"key": "paper", "value": "A3"})
+    assert client.state()["errors"] == []
+
+
+def test_a_reprint_of_changes_keeps_the_paper_of_its_build(run, serve, orchard, tmp_path):
+    assert run("build", orchard, "--lang", "en", "--no-box").code == 0
+    serve(orchard).post("/choose", {"key": "paper", "value": "Letter"})
+    assert serve(orchard, flags={"changed": True}, output=str(tmp_path / "output")).chosen("paper") == ["A4"]
+
+
 @pytest.mark.parametrize("stored", [b"{", b'{"choices": 3}', b'{"format": 99}', b"\xff\xfe\x00"])
 def test_unreadable_preferences_are_set_aside(serve, orchard, config, stored):
     config.mkdir()
