@@ -2,6 +2,8 @@
 
 import io
 import json
+from contextlib import nullcontext
+from unittest import mock
 
 import pdfplumber
 from shapely import LineString, Polygon
@@ -32,9 +34,15 @@ def deck(shape, count, back=True):
     return f"[components.cards]\n{SHAPES.get(shape, shape)}\nrange = [1, {count}]\n{sides}"
 
 
-def build(folder, **options):
+def without_guides():
+    """Setting a guide takes longer than all the sheets of a small design."""
+    return mock.patch("printkit.building.build.make_guides")
+
+
+def build(folder, guide=False, box=False, **options):
     """The first file's path and its entry in the manifest."""
-    result = printkit.build(folder, folder.parent / "out", **options)
+    with nullcontext() if guide else without_guides():
+        result = printkit.build(folder, folder.parent / "out", box=box, **options)
     entry = json.loads((result.folder / "manifest.json").read_text())["files"][0]
     return result.folder / entry["path"], entry
 

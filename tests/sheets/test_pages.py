@@ -14,7 +14,7 @@ from tests.sheets.printed import build, color_of, deck, traced
 @pytest.mark.parametrize("options", [{}, {"duplex": "fold", "skip": 2, "back_offset": "3,3"}])
 def test_single_gives_each_face_a_page_with_its_boxes(write_design, options):
     design = write_design(deck('shape = "rect"\nsize = [88, 63]', 2))
-    pdf, entry = build(design, layout="single", bleed=3, **options)
+    pdf, entry = build(design, layout="single", bleed=3, box=True, guide=True, **options)
     pages = reading.reader(pdf).pages
     assert [(each["id"], each["side"], each["page"]) for each in entry["pieces"]] == [
         ("1", "front", 1), ("1", "back", 2), ("2", "front", 3), ("2", "back", 4),

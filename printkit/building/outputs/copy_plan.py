@@ -40,6 +40,7 @@ _STEP_TOOLS = {
     "finish_corners": ["scissors"],
     "finish_split": ["tape"],
     "finish_taped": ["tape"],
+    "finish_unlettered_taped": ["tape"],
     "finish_standees": _FOLDING,
     "finish_nets": _FOLDING,
     "finish_solid_nets": _FOLDING,
@@ -355,8 +356,13 @@ def _preparing(batches: Sequence[Batch]) -> list[WorkStep]:
         prepare_fold=[batch for batch in folded if batch not in boards],
         prepare_fold_board=[batch for batch in folded if batch in boards],
         prepare_board=[batch for batch in boards if batch not in folded],
-        prepare_parts=[batch for batch in batches if batch.is_labelled_beside],
+        prepare_parts=[batch for batch in batches if batch.is_labelled_beside and _has_letters(batch)],
     )
+
+
+def _has_letters(batch: Batch) -> bool:
+    """Are the joins of its parts lettered? Cricut's images hold nothing that lies beside a piece."""
+    return not (batch.is_labelled_beside and _has_marks(batch, "cricut"))
 
 
 def _cutting(batches: Sequence[Batch]) -> list[WorkStep]:
@@ -382,7 +388,8 @@ def _shares_edges(batch: Batch) -> bool:
 
 def _finishing(build: BuildPlan, batches: Sequence[Batch]) -> list[WorkStep]:
     pieces = _having(batches, "pieces")
-    split = [batch for batch in batches if batch.is_split]
+    split = [batch for batch in batches if batch.is_split and _has_letters(batch)]
+    unlettered = [batch for batch in batches if batch.is_split and batch not in split]
     tuck_boxes = _having(batches, "tuckbox")
     is_trimmed = page_format(build.design, build.settings.paper).is_trimmed
     return [
@@ -392,6 +399,8 @@ def _finishing(build: BuildPlan, batches: Sequence[Batch]) -> list[WorkStep]:
             finish_split=[batch for batch in split if not batch.is_labelled_beside],
             finish_parts=[batch for batch in split if batch.is_labelled_beside and not batch.is_scored],
             finish_taped=[batch for batch in split if batch.is_scored],
+            finish_unlettered=[batch for batch in unlettered if not batch.is_scored],
+            finish_unlettered_taped=[batch for batch in unlettered if batch.is_scored],
             finish_standees=[batch for batch in pieces if batch.is_scored],
         ),
         *_making_dice(_having(batches, "stickers"), _having(batches, "nets")),

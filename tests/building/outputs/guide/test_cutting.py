@@ -19,7 +19,7 @@ COUNTERS = 'shape = "rect"\nsize = 20\nprint = { layout = "tight" }' + BOARD
 
 class Built:
     def __init__(self, write_design, shape, count, back=False, **options):
-        self.pdf, _ = printed.build(write_design(printed.deck(shape, count, back)), box=False, **options)
+        self.pdf, _ = printed.build(write_design(printed.deck(shape, count, back)), guide=True, **options)
         self.guide = self.pdf.with_name("guide-en.pdf")
         self.text = " ".join(" ".join(reading.page_texts(self.guide)).split())
         self.size = reading.page_sizes(self.pdf)[0]

@@ -67,6 +67,12 @@ def test_counts_are_those_of_the_files(guide, tmp_path):
         (component(more=BACK), ["--duplex", "fold"], "glue the halves together", "both sides"),
         (component(more=BACK + '\nstock = "board"'), [], "for board 6 one side", "both sides"),
         (component("map", "polyhex", 80, 1, FLOWER), [], "map.pdf: the pieces are larger", "blank"),
+        (
+            component("map", size=[320, 250], count=1),
+            ["--tool", "cricut", "--dpi", "9"],
+            "runs on.",
+            "letter",
+        ),
     ],
 )
 def test_the_advice_follows_the_build(guide, pieces, flags, said, unsaid):

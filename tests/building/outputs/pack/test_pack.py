@@ -1,6 +1,7 @@
 """The pack, read back as a printer would put it on paper."""
 
 import zipfile
+from contextlib import nullcontext
 
 import numpy
 import pytest
@@ -11,6 +12,7 @@ from printkit.building.plan import BuildPlan
 from printkit.building.sequence import piece_stacks
 from printkit.building.settings import Settings
 from tests.reading import page_sizes, page_texts, reader, render
+from tests.sheets.printed import without_guides
 
 DPI = 50.8
 RULES = {"rules/en.md": "# Aim\n\nPick apples.", "rules/fa.md": "# هدف\n\nسیب بچینید."}
@@ -35,10 +37,11 @@ SMALL = (
 
 @pytest.fixture
 def pack(write_design, tmp_path):
-    def pack(toml, files=None, **options):
-        built = printkit.build(
-            write_design(toml, files), tmp_path / "out", pack=True, **{"box": False, **options}
-        )
+    def pack(toml, files=None, guides=False, **options):
+        with nullcontext() if guides else without_guides():
+            built = printkit.build(
+                write_design(toml, files), tmp_path / "out", pack=True, box=False, **options
+            )
         return {path.name: path for path in (built.folder / "pack").glob("*.*")}
 
     return pack
@@ -162,7 +165,7 @@ def test_sheets_are_not_shared_where_that_would_spoil_them(pack, first, second, 
 
 def test_the_zip_holds_the_pack_the_guides_and_the_rules_and_never_changes(pack):
     toml = 'game.languages = ["en", "fa"]\n' + SMALL
-    path = pack(toml, RULES)["game.zip"]
+    path = pack(toml, RULES, guides=True)["game.zip"]
     first = path.read_bytes()
     with zipfile.ZipFile(path) as archive:
         sources = {
@@ -176,7 +179,7 @@ def test_the_zip_holds_the_pack_the_guides_and_the_rules_and_never_changes(pack)
         for name, source in sources.items():
             assert archive.read(name) == (path.parents[1] / source).read_bytes()
         assert {entry.date_time for entry in archive.infolist()} == {(1980, 1, 1, 0, 0, 0)}
-    assert pack(toml, RULES)["game.zip"].read_bytes() == first
+    assert pack(toml, RULES, guides=True)["game.zip"].read_bytes() == first
 
 
 def test_a_reprint_has_no_guide_so_its_zip_holds_the_machines_notes(pack):
