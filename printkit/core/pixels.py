@@ -2,10 +2,13 @@
 
 import struct
 from collections.abc import Iterable, Iterator
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import deflate
 from PIL import Image, ImageChops
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 Mode = Literal["L", "LA", "RGB", "RGBA"]
 THUMBNAIL = 128
@@ -93,29 +96,38 @@ def _packed(bands: Iterable[tuple[bytes | bytearray, bytes | bytearray]]) -> byt
     return bytes(deflate.zlib_compress(lines, 1))
 
 
-def png_file(image: Image.Image, dpi: float | None = None, *, quickly: bool = False) -> bytes:
-    """An L, LA, RGB or RGBA image as a PNG file, which states its resolution if `dpi` is given.
-
-    `quickly` takes a fifth of the time, for a file that is about a third larger.
-    """
-    chunks = [b"IHDR" + struct.pack(">IIBB3x", *image.size, 8, _COLOR_TYPES[image.mode])]
-    if dpi:
-        per_metre = round(dpi / 0.0254)
-        chunks.append(b"pHYs" + struct.pack(">IIB", per_metre, per_metre, 1))
-    rows = _quick_rows_of(image) if quickly else _rows_of(image)
-    return _file_of([*chunks, b"IDAT" + rows, b"IEND"])
+def png_file(image: Image.Image, dpi: float | None = None) -> bytes:
+    """An L, LA, RGB or RGBA image as a PNG file, which states its resolution if `dpi` is given."""
+    return _png_of_rows(_rows_of(image), image.size, image.mode, dpi)
 
 
-def _quick_rows_of(image: Image.Image) -> bytes:
+def quick_png_file(pixels: "NDArray[Any]", dpi: float) -> bytes:
+    """The same for an array of RGB or RGBA pixels, several times as fast and about a third larger."""
     import numpy  # Slow to load, and most builds need neither.
     from isal import isal_zlib
 
-    rows = numpy.asarray(image).reshape(image.height, -1)
-    lines = numpy.empty((image.height, 1 + rows.shape[1]), numpy.uint8)
-    lines[:, 0] = ord(_UP_FILTER)
-    lines[0, 1:] = rows[0]
-    numpy.subtract(rows[1:], rows[:-1], out=lines[1:, 1:])
-    return isal_zlib.compress(lines.data, 1)
+    height, width, channels = pixels.shape
+    packer = isal_zlib.compressobj(1)
+    packed = []
+    above = numpy.zeros(width * channels, numpy.uint8)
+    for top in range(0, height, _BAND):
+        rows = pixels[top : top + _BAND].reshape(-1, width * channels)
+        lines = numpy.empty((len(rows), 1 + width * channels), numpy.uint8)
+        lines[:, 0] = ord(_UP_FILTER)
+        lines[0, 1:] = rows[0] - above
+        numpy.subtract(rows[1:], rows[:-1], out=lines[1:, 1:])
+        packed.append(packer.compress(lines.data))
+        above = rows[-1]
+    packed.append(packer.flush())
+    return _png_of_rows(b"".join(packed), (width, height), "RGB" if channels == 3 else "RGBA", dpi)
+
+
+def _png_of_rows(rows: bytes, size: tuple[int, int], mode: str, dpi: float | None) -> bytes:
+    chunks = [b"IHDR" + struct.pack(">IIBB3x", *size, 8, _COLOR_TYPES[mode])]
+    if dpi:
+        per_metre = round(dpi / 0.0254)
+        chunks.append(b"pHYs" + struct.pack(">IIB", per_metre, per_metre, 1))
+    return _file_of([*chunks, b"IDAT" + rows, b"IEND"])
 
 
 def _file_of(chunks: Iterable[bytes]) -> bytes:

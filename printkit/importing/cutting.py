@@ -4,22 +4,23 @@ import hashlib
 import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy
 import shapely
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageStat
+from PIL import Image, ImageDraw
 
 from printkit.core import limits
-from printkit.core.pixels import png_file
+from printkit.core.pixels import quick_png_file
 from printkit.graphics import geometry
 from printkit.graphics.art.bitmap_metadata import jpeg_without_metadata
 from printkit.graphics.art.bitmaps import read_bitmap
 from printkit.graphics.art.svg.metadata import svg_without_metadata
 from printkit.graphics.art.svg.tree import is_svg
-from printkit.graphics.formats.pdf_reading import EmbeddedBitmap, PdfPage, Segment, TextRun
+from printkit.graphics.formats.pdf_reading import EmbeddedBitmap, PdfPage, Pixels, Segment, TextRun
 from printkit.graphics.geometry import Box, Point
 from printkit.importing.duplicates import DENSITY, Fingerprint
 from printkit.importing.outlines import Outline, grown, is_within, middle_of
@@ -103,7 +104,7 @@ class PictureFile(NamedTuple):
 class _Picture(NamedTuple):
     """`file` is a suffix and the bytes of a file with just these pixels, if the source has one."""
 
-    image: Image.Image
+    pixels: Pixels
     file: tuple[str, bytes] | None = None
     notes: Sequence[str] = ()
 
@@ -136,14 +137,14 @@ def _cut_out(file: PageFile, page: OpenPage, cutout: Cutout) -> PictureFile:
         picture = _from_picture(file, page, box, has_rim=not cutout.bleed)
     else:
         picture = _from_pdf(page, box, has_rim=not cutout.bleed)
-    image, stored, notes = picture
-    density = min(image.width / box[2], image.height / box[3]) / place.scale
-    if place.shape == "rect" and not cutout.bleed and _fill_corners(image, density):
+    pixels, stored, notes = picture
+    density = min(pixels.shape[1] / box[2], pixels.shape[0] / box[3]) / place.scale
+    if place.shape == "rect" and not cutout.bleed and _fill_corners(pixels, density):
         stored = None
     if place.turn:
-        image = image.rotate(place.turn, expand=True)
+        pixels = numpy.asarray(Image.fromarray(pixels).rotate(place.turn, expand=True))
         stored = None
-    stored = stored or (".png", png_file(image, density * 25.4, quickly=True))
+    stored = stored or (".png", quick_png_file(pixels, density * 25.4))
     return _saved(cutout.path, stored, density * 25.4)._replace(notes=notes)
 
 
@@ -156,16 +157,16 @@ def _saved(stem: Path, file: tuple[str, bytes], dpi: float | None) -> PictureFil
 
 def _from_picture(file: PageFile, page: PicturePage, box: Box, *, has_rim: bool) -> _Picture:
     if not is_whole_picture(box, file.page):
-        image = page.crop(box)
-        if has_rim and image.mode == "RGB":
-            _paint_over_rim(image, image.width / box[2])
-        return _Picture(image)
+        pixels = numpy.array(page.crop(box))
+        if has_rim and page.image.mode == "RGB":
+            _paint_over_rim(pixels, pixels.shape[1] / box[2])
+        return _Picture(pixels)
     with picture_bytes(file.path) as data:
         if is_svg(data):
-            return _Picture(page.image.copy())
+            return _Picture(numpy.array(page.image))
         bitmap, notes = read_bitmap(data)
     suffix = ".jpg" if bitmap.kind == "jpeg" else ".png"
-    return _Picture(page.image.copy(), (suffix, bitmap.data), notes)
+    return _Picture(numpy.array(page.image), (suffix, bitmap.data), notes)
 
 
 def _from_pdf(page: PdfPage, box: Box, *, has_rim: bool) -> _Picture:
@@ -177,10 +178,10 @@ def _from_pdf(page: PdfPage, box: Box, *, has_rim: bool) -> _Picture:
             return picture
     finest = max([_VECTOR_DPI / 25.4, *(bitmap.density for bitmap in bitmaps)])
     density = min(finest, limits.DPI / 25.4, 0.99 * math.sqrt(limits.IMAGE_PIXELS / (box[2] * box[3])))
-    image = page.picture(box, _pixels(box[2:], density))
+    pixels = page.render(box, _pixels(box[2:], density))
     if has_rim:
-        _paint_over_rim(image, density)
-    return _Picture(image)
+        _paint_over_rim(pixels, density)
+    return _Picture(pixels)
 
 
 def _own_pixels(page: PdfPage, bitmap: EmbeddedBitmap, box: Box, *, has_rim: bool) -> _Picture | None:
@@ -190,26 +191,28 @@ def _own_pixels(page: PdfPage, bitmap: EmbeddedBitmap, box: Box, *, has_rim: boo
     if not stored:
         return None
     image, jpeg = stored
-    if not same_size(geometry.moved_box((0, 0, 1, 1), bitmap.matrix), box, within=0.3):
+    is_part = not same_size(geometry.moved_box((0, 0, 1, 1), bitmap.matrix), box, within=0.3)
+    if is_part:
         to_pixels = geometry.chain(geometry.inverse(bitmap.matrix), geometry.scaling(*image.size))
         x, y, width, height = map(round, geometry.moved_box(box, to_pixels))
         left = max(x, 0)
         top = max(y, 0)
         image = image.crop((left, top, min(left + width, image.width), min(top + height, image.height)))
         jpeg = None
-        if has_rim:
-            _paint_over_rim(image, bitmap.density)
     transpose = _TRANSPOSES[a, b, c, d]
     if transpose is not None:
         image = image.transpose(transpose)
         jpeg = None
-    pixels = _pixels(box[2:], DENSITY)
-    own = Fingerprint.of(image.resize(pixels, Image.Resampling.BILINEAR))
-    if not own.matches(Fingerprint.of(page.picture(box, pixels))):
+    small = _pixels(box[2:], DENSITY)
+    own = Fingerprint.of(image.resize(small, Image.Resampling.BILINEAR))
+    if not own.matches(Fingerprint.of(page.picture(box, small))):
         return None
+    pixels = numpy.array(image)
+    if is_part and has_rim:
+        _paint_over_rim(pixels, bitmap.density)
     if jpeg:
-        return _Picture(image, (".jpg", jpeg_without_metadata(jpeg, keep_profile=True)))
-    return _Picture(image)
+        return _Picture(pixels, (".jpg", jpeg_without_metadata(jpeg, keep_profile=True)))
+    return _Picture(pixels)
 
 
 def _hide_cut_lines(page: PdfPage, outlines: Sequence[Outline]) -> None:
@@ -237,55 +240,30 @@ def _hide_cut_lines(page: PdfPage, outlines: Sequence[Outline]) -> None:
 # Its edges, from which a bleed is mirrored
 
 
-def _paint_over_rim(image: Image.Image, density: float) -> None:
+def _paint_over_rim(pixels: Pixels, density: float) -> None:
     """A cut line or a neighbour's edge would be mirrored into the bleed, so the piece's edge runs over it."""
+    columns = pixels.swapaxes(0, 1)
+    # Each view has one of the picture's sides for its first row, and shares its pixels.
+    sides = (columns, columns[::-1], pixels, pixels[::-1])
     rim = round(_OUTLINE_RIM * density)
-    if not _has_outline(image, rim):
+    has_outline = any(math.dist(side[0].mean(axis=0), side[rim].mean(axis=0)) > 25 for side in sides)
+    if not has_outline:
         rim = round(_NEIGHBOUR_RIM * density)
-    if rim:
-        for inner, outer in zip(
-            _edge_strips(image.size, rim, 1), _edge_strips(image.size, 0, rim), strict=True
-        ):
-            size = outer[2] - outer[0], outer[3] - outer[1]
-            image.paste(image.crop(inner).resize(size, Image.Resampling.NEAREST), outer)
+    for side in sides:
+        side[:rim] = side[rim].copy()
 
 
-def _has_outline(image: Image.Image, rim: int) -> bool:
-    """Is the very edge of any side unlike what lies `rim` pixels within it?"""
-    for edge, inner in zip(_edge_strips(image.size, 0, 1), _edge_strips(image.size, rim, 1), strict=True):
-        if math.dist(ImageStat.Stat(image.crop(edge)).mean, ImageStat.Stat(image.crop(inner)).mean) > 25:
-            return True
-    return False
-
-
-def _edge_strips(size: tuple[int, int], depth: int, thickness: int) -> list[tuple[int, int, int, int]]:
-    """The left, right, top and bottom strips that begin `depth` pixels within a picture."""
-    width, height = size
-    far = depth + thickness
-    return [
-        (depth, 0, far, height),
-        (width - far, 0, width - depth, height),
-        (0, depth, width, far),
-        (0, height - far, width, height - depth),
-    ]
-
-
-def _fill_corners(image: Image.Image, density: float) -> bool:
+def _fill_corners(pixels: Pixels, density: float) -> bool:
     """Paper shows in the rounded corners of a card. Fills them from the card, and says whether it did."""
     reach = round((_CORNER_RADII[1] + 1) * density)
-    if image.mode != "RGB" or min(image.size) < 2 * reach:
+    height, width, channels = pixels.shape
+    if channels != 3 or min(height, width) < 2 * reach:
         return False
-    corners = []
-    radii = []
-    for left, across in ((0, 1), (image.width - reach, -1)):
-        for top, down in ((0, 1), (image.height - reach, -1)):
-            pixels = numpy.array(image.crop((left, top, left + reach, top + reach)))
-            # The view has the card's corner at its top left, and shares its pixels.
-            view = pixels[::down, ::across]
-            corners.append((left, top, pixels, view))
-            radii.append(_corner_radius(view) / density)
-            if radii[-1] < _CORNER_RADII[0]:
-                return False
+    # Each view has one of the card's corners at its top left, and shares its pixels.
+    corners = [pixels[::down, ::across][:reach, :reach] for down, across in product((1, -1), repeat=2)]
+    radii = [_corner_radius(corner) / density for corner in corners]
+    if min(radii) < _CORNER_RADII[0]:
+        return False
     if max(radii) > min(_CORNER_RADII[1], min(radii) + 1):
         return False
     radius = min(round((max(radii) + 0.3) * density), reach - 1)
@@ -296,17 +274,16 @@ def _fill_corners(image: Image.Image, density: float) -> bool:
     shrink = numpy.minimum(within / distances, 1)
     from_rows = numpy.rint(radius + rows * shrink).astype(int)
     from_columns = numpy.rint(radius + columns * shrink).astype(int)
-    for left, top, pixels, view in corners:
-        view[:radius, :radius] = view[from_rows, from_columns]
-        image.paste(Image.fromarray(pixels), (left, top))
+    for corner in corners:
+        corner[:radius, :radius] = corner[from_rows, from_columns]
     return True
 
 
-def _corner_radius(pixels: NDArray[numpy.uint8]) -> float:
+def _corner_radius(pixels: Pixels) -> float:
     """In pixels, of the round corner at the top left. 0 unless what shows there stops along both edges."""
     paper = pixels[0, 0].astype(int)
 
-    def is_card(colors: NDArray[numpy.uint8]) -> NDArray[numpy.bool_]:
+    def is_card(colors: Pixels) -> NDArray[numpy.bool_]:
         return numpy.asarray(abs(colors - paper).max(axis=-1) > 40)
 
     if not (is_card(pixels[:2, -1]).any() and is_card(pixels[-1, :2]).any()):

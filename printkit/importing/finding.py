@@ -257,7 +257,7 @@ def _add_sheets(found: Found, sources: Sources, readings: Sequence[PageReading])
 def _decks(sources: Sources, readings: Sequence[PageReading], options: Options) -> list[list[Piece]]:
     """The pieces of each shape and size, the most numerous first, without what belongs to pages of rules."""
     is_picked = bool(options.pages) or len(readings) == 1
-    pieces = {}
+    pieces: dict[int, Piece] = {}
     for reading in readings:
         if is_picked or not _is_text_under_a_grid(reading, sources):
             pieces |= {piece.place.id: piece for piece in reading.pieces}

@@ -165,7 +165,7 @@ def _misfit(ink: PageInk, outlines: Sequence[Outline]) -> float:
     changes = 0
     for outline in outlines:
         inked = ink.at(outline.points(-0.6))
-        changes += numpy.count_nonzero(inked[1:] != inked[:-1])
+        changes += int(numpy.count_nonzero(inked[1:] != inked[:-1]))
     return changes / len(outlines)
 
 

@@ -8,7 +8,7 @@ import shapely
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from printkit.graphics.formats.pdf_reading import Segment
+from printkit.graphics.formats.pdf_reading import Pixels, Segment
 from printkit.graphics.geometry import Box, Interval
 from printkit.importing.duplicates import DENSITY
 from printkit.importing.outlines import Outline, box_holds, grown, shape_for
@@ -34,12 +34,10 @@ class PageInk:
         self.page = page
         columns = max(int(page.width * DENSITY), 1)
         rows = max(int(page.height * DENSITY), 1)
-        picture = page.picture((0, 0, columns / DENSITY, rows / DENSITY), (columns, rows))
+        picture = page.render((0, 0, columns / DENSITY, rows / DENSITY), (columns, rows))
         is_one_card = min(page.width, page.height) < WIDEST_CARD
         paper = _WHITE if is_one_card else _paper_color(picture)
-        distances = [abs(level - band) for band in paper for level in range(256)]
-        red, green, blue = map(numpy.asarray, picture.point(distances).split())
-        self.darkness: NDArray[numpy.uint8] = numpy.maximum(numpy.maximum(red, green), blue)
+        self.darkness = _unlike(picture, paper)
         self.mask: Mask = self.darkness > PALEST
 
     def share(self, box: Box) -> float:
@@ -247,10 +245,21 @@ def _bands(mask: Mask, axis: int) -> list[Interval]:
     return [(start, end) for start, end in ends.reshape(-1, 2).tolist() if end - start >= SMALLEST_PIECE]
 
 
-def _paper_color(picture: Image.Image) -> Sequence[int]:
+def _unlike(picture: Pixels, paper: Sequence[int]) -> NDArray[numpy.uint8]:
+    """How far each pixel is from the paper's colour, in the band where that is most."""
+    most = numpy.zeros(picture.shape[:2], numpy.uint8)
+    for band, level in enumerate(paper):
+        levels = picture[..., band]
+        distances = ~levels if level == 255 else numpy.maximum(levels, level) - numpy.minimum(levels, level)
+        numpy.maximum(most, distances, out=most)
+    return most
+
+
+def _paper_color(picture: Pixels) -> Sequence[int]:
     """That of the page's rim, if it has one: a scan's is grey, and some pages are dark."""
-    small = numpy.asarray(picture.resize((100, 100), Image.Resampling.NEAREST), numpy.int16)
-    rim = numpy.concatenate([small[0], small[-1], small[:, 0], small[:, -1]])
+    # A millimetre within the edge, where a scanner leaves no shadow.
+    small = picture[DENSITY:-DENSITY:DENSITY, DENSITY:-DENSITY:DENSITY]
+    rim = numpy.concatenate([small[0], small[-1], small[:, 0], small[:, -1]]).astype(numpy.int16)
     color = numpy.median(rim, axis=0)
     is_even = (abs(rim - color) <= PALEST).all(axis=1).mean() > 0.9
     return [int(level) for level in color] if is_even else _WHITE

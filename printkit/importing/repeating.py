@@ -18,6 +18,7 @@ from printkit.building.starter import DESIGN_FILE, refuse_if_used
 from printkit.core import interrupts, limits
 from printkit.core.errors import InputError
 from printkit.core.files import parse_toml, read_bytes, read_text
+from printkit.design.sources import PICTURE_SUFFIXES, named_pictures
 from printkit.graphics.geometry import Box
 from printkit.importing.cutting import digest_of
 from printkit.importing.messages import ImportFinding, ImportRefused, warning
@@ -153,6 +154,9 @@ class EarlierImport:
         """Is or was there a picture of this name, with any suffix?"""
         return _stem(name) in self._stems
 
+    def has_table(self, component: str) -> bool:
+        return f"{component}.csv" in self._written.texts
+
     def own_components(self) -> set[str]:
         """The names of the components that the user has added."""
         return set(_components(self._text(DESIGN_FILE))) - set(
@@ -274,6 +278,12 @@ class EarlierImport:
         """Cell by cell, so that the user's counts, columns and rows stay, and so does their order."""
         text = self._text(name)
         old_text = self._written.texts.get(name, "")
+        if text is None and not old_text:
+            # Until now the pictures' names were the table, and the user may have added or renamed some.
+            art = f"art/{_stem(name)}/"
+            present = [path.relative_to(self._folder).as_posix() for path in (self._folder / art).rglob("*")]
+            text = _table_of_names(present)
+            old_text = _table_of_names(file for file in self._written.pictures if file.startswith(art))
         if text is None or text == old_text:
             return new_text
         if new_text == old_text:
@@ -315,6 +325,12 @@ def _read_table(text: str, delimiter: str = ",") -> tuple[list[str], list[Row]]:
     reader = csv.DictReader(io.StringIO(text, newline=""), delimiter=delimiter, restval="")
     rows = list(reader)
     return list(reader.fieldnames or []), rows
+
+
+def _table_of_names(files: Iterable[str]) -> str:
+    pictures = named_pictures(file for file in files if file.lower().endswith(PICTURE_SUFFIXES))
+    rows = [{"file": each.file, "back": each.back, "count": str(each.copies)} for each in pictures]
+    return table_text(["file", "back", "count"], rows)
 
 
 def _keyed(rows: Iterable[Row]) -> dict[tuple[str, int], Row]:

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+import numpy
 from PIL import Image
 
 from printkit.core import limits, workers
@@ -23,7 +24,14 @@ from printkit.graphics.art.model import Art
 from printkit.graphics.art.svg.reading import load_svg
 from printkit.graphics.art.svg.tree import is_svg
 from printkit.graphics.formats import pdf_reading, png
-from printkit.graphics.formats.pdf_reading import DrawnShape, EmbeddedBitmap, PdfPage, Segment, TextRun
+from printkit.graphics.formats.pdf_reading import (
+    DrawnShape,
+    EmbeddedBitmap,
+    PdfPage,
+    Pixels,
+    Segment,
+    TextRun,
+)
 from printkit.graphics.geometry import Box
 from printkit.importing.duplicates import PictureIndex
 from printkit.importing.messages import ImportRefused
@@ -81,7 +89,7 @@ class Sources:
         with open_page(self.file_of(page)) as opened:
             density = pixels / max(opened.width, opened.height)
             size = max(round(opened.width * density), 1), max(round(opened.height * density), 1)
-            return png_file(opened.picture((0, 0, opened.width, opened.height), size), quickly=True)
+            return png_file(opened.picture((0, 0, opened.width, opened.height), size))
 
 
 def open_sources(
@@ -256,6 +264,9 @@ class PicturePage:
         if part.mode == "RGB":
             return part
         return Image.alpha_composite(Image.new("RGBA", pixels, "white"), part).convert("RGB")
+
+    def render(self, box: Box, pixels: tuple[int, int]) -> Pixels:
+        return numpy.asarray(self.picture(box, pixels))
 
 
 OpenPage = PdfPage | PicturePage

@@ -132,7 +132,7 @@ def write_import(sources: Sources, plan: Plan, folder: Path, progress: Progress 
                 plan, pages=sources.pages, places=[linked.get(each.id, each) for each in plan.places]
             )
             findings = _findings(decks, active, sources)
-            written = _written(plan, decks)
+            written = _written(plan, decks, earlier)
             pictures = {deck.names[side]: file.path for deck in decks for side, file in deck.files.items()}
             if earlier:
                 findings += earlier.repeat(plan, written, pictures, Path(staging))
@@ -288,20 +288,20 @@ def _written_pictures(deck: _Deck) -> dict[_Side, WrittenPicture]:
     return pictures
 
 
-def _written(plan: Plan, decks: Sequence[_Deck]) -> Written:
+def _written(plan: Plan, decks: Sequence[_Deck], earlier: EarlierImport | None) -> Written:
     lines = ["format = 1", "", "[game]", f"name = {_toml_text(plan.title)}"]
     if plan.language:
         lines.append(f'languages = ["{plan.language}"]  # of the box and the guide')
     lines.append("players = [2, 4]  # printed on the box: correct it")
     texts = {}
-    pictures = {}
+    pictures: dict[str, WrittenPicture] = {}
     for number, deck in enumerate(decks, 1):
         rows = []
         for (front, back), copies in deck.rows.items():
             rows.append(
                 {"file": deck.names[front], "back": deck.names[back] if back else "", "count": str(copies)}
             )
-        if _names_say_it_all(deck, rows):
+        if _names_say_it_all(deck, rows) and not (earlier and earlier.has_table(deck.name)):
             has_folders = any(len(PurePosixPath(name).parts) > 3 for name in deck.names.values())
             source = f'images = "art/{deck.name}/{"**/*" if has_folders else "*"}"'
         else:

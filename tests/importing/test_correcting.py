@@ -127,6 +127,14 @@ def test_a_picture_that_the_user_deleted_stays_out(run, tmp_path):
     cards = printkit.load("deck").components["cards"]
     assert ([item.fields["name"] for item in cards.items], cards.shape.width) == (["b", "c"], 57)
 
+    # A count that no name gives needs a table, which takes in the user's own picture.
+    (tmp_path / "deck/art/cards/mine x2.png").write_bytes(saved(picture(3)))
+    plan = json.loads((tmp_path / "deck/import.json").read_text())
+    plan["places"][1]["copies"] = 5
+    (tmp_path / "deck/import.json").write_text(json.dumps(plan))
+    run("import", "in", "deck")
+    assert imported(tmp_path / "deck")[1] == [(1, 5), (2, 1), (3, 2)]
+
 
 @pytest.mark.parametrize(
     ("old", "new", "told"),

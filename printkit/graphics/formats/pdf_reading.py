@@ -13,7 +13,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy
 import pypdfium2
+from numpy.typing import NDArray
 from PIL import Image
 from pypdfium2 import raw
 
@@ -38,10 +40,11 @@ _SCREEN_PIXELS = 1_000_000
 _CURVE_WEIGHTS = [
     ((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3) for t in (0.25, 0.5, 0.75, 1)
 ]
-_WHITE = (255, 255, 255, 255)
 
 
 Segment = tuple[Point, Point]
+# Rows of pixels, each as its red, green and blue.
+Pixels = NDArray[numpy.uint8]
 
 
 class LockedPdf(Exception):
@@ -154,18 +157,28 @@ class PdfPage:
         self.height = page.get_height() * unit
         self._page = page
         self._unit = unit
+        self._bitmap: Any = None
 
     def picture(self, box: Box, pixels: tuple[int, int]) -> Image.Image:
         """Part of the page, on white."""
+        return Image.fromarray(self.render(box, pixels))
+
+    def render(self, box: Box, pixels: tuple[int, int]) -> Pixels:
+        """The same as an array, which the next picture of that size overwrites."""
         x, y, width, height = (side / self._unit for side in box)
         across = pixels[0] / width
         down = pixels[1] / height
-        bitmap = pypdfium2.PdfBitmap.new_native(*pixels, raw.FPDFBitmap_BGRx)
-        bitmap.fill_rect(_WHITE, 0, 0, *pixels)
+        # A page's cards have one size, and fresh memory for each would cost as much as drawing it.
+        if self._bitmap is None or (self._bitmap.width, self._bitmap.height) != pixels:
+            self._bitmap = pypdfium2.PdfBitmap.new_native(*pixels, raw.FPDFBitmap_BGR)
+        bitmap = self._bitmap
+        rendered: Pixels = bitmap.to_numpy()
+        rendered.fill(255)
         matrix = raw.FS_MATRIX(across, 0, 0, down, -x * across, -y * down)
         whole = raw.FS_RECTF(0, 0, *pixels)
-        raw.FPDF_RenderPageBitmapWithMatrix(bitmap, self._page, matrix, whole, raw.FPDF_PRINTING)
-        return Image.frombytes("RGB", pixels, bitmap.buffer, "raw", "BGRX", bitmap.stride)
+        flags = raw.FPDF_PRINTING | raw.FPDF_REVERSE_BYTE_ORDER
+        raw.FPDF_RenderPageBitmapWithMatrix(bitmap, self._page, matrix, whole, flags)
+        return rendered
 
     @property
     def trim(self) -> Box | None:
