@@ -54,7 +54,7 @@ def test_a_builder_picks_a_game_chooses_and_downloads_its_pack(visit):
 
 
 def test_ticked_pieces_are_reprinted_alone(visit, write_design):
-    page = visit(write_design(DESIGN, {"cards.csv": table(12)}))
+    page = visit(write_design(DESIGN, {"cards.csv": table(12)}), flags={"box": False})
     for number in (2, 5):
         page.get_by_label(f"Reprint: cards, #{number}", exact=True).check()
     page.reload()

@@ -106,7 +106,7 @@ front = [{ type = "text", text = { en = "Golden crown", fa = "تاج زرین" }
 def test_one_missing_file_is_one_error(visit, tmp_path):
     folder = shutil.copytree(HONEY_HILL, tmp_path / "honey-hill")
     (folder / "art/cover.svg").unlink()
-    page = visit(folder)
+    page = visit(folder, lang="en")
     alert = page.get_by_role("alert")
     expect(alert).to_contain_text("game.cover")
     expect(alert.get_by_role("button").first).to_be_visible()

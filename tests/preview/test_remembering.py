@@ -94,7 +94,7 @@ def test_a_printer_is_calibrated_in_the_browser(visit, orchard):
 
 
 def test_back_returns_to_the_shelf_and_two_windows_keep_their_own_games(visit):
-    page = visit(None)
+    page = visit(None, flags={"box": False})
     other = page.context.new_page()
     other.goto(page.url)
     page.get_by_role("button", name="Heckmeck").press("Enter")
