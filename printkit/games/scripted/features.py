@@ -10,11 +10,11 @@ Options are read from their `appearance` to the seat, so a face-down piece gives
 import math
 import zlib
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
-from enum import Enum, auto
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from printkit.core.fields import Numeral
+from printkit.design.components import Component
 from printkit.design.items import is_clerical
 from printkit.design.model import Design
 from printkit.games.played import item_key
@@ -27,9 +27,14 @@ Cell = tuple[int, int]
 _MOST_KINDS = 16
 # The numbers of a longer list are not told apart by their place.
 _SHORT_LIST = 8
+_NUMBER_TYPES = (int, float, Numeral)
 _DEEPEST = 4
+# Past this many numbers, their weights would be more noise than use, and only the main ones count.
+_MOST_NUMBERS = 24
 _MOST_CACHED_OPTIONS = 50_000
 _STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
+# Starts the role of a term that stands for one item or one value.
+SPECIFIC = "\0just "
 _OWN = "\0own"
 
 
@@ -45,10 +50,7 @@ def item_traits(design: Design) -> dict[str, Traits]:
     """By item key."""
     found = {}
     for component in design.components.values():
-        kinds: dict[str, set[str]] = defaultdict(set)
-        for item in component.items:
-            for field, value in item.fields.items():
-                kinds[field].update(_words_of(value))
+        kinds = _kind_fields(component)
         for item in component.items:
             numbers = []
             words = []
@@ -57,11 +59,24 @@ def item_traits(design: Design) -> dict[str, Traits]:
                     continue
                 if _is_number(value):
                     numbers += [(field, float(value))] if value else []
-                elif len(kinds[field]) <= _MOST_KINDS:
+                elif field in kinds:
                     words += [(field, word) for word in _words_of(value)]
             version = zlib.crc32(repr((numbers, words)).encode())
             found[item_key(component.name, item.id)] = Traits(tuple(numbers), tuple(words), version)
     return found
+
+
+def _kind_fields(component: Component) -> set[str]:
+    """The text fields with few values, such as a suit. Of fields that say the same, only the first."""
+    columns: dict[str, list[str]] = defaultdict(list)
+    for item in component.items:
+        for field, value in item.fields.items():
+            columns[field] += _words_of(value)
+    first_fields: dict[tuple[str, ...], str] = {}
+    for field, words in columns.items():
+        if len(set(words)) <= _MOST_KINDS:
+            first_fields.setdefault(tuple(words), field)
+    return set(first_fields.values())
 
 
 def _words_of(value: Any) -> list[str]:
@@ -70,22 +85,15 @@ def _words_of(value: Any) -> list[str]:
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float | Numeral) and abs(value) < 1e15
+    return isinstance(value, _NUMBER_TYPES) and abs(value) < 1e15
 
 
 def _is_cell(value: Any) -> bool:
     return type(value) is tuple and len(value) == 2 and type(value[0]) is int and type(value[1]) is int
 
 
-class Reading(Enum):
-    """What a term asks of the situation."""
-
-    CONSTANT = auto()
-    ALL_NUMBERS = auto()
-    MAIN_NUMBERS = auto()
-    TALLIES = auto()
-    COMPARISONS = auto()
-    NEIGHBOURS = auto()
+# What a term asks of the situation: a method of `Situation`, which is given the term's subject.
+Reading = Callable[["Situation", Any], Numbers]
 
 
 class Term:
@@ -131,14 +139,14 @@ class OptionReader:
         action = ""
         if rest and isinstance(rest[0], str | bool | None) and rest[0] not in self.traits:
             action = str(rest.pop(0))
-        terms = [(self.term(action, Reading.ALL_NUMBERS), 1.0)]
+        terms = [(self.term(action, Situation.all_numbers), 1.0)]
         if action:
-            terms.append((self.term("first word", Reading.TALLIES, action.casefold()), 1.0))
+            terms.append((self.term("first word", Situation.tallies, action.casefold()), 1.0))
         cells: list[Cell] = []
         words: list[str] = [action.casefold()]
         self._add_parts(action, rest, terms, cells, words)
         for cell in cells:
-            terms.append((self.term(f"{action} cell", Reading.NEIGHBOURS, (cell, frozenset(words))), 1.0))
+            terms.append((self.term(f"{action} cell", Situation.neighbours, (cell, frozenset(words))), 1.0))
         return terms
 
     def _add_parts(
@@ -155,26 +163,28 @@ class OptionReader:
             elif _is_number(thing):
                 self._add_number(f"{role} {place}", "", thing, terms)
                 if type(thing) is int:
-                    terms.append((self.term(f"{role} {place}={thing}", Reading.CONSTANT), 1.0))
+                    terms.append((self.term(f"{SPECIFIC}{role} {place}={thing}", Situation.constant), 1.0))
             else:
                 self._add_word(f"{role} word", str(thing).casefold(), terms, words)
 
     def _add_piece(self, role: str, item: str, terms: Terms, words: list[str]) -> None:
         traits = self.traits[item]
-        terms.append((self.term(f"{role} {item} {traits.version}", Reading.CONSTANT), 1.0))
+        terms.append((self.term(f"{SPECIFIC}{role} {item} {traits.version}", Situation.constant), 1.0))
         for field, number in traits.numbers:
             self._add_number(f"{role} {field}", field, number, terms)
+            # All fields share these weights: to be short of wood is much like being short of stone.
+            terms.append((self.term(f"{role} shortfall", Situation.shortfalls, (field, number)), 1.0))
         for field, word in traits.words:
             self._add_word(f"{role} {field}", word, terms, words)
 
     def _add_number(self, role: str, field: str, number: float, terms: Terms) -> None:
-        terms.append((self.term(role, Reading.MAIN_NUMBERS), float(number)))
-        terms.append((self.term(f"{role} beside", Reading.COMPARISONS, (field, number)), 1.0))
+        terms.append((self.term(role, Situation.main_numbers, field), float(number)))
+        terms.append((self.term(f"{role} beside", Situation.comparisons, (field, number)), 1.0))
 
     def _add_word(self, role: str, word: str, terms: Terms, words: list[str]) -> None:
         words.append(word)
-        terms.append((self.term(f"{role}={word}", Reading.CONSTANT), 1.0))
-        terms.append((self.term(f"{role} tally", Reading.TALLIES, word), 1.0))
+        terms.append((self.term(f"{SPECIFIC}{role}={word}", Situation.constant), 1.0))
+        terms.append((self.term(f"{role} tally", Situation.tallies, word), 1.0))
 
 
 _CONSTANT: Numbers = {"": 1.0}
@@ -194,6 +204,11 @@ class Situation:
         self._tallies: dict[Hashable, Numbers] = defaultdict(dict)
         # By a field, or "" for plain numbers: its highest value in each part of the situation.
         self._highest: dict[str, Numbers] = defaultdict(dict)
+        # By a word: its count in each dictionary of counters, such as a seat's goods.
+        self._counters: dict[Hashable, Numbers] = defaultdict(dict)
+        # Each dictionary of counters, or the sum of those that lie side by side; and each group of pieces.
+        self._purses: dict[str, dict[Hashable, float]] = {}
+        self._groups: dict[str, Sequence[str]] = {}
         self._boards: dict[str, dict[Cell, Any]] = {}
 
     def add(self, name: str, thing: Any, depth: int = 0) -> None:
@@ -221,6 +236,9 @@ class Situation:
 
     def add_items(self, name: str, items: Sequence[str]) -> None:
         """Take in a group of known pieces, by their item keys."""
+        if not items:
+            return
+        self._groups[name] = items
         sums: Numbers = {}
         highest: Numbers = {}
         counts: dict[tuple[str, str], float] = {}
@@ -242,20 +260,28 @@ class Situation:
         if mapping and _is_cell(next(iter(mapping))):
             self._boards[name] = mapping
             return
-        is_tally = depth > 0 and all(map(_is_number, mapping.values()))
+        if depth > 0 and all(map(_is_number, mapping.values())):
+            owner = name.rpartition(".")[0] if depth > 1 else name
+            self._add_counters(name, mapping, self._purses.setdefault(owner, {}))
+            return
         for key, value in mapping.items():
             shown = identity(key)
             word = shown.casefold() if isinstance(shown, str) else shown
-            if is_tally:
-                self.numbers[f"{name}.{word}"] = self._tallies[word][name] = float(value)
-                continue
             self.add(f"{name}.{word}", value, depth + 1)
             if _is_number(value):
                 self._tallies[word][name] = float(value)
             elif isinstance(value, list):
                 self._tallies[word][f"{name} size"] = len(value)
-        if is_tally:
-            self._main[name] = sum(map(float, mapping.values()))
+
+    def _add_counters(self, name: str, counters: dict[Any, Any], purse: dict[Hashable, float]) -> None:
+        total = 0.0
+        for key, value in counters.items():
+            word = key.casefold() if type(key) is str else identity(key)
+            count = float(value)
+            self.numbers[f"{name}.{word}"] = self._tallies[word][name] = self._counters[word][name] = count
+            purse[word] = purse.get(word, 0.0) + count
+            total += count
+        self.numbers[name] = self._main[name] = total
 
     def _add_list(self, name: str, things: Sequence[Any], depth: int, is_record: bool) -> None:
         """In a record, such as a tuple, each place has a meaning of its own."""
@@ -283,34 +309,65 @@ class Situation:
                 tally[name] = tally.get(name, 0) + 1
         self.add_items(name, items)
 
-    def read(self, term: Term) -> Numbers:
-        """The named numbers for one term of an option."""
-        reading = term.reading
-        if reading is Reading.CONSTANT:
-            return _CONSTANT
-        if reading is Reading.TALLIES:
-            return self._tallies.get(term.subject, _NOTHING)
-        if reading is Reading.COMPARISONS:
-            return self._compare(*term.subject)
-        if reading is Reading.NEIGHBOURS:
-            return self._neighbours(*term.subject)
-        return self.numbers if reading is Reading.ALL_NUMBERS else self._main
+    def add_wants(self) -> None:
+        """Where pieces cost counters: what each purse lacks for them, with most weight on the nearest."""
+        for owner, purse in self._purses.items():
+            for word, count in purse.items():
+                self._counters[word][owner] = count
+            for name, items in self._groups.items():
+                wants: Numbers = defaultdict(float)
+                for item in items:
+                    lacking = []
+                    total = 0.0
+                    for field, number in self._traits[item].numbers:
+                        if field in purse and number > purse[field]:
+                            lacking.append(field)
+                            total += number - purse[field]
+                    for field in lacking:
+                        wants[field] += 1 / (1 + total)
+                label = f"{owner} lacks for {name}"
+                for field, want in wants.items():
+                    self._tallies[field][label] = want
 
-    def _compare(self, field: str, number: float) -> Numbers:
-        """Is the number above the others of its field, and how far short of it is each tally?"""
-        found = {}
+    def constant(self, _subject: None) -> Numbers:
+        """For a term whose worth depends on nothing."""
+        return _CONSTANT
+
+    def all_numbers(self, _subject: None) -> Numbers:
+        """For an option's first word."""
+        return self.numbers if len(self.numbers) <= _MOST_NUMBERS else self._main
+
+    def main_numbers(self, field: str) -> Numbers:
+        """For a number. A field that names a counter is a cost or a gain, which `shortfalls` covers."""
+        return _CONSTANT if field in self._counters else self._main
+
+    def tallies(self, word: Hashable) -> Numbers:
+        """How much of the word each part of the situation has, or wants."""
+        return self._tallies.get(word, _NOTHING)
+
+    def comparisons(self, subject: tuple[str, float]) -> Numbers:
+        """Is the number above the others of its field? A plain number may also be a key of some tally."""
+        field, number = subject
+        if field in self._counters:
+            return _NOTHING
+        found = {} if field else dict(self._tallies.get(number, _NOTHING))
         for name, highest in self._highest.get(field, _NOTHING).items():
             if number > highest:
                 found[f"above {name}"] = 1.0
-        if not field:
-            return found | self._tallies.get(number, _NOTHING)
-        for name, held in self._tallies.get(field, _NOTHING).items():
-            if number > held:
-                found[f"more than {name}"] = number - held
         return found
 
-    def _neighbours(self, cell: Cell, words: frozenset[str]) -> Numbers:
+    def shortfalls(self, subject: tuple[str, float]) -> Numbers:
+        """By how much each counter of that name falls short of the number."""
+        field, number = subject
+        found = {}
+        for name, count in self._counters.get(field, _NOTHING).items():
+            if number > count:
+                found[name] = number - count
+        return found
+
+    def neighbours(self, subject: tuple[Cell, frozenset[str]]) -> Numbers:
         """On each board: what the cell holds, and its neighbours that are filled, alike or the seat's own."""
+        cell, words = subject
         found: Numbers = defaultdict(float)
         for name, board in self._boards.items():
             content = board.get(cell)

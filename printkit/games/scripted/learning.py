@@ -7,7 +7,7 @@ so it may know the standings and what each seat was told.
 
 import math
 from array import array
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from printkit.games.engine import leaders
-from printkit.games.scripted.features import Numbers, Situation, Term, Terms
+from printkit.games.scripted.features import SPECIFIC, Numbers, Situation, Term, Terms
 from printkit.games.scripted.pieces import EVERYONE
 from printkit.games.scripted.referee import Observer
 from printkit.games.scripted.table import points_of
@@ -25,12 +25,16 @@ Floats = NDArray[np.float64]
 Matrix = NDArray[np.float32]
 
 # How far the first round moves the policy, as a Kullback-Leibler divergence. Later rounds move it less.
-_STEP = 0.06
+_STEP = 0.1
 # How much of a later step's gain is credited to the step before.
-_CREDIT = 0.8
+_CREDIT = 0.85
 # Winning's share of the reward. The margin of score has the rest, as it tells more in fewer games.
 _WINNING = 0.3
-_RIDGE = 0.002
+_RIDGE = 0.005
+_SPECIFIC_FREEDOM = 0.25
+_FREE_SIBLINGS = 4
+# In each round, a weight that is not free loses up to this share.
+_FORGETTING = 0.05
 _CRITIC_RIDGE = 0.0005
 _CRITIC_ROUNDS = 4
 _SOLVER_STEPS = 25
@@ -126,7 +130,7 @@ class GameNotes(Observer):
         gradient: dict[tuple[str, str], float] = defaultdict(float)
         for term, surplus in surpluses.items():
             if abs(surplus) > _NEGLIGIBLE:
-                for name, number in situation.read(term).items():
+                for name, number in term.reading(situation, term.subject).items():
                     if number:
                         gradient[term.role, name] += surplus * number
                         if abs(number) > name_sizes.get(name, 0.0):
@@ -158,6 +162,8 @@ class Learner:
 
     def __init__(self, weights: Weights, plays_for_points: bool) -> None:
         self.weights = {role: dict(by_name) for role, by_name in weights.items()}
+        # A running mean of the weights of recent rounds, in which their luck cancels out.
+        self.averaged: dict[str, dict[str, float]] = {}
         self._plays_for_points = plays_for_points
         self._role_sizes: Numbers = {}
         self._name_sizes: Numbers = {}
@@ -173,15 +179,25 @@ class Learner:
         if not names:
             return
         sizes = np.array([self._role_sizes[role] * self._name_sizes[name] for role, name in names])
+        freedoms = _freedoms(names)
+        sizes /= freedoms
         gradients /= sizes.astype(np.float32)
         direction = _ridge_fit(gradients, self._advantages()[-len(gradients) :], _RIDGE)
         divergence = float(np.mean(_times(gradients, direction) ** 2)) / 2
         if divergence < 1e-12:
             return
         step = direction / sizes * math.sqrt(_STEP * pace / divergence)
-        for (role, name), change in zip(names, step.tolist(), strict=True):
+        kept = 1 - _FORGETTING * pace * (1 - freedoms)
+        for (role, name), change, share in zip(names, step.tolist(), kept.tolist(), strict=True):
             by_name = self.weights.setdefault(role, {})
-            by_name[name] = by_name.get(name, 0.0) + change
+            by_name[name] = by_name.get(name, 0.0) * share + change
+
+    def average(self, share: float) -> None:
+        """Let the present weights make up that share of the running mean."""
+        for role, by_name in self.weights.items():
+            means = self.averaged.setdefault(role, {})
+            for name, weight in by_name.items():
+                means[name] = means.get(name, 0.0) * (1 - share) + weight * share
 
     def _advantages(self) -> Floats:
         """For each choice of the recent rounds: how much better the game went than the critic expected."""
@@ -216,6 +232,20 @@ class Learner:
         if self._plays_for_points or wins.std() < 1e-9:
             return _standardised(points)
         return _WINNING * _standardised(wins) + (1 - _WINNING) * _standardised(margins)
+
+
+def _freedoms(names: Sequence[tuple[str, str]]) -> Floats:
+    """How freely each weight moves, up to 1. One among many of its kind is more likely to be noise."""
+    siblings = Counter(role for role, _ in names)
+    freedoms = []
+    for role, name in names:
+        if role.startswith(SPECIFIC):
+            freedoms.append(_SPECIFIC_FREEDOM)
+        elif name:
+            freedoms.append(min(1.0, math.sqrt(_FREE_SIBLINGS / siblings[role])))
+        else:
+            freedoms.append(1.0)
+    return np.array(freedoms)
 
 
 def _raise_to(sizes: Numbers, more: Numbers) -> None:

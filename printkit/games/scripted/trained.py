@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from printkit.core.errors import shorten
-from printkit.games.scripted.features import Numbers, OptionReader, Reading, Situation, Term, Terms
+from printkit.games.scripted.features import OptionReader, Situation, Term, Terms
 from printkit.games.scripted.pieces import PLAIN, appearance, pieces_in
 from printkit.games.scripted.referee import SeatView, ViewingBot
 from printkit.games.scripted.script import Misuse, Program, is_wrong_call
@@ -20,7 +20,6 @@ HINT = "\0hint "
 _SHARPNESS = 2.0
 # So that bots which would all pass for ever still finish a game.
 _AT_RANDOM = 0.002
-_NO_WEIGHTS: Mapping[str, float] = {}
 
 
 class TrainedBot(ViewingBot):
@@ -80,6 +79,7 @@ class TrainedBot(ViewingBot):
             # With no figures in `about`, it has only its memory.
             situation.add_items("chosen", self._chosen)
             situation.add_items("shown", self._private)
+        situation.add_wants()
         return situation
 
     def _terms(self, options: list[Any], about: Any) -> list[Terms]:
@@ -114,7 +114,7 @@ class TrainedBot(ViewingBot):
                     f'hints() gave {shorten(repr(value))} for "{shorten(name)}". '
                     "Give a finite number, or True or False."
                 )
-            terms.append((self._reader.term(f"{HINT}{name}", Reading.CONSTANT), float(number)))
+            terms.append((self._reader.term(f"{HINT}{name}", Situation.constant), float(number)))
         return terms
 
     def _scores(self, situation: Situation, options: list[Terms]) -> list[float]:
@@ -123,19 +123,17 @@ class TrainedBot(ViewingBot):
         for terms in options:
             score = 0.0
             for term, amount in terms:
-                if term not in worths:
-                    worths[term] = _dot(self._weights.get(term.role, _NO_WEIGHTS), situation.read(term))
-                score += amount * worths[term]
+                worth = worths.get(term)
+                if worth is None:
+                    worth = 0.0
+                    weights = self._weights.get(term.role)
+                    if weights:
+                        for name, number in term.reading(situation, term.subject).items():
+                            worth += weights.get(name, 0.0) * number
+                    worths[term] = worth
+                score += amount * worth
             scores.append(score)
         return scores
-
-
-def _dot(weights: Mapping[str, float], numbers: Numbers) -> float:
-    total = 0.0
-    for name, number in numbers.items():
-        if name in weights:
-            total += weights[name] * number
-    return total
 
 
 def _softmax(scores: list[float], sharpness: float) -> list[float]:

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 # Training has games of its own, so one policy serves every `--seed`.
 _SEED = -7
 # By default it stops after this many rounds, or this much work as `effort.py` counts it.
-_ROUNDS = 40
-_WORK = 70_000
+_ROUNDS = 60
+_WORK = 95_000
 _CHOICE_WORK = 0.2
 _OPTION_WORK = 0.012
 # A round has enough games for this many choices, within these bounds.
@@ -28,6 +28,8 @@ _FEWEST_GAMES = 8
 _USUAL_GAMES = 32
 _MOST_GAMES = 150
 _FEWEST_ROUNDS = 12
+# The policy is the mean of the rounds after this share of the training.
+_AVERAGED_FROM = 0.7
 _GAMES_A_BATCH = 4
 _MOST_BATCHES = 16
 # To adapt to a changed design, a policy trains for this share of its first training.
@@ -84,6 +86,7 @@ def _train(runner: GameRunner, lineup: Lineup, games: int | None, earlier: Polic
     size = _FEWEST_GAMES
     done = 0
     rounds = 0
+    averaged_rounds = 0
     work = 0.0
     progress = 0.0
     has_about = False
@@ -94,7 +97,7 @@ def _train(runner: GameRunner, lineup: Lineup, games: int | None, earlier: Polic
         current = lineup._replace(policies={"": Policy(weights=learner.weights, games=done, has_about=False)})
         batches = list(runner.map(practise, [(current, numbers) for numbers in _batches(done, size)]))
         # The steps shrink, so that the last rounds' luck leaves little mark.
-        pace = 1 - 0.85 * progress
+        pace = 1 - 0.7 * progress
         learner.learn(batches, pace / 2 if earlier else pace)
 
         choices = sum(batch.choices for batch in batches)
@@ -104,10 +107,13 @@ def _train(runner: GameRunner, lineup: Lineup, games: int | None, earlier: Polic
         rounds += 1
         work += round_work
         progress = done / games if games else max(rounds / _ROUNDS, work / _WORK)
+        if progress > _AVERAGED_FROM:
+            averaged_rounds += 1
+            learner.average(1 / averaged_rounds)
         size = _round_size(choices / size, round_work / size, games)
     runner.expected = runner.done + planned_after
     return Policy(
-        weights=learner.weights, games=done + (earlier["games"] if earlier else 0), has_about=has_about
+        weights=learner.averaged, games=done + (earlier["games"] if earlier else 0), has_about=has_about
     )
 
 
