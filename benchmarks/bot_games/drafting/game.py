@@ -1,4 +1,4 @@
-"""Keep a card and pass the rest. Bread scores in pairs, cheese in threes, and each berry more than the last."""
+"""Keep a card and pass the rest. Bread scores in pairs, cheese in threes, and berries ever more."""
 
 
 def worth(cards):
