@@ -289,9 +289,9 @@ def _corner_radius(pixels: Pixels) -> float:
     if not (is_card(pixels[:2, -1]).any() and is_card(pixels[-1, :2]).any()):
         return 0.0
     radius = int(is_card(pixels.diagonal().T).argmax()) / (1 - math.sqrt(0.5))
-    # A square or a triangle in the corner is part of the art. A curve runs on along the edge.
+    # A square in the corner is part of the art. A curve runs on along the edge.
     along_edge = int(is_card(pixels[:2]).any(axis=0).argmax())
-    return radius if 0.6 * radius < along_edge < 1.3 * radius + 3 else 0.0
+    return radius if 0.38 * radius < along_edge < 1.3 * radius + 3 else 0.0
 
 
 def _pixels(size: Point, density: float) -> tuple[int, int]:
