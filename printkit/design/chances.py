@@ -152,8 +152,10 @@ class Need(NamedTuple):
 
 def read_needs(texts: str | Iterable[str], where: Where) -> list[Need]:
     """Parse conditions such as `2+: cost < 3`."""
+    if isinstance(texts, str):
+        texts = [texts]
     needs = []
-    for text in [texts] if isinstance(texts, str) else texts:
+    for text in texts:
         if not (found := _NEED.fullmatch(str(text))):
             raise InputError(
                 where,

@@ -44,7 +44,9 @@ def parse_overrides(overrides: Overrides) -> list[tuple[str, Any]]:
     """Each key with its value, from `KEY=VALUE` texts or from a mapping."""
     if isinstance(overrides, Mapping):
         return [(key, _as_toml(value)) for key, value in overrides.items()]
-    return [_parse(text) for text in ([overrides] if isinstance(overrides, str) else overrides)]
+    if isinstance(overrides, str):
+        return [_parse(overrides)]
+    return [_parse(text) for text in overrides]
 
 
 def _as_toml(value: Any) -> Any:
@@ -52,7 +54,9 @@ def _as_toml(value: Any) -> Any:
         return composed(value)
     if isinstance(value, Mapping):
         return {key: _as_toml(element) for key, element in value.items()}
-    return [_as_toml(element) for element in value] if isinstance(value, tuple | list) else value
+    if isinstance(value, tuple | list):
+        return [_as_toml(element) for element in value]
+    return value
 
 
 def _parse(text: str) -> tuple[str, Any]:

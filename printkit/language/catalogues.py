@@ -78,8 +78,9 @@ def load_language(code: str, folder: Path | None = None, defaults: Mapping[str, 
     )
     for name, path in bundled:
         _merge(data, _read_bundled(path, name, path.stat().st_mtime_ns))
-    for where, path in _catalogues(folder, code) if folder else []:
-        _merge(data, read_toml(path, where))
+    if folder:
+        for where, path in _catalogues(folder, code):
+            _merge(data, read_toml(path, where))
     phrases = {key: data.pop(key) for key in list(data) if isinstance(data[key], dict) and key != "replace"}
     for key in data.keys() - set(_SETTINGS):
         raise InputError(where, f'unknown key "{key}". {suggest(key, _SETTINGS)}')

@@ -188,11 +188,17 @@ def texts_in(raw: Any) -> Iterator[str]:
     """Every text in a value of the design, however deep."""
     if isinstance(raw, str):
         yield raw
-    elif isinstance(raw, list | tuple | dict):
-        for element in raw.values() if isinstance(raw, dict) else raw:
+    elif isinstance(raw, dict):
+        yield from texts_in(list(raw.values()))
+    elif isinstance(raw, list | tuple):
+        for element in raw:
             yield from texts_in(element)
 
 
 def paths_in(raw: Any) -> set[KeyPath]:
     """The values that the templates in a value of the design print."""
-    return {path for text in texts_in(raw) if is_template(text) for path in flow(text).paths}
+    paths: set[KeyPath] = set()
+    for text in texts_in(raw):
+        if is_template(text):
+            paths |= flow(text).paths
+    return paths

@@ -93,7 +93,9 @@ def state_of(entry: Entry, lookup: TranslationLookup) -> str:
         return "missing"
     if entry.fuzzy:
         return "stale"
-    return "faulty" if any(fault.grave for fault in lookup.faults(entry)) else "translated"
+    if any(fault.grave for fault in lookup.faults(entry)):
+        return "faulty"
+    return "translated"
 
 
 def progress(lookup: TranslationLookup, entries: Sequence[Entry]) -> Progress:

@@ -95,8 +95,8 @@ class TranslatorSheet:
         known = {_digest(" ".join("\0".join(message).split())): message for message in messages}
         known |= {_message_key(message): message for message in messages}
         sources = {_squeezed(text) for message in known.values() for text in (message.text, message.plural)}
-        is_po_lost = not any(entry.is_begun for entry in (lookup.po.entries if lookup.po else ()))
-        is_po_lost = is_po_lost and not self._taken
+        po_has_work = lookup.po is not None and any(entry.is_begun for entry in lookup.po.entries)
+        is_po_lost = not po_has_work and not self._taken
         for row in self._rows:
             key, source = row.key, row.cells.get("source", "")
             if not key:
@@ -276,7 +276,7 @@ class TranslatorSheet:
     def _read_tab(self, data: bytes, name: str) -> bool:
         """False if the tab lacks our columns."""
         grid = read_workbook(data, self._source._replace(options=TableOptions(sheet=name)))
-        lines = [(number, [plain(cell) for cell in cells]) for number, cells in grid.lines]
+        lines = [(number, list(map(plain, cells))) for number, cells in grid.lines]
         titles = [[cell.strip().lower() for cell in cells] for _, cells in lines[:20]]
         header = next((at for at, names in enumerate(titles) if {"key", "translation"} <= set(names)), None)
         if header is None:

@@ -87,7 +87,10 @@ class _Cube(DieShape, frozen=True):
         size, edge = self.size, max(self.size, _SMALLEST_NET)
         corners = {(x, y): geometry.box_corners((x * edge, y * edge, edge, edge)) for x, y in _CROSS}
         # Seven tabs, one for each pair of edges that meet: on the band's top, bottom and far end.
-        hinges = [(corners[x, 1][side], corners[x, 1][side + 1]) for x in (0, 2, 3) for side in (0, 2)]
+        hinges = []
+        for column in (0, 2, 3):
+            top_left, top_right, bottom_right, bottom_left = corners[column, 1]
+            hinges += [(top_left, top_right), (bottom_right, bottom_left)]
         hinges.append((corners[3, 1][1], corners[3, 1][2]))
         tabs = tuple(glue_tab(*hinge, _TAB_SHARE, _TAB_SHARE) for hinge in hinges)
         middle, scale = corners[1, 1], edge / size

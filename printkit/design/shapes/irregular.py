@@ -172,7 +172,9 @@ class PathShape(PieceShape, frozen=True):
         loop = self.loops[0]
         normals = [polygons.outward(edge) for edge in polygons.edges(loop)]
         sharp = [at for at, normal in enumerate(normals) if math.dist(normal, normals[at - 1]) > _CORNER]
-        return [loop[at] for at in sharp] if len(sharp) > 2 else self.outline.parts[0]
+        if len(sharp) < 3:
+            return self.outline.parts[0]
+        return [loop[at] for at in sharp]
 
     def scaled(self, by: float) -> Self:
         loops = tuple(tuple(geometry.moved(loop, geometry.scaling(by))) for loop in self.loops)

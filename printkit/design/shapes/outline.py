@@ -51,11 +51,11 @@ def honeycomb(spare: Point, pitch: float) -> list[Point]:
 
 def squeezed_corners(spare: Point, piece: Point, gap: float) -> list[Point]:
     """As many as fit, with whatever gap is left."""
-    across, down = (
-        min(size + gap, room / steps(room, size)) if steps(room, size) else size
-        for room, size in zip(spare, piece, strict=True)
-    )
-    return rows(spare, across, down)
+    pitches = []
+    for room, size in zip(spare, piece, strict=True):
+        gaps = steps(room, size)
+        pitches.append(min(size + gap, room / gaps) if gaps else size)
+    return rows(spare, *pitches)
 
 
 # Lattices in which a piece of any form reaches into the hollows of its neighbours.
@@ -91,17 +91,18 @@ def _fullest(region: Region, spare: Point, gap: float) -> list[Point]:
         return [(start, steps(spare[0] - start, pattern.across) + 1) for start in starts]
 
     best = max(_patterns(region, gap), key=lambda pattern: sum(count for _, count in rows(pattern)))
-    return [
-        (start + step * best.across, row * best.down)
-        for row, (start, count) in enumerate(rows(best))
-        for step in range(count)
-    ]
+    corners = []
+    for row, (start, count) in enumerate(rows(best)):
+        for step in range(count):
+            corners.append((start + step * best.across, row * best.down))
+    return corners
 
 
 @lru_cache(maxsize=16)
 def _patterns(region: Region, gap: float) -> list[_Pattern]:
     strips = regions.strips(regions.offset(region[:1], gap / 2 + 2 * regions.FLATNESS), _STRIPS)
-    tops, bottoms = [box[1] for box in strips], [box[1] + box[3] for box in strips]
+    tops = [box[1] for box in strips]
+    bottoms = [box[1] + box[3] for box in strips]
     width, height = strips[0][2], max(bottoms) - min(tops)
     # How far down a second piece must go to lie wholly below the first, as it passes from left to right.
     drops = [
@@ -162,7 +163,9 @@ class Outline(Struct, frozen=True, eq=False):
 
     def grown(self, by: float) -> Path:
         """The trim plus bleed, as overlapping loops to be filled or clipped by the non-zero rule."""
-        return polygon_path(*(polygons.grown(part, by) for part in self.parts)) if by else self.path
+        if not by:
+            return self.path
+        return polygon_path(*(polygons.grown(part, by) for part in self.parts))
 
     def inset(self, by: float) -> Path:
         """The same line, `by` millimetres further in."""
@@ -223,10 +226,11 @@ class _TracedOutline(Outline, frozen=True, eq=False):
 
     def bleed_clip(self, neighbours: Sequence[Point], bleed: float) -> Path:
         def share(by: float) -> Region:
-            own, theirs = (regions.offset(self.loops, reach) for reach in (by, by - _OVERLAP_ON_TRIM))
-            others = (
-                [geometry.moved(loop, geometry.translation(*to)) for loop in theirs] for to in neighbours
-            )
+            own = regions.offset(self.loops, by)
+            theirs = regions.offset(self.loops, by - _OVERLAP_ON_TRIM)
+            others = []
+            for step in neighbours:
+                others.append([geometry.moved(loop, geometry.translation(*step)) for loop in theirs])
             return regions.without(own, regions.union(others))
 
         whole = share(bleed)
@@ -243,7 +247,8 @@ def _along(point: Point, direction: Point) -> float:
 def joined_outline(parts: Sequence[Polygon], scores: Sequence[Edge] = ()) -> Outline:
     """Clockwise convex polygons that meet along whole edges and touch both axes, as one piece."""
     loops = polygons.merged(parts)
-    width, height = (max(point[axis] for point in loops[0]) for axis in (0, 1))
+    width = max(x for x, _ in loops[0])
+    height = max(y for _, y in loops[0])
     return Outline(width, height, polygon_path(*loops), tuple(loops), tuple(parts), tuple(scores))
 
 

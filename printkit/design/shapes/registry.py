@@ -1,5 +1,6 @@
 """Every shape, by the name that a design gives as `shape`."""
 
+from itertools import chain
 from typing import Any
 
 from printkit.core import units
@@ -22,6 +23,7 @@ def read_shape(read: KeyReader, trace: Tracer) -> PieceShape:
     def refuse(_: Any) -> None:
         raise ValueError(f"a {shape.kind} does not take this key. Remove it, or change the shape.")
 
-    for key in (key for other in _SHAPES.values() for key in other.keys if key not in shape.keys):
+    every_key = chain.from_iterable(other.keys for other in _SHAPES.values())
+    for key in [key for key in every_key if key not in shape.keys]:
         read(key, refuse)
     return shape.read(read, trace)

@@ -20,7 +20,10 @@ _WAIST = math.tan(math.pi / 10) ** 2
 
 def _cycled(a: float, b: float) -> list[Vector]:
     pairs = {(a * first, b * second) for first, second in product(_SIGNS, _SIGNS)}
-    return sorted(corner for y, z in pairs for corner in ((0, y, z), (y, z, 0), (z, 0, y)))
+    corners: list[Vector] = []
+    for y, z in pairs:
+        corners += [(0, y, z), (y, z, 0), (z, 0, y)]
+    return sorted(corners)
 
 
 # By the number of faces: the corners, and the axis round which the net is wrapped.
@@ -85,9 +88,11 @@ def _hull(corners: list[Vector]) -> list[tuple[Vector, list[int]]]:
                 faces[tuple(at for at, height in enumerate(heights) if height > -1e-9)] = normal
     found = []
     for members, normal in faces.items():
-        top = max(
-            members, key=lambda at: round(sum(math.dist(corners[at], corners[to]) for to in members), 6)
-        )
+        remoteness = {}
+        for member in members:
+            distances = [math.dist(corners[member], corners[other]) for other in members]
+            remoteness[member] = round(sum(distances), 6)
+        top = max(members, key=remoteness.__getitem__)
         turns = {at: -_turn(normal, corners[top], corners[at]) % math.tau for at in members if at != top}
         found.append((normal, [top, *sorted(turns, key=turns.__getitem__)]))
     return found

@@ -28,7 +28,11 @@ def folded(text: str) -> str:
 @cache
 def words(*kinds: str) -> frozenset[str]:
     """The words of these kinds, such as `yes` or `total`, in all the languages."""
-    return frozenset(word for lists in _languages() for kind in kinds for word in lists.get(kind, ()))
+    found: set[str] = set()
+    for lists in _languages():
+        for kind in kinds:
+            found.update(lists.get(kind, ()))
+    return frozenset(found)
 
 
 @cache

@@ -139,7 +139,10 @@ def check_quoting(header: Line, body: Sequence[Line], delimiter: str, source: So
     """Warn of rows whose cells seem to be parted in the wrong places, for a missing or stray quote."""
     titles = header[1]
     headed = [index for index, title in enumerate(titles) if title.strip()]
-    spills = [index + 1 for index in headed if index + 1 not in headed] if delimiter in ",;" else []
+    # The columns with no header into which the rest of a sentence could run.
+    spills = []
+    if delimiter in ",;":
+        spills = [index + 1 for index in headed if index + 1 not in headed]
     # People put a space after a comma in a sentence, and some after every comma.
     is_spaced = any(title.startswith(" ") for title in titles) or delimiter not in ",;"
     for number, cells in body:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
+from itertools import chain
 from typing import Any, NamedTuple
 
 from printkit.core.errors import shorten
@@ -160,7 +161,7 @@ def column_names(header: Line, source: Source) -> dict[int, str]:
 def check_sheets_agree(columns: Mapping[str, list[str]], source: Source) -> None:
     """Warn of a header that is misspelt on one of several sheets. `columns` are by sheet."""
     for sheet, names in columns.items():
-        elsewhere = {name for others in columns.values() for name in others}.difference(names)
+        elsewhere = set(chain(*columns.values())).difference(names)
         unread = [name for name in names if name not in source.wanted]
         for missing in sorted(elsewhere & (source.wanted | {"count"})):
             for alike in get_close_matches(missing, unread, n=1, cutoff=0.8):

@@ -164,7 +164,9 @@ def _fraction(size: Fraction, slot: str) -> str:
 
 def _date_or_time(serial: float, tokens: list[str], from_1904: bool) -> str:
     # Excel believes in 29 February 1900, so its earlier days count from a day later.
-    epoch = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 31 if serial < 60 else 30)
+    epoch = datetime(1899, 12, 31 if serial < 60 else 30)
+    if from_1904:
+        epoch = datetime(1904, 1, 1)
     places = max((len(token) - 1 for token in tokens if re.fullmatch(r"\.0{1,3}", token)), default=0)
     seconds, rest = divmod(round(serial * 86400 * 10**places), 10**places)
     when = epoch + timedelta(seconds=seconds)

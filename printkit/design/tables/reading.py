@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Collection
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -18,6 +19,7 @@ from printkit.design.tables.header import check_sheets_agree, column_names, find
 from printkit.design.tables.rows import pieces_among, without_repeated_headers
 
 _ZIP = b"PK\x03\x04"
+_OPTIONS_WITH_NO_EFFECT = {"a workbook": ("encoding", "delimiter"), "a text file": ("sheet",)}
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
@@ -57,9 +59,12 @@ def _joined_sheets(data: bytes, sheets: list[str | int], source: Source) -> list
         source.check_size(rows=sum(map(len, tables.values())))
     columns = {sheet: list(rows[0].cells) for sheet, rows in tables.items() if rows}
     check_sheets_agree(columns, source)
-    blanks = {name: BLANK for names in columns.values() for name in names}
+    blanks: dict[str, Any] = {}
+    titles: dict[str, str] = {}
+    for sheet, names in columns.items():
+        blanks |= dict.fromkeys(names, BLANK)
+        titles.update(tables[sheet][0].titles)
     source.check_size(cells=len(blanks) * sum(map(len, tables.values())))
-    titles = {name: title for rows in tables.values() if rows for name, title in rows[0].titles.items()}
     joined = []
     for sheet, rows in tables.items():
         for row in rows:
@@ -144,9 +149,9 @@ def _read_grid(data: bytes, source: Source) -> CellGrid:
     if data.startswith(_OLD_OFFICE):
         raise source.fault("this is an old .xls workbook, or has a password. Save it as XLSX, with none.")
     is_workbook = data.startswith(_ZIP)
-    for option in ("encoding", "delimiter") if is_workbook else ("sheet",):
+    kind = "a workbook" if is_workbook else "a text file"
+    for option in _OPTIONS_WITH_NO_EFFECT[kind]:
         if getattr(source.options, option) is not None:
-            kind = "a workbook" if is_workbook else "a text file"
             source.warn("no-effect", f"this is {kind}, so {source.key}.{option} has no effect. Remove it.")
     if not is_workbook:
         return read_delimited(data, source)

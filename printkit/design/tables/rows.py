@@ -144,13 +144,22 @@ def _totals(rows: list[Row], filled: Filled, source: Source) -> Reasons:
 
 def _total_label(cells: Sequence[Any]) -> str:
     """The text of a row that has numbers, and no other text but a unit, if it says "total"."""
-    texts = [cell for cell in cells if isinstance(cell, str) and not _says_nothing(cell)]
-    if not 1 <= len(texts) <= 2 or len(texts) == len(cells) or len(texts[0]) > _LONGEST_LABEL:
+    texts = []
+    for cell in cells:
+        if isinstance(cell, str) and not _says_nothing(cell):
+            # Nearly every row stops here, at its first text.
+            if not texts and not _says_total(cell):
+                return ""
+            texts.append(cell)
+    if not 1 <= len(texts) <= 2 or len(texts) == len(cells):
         return ""
-    label_words = _WORD.findall(folded(texts[0]))
-    if words("total").isdisjoint(label_words) or (len(texts) > 1 and len(label_words) > 1):
+    if len(texts) > 1 and len(_WORD.findall(texts[0])) > 1:
         return ""
     return texts[0]
+
+
+def _says_total(text: str) -> bool:
+    return len(text) <= _LONGEST_LABEL and not words("total").isdisjoint(_WORD.findall(folded(text)))
 
 
 def _sums(rows: Sequence[Row]) -> dict[str, tuple[float, ...]]:

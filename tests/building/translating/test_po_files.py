@@ -7,7 +7,7 @@ from python_calamine import CalamineWorkbook
 import printkit
 from printkit.building.translating.update import translate
 from printkit.core.errors import CheckFailed, InputError
-from tests.building.translating.translator import edit, entries, fill, printed, report
+from tests.building.translating.translator import edit, entries, fill, give_phrases, printed, report
 
 
 def by_text(folder):
@@ -185,6 +185,7 @@ def test_the_plural_form_for_millions_is_labelled_and_may_stay_blank(starter, la
     (starter / "rules/en.md").write_text(
         '# Aim\n\n{% for n in [1, 3, 2000000] %}\nWin {{ count(n, "coin", "coins") }}.\n{% endfor %}\n'
     )
+    give_phrases(starter, lang)
     forms = 'msgid_plural "Win {n} coins."\nmsgstr[0] "%s"\nmsgstr[1] ""\nmsgstr[2] "%s"'
     translate(starter, lang)
     edit(starter / f"languages/{lang}.po", forms % ("", ""), forms % ("{n} euro.", "{n} euros."))

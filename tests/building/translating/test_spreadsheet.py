@@ -1,4 +1,3 @@
-import shutil
 import zipfile
 
 import openpyxl
@@ -9,15 +8,13 @@ from openpyxl.styles import Font
 from python_calamine import CalamineWorkbook
 
 from printkit.building.translating.update import translate
-from printkit.core import resources
 from printkit.core.errors import InputError
-from tests.building.translating.translator import edit, entries, fill
+from tests.building.translating.translator import edit, entries, fill, give_phrases
 
 
 @pytest.fixture
 def sheet(starter):
-    """With the game's own texts. printkit's hundreds of phrases would only make each run slower."""
-    shutil.copytree(resources.TEMPLATES / "languages/en", starter / "languages/de")
+    give_phrases(starter, "de")
     translate(starter, "de", sheet=starter / "de.xlsx")
     return starter / "de.xlsx"
 

@@ -6,7 +6,15 @@ import pytest
 
 import printkit
 from printkit.building.translating.update import translate
-from tests.building.translating.translator import CARDS, catalog, fill, own_texts, printed, report
+from tests.building.translating.translator import (
+    CARDS,
+    catalog,
+    fill,
+    give_phrases,
+    own_texts,
+    printed,
+    report,
+)
 from tests.reading import pixel, render
 
 # A point in the first card of a sheet, below its texts.
@@ -28,6 +36,7 @@ def translated(write_design):
 
     def translated(toml, files=None, chosen=None, lang="de"):
         folder = write_design(toml, files)
+        give_phrases(folder, lang)
         translate(folder, lang)
         offered = [text for text in own_texts(folder, lang) if text not in ("game", "cards")]
         fill(folder, lang, chosen)

@@ -1,12 +1,14 @@
 """A translator who knows only the PO format."""
 
 import re
+import shutil
 import string
 
 from babel.messages.pofile import read_po, write_po
 
 import printkit
 from printkit.building.translating.report import language_report
+from printkit.core import resources
 from tests.reading import page_texts
 
 CYRILLIC = str.maketrans(string.ascii_letters, "абцдефгхийклмнопярстувшжъзАБЦДЕФГХИЙКЛМНОПЯРСТУВШЖЪЗ")
@@ -17,6 +19,13 @@ _KEPT = re.compile(r"(\{\w+\}|:[a-z]+:|`[^`]+`|%n|\[\^\w\])")
 
 def made_up(text, letters=CYRILLIC):
     return "".join(part if at % 2 else part.translate(letters) for at, part in enumerate(_KEPT.split(text)))
+
+
+def give_phrases(folder, lang):
+    """Keeps the guide's and the box's hundreds of phrases out of a PO file, where they only cost time."""
+    (folder / "languages" / lang).mkdir(parents=True, exist_ok=True)
+    for name in ("guide.toml", "box.toml"):
+        shutil.copy(resources.TEMPLATES / "languages/en" / name, folder / "languages" / lang)
 
 
 def catalog(folder, lang):
@@ -55,7 +64,10 @@ def edit(path, old, new):
 
 def printed(folder, lang, name="cards"):
     """The words of one file of a build."""
-    built = printkit.build(folder, folder / "out", lang=lang, box=False)
+    if name == "rules":
+        built = printkit.rules(folder, folder / "out", lang=lang)
+    else:
+        built = printkit.build(folder, folder / "out", lang=lang, box=False)
     (file,) = (file for file in built.files if re.fullmatch(rf"{name}(-{lang})?\.pdf", file))
     return " ".join(" ".join(page_texts(built.folder / file)).split())
 
