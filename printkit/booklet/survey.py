@@ -8,8 +8,9 @@ from typing import Any
 from printkit.core.errors import PrintkitError
 from printkit.design.tableau import Placed
 from printkit.faces.drawing import RenderContext
-from printkit.faces.layers.frames import NamedLayer, extent
+from printkit.faces.layers.frames import NamedLayer
 from printkit.graphics.art.model import Art
+from printkit.graphics.extents import box_around
 from printkit.graphics.geometry import IDENTITY, Box, Matrix, Point, bounds, box_corners, chain, moved_box
 from printkit.graphics.scene import Group, Node, Packed, Text
 
@@ -76,7 +77,7 @@ def _named_boxes(nodes: Sequence[Node], matrix: Matrix) -> Iterator[tuple[str, B
 
 
 def _box_of(nodes: Sequence[Node]) -> Box | None:
-    """As `extent`, but close round letters, so that a line can end at them."""
+    """As `box_around`, but close round letters, so that a line can end at them."""
     corners: list[Point] = []
     for node in nodes:
         if isinstance(node, Text):
@@ -87,6 +88,6 @@ def _box_of(nodes: Sequence[Node]) -> Box | None:
             box = _box_of(node.children)
             corners += box_corners(moved_box(box, node.matrix or IDENTITY)) if box else []
         else:
-            box = extent([node])
+            box = box_around([node])
             corners += box_corners(box) if box else []
     return bounds(corners) if corners else None

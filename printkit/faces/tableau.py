@@ -86,7 +86,7 @@ def sample_tableau(design: Design, component_name: str, most: int = 3) -> Tablea
     shape, items = component.shape, component.items
     if not items:
         return Tableau(())
-    choices: list[tuple[str, int | str | None]]
+    choices: list[tuple[str, float | str | None]]
     if shape.faces:
         choices = [(items[0].id, value) for value in shape.faces]
     else:

@@ -102,6 +102,12 @@ def box_corners(box: Box) -> list[Point]:
     return [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
 
 
+def grown_box(box: Box, by: float) -> Box:
+    """Larger on every side, or smaller if `by` is negative."""
+    x, y, width, height = box
+    return x - by, y - by, width + 2 * by, height + 2 * by
+
+
 def overlap_of(first: Box, second: Box) -> Box:
     """The part that two boxes share. It has no area if they do not meet."""
     left = max(first[0], second[0])

@@ -61,9 +61,14 @@ def contains(loops: Iterable[Polygon], point: Point) -> bool:
 
 def winding(loop: Polygon, point: Point) -> int:
     """How many times a loop runs clockwise round a point."""
+    return turns_round(edges(loop), point)
+
+
+def turns_round(sides: Iterable[Edge], point: Point) -> int:
+    """As `winding`, for the edges of any closed loops."""
     x, y = point
     turns = 0
-    for (x0, y0), (x1, y1) in edges(loop):
+    for (x0, y0), (x1, y1) in sides:
         if (y0 > y) != (y1 > y) and x < x0 + (x1 - x0) * (y - y0) / (y1 - y0):
             turns += 1 if y1 > y0 else -1
     return turns
@@ -75,14 +80,15 @@ def clearance(loops: Iterable[Polygon], point: Point) -> float:
     nearest = math.inf
     for loop in loops:
         for edge in edges(loop):
-            nearest = min(nearest, _distance(edge, point))
+            nearest = min(nearest, distance(edge, point))
     return nearest if contains(loops, point) else -nearest
 
 
-def _distance(edge: Edge, point: Point) -> float:
+def distance(edge: Edge, point: Point) -> float:
+    """From a point to the nearest point of an edge."""
     (x0, y0), (x1, y1) = edge
     run, rise = x1 - x0, y1 - y0
-    share = ((point[0] - x0) * run + (point[1] - y0) * rise) / (run * run + rise * rise)
+    share = ((point[0] - x0) * run + (point[1] - y0) * rise) / (run * run + rise * rise or 1)
     share = max(0.0, min(share, 1.0))
     return math.hypot(x0 + run * share - point[0], y0 + rise * share - point[1])
 

@@ -19,24 +19,27 @@ Region = Sequence[Polygon]
 FLATNESS = 0.004
 
 
-def flattened(path: Path, tolerance: float = 0.01) -> list[list[Point]]:
-    """The points of each subpath. One that is closed ends where it began."""
+def flattened(path: Path, tolerance: float = 0.01, *, steps: int = 0) -> list[list[Point]]:
+    """The points of each subpath. One that is closed ends where it began.
+
+    Each curve becomes `steps` lines, or else as many as keep it within `tolerance`.
+    """
     lines: list[list[Point]] = []
     for verb, *numbers in path:
         points = as_points(numbers)
         if verb == "M":
             lines.append(points)
         elif verb == "C":
-            lines[-1] += _curve_points([lines[-1][-1], *points], tolerance)
+            lines[-1] += _curve_points([lines[-1][-1], *points], tolerance, steps)
         else:
             lines[-1] += points or lines[-1][:1]
     return lines
 
 
-def _curve_points(handles: list[Point], tolerance: float) -> list[Point]:
+def _curve_points(handles: list[Point], tolerance: float, steps: int) -> list[Point]:
     a, b, c, d = (complex(*point) for point in handles)
     bend = max(abs(a - 2 * b + c), abs(b - 2 * c + d))
-    count = max(1, math.ceil(math.sqrt(0.75 * bend / tolerance)))
+    count = steps or max(1, math.ceil(math.sqrt(0.75 * bend / tolerance)))
     points = []
     for step in range(1, count + 1):
         t = step / count

@@ -11,9 +11,9 @@ from printkit.core.keys import Flag, Keys, Length, Lengths, Number, about
 from printkit.design.schema import LayerTable
 from printkit.faces.layers import positions
 from printkit.faces.layers.effects import ShadowTable
-from printkit.faces.layers.frames import extent
 from printkit.faces.layers.gradients import GradientTable
 from printkit.faces.layers.reader import LayerReader
+from printkit.graphics.extents import box_around
 from printkit.graphics.geometry import Point, path_bounds
 from printkit.graphics.scene import Node, Shape
 
@@ -108,7 +108,7 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
         """The size that it takes in a stack `width` wide: None if it draws nothing, (0, 0) if it has none."""
         nodes = cls.draw(layer)
         # The half of a line that lies outside its path may pass the stack's sides.
-        paths, whole = path_bounds(node.path for node in nodes if isinstance(node, Shape)), extent(nodes)
+        paths, whole = path_bounds(node.path for node in nodes if isinstance(node, Shape)), box_around(nodes)
         if not whole:
             return None
         across = paths or whole

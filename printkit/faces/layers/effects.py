@@ -20,12 +20,12 @@ from printkit.core.files import MissingFile
 from printkit.core.keys import Keys, Length, Lengths, Number, about
 from printkit.core.units import POINT
 from printkit.faces.layers import positions
-from printkit.faces.layers.frames import extent, grown
 from printkit.faces.layers.reader import LayerReader
 from printkit.graphics import geometry, hexgrid
+from printkit.graphics.extents import box_around
 from printkit.graphics.formats.color_glyphs import picture
 from printkit.graphics.formats.png import render
-from printkit.graphics.geometry import Box, Path, Point, path_bounds, translation
+from printkit.graphics.geometry import Box, Path, Point, grown_box, path_bounds, translation
 from printkit.graphics.path_data import parse_path
 from printkit.graphics.scene import Bitmap, Gradient, Group, Image, Node, Page, Paint, Shape, Stroke, Text
 from printkit.graphics.text.font import Ink
@@ -174,9 +174,9 @@ def _described(node: Node) -> object:
 
 @lru_cache(maxsize=128)
 def _blurred(form: _Form, blur: float, color: Color) -> tuple[Node, ...]:
-    if (box := extent(form.nodes)) is None:
+    if (box := box_around(form.nodes)) is None:
         return ()
-    box = grown(box, _REACH * blur)
+    box = grown_box(box, _REACH * blur)
     dpi = min(max(25.4 * _PIXELS_IN_A_BLUR / blur, _DPI[0]), _DPI[1])
     alpha = pixels_of(form.nodes, box, dpi).getchannel("A")
     return (

@@ -9,9 +9,8 @@ from PIL import ImageChops, ImageFilter
 
 from printkit.core import limits
 from printkit.faces.layers.effects import pixels_of, placed
-from printkit.faces.layers.frames import grown
 from printkit.graphics import geometry, polygons
-from printkit.graphics.geometry import Box, Polygon
+from printkit.graphics.geometry import Box, Polygon, grown_box
 from printkit.graphics.scene import Bitmap, Group, Node
 
 BLEED_MODES = ("mirror", "extend")
@@ -77,7 +76,7 @@ def _band(box: Box, place: tuple[int, int]) -> Box:
 
 
 def _mirrored(tile: tuple[Node, ...], box: Box, across: _Reach, down: _Reach) -> list[Node]:
-    shared, inner = Group(tile, shared=True), grown(box, -_OVERLAP)
+    shared, inner = Group(tile, shared=True), grown_box(box, -_OVERLAP)
     copies: list[Node] = []
     for place in _around(across, down):
         (a, e), (d, f) = (
@@ -85,7 +84,7 @@ def _mirrored(tile: tuple[Node, ...], box: Box, across: _Reach, down: _Reach) ->
             for start, size, step in zip(inner[:2], inner[2:], place, strict=True)
         )
         copy = Group((shared,), (a, 0, 0, d, e, f))
-        copies.append(Group((copy,), clip=geometry.rect_path(grown(_band(box, place), _OVERLAP))))
+        copies.append(Group((copy,), clip=geometry.rect_path(grown_box(_band(box, place), _OVERLAP))))
     return [*copies, shared]
 
 

@@ -12,12 +12,12 @@ from printkit.core.files import MissingFile
 from printkit.core.templating.templates import Scope, evaluate, expression, names_in
 from printkit.design.shapes.base import PieceShape
 from printkit.design.shapes.outline import Outline
-from printkit.faces.layers.frames import Frame, grown
+from printkit.faces.layers.frames import Frame
 from printkit.faces.layers.gradients import Blend, parse_gradient
 from printkit.faces.layers.results import CACHED_RESULTS, Drawing, LayerResult
 from printkit.faces.layers.styles import GivenKeys
 from printkit.graphics import geometry, hexgrid
-from printkit.graphics.geometry import Box, Path, Point, Polygon, path_bounds
+from printkit.graphics.geometry import Box, Path, Point, Polygon, grown_box, path_bounds
 from printkit.graphics.hexgrid import Cell
 from printkit.graphics.scene import Node, Paint, Shape, Stroke
 from printkit.language.catalogues import column_suffix, in_language
@@ -340,7 +340,7 @@ class LayerReader:
         width = self.length("stroke_width", units.distance, _DEFAULT_STROKE)
         # A gradient across a level line has only the line's width to run over.
         if box and min(box[2:]) < width:
-            box = grown(box, width / 2)
+            box = grown_box(box, width / 2)
         paint = self.paint("stroke", box)
         if "stroke" not in self.raw and (implied or "stroke_width" in self.raw):
             paint = BLACK

@@ -6,9 +6,11 @@ from typing import Any, Literal
 
 from printkit.core.errors import Finding, Place, nearest, shorten
 from printkit.design.model import Design
-from printkit.faces.proofing.areas import Area, common, widened
-from printkit.faces.proofing.coats import Coat, Neighbours, TextCoat
+from printkit.faces.proofing.areas import Area
+from printkit.faces.proofing.coats import Coat, TextCoat
 from printkit.faces.proofing.findings import table_at
+from printkit.faces.proofing.neighbours import Neighbours
+from printkit.graphics.extents import common, widened
 
 # Why a layer has not been seen.
 Cause = Literal["blank", "outside", "covered"]

@@ -11,11 +11,12 @@ from printkit.design.shapes.outline import Outline
 from printkit.faces.layers.results import Drawing, layers_by_node
 from printkit.faces.proofing.areas import Area
 from printkit.faces.proofing.bleed import BleedCheck
-from printkit.faces.proofing.coats import Coat, Neighbours, Placement, TextCoat, flatten, halo_of
+from printkit.faces.proofing.coats import Coat, Placement, TextCoat, flatten, halo_of
 from printkit.faces.proofing.findings import table_at
-from printkit.faces.proofing.hidden_art import hidden_art
+from printkit.faces.proofing.hidden_art import hidden_art, sliced_icons
 from printkit.faces.proofing.idle_layers import LayerUse
-from printkit.faces.proofing.legibility import sliced_icons, text_findings
+from printkit.faces.proofing.legibility import text_findings
+from printkit.faces.proofing.neighbours import Neighbours
 from printkit.graphics.scene import Group, Node, Shape, Text
 
 _CACHED_NODES = 4096
@@ -70,8 +71,11 @@ class Proofreader:
 
     def _coats(self, drawing: Drawing) -> list[Coat]:
         """As `flatten` gives them, but from the cache for a node that has been seen before."""
-        coats: list[Coat] = []
         nodes = drawing.value
+        if drawing.place and not drawing.parts and len(nodes) == 1 and type(nodes[0]) is Text:
+            # Most layers that change from piece to piece are plain texts.
+            return [TextCoat(nodes[0], Placement(layers=drawing.layers))] if nodes[0].runs else []
+        coats: list[Coat] = []
         layers = None
         halo = None
         for index, node in enumerate(nodes):

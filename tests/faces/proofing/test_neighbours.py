@@ -1,9 +1,9 @@
 import random
 
 import printkit
-from printkit.faces.proofing import coats as neighbours
-from printkit.faces.proofing.areas import NOWHERE, meet
+from printkit.faces.proofing import neighbours
 from printkit.faces.proofing.coats import Coat, Placement
+from printkit.graphics.extents import NOWHERE, meet
 
 
 def test_the_grid_finds_just_what_trying_every_coat_does():

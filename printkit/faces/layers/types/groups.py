@@ -239,7 +239,7 @@ class GridLayer(Holder, tag="grid", frozen=True, kw_only=True):
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
         if size := positions.own_size(layer):
             return size
-        lattice, give = _Lattice.of(layer, *layer.frame.room), layer.frame.give
+        lattice, give = _Lattice.of(layer, *layer.frame.room), layer.frame.picture_shrink
         return (lattice.width * give, lattice.height * give) if lattice else None
 
 

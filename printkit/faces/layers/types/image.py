@@ -89,7 +89,7 @@ class ImageLayer(Layer, tag="image", frozen=True, kw_only=True):
         except ValueError:
             # Drawing it names the fault.
             aspect = 1.5
-        height = min(width / aspect, layer.frame.room[1]) * layer.frame.give
+        height = min(width / aspect, layer.frame.room[1]) * layer.frame.picture_shrink
         return height * aspect, height
 
     @classmethod

@@ -79,7 +79,9 @@ class PieceLayer(Layer, tag="piece", frozen=True, kw_only=True):
         if size:
             return size
         outline = shown.outline
-        scale = min(1, width / outline.width, layer.frame.room[1] / outline.height) * layer.frame.give
+        scale = (
+            min(1, width / outline.width, layer.frame.room[1] / outline.height) * layer.frame.picture_shrink
+        )
         return outline.width * scale, outline.height * scale
 
 
