@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from printkit.booklet.blocks import Figures
 from printkit.booklet.column import Column
 from printkit.booklet.pagination import BETWEEN, RELUCTANT, Slice, Stretch, anchors_in, placed
+from printkit.graphics.columns import shared_by_need
 from printkit.graphics.geometry import line_path
 from printkit.graphics.scene import Node, Shape, Stroke
 from printkit.graphics.text.typesetter import TextStyle
@@ -140,14 +141,6 @@ def _slots(widths: list[float], leasts: list[float], room: float) -> list[float]
     if sum(wanted) <= room:
         return [width + (room - sum(wanted)) / len(wanted) for width in wanted]
     return shared_by_need(room, leasts, wanted)
-
-
-def shared_by_need(room: float, leasts: list[float], wanted: list[float]) -> list[float]:
-    """Widths that fill the room: each gets its least, and the same share of what more it wants."""
-    if sum(wanted) == sum(leasts):
-        return [least * room / sum(leasts) for least in leasts]
-    share = (room - sum(leasts)) / (sum(wanted) - sum(leasts))
-    return [least + (width - least) * share for least, width in zip(leasts, wanted, strict=True)]
 
 
 def _arrow(column: Column, x: float, y: float, size: float) -> Shape:

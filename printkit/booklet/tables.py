@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from printkit.booklet.blocks import Cell, Entry, Figures, Lookup, Paragraph, Table
 from printkit.booklet.column import Column, TooWide
-from printkit.booklet.figures import figure_gap, figure_slices, natural_widths, shared_by_need, sized_for
+from printkit.booklet.figures import figure_gap, figure_slices, natural_widths, sized_for
 from printkit.booklet.pagination import KEEP, RELUCTANT, WITHIN, Slice, anchors_in, joined, placed
+from printkit.graphics.columns import shared_by_need
 from printkit.graphics.geometry import rect_path
 from printkit.graphics.scene import Node, Shape, Stroke
 from printkit.graphics.text.typesetter import TextStyle

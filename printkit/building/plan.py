@@ -12,7 +12,7 @@ from printkit.design.components import Component
 from printkit.design.expectations import check_expectations
 from printkit.design.model import Design
 from printkit.faces.drawing import RenderContext
-from printkit.faces.layers.checking import unused_names
+from printkit.faces.layers.unused import unused_names
 from printkit.faces.proofing.codes import unknown_codes
 from printkit.faces.proofing.findings import summarised
 from printkit.faces.proofing.idle_layers import LayerUse, idle_layers

@@ -17,11 +17,13 @@ _known: WeakKeyDictionary[Group, bool] = WeakKeyDictionary()
 
 
 def emoji_credit(language: Language) -> str:
+    """The line that credits OpenMoji."""
     say = Phrases(language, "sheets")
     return say("emoji", maker=say.apart("OpenMoji (openmoji.org)"), licence=say.apart("CC BY-SA 4.0"))
 
 
 def shows_openmoji(nodes: Iterable[Node]) -> bool:
+    """Whether any text in a drawing has one of those emoji."""
     for node in nodes:
         if isinstance(node, Text) and any(run.font.is_openmoji for run in node.runs):
             return True
@@ -41,13 +43,13 @@ def _holds_openmoji(group: Group) -> bool:
 
 
 def pieces_show_openmoji(context: RenderContext) -> bool:
-    """In the edition's language, or in the first, whose pieces a build prints with every booklet."""
+    """Whether any piece does, in the context's language or in the first, which every build prints."""
     if not context.fonts.may_use_openmoji:
         return False
     design = context.design
     likeliest_first = sorted(design.components, key=lambda name: not _mentions_emoji(design.components[name]))
     for lang in dict.fromkeys((context.lang, design.languages[0])):
-        # An edition of its own, so that what is wrong with a piece is not reported from here.
+        # A context of its own, so that what is wrong with a piece is not reported from here.
         fresh = RenderContext(design, lang, beside=context)
         if any(_component_shows_openmoji(fresh, name) for name in likeliest_first):
             return True

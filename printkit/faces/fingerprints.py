@@ -1,4 +1,4 @@
-"""Short digests of how faces look, the same in every run, so that a later build can tell what changed."""
+"""Short digests of what faces print, the same in every run, so that a later build can tell what changed."""
 
 from collections.abc import Iterable
 from hashlib import blake2b
@@ -10,11 +10,13 @@ from printkit.graphics.scene import Bitmap, Group, Image, Node, Packed, Shape, T
 from printkit.graphics.text.lines import Run
 
 _REMEMBERED = 4096
-# The only fields of a node that leave its look alone.
+# The only fields of a node that do not change what it prints.
 _UNSEEN = ("shared", "source")
 
 
 class Fingerprints:
+    """Makes fingerprints, and caches those of the nodes that recur from face to face."""
+
     # A manifest names the method of its digests.
     METHOD: ClassVar[Literal[1, 2]] = 2
 
@@ -24,6 +26,7 @@ class Fingerprints:
         self._holders: WeakKeyDictionary[Node, str] = WeakKeyDictionary()
 
     def of(self, faces: Iterable[Iterable[Node]], outline: Outline | None = None) -> str:
+        """The fingerprint of a piece with these faces and this outline."""
         known = self._known
         if outline and outline not in known:
             known[outline] = _digest(repr(outline.path))

@@ -1,8 +1,8 @@
 import pytest
 
-from printkit.faces.layers.effects import ShadowTable
 from printkit.faces.layers.gradients import GradientTable
 from printkit.faces.layers.registry import LAYER_TYPES
+from printkit.faces.layers.shadows import ShadowTable
 from tests.docs.pages import names
 
 

@@ -10,9 +10,9 @@ from printkit.core.colors import Color
 from printkit.core.keys import Flag, Keys, Length, Lengths, Number, about
 from printkit.design.schema import LayerTable
 from printkit.faces.layers import positions
-from printkit.faces.layers.effects import ShadowTable
 from printkit.faces.layers.gradients import GradientTable
 from printkit.faces.layers.reader import LayerReader
+from printkit.faces.layers.shadows import ShadowTable
 from printkit.graphics.extents import box_around
 from printkit.graphics.geometry import Point, path_bounds
 from printkit.graphics.scene import Node, Shape
@@ -93,7 +93,7 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
 
     @classmethod
     def is_read(cls, layer: LayerReader) -> bool:
-        """Low ink keeps what is read dark, and pales all else."""
+        """Whether players read it. `--ink low` keeps such a layer dark, and lightens all others."""
         return cls.is_text
 
     @classmethod
@@ -107,15 +107,17 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
         """The size that it takes in a stack `width` wide: None if it draws nothing, (0, 0) if it has none."""
         nodes = cls.draw(layer)
-        # The half of a line that lies outside its path may pass the stack's sides.
-        paths, whole = path_bounds(node.path for node in nodes if isinstance(node, Shape)), box_around(nodes)
+        whole = box_around(nodes)
         if not whole:
             return None
-        across = paths or whole
-        box = (across[0], whole[1], across[2], whole[3])
+        _, top, _, height = whole
+        # The half of a line that lies outside its path may pass the stack's sides.
+        left, _, across, _ = path_bounds(node.path for node in nodes if isinstance(node, Shape)) or whole
+        # Coordinates count from the corner of its slot, whereas a word such as center takes no room.
         keys = layer.raw.keys() & {"at", "from", "to", "points", "d"}
-        is_placed = keys and not any(positions.is_named(layer, key) for key in keys - {"d"})
-        return (box[0] + box[2], box[1] + box[3]) if is_placed else box[2:]
+        if keys and not any(positions.is_named(layer, key) for key in keys - {"d"}):
+            return left + across, top + height
+        return across, height
 
     @classmethod
     def idle_keys(cls, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
@@ -124,7 +126,8 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
         if "dash" in keys and not has_line and not cls.has_lines:
             yield "dash", 'there is no line to dash. Add "stroke", or remove this.'
         for key in ("fill", "stroke"):
-            if isinstance(paint := keys.get(key), dict) and paint.get("radial") is True and "angle" in paint:
+            paint = keys.get(key)
+            if isinstance(paint, dict) and paint.get("radial") is True and "angle" in paint:
                 yield key, 'a radial gradient has no "angle". Remove one of them.'
         if "radius" in keys and "mask" in keys:
             yield "radius", 'the mask gives the outline, so this does nothing. Remove it, or "mask".'

@@ -1,4 +1,4 @@
-"""A layer's table → its type and all its keys, with styles merged and groups looked up."""
+"""Reads a layer's table: finds its type, merges in its styles, and looks up the group that it uses."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -20,13 +20,16 @@ LETTERING = frozenset(Lettering.__struct_encode_fields__) - frozenset(Layer.__st
 
 
 class WrittenLayer(Struct, frozen=True, eq=False):
-    """`passed` are the keys that it hands on to the texts inside it. `groups` are those that it lies in."""
+    """A layer as the design describes it, before any template is worked out."""
 
     kind: type[Layer]
     place: Place
+    # Its own keys, and then all that apply to it.
     table: GivenKeys
     keys: GivenKeys
+    # The keys that it hands on to the texts inside it.
     passed: GivenKeys
+    # The layer that holds it, how deep it lies, and the names of the groups that it lies in.
     outer: "WrittenLayer | None"
     depth: int
     groups: tuple[str, ...]
@@ -52,24 +55,29 @@ class LayerBook:
     def read_all(
         self, tables: Sequence[Any], where: Place, outer: WrittenLayer | None = None
     ) -> list[WrittenLayer]:
+        """The layers of a list, such as a component's `front`."""
         check_tables(tables, where)
-        places = (where.at(index) for index in range(len(tables)))
-        return [
-            self.read(given(table, place), place, outer) for table, place in zip(tables, places, strict=True)
-        ]
+        layers = []
+        for index, table in enumerate(tables):
+            place = where.at(index)
+            layers.append(self.read(given(table, place), place, outer))
+        return layers
 
     def read(self, table: GivenKeys, where: Place, outer: WrittenLayer | None) -> WrittenLayer:
+        """One layer, within `outer` if another holds it."""
         styled: GivenKeys = {}
         if "style" in table:
             convert({"style": table["style"].value}, Layer, where)
             for name in style_names(table["style"].value):
                 styled = over(self.styles.keys(name, where.at("style")), styled)
         kind = _kind(over(table, styled), where)
-        keys, passed = _sorted_out(kind, table, styled, outer.passed if outer else {})
-        depth, groups = (outer.depth + 1, outer.groups) if outer else (1, ())
+        keys, passed = _kept_and_passed(kind, table, styled, outer.passed if outer else {})
+        depth = outer.depth + 1 if outer else 1
+        groups = outer.groups if outer else ()
         if depth > limits.LAYER_DEPTH:
             raise InputError(where, f"layers nest past the limit of {limits.LAYER_DEPTH} deep. Nest less.")
-        if "use" in kind.__struct_encode_fields__ and (used := _used(keys)):
+        used = _used(keys)
+        if used and "use" in kind.__struct_encode_fields__:
             self._check_group(used, groups, keys["use"].table.at("use"))
             groups += (used,)
         layer = WrittenLayer(kind, where, table, keys, passed, outer, depth, groups)
@@ -83,7 +91,8 @@ class LayerBook:
 
     def inner(self, layer: WrittenLayer) -> list[WrittenLayer]:
         """The layers that a layer holds."""
-        if name := _used(layer.keys):
+        name = _used(layer.keys)
+        if name:
             return self.read_all(
                 self.groups[name]["layers"], Place(self.file).at("groups", name, "layers"), layer
             )
@@ -108,10 +117,12 @@ class LayerBook:
 
 
 def has_template(value: Any) -> bool:
+    """Whether a value, or an entry of a list, is a template."""
     return any(map(is_template, value if isinstance(value, list) else [value]))
 
 
 def _used(keys: GivenKeys) -> str:
+    """The group that `use` names, unless a template has yet to give it."""
     name = keys["use"].value if "use" in keys else ""
     return name if isinstance(name, str) and not is_template(name) else ""
 
@@ -128,50 +139,61 @@ def _kind(keys: GivenKeys, where: Place) -> type[Layer]:
 
 
 def named_type(name: object, where: Place) -> type[Layer]:
+    """The class for a `type` key."""
     if not isinstance(name, str) or name not in LAYER_TYPES:
         remedy = suggest(name, LAYER_TYPES, listed=len(LAYER_TYPES))
         raise InputError(where.at("type"), f'unknown layer type "{shorten(name)}". {remedy}')
     return LAYER_TYPES[name]
 
 
-def _sorted_out(
+def _kept_and_passed(
     kind: type[Layer], own: GivenKeys, styled: GivenKeys, inherited: GivenKeys
 ) -> tuple[GivenKeys, GivenKeys]:
     """A layer's keys, and those that it passes on. A style's keys that suit neither are left out."""
     fields = kind.__struct_encode_fields__
-    keys = over(own, {key: entry for key, entry in styled.items() if key in fields and key != "style"})
+    suitable = {key: entry for key, entry in styled.items() if key in fields and key != "style"}
+    keys = over(own, suitable)
     if kind.is_text:
         if "size" not in own and "size" in keys and isinstance(keys["size"].value, list):
             del keys["size"]
         return inherited | keys, {}
-    # `size` is a type size in one style, and a layer's own size in another.
-    size = keys.get("size")
-    is_own_size = size is not None and (
-        (isinstance(size.value, list) and ("size" in own or "box" not in keys))
-        or ("size" in own and not issubclass(kind, Lettering))
-        or "at" in keys
-        or "size" in kind.required_keys()
-        or not (kind.holds or "box" in keys)
-    )
-    if not is_own_size:
-        keys.pop("size", None)
+
+    if "size" in keys and not _sizes_the_layer(kind, own, keys):
+        del keys["size"]
     if not kind.holds:
         return keys, {}
+
     passed = dict(inherited)
     # How a stack aligns its layers is nothing to the texts in a box or a cell of their own.
     if keys.keys() & {"box", "size"} or "index" in kind.binds:
         passed.pop("align", None)
     for table in (styled, own):
         for key in LETTERING & table.keys():
-            if key != "size" or not (
-                (is_own_size and table[key] is size) or isinstance(table[key].value, list)
-            ):
-                passed[key] = table[key]
+            entry = table[key]
+            is_layer_size = key == "size" and (entry is keys.get("size") or isinstance(entry.value, list))
+            if not is_layer_size:
+                passed[key] = entry
     return keys, passed
 
 
+def _sizes_the_layer(kind: type[Layer], own: GivenKeys, keys: GivenKeys) -> bool:
+    """Whether `size` is the layer's own size. In a style, or on a table, it may be a type size instead."""
+    if "at" in keys or "size" in kind.required_keys():
+        return True
+    is_pair = isinstance(keys["size"].value, list)
+    if "size" in own and (is_pair or not issubclass(kind, Lettering)):
+        return True
+    return "box" not in keys and (is_pair or not kind.holds)
+
+
 def _check_keys(layer: WrittenLayer) -> None:
-    # A style that is yet to be chosen may supply what is missing.
-    raw: dict[str, Any] = dict.fromkeys(layer.kind.required_keys() if "style" in layer.choices else (), "")
-    raw |= {key: entry.value for key, entry in layer.keys.items() if key != "type"}
-    convert(raw, layer.kind, layer.place, {key: entry.table for key, entry in layer.keys.items()})
+    raw: dict[str, Any] = {}
+    if "style" in layer.choices:
+        # A style that is yet to be chosen may supply what is missing.
+        raw = dict.fromkeys(layer.kind.required_keys(), "")
+    origins = {}
+    for key, entry in layer.keys.items():
+        origins[key] = entry.table
+        if key != "type":
+            raw[key] = entry.value
+    convert(raw, layer.kind, layer.place, origins)

@@ -17,6 +17,8 @@ ColorParser = Callable[[object], Color | None]
 
 
 class StopTable(Keys, frozen=True, kw_only=True):
+    """One colour of a gradient."""
+
     color: Annotated[str, about("The colour here, or none to fade out.")]
     at: Annotated[
         Number | None, about("Where it lies, from 0 to 1 or as a share. Default: evenly spaced.")
@@ -25,6 +27,8 @@ class StopTable(Keys, frozen=True, kw_only=True):
 
 
 class GradientTable(Keys, frozen=True, kw_only=True):
+    """The keys of a gradient."""
+
     gradient: Annotated[
         list[str | StopTable] | str,
         about('Two or more stops, each a colour, "gold 40%" or { color = …, at = …, opacity = … }.'),
@@ -33,8 +37,8 @@ class GradientTable(Keys, frozen=True, kw_only=True):
     radial: Annotated[Flag | None, about("Runs from the centre outwards.")] = None
 
 
-class Blend(NamedTuple):
-    """A gradient that has no place yet."""
+class UnplacedGradient(NamedTuple):
+    """A gradient that is yet to be given its box."""
 
     stops: tuple[tuple[float, Color, float], ...]
     angle: float
@@ -51,7 +55,7 @@ class Blend(NamedTuple):
         return Gradient(self.stops, (x - half * cos, y - half * sin), (x + half * cos, y + half * sin))
 
 
-def parse_gradient(table: dict[str, Any], parse_color: ColorParser) -> Blend | None:
+def parse_gradient(table: dict[str, Any], parse_color: ColorParser) -> UnplacedGradient | None:
     """None if it paints nothing. Raises `ValueError`."""
     written = table.get("gradient")
     if not isinstance(written, tuple) or len(written) < 2:
@@ -70,10 +74,14 @@ def parse_gradient(table: dict[str, Any], parse_color: ColorParser) -> Blend | N
             found.append((at, color, units.opacity(_given(stop, "opacity", 1))))
         else:
             # A clear stop takes the colour on each side of it, so that nothing fades through grey.
-            sides = (next(filter(None, side), None) for side in (colors[index::-1], colors[index:]))
-            found += [(at, side, 0.0) for side in sides if side]
+            for side in (colors[index::-1], colors[index:]):
+                nearest = next(filter(None, side), None)
+                if nearest:
+                    found.append((at, nearest, 0.0))
     whole = dict.fromkeys([(0.0, *found[0][1:]), *found, (1.0, *found[-1][1:])])
-    return Blend(tuple(whole), units.number(_given(table, "angle", 0)), units.flag(table.get("radial")))
+    return UnplacedGradient(
+        tuple(whole), units.number(_given(table, "angle", 0)), units.flag(table.get("radial"))
+    )
 
 
 def _given(table: dict[str, Any], key: str, default: Any) -> Any:
@@ -90,11 +98,10 @@ def _stop(entry: Any) -> dict[str, Any]:
 def _positions(stops: list[dict[str, Any]]) -> list[float]:
     """Stops with no position lie evenly between those that have one."""
     known = {0: 0.0, len(stops) - 1: 1.0}
-    known |= {
-        index: units.fraction(at)
-        for index, stop in enumerate(stops)
-        if (at := _given(stop, "at", None)) is not None
-    }
+    for index, stop in enumerate(stops):
+        at = _given(stop, "at", None)
+        if at is not None:
+            known[index] = units.fraction(at)
     positions = []
     for (first, start), (last, end) in pairwise(sorted(known.items())):
         if end < start:

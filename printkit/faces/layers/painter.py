@@ -14,11 +14,11 @@ from printkit.core.templating.templates import Scope, evaluate, expression, hold
 from printkit.design.components import Component
 from printkit.faces.layers import positions
 from printkit.faces.layers.definitions import LETTERING, LayerBook, WrittenLayer, has_template
-from printkit.faces.layers.effects import cast_shadow
 from printkit.faces.layers.frames import Frame, NamedLayer
 from printkit.faces.layers.reader import ItemError, LayerReader, cache_key, value_key
 from printkit.faces.layers.repeats import Repeats
 from printkit.faces.layers.results import Drawing, LayerResult, RenderCache
+from printkit.faces.layers.shadows import cast_shadow
 from printkit.faces.layers.styles import given, style_names
 from printkit.graphics.geometry import Point, rotation
 from printkit.graphics.scene import Group, Node

@@ -8,7 +8,7 @@ from PIL import Image as Pillow
 from PIL import ImageChops, ImageFilter
 
 from printkit.core import limits
-from printkit.faces.layers.effects import pixels_of, placed
+from printkit.faces.layers.effects import image_in, pixels_of
 from printkit.graphics import geometry, polygons
 from printkit.graphics.geometry import Box, Polygon, grown_box
 from printkit.graphics.scene import Bitmap, Group, Node
@@ -31,14 +31,8 @@ def with_bleed(
 ) -> list[Node] | None:
     """`picture` covers `box`, without a gap if it `is_solid`. None if no side of it is at the cut."""
     trim = geometry.bounds(cut[0])
-    across, down = (
-        (
-            box[axis] < trim[axis] + _NEAR,
-            True,
-            box[axis] + box[axis + 2] > trim[axis] + trim[axis + 2] - _NEAR,
-        )
-        for axis in (0, 1)
-    )
+    across = _reach(box[0], box[2], trim[0], trim[2])
+    down = _reach(box[1], box[3], trim[1], trim[3])
     if sum(across) + sum(down) == 2 or min(box[2:]) < 4 * _OVERLAP:
         return None
     is_square = polygons.area(cut[0]) > trim[2] * trim[3] - 1e-3
@@ -51,50 +45,65 @@ def with_bleed(
     # A bitmap of a rounded piece has white or black corners, if it cannot have clear ones.
     outside = _outside(cut[0], box, pixels.size)
     if not is_square and (is_bitmap or ImageChops.multiply(is_clear, outside).getbbox()):
-        gaps, tile = ImageChops.lighter(gaps, outside), (Group(tile, clip=geometry.polygon_path(cut[0])),)
+        gaps = ImageChops.lighter(gaps, outside)
+        tile = (Group(tile, clip=geometry.polygon_path(cut[0])),)
     if gaps.getbbox():
         pixels, patch = _filled(pixels, gaps)
-        tile = (placed(Bitmap.of(patch), box), *tile)
+        tile = (image_in(Bitmap.of(patch), box), *tile)
     if mode == "mirror":
         return _mirrored(tile, box, across, down)
     return [*_extended(pixels, box, across, down), *tile]
 
 
+def _reach(start: float, size: float, trim_start: float, trim_size: float) -> _Reach:
+    return start < trim_start + _NEAR, True, start + size > trim_start + trim_size - _NEAR
+
+
 def _around(across: _Reach, down: _Reach) -> list[tuple[int, int]]:
-    """The sides and corners to fill, as places in a three by three grid. The corners come first."""
-    places = [(x, y) for x, y in product(range(3), repeat=2) if across[x] and down[y] and (x, y) != (1, 1)]
-    return sorted(places, key=lambda place: 1 in place)
+    """The sides and corners to fill, as the columns and rows of a three by three grid round the picture."""
+    corners = [(0, 0), (0, 2), (2, 0), (2, 2)]
+    sides = [(0, 1), (1, 0), (1, 2), (2, 1)]
+    return [(column, row) for column, row in corners + sides if across[column] and down[row]]
 
 
-def _band(box: Box, place: tuple[int, int]) -> Box:
-    reach = limits.BLEED_MM + _NEAR
-    (x, width), (y, height) = (
-        ((start - reach, reach + _OVERLAP), (start, size), (start + size - _OVERLAP, reach + _OVERLAP))[step]
-        for start, size, step in zip(box[:2], box[2:], place, strict=True)
-    )
+def _band(box: Box, column: int, row: int) -> Box:
+    """One part of that grid."""
+    x, width = _thirds(box[0], box[2])[column]
+    y, height = _thirds(box[1], box[3])[row]
     return x, y, width, height
 
 
+def _thirds(start: float, size: float) -> list[tuple[float, float]]:
+    """The start and the size of the bleed before a picture, of the picture, and of the bleed after it."""
+    reach = limits.BLEED_MM + _NEAR
+    return [(start - reach, reach + _OVERLAP), (start, size), (start + size - _OVERLAP, reach + _OVERLAP)]
+
+
 def _mirrored(tile: tuple[Node, ...], box: Box, across: _Reach, down: _Reach) -> list[Node]:
-    shared, inner = Group(tile, shared=True), grown_box(box, -_OVERLAP)
+    shared = Group(tile, shared=True)
+    x, y, width, height = grown_box(box, -_OVERLAP)
+    # For each column and row: the scale and the shift that mirror the picture into it.
+    flips_across = [(-1, 2 * x), (1, 0), (-1, 2 * (x + width))]
+    flips_down = [(-1, 2 * y), (1, 0), (-1, 2 * (y + height))]
     copies: list[Node] = []
-    for place in _around(across, down):
-        (a, e), (d, f) = (
-            ((-1, 2 * start), (1, 0), (-1, 2 * (start + size)))[step]
-            for start, size, step in zip(inner[:2], inner[2:], place, strict=True)
-        )
-        copy = Group((shared,), (a, 0, 0, d, e, f))
-        copies.append(Group((copy,), clip=geometry.rect_path(grown_box(_band(box, place), _OVERLAP))))
+    for column, row in _around(across, down):
+        x_scale, x_shift = flips_across[column]
+        y_scale, y_shift = flips_down[row]
+        copy = Group((shared,), (x_scale, 0, 0, y_scale, x_shift, y_shift))
+        band = grown_box(_band(box, column, row), _OVERLAP)
+        copies.append(Group((copy,), clip=geometry.rect_path(band)))
     return [*copies, shared]
 
 
 def _extended(pixels: Pillow.Image, box: Box, across: _Reach, down: _Reach) -> list[Node]:
+    """The outermost pixels, stretched over the bleed."""
+    width, height = pixels.size
     strips: list[Node] = []
-    for place in _around(across, down):
-        (left, right), (top, bottom) = (
-            ((0, 1), (0, size), (size - 1, size))[step] for size, step in zip(pixels.size, place, strict=True)
-        )
-        strips.append(placed(Bitmap.of(pixels.crop((left, top, right, bottom))), _band(box, place)))
+    for column, row in _around(across, down):
+        left, right = [(0, 1), (0, width), (width - 1, width)][column]
+        top, bottom = [(0, 1), (0, height), (height - 1, height)][row]
+        edge = Bitmap.of(pixels.crop((left, top, right, bottom)))
+        strips.append(image_in(edge, _band(box, column, row)))
     return strips
 
 
@@ -136,7 +145,8 @@ def _filled(pixels: Pillow.Image, gaps: Pillow.Image) -> tuple[Pillow.Image, Pil
     wide = np.asarray(gaps.filter(ImageFilter.MaxFilter(5))) > 0
     colors, unknown = np.array(pixels), wide
     for _ in range(2):
-        (column, along), (row, down) = _nearest(unknown), (each.T for each in _nearest(unknown.T))
+        column, along = _nearest(unknown)
+        row, down = (transposed.T for transposed in _nearest(unknown.T))
         ys, xs = np.nonzero(unknown)
         is_across = along[ys, xs] <= down[ys, xs]
         colors[ys, xs] = colors[np.where(is_across, ys, row[ys, xs]), np.where(is_across, column[ys, xs], xs)]

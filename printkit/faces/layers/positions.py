@@ -22,18 +22,19 @@ _NAMED_PLACE = re.compile(r"(edge|corner|cell)\s*(-?\d{1,9})")
 
 
 def own_corners(layer: LayerReader) -> Polygon:
-    if cell := layer.cell:
-        return hexgrid.corners(*layer.shape.cell_centre(cell), layer.shape.size)
+    """Those of the current cell, or else of the piece."""
+    if layer.cell:
+        return hexgrid.corners(*layer.shape.cell_centre(layer.cell), layer.shape.size)
     return layer.shape.corners
 
 
 def middle(layer: LayerReader) -> Point:
-    cell = layer.cell
-    return layer.shape.cell_centre(cell) if cell else layer.shape.centre
+    """That of the current cell, or else of the piece."""
+    return layer.shape.cell_centre(layer.cell) if layer.cell else layer.shape.centre
 
 
 def point(layer: LayerReader, value: Any, *, is_step: bool = False) -> Point:
-    """One that `is_step` counts from another place, so its shares have no corner to count from."""
+    """Reads [x, y] or a named point. If it `is_step` from another, its shares do not count from a corner."""
     if isinstance(value, Cell):
         return layer.shape.cell_centre(value)
     word = value.strip().lower() if isinstance(value, str) else ""
@@ -56,11 +57,13 @@ def _named_point(layer: LayerReader, kind: str, number: int) -> Point:
 
 
 def offset(layer: LayerReader) -> Point:
+    """The layer's `offset`, right and down."""
     right, down = layer.get("offset", lambda value: layer.lengths(value, "right, down")) or [0.0, 0.0]
     return right, down
 
 
 def given_box(layer: LayerReader) -> Box | None:
+    """The layer's `box`, with its `inset` and `offset` applied."""
     if "box" in layer.raw and "at" in layer.raw:
         raise layer.fault("", 'a layer is placed by "box" or by "at", not both. Remove one.')
     box = layer.get("box", lambda value: parse_box(layer, value))
@@ -69,14 +72,13 @@ def given_box(layer: LayerReader) -> Box | None:
 
 def whole_box(layer: LayerReader) -> Box:
     """The bounding box of the piece, or of the current cell."""
-    return _adjusted(
-        layer,
-        bounds(own_corners(layer)) if layer.cell else (0, 0, layer.shape.width, layer.shape.height),
-    )
+    if layer.cell:
+        return _adjusted(layer, bounds(own_corners(layer)))
+    return _adjusted(layer, (0, 0, layer.shape.width, layer.shape.height))
 
 
 def figure_radius(layer: LayerReader) -> float | None:
-    """Of a circle or a polygon that is given no size or place: in a group or a cell, as large as fits."""
+    """The radius of a circle or polygon that is given none: in a group or a cell, as large as fits."""
     if layer.frame.bleeds or layer.frame.flows or layer.raw.keys() & {"radius", "at"}:
         return None
     return min(whole_box(layer)[2:]) / 2
@@ -88,7 +90,8 @@ def text_box(layer: LayerReader) -> Box:
 
 
 def _adjusted(layer: LayerReader, box: Box) -> Box:
-    inset, (right, down) = layer.length("inset", units.length, 0.0), offset(layer)
+    inset = layer.length("inset", units.length, 0.0)
+    right, down = offset(layer)
     x, y, width, height = box
     if min(width, height) <= 2 * inset:
         raise layer.fault("inset", "this leaves no room. Make it smaller.")
@@ -104,12 +107,17 @@ def parse_box(layer: LayerReader, value: Any) -> Box:
 
 def anchor(layer: LayerReader) -> Point:
     """The point that a layer is centred on and turns about."""
-    if box := given_box(layer):
+    box = given_box(layer)
+    if box:
         return box[0] + box[2] / 2, box[1] + box[3] / 2
     centre = middle(layer)
     x, y = layer.get("at", lambda value: point(layer, value)) or centre
-    away, (right, down) = math.dist((x, y), centre), offset(layer)
-    share = layer.length("inset", units.length, 0.0) / away if away > 1e-9 else 0
+    right, down = offset(layer)
+    # `inset` moves it this share of the way to the centre.
+    share = 0.0
+    distance = math.dist((x, y), centre)
+    if distance > 1e-9:
+        share = layer.length("inset", units.length, 0.0) / distance
     return x + (centre[0] - x) * share + right, y + (centre[1] - y) * share + down
 
 
@@ -128,34 +136,39 @@ def sized_box(layer: LayerReader) -> Box:
 
 def inscribed_box(layer: LayerReader) -> Box:
     """As `sized_box`; but of a round or pointed piece, only as much as keeps its corners inside."""
-    _, _, width, height = box = sized_box(layer)
+    box = sized_box(layer)
+    _, _, width, height = box
     if given_box(layer) or size(layer) or (not layer.cell and layer.outline.fills_box(1)):
         return box
     loops = [own_corners(layer)] if layer.cell else layer.outline.loops
-    (x, y), margin = middle(layer), min(_MARGIN, min(width, height) / 10)
+    x, y = middle(layer)
+    margin = min(_MARGIN, min(width, height) / 10)
 
-    def less(percent: int) -> Box:
+    def smaller(percent: int) -> Box:
         across, down = (side * (1 - percent / 100) for side in (width, height))
         return x - across / 2, y - down / 2, across, down
 
     def is_inside(percent: int) -> bool:
-        return all(clearance(loops, corner) >= margin for corner in geometry.box_corners(less(percent)))
+        return all(clearance(loops, corner) >= margin for corner in geometry.box_corners(smaller(percent)))
 
     percent = bisect_left(range(_MOST_PERCENT), True, key=is_inside)
     # A ring has no room in its middle.
     if percent == _MOST_PERCENT:
         return box
-    return geometry.moved_box(less(percent), geometry.translation(*offset(layer)))
+    return geometry.moved_box(smaller(percent), geometry.translation(*offset(layer)))
 
 
 def origin(layer: LayerReader) -> Point:
     """What a layer's own coordinates count from: its box's corner, `at`, or the piece's corner."""
-    if box := given_box(layer):
+    box = given_box(layer)
+    if box:
         return box[0], box[1]
     return anchor(layer) if "at" in layer.raw else offset(layer)
 
 
 def points(layer: LayerReader, least: int) -> list[Point]:
+    """The layer's `points`, of which there must be `least` or more."""
+
     def parse(value: Any) -> list[Point]:
         if not isinstance(value, tuple) or len(value) < least:
             raise ValueError(f"list {least} or more points, such as [[0, 0], [10, 0], [5, 8]].")
@@ -165,6 +178,8 @@ def points(layer: LayerReader, least: int) -> list[Point]:
 
 
 def size(layer: LayerReader) -> Point | None:
+    """The layer's `size`, as a width and a height."""
+
     def parse(value: Any) -> Point:
         width, height = map(units.positive_length, pair(layer, value, "width, height"))
         return width, height
@@ -181,9 +196,11 @@ def pair(layer: LayerReader, value: Any, names: str) -> tuple[float, ...]:
 
 def own_size(layer: LayerReader) -> Point | None:
     """What a layer with `box` or `size` takes in a stack, where positions count from its slot's corner."""
-    if box := given_box(layer):
+    box = given_box(layer)
+    if box:
         return box[0] + box[2], box[1] + box[3]
-    if (given := size(layer)) and "at" in layer.raw and not is_named(layer, "at"):
+    given = size(layer)
+    if given and "at" in layer.raw and not is_named(layer, "at"):
         x, y = anchor(layer)
         return x + given[0] / 2, y + given[1] / 2
     return given

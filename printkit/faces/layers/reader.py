@@ -13,7 +13,7 @@ from printkit.core.templating.templates import Scope, evaluate, expression, name
 from printkit.design.shapes.base import PieceShape
 from printkit.design.shapes.outline import Outline
 from printkit.faces.layers.frames import Frame
-from printkit.faces.layers.gradients import Blend, parse_gradient
+from printkit.faces.layers.gradients import UnplacedGradient, parse_gradient
 from printkit.faces.layers.results import CACHED_RESULTS, Drawing, LayerResult
 from printkit.faces.layers.styles import GivenKeys
 from printkit.graphics import geometry, hexgrid
@@ -320,14 +320,14 @@ class LayerReader:
     def color(self, key: str) -> Color | None:
         """A key's colour, or the first of its gradient."""
         paint = self.get(key, self._paint)
-        return paint.stops[0][1] if isinstance(paint, Blend) else paint
+        return paint.stops[0][1] if isinstance(paint, UnplacedGradient) else paint
 
     def paint(self, key: str, box: Box | None) -> Paint | None:
         """A key's colour, or its gradient running over `box`."""
         paint = self.get(key, self._paint)
-        return paint.over(box or self.room) if isinstance(paint, Blend) else paint
+        return paint.over(box or self.room) if isinstance(paint, UnplacedGradient) else paint
 
-    def _paint(self, value: object) -> Color | Blend | None:
+    def _paint(self, value: object) -> Color | UnplacedGradient | None:
         if isinstance(value, dict):
             return parse_gradient(value, self.color_or_none)
         return self.color_or_none(value)

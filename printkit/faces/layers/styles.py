@@ -17,9 +17,12 @@ class Given(NamedTuple):
 
 
 GivenKeys = dict[str, Given]
+# Keys that say the same thing in two ways.
+_RIVALS = {"box": "at", "at": "box", "use": "layers", "layers": "use"}
 
 
 def given(table: Mapping[str, Any], where: Place) -> GivenKeys:
+    """A table's keys, each with that table's place."""
     return {key: Given(value, where) for key, value in table.items()}
 
 
@@ -30,6 +33,8 @@ def style_names(value: object) -> list[str]:
 
 
 class Styles:
+    """A design's styles, each merged with those that it takes."""
+
     def __init__(self, tables: Mapping[str, LayerTable], file: str) -> None:
         self.tables = tables
         self._file = file
@@ -57,9 +62,9 @@ class Styles:
 
 
 def over(upper: GivenKeys, lower: GivenKeys) -> GivenKeys:
-    """`upper` wins, also where it says the same thing with another key."""
-    beaten = {other for key in upper for other in _RIVALS.get(key, ())}
-    return {key: entry for key, entry in lower.items() if key not in beaten} | upper
-
-
-_RIVALS = {"box": ("at",), "at": ("box",), "use": ("layers",), "layers": ("use",)}
+    """The keys of both. `upper` wins, also where it says the same thing with another key."""
+    keys = dict(lower)
+    for key, rival in _RIVALS.items():
+        if key in upper:
+            keys.pop(rival, None)
+    return keys | upper

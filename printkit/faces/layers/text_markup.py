@@ -16,12 +16,12 @@ from printkit.language.catalogues import CODE
 
 # Before a small letter or a closing quote, as in art\newt or "hi\n", it may be meant to print.
 _TYPED_BREAK = re.compile(r"""(?<!\\)\\n(?![a-z]|["'](?!\w)) ?""")
-_DOUBTFUL_BREAK = re.compile(r"(?<!\\)\\n\S*")
+_UNREAD_BREAK = re.compile(r"(?<!\\)\\n\S*")
 _LONE_MARK = re.compile(r"(?<![\w*])\*{2,3}[^\W\d]+|\]\{[\w-]*+(?:\s|$)|\]\{(?P<style>[\w-]+)\}")
 
 
 def read_markup(layer: LayerReader, words: str, size: float) -> list[Span]:
-    """`size` is the layer's own. A style's size is kept as a share of it, so that both shrink together."""
+    """Words as spans. A style's size is kept as a share of the layer's `size`, so both shrink together."""
     context = layer.context
     if context.design.written.markup:
         replacements = _replacements(context.design, context.lang, context.typesetter)
@@ -40,7 +40,7 @@ def with_line_breaks(layer: LayerReader, words: str) -> str:
     if "\\n" not in words:
         return words
     words = _TYPED_BREAK.sub("\n", words)
-    if found := _DOUBTFUL_BREAK.search(words):
+    if found := _UNREAD_BREAK.search(words):
         layer.warn(
             f'"{shorten(found[0], 30)}" prints as typed. For a line break, put a space after \\n, '
             "or break the line in the cell itself.",
@@ -61,20 +61,23 @@ def _check_closed(layer: LayerReader, printed: str) -> None:
 
 
 def read_font(layer: LayerReader) -> str | None:
-    """An unknown font is refused here, where the fault can be laid at the right key."""
+    """The layer's `font`. An unknown one is refused here, so that the error names that key."""
 
     def known(value: Any) -> str:
-        layer.context.fonts.font(name := plain(value))
+        name = plain(value)
+        layer.context.fonts.font(name)
         return name
 
     return layer.get("font", known)
 
 
 def type_size(value: Any) -> float:
+    """In millimetres. A bare number is points."""
     return units.positive_length(value, "pt")
 
 
 def word_style(layer: LayerReader, name: str, size: float) -> WordStyle | None:
+    """The style that `[words]{name}` asks for, or None if there is none."""
     style = layer.style(name)
     if style is None:
         for near in get_close_matches(
@@ -99,14 +102,17 @@ def word_style(layer: LayerReader, name: str, size: float) -> WordStyle | None:
 @lru_cache(maxsize=4)
 def _replacements(design: Design, lang: str, typesetter: Typesetter) -> Replacements:
     """An entry may be given by language, and `[markup.fa]` holds entries for one language."""
-    where, general, own = Place(design.file).at("markup"), {}, {}
+    where = Place(design.file).at("markup")
+    general = {}
+    own = {}
     for key, value in design.written.markup.items():
         if isinstance(value, str):
             general[key] = value
         elif key == lang and not value.keys() <= set(design.languages):
             own = value
         elif all(map(CODE.fullmatch, value)):
-            general |= {key: value[lang]} if lang in value else {}
+            if lang in value:
+                general[key] = value[lang]
         elif not CODE.fullmatch(key):
             code = next(code for code in value if not CODE.fullmatch(code))
             raise InputError(

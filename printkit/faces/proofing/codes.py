@@ -33,7 +33,9 @@ wrong-language
 
 
 def unknown_codes(design: Design) -> Iterator[Finding]:
+    """A warning for each entry of an `allow` list that accepts nothing."""
     for where, codes in allow_lists(design):
-        for code in (code for code in codes if code not in CODES):
-            message = f'no finding has the code "{shorten(code)}". {suggest(code, CODES, listed=0)}'
-            yield Finding("warning", where.at("allow"), message, "no-effect")
+        for code in codes:
+            if code not in CODES:
+                message = f'no finding has the code "{shorten(code)}". {suggest(code, CODES, listed=0)}'
+                yield Finding("warning", where.at("allow"), message, "no-effect")

@@ -21,7 +21,13 @@ def test_the_grid_finds_just_what_trying_every_coat_does():
 
 def test_a_cell_of_a_large_board_takes_no_more_comparisons_than_one_of_a_small_board(load, monkeypatch):
     compared = []
-    monkeypatch.setattr(neighbours, "meet", lambda *boxes: compared.append(boxes) or meet(*boxes))
+    candidates = neighbours.Neighbours._candidates
+
+    def counted(*arguments):
+        compared.extend(candidates(*arguments))
+        return candidates(*arguments)
+
+    monkeypatch.setattr(neighbours.Neighbours, "_candidates", counted)
 
     def comparisons_per_cell(across):
         cell = '[{ type = "outline", fill = "ivory" }, { type = "text", text = "{{ index % 9 }}", size = 5 }]'

@@ -1,24 +1,34 @@
 """The `image` layer."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Annotated, Any
 
 from printkit.core import units
+from printkit.core.colors import Color
 from printkit.core.fields import plain
 from printkit.core.files import MissingFile
 from printkit.core.keys import Flag, Number, Text, about
+from printkit.core.units import POINT
 from printkit.faces.layers import positions
 from printkit.faces.layers.base import Layer, Radius, Size
-from printkit.faces.layers.effects import Mask, mask_in, placeholder, rounded, tinted
+from printkit.faces.layers.effects import tinted
+from printkit.faces.layers.masks import Mask, mask_in, rounded
 from printkit.faces.layers.picture_bleed import BLEED_MODES, with_bleed
 from printkit.faces.layers.reader import LayerReader
 from printkit.graphics import geometry
 from printkit.graphics.art.model import Art
 from printkit.graphics.geometry import Box, Matrix, Path, Point
-from printkit.graphics.scene import Group, Image, Node, Shape
+from printkit.graphics.scene import Group, Image, Node, Shape, Stroke
+from printkit.graphics.scene import Text as Letters
+from printkit.graphics.text.typesetter import TextStyle, Typesetter
 
 _FITS = ("contain", "cover", "stretch")
 _LARGEST_SIGN = 10.0
+# The colours of the box that stands for a missing picture.
+_PAPER = Color(238, 238, 238)
+_LINE = Color(150, 150, 150)
+_INK = Color(70, 70, 70)
 
 
 class ImageLayer(Layer, tag="image", frozen=True, kw_only=True):
@@ -46,10 +56,11 @@ class ImageLayer(Layer, tag="image", frozen=True, kw_only=True):
 
     @classmethod
     def draw(cls, layer: LayerReader) -> list[Node]:
-        if not (file := _file(layer)):
+        file = _file(layer)
+        if not file:
             return []
         box = positions.sized_box(layer)
-        clip = mask_in(layer, box) or (rounded(layer, box) if "radius" in layer.raw else _cell_outline(layer))
+        clip = _clip(layer, box)
         try:
             nodes = _picture(layer, file, box, is_clipped=bool(clip))
         except MissingFile as error:
@@ -58,7 +69,7 @@ class ImageLayer(Layer, tag="image", frozen=True, kw_only=True):
                 layer.warn(f"a placeholder is printed, because {cause}", "placeholder", "file")
             else:
                 layer.fail_check(cause, "missing-file", "file", [f'"{file}"'])
-            nodes = placeholder(layer.context.typesetter, file, box)
+            nodes = _placeholder(layer.context.typesetter, file, box)
         except ValueError as error:
             raise layer.fault("file", error) from None
         if clip:
@@ -79,7 +90,8 @@ class ImageLayer(Layer, tag="image", frozen=True, kw_only=True):
 
     @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
-        if not (file := _file(layer)):
+        file = _file(layer)
+        if not file:
             return None
         if size := positions.own_size(layer):
             return size
@@ -95,10 +107,8 @@ class ImageLayer(Layer, tag="image", frozen=True, kw_only=True):
     @classmethod
     def idle_keys(cls, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         yield from super().idle_keys(keys)
-        if "focus" in keys and keys.get("fit", "cover" if "mask" in keys else "contain") in (
-            "contain",
-            "stretch",
-        ):
+        fit = keys.get("fit", "cover" if "mask" in keys else "contain")
+        if "focus" in keys and fit in ("contain", "stretch"):
             yield "focus", 'nothing is cropped, so this does nothing. Add fit = "cover", or remove it.'
         if "bleed" in keys and keys.keys() & {"mask", "radius"}:
             yield "bleed", 'a clipped picture has no bleed. Remove this, or "mask" and "radius".'
@@ -120,8 +130,13 @@ def _why_missing(layer: LayerReader, file: str, error: MissingFile) -> str:
     return f'there is no file "{file}": the cell "{empty[0]}" is empty. {remedy}'
 
 
-def _cell_outline(layer: LayerReader) -> Path | None:
-    """A cell stands for the piece, so a picture that covers it ends at its edge."""
+def _clip(layer: LayerReader, box: Box) -> Path | None:
+    mask = mask_in(layer, box)
+    if mask:
+        return mask
+    if "radius" in layer.raw:
+        return rounded(layer, box)
+    # A cell stands for the piece, so a picture that covers it ends at its edge.
     if layer.frame.bleeds or layer.cell or layer.raw.keys() & {"box", "at", "size", "offset", "bleed"}:
         return None
     if layer.outline.fills_box(0) or _fit(layer) == "contain":
@@ -135,17 +150,17 @@ def _fit(layer: LayerReader) -> str:
 
 
 def _picture(layer: LayerReader, file: str, box: Box, is_clipped: bool) -> list[Node]:
-    fit, color, tint = _fit(layer), layer.color("color"), layer.color("tint")
+    fit = _fit(layer)
+    color = layer.color("color")
+    tint = layer.color("tint")
     picture = layer.picture(
         file, box, fit=fit, color=color, focus=layer.get("focus", _focus), scale=layer.frame.scale
     )
     art = layer.context.art(file, color)
     if color and (tint or not art.uses_color) and layer.gives("color"):
-        cause = (
-            '"tint" covers this colour. Remove one'
-            if tint
-            else f'"{file}" paints nothing with currentColor. Use "tint"'
-        )
+        cause = f'"{file}" paints nothing with currentColor. Use "tint"'
+        if tint:
+            cause = '"tint" covers this colour. Remove one'
         layer.warn(f"this does nothing, since {cause}.", "no-effect", "color")
     if not art.effects and _is_blank(art.node):
         message = f'"{file}" paints nothing. Are all its layers hidden? Show them, and save it again.'
@@ -190,9 +205,9 @@ def _is_blank(node: Node) -> bool:
 def _bled(layer: LayerReader, picture: Node, art: Art, box: Box, mode: str, is_solid: bool) -> list[Node]:
     back = geometry.rotation(-layer.get("rotate", units.number, 0.0), *positions.anchor(layer))
     cut = [geometry.moved(loop, back) for loop in layer.cut]
-    if nodes := with_bleed(
-        picture, box, cut, mode, is_bitmap=bool(art.pixels or art.effects), is_solid=is_solid
-    ):
+    is_bitmap = bool(art.pixels or art.effects)
+    nodes = with_bleed(picture, box, cut, mode, is_bitmap=is_bitmap, is_solid=is_solid)
+    if nodes:
         return nodes
     message = "the picture does not reach the cut, so this does nothing. Make it larger, or remove this."
     layer.warn(message, "no-effect", "bleed")
@@ -204,3 +219,17 @@ def _focus(value: Any) -> Point:
     if len(parts) != 2:
         raise ValueError("give [across, down], each from 0 to 1, such as [0.5, 0.2].")
     return units.fraction(parts[0]), units.fraction(parts[1])
+
+
+def _placeholder(typesetter: Typesetter, file: str, box: Box) -> list[Node]:
+    """A box with the name of the missing file."""
+    x, y, width, height = box
+    nodes: list[Node] = [Shape(geometry.rect_path(box), _PAPER, Stroke(_LINE, 0.4, dash=(1.5, 1)))]
+    style = TextStyle(size=8 * POINT, color=_INK, align="center")
+    # The name may have letters that no font has.
+    with suppress(ValueError):
+        for label in (file, file.rpartition("/")[2]):
+            block = typesetter.fit(label, style, 0.9 * width, height, 4 * POINT)
+            if block:
+                return [*nodes, Letters(block.runs(x + 0.05 * width, y + (height - block.height) / 2))]
+    return nodes

@@ -41,7 +41,9 @@ class OutlineLayer(Layer, tag="outline", frozen=True, kw_only=True):
     @classmethod
     def idle_keys(cls, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         yield from super().idle_keys(keys)
-        yield from ((key, FOLLOWS_PIECE) for key in ("at", "box") if keys.get(key, "center") != "center")
+        for key in ("at", "box"):
+            if keys.get(key, "center") != "center":
+                yield key, FOLLOWS_PIECE
 
 
 class FillLayer(Layer, tag="fill", frozen=True, kw_only=True):
@@ -51,17 +53,22 @@ class FillLayer(Layer, tag="fill", frozen=True, kw_only=True):
     def draw(cls, layer: LayerReader) -> list[Node]:
         if "fill" not in layer.raw:
             raise layer.fault("", 'a fill layer needs its colour. Add one, such as fill = "white".')
-        if box := positions.given_box(layer):
+        box = positions.given_box(layer)
+        if box:
             return layer.painted(geometry.rect_path(box))
         if layer.cell or not layer.frame.bleeds or layer.raw.keys() & {"at", "inset", "offset"}:
             return OutlineLayer.draw(layer)
-        color, reach = layer.paint("fill", layer.room), 2 * limits.BLEED_MM
-        cover = geometry.rect_path(
-            (-reach, -reach, layer.shape.width + 2 * reach, layer.shape.height + 2 * reach)
-        )
+        nodes: list[Node] = []
+        paint = layer.paint("fill", layer.room)
+        if paint:
+            with_bleed = geometry.grown_box(
+                (0, 0, layer.shape.width, layer.shape.height), 2 * limits.BLEED_MM
+            )
+            nodes.append(Shape(geometry.rect_path(with_bleed), paint))
         stroke = layer.stroke()
-        ground: list[Node] = [Shape(cover, color)] if color else []
-        return [*ground, Shape(layer.outline.path, None, stroke)] if stroke else ground
+        if stroke:
+            nodes.append(Shape(layer.outline.path, None, stroke))
+        return nodes
 
     @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
@@ -138,10 +145,12 @@ class PolygonLayer(Layer, tag="polygon", frozen=True, kw_only=True):
     def draw(cls, layer: LayerReader) -> list[Node]:
         if "points" in layer.raw:
             return layer.painted(geometry.polygon_path(positions.points(layer, 3)))
-        sides, radius = layer.get("sides", _sides), layer.length("radius", units.distance)
+        sides = layer.get("sides", _sides)
+        radius = layer.length("radius", units.distance)
         if radius is None and (box := positions.given_box(layer)):
             radius = min(box[2:]) / 2
-        radius = positions.figure_radius(layer) if radius is None else radius
+        if radius is None:
+            radius = positions.figure_radius(layer)
         if sides is None or radius is None:
             raise layer.fault("", 'a polygon needs its corners. Add "points", or "sides" and "radius".')
         inner = layer.length("inner_radius", units.distance)
@@ -149,11 +158,10 @@ class PolygonLayer(Layer, tag="polygon", frozen=True, kw_only=True):
         # Stars and odd polygons point up; even ones have a flat top, like a hex piece.
         first = 0.5 if inner is None and sides % 2 == 0 else 0
         x, y = positions.anchor(layer)
-        turns = [2 * math.pi * (step + first) / len(radii) for step in range(len(radii))]
-        corners = [
-            (x + far * math.sin(turn), y - far * math.cos(turn))
-            for far, turn in zip(radii, turns, strict=True)
-        ]
+        corners = []
+        for step, distance in enumerate(radii):
+            angle = 2 * math.pi * (step + first) / len(radii)
+            corners.append((x + distance * math.sin(angle), y - distance * math.cos(angle)))
         return layer.painted(geometry.polygon_path(corners))
 
     @classmethod
@@ -161,13 +169,14 @@ class PolygonLayer(Layer, tag="polygon", frozen=True, kw_only=True):
         yield from super().idle_keys(keys)
         if "inset" in keys and keys.keys() & {"radius", "points"} and not keys.keys() & {"at", "box"}:
             yield "inset", positions.IDLE_INSET
-        for key in ("sides", "radius", "inner_radius") if "points" in keys else ():
-            if key in keys:
+        for key in ("sides", "radius", "inner_radius"):
+            if key in keys and "points" in keys:
                 yield key, '"points" already gives the corners. Remove one of them.'
 
 
 def _sides(value: Any) -> int:
-    if (sides := units.whole(value, 3)) > limits.LAYER_REPEATS:
+    sides = units.whole(value, 3)
+    if sides > limits.LAYER_REPEATS:
         raise ValueError(f"{sides:,} sides are past the limit of {limits.LAYER_REPEATS:,}. Use a circle.")
     return sides
 
@@ -187,27 +196,9 @@ class LineLayer(Layer, tag="line", frozen=True, kw_only=True):
 
     @classmethod
     def draw(cls, layer: LayerReader) -> list[Node]:
-        if "points" in layer.raw:
-            points = positions.points(layer, 2)
-        elif "to" in layer.raw:
-            start, end = (
-                layer.get(key, lambda value: positions.point(layer, value)) for key in ("from", "to")
-            )
-            if not end:
-                return []
-            shift = geometry.translation(*positions.offset(layer))
-            points = (
-                geometry.moved([start, end], shift)
-                if start
-                else [positions.anchor(layer), *geometry.moved([end], shift)]
-            )
-        elif box := positions.given_box(layer):
-            points = geometry.box_corners(box)[::2]
-        elif layer.frame.flows:
-            x, y, width, height = positions.whole_box(layer)
-            points = [(x, y + height / 2), (x + width, y + height / 2)]
-        else:
-            raise layer.fault("", 'a line needs its ends. Add "from" and "to", or "points".')
+        points = _line_points(layer)
+        if points is None:
+            return []
         box = geometry.bounds(points) if points else None
         stroke = layer.stroke(implied=True, box=box)
         if stroke and "stroke" not in layer.raw:
@@ -219,23 +210,42 @@ class LineLayer(Layer, tag="line", frozen=True, kw_only=True):
         yield from super().idle_keys(keys)
         if "inset" in keys and not keys.keys() & {"at", "box"}:
             yield "inset", positions.IDLE_INSET
-        for key in ("from", "to") if "points" in keys else () if "to" in keys else ("from",):
-            if key in keys:
-                yield (
-                    key,
-                    'a line follows "points", or runs "from" a place "to" another. Give one or the other.',
-                )
-        if keys.keys() >= {"from", "to"} and "rotate" not in keys:
-            yield from (
-                (key, '"from" and "to" already place the line. Remove this.')
-                for key in ("at", "box")
-                if key in keys
-            )
+        one_way = 'a line follows "points", or runs "from" a place "to" another. Give one or the other.'
+        if "from" in keys and ("points" in keys or "to" not in keys):
+            yield "from", one_way
+        if "to" in keys and "points" in keys:
+            yield "to", one_way
+        for key in ("at", "box"):
+            if keys.keys() >= {"from", "to", key} and "rotate" not in keys:
+                yield key, '"from" and "to" already place the line. Remove this.'
         if keys.keys() >= {"fill", "stroke"}:
             yield (
                 "fill",
                 'a line has no inside, and "stroke" already colours it. Remove this, or use a polygon.',
             )
+
+
+def _line_points(layer: LayerReader) -> list[Point] | None:
+    """None if an empty cell gives the line no end."""
+    if "points" in layer.raw:
+        return positions.points(layer, 2)
+    if "to" in layer.raw:
+        start = layer.get("from", lambda value: positions.point(layer, value))
+        end = layer.get("to", lambda value: positions.point(layer, value))
+        if not end:
+            return None
+        shift = geometry.translation(*positions.offset(layer))
+        if start:
+            return geometry.moved([start, end], shift)
+        return [positions.anchor(layer), *geometry.moved([end], shift)]
+    box = positions.given_box(layer)
+    if box:
+        top_left, _, bottom_right, _ = geometry.box_corners(box)
+        return [top_left, bottom_right]
+    if layer.frame.flows:
+        x, y, width, height = positions.whole_box(layer)
+        return [(x, y + height / 2), (x + width, y + height / 2)]
+    raise layer.fault("", 'a line needs its ends. Add "from" and "to", or "points".')
 
 
 class PathLayer(Layer, tag="path", frozen=True, kw_only=True):

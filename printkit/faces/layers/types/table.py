@@ -1,7 +1,6 @@
 """The `table` layer."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
 from typing import Annotated, Any, ClassVar
 
 from msgspec.structs import replace
@@ -12,14 +11,25 @@ from printkit.core.errors import counted
 from printkit.core.keys import Flag, Length, Lengths, Text, about
 from printkit.core.templating.templates import evaluate, text_of
 from printkit.design.schema import LayerTable
-from printkit.faces.layers import containers
 from printkit.faces.layers.base import Radius
-from printkit.faces.layers.containers import Content, Flow, FlowLayout, FlowSlot, Padding, Valign, on_panel
-from printkit.faces.layers.effects import Mask
+from printkit.faces.layers.containers import on_panel
+from printkit.faces.layers.flow import (
+    Content,
+    Flow,
+    Layout,
+    Padding,
+    Slot,
+    Valign,
+    down_share,
+    fitted,
+    measured,
+    padding,
+)
+from printkit.faces.layers.masks import Mask
 from printkit.faces.layers.reader import LayerReader
 from printkit.faces.layers.types.text import Lettering
 from printkit.graphics import geometry
-from printkit.graphics.geometry import Point
+from printkit.graphics.geometry import Box, Point
 from printkit.graphics.scene import Node, Shape, Stroke
 from printkit.language.catalogues import in_language
 
@@ -58,92 +68,133 @@ class TableLayer(Lettering, tag="table", frozen=True, kw_only=True):
 
     @classmethod
     def draw(cls, layer: LayerReader) -> list[Node]:
-        setter, found, (x, y, width, height) = containers.fitted(layer, _arrange, "table")
-        if not found.height:
+        layout, (x, y, width, height) = fitted(layer, _arrange, "table")
+        if not layout.height:
             return []
-        x += (width - found.width) * layer.context.language.rtl
-        y += (height - found.height) * containers.down_share(layer)
-        box = (x, y, found.width, found.height)
-        # A frame, or a panel's own edge, closes the table at the top and the bottom.
-        is_closed = layer.raw.keys() & {"stroke", "stroke_width", "fill", "radius", "mask"}
-        stroke = (
-            layer.stroke(box=box) if layer.raw.keys() & {"stroke", "stroke_width"} else _plain_rule(layer)
-        )
-        rules = []
-        for number, down in enumerate((0, *found.rules) if stroke else ()):
-            if stroke and not (is_closed and number in (0, len(found.rules))):
-                is_heavy = number == 1 and layer.get("header", units.flag, False)
-                line = geometry.line_path([(x, y + down), (x + found.width, y + down)])
-                rules.append(Shape(line, None, replace(stroke, width=stroke.width * (1 + is_heavy))))
-        return on_panel(layer, box, [*rules, *setter.draw(found.slots, (x, y))])
+        if layer.context.language.rtl:
+            x += width - layout.width
+        y += (height - layout.height) * down_share(layer)
+        box = (x, y, layout.width, layout.height)
+        return on_panel(layer, box, _rules(layer, box, layout.rules) + layout.flow.draw(layout.slots, (x, y)))
 
     @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
-        return containers.measured(layer, _arrange, width)
+        return measured(layer, _arrange, width)
 
 
-def _plain_rule(layer: LayerReader) -> Stroke:
-    return Stroke(layer.frame.as_text(layer.color("color") or BLACK), _RULE, dash=layer.dashes())
+def _rules(layer: LayerReader, box: Box, row_ends: Sequence[float]) -> list[Node]:
+    """The lines above, between and below the rows."""
+    if layer.raw.keys() & {"stroke", "stroke_width"}:
+        stroke = layer.stroke(box=box)
+    else:
+        stroke = Stroke(layer.frame.as_text(layer.color("color") or BLACK), _RULE, dash=layer.dashes())
+    if not stroke:
+        return []
+    # A frame, or a panel's own edge, closes the table at the top and the bottom.
+    is_closed = layer.raw.keys() & {"stroke", "stroke_width", "fill", "radius", "mask"}
+    x, y, width, _ = box
+    rules: list[Node] = []
+    for number, down in enumerate((0, *row_ends)):
+        if is_closed and number in (0, len(row_ends)):
+            continue
+        thickness = stroke.width
+        if number == 1 and layer.get("header", units.flag, False):
+            thickness *= 2
+        line = geometry.line_path([(x, y + down), (x + width, y + down)])
+        rules.append(Shape(line, None, replace(stroke, width=thickness)))
+    return rules
 
 
-def _arrange(layer: LayerReader, size: Point, shrink: float) -> tuple[Flow, FlowLayout]:
-    setter, (across, down) = Flow(layer, size, shrink), containers.padding(layer, _PADDING)
-    has_header = layer.get("header", units.flag, False)
-    rows = [
-        [
-            Content(layer.inner[has_header and not number], {**layer.scope, "table_cell": words})
-            for words in row
-        ]
-        for number, row in enumerate(_rows(layer))
-    ]
-    count = max(map(len, rows), default=0)
-    widths = _widths(setter, [[row[at] for row in rows if at < len(row)] for at in range(count)], 2 * across)
-    slots, rules, y, whole, over = [], [], 0.0, sum(widths), 0.0
-    for row, written in zip_longest(
-        rows, layer.raw["rows"] if isinstance(layer.raw["rows"], list | tuple) else ()
-    ):
-        x, tallest = 0.0, 0.0
+def _arrange(layer: LayerReader, size: Point, shrink: float) -> Layout:
+    flow = Flow(layer, size, shrink)
+    across, down = padding(layer, _PADDING)
+    rows = _cells(layer)
+    widths = _widths(flow, _columns(rows), 2 * across)
+    whole = sum(widths)
+
+    slots = []
+    row_ends = []
+    y = 0.0
+    # By how much a word is wider than its column.
+    excess = 0.0
+    for number, row in enumerate(rows):
+        x = tallest = 0.0
         # A row that is typed blank is to write in. One that only its templates leave blank takes no room.
-        if written and all(cell == "" for cell in written):
+        if _is_typed_blank(layer, number):
             sample = Content(row[0].layer, {**layer.scope, "table_cell": "0"})
-            tallest = (setter.size(sample, whole) or (0, 0))[1]
+            _, tallest = flow.size(sample, whole) or (0, 0)
         for content, width in zip(row, widths, strict=False):
             room = width - 2 * across
-            if found := setter.size(content, room):
+            text_size = flow.size(content, room)
+            if text_size:
+                text_width, text_height = text_size
                 left = whole - x - width if layer.context.language.rtl else x
-                slots.append(FlowSlot(content, (left + across, y + down, max(room, found[0]), found[1])))
-                tallest, over = max(tallest, found[1]), max(over, found[0] - room)
+                slots.append(Slot(content, (left + across, y + down, max(room, text_width), text_height)))
+                tallest = max(tallest, text_height)
+                excess = max(excess, text_width - room)
             x += width
         if tallest:
             y += tallest + 2 * down
-            rules.append(y)
-    # A word that is wider than its column does not fit, however narrow the table.
-    needs = max(whole, size[0]) + over if over > 1e-6 else whole
-    return setter, FlowLayout(slots, whole, y, needs, rules, _WIDTHS if "widths" in layer.raw else "")
+            row_ends.append(y)
+
+    content_width = whole
+    if excess > 1e-6:
+        # Such a word does not fit, however narrow the table is.
+        content_width = max(whole, size[0]) + excess
+    advice = _WIDTHS if "widths" in layer.raw else ""
+    return Layout(flow, slots, whole, y, content_width, rules=row_ends, advice=advice)
 
 
-def _rows(layer: LayerReader) -> list[list[str]]:
-    show, rows = layer.context.language.show, layer.raw["rows"]
+def _cells(layer: LayerReader) -> list[list[Content]]:
+    """Each row's cells, as the text layer that draws it and the scope that holds its words."""
+    plain_text, bold_text = layer.inner
+    has_header = layer.get("header", units.flag, False)
+    rows = []
+    for number, row in enumerate(_words(layer)):
+        text = bold_text if has_header and number == 0 else plain_text
+        rows.append([Content(text, {**layer.scope, "table_cell": words}) for words in row])
+    return rows
+
+
+def _columns(rows: list[list[Content]]) -> list[list[Content]]:
+    """Rows may differ in length."""
+    columns = []
+    for index in range(max(map(len, rows), default=0)):
+        columns.append([row[index] for row in rows if index < len(row)])
+    return columns
+
+
+def _is_typed_blank(layer: LayerReader, number: int) -> bool:
+    rows = layer.raw["rows"]
+    return isinstance(rows, list | tuple) and bool(rows[number]) and all(cell == "" for cell in rows[number])
+
+
+def _words(layer: LayerReader) -> list[list[str]]:
+    """What each cell prints. `rows` is a list of templates, or one template that gives all the values."""
+    show = layer.context.language.show
+    rows = layer.raw["rows"]
+    is_one_template = isinstance(rows, str)
 
     def words(cell: Any) -> str:
         cell = in_language(cell, layer.context.lang)
-        return text_of(cell, layer.scope, show) if is_written else show(cell)
+        return show(cell) if is_one_template else text_of(cell, layer.scope, show)
 
     try:
-        is_written = not isinstance(rows, str)
-        rows = rows if is_written else evaluate(rows, layer.scope) or ()
+        if is_one_template:
+            rows = evaluate(rows, layer.scope) or ()
         if not isinstance(rows, list | tuple) or not all(isinstance(row, list | tuple) for row in rows):
             raise ValueError('list each row\'s texts, such as [["Roll", "Effect"], ["6", "Draw a card."]].')
         if len(rows) * max(map(len, rows), default=0) > limits.GRID_CELLS:
             raise ValueError(f"the table is past the limit of {limits.GRID_CELLS:,} cells. Use fewer.")
-        return [[words(cell) for cell in row] for row in rows]
+        return [list(map(words, row)) for row in rows]
     except ValueError as error:
         raise layer.fault("rows", error) from None
 
 
-def _widths(setter: Flow, columns: list[list[Content]], padding: float) -> list[float]:
+def _widths(flow: Flow, columns: list[list[Content]], margins: float) -> list[float]:
     """Columns past those of `widths` share what is left, by their texts."""
-    layer, whole = setter.layer, setter.room[0]
+    layer = flow.layer
+    whole = flow.room[0]
 
     def parse(value: Any) -> list[float]:
         parts = value if isinstance(value, tuple) else str(value).split(",")
@@ -157,7 +208,7 @@ def _widths(setter: Flow, columns: list[list[Content]], padding: float) -> list[
     if whole < sum(given) <= 1.02 * whole:
         given = [width * whole / sum(given) for width in given]
     rest = columns[len(given) :]
-    room = whole - sum(given) - padding * len(rest)
-    needed = setter.share_out(rest, room)
+    room = whole - sum(given) - margins * len(rest)
+    needed = flow.column_widths(rest, room)
     spare = max(room - sum(needed), 0)
-    return [*given, *(width + padding + spare / len(rest) for width in needed)]
+    return given + [width + margins + spare / len(rest) for width in needed]
