@@ -18,7 +18,7 @@ from printkit.building.starter import DESIGN_FILE, refuse_if_used
 from printkit.core import interrupts, limits
 from printkit.core.errors import InputError
 from printkit.core.files import parse_toml, read_bytes, read_text
-from printkit.design.sources import PICTURE_SUFFIXES, named_pictures
+from printkit.design.picture_names import PICTURE_SUFFIXES, named_pictures
 from printkit.graphics.geometry import Box
 from printkit.importing.cutting import digest_of
 from printkit.importing.messages import ImportFinding, ImportRefused, warning

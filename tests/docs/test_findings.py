@@ -11,10 +11,7 @@ MAKERS = re.compile(r"(?:.*\.)?(?:Finding|Flaw|Doubt|warn|fail_check|_?note)")
 
 
 def test_the_page_lists_every_code():
-    assert (
-        sorted(re.findall(r"^\| `([a-z-]+)` \| (?:error|warning) ", text_of("reference/findings.md"), re.M))
-        == CODES
-    )
+    assert sorted(re.findall(r"^- `([a-z-]+)`: ", text_of("reference/findings.md"), re.M)) == CODES
 
 
 def test_the_codes_are_those_in_use():
