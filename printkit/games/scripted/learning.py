@@ -26,6 +26,8 @@ Matrix = NDArray[np.float32]
 
 # How far the first round moves the policy, as a Kullback-Leibler divergence. Later rounds move it less.
 _STEP = 0.1
+# A step is measured against the largest of recent rounds, which keeps this share in each round.
+_DIVERGENCE_KEPT = 0.8
 # How much of a later step's gain is credited to the step before.
 _CREDIT = 0.85
 # Winning's share of the reward. The margin of score has the rest, as it tells more in fewer games.
@@ -165,6 +167,7 @@ class Learner:
         # A running mean of the weights of recent rounds, in which their luck cancels out.
         self.averaged: dict[str, dict[str, float]] = {}
         self._plays_for_points = plays_for_points
+        self._usual_divergence = 0.0
         self._role_sizes: Numbers = {}
         self._name_sizes: Numbers = {}
         self._recent: deque[Sequence[Experience]] = deque(maxlen=_CRITIC_ROUNDS)
@@ -186,7 +189,9 @@ class Learner:
         divergence = float(np.mean(_times(gradients, direction) ** 2)) / 2
         if divergence < 1e-12:
             return
-        step = direction / sizes * math.sqrt(_STEP * pace / divergence)
+        # Were each step of one length, a bet that seldom pays but pays well would be stepped away from.
+        self._usual_divergence = max(divergence, _DIVERGENCE_KEPT * self._usual_divergence)
+        step = direction / sizes * math.sqrt(_STEP * pace / self._usual_divergence)
         kept = 1 - _FORGETTING * pace * (1 - freedoms)
         for (role, name), change, share in zip(names, step.tolist(), kept.tolist(), strict=True):
             by_name = self.weights.setdefault(role, {})

@@ -88,17 +88,24 @@ def _is_number(value: Any) -> bool:
 def _field_to_vary(lineup: Lineup, component: Component, item: Item) -> str | None:
     """Its cost, or else the number in which it is least like the others."""
     computed = lineup.design.written.components[component.name].fields
+    fields = []
+    for field, value in item.fields.items():
+        is_cell = field != "id" and field not in computed and not is_clerical(field, lineup.design.languages)
+        if is_cell and _is_number(value):
+            fields.append(field)
+    # A table may hold a total, or a number that is only printed, and to change those would change nothing.
+    words_read = set(re.findall(r"\w+", f"{lineup.rules.source if lineup.rules else ''} {computed}"))
     others = [other for other in component.items if other is not item]
     oddness = {}
-    for field, value in item.fields.items():
-        if not _is_number(value) or field == "id" or is_clerical(field, lineup.design.languages):
+    for field in fields:
+        if field not in words_read:
             continue
-        if _COST.search(field) and field not in computed:
+        if _COST.search(field):
             return field
-        filled = [number for number in _numbers(others, field) if number]
-        if value and field not in computed:
-            spread = statistics.pstdev(filled or [0]) or 0.5
-            oddness[field] = abs(value - statistics.fmean(filled or [0])) / spread
+        # An empty cell or a 0 often means that the field does not apply.
+        filled = [number for number in _numbers(others, field) if number] or [0]
+        gap = abs(item.fields[field] - statistics.fmean(filled)) / (statistics.pstdev(filled) or 0.5)
+        oddness[field] = (bool(item.fields[field]), gap)
     return max(oddness, key=oddness.__getitem__, default=None)
 
 
