@@ -144,7 +144,7 @@ def _totals(rows: list[Row], filled: Filled, source: Source) -> Reasons:
 
 def _total_label(cells: Sequence[Any]) -> str:
     """The text of a row that has numbers, and no other text but a unit, if it says "total"."""
-    texts = []
+    texts: list[str] = []
     for cell in cells:
         if isinstance(cell, str) and not _says_nothing(cell):
             # Nearly every row stops here, at its first text.
