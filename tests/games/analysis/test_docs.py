@@ -1,4 +1,4 @@
-"""The examples in docs/how-to/analysis.md run, the outside engine among them."""
+"""The examples in docs/how-to/analysis.md run, and so does the engine in docs/contributing/engines.md."""
 
 import re
 import shlex
@@ -10,7 +10,8 @@ import pytest
 
 from tests.games.analysis.decks import answer
 
-PAGE = (Path(__file__).parents[3] / "docs" / "how-to/analysis.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[3] / "docs"
+PAGE = (DOCS / "how-to/analysis.md").read_text("utf-8") + (DOCS / "contributing/engines.md").read_text("utf-8")
 
 
 def blocks(language):
