@@ -50,7 +50,8 @@ def command(design: str, overrides: tuple[str, ...], report: Path | None, as_jso
             result = simulate(loaded, progress=progress, **run)
     except PrintkitError as error:
         # Its notes are the trace, up to the fault.
-        if (story := getattr(error, "__notes__", [])) and not as_json:
+        story = getattr(error, "__notes__", [])
+        if story and not as_json:
             _tell(story)
         raise
     report_warnings(result["warnings"])

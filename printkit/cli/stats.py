@@ -33,6 +33,7 @@ def command(
     loaded = load(design, players=players, overrides=overrides)
     result = stats(loaded, **run)
     report_findings(reading_warnings(loaded))
-    sections, title = stats_sections(result), loaded.title(loaded.pick_languages(run["lang"])[0])
+    sections = stats_sections(result)
+    title = loaded.title(loaded.pick_languages(run["lang"])[0])
     save_report(report, f"{title}: statistics", sections, design=loaded)
     print_result(result, sections, as_json)

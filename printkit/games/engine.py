@@ -154,15 +154,18 @@ def check_limit(count: int, limit: int, things: str, where: Where) -> None:
 
 
 def rule_place(design: Design, key: str) -> Place:
+    """Where a key of `[rules]` is, for a message."""
     return Place(design.file).at("rules", key)
 
 
 def whole_rule(design: Design, key: str, default: int, least: int = 1) -> int:
+    """A value of `[rules]` that must be a whole number."""
     with faults_at(rule_place(design, key)):
         return units.whole(design.rules.get(key, default), least)
 
 
 def flag_rule(design: Design, key: str) -> bool:
+    """A value of `[rules]` that is true or false, and false if it is missing."""
     with faults_at(rule_place(design, key)):
         return units.flag(design.rules.get(key, False))
 
@@ -170,19 +173,17 @@ def flag_rule(design: Design, key: str) -> bool:
 def misspelt_rules(design: Design, known: Collection[str]) -> list[Finding]:
     """`[rules]` takes any key, so a slip would leave the engine with its default in silence."""
     unset = [key for key in known if key not in design.rules]
-    return [
-        Finding(
-            "warning",
-            rule_place(design, key),
-            f'the engine ignores this key. Did you mean "{near[0]}"?',
-            "idle-rule",
-        )
-        for key in design.rules
-        if key not in known and (near := get_close_matches(key, unset, n=1, cutoff=0.8))
-    ]
+    findings = []
+    for key in design.rules:
+        near = get_close_matches(key, unset, n=1, cutoff=0.8)
+        if near and key not in known:
+            message = f'the engine ignores this key. Did you mean "{near[0]}"?'
+            findings.append(Finding("warning", rule_place(design, key), message, "idle-rule"))
+    return findings
 
 
 def needed_component(design: Design, name: str, shape: str | None = None) -> Component:
+    """A component that the engine cannot play without."""
     if name not in design.components:
         raise InputError(
             rule_place(design, "engine"),
@@ -197,11 +198,13 @@ def needed_component(design: Design, name: str, shape: str | None = None) -> Com
 
 
 def needed_field(item: Item, name: str) -> object:
+    """A field that the engine cannot play without."""
     if name not in item.fields:
         raise InputError(item.place, f'the engine needs a field "{name}". Add it, or rename a column.')
     return item.fields[name]
 
 
 def whole_field(item: Item, name: str) -> int:
+    """A needed field that must be a whole number."""
     with faults_at(item.place.in_column(name)):
         return units.whole(needed_field(item, name))

@@ -25,6 +25,7 @@ _MOST_CODES = 24
 
 
 def color_findings(design: Design) -> list[Finding]:
+    """Warnings of meaningful colours that some players would confuse."""
     findings = {}
     for component in design.components.values():
         for field, colors in _color_codes(design, component):
@@ -46,6 +47,7 @@ def color_findings(design: Design) -> list[Finding]:
 
 
 def distance(first: Color, second: Color, vision: str) -> float:
+    """How unlike two colours look to that kind of vision."""
     return float(_seen(first, vision).delta_e(_seen(second, vision), method="2000"))
 
 
@@ -60,7 +62,8 @@ def _seen(color: Color, vision: str) -> Any:
 def _color_codes(design: Design, component: Component) -> Iterator[tuple[str, dict[str, Color]]]:
     """Fields whose values are colours: edges, palette names, and whatever a layer paints with."""
     painted = {"edges"}
-    book, pictured = LayerBook.of(design.written, design.file), set[str]()
+    book = LayerBook.of(design.written, design.file)
+    pictured = set[str]()
     for layer in book.walk(book.read_all([*component.front, *component.back], component.place)):
         keys = {key: given.value for key, given in layer.keys.items()}
         try:
@@ -72,7 +75,9 @@ def _color_codes(design: Design, component: Component) -> Iterator[tuple[str, di
         painted |= paints | ({str(keys.get("each"))} if "value" in paints else set())
     for field in component.items[0].fields if component.items else ():
         cells = (item.fields.get(field) for item in component.items)
-        values = (value for cell in cells for value in (cell if isinstance(cell, tuple) else (cell,)))
+        values: list[object] = []
+        for cell in cells:
+            values += cell if isinstance(cell, tuple) else [cell]
         words = dict.fromkeys(value.strip() for value in values if isinstance(value, str) and value.strip())
         if 1 < len(words) <= _MOST_CODES and (
             field in painted or (field not in pictured and all(word in design.palette for word in words))
@@ -85,4 +90,9 @@ def _parsed(design: Design, words: list[str]) -> dict[str, Color]:
     spellings: dict[str, str] = {}
     for word, name in color_names(words, design.palette).items():
         spellings.setdefault(name, word)
-    return {word: color for word in spellings.values() if (color := printed(word, design.palette))}
+    colors = {}
+    for word in spellings.values():
+        color = printed(word, design.palette)
+        if color:
+            colors[word] = color
+    return colors

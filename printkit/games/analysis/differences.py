@@ -25,6 +25,7 @@ class Provenance(TypedDict):
 
 
 def provenance(design: Design) -> Provenance:
+    """Which design this is, and how `--set` changed it."""
     version = design.game.version
     return {
         "design": design.name,
@@ -70,6 +71,7 @@ def setting(key: str, value: Any) -> str:
 
 
 def provenance_note(about: Provenance) -> str:
+    """The design, its version and its changes, as a sentence."""
     version = f", version {about['version']}" if about["version"] else ""
     changes = ", ".join(setting(*pair) for pair in about["set"].items())
     return f"{about['design']}{version}{f', with {changes}' if changes else ''}."
@@ -99,6 +101,7 @@ class Differences(TypedDict):
 
 
 def differences(old: Design, new: Design) -> Differences:
+    """All that `compare` can tell without playing."""
     found: Differences = {
         "added": [],
         "removed": [],
@@ -108,9 +111,8 @@ def differences(old: Design, new: Design) -> Differences:
     }
     languages = [code for code in old.languages[1:] if code in new.languages]
     for name in {**old.components, **new.components}:
-        before, after = (
-            side.components[name].items if name in side.components else () for side in (old, new)
-        )
+        before = old.components[name].items if name in old.components else ()
+        after = new.components[name].items if name in new.components else ()
         formers = former_items(before, after)
         kept = set(formers.values())
         found["removed"] += [_entry(name, item) for item in before if item not in kept]
@@ -134,7 +136,8 @@ def former_items(before: Sequence[Item], after: Sequence[Item]) -> dict[Item, It
     formers: dict[Item, Item] = {}
 
     def pair(key: Callable[[Item], Hashable], fit: Callable[[Item, Item], bool] = lambda *_: True) -> None:
-        taken, free = set(formers.values()), defaultdict[Hashable, deque[Item]](deque)
+        taken = set(formers.values())
+        free = defaultdict[Hashable, deque[Item]](deque)
         for item in before:
             if item not in taken:
                 free[key(item)].append(item)
@@ -175,7 +178,7 @@ def _changed_fields(old: Item, new: Item, languages: Sequence[str]) -> dict[str,
 
 def _changed(old: Any, new: Any) -> dict[str, list[Any]]:
     """A number is the same however it is typed, and an empty cell is the same as none."""
-    pairs = {key: [_as_json(side.get(key)) for side in (old, new)] for key in {**old, **new}}
+    pairs = {key: [_as_json(old.get(key)), _as_json(new.get(key))] for key in {**old, **new}}
     return {key: pair for key, pair in pairs.items() if plain(pair[0]) != plain(pair[1])}
 
 
@@ -205,7 +208,8 @@ def _spreads(old: Design, new: Design) -> dict[str, dict[str, dict[str, list[int
     found: dict[str, dict[str, dict[str, list[int]]]] = {}
     for name in [name for name in before if name in after]:
         for field in telling_fields(before[name]):
-            was, now = before[name]["fields"][field], after[name]["fields"].get(field)
+            was = before[name]["fields"][field]
+            now = after[name]["fields"].get(field)
             if now is not None and now != was:
                 spread = {value: [was.get(value, 0), now.get(value, 0)] for value in {**was, **now}}
                 found.setdefault(name, {})[field] = spread

@@ -48,7 +48,8 @@ def odds(
             return {"design": design.name, **engine.odds(design, stated)}
         if not shared:
             raise InputError(design.name, f"this game has no odds of its own. {_HOW}")
-    conditions = [text for text in ([where] if isinstance(where, str) else where or ()) if text.strip()]
+    texts = [where] if isinstance(where, str) else where or ()
+    conditions = [text for text in texts if text.strip()]
     needs = read_needs(need or (), "--need")
     for is_wrong, option, message in (
         (stated, next(iter(stated), ""), "a position has no bearing on a draw. Ask one thing at a time."),
@@ -116,7 +117,9 @@ def _answers(
 
 
 def _spread(ways: Mapping[Fraction, int], every: int) -> dict[str, Any]:
-    exactly, at_least, rest = {}, {}, every
+    exactly = {}
+    at_least = {}
+    rest = every
     for total, count in ways.items():
         name = plain(int(total) if total.denominator == 1 else float(total))
         exactly[name], at_least[name] = count / every, rest / every

@@ -32,6 +32,7 @@ def variant_findings(design: Design, judge: Callable[[Game], list[Finding]]) -> 
 
 
 def judged(variant: type[Game], design: Design, judge: Callable[[Game], list[Finding]]) -> list[Finding]:
+    """What `judge` finds in one variant. A design that the engine cannot read is a finding too."""
     try:
         return judge(variant(variant.seated(design)))
     except InputError as error:
@@ -41,6 +42,7 @@ def judged(variant: type[Game], design: Design, judge: Callable[[Game], list[Fin
 
 
 def unreadable(error: InputError) -> Finding:
+    """An engine's refusal of a design, as a finding."""
     return Finding("error", error.place, error.message, "engine-cannot-read")
 
 

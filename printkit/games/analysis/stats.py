@@ -31,6 +31,8 @@ class Fit(TypedDict):
 
 
 class EdgeStats(TypedDict):
+    """How the colours on a component's edges are distributed."""
+
     spots: dict[str, int]
     next: Pairs
     opposite: Pairs
@@ -47,13 +49,15 @@ def edge_stats(items: Sequence[Item], names: Mapping[str, str]) -> EdgeStats:
     # A colour is shown as it is first written.
     spelling: dict[str, str] = {}
     for item in items:
-        if edges := [spelling.setdefault(names[str(edge)], str(edge)) for edge in item.fields["edges"]]:
+        edges = [spelling.setdefault(names[str(edge)], str(edge)) for edge in item.fields["edges"]]
+        if edges:
             ring = least_rotation(edges)
             rings[ring] += item.copies
             owners.setdefault(ring, []).append(item.id)
     colors = list(spelling.values())
     spots = dict.fromkeys(colors, 0)
-    after, opposite = ({color: dict.fromkeys(colors, 0) for color in colors} for _ in range(2))
+    after = {color: dict.fromkeys(colors, 0) for color in colors}
+    opposite = {color: dict.fromkeys(colors, 0) for color in colors}
     for ring, copies in rings.items():
         half, odd = divmod(len(ring), 2)
         for edge, color in enumerate(ring):
@@ -95,17 +99,23 @@ def _fit(rings: Counter[Ring], fixed: int, colors: int) -> Fit:
 
 
 class Extremes(TypedDict):
+    """The range and mean of a numeric field."""
+
     least: float
     most: float
     mean: float
 
 
 class CrossTable(TypedDict):
+    """Pieces counted by two fields."""
+
     fields: list[str]
     counts: dict[str, dict[str, int]]
 
 
 class ComponentStats(TypedDict):
+    """The statistics of one component."""
+
     pieces: int
     distinct: int
     fields: dict[str, dict[str, int]]
@@ -118,6 +128,8 @@ class ComponentStats(TypedDict):
 
 
 class Stats(TypedDict):
+    """What `stats --json` prints."""
+
     design: str
     players: int
     components: dict[str, ComponentStats]
@@ -166,7 +178,11 @@ def _labels(values: Iterable[Any], as_typed: bool = False) -> dict[str, str]:
             meaning = (1, text.lower() if isinstance(value, Truth) else text)
         spellings.setdefault(meaning, {})[text] = None
     ordered = sorted(spellings, key=lambda meaning: math.inf if meaning[0] else meaning[1])
-    return {text: min(spellings[meaning], key=len) for meaning in ordered for text in spellings[meaning]}
+    labels = {}
+    for meaning in ordered:
+        shortest = min(spellings[meaning], key=len)
+        labels.update(dict.fromkeys(spellings[meaning], shortest))
+    return labels
 
 
 def _column(component: Component, field: str, lang: str) -> tuple[list[str], list[str]]:
@@ -200,9 +216,11 @@ def _component_stats(design: Design, component: Component, lang: str) -> Compone
         filled: list[tuple[Any, int]] = [(value, copies) for value, copies in column if plain(value)]
         if filled and all(_is_number(value) for value, _ in filled):
             found["numbers"][field] = _span(filled)
-    if clerical := [field for field in found["fields"] if is_clerical(field, design.languages)]:
+    clerical = [field for field in found["fields"] if is_clerical(field, design.languages)]
+    if clerical:
         found["clerical"] = clerical
-    if faces := component.shape.faces:
+    faces = component.shape.faces
+    if faces:
         labels = _labels(faces)
         sides = Counter(labels[plain(face)] for face in faces)
         found["faces"] = {label: sides[label] for label in labels.values()}
@@ -212,7 +230,10 @@ def _component_stats(design: Design, component: Component, lang: str) -> Compone
         if isinstance(item.fields.get("edges"), tuple) and item.fields["edges"]
     ]
     if edged:
-        names = color_names((str(edge) for item in edged for edge in item.fields["edges"]), design.palette)
+        words: list[str] = []
+        for item in edged:
+            words += map(str, item.fields["edges"])
+        names = color_names(words, design.palette)
         # Past these, the field is more likely a list of something else.
         if len(set(names.values())) <= limits.EDGE_COLOURS and all(
             len(item.fields["edges"]) <= limits.EDGES for item in edged
@@ -221,15 +242,20 @@ def _component_stats(design: Design, component: Component, lang: str) -> Compone
     return found
 
 
+def field_named(word: str, known: set[str]) -> str:
+    """The field that a word of `--by` means. It may be typed as its column's header."""
+    field = word if word in known else "_".join(word.lower().split())
+    if field not in known:
+        raise InputError("--by", f'there is no field "{shorten(field)}". {suggest(field, known)}')
+    return field
+
+
 def _crossed_fields(by: Words, known: Sequence[set[str]]) -> list[str]:
     every = set().union(*known)
     words = split_words(by, spaces=False)
     if len(words) != 2:
         raise InputError("--by", "a cross table takes two fields. Write them as FIELD,FIELD.")
-    fields = [word if word in every else "_".join(word.lower().split()) for word in words]
-    for field in fields:
-        if field not in every:
-            raise InputError("--by", f'there is no field "{shorten(field)}". {suggest(field, every)}')
+    fields = [field_named(word, every) for word in words]
     if not any(names.issuperset(fields) for names in known):
         raise InputError(
             "--by", f'no component has both "{fields[0]}" and "{fields[1]}". Cross fields of one.'
@@ -239,7 +265,8 @@ def _crossed_fields(by: Words, known: Sequence[set[str]]) -> list[str]:
 
 def _cross(component: Component, fields: list[str], lang: str) -> CrossTable:
     (rows, down), (columns, across) = (_column(component, field, lang) for field in fields)
-    if (cells := len(rows) * len(columns)) > limits.CROSS_CELLS:
+    cells = len(rows) * len(columns)
+    if cells > limits.CROSS_CELLS:
         raise InputError(
             "--by",
             f"a table of {cells:,} cells is past the limit of {limits.CROSS_CELLS:,}. "

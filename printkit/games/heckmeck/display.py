@@ -11,10 +11,12 @@ from printkit.games.heckmeck.rules import Bust, Offer, State, TilePosition
 
 
 def tell_start(log: Log, table: TilePosition, seat: int, turn: int) -> None:
+    """The line that opens a turn."""
     log(f"Turn {turn}, seat {seat + 1}. Grill: {' '.join(str(tile.number) for tile in table.grill)}")
 
 
 def tell_roll(log: Log, dice: Dice, roll: Roll, value: int | None, state: State) -> None:
+    """The line for a roll, and the value kept from it if one could be."""
     kept, _, total = state
     shown = " ".join(str(dice.labels[rolled]) for rolled in reversed(roll.values()))
     if value is None:
@@ -25,6 +27,7 @@ def tell_roll(log: Log, dice: Dice, roll: Roll, value: int | None, state: State)
 
 
 def tell_end(log: Log, result: Offer | Bust) -> None:
+    """The line for the tile that a turn won or lost."""
     if isinstance(result, Bust):
         returned = f"returns tile {result.returned.number}" if result.returned else "has no tile to return"
         turned = f", and tile {result.turned.number} is turned face down" if result.turned else ""
@@ -36,6 +39,7 @@ def tell_end(log: Log, result: Offer | Bust) -> None:
 
 
 def tell_scores(log: Log, table: TilePosition) -> None:
+    """The lines that end a game."""
     log("The grill is empty.")
     for seat, stack in enumerate(table.stacks):
         tiles = " ".join(str(tile.number) for tile in stack) or "none"
@@ -81,7 +85,8 @@ def tile_row(
     }
     if marked is None:
         return Tableau(tuple(placed.values()))
-    x, top = placed[marked].x, placed[marked].y - shape.height / 2 - 2 * _GAP
+    x = placed[marked].x
+    top = placed[marked].y - shape.height / 2 - 2 * _GAP
     # A longer row is drawn smaller, with thicker lines.
     length = shape.width * (0.3 + across / 16)
     return Tableau(tuple(placed.values()), (Mark("arrow", ((x, top - length), (x, top)), tone),))
@@ -97,7 +102,8 @@ def dice_row(
 ) -> Tableau:
     """One die for each of `values`. Those that show a value in `framed` must be side by side."""
     component = design.components["dice"]
-    size, item = component.shape.size, component.items[0].id
+    size = component.shape.size
+    item = component.items[0].id
     placed: list[Placed] = []
     for place, value in enumerate(values):
         framing = _FRAME * ((value in framed) != (values[place - 1] in framed))
@@ -109,7 +115,8 @@ def dice_row(
 
 def final_table(design: Design, table: TilePosition) -> Tableau:
     """The grill, then a row for each seat: its number, and its stack from the bottom up."""
-    shape, winners = design.components["tiles"].shape, table.winners()
+    shape = design.components["tiles"].shape
+    winners = table.winners()
     grill = sorted(table.grill + table.turned)
     pieces = [_tile(design, tile, place, -0.2, tile in table.turned) for place, tile in enumerate(grill)]
     marks = []

@@ -18,21 +18,17 @@ Plan = list[tuple[int, int]]
 
 
 def examples(design: Design) -> Example:
+    """The values that a booklet sees as `engine`."""
     game = Heckmeck(design)
     game.check_limits()
-    tiles, dice = game.tiles, game.dice
+    tiles = game.tiles
+    dice = game.dice
     odds = Odds(dice, TilePosition(tiles, 1))
     scenes = _Scenes(game)
     runs = [list(run) for _, run in groupby(tiles, lambda tile: tile.worms)]
-    return {
-        "lowest": tiles[0].number,
-        "highest": tiles[-1].number,
-        "best_total": dice.best_total,
-        "worm_value": dice.points[WORM],
-        "numbers": sorted(dice.points[1:]),
-        "faces": [display.dice_row(design, dice, [value]) for value in reversed(range(len(dice.points)))],
-        "grill": display.tile_row(design, tiles),
-        "groups": [
+    groups = []
+    for run in runs:
+        groups.append(
             {
                 "worms": run[0].worms,
                 "first": run[0].number,
@@ -42,8 +38,16 @@ def examples(design: Design) -> Example:
                 "picture": display.tile_row(design, run),
                 "tiles": [display.tile_row(design, [tile]) for tile in run],
             }
-            for run in runs
-        ],
+        )
+    return {
+        "lowest": tiles[0].number,
+        "highest": tiles[-1].number,
+        "best_total": dice.best_total,
+        "worm_value": dice.points[WORM],
+        "numbers": sorted(dice.points[1:]),
+        "faces": [display.dice_row(design, dice, [value]) for value in reversed(range(len(dice.points)))],
+        "grill": display.tile_row(design, tiles),
+        "groups": groups,
         "expected_worms": odds.expected_worms(),
         "turn": scenes.turn(),
         "lower": scenes.lower(),
@@ -56,7 +60,9 @@ class _Script:
     """Both the dice and the player of a planned turn. A roll after the plan shows only kept values."""
 
     def __init__(self, dice: Dice, plan: Plan, greedy: bool) -> None:
-        self._dice, self._plan, self._greedy = dice, plan, greedy
+        self._dice = dice
+        self._plan = plan
+        self._greedy = greedy
         self._random = Random(1).random
 
     def begin(self, table: TilePosition, seat: int) -> None:
@@ -87,7 +93,9 @@ class _Scenes:
     """Each is None if the design's dice and tiles cannot bring it about."""
 
     def __init__(self, game: Heckmeck) -> None:
-        self._design, self._dice, self._tiles = game.design, game.dice, game.tiles
+        self._design = game.design
+        self._dice = game.dice
+        self._tiles = game.tiles
         # Dice that are all worms make one total only.
         self._totals = game.dice.totals if len(game.dice.points) > 1 else game.dice.totals[-1:]
         self._exact = [tile for tile in game.tiles if tile.number in self._totals]
@@ -120,7 +128,8 @@ class _Scenes:
         return example | {"before": before, "after": display.stack(self._design, table.stacks[1])}
 
     def bust(self) -> Example | None:
-        dice, tiles = self._dice, self._tiles
+        dice = self._dice
+        tiles = self._tiles
         if dice.count < 2 or len(dice.points) < 2 or tiles[0].number == tiles[-1].number:
             return None
         lower = [tile for tile in tiles if tile.number < tiles[-1].number]
@@ -137,12 +146,14 @@ class _Scenes:
         }
 
     def _play(self, table: TilePosition, plan: Plan, greedy: bool = False) -> Example:
-        design, dice = self._design, self._dice
+        design = self._design
+        dice = self._dice
         steps: list[Example] = []
         kept: list[int] = []
 
         def watch(roll: Roll, value: int | None, state: State) -> None:
-            rolled, count = roll.values()[::-1], 0 if value is None else roll.counts[value]
+            rolled = roll.values()[::-1]
+            count = 0 if value is None else roll.counts[value]
             kept.extend(shown for shown in rolled if shown == value)
             framed = rolled if value is None else [value]
             steps.append(
@@ -183,11 +194,9 @@ class _Scenes:
 def _plan(dice: Dice, total: int) -> Plan:
     """A likely way to one of the dice's totals: three rolls if it can be, even counts, the worms last."""
     for rolls in (3, 4, 2, 5, 6, 1):
-        plans = [
-            plan
-            for values in combinations(range(1, len(dice.points)), rolls - 1)
-            for plan in _ways(dice, (*values, WORM), dice.count, total)
-        ]
+        plans: list[Plan] = []
+        for values in combinations(range(1, len(dice.points)), rolls - 1):
+            plans += _ways(dice, (*values, WORM), dice.count, total)
         if plans:
             return min(plans, key=lambda plan: sum((count - 2.5) ** 2 + value for value, count in plan))
     raise ValueError(f"the dice cannot make {total}")
@@ -199,6 +208,7 @@ def _ways(dice: Dice, values: Sequence[int], left: int, total: int) -> Iterator[
             yield []
         return
     for count in range(left, 0, -1):
-        if (rest := total - count * dice.points[values[0]]) >= 0:
+        rest = total - count * dice.points[values[0]]
+        if rest >= 0:
             for plan in _ways(dice, values[1:], left - count, rest):
                 yield [(values[0], count), *plan]

@@ -20,6 +20,8 @@ _SLOW_REMEDY = "Add dice, or lower the tiles' numbers."
 
 
 class Heckmeck(Game):
+    """The game, played with a design's dice and tiles."""
+
     bots: ClassVar[Bots] = {
         "simple": lambda game: Simple(),
         "optimal": lambda game: Optimal(game.dice),
@@ -41,7 +43,8 @@ class Heckmeck(Game):
         return misspelt_rules(self.design, ["worm_value"]) + list(self._reach())
 
     def _reach(self) -> Iterator[Finding]:
-        dice, where = self.dice, self.dice.place.at("count")
+        dice = self.dice
+        where = self.dice.place.at("count")
         beyond = [tile.number for tile in self.tiles if tile.number > dice.best_total or not dice.count]
         if not beyond:
             return
@@ -59,7 +62,8 @@ class Heckmeck(Game):
             )
 
     def _remedy(self, lowest: int, highest: int) -> str:
-        worm, step = self.dice.points[WORM], max(self.dice.points)
+        worm = self.dice.points[WORM]
+        step = max(self.dice.points)
         if not step:
             return "Give the faces points, or lower the tiles' numbers."
         fewest, enough = (max(1, 1 - (worm - number) // step) for number in (lowest, highest))
@@ -86,8 +90,10 @@ class Heckmeck(Game):
 
     def play(self, bots: Sequence[HeckmeckBot], rng: Random, log: Log | None = None) -> Outcome:
         self.check_limits()
-        dice, players = self.dice, len(bots)
-        table, roll = TilePosition(self.tiles, players), dice.roller(rng.random)
+        dice = self.dice
+        players = len(bots)
+        table = TilePosition(self.tiles, players)
+        roll = dice.roller(rng.random)
         watch = partial(display.tell_roll, log, dice) if log else None
         turns = busts = 0
         while table.grill:

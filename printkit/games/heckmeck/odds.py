@@ -57,6 +57,7 @@ class Odds:
 
 
 def turn_odds(design: Design, position: Mapping[str, Sequence[str]]) -> dict[str, Any]:
+    """What `printkit odds` answers for a position."""
     known = [option.name for option in POSITION]
     for name in position:
         if name not in known:
@@ -80,7 +81,8 @@ def _table(tiles: Sequence[Tile], position: Mapping[str, Sequence[str]]) -> Tile
         found = []
         for word in position.get(option, ()):
             spanned = _spanned(word, tiles, f"--{option}")
-            if not (free := [tile for tile in spanned if tile in unused]):
+            free = [tile for tile in spanned if tile in unused]
+            if not free:
                 raise InputError(f"--{option}", f"tile {word} cannot lie in two places. Name it once.")
             # A range is all that is not named elsewhere; a number is one tile, even if it has twins.
             for tile in free if "-" in word else free[:1]:
@@ -88,7 +90,8 @@ def _table(tiles: Sequence[Tile], position: Mapping[str, Sequence[str]]) -> Tile
                 found.append(tile)
         return found
 
-    own, tops = named("own"), named("steal")
+    own = named("own")
+    tops = named("steal")
     if len(own) > 1:
         raise InputError("--own", "only the top tile of your stack counts. Name that one.")
     table = TilePosition(named("grill") if "grill" in position else unused, 0)
@@ -116,7 +119,10 @@ def _number(word: str) -> int | None:
 
 def _kept(dice: Dice, words: Sequence[str]) -> Counter[int]:
     values = {plain(label).strip().lower(): value for value, label in enumerate(dice.labels)}
-    names = [word.lower() if (number := _number(word)) is None else str(number) for word in words]
+    names = []
+    for word in words:
+        number = _number(word)
+        names.append(word.lower() if number is None else str(number))
     for name in names:
         if name not in values:
             raise InputError("--kept", f'no face shows "{shorten(name)}". {suggest(name, values)}')

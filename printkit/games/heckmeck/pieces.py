@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
+from itertools import product
 from math import floor
 from operator import mul
 from typing import NamedTuple
@@ -46,7 +47,10 @@ class Roll:
 
     def values(self) -> list[int]:
         """One for each die."""
-        return [value for value, count in enumerate(self.counts) for _ in range(count)]
+        values = []
+        for value, count in enumerate(self.counts):
+            values += [value] * count
+        return values
 
 
 class Dice:
@@ -100,7 +104,8 @@ class Dice:
         """Every total that a turn can end on with a worm, in order."""
         found = {self.points[WORM]} if self.count else set()
         for _ in range(self.count - 1):
-            found |= {total + points for total in found for points in self.points}
+            for total in list(found):
+                found.update(total + points for points in self.points)
         return sorted(found)
 
     @cached_property
@@ -110,16 +115,19 @@ class Dice:
         A packed throw holds each value's count in one byte, so throws add up.
         """
         unpack = cache(lambda packed: Roll(self, packed.to_bytes(len(self.points), "little")))
-        die = [1 << 8 * value for value, sides in enumerate(self.sides) for _ in range(sides)]
+        die = []
+        for value, sides in enumerate(self.sides):
+            die += [1 << 8 * value] * sides
         throws = [[0]]
         for _ in range(_HANDFUL):
-            throws.append([others + side for others in throws[-1] for side in die])
+            throws.append([others + side for others, side in product(throws[-1], die)])
         return throws, [list(map(unpack, handful)) for handful in throws], unpack
 
     def roller(self, random: Callable[[], float]) -> Callable[[int], Roll]:
         """Rolls a number of dice."""
         throws, rolls, unpack = self._tables
-        full, sizes = throws[_HANDFUL], [float(len(handful)) for handful in throws]
+        full = throws[_HANDFUL]
+        sizes = [float(len(handful)) for handful in throws]
 
         def roll(count: int) -> Roll:
             if count <= _HANDFUL:
@@ -134,10 +142,14 @@ class Dice:
 
 
 def read_tiles(design: Design) -> tuple[Tile, ...]:
+    """The full grill, from the lowest tile up."""
     component = needed_component(design, "tiles")
     if not component.pieces:
         raise InputError(component.place.at("count"), "there are no tiles to play for. Make it 1.")
     kinds = [(whole_field(item, "number"), whole_field(item, "worms"), item) for item in component.items]
     kinds.sort(key=lambda kind: kind[:2])
-    pieces = ((number, worms, item.id) for number, worms, item in kinds for _ in range(item.copies))
-    return tuple(Tile(number, worms, slot, item) for slot, (number, worms, item) in enumerate(pieces))
+    tiles: list[Tile] = []
+    for number, worms, item in kinds:
+        for _ in range(item.copies):
+            tiles.append(Tile(number, worms, slot=len(tiles), item=item.id))
+    return tuple(tiles)

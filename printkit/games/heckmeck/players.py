@@ -75,17 +75,19 @@ class Optimal:
 
 
 class DicePlayer:
+    """Asks a person for each choice."""
+
     def __init__(self, dice: Dice, ask: Ask) -> None:
         self._dice = dice
         self._ask = ask
         self._tops = ""
 
     def begin(self, table: TilePosition, seat: int) -> None:
-        tops = [
-            f"{'yours' if owner == seat else f'seat {owner + 1}'} {stack[-1].number}"
-            for owner, stack in enumerate(table.stacks)
-            if stack
-        ]
+        tops = []
+        for owner, stack in enumerate(table.stacks):
+            if stack:
+                whose = "yours" if owner == seat else f"seat {owner + 1}"
+                tops.append(f"{whose} {stack[-1].number}")
         self._tops = f" Top tiles: {', '.join(tops)}." if tops else ""
 
     def keep(self, roll: Roll, kept: int, left: int, total: int) -> int:

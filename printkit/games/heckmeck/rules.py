@@ -15,6 +15,8 @@ _NUMBER = itemgetter(0)
 
 
 class Bust(NamedTuple):
+    """A turn that won nothing: the tile given back and the tile turned face down, if any."""
+
     returned: Tile | None
     turned: Tile | None
 
@@ -32,7 +34,8 @@ class TilePosition:
 
     def offer(self, seat: int, total: int) -> Offer | None:
         """What a total wins: a rival's top tile of that number, or the best the grill has up to it."""
-        stacks, grill = self.stacks, self.grill
+        stacks = self.stacks
+        grill = self.grill
         for stack in stacks:
             if stack and stack[-1].number == total and stack is not stacks[seat]:
                 return stack[-1], stacks.index(stack)
@@ -74,6 +77,8 @@ Watcher = Callable[[Roll, int | None, State], None]
 
 
 class HeckmeckBot(Protocol):
+    """The choices of one seat."""
+
     def begin(self, table: TilePosition, seat: int) -> None: ...
 
     def keep(self, roll: Roll, kept: int, left: int, total: int) -> int:
@@ -93,7 +98,9 @@ def play_turn(
 ) -> Offer | Bust:
     """Roll until the turn ends, and move the tiles."""
     bot.begin(table, seat)
-    kept, left, total = 0, dice.count, 0
+    kept = 0
+    left = dice.count
+    total = 0
     while left and kept != dice.every_value:
         rolled = roll(left)
         free = rolled.shown & ~kept

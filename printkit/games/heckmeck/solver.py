@@ -45,7 +45,9 @@ class Solver:
             groups.setdefault((len(sides), left, sides), []).extend((kept, left, total) for total in totals)
         # Fewest free values first, so that a state comes after all that it leads to.
         ordered = sorted(groups.items())
-        states = [state for _, group in ordered for state in group]
+        states = []
+        for _, group in ordered:
+            states += group
         self.index = {state: number for number, state in enumerate(states)}
         self._stages = [
             self._stage(group, left, sides) for (_, left, sides), group in ordered if left and sides
@@ -69,17 +71,18 @@ class Solver:
         return found
 
     def _stage(self, states: list[State], left: int, sides: tuple[int, ...]) -> _Stage:
-        index, points = self.index, self._dice.points
-        free = {kept: self._free(kept) for kept in {state[0] for state in states}}
+        index = self.index
+        points = self._dice.points
+        free = {kept: self._free(kept) for kept, _, _ in states}
         # A value that is not rolled leads past the last state, where `solve` puts the least value.
-        children = [
-            [
-                index[kept | 1 << value, left - count, total + count * points[value]] if count else len(index)
-                for value in free[kept]
-                for count in range(left + 1)
-            ]
-            for kept, _, total in states
-        ]
+        children = []
+        for kept, _, total in states:
+            row = []
+            for value in free[kept]:
+                row.append(len(index))
+                for count in range(1, left + 1):
+                    row.append(index[kept | 1 << value, left - count, total + count * points[value]])
+            children.append(row)
         first = index[states[0]]
         rolls = _rolls(left, sides, sum(self._dice.sides))
         return _Stage(slice(first, first + len(states)), np.array(children).T.copy(), *rolls)

@@ -20,12 +20,16 @@ class Stone(NamedTuple):
 
 
 class BlitzBot(Protocol):
+    """The choices of one seat in Blitz."""
+
     def move(self, state: "Blitz", options: list[Option], rng: Random) -> Move: ...
 
     def discard(self, hand: list[int], rng: Random) -> int: ...
 
 
 class Blitz:
+    """One game of Blitz, as it stands."""
+
     def __init__(self, deck: Deck, pile: list[int], players: int, settings: RuleValues) -> None:
         self.settings = settings
         self.hands = Hands(deck, pile, players, 1)
@@ -53,17 +57,22 @@ class Blitz:
         return (max(self.scores) >= self.settings.target and not round_owed) or not any(self.hands.held)
 
     def play_turn(self, bots: Sequence[BlitzBot], rng: Random, log: Log | None = None) -> None:
-        hands, deck, seat = self.hands, self.layout.deck, self.turns % len(bots)
+        hands = self.hands
+        deck = self.layout.deck
+        seat = self.turns % len(bots)
         self.turns += 1
         hands.draw(seat)
-        hand, before = hands.poses[seat], self.scores[seat]
-        if options := [(cell, poses) for cell, hole in self.layout.holes.items() if (poses := hole & hand)]:
+        hand = hands.poses[seat]
+        before = self.scores[seat]
+        options = [(cell, hole & hand) for cell, hole in self.layout.holes.items() if hole & hand]
+        if options:
             move = bots[seat].move(self, options, rng)
             self.place(seat, *move)
             if log:
                 stones = f"stones +{self.scores[seat] - before}, now {self.scores[seat]}"
                 log(f"Turn {self.turns}: seat {seat + 1} {story.card_move(deck, *move)}: {stones}")
         else:
-            hands.discard(seat, card := bots[seat].discard(hands.held[seat], rng))
+            card = bots[seat].discard(hands.held[seat], rng)
+            hands.discard(seat, card)
             if log:
                 log(f"Turn {self.turns}: seat {seat + 1} {story.forced_discard(deck, card)}")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator
+from itertools import product
 from random import Random
 from typing import Any
 
@@ -27,10 +28,14 @@ _PYRAMID_CARDS = 7
 
 
 def examples(design: Design) -> Example:
+    """The values that a booklet sees as `engine`."""
     game = TerritoryGame(design)
     # Different cards first, and no more than examples need.
     copies = range(min(_CARDS, max(card.item.copies for card in game.cards)))
-    deck = Deck([card for copy in copies for card in game.cards[:_CARDS] if copy < card.item.copies][:_CARDS])
+    cards = []
+    for copy in copies:
+        cards += [card for card in game.cards[:_CARDS] if copy < card.item.copies]
+    deck = Deck(cards[:_CARDS])
     colors = colors_of(game.cards)
     least, most = design.player_range
     return {
@@ -51,7 +56,7 @@ def examples(design: Design) -> Example:
 def _verdict(surface: Surface, cells: Collection[int], legal: bool, size: float) -> Mark:
     """A tick or a cross, `size` cells wide, on the free cell nearest the picture's bottom right."""
     corner = [max(along) for along in zip(*map(surface.centre, cells), strict=True)]
-    free = [cell + step for cell in cells for step in STEPS if cell + step not in cells]
+    free = [cell + step for cell, step in product(cells, STEPS) if cell + step not in cells]
     at = min(map(surface.centre, free), key=lambda point: round(math.dist(point, corner)))
     return Mark("badge", (at,), _tone(legal), surface.pitch * size / 2)
 
@@ -81,21 +86,24 @@ def _needs(design: Design, counts: range) -> Iterator[Example]:
 
 def _first_player(design: Design, deck: Deck) -> Example:
     items = list(dict.fromkeys(deck.cards[card].item for card in deck.shuffled(Random(1))))[:3]
-    numbers = [
-        n if isinstance(n := item.fields.get("number"), int | float) else item.position for item in items
-    ]
-    first, size = starter(numbers), design.components["cards"].shape.size
+    numbers = []
+    for item in items:
+        number = item.fields.get("number")
+        numbers.append(number if isinstance(number, int | float) else item.position)
+    first = starter(numbers)
+    size = design.components["cards"].shape.size
     frame = Mark("frame", Surface(design).corners(0, 1 + 3 / size), "good")
-    cards = [
-        Tableau((Placed("cards", item.id, 0.0, 0.0),), (frame,) if player == first else ())
-        for player, item in enumerate(items)
-    ]
+    cards = []
+    for player, item in enumerate(items):
+        marks = (frame,) if player == first else ()
+        cards.append(Tableau((Placed("cards", item.id, 0.0, 0.0),), marks))
     return {"numbers": numbers, "highest": numbers[first], "cards": cards}
 
 
 def _board(game: TerritoryGame) -> Example:
     """Of a few boards for the fewest players, the one that suits a page best."""
-    surface, players = Surface(game.design, board=True), min(game.design.player_range[0], game.design.players)
+    surface = Surface(game.design, board=True)
+    players = min(game.design.player_range[0], game.design.players)
     settings = read_settings(for_players(game.design, players))
 
     def height(board: Board) -> float:
@@ -117,7 +125,8 @@ def _board(game: TerritoryGame) -> Example:
 
 def _contacts(game: TerritoryGame) -> list[Example]:
     """The legal and the illegal place that are nearest the limit."""
-    surface, board = Surface(game.design, board=True), Board(game.shape, game.settings.contacts)
+    surface = Surface(game.design, board=True)
+    board = Board(game.shape, game.settings.contacts)
 
     def nearness(place: Place) -> tuple[int, int, int]:
         x, y = surface.centre(place // 6)
@@ -125,14 +134,14 @@ def _contacts(game: TerritoryGame) -> list[Example]:
 
     found = []
     for legal in (True, False):
-        if places := [place for place in board.contacts if board.allows(place) == legal]:
+        places = [place for place in board.contacts if board.allows(place) == legal]
+        if places:
             place = min(places, key=nearness)
-            shared = [
-                surface.edge_line(cell, edge, _tone(legal))
-                for cell in game.shape.cells_at(place)
-                for edge, step in enumerate(STEPS)
-                if cell + step in board.cells
-            ]
+            shared = []
+            for cell in game.shape.cells_at(place):
+                for edge, step in enumerate(STEPS):
+                    if cell + step in board.cells:
+                        shared.append(surface.edge_line(cell, edge, _tone(legal)))
             pieces = surface.parts([*board.parts, place])
             badge = _verdict(surface, board.cells + game.shape.cells_at(place), legal, 0.7)
             found.append(
@@ -143,15 +152,19 @@ def _contacts(game: TerritoryGame) -> list[Example]:
 
 def _matches(design: Design, deck: Deck) -> list[Example]:
     """A card beside two others: one that matches both, and one that matches only the first."""
-    surface, cell = Surface(design), STEPS[1]
+    surface = Surface(design)
+    cell = STEPS[1]
     for seed in range(_DEALS):
-        pile, layout = deck.shuffled(Random(seed)), Layout(deck)
+        pile = deck.shuffled(Random(seed))
+        layout = Layout(deck)
         layout.lay(0, 6 * pile.pop())
         one_edge = layout.holes[cell]
-        if (second := _draw_for(layout, STEPS[2], pile)) is None:
+        second = _draw_for(layout, STEPS[2], pile)
+        if second is None:
             continue
         layout.lay(STEPS[2], second)
-        if (fitting := _draw_for(layout, cell, pile)) is not None:
+        fitting = _draw_for(layout, cell, pile)
+        if fitting is not None:
             clashing = poses_in(one_edge & ~layout.holes[cell] & deck.poses(pile[-_DEALS:] or [fitting // 6]))
             poses = [fitting, *list(clashing)[:1]]
             return [_judged(surface, layout, cell, pose) for pose in poses]
@@ -168,7 +181,8 @@ def _draw_for(layout: Layout, cell: int, pile: list[int]) -> int | None:
 
 
 def _judged(surface: Surface, layout: Layout, cell: int, pose: int) -> Example:
-    legal, edge_colors = layout.fits(cell, pose), layout.deck.pose_colors[pose]
+    legal = layout.fits(cell, pose)
+    edge_colors = layout.deck.pose_colors[pose]
     edges = {edge: (edge_colors[edge], layout.shown_to(cell, edge)) for edge in layout.shared_edges(cell)}
     rings = [surface.edge_ring(cell, edge, _tone(own == other)) for edge, (own, other) in edges.items()]
     pieces = surface.cards(layout.deck, layout.cards | {cell: pose})
@@ -181,11 +195,14 @@ def _judged(surface: Surface, layout: Layout, cell: int, pose: int) -> Example:
 
 def _territory(game: TerritoryGame, deck: Deck) -> Example | None:
     """Two seats on two parts, before and after the first grows beside its rival."""
-    design, surface = game.design, Surface(game.design, board=True)
+    design = game.design
+    surface = Surface(game.design, board=True)
     board = Board(game.shape, game.settings.contacts)
-    if (places := board.places()) and design.components["parts"].pieces > 1:
+    places = board.places()
+    if places and design.components["parts"].pieces > 1:
         board.add(min(places, key=lambda place: round(abs(surface.centre(place // 6)[1]))))
-    bots, found = [GreedyTerritory()] * min(2, design.players), []
+    bots = [GreedyTerritory()] * min(2, design.players)
+    found = []
     settings = game.settings._replace(opening_cards=1)
     for seed in range(_DEALS):
         rng = Random(seed)
@@ -197,7 +214,7 @@ def _territory(game: TerritoryGame, deck: Deck) -> Example | None:
         hands.draw(0)
         # A cell beside the territory that no card can fill would puzzle a reader.
         own = [cell for cell, seat in state.owners.items() if seat == 0]
-        tidy = all(state.layout.holes.get(cell + step, 1) for cell in own for step in STEPS)
+        tidy = all(state.layout.holes.get(cell + step, 1) for cell, step in product(own, STEPS))
         for cell, poses in state.options(0, sorted(state.reach[0])):
             rival = any(state.owners.get(cell + step, 0) for step in STEPS)
             found.append(((rival, tidy), state, cell, next(poses_in(poses))))
@@ -216,7 +233,8 @@ def _territory(game: TerritoryGame, deck: Deck) -> Example | None:
 
 def _blitz(game: TerritoryGame, deck: Deck) -> list[Example]:
     """Three moves in a row: one colour, two colours, and two with the bonus if the deck allows it."""
-    surface, best = Surface(game.design), list[Example]()
+    surface = Surface(game.design)
+    best = list[Example]()
     players = min(2, game.design.players)
     # The example shows what moves earn, so the race must not end within it.
     settings = game.settings._replace(target=len(STEPS) * 3)
@@ -224,8 +242,10 @@ def _blitz(game: TerritoryGame, deck: Deck) -> list[Example]:
         state = Blitz(deck, deck.shuffled(Random(seed)), players, settings)
         moves = []
         for turn, cell in enumerate((STEPS[2], STEPS[1], STEPS[1] + STEPS[2])):
-            seat, pile = turn % players, state.hands.pile
-            if (pose := _draw_for(state.layout, cell, pile)) is None:
+            seat = turn % players
+            pile = state.hands.pile
+            pose = _draw_for(state.layout, cell, pile)
+            if pose is None:
                 break
             pile.append(pose // 6)
             state.hands.draw(seat)
@@ -254,13 +274,15 @@ def _pyramid(design: Design, deck: Deck) -> Example:
     states = []
     for seed in range(_DEALS):
         rng = Random(seed)
-        states.append(state := Pyramid(deck, deck.shuffled(rng)))
+        state = Pyramid(deck, deck.shuffled(rng))
+        states.append(state)
         while not state.over() and len(state.layout.cards) < _PYRAMID_CARDS:
             state.play_card(CarefulPyramid(), rng)
         if not state.over():
             break
     state = max(states, key=lambda state: len(state.layout.cards))
-    layout, cell = state.layout, state.next_cell
+    layout = state.layout
+    cell = state.next_cell
     return {
         "rows": state.rows,
         "placed": len(layout.cards),

@@ -74,7 +74,10 @@ class Surface:
 
     def parts(self, places: list[Place]) -> list[Placed]:
         component = self._components["parts"]
-        shape, items = component.shape, [item.id for item in component.items for _ in range(item.copies)]
+        shape = component.shape
+        items = []
+        for each in component.items:
+            items += [each.id] * each.copies
         first = shape.cell_centre(shape.cells[0])
         placed = []
         for item, place in zip(items, places, strict=False):
@@ -90,6 +93,7 @@ class Surface:
 
 
 def territory_table(design: Design, state: Territory) -> Tableau:
+    """The board of Hexged 21, with its cards and stones."""
     surface = Surface(design, board=True)
     stones = [surface.stone(Stone(seat, cell, None)) for cell, seat in state.owners.items()]
     cards = surface.cards(state.layout.deck, state.layout.cards)
@@ -97,11 +101,13 @@ def territory_table(design: Design, state: Territory) -> Tableau:
 
 
 def blitz_table(design: Design, state: Blitz) -> Tableau:
+    """The cards and stones of a game of Blitz."""
     surface = Surface(design)
     return Tableau((*surface.cards(state.layout.deck, state.layout.cards), *map(surface.stone, state.stones)))
 
 
 def pyramid_table(design: Design, state: Pyramid) -> Tableau:
+    """A pyramid, with its next cell framed."""
     surface = Surface(design, tilt=TILT)
     cards = surface.cards(state.layout.deck, state.layout.cards)
     return Tableau(tuple(cards), (surface.frame(state.next_cell, scale=0.9),))

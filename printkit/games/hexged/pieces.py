@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from random import Random
 from typing import NamedTuple
 
@@ -17,10 +18,12 @@ _STRIDE = 100_003
 
 
 def cell_at(q: int, r: int) -> int:
+    """The cell at these axial coordinates. A cell is one integer, which is quick to add and look up."""
     return q * _STRIDE + r
 
 
 def axial(cell: int) -> tuple[int, int]:
+    """A cell's axial coordinates."""
     q, r = divmod(cell + _STRIDE // 2, _STRIDE)
     return q, r - _STRIDE // 2
 
@@ -44,6 +47,8 @@ STEPS = tuple(cell_at(q, r) for q, r in hexgrid.STEPS)
 
 
 class Card(NamedTuple):
+    """An item and its colours, clockwise from the top."""
+
     item: Item
     edges: tuple[str, ...]
 
@@ -61,15 +66,20 @@ def read_cards(design: Design) -> list[Card]:
                 "Give six, one for each edge.",
             )
         cards.append(Card(item, colors))
-    names = color_names((word for card in cards for word in card.edges), design.palette)
-    return [Card(item, tuple(names[word] for word in edges)) for item, edges in cards]
+    names = color_names(colors_of(cards), design.palette)
+    return [Card(item, tuple(map(names.__getitem__, edges))) for item, edges in cards]
 
 
 def colors_of(cards: Iterable[Card]) -> list[str]:
-    return list(dict.fromkeys(color for card in cards for color in card.edges))
+    """Each once, in the order in which they first appear."""
+    colors: dict[str, None] = {}
+    for card in cards:
+        colors.update(dict.fromkeys(card.edges))
+    return list(colors)
 
 
 def poses_in(mask: int) -> Iterator[int]:
+    """Each pose of a set, from the lowest."""
     while mask:
         lowest = mask & -mask
         yield lowest.bit_length() - 1
@@ -82,9 +92,10 @@ class Deck:
     def __init__(self, cards: Sequence[Card]) -> None:
         self.cards = cards
         # By pose: the colours that show, clockwise from the top.
-        self.pose_colors = [
-            edges[6 - turns :] + edges[: 6 - turns] for _, edges in cards for turns in range(6)
-        ]
+        self.pose_colors = []
+        for _, edges in cards:
+            for turns in range(6):
+                self.pose_colors.append(edges[6 - turns :] + edges[: 6 - turns])
         self.any = (1 << len(self.pose_colors)) - 1
         self.poses_of = [0b111111 << 6 * card for card in range(len(cards))]
         showing: list[dict[str, int]] = [{} for _ in STEPS]
@@ -92,10 +103,10 @@ class Deck:
             for colors, color in zip(showing, edge_colors, strict=True):
                 colors[color] = colors.get(color, 0) | 1 << pose
         # By pose: the step to each neighbour, and the poses that match there.
-        self.demands = [
-            tuple((step, showing[edge - 3][edge_colors[edge]]) for edge, step in enumerate(STEPS))
-            for edge_colors in self.pose_colors
-        ]
+        self.demands = []
+        for edge_colors in self.pose_colors:
+            matching = [showing[edge - 3][color] for edge, color in enumerate(edge_colors)]
+            self.demands.append(tuple(zip(STEPS, matching, strict=True)))
 
     def shuffled(self, rng: Random) -> list[int]:
         """Cards are drawn from the end."""
@@ -149,7 +160,9 @@ class Hands:
         self._poses_of = deck.poses_of
         self.pile = pile
         self.discards: list[int] = []
-        self.held = [[pile.pop() for _ in range(size)] for _ in range(players)]
+        self.held = []
+        for _ in range(players):
+            self.held.append([pile.pop() for _ in range(size)])
         self.poses = [deck.poses(hand) for hand in self.held]
         # By seat: every card that it has had.
         self.drawn = [hand.copy() for hand in self.held]
@@ -204,15 +217,15 @@ class PartShape:
         self.most_contacts = max(edges for _, edges in self.touches[0])
 
     def _covering(self, cells: Iterable[int]) -> Counter[Place]:
-        return Counter(
-            6 * (cell - own) + turns
-            for cell in cells
-            for turns, shape in enumerate(self.cells)
-            for own in shape
-        )
+        places: Counter[Place] = Counter()
+        for cell in cells:
+            for turns, shape in enumerate(self.cells):
+                for own in shape:
+                    places[6 * (cell - own) + turns] += 1
+        return places
 
     def _touching(self, shape: list[int], taken: Iterable[Place]) -> list[tuple[Place, int]]:
-        beside = self._covering(cell + step for cell in shape for step in STEPS)
+        beside = self._covering(cell + step for cell, step in product(shape, STEPS))
         for place in taken:
             del beside[place]
         return list(beside.items())
@@ -248,12 +261,15 @@ class Board:
 
     def _put(self, place: Place) -> None:
         turns = place % 6
-        origin, contacts, taken = place - turns, self.contacts, self._taken
+        origin = place - turns
+        contacts = self.contacts
+        taken = self._taken
         self.parts.append(place)
         self.cells += self.shape.cells_at(place)
         for offset in self.shape.overlaps[turns]:
             taken.add(origin + offset)
             contacts.pop(origin + offset, None)
         for offset, edges in self.shape.touches[turns]:
-            if (near := origin + offset) not in taken:
+            near = origin + offset
+            if near not in taken:
                 contacts[near] = contacts.get(near, 0) + edges

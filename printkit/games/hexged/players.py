@@ -25,7 +25,8 @@ _SPITE = 0.5
 def _any_move(options: list[Option], rng: Random) -> Move:
     """Each card, cell and rotation is equally likely."""
     counts = [poses.bit_count() for _, poses in options]
-    pick, index = int(rng.random() * sum(counts)), 0
+    pick = int(rng.random() * sum(counts))
+    index = 0
     while pick >= counts[index]:
         pick -= counts[index]
         index += 1
@@ -54,7 +55,8 @@ class RandomTerritory(_Discarder):
 
     def claim(self, state: Territory, seat: int, rng: Random) -> Move:
         # Nearly every opening move is legal, so guessing is as fair as listing them, and much quicker.
-        hand, cells = state.hands.held[seat], state.board.cells
+        hand = state.hands.held[seat]
+        cells = state.board.cells
         for _ in range(_GUESSES):
             place, pick = divmod(int(rng.random() * len(cells) * len(hand) * 6), len(hand) * 6)
             move = cells[place], 6 * hand[pick // 6] + pick % 6
@@ -75,15 +77,18 @@ class GreedyTerritory(_Discarder):
     def claim(self, state: Territory, seat: int, rng: Random) -> Move:
         layout = state.layout
         untouched = {cell for cell, poses in layout.holes.items() if poses == layout.deck.any}
-        room = {cell: sum(cell + step in untouched for step in STEPS) for cell in untouched}
+        room = {}
+        for cell in untouched:
+            room[cell] = sum(cell + step in untouched for step in STEPS)
         options = state.options(seat, sorted(untouched) or layout.holes)
         roomy = _best(options, lambda option: sum(room.get(option[0] + step, 0) for step in STEPS))
         return self.grow(state, seat, [rng.choice(roomy)], rng)
 
     def grow(self, state: Territory, seat: int, options: list[Option], rng: Random) -> Move:
-        rated = [
-            (worth, (option[0], pose)) for option in options for pose, worth in _rate(state, seat, *option)
-        ]
+        rated = []
+        for cell, poses in options:
+            for pose, worth in _rate(state, seat, cell, poses):
+                rated.append((worth, (cell, pose)))
         return rng.choice(_best(rated, itemgetter(0)))[1]
 
 
@@ -98,19 +103,26 @@ def _rate(state: Territory, seat: int, cell: int, poses: int) -> Iterator[tuple[
 
     Half of a hole's worth to its owner is its ease, and half is holding a card for it.
     """
-    deck, holes, hand = state.layout.deck, state.layout.holes, state.hands.poses[seat]
-    ease, own = _ease(len(deck.cards)), state.reach[seat]
+    deck = state.layout.deck
+    holes = state.layout.holes
+    hand = state.hands.poses[seat]
+    ease = _ease(len(deck.cards))
+    own = state.reach[seat]
     spite = _SPITE / max(1, len(state.reach) - 1)
-    lost, beside = 0.0, []
+    lost = 0.0
+    beside = []
     for edge, near in enumerate([*(cell + step for step in STEPS), cell]):
-        if hole := holes.get(near):
+        hole = holes.get(near)
+        if hole:
             contested = spite * (sum(near in cells for cells in state.reach) > (near in own))
             before = ease[hole.bit_count()]
             lost += (before + bool(hole & hand)) / 2 * (near in own) - contested * before
             if near != cell:
                 beside.append((edge, hole, 0.5 - contested))
     for pose in poses_in(poses):
-        held, demands, worth = hand ^ deck.poses_of[pose // 6], deck.demands[pose], -lost
+        held = hand ^ deck.poses_of[pose // 6]
+        demands = deck.demands[pose]
+        worth = -lost
         for edge, hole, weight in beside:
             after = hole & demands[edge][1]
             worth += weight * ease[after.bit_count()] + (0.5 if after & held else 0)
@@ -136,16 +148,17 @@ class CarefulPyramid:
     """Declines a card that would leave a cell which no card of the design can fill."""
 
     def pose(self, state: Pyramid, poses: int, rng: Random) -> int | None:
-        deck, holes, cell, later = state.layout.deck, state.layout.holes, state.next_cell, state.later_cells()
-        safe = [
-            pose
-            for pose in poses_in(poses)
-            if all(
-                holes.get(cell + step, deck.any) & fit
-                for step, fit in deck.demands[pose]
-                if cell + step in later
-            )
-        ]
+        deck = state.layout.deck
+        holes = state.layout.holes
+        cell = state.next_cell
+        later = state.later_cells()
+        safe = []
+        for pose in poses_in(poses):
+            for step, fit in deck.demands[pose]:
+                if cell + step in later and not holes.get(cell + step, deck.any) & fit:
+                    break
+            else:
+                safe.append(pose)
         return rng.choice(safe) if safe else None
 
 
@@ -153,6 +166,8 @@ class CarefulPyramid:
 
 
 class CardPlayer:
+    """Asks a person for each choice."""
+
     def __init__(self, deck: Deck, ask: Ask) -> None:
         self._deck = deck
         self._ask = ask
@@ -168,7 +183,9 @@ class CardPlayer:
         return f"{story.card_name(self._deck, card)}: {self._colors(6 * card)}"
 
     def _lay(self, options: list[Option]) -> Move:
-        moves = sorted((cell, pose) for cell, poses in options for pose in poses_in(poses))
+        moves = []
+        for cell, fitting in sorted(options):
+            moves += [(cell, pose) for pose in poses_in(fitting)]
         card = self._one_of("Lay", (pose // 6 for _, pose in moves), self._card)
         moves = [(cell, pose) for cell, pose in moves if pose // 6 == card]
         cell = self._one_of("On the cell", (cell for cell, _ in moves), lambda cell: str(axial(cell)))

@@ -12,10 +12,13 @@ TILT = -30.0
 
 
 def pyramid_cell(row: int, place: int) -> int:
+    """The cell at that place in a row of the pyramid."""
     return cell_at(place - row, row)
 
 
 class PyramidBot(Protocol):
+    """The choices of the one player in Pyramid."""
+
     def pose(self, state: "Pyramid", poses: int, rng: Random) -> int | None:
         """One of the poses that fit the next cell, or None to discard the card."""
 
@@ -45,7 +48,8 @@ class Pyramid:
         return not self.pile or not self.layout.holes[self.next_cell]
 
     def play_card(self, bot: PyramidBot, rng: Random, log: Log | None = None) -> None:
-        deck, card = self.layout.deck, self.pile.pop()
+        deck = self.layout.deck
+        card = self.pile.pop()
         poses = self.layout.holes[self.next_cell] & deck.poses_of[card]
         pose = bot.pose(self, poses, rng) if poses else None
         if pose is None:

@@ -55,6 +55,7 @@ _NAMED = 3
 
 
 def card_findings(design: Design, cards: Sequence[Card], needed: int, purpose: str) -> Iterator[Finding]:
+    """Are there enough cards for the `purpose`, and can each join another?"""
     component = design.components["cards"]
     if component.pieces < needed:
         message = f"{component.pieces} cards are too few: {purpose} takes {needed}. Add cards."
@@ -63,7 +64,8 @@ def card_findings(design: Design, cards: Sequence[Card], needed: int, purpose: s
     carriers: Counter[str] = Counter()
     for item, edges in cards:
         carriers.update(dict.fromkeys(edges, item.copies))
-    lonely = [item for item, edges in cards if all(carriers[color] == 1 for color in edges)]
+    shared = {color for color, count in carriers.items() if count != 1}
+    lonely = [item for item, edges in cards if shared.isdisjoint(edges)]
     if len(lonely) == len(cards):
         message = "no two cards share a colour, so none can ever be placed beside another. Repeat colours."
         yield Finding("error", component.place, message, "card-never-fits")
@@ -82,7 +84,9 @@ def card_findings(design: Design, cards: Sequence[Card], needed: int, purpose: s
 
 
 def stone_findings(design: Design, target: int) -> Iterator[Finding]:
-    stones, players = needed_component(design, "stones"), design.players
+    """Are there enough stones, and do they leave a card's colours in view?"""
+    stones = needed_component(design, "stones")
+    players = design.players
     if len(stones.items) < players:
         message = (
             f"too few stones: {players} players need a kind each, and the kinds number {len(stones.items)}. "
@@ -95,7 +99,8 @@ def stone_findings(design: Design, target: int) -> Iterator[Finding]:
             f"Make it {target}, or lower rules.target."
         )
         yield Finding("error", stones.place.at("count"), message, "too-few-pieces")
-    if (card := design.components["cards"].shape.size) < 2 * stones.shape.size:
+    card = design.components["cards"].shape.size
+    if card < 2 * stones.shape.size:
         message = (
             f"a stone of {stones.shape.size:g} mm hides the colours of a card of {card:g} mm. "
             "Make the stones at most half as wide as the cards."
@@ -110,8 +115,11 @@ def _out_of_reach(design: Design, target: int, cause: str, remedy: str) -> Findi
 
 def territory_findings(design: Design, settings: RuleValues, shape: PartShape | None) -> Iterator[Finding]:
     """`shape` is None for parts that are too large to reason about."""
-    cards, parts, players = design.components["cards"], design.components["parts"], design.players
-    needed, target = settings.parts(players), settings.target
+    cards = design.components["cards"]
+    parts = design.components["parts"]
+    players = design.players
+    needed = settings.parts(players)
+    target = settings.target
     if parts.pieces < needed:
         message = (
             f"{parts.pieces} parts are too few: {players} players need {needed}. "
@@ -131,7 +139,8 @@ def territory_findings(design: Design, settings: RuleValues, shape: PartShape | 
             f"Lower rules.opening_cards to {most:,}, or raise rules.{key}."
         )
         yield Finding("error", rule_place(design, "opening_cards"), message, "impossible-rule")
-    cells, share = needed * len(parts.shape.cells), -(-cards.pieces // players)
+    cells = needed * len(parts.shape.cells)
+    share = -(-cards.pieces // players)
     if cards.pieces >= settings.hand * players and share < target:
         cause = f"{cards.pieces} cards give each of {players} players at most {share}"
         yield _out_of_reach(design, target, cause, "add cards")
@@ -147,8 +156,10 @@ def territory_findings(design: Design, settings: RuleValues, shape: PartShape | 
 
 
 def blitz_findings(design: Design, settings: RuleValues, cards: Sequence[Card]) -> Iterator[Finding]:
+    """Does the bonus colour exist, and can the target be reached?"""
     colors = colors_of(cards)
-    bonus, pieces = settings.bonus_colour, design.components["cards"].pieces
+    bonus = settings.bonus_colour
+    pieces = design.components["cards"].pieces
     if bonus and bonus not in colors:
         message = (
             f'no card shows "{shorten(bonus)}", so it earns nothing. {suggest(bonus, [*colors, "none"])}'

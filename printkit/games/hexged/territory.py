@@ -16,6 +16,8 @@ Option = tuple[int, int]
 
 
 class TerritoryBot(Protocol):
+    """The choices of one seat in Hexged 21."""
+
     def part(self, board: Board, places: list[Place], rng: Random) -> Place: ...
 
     def claim(self, state: "Territory", seat: int, rng: Random) -> Move:
@@ -34,15 +36,18 @@ def starter(numbers: Sequence[float]) -> int:
 def build_board(
     shape: PartShape, settings: RuleValues, bots: Sequence[TerritoryBot], rng: Random, log: Log | None
 ) -> Board:
+    """The seats take turns to add parts."""
     board = Board(shape, settings.contacts)
     for _ in range(settings.start_parts - 1):
-        if places := board.places():
+        places = board.places()
+        if places:
             board.add(rng.choice(places))
     if log:
         log(f"Seat 1 drew the highest number. Parts in the centre: {len(board.parts)}")
     for _ in range(settings.parts_each):
         for seat, bot in enumerate(bots):
-            if places := board.places():
+            places = board.places()
+            if places:
                 place = bot.part(board, places, rng)
                 if log:
                     log(f"  seat {seat + 1} {story.part_move(board, place)}")
@@ -64,8 +69,9 @@ class Territory:
         self.rounds = 0
 
     def options(self, seat: int, cells: Collection[int]) -> list[Option]:
-        holes, hand = self.layout.holes, self.hands.poses[seat]
-        return [(cell, poses) for cell in cells if (poses := holes[cell] & hand)]
+        holes = self.layout.holes
+        hand = self.hands.poses[seat]
+        return [(cell, holes[cell] & hand) for cell in cells if holes[cell] & hand]
 
     def claim(self, seat: int, cell: int, pose: int) -> None:
         """Lay a card and a stone on any cell where the colours match."""
@@ -73,9 +79,12 @@ class Territory:
         self.hands.release(seat, pose // 6)
         self.owners[cell] = seat
         self.scores[seat] += 1
-        holes, own, closed = self.layout.holes, self.reach[seat], [cell]
+        holes = self.layout.holes
+        own = self.reach[seat]
+        closed = [cell]
         for step in STEPS:
-            if (near := cell + step) in holes:
+            near = cell + step
+            if near in holes:
                 if holes[near]:
                     own.add(near)
                 else:
@@ -95,7 +104,8 @@ class Territory:
 
     def largest_group(self, seat: int) -> int:
         """The most of its cards that are joined edge to edge."""
-        left, largest = {cell for cell, owner in self.owners.items() if owner == seat}, 0
+        left = {cell for cell, owner in self.owners.items() if owner == seat}
+        largest = 0
         while left:
             group = [left.pop()]
             for cell in group:
@@ -135,7 +145,8 @@ class Territory:
             log(f"Round {self.rounds}. Cards in the pile: {len(self.hands.pile)}")
         for seat, bot in enumerate(bots):
             self.hands.draw(seat)
-            if options := self.options(seat, self.reach[seat]):
+            options = self.options(seat, self.reach[seat])
+            if options:
                 move = bot.grow(self, seat, options, rng)
                 self.grow(seat, *move)
                 if log:

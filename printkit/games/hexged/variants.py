@@ -65,7 +65,10 @@ class _CardGame(Game):
     def deck(self) -> Deck:
         component = self.design.components["cards"]
         check_limit(component.pieces, limits.PLAYED_CARDS, "cards", component.place)
-        return Deck([card for card in self.cards for _ in range(card.item.copies)])
+        copies = []
+        for card in self.cards:
+            copies += [card] * card.item.copies
+        return Deck(copies)
 
     def person_bot(self, ask: Ask) -> CardPlayer:
         return CardPlayer(self.deck, ask)
@@ -104,6 +107,8 @@ class _Race(_CardGame):
 
 
 class TerritoryGame(_Race):
+    """Hexged 21: a race to grow a territory on a board that the players build."""
+
     bots: ClassVar[Bots] = {"greedy": lambda _: GreedyTerritory(), "random": lambda _: RandomTerritory()}
     skill_bots = ("greedy", "random")
 
@@ -113,12 +118,15 @@ class TerritoryGame(_Race):
 
     @cached_property
     def shape(self) -> PartShape:
-        cells, where = self._parts.shape.cells, self._parts.place
+        cells = self._parts.shape.cells
+        where = self._parts.place
         check_limit(len(cells), limits.PLAYED_PART_CELLS, "cells", where.at("cells"))
         return PartShape(cells)
 
     def findings(self) -> list[Finding]:
-        design, settings, players = self.design, self.settings, self.design.players
+        design = self.design
+        settings = self.settings
+        players = self.design.players
         shape = self.shape if len(self._parts.shape.cells) <= limits.PLAYED_PART_CELLS else None
         deal = f"dealing {settings.hand:,} each to {counted(players, 'player')}"
         return [
@@ -158,6 +166,8 @@ class TerritoryGame(_Race):
 
 
 class BlitzGame(_Race):
+    """Blitz: a race to match colours, with no board."""
+
     bots: ClassVar[Bots] = {"greedy": lambda _: GreedyBlitz()}
     seats = (1, limits.PLAYERS)
 
@@ -183,6 +193,8 @@ class BlitzGame(_Race):
 
 
 class PyramidGame(_CardGame):
+    """Pyramid: a solitaire of ever longer rows."""
+
     bots: ClassVar[Bots] = {"careful": lambda _: CarefulPyramid(), "plain": lambda _: PlainPyramid()}
     seats = (1, 1)
     skill_bots = ("careful", "plain")

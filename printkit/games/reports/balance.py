@@ -117,7 +117,8 @@ def _lean(fairness: Fairness, wins: list[Share]) -> str:
     """Which way the game is shown to lean, in words. Empty if it is not."""
     even = 1 / len(wins)
     means = [share["mean"] for share in wins]
-    best, worst = means.index(max(means)), means.index(min(means))
+    best = means.index(max(means))
+    worst = means.index(min(means))
     named = []
     if fairness["low"][best] > even:
         named.append(best)

@@ -1,5 +1,6 @@
 """What a report says of single cards, and of groups of them."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from printkit.core.errors import counted
@@ -34,12 +35,11 @@ def _cause(effect: Effect) -> str:
 
 def _names(impact: Mapping[str, Impact]) -> dict[str, str]:
     """By id. A name that several items share comes with the id."""
-    names = [item["name"] for item in impact.values()]
-    shared = {name for name in set(names) if names.count(name) > 1}
-    return {
-        key: f"{item['name']} {key}" if item["name"] in shared else item["name"]
-        for key, item in impact.items()
-    }
+    uses = Counter(item["name"] for item in impact.values())
+    names = {}
+    for key, item in impact.items():
+        names[key] = f"{item['name']} {key}" if uses[item["name"]] > 1 else item["name"]
+    return names
 
 
 def card_lines(result: Simulation) -> Iterator[str]:

@@ -142,7 +142,8 @@ def _comparison_verdict(result: Comparison) -> Iterator[str]:
     if result["games"] < FEWEST_GAMES:
         yield "These are too few games to judge by. Play more, with --games."
         return
-    figures, piece_figures = _figures(result), _piece_figures(result)
+    figures = _figures(result)
+    piece_figures = _piece_figures(result)
     moved = [figure for figure in figures if figure.gap["beyond_chance"]]
     moved_pieces = [figure for figure in piece_figures if figure.gap["beyond_chance"]]
     for title, gap, share in moved + moved_pieces[:_NAMED_PIECES]:

@@ -56,6 +56,7 @@ def rounded(number: float) -> str:
 
 
 def label(value: str) -> str:
+    """A value, short enough for a table's cell."""
     return shorten(value, 40) or "(empty)"
 
 
@@ -66,6 +67,7 @@ INTERVAL = "95% interval"
 
 
 def metric_title(name: str, labels: MetricLabels) -> str:
+    """The engine's title for a metric, or else its name in words."""
     words = shorten(name.replace("_", " "))
     return labels["titles"].get(name, words[:1].upper() + words[1:])
 
@@ -89,10 +91,12 @@ def amount(number: float, error: float | None, share: bool = False, sign: str = 
 
 
 def mean(figure: Estimate, share: bool = False) -> str:
+    """A figure's mean, to the digits that its error allows."""
     return amount(figure["mean"], figure["se"], share)
 
 
 def span(low: float, high: float, figure: Estimate, share: bool = False) -> str:
+    """An interval, to the digits that the figure's error allows."""
     error = figure["se"] or (high - low) / 4
     return f"{amount(low, error, share)} to {amount(high, error, share)}"
 
@@ -114,12 +118,14 @@ def wins_section(title: str, note: str, shares: Sequence[tuple[str, Share]], pla
 
 
 def listed(words: Sequence[str], most: int = 5) -> str:
+    """As in "a, b and c". A long list is cut short."""
     if len(words) > most:
         words = [*words[:most], f"{len(words) - most:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def lineup_note(variant: str, bots: Sequence[str]) -> str:
+    """Who played what, in a few words."""
     names = ", ".join(bots if len(set(bots)) > 1 else bots[:1])
     note = f"Players: {len(bots)}. Bots: {names}."
     return note if variant == "standard" else f"Variant: {variant}. {note}"

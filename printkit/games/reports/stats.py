@@ -13,7 +13,8 @@ _COLUMNS = 16
 def _counts(
     title: str, name: str, counts: Mapping[str, int], unit: str = "pieces", note: str = ""
 ) -> Section:
-    total, shown = sum(counts.values()), list(counts.items())
+    total = sum(counts.values())
+    shown = list(counts.items())
     if len(shown) > ROWS:
         shown = sorted(shown, key=lambda entry: -entry[1])[:ROWS]
         note = f"{note} The commonest {ROWS} of {len(counts):,} values.".strip()
@@ -25,21 +26,32 @@ def _grid(title: str, note: str, corner: str, counts: Mapping[str, Mapping[str, 
     across = list(next(iter(counts.values())))
     if len(counts) > ROWS or len(across) > _COLUMNS:
         note = f"{note} Only the first {ROWS} rows and {_COLUMNS} columns are shown; --json has all.".strip()
-    down, across = list(counts)[:ROWS], across[:_COLUMNS]
-    values = [[counts[row][column] for column in across] for row in down]
-    rows = [(label(row), *(f"{count:,}" for count in line)) for row, line in zip(down, values, strict=True)]
+    down = list(counts)[:ROWS]
+    across = across[:_COLUMNS]
+    values = []
+    rows = []
+    for row in down:
+        line = [counts[row][column] for column in across]
+        values.append(line)
+        rows.append((label(row), *(f"{count:,}" for count in line)))
     return Section(title, note, (corner, *map(label, across)), rows, "shades", values)
 
 
 def stats_sections(result: Stats) -> list[Section]:
-    return [section for name, part in result["components"].items() for section in _component(name, part)]
+    """The report of `stats`."""
+    sections: list[Section] = []
+    for name, part in result["components"].items():
+        sections += _component(name, part)
+    return sections
 
 
 def _component(name: str, part: ComponentStats) -> Iterator[Section]:
     yield Section(name, f"Pieces: {part['pieces']:,}. Distinct: {part['distinct']:,}.")
-    even, named = [], False
+    even = []
+    named = False
     for field in telling_fields(part):
-        counts, span = part["fields"][field], part["numbers"].get(field)
+        counts = part["fields"][field]
+        span = part["numbers"].get(field)
         note = ""
         if span:
             note = f"From {span['least']:,.15g} to {span['most']:,.15g}, mean {rounded(span['mean'])}."
@@ -73,15 +85,13 @@ def _edges(edges: EdgeStats) -> Iterator[Section]:
         ("duplicates up to rotation", f"{sum(len(ids) - 1 for ids in edges['duplicates']):,}"),
     ]
     yield Section("Symmetry", f"The same when turned: {twins}." if twins else "", ("", "items"), rows)
-    fits = [
-        (
-            fixed,
-            f"{fit['least']:,}" + (f" to {fit['most']:,}" if fit["most"] > fit["least"] else ""),
-            percent(fit["fillable"]),
-            f"{fit['most_if_repeated']:,}" if fixed != "1" else "",
-        )
-        for fixed, fit in edges["fits"].items()
-    ]
+    fits = []
+    for fixed, fit in edges["fits"].items():
+        cards = f"{fit['least']:,}"
+        if fit["most"] > fit["least"]:
+            cards += f" to {fit['most']:,}"
+        repeated = "" if fixed == "1" else f"{fit['most_if_repeated']:,}"
+        fits.append((fixed, cards, percent(fit["fillable"]), repeated))
     yield Section(
         "Cards that fit a hole",
         "The fixed edges are side by side. Fillable is the share of their colourings that any card fits.",
@@ -96,6 +106,7 @@ def _edges(edges: EdgeStats) -> Iterator[Section]:
 
 
 def odds_sections(result: Mapping[str, Any]) -> list[Section]:
+    """The report of `odds`."""
     is_asked = {"draw", "roll"} & result.keys() and {"needs", "where", "sum"} & result.keys()
     return list(_question(result) if is_asked else _position(result))
 
@@ -117,10 +128,12 @@ def _question(result: Mapping[str, Any]) -> Iterator[Section]:
     for size, spread in spreads.items():
         mean = rounded(spread["expected"])
         if "sum" in result:
-            name, note = "total", f"The total of {shorten(result['sum'], 200)} is {mean} on average."
+            name = "total"
+            note = f"The total of {shorten(result['sum'], 200)} is {mean} on average."
         else:
             matching = f"{result['matching']:,}{' faces' * ('roll' in result)} match"
-            name, note = "matching", f"{matching} {shorten(result['where'], 200)}. {mean} come up on average."
+            name = "matching"
+            note = f"{matching} {shorten(result['where'], 200)}. {mean} come up on average."
         yield from _spread(_title(result, size), note, name, spread)
 
 
@@ -131,18 +144,19 @@ def _title(result: Mapping[str, Any], size: object) -> str:
 
 
 def _position(result: Mapping[str, Any]) -> Iterator[Section]:
-    figures = [
-        (key.replace("_", " "), percent(value) if key.endswith("chance") else f"{value:.4f}")
-        for key, value in result.items()
-        if isinstance(value, float)
-    ]
+    figures = []
+    for key, value in result.items():
+        if isinstance(value, float):
+            words = percent(value) if key.endswith("chance") else f"{value:.4f}"
+            figures.append((key.replace("_", " "), words))
     if figures:
         yield Section("With best play", "", ("", "value"), figures)
     yield from _spread("Chance of each total", "Each assumes best play for that aim alone.", "total", result)
 
 
 def _spread(title: str, note: str, name: str, spread: Mapping[str, Any]) -> Iterator[Section]:
-    exactly, at_least = spread.get("exactly", {}), spread.get("at_least", {})
+    exactly = spread.get("exactly", {})
+    at_least = spread.get("at_least", {})
     keys = [key for key in exactly if key in at_least]
     if len(keys) > BINS:
         keys = [key for key in keys if exactly[key] >= 1e-6] or keys[:1]

@@ -40,13 +40,16 @@ def _seen_since(replay: Replay, step: int, thing: Any) -> bool:
 
 
 def open_places(replay: Replay, step: int) -> list[int]:
+    """The places in a shuffled pile whose pieces have not been seen since."""
     ids = list(map(id, replay.unseen[step].things))
     # Equal numbers or words are one object, and which of them was seen is not known.
-    repeats, seen_after = Counter(ids), replay.seen_after
+    repeats = Counter(ids)
+    seen_after = replay.seen_after
     return [place for place, key in enumerate(ids) if seen_after.get(key, 0) <= step or repeats[key] > 1]
 
 
 def redealt(deal: Deal, spots: Iterable[Spot], draws: Draws) -> Deal:
+    """A copy of the deal, with chance drawn anew at those spots."""
     places: dict[int, list[int]] = defaultdict(list)
     for step, place in spots:
         places[step].append(place)
@@ -71,7 +74,8 @@ def repaired(replay: Replay, rng: Random) -> Deal:
     if replay.wrong and rng.random() < 0.85:
         repair = _Repair(replay, rng)
         repair.aim(*replay.wrong)
-        if (deal := repair.finished()) != replay.deal:
+        deal = repair.finished()
+        if deal != replay.deal:
             return deal
     return _changed_at_random(replay, rng)
 
@@ -120,18 +124,18 @@ class _Repair:
     def finished(self) -> Deal:
         """With the swaps that bring each wanted identity to its place."""
         for step, wanted in self._wanted.items():
-            order, identities = (
-                list[Any](self._deal[step]),
-                list(map(identity, self._replay.unseen[step].things)),
-            )
+            order = list[Any](self._deal[step])
+            identities = list(map(identity, self._replay.unseen[step].things))
             free = [
                 at
                 for at in open_places(self._replay, step)
                 if at not in wanted or identities[at] != wanted[at]
             ]
             for place, its_identity in wanted.items():
-                if place in free and (there := [at for at in free if identities[at] == its_identity]):
-                    swaps = [(place, origin := self._rng.choice(there))]
+                there = [at for at in free if identities[at] == its_identity]
+                if place in free and there:
+                    origin = self._rng.choice(there)
+                    swaps = [(place, origin)]
                     free.remove(place)
                     # Both may lie in one hand, where one forbids the other, as when a suit must be followed.
                     if origin != place and self._rng.random() < 0.5:
@@ -145,22 +149,25 @@ class _Repair:
 
 def _matched(things: Sequence[Any], wanted: Sequence[Hashable]) -> list[Hashable]:
     """The wanted identities, in the order that leaves the most things as they are."""
-    lacking, kept = list(wanted), {}
+    lacking = list(wanted)
+    kept = {}
     for place, thing in enumerate(things):
         if identity(thing) in lacking:
             kept[place] = lacking.pop(lacking.index(identity(thing)))
-    return [kept[place] if place in kept else lacking.pop(0) for place in range(len(things))]
+    for place in range(len(things)):
+        if place not in kept:
+            kept[place] = lacking.pop(0)
+    return [kept[place] for place in range(len(things))]
 
 
 def _changed_at_random(replay: Replay, rng: Random) -> Deal:
     spots = open_spots(replay)
     if rng.random() < 0.2 or not spots:
         # What has been seen may still have come from the wrong place.
-        spots = [
-            (step, place)
-            for step, (things, taken) in enumerate(replay.unseen)
-            for place in range(len(things) if taken is None else 1)
-        ]
+        spots = []
+        for step, (things, taken) in enumerate(replay.unseen):
+            places = len(things) if taken is None else 1
+            spots += [(step, place) for place in range(places)]
     if not spots:
         return replay.deal.copy()
     # The fault is likeliest in a late step, and smaller changes spoil less.

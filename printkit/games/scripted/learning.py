@@ -1,6 +1,7 @@
 """How `trained` learns: it notes its choices in games against itself, and moves its weights to the better.
 
 The method is a natural policy gradient with a linear critic (Kakade, 2001), whose advantages are estimated
+from itertools import chain
 from step to step (Schulman and others, 2016). The critic judges finished games and takes no part in play,
 so it may know the standings and what each seat was told.
 """
@@ -9,6 +10,7 @@ import math
 from array import array
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -206,13 +208,16 @@ class Learner:
 
     def _advantages(self) -> Floats:
         """For each choice of the recent rounds: how much better the game went than the critic expected."""
-        batches = [batch for one_round in self._recent for batch in one_round]
+        batches = list(chain.from_iterable(self._recent))
+        results = []
         paths = []
         first_row = 0
         for batch in batches:
-            paths += [[first_row + row for row in path] for path in batch.paths]
+            results += batch.results
+            for path in batch.paths:
+                paths.append([first_row + row for row in path])
             first_row += len(batch.states.ends)
-        rewards = self._rewards(np.array([result for batch in batches for result in batch.results]))
+        rewards = self._rewards(np.array(results))
         returns = np.zeros(first_row)
         for path, reward in zip(paths, rewards, strict=True):
             returns[path] = reward

@@ -104,6 +104,7 @@ def remember_trust(folder: Path) -> None:
 
 
 def is_trusted(folder: Path) -> bool:
+    """Has the user agreed to run this very folder's `game.py`?"""
     try:
         return _record(folder).is_file()
     except OSError:
@@ -128,7 +129,8 @@ def _record(folder: Path) -> Path:
 # Reading `game.py`, and making a program of it whose loops are counted.
 
 
-_TICK, _ROUNDS = "__tick__", "__rounds__"
+_TICK = "__tick__"
+_ROUNDS = "__rounds__"
 
 
 class RulesFile(NamedTuple):
@@ -140,7 +142,8 @@ class RulesFile(NamedTuple):
 
 def read_rules_file(design: Design, trust: bool) -> RulesFile | None:
     """The design's own rules, if it names any. They are given only for a folder that the user trusts."""
-    if (name := script_name(design)) is None:
+    name = script_name(design)
+    if name is None:
         return None
     with faults_at(rule_place(design, "engine")):
         path = find_file(design.folder, name)

@@ -56,7 +56,8 @@ class SearchTree:
         self._rng = rng
         self._plays_for_points = plays_for_points
         self._forks: dict[Hashable, dict[Hashable, Branch]] = {}
-        self._least, self._most = math.inf, -math.inf
+        self._least = math.inf
+        self._most = -math.inf
         self._rivalry = False
 
     def take(self, path: Hashable, names: Sequence[Hashable]) -> tuple[Hashable, Branch]:
@@ -66,7 +67,8 @@ class SearchTree:
         if untried:
             name = self._rng.choice(untried)
             return name, fork.setdefault(name, Branch())
-        best, highest = names[0], -math.inf
+        best = names[0]
+        highest = -math.inf
         for name in names:
             branch = fork[name]
             branch.offered += 1
@@ -74,7 +76,8 @@ class SearchTree:
                 math.log(branch.offered + 1) / branch.taken
             )
             if bound > highest:
-                best, highest = name, bound
+                best = name
+                highest = bound
         return best, fork[best]
 
     def _worth(self, branch: Branch) -> float:
@@ -86,7 +89,8 @@ class SearchTree:
     def learn(self, taken: list[tuple[int, Branch]], scores: Sequence[Any]) -> None:
         winners = leaders(scores)
         points = [points_of(score) for score in scores]
-        self._least, self._most = min(self._least, *points), max(self._most, *points)
+        self._least = min(self._least, *points)
+        self._most = max(self._most, *points)
         self._rivalry = self._rivalry or len(winners) < len(scores)
         for seat, branch in taken:
             branch.taken += 1
@@ -138,9 +142,9 @@ class Descent:
         return index
 
     def _tell(self, audience: int, news: Hashable) -> None:
-        self._paths = [
-            hash((seen, news)) if audience >> seat & 1 else seen for seat, seen in enumerate(self._paths)
-        ]
+        for seat, seen in enumerate(self._paths):
+            if audience >> seat & 1:
+                self._paths[seat] = hash((seen, news))
 
     def shuffled(self, things: list[T]) -> list[T]:
         return shuffled(things, self._table._draws)

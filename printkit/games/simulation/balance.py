@@ -14,6 +14,8 @@ _EXPECTED_TAKES = 6
 
 
 class NeverTaken(TypedDict):
+    """An option that `search` never took, and how often it could have."""
+
     option: str
     offered: int
 

@@ -6,12 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TypedDict
 
-from printkit.core.errors import InputError, shorten, suggest
 from printkit.core.fields import plain
 from printkit.core.units import Words, split_words
 from printkit.design.components import Component
 from printkit.design.items import item_name
 from printkit.design.model import Design
+from printkit.games.analysis.stats import field_named
 from printkit.games.engine import Rate
 from printkit.games.played import CardKey, item_key
 from printkit.games.simulation.effects import Effect, EffectMeter
@@ -65,13 +65,7 @@ def grouping_fields(design: Design, by: Words | None) -> list[str]:
     for component in design.components.values():
         for item in component.items:
             known.update(item.fields)
-    fields = []
-    for word in split_words(by or (), spaces=False):
-        field = word if word in known else "_".join(word.lower().split())
-        if field not in known:
-            raise InputError("--by", f'there is no field "{shorten(word)}". {suggest(field, known)}')
-        fields.append(field)
-    return fields
+    return [field_named(word, known) for word in split_words(by or (), spaces=False)]
 
 
 class CardFigures:
@@ -100,7 +94,9 @@ class CardFigures:
 
     def by_item(self) -> dict[str, dict[str, Impact]]:
         """By component and id. Every item is listed."""
-        groups = [{item.id: [item.id] for item in component.items} for component in self._components]
+        groups = []
+        for component in self._components:
+            groups.append({item.id: [item.id] for item in component.items})
         found = {}
         for component, impacts in zip(self._components, self._impacts(self._components, groups), strict=True):
             for item in component.items:

@@ -54,6 +54,8 @@ class ItemGaps(TypedDict):
 
 
 class Contender(Provenance):
+    """One side of a comparison."""
+
     variant: NotRequired[str]
     players: NotRequired[int]
     bots: NotRequired[list[str]]
@@ -232,7 +234,8 @@ def _seat_pairs(lineups: list[Lineup], tallies: list[GameTally]) -> list[_Pair]:
 
 
 def _metric_pairs(tallies: list[GameTally], truths: list[str]) -> dict[str, _Pair]:
-    before, after = tallies[0].figures(), tallies[1].figures()
+    before = tallies[0].figures()
+    after = tallies[1].figures()
     pairs = {}
     for name in before:
         if name in after:

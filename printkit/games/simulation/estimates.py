@@ -20,8 +20,12 @@ class Estimate(TypedDict):
 
 def figure(counts: Mapping[Any, int]) -> Estimate:
     """The ratio estimate. A plain number is a rate with one chance, for which this is the usual mean."""
-    rates = [(*(value if isinstance(value, Rate) else (value, 1)), count) for value, count in counts.items()]
-    games, all_chances = sum(counts.values()), sum(chances * count for _, chances, count in rates) or 1
+    rates = []
+    for value, count in counts.items():
+        rate = value if isinstance(value, Rate) else Rate(value, 1)
+        rates.append((rate.events, rate.chances, count))
+    games = sum(counts.values())
+    all_chances = sum(chances * count for _, chances, count in rates) or 1
     mean = math.fsum(events * count for events, _, count in rates) / all_chances
     squares = math.fsum((events - mean * chances) ** 2 * count for events, chances, count in rates)
     return {"mean": mean, "se": math.sqrt(squares * games / (games - 1)) / all_chances if games > 1 else None}

@@ -189,7 +189,8 @@ class GameRunner:
             for index, (lineup, numbers) in enumerate(work):
                 packed = pickle.dumps(lineup)
                 while numbers and index not in failed:
-                    batch, numbers = numbers[:batch_size], numbers[batch_size:]
+                    batch = numbers[:batch_size]
+                    numbers = numbers[batch_size:]
                     yield index, packed, batch
 
         unsent = batches()

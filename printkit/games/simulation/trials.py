@@ -14,6 +14,7 @@ _COUNTS = 8
 
 
 def playability_findings(design: Design) -> list[Finding]:
+    """What `check` finds by trial games, and at the other numbers of players."""
     if script_name(design):
         return []
     findings = variant_findings(design, _reason_and_play)
