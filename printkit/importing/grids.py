@@ -11,7 +11,7 @@ from printkit.importing.outlines import HEX_RATIO, Outline, extent_of, fitted, g
 from printkit.importing.page_ink import PageInk
 from printkit.importing.page_search import Evidence, Layout
 from printkit.importing.places import Options, Shape
-from printkit.importing.sizes import has_proportions, lying_as, rounded_size, same_size
+from printkit.importing.sizes import has_proportions, lying_as, rounded_size, same_either_way, same_size
 
 _LEAST_MARGIN = 3.0
 # A bleed or a white border changes a card's width by less than this.
@@ -30,6 +30,9 @@ def given_layouts(ink: PageInk, found: Sequence[Layout], options: Options) -> li
     if options.gap is not None or options.origin is not None:
         assert size
         return [_measured_grid(ink, block, size, options)]
+    if size and found and not is_ruled and same_either_way(pitch_of(found[0].outlines), size):
+        # What was found is a picture on each of the cards, which reach further than the ink does.
+        block = None
     return _spread_grid(ink, block, size, options)
 
 

@@ -100,7 +100,8 @@ class PageInk:
 
     def has_art_outside(self, outlines: Iterable[Outline]) -> bool:
         """Is there ink elsewhere, beside text and a few thin lines?"""
-        left_over = self.outside(outlines)
+        # A round piece may have a square bleed.
+        left_over = self.outside(Outline(outline.box) for outline in outlines)
         for run in self.page.texts:
             left_over[_slices(grown(run.box, 0.3))] = False
         if numpy.count_nonzero(left_over) > max(0.1 * self._area, 3 * _NOTE_AREA * DENSITY**2):

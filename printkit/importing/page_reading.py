@@ -79,7 +79,8 @@ def read_page(file: PageFile, number: int, options: Options, before: Layout | No
             layouts = found
         pieces, fingerprints = _pieces(ink, layouts, number)
         outlines = [Outline(piece.place.box, piece.place.shape) for piece in pieces]
-        if options.origin and outlines and grids.runs_off(outlines, (page.width, page.height)):
+        # Blank places may lie off the page, as long as the first does not.
+        if options.origin and grids.runs_off([layouts[0].outlines[0], *outlines], (page.width, page.height)):
             values = {"page": number, "width": round(page.width), "height": round(page.height)}
             raise ImportRefused(str(file.path), "grid-off-page", {**values})
 

@@ -131,6 +131,32 @@ def test_tokens_beside_cards_are_a_component_of_their_own(sheets, run):
     assert printkit.check("deck")["findings"] == []
 
 
+def test_a_hairline_circle_on_a_square_of_bleed_is_the_cut(sheets):
+    pdf = sheets()
+    pen = in_millimetres(pdf)
+    pen.setFillColor("gold")
+    for column in range(4):
+        pen.rect(12 + 36 * column, 200, 36, 36, stroke=0, fill=1)
+        pen.circle(30 + 36 * column, 218, 15)
+    places, codes = found_in(pdf.save())
+    assert ([(each.shape, each.size, each.bleed) for each in places], codes) == (
+        [("circle", (30, 30), 3)] * 4,
+        [],
+    )
+
+
+def test_the_advice_for_cards_with_no_border_works(sheets):
+    pdf = sheets()
+    pen = in_millimetres(pdf)
+    for number in range(9):
+        x, y = 10.5 + 63 * (number % 3), 16.5 + 88 * (number // 3)
+        pen.rect(x + 8, y + 45, 47, 35, fill=1)
+        pen.drawString(x + 8, y + 30, f"Gain {number} coins")
+    assert "may-lack-border" in found_in(pdf.save())[1]
+    places, _ = found_in(pdf.path, size=(63, 88))
+    assert (len(places), places[0].box) == (9, pytest.approx((10.5, 16.5, 63, 88), abs=0.01))
+
+
 def test_art_that_no_piece_holds_is_doubted(sheets):
     pdf = sheets()
     pen = in_millimetres(pdf)

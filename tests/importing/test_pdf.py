@@ -274,6 +274,8 @@ def test_our_own_sheets_import_to_the_same_cards(run, tmp_path, options):
     [
         (["--pages", "4"], "the last is page 1"),
         (["--pages", "3-1"], "not a page"),
+        (["--gap", "2"], "--size"),
+        (["--backs", "lost.pdf"], "no file"),
         (["--grid", "nine"], "3x3"),
         (["--size", "pokr"], '"poker"'),
         (["--backs", "mirrored"], "pairs"),
