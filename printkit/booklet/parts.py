@@ -25,7 +25,7 @@ from printkit.booklet.pictures import Pictures, text_layer_reader
 from printkit.booklet.survey import Survey
 from printkit.booklet.theme import load_theme
 from printkit.core import units
-from printkit.core.errors import shorten, suggest
+from printkit.core.errors import did_you_mean, shorten
 from printkit.core.fields import plain
 from printkit.faces.drawing import RenderContext
 from printkit.faces.layers.text_markup import read_markup
@@ -179,8 +179,7 @@ class Parts:
         return tuple(self._context.language.show(number + 1) for number in range(count))
 
     def _warn_of_layer(self, name: str, known: Iterable[str], line: int) -> None:
-        hint = suggest(name, known, listed=0)
-        if not hint.startswith("Did you mean"):
-            hint = f'Add name = "{shorten(name)}" to the layer, or show a piece on which it is drawn.'
+        remedy = f'Add name = "{shorten(name)}" to the layer, or show a piece on which it is drawn.'
+        hint = did_you_mean(name, known, otherwise=remedy)
         message = f'this piece draws no layer named "{shorten(name)}", so its label is left out. {hint}'
         self._warnings.append(LineWarning(line, message, "booklet-reference"))

@@ -28,7 +28,7 @@ from printkit.booklet.blocks import (
 )
 from printkit.booklet.phrases import PageWords
 from printkit.booklet.terms import Alphabet, TermFinder
-from printkit.core.errors import shorten, suggest
+from printkit.core.errors import did_you_mean, shorten
 from printkit.faces.drawing import RenderContext
 from printkit.graphics.text.markup import Span
 
@@ -136,9 +136,8 @@ class References:
         alike = [other for other, title in self._targets.items() if _could_be(title, name)]
         if len(alike) == 1:
             return replace(link, target=alike[0])
-        hint = suggest(name, self._targets, listed=0)
-        if not hint.startswith("Did you mean"):
-            hint = f"Correct it, or write {{#{shorten(name)}}} after the heading that it means."
+        remedy = f"Correct it, or write {{#{shorten(name)}}} after the heading that it means."
+        hint = did_you_mean(name, self._targets, otherwise=remedy)
         message = f'no heading or term is named "{shorten(link.address)}", so no page is printed. {hint}'
         self.warnings.append(LineWarning(link.line, message, "booklet-reference"))
         return link

@@ -74,14 +74,14 @@ def left_out(preset: Preset, components: Iterable[Component]) -> list[Finding]:
             continue
         others = [other.name for other in PRESETS.values() if other.place(shape)]
         remedy = f"Use --preset {others[0]} for it" if others else "Export it without --preset"
-        message = (
+        cause = (
             f"{preset.name} is {_described(preset.kind, *preset.trim)}, but {name} is "
-            f"{_described(shape.kind, shape.width, shape.height)}, and is left out. {remedy}."
+            f"{_described(shape.kind, shape.width, shape.height)}"
         )
+        if not any(map(preset.place, shapes.values())):
+            raise InputError("--preset", f"{cause}, and would have to be stretched. {remedy}.")
+        message = f"{cause}, and is left out. {remedy}."
         findings.append(Finding("warning", "--preset", message, "preset-left-out"))
-    if shapes and len(findings) == len(shapes):
-        message = findings[0].message.replace("and is left out", "and would have to be stretched")
-        raise InputError("--preset", message)
     return findings
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PIL import ImageColor
 
 from printkit.core import limits
-from printkit.core.errors import shorten, suggest
+from printkit.core.errors import did_you_mean, shorten
 
 
 class Color(NamedTuple):
@@ -61,8 +61,8 @@ def parse_color(value: object, palette: Mapping[str, Color]) -> Color:
 
     if word in ImageColor.colormap:
         return Color(*ImageColor.getrgb(word)[:3])
-    hint = suggest(word, [*palette, *ImageColor.colormap], listed=0)
-    remedy = hint if hint.startswith("Did") else "Use a name from [palette], a CSS name or #rrggbb."
+    remedy = "Use a name from [palette], a CSS name or #rrggbb."
+    remedy = did_you_mean(word, [*palette, *ImageColor.colormap], otherwise=remedy)
     raise ValueError(f'"{shorten(text)}" is not a colour. {remedy}')
 
 

@@ -163,9 +163,6 @@ class Finding:
             "pieces": list(self.pieces),
         }
 
-    _replace = replace
-    _asdict = as_json
-
     def __iter__(self) -> Iterator[str]:
         return iter((self.level, self.where, self.message))
 
@@ -260,22 +257,31 @@ def nearest(word: object, choices: Iterable[str]) -> str | None:
     return close[0] if close else None
 
 
+def did_you_mean(word: object, choices: Iterable[str], *, otherwise: str = "") -> str:
+    """A remedy that offers the nearest choice, or `otherwise` if none is close."""
+    close = nearest(word, choices)
+    return otherwise if close is None else f'Did you mean "{close}"?'
+
+
 def suggest(word: object, choices: Iterable[str], *, listed: int = 12) -> str:
     """A remedy for an unknown name: the nearest choice, or else the choices if they are few."""
     known = sorted(set(choices))
-    close = nearest(word, known)
-    if close is not None:
-        return f'Did you mean "{close}"?'
+    remedy = "Check the spelling."
     if 0 < len(known) <= listed:
-        return f"Choose from: {', '.join(known)}."
-    return "Check the spelling."
+        remedy = f"Choose from: {', '.join(known)}."
+    return did_you_mean(word, known, otherwise=remedy)
 
 
 def shorten(value: object, most: int = 60) -> str:
     """A user's value, cut to a length that suits a message."""
-    text = " ".join(str(list(value) if isinstance(value, tuple) else value).split())
+    if isinstance(value, tuple):
+        value = list(value)
+    text = " ".join(str(value).split())
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def counted(count: int, thing: str, things: str = "") -> str:
-    return f"{count:,} {thing if count == 1 else things or thing + 's'}"
+    """Such as `1 card` or `1,200 cards`. `things` is the plural, if adding an s does not make it."""
+    if count == 1:
+        return f"1 {thing}"
+    return f"{count:,} {things or thing + 's'}"

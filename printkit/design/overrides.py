@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from printkit.core import limits
-from printkit.core.errors import Finding, InputError, shorten, suggest
+from printkit.core.errors import Finding, InputError, nearest, shorten, suggest
 from printkit.core.fields import plain
 from printkit.core.files import check_nesting, composed, find_file, read_bytes
 from printkit.design.cell_changes import is_cell_key
@@ -183,7 +183,7 @@ def idle_overrides(design: Design, changes: Sequence[Change]) -> Iterator[Findin
             continue
         hint = "" if change.existed else suggest(name, change.beside, listed=0)
         # An installed engine may read any of them, even one that the design does not give.
-        if has_installed_engine and not hint.startswith("Did"):
+        if has_installed_engine and (change.existed or not nearest(name, change.beside)):
             continue
         message = f'nothing in the design reads "{name}", so this has no effect. {hint or "Remove it."}'
         yield Finding("warning", where, message, "no-effect")

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from printkit.core import limits
 from printkit.core.colors import Color, parse_color
-from printkit.core.errors import Finding, InputError, Place, nearest
+from printkit.core.errors import Finding, InputError, Place, did_you_mean
 from printkit.core.fields import split_edges
 from printkit.core.files import MissingFile, composed
 from printkit.core.templating.templates import Scope
@@ -203,9 +203,7 @@ class RenderContext:
         if name.lower() in self._icon_files:
             return self._icon_files[name.lower()]
         remedy = f"Add it, or write \\:{name}: to print the colons."
-        close = nearest(name, self._icon_files)
-        if close:
-            remedy = f'Did you mean "{close}"?'
+        remedy = did_you_mean(name, self._icon_files, otherwise=remedy)
         raise MissingFile(f"the icon :{name}: needs the file art/{name}.svg. {remedy}")
 
     @cached_property
@@ -317,7 +315,12 @@ class Faces:
                     layers.append(painter.paint(scope, frame))
                 except ItemError as error:
                     raise InputError(self._place_for(item, error.place), error.message) from None
-        return [self._in_low_ink(layers, side) for _, _, _, layers in pieces]
+        faces = [layers for _, _, _, layers in pieces]
+        readable_groups = self._shared.readable_groups
+        if readable_groups is None:
+            return faces
+        outline = self._frames[side].shape.outline
+        return [[lightened(layers, readable_groups, outline)] for layers in faces]
 
     def _scope(self, item: Item, copy: int, die_value: Any) -> Scope:
         scope = {
@@ -335,18 +338,6 @@ class Faces:
         if frame.shape.counts_edges and scope.get("edges"):
             return replace(frame, edges=len(split_edges(scope["edges"])) or frame.edges)
         return frame
-
-    def _in_low_ink(self, layers: list[Drawing], side: str) -> list[Drawing]:
-        """Low ink sorts the nodes anew, and so makes one drawing of all the layers."""
-        if self._shared.readable_groups is None:
-            return layers
-        nodes: list[Node] = []
-        findings: list[Finding] = []
-        for layer in layers:
-            nodes += layer.value
-            findings += layer.findings
-        nodes = lightened(nodes, self._shared.readable_groups, self._frames[side].shape.outline)
-        return [LayerResult(nodes, findings, parts=layers, weight=sum(layer.weight for layer in layers))]
 
     def _finish(self, item: Item, layers: Sequence[Drawing]) -> Face:
         """The face that the layers make. What they found is noted for this item."""

@@ -6,19 +6,26 @@ from msgspec.structs import replace
 
 from printkit.core import limits
 from printkit.core.colors import BLACK, WHITE
+from printkit.core.errors import Finding
 from printkit.design.shapes.outline import Outline
 from printkit.faces.layers.frames import darkened
+from printkit.faces.layers.results import Drawing, LayerResult
 from printkit.graphics.scene import Group, Node, Shape, Text
 
 _VEIL_OPACITY = 0.72
 
 
-def lightened(nodes: Sequence[Node], readable_groups: Container[Node], outline: Outline) -> list[Node]:
-    """A face with a white veil over its art. What is in `readable_groups` goes on top, darkened."""
+def lightened(layers: Sequence[Drawing], readable_groups: Container[Node], outline: Outline) -> Drawing:
+    """A face's layers as one, under a white veil. What is in `readable_groups` goes on top, darkened."""
+    nodes: list[Node] = []
+    findings: list[Finding] = []
+    for layer in layers:
+        nodes += layer.value
+        findings += layer.findings
     art, text = _art_and_text(nodes, readable_groups)
     if art:
         art.append(Shape(outline.grown(limits.BLEED_MM), WHITE, fill_opacity=_VEIL_OPACITY))
-    return art + text
+    return LayerResult(art + text, findings, parts=layers, weight=sum(layer.weight for layer in layers))
 
 
 def _art_and_text(nodes: Sequence[Node], readable_groups: Container[Node]) -> tuple[list[Node], list[Node]]:

@@ -15,7 +15,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.utils import Namespace
 
 from printkit.core import limits
-from printkit.core.errors import PrintkitError, shorten, suggest
+from printkit.core.errors import PrintkitError, nearest, shorten, suggest
 from printkit.core.fields import Numeral, Truth, bilingual, plain
 from printkit.core.templating import budget, filters
 from printkit.core.templating.budget import Guard, is_literal
@@ -53,8 +53,9 @@ def explained(error: Exception, known: Iterable[str]) -> Exception:
 def _explain(error: Exception, known: Iterable[str]) -> str:
     text = str(error)
     if found := re.fullmatch("'(.*)' is undefined", text):
+        known = list(known)
         message = undefined(found[1], known)
-        if "Did you mean" in message:
+        if nearest(found[1], known):
             return message
         return f"{message} If it is a word, quote it: '{found[1]}'."
     if isinstance(error, SecurityError):

@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Any
 
 from printkit.core import units
-from printkit.core.errors import nearest, shorten
+from printkit.core.errors import did_you_mean, shorten
 from printkit.core.fields import plain
 from printkit.core.files import MissingFile
 from printkit.core.keys import about
@@ -52,8 +52,7 @@ def _parse_mask(layer: LayerReader, value: Any) -> tuple[Path, Box] | None:
         return layer.context.silhouette(text), (0, 0, art.width, art.height)
     if text.lower() not in _NAMED and not _PATH_DATA.match(text):
         remedy = "Write circle, hex, path data or an SVG file's name."
-        if close := nearest(text, _NAMED):
-            remedy = f'Did you mean "{close}"?'
+        remedy = did_you_mean(text, _NAMED, otherwise=remedy)
         raise ValueError(f'"{shorten(text)}" is not a mask. {remedy}')
     path = _NAMED.get(text.lower()) or parse_path(text)
     box = path_bounds([path])

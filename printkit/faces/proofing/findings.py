@@ -84,7 +84,9 @@ class _Causes:
         if finding.code == "art-hidden":
             return not self._unseen.isdisjoint(_layers_around(place.for_piece(None)))
         if finding.code in _IDLE_LAYER:
-            layer = _layers_around(place)[-1]
+            layer = place
+            if place.key[-1:] == ("when",):
+                layer = replace(place, key=place.key[:-1])
             return any(failing.is_within(layer) for failing in self._failing)
         return False
 

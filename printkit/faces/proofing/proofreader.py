@@ -44,7 +44,8 @@ class Proofreader:
         coats: list[Coat] = []
         has_inner_layers = False
         for drawing in face:
-            self.layers.add(drawing.layers)
+            if not self.layers.shown.issuperset(drawing.layers):
+                self.layers.add(drawing.layers)
             coats += self._coats(drawing)
             if drawing.parts and len(drawing.layers) != 1:
                 has_inner_layers = True
@@ -79,7 +80,9 @@ class Proofreader:
         layers = None
         halo = None
         for index, node in enumerate(nodes):
-            known = self._groups.get(node) if isinstance(node, Group) else self._shapes.get(node)
+            known = self._shapes.get(node)
+            if known is None and isinstance(node, Group):
+                known = self._groups.get(node)
             if known is not None:
                 coats += known
                 continue

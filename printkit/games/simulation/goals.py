@@ -46,7 +46,7 @@ def candidates(vary: Ranges) -> list[dict[str, Any]]:
         where = f"--vary {shorten(key)}"
         if key in values:
             raise InputError(where, "this key is given twice. List all its values at once.")
-        listed = _values(given, where) if isinstance(given, str) else given
+        listed = _values(given, key, where) if isinstance(given, str) else given
         listed = listed if isinstance(listed, Iterable) else [listed]
         values[key] = list({repr(value): value for value in listed}.values())
         if not key or not values[key]:
@@ -66,20 +66,20 @@ def _check_size(count: int, where: str) -> None:
         )
 
 
-def _values(text: str, where: str) -> list[Any]:
+def _values(text: str, key: str, where: str) -> list[Any]:
     try:
         return list(tomllib.loads(f"values = [{text}]")["values"])
     except (ValueError, RecursionError):
         values = []
         for word in text.split(","):
             if word.strip():
-                values += _spanned(word.strip(), where)
+                values += _spanned(word.strip(), key, where)
         return values
 
 
-def _spanned(word: str, where: str) -> list[Any]:
+def _spanned(word: str, key: str, where: str) -> list[Any]:
     if ".." not in word:
-        return [parse_overrides(f"{where.split()[-1]}={word}")[0][1]]
+        return [parse_overrides(f"{key}={word}")[0][1]]
     found = _RANGE.fullmatch(word)
     if not found:
         raise InputError(where, f'"{shorten(word)}" is no range. Write 6..10, or 10..50:5 with a step.')

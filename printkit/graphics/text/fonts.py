@@ -11,7 +11,7 @@ import pymupdf_fonts
 import uharfbuzz as hb
 
 from printkit.core import workers
-from printkit.core.errors import shorten, suggest
+from printkit.core.errors import nearest, shorten
 from printkit.core.files import composed
 from printkit.graphics.text.emoji import SEQUENCE, SKIN_TONE, is_emoji
 from printkit.graphics.text.font import Font
@@ -180,7 +180,7 @@ class FontLibrary:
         names = [DEFAULT_FAMILY, *(file.families[0] for file in self._files)]
         stems = [Path(file.name).stem for file in self._files]
         spellings = {known.lower(): known for known in names + stems}
-        hint = suggest(name, spellings, listed=0)
-        if hint.startswith("Did"):
-            return re.sub('"(.*)"', lambda found: f'"{spellings[found[1]]}"', hint)
+        close = nearest(name, spellings)
+        if close:
+            return f'Did you mean "{spellings[close]}"?'
         return f"Put its TTF or OTF file under fonts/, or choose from: {', '.join(dict.fromkeys(names))}."

@@ -87,14 +87,14 @@ def printed(square):
 @pytest.fixture
 def found(square):
     """The findings of a check."""
-    return lambda *layers, **design: printkit.check(square(*layers, **design))["findings"]
+    return lambda *layers, **design: printkit.check(square(*layers, **design), box=False)["findings"]
 
 
 @pytest.fixture
 def refused(square):
     def refused(*layers, **design):
         with pytest.raises(InputError) as caught:
-            printkit.check(square(*layers, **design))
+            printkit.check(square(*layers, **design), box=False)
         return str(caught.value)
 
     return refused

@@ -17,7 +17,7 @@ def card(layer, source="", shape='shape = "rect"\nsize = "poker"', languages='["
 
 
 def found_in(folder):
-    return [SimpleNamespace(**finding) for finding in printkit.check(folder)["findings"]]
+    return [SimpleNamespace(**finding) for finding in printkit.check(folder, box=False)["findings"]]
 
 
 def words_on(pdf, piece):

@@ -119,3 +119,16 @@ def test_check_finds_what_would_stop_a_build(load, tmp_path, head, code):
     verdict = printkit.check(design)
     assert not verdict["ok"]
     assert (verdict["findings"][0]["code"], verdict["findings"][0]["message"]) == (code, caught.value.message)
+
+
+def test_a_style_whose_name_looks_like_a_place_still_gets_its_line(refusal):
+    message = refusal(head='[styles."a.b, row 2"]\nsize = 9\nbolt = true')
+    assert 'unknown key "bolt"' in message and message.endswith("(line 3)")
+
+
+@pytest.mark.parametrize("command", [["build", "--no-box"], ["stats"], ["odds", "--draw", "1"]])
+def test_every_command_merges_the_rows_of_one_mistake(run, write_design, command):
+    table = "name,cost\na,1\nb,l\nc,2\nd,3\ne,l\nf,4\ng,5\nh,6\ni,7\n"
+    design = '[components.cards]\nshape = "rect"\nsize = "poker"\ntable = "cards.csv"'
+    outcome = run(command[0], write_design(design, {"cards.csv": table}), *command[1:])
+    assert outcome.err.count("[text-as-number]") == 1 and "cards.csv, rows 3, 6" in outcome.err
