@@ -72,6 +72,7 @@ class CardFigures:
     """Works the figures out of a tally, for the components whose pieces are chosen or dealt."""
 
     def __init__(self, lineup: Lineup, tally: GameTally) -> None:
+        self._lineup = lineup
         self._design = lineup.design
         self._tally = tally
         self.meter = EffectMeter(tally, lineup.design.players, lineup.plays_for_points())
@@ -101,8 +102,20 @@ class CardFigures:
         for component, impacts in zip(self._components, self._impacts(self._components, groups), strict=True):
             for item in component.items:
                 impacts[item.id]["name"] = item_name(component.name, item)
+            self._excuse_twins(component, impacts)
             found[component.name] = impacts
         return found
+
+    def _excuse_twins(self, component: Component, impacts: dict[str, Impact]) -> None:
+        """If a card that the rules cannot tell from it is often taken, a bot passes it over by mere habit."""
+        fields = self._lineup.fields_read(component)
+        twins: dict[str, list[Impact]] = defaultdict(list)
+        for item in component.items:
+            twins[repr([item.fields.get(field) for field in fields])].append(impacts[item.id])
+        for alike in twins.values():
+            if not all(impact["seldom_taken"] for impact in alike):
+                for impact in alike:
+                    impact["seldom_taken"] = False
 
     def by_field(self, fields: Sequence[str]) -> dict[str, dict[str, dict[str, Impact]]]:
         """By component, field and value."""

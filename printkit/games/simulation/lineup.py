@@ -1,5 +1,6 @@
 """Who plays what: a design, its variant, the bots and the seed, checked and ready to send to a worker."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from numbers import Real
 from random import Random
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple, TypedDict
 
 from printkit.core.errors import Finding, InputError, Place, counted, fail_on_errors, shorten, suggest
 from printkit.core.units import Words, split_words
+from printkit.design.components import Component
 from printkit.design.model import Design
 from printkit.games.analysis.differences import reading_warnings, unaccepted, without_paths
 from printkit.games.analysis.playability import judged
@@ -148,6 +150,15 @@ class Lineup(NamedTuple):
     def plays_for_points(self) -> bool:
         """Is the game about scores rather than wins?"""
         return self.rules is not None and Program(self.rules, quiet=True).plays_for_points
+
+    def fields_read(self, component: Component) -> list[str]:
+        """Those that can bear on a game. A table may also hold a total, or what is only printed."""
+        fields = list(component.items[0].fields) if component.items else []
+        if self.rules is None:
+            return fields
+        computed = self.design.written.components[component.name].fields
+        words = set(re.findall(r"\w+", f"{self.rules.source} {computed} {dict(self.design.rules)}"))
+        return [field for field in fields if field in words]
 
     def weak_bot(self) -> str:
         """The one that the others are measured against."""

@@ -8,7 +8,6 @@ import statistics
 from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict
 
-from printkit.core import resources
 from printkit.design.components import Component
 from printkit.design.items import Item, is_clerical
 from printkit.games.analysis.differences import setting
@@ -63,7 +62,7 @@ def _first(ranked: Sequence[tuple[float, Suggestion | None]]) -> list[Suggestion
 
 
 def _tune_card(lineup: Lineup, component: Component, item: Item, why: str) -> Suggestion | None:
-    field = _field_to_vary(lineup, component, item)
+    field = _field_to_vary(lineup, component, item) if lineup.rules else None
     if field is None:
         return None
     column = _numbers(component.items, field)
@@ -88,17 +87,11 @@ def _is_number(value: Any) -> bool:
 def _field_to_vary(lineup: Lineup, component: Component, item: Item) -> str | None:
     """Its cost, or else the number in which it is least like the others."""
     computed = lineup.design.written.components[component.name].fields
-    fields = []
-    for field, value in item.fields.items():
-        is_cell = field != "id" and field not in computed and not is_clerical(field, lineup.design.languages)
-        if is_cell and _is_number(value):
-            fields.append(field)
-    # A table may hold a total, or a number that is only printed, and to change those would change nothing.
-    words_read = set(re.findall(r"\w+", f"{lineup.rules.source if lineup.rules else ''} {computed}"))
     others = [other for other in component.items if other is not item]
     oddness = {}
-    for field in fields:
-        if field not in words_read:
+    for field in lineup.fields_read(component):
+        is_cell = field != "id" and field not in computed and not is_clerical(field, lineup.design.languages)
+        if not is_cell or not _is_number(item.fields.get(field)):
             continue
         if _COST.search(field):
             return field
@@ -135,12 +128,8 @@ def _range(least: float, most: float) -> str:
 
 def _command(lineup: Lineup, vary: str, goal: str) -> str:
     design = lineup.design
-    is_bundled = design.folder.parent == resources.DESIGNS
-    words = ["printkit", "tune", design.folder.name if is_bundled else ".", "--vary", vary, "--goal", goal]
+    words = ["printkit", "tune", ".", "--vary", vary, "--goal", goal]
     words += ["--bots", lineup.bots[0], "--players", str(design.players)]
-    if lineup.rules is None:
-        words += ["--variant", lineup.variant]
     for key, value in design.overrides:
-        if key != vary.partition("=")[0]:
-            words += ["--set", setting(key, value)]
+        words += ["--set", setting(key, value)]
     return " ".join(map(quoted, words))

@@ -172,3 +172,17 @@ def test_hexged_counts_the_cards_that_were_held_and_laid():
     laid = sum(card["taken"] for card in cards)
     assert 0.9 * result["metrics"]["turns"]["mean"] < laid / 100 <= result["metrics"]["turns"]["mean"]
     assert len(cards) == 120 and laid < sum(card["offered"] for card in cards) and named(result) == []
+
+
+@pytest.mark.parametrize(("aim", "seldom"), [("card.worth", ["3"]), ("0", [])])
+def test_a_card_is_called_seldom_taken_only_if_the_rules_tell_it_from_the_others(tmp_path, aim, seldom):
+    rules = f"""
+    def play(table):
+        cards = [table.choose(seat, table.pieces("cards")) for seat in (0, 1)]
+        return [{aim} for card in cards]
+
+    BOTS = {{"picky": lambda view, options: view.random.choice(options[:2])}}
+    """
+    cards = "items = [{ worth = 2 }, { worth = 2 }, { worth = 1 }]"
+    impact = played(write_game(tmp_path, rules, cards), bots="picky", games=50)["impact"]["cards"]
+    assert [key for key, item in impact.items() if item["seldom_taken"]] == seldom
