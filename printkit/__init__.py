@@ -3,12 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from printkit.core.errors import CheckFailed, Finding, InputError, PrintkitError
-
 if TYPE_CHECKING:
     from printkit.building.build import build, rules
     from printkit.building.check import check
     from printkit.building.translating.update import translate
+    from printkit.core.errors import CheckFailed, Finding, InputError, PrintkitError
     from printkit.design.model import Design
     from printkit.faces.loading import load
     from printkit.games.analysis.odds import odds
@@ -39,6 +38,10 @@ __all__ = [
 
 # Imported on first use, so that a command loads only the libraries it needs.
 _HOMES = {
+    "CheckFailed": "printkit.core.errors",
+    "Finding": "printkit.core.errors",
+    "InputError": "printkit.core.errors",
+    "PrintkitError": "printkit.core.errors",
     "Design": "printkit.design.model",
     "build": "printkit.building.build",
     "check": "printkit.building.check",

@@ -55,6 +55,7 @@ class BuildPlan:
         self.results: dict[str, list[StepResult]] = {}
         # Why a stack does not fit the paper, by its name.
         self.misfits: dict[str, InputError] = {}
+        self.booklet_contexts: dict[str, RenderContext] = {}
         self._progress = progress
         self._done = self._total = 0
         self._contexts: dict[str, RenderContext] = {}
@@ -79,6 +80,10 @@ class BuildPlan:
         context = RenderContext(self.design, lang, self.settings.ink, beside=self.context(lang))
         context.components_drawn = set()
         return context
+
+    def rules_context(self, lang: str) -> RenderContext:
+        """For setting the rules once more. The booklet's own, if there is one, has drawn their pictures."""
+        return self.booklet_contexts.get(lang) or self.context(lang)
 
     def component_stacks(
         self, component: Component, lang: str, context: RenderContext | None = None

@@ -16,7 +16,6 @@ import click
 
 from printkit.cli.console import complain, report_failure
 from printkit.core import interrupts
-from printkit.core.errors import PrintkitError, suggest
 
 # Kept here so that `--help` imports none of the commands.
 COMMANDS = {
@@ -47,6 +46,8 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             if cmd_name.startswith("-") or ctx.resilient_parsing:
                 return None
+            from printkit.core.errors import suggest  # `--help` does not wait for it.
+
             ctx.fail(f'There is no command "{cmd_name}". {suggest(cmd_name, COMMANDS)}')
         command: click.Command = import_module(f"printkit.cli.{cmd_name}").command
         return command
@@ -89,9 +90,6 @@ def _run(args: list[str] | None) -> int:
         except click.ClickException as error:
             error.show()
             return error.exit_code
-        except PrintkitError as error:
-            report_failure(error)
-            return error.exit_code
         except (click.Abort, KeyboardInterrupt):
             complain("Interrupted.")
             return 130
@@ -100,6 +98,8 @@ def _run(args: list[str] | None) -> int:
                 "error: the memory ran out. Close other programs, or ask for fewer pieces or a lower dpi."
             )
             return 2
+        except Exception as error:
+            return report_failure(error)
     except OSError as error:
         # Python flushes once more at exit, and would print a traceback if that failed too.
         with contextlib.suppress(OSError):

@@ -7,7 +7,7 @@ from printkit.building.check import check
 from printkit.building.translating import report
 from printkit.cli import options
 from printkit.cli.console import print_finding, print_json, progress_bar
-from printkit.core.errors import CheckFailed, Finding, counted
+from printkit.core.errors import CheckFailed, Finding, MissingFiles, counted
 from printkit.faces.loading import load
 
 
@@ -20,8 +20,14 @@ from printkit.faces.loading import load
 @options.as_json
 def command(design: str, players: int | None, overrides: tuple[str, ...], as_json: bool, **run: Any) -> int:
     """Find whatever would stop or spoil a build. Exits with 1 if there is an error."""
-    with progress_bar("Checking") as progress:
-        verdict = check(load(design, players=players, overrides=overrides), progress=progress, **run)
+    try:
+        with progress_bar("Checking") as progress:
+            verdict = check(load(design, players=players, overrides=overrides), progress=progress, **run)
+    except MissingFiles as error:
+        # Other commands cut the list short, and point here.
+        for finding in error.findings:
+            print_finding(finding, err=True)
+        return error.exit_code
     if as_json:
         print_json(verdict)
     else:

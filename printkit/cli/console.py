@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from printkit.core.errors import CheckFailed, Finding, MissingFiles, PrintkitError
-
 if TYPE_CHECKING:
     from rich.text import Text
+
+    from printkit.core.errors import Finding
 
 _SHOWN = 20
 _QUIET_SECONDS = 1.0
@@ -58,13 +58,13 @@ def print_styled(*parts: "str | Text | tuple[str, str]", err: bool = False) -> N
     PipedConsole(stderr=err).print(Text.assemble(*parts), soft_wrap=True)
 
 
-def print_finding(finding: Finding, *, err: bool = False) -> None:
+def print_finding(finding: "Finding", *, err: bool = False) -> None:
     color = "red" if finding.level == "error" else "yellow"
     code = f" [{finding.code}]" if finding.code else ""
     print_styled((f"{finding.level}:", color), f" {printable(str(finding))}{code}", err=err)
 
 
-def report_findings(findings: Iterable[Finding]) -> None:
+def report_findings(findings: Iterable["Finding"]) -> None:
     """Errors first, and no more than fit on a screen."""
     ordered = sorted(findings, key=lambda finding: finding.level != "error")
     for finding in ordered[:_SHOWN]:
@@ -74,12 +74,18 @@ def report_findings(findings: Iterable[Finding]) -> None:
         complain(f"…and {len(ordered) - _SHOWN} more. `printkit check` lists them all.")
 
 
-def report_failure(error: PrintkitError) -> None:
-    """Say why a command failed."""
+def report_failure(error: Exception) -> int:
+    """Say why a command failed, and give its exit status. Any error but our own is raised again."""
+    # Imported here, so that `--help` loads no library but click.
+    from printkit.core.errors import CheckFailed, Finding, MissingFiles, PrintkitError
+
+    if not isinstance(error, PrintkitError):
+        raise error
     if isinstance(error, CheckFailed | MissingFiles):
         report_findings(error.findings)
     else:
         report_findings([Finding("error", "", str(error))])
+    return error.exit_code
 
 
 @contextlib.contextmanager

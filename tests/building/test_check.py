@@ -185,3 +185,11 @@ def test_only_colours_that_carry_meaning_count(write_design, changes, warnings):
 def test_one_wrong_value_gets_one_finding():
     (found,) = reasoned_findings(design("hexged", "rules.opening_cards=100"))
     assert "Lower rules.opening_cards to 10" in found.message
+
+
+def test_missing_files_cut_no_finding_from_the_list(run, write_design):
+    layers = ", ".join(f'{{ type = "image", file = "art/{number}.png" }}' for number in range(25))
+    code, _, err = run(
+        "check", write_design(f'[components.cards]\nshape = "rect"\nsize = 50\nfront = [{layers}]')
+    )
+    assert (code, err.count("[missing-file]"), "lists them all" in err) == (2, 25, False)

@@ -100,6 +100,7 @@ def make_booklet_files(
     step: BookletStep, build: BuildPlan, context: RenderContext, files: StepFiles
 ) -> StepResult:
     """Run a `BookletStep`."""
+    build.booklet_contexts[step.lang] = context
     booklet, findings = set_booklet(build.design, step.lang, build.settings.paper, context=context)
     if booklet is None:
         return StepResult(findings)

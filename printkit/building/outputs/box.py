@@ -80,6 +80,8 @@ class LeafletStep(ExtraStep, frozen=True, kw_only=True):
             # The rules are cut by hand. Whoever names a machine as their tool need not buy a knife for it.
             tool = "scissors" if build.settings.is_given("tool") else "knife"
             options = replace(options, marks="cut", tool=tool)
+        # Another context, since the booklet reports the rules' findings.
+        context = build.rules_context(self.lang)
         return leaflet_stack(context, self.tray, options)
 
 

@@ -31,13 +31,11 @@ def holds_booklet(tray: Half, design: Design, paper: Paper) -> bool:
     return short + _PLAY <= tray.depth and long + _PLAY <= tray.width
 
 
-def leaflet_stack(beside: RenderContext, tray: Half, options: SheetOptions) -> Stack | None:
+def leaflet_stack(context: RenderContext, tray: Half, options: SheetOptions) -> Stack | None:
     """None if the rules cannot be set so small, or at all. The booklet itself reports their faults."""
     from printkit.building.outputs.small_booklet import small_pages  # Markdown is slow to load.
 
-    design, lang = beside.design, beside.lang
-    # A context of its own, so that the booklet's findings are not made twice.
-    context = RenderContext(design, lang, beside.ink, beside=beside)
+    design, lang = context.design, context.lang
     with suppress(InputError, CheckFailed):
         source, where, _ = booklet_source(design, lang)
         pages = small_pages(source, where, context, _page_sizes(tray, options), source_values(design, source))
