@@ -65,7 +65,7 @@ def flow(column: Column, blocks: Sequence[Block], depth: int = 0) -> list[Slice]
         if isinstance(block, Figures) and block.side:
             made, taken = _figure_beside_text(column, block, blocks[position:], depth)
             position += taken
-        made = made or _remembered_slices(column, block, depth)
+        made = made or _cached_slices(column, block, depth)
         if made:
             space = column.theme.em * _space_between(before, block, depth)
             penalty = cost.FORCED if starts_page else _cost_between(before, block)
@@ -107,7 +107,7 @@ def _cost_between(before: Block | None, block: Block) -> float:
     return cost.BETWEEN
 
 
-def _remembered_slices(column: Column, block: Block, depth: int) -> list[Slice]:
+def _cached_slices(column: Column, block: Block, depth: int) -> list[Slice]:
     """A text with page numbers is set several times over, and few of its blocks change."""
     key = (id(block), depth, column.left, column.width, column.theme.zoom)
     if key not in column.already_set:

@@ -47,7 +47,7 @@ class Survey(RenderContext):
         """By name, the box of each time that a layer is drawn on one side of the piece."""
         faces = self.faces(piece.component)
         (item,) = (item for item in faces.component.items if item.id == piece.item)
-        die_value = faces.component.shape.sides(False)[0].face if piece.face is None else piece.face
+        die_value = faces.component.shape.sides(False)[0].die_value if piece.face is None else piece.face
         boxes: dict[str, list[Box]] = {}
         for name, box in _named_boxes(faces.draw(item, piece.side, die_value=die_value), IDENTITY):
             boxes.setdefault(name, []).append(box)

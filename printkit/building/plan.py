@@ -129,7 +129,9 @@ class BuildPlan:
         self.note(*check_expectations(design), *unused_names(design), *unknown_codes(design))
         for lang in self.languages:
             printed = lang in self.piece_languages
-            self.note(*(found for found in design.notices.get(lang, ()) if printed or found.level == "error"))
+            self.note(
+                *(found for found in design.findings.get(lang, ()) if printed or found.level == "error")
+            )
         # Both are slow to import, and many designs need neither.
         if translated := [lang for lang in self.languages if lang in design.po_files]:
             from printkit.building.translating.report import language_report

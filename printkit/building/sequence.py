@@ -171,7 +171,7 @@ def _take_language(build: BuildPlan, lang: str, results: Sequence[StepResult]) -
             if fault := result.error or next(iter(errors), None):
                 _leave_out(build, lang, fault)
                 return
-        build.note(*build.design.notices.get(lang, ()))
+        build.note(*build.design.findings.get(lang, ()))
     build.piece_languages = [*build.piece_languages, lang]
     for result in results:
         build.take(result)

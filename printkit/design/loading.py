@@ -42,11 +42,11 @@ def read_design(
     if guessed_encoding:
         message = f"{guessed_encoding}. Save it as UTF-8 to be sure."
         in_any_language.append(Finding("warning", file, message, "code-page"))
-    findings = dict(design.notices)
+    findings = dict(design.findings)
     if in_any_language:
         for code in design.languages:
             findings[code] = (*in_any_language, *findings.get(code, ()))
-    return replace(design, notices=findings, overrides=tuple(settings), players_given=players is not None)
+    return replace(design, findings=findings, overrides=tuple(settings), players_given=players is not None)
 
 
 def _read_toml(path: Path, file: str) -> tuple[dict[str, Any], str]:

@@ -42,7 +42,7 @@ class Design(Struct, frozen=True, eq=False, dict=True):
     components: Mapping[str, Component]
     print: schema.Print
     # What was found while reading, by the language it concerns.
-    notices: Mapping[str, tuple[Finding, ...]]
+    findings: Mapping[str, tuple[Finding, ...]]
     _scopes: Mapping[str, Mapping[str, Any]]
     _languages: Mapping[str, Language]
     # The design's file, with `--set` applied: first with the texts of its PO files in it, then without.
@@ -86,7 +86,7 @@ class Design(Struct, frozen=True, eq=False, dict=True):
         design = assemble(
             self.name, self.folder, self.file, self.source, players, self.po_files, self.cell_changes
         )
-        return replace(design, notices=self.notices, overrides=self.overrides, players_given=True)
+        return replace(design, findings=self.findings, overrides=self.overrides, players_given=True)
 
     def language(self, lang: str) -> Language:
         """One of the design's languages, or any other that has a catalogue."""
@@ -247,7 +247,7 @@ def assemble(
         rules=first["rules"],
         components=components,
         print=document.print,
-        notices={code: tuple(found) for code, found in languages.findings.items()},
+        findings={code: tuple(found) for code, found in languages.findings.items()},
         _scopes=evaluator.scopes,
         _languages=languages.languages,
         written=languages.with_markup(document),

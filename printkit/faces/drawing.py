@@ -266,7 +266,7 @@ class Faces:
 
     def draw_each(self, copies: Sequence[Copy]) -> list[Sequence[Face]]:
         """As `draw_all` for each of some pieces, but quicker."""
-        sides = [self._draw_side(side.layers, copies, side.face) for side in self._sides]
+        sides = [self._draw_side(side.layers, copies, side.die_value) for side in self._sides]
         return list(zip(*sides, strict=True))
 
     def cut_to_outline(self, item: Item, side: str, die_value: Any) -> LayerResult[Node]:

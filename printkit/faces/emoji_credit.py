@@ -19,7 +19,7 @@ _known: WeakKeyDictionary[Group, bool] = WeakKeyDictionary()
 def emoji_credit(language: Language) -> str:
     """The line that credits OpenMoji."""
     say = Phrases(language, "sheets")
-    return say("emoji", maker=say.apart("OpenMoji (openmoji.org)"), licence=say.apart("CC BY-SA 4.0"))
+    return say("emoji", maker=say.isolated("OpenMoji (openmoji.org)"), licence=say.isolated("CC BY-SA 4.0"))
 
 
 def shows_openmoji(nodes: Iterable[Node]) -> bool:

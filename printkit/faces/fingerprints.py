@@ -9,7 +9,7 @@ from printkit.design.shapes.outline import Outline
 from printkit.graphics.scene import Bitmap, Group, Image, Node, Packed, Shape, Text
 from printkit.graphics.text.lines import Run
 
-_REMEMBERED = 4096
+_MOST_CACHED = 4096
 # The only fields of a node that do not change what it prints.
 _UNSEEN = ("shared", "source")
 
@@ -41,7 +41,7 @@ class Fingerprints:
             return ";".join(map(Run.fingerprint, node.runs))
         if isinstance(node, Shape):
             text = _digest(repr(node))
-            if len(self._known) < _REMEMBERED:
+            if len(self._known) < _MOST_CACHED:
                 self._known[node] = text
             return text
         if node not in self._holders:

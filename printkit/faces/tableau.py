@@ -111,7 +111,7 @@ def _piece(context: RenderContext, placed: Placed) -> tuple[Node, Outline]:
     if placed.item not in items:
         raise InputError(component.place, f'there is no item "{placed.item}". {suggest(placed.item, items)}')
     outline = shape.turned_over().shown_outline if placed.side == "back" else shape.shown_outline
-    die_value = shape.sides(False)[0].face if placed.face is None else placed.face
+    die_value = shape.sides(False)[0].die_value if placed.face is None else placed.face
     art = Group(faces.draw(items[placed.item], placed.side, die_value=die_value), clip=outline.path)
     edge = Stroke(_EDGE, min(0.15 + shape.size / 250, 0.5), join="round")
     piece = Group((Shape(outline.path, WHITE), art, Shape(outline.path, None, edge)), shared=True)

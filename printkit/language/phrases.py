@@ -76,7 +76,7 @@ class Phrases:
 
         def spelt_out(found: re.Match[str]) -> str:
             if found["command"] is not None:
-                return self.apart(self._fence + found["command"].replace(" ", NO_BREAK) + self._fence)
+                return self.isolated(self._fence + found["command"].replace(" ", NO_BREAK) + self._fence)
             if (name := found["name"]) in scope:
                 return "{{ game.name }}" if name == "game" and name not in values else f"{{{{ {name} }}}}"
             # Braces in a phrase of the design's own may be meant as text.
@@ -101,7 +101,7 @@ class Phrases:
 
         return {**self._counting.functions, "phrase": phrase, "listed": listed}
 
-    def apart(self, name: str) -> str:
+    def isolated(self, name: str) -> str:
         """A name that keeps its own direction in a right-to-left sentence."""
         return f"\u2068{name}\u2069" if self._language.rtl or not name.isascii() else name
 

@@ -51,7 +51,7 @@ class CalibrationRoutes:
             if error.where in _FIELDS:
                 field = _FIELDS[error.where]
                 return {"field": field, "message": say(f"wrong_{field}")}
-            return {"field": "name", "message": f"{say('not_saved')} {say.apart(str(error))}"}
+            return {"field": "name", "message": f"{say('not_saved')} {say.isolated(str(error))}"}
         self._shelf.use_printer(profile_name(readings.name))
         return {}
 

@@ -182,7 +182,12 @@ def _pieces(planned: PlannedCopy, component: Component, say: Phrases) -> Gallery
     context, bleed = planned.context, planned.settings.sheet_options(component).bleed
     faces, shape = context.faces(component.name), component.shape
     shown, sides = shown_pieces(faces), shape.sides(bool(component.back))
-    names = [say(side.name) if side.face is None else say("face", face=plain(side.face)) for side in sides]
+    names = []
+    for side in sides:
+        if side.die_value is None:
+            names.append(say(side.name))
+        else:
+            names.append(say("face", face=plain(side.die_value)))
 
     def caption(place: int) -> str:
         item, copy = shown[place]
@@ -190,7 +195,7 @@ def _pieces(planned: PlannedCopy, component: Component, say: Phrases) -> Gallery
         if item.copies == 1:
             return name
         if faces.differ_by_copy:
-            return say("copy", name=say.apart(name), n=copy)
+            return say("copy", name=say.isolated(name), n=copy)
         return f"{name} × {item.copies}"
 
     def draw(place: int, lines: Collection[str]) -> GalleryTile:
@@ -222,7 +227,7 @@ def _sheets(stack: Stack, label: str, say: Phrases) -> Gallery:
     return Gallery(
         name=name,
         title=name,
-        note=say("sheets_of", n=len(sheets), paper=say.apart(stack.options.paper.name)),
+        note=say("sheets_of", n=len(sheets), paper=say.isolated(stack.options.paper.name)),
         length=len(sheets),
         across=max(sheet.page_count for sheet in sheets),
         size=(max(sheet.form.width for sheet in sheets), max(sheet.form.height for sheet in sheets)),
@@ -243,8 +248,8 @@ def file_list(plan: CopyPlan, say: Phrases) -> list[dict[str, str]]:
     for file in plan.files:
         entries.append((file.zip_name, _file_title(plan, file, say), _file_note(file, say)))
     for cut in plan.cut_files:
-        note = say("cut_file_note", file=say.apart(cut.file.zip_name), n=cut.page)
-        entries.append((cut.path, say.apart(cut.path.removeprefix("cut/")), note))
+        note = say("cut_file_note", file=say.isolated(cut.file.zip_name), n=cut.page)
+        entries.append((cut.path, say.isolated(cut.path.removeprefix("cut/")), note))
     if plan.rules:
         entries.append((plan.rules, say("rules"), say("rules_note")))
     return [{"name": name, "title": title, "note": note} for name, title, note in entries]
@@ -254,7 +259,7 @@ def _batch_title(plan: CopyPlan, batch: Batch, say: Phrases) -> str:
     name = ""
     if batch.stack and batch.stack.component:
         name = component_title(plan.build.design, batch.component, batch.stack.lang)
-    return say(f"holds_{batch.kind}", name=say.apart(name))
+    return say(f"holds_{batch.kind}", name=say.isolated(name))
 
 
 def _file_title(plan: CopyPlan, file: PrintFile, say: Phrases) -> str:
@@ -268,7 +273,7 @@ def _file_title(plan: CopyPlan, file: PrintFile, say: Phrases) -> str:
 
 
 def _file_note(file: PrintFile, say: Phrases) -> str:
-    sheets = say("sheets_of", n=file.sheets, paper=say.apart(file.paper))
+    sheets = say("sheets_of", n=file.sheets, paper=say.isolated(file.paper))
     return say("between").join((say(f"stock_{file.stock}"), sheets, say(f"sides_{file.sides}")))
 
 
@@ -298,7 +303,7 @@ def _images(title: str, files: Sequence[PrintFile], say: Phrases) -> Gallery:
         length=len(files),
         across=1,
         size=(max(image.size[0] for image in images), max(image.size[1] for image in images)),
-        caption=lambda place: say.apart(files[place].zip_name),
+        caption=lambda place: say.isolated(files[place].zip_name),
         draw=lambda place, _: GalleryTile([""], [cricut_page(images[place])]),
     )
 

@@ -247,7 +247,7 @@ def _worded(code: str, values: Mapping[str, object], words: str) -> dict[str, An
     say = Phrases(language, "importing")
     shown = dict(values)
     for key in shown.keys() & {"file", "other", "name"}:
-        shown[key] = say.apart(str(shown[key]))
+        shown[key] = say.isolated(str(shown[key]))
     if "pages" in shown:
         shown["pages"] = str(shown["pages"]).translate(str.maketrans("0123456789", language.digits))
     detail = "" if code == "folder-in-use" else values.get("cause", "")

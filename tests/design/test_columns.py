@@ -19,7 +19,7 @@ def worked(design, source):
 
 
 def warnings(design):
-    return [(found.code, found.where) for found in design.notices.get("en", ())]
+    return [(found.code, found.where) for found in design.findings.get("en", ())]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_a_word_in_a_sum_is_named_with_its_row(deck, cell, source, result):
     design = deck([2, cell], f'fields.w = "{{{{ {source} }}}}"')
     assert design.components["cards"].items[1].fields["w"] == result
     assert warnings(design) == [("text-as-number", "t.csv, row 3")]
-    assert f'"v" is "{cell}"' in design.notices["en"][0].message
+    assert f'"v" is "{cell}"' in design.findings["en"][0].message
 
 
 @pytest.mark.parametrize(
@@ -91,9 +91,9 @@ def test_a_word_that_the_template_expects_is_not(deck, cells, source, last):
     "header", ["Amount", "No. of copies", "Брой", "تعداد", "Qty in deck", "cuont", "Quanity"]
 )
 def test_a_column_that_looks_like_a_count_gets_the_line_that_makes_it_one(deck, header):
-    (notice,) = deck([3, 4], header=header).notices["en"]
-    mended = deck([3, 4], notice.message.partition("add: ")[2], header)
-    assert (notice.code, mended.components["cards"].pieces, warnings(mended)) == ("unused-count", 7, [])
+    (finding,) = deck([3, 4], header=header).findings["en"]
+    mended = deck([3, 4], finding.message.partition("add: ")[2], header)
+    assert (finding.code, mended.components["cards"].pieces, warnings(mended)) == ("unused-count", 7, [])
 
 
 @pytest.mark.parametrize(

@@ -104,9 +104,9 @@ def test_columns_by_language_fall_back_with_a_warning(load):
         ["Elf", "Elf", "پری"],
         ["Orc", "Orc", "Orc"],
     ]
-    assert [(found.level, found.where) for found in design.notices["fa"]] == [("warning", "t.csv, row 3")]
-    assert 'Add "title_bg"' in design.notices["bg"][0].message
-    assert "en" not in design.notices
+    assert [(found.level, found.where) for found in design.findings["fa"]] == [("warning", "t.csv, row 3")]
+    assert 'Add "title_bg"' in design.findings["bg"][0].message
+    assert "en" not in design.findings
 
 
 def test_values_by_language(load):
@@ -114,7 +114,7 @@ def test_values_by_language(load):
     design = load(keys, LANGUAGES + 'game.name = { en = "A", fa = "ب {{ players }}" }')
     text = items(design)[0].fields_in("fa")["text"]
     assert (text, design.language("fa").show(text)) == ("12 بده", "۱۲ بده")
-    assert [found.level for found in design.notices["bg"]] == ["error"]
+    assert [found.level for found in design.findings["bg"]] == ["error"]
     assert design.title("fa") == "ب ۴"
     with pytest.raises(InputError, match='no "bg" translation'):
         design.title("bg")

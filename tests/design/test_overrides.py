@@ -61,11 +61,11 @@ def test_a_key_that_comes_by_extends_changes_for_that_component_alone(load):
 )
 def test_a_setting_with_no_effect_is_named(load, change, words):
     design = load(KEYS, HEAD, {"rules/en.md": "Score {{ rules.goal }}."}, overrides=[change])
-    found = design.notices.get("en", ())
+    found = design.findings.get("en", ())
     assert [(each.code, words in each.message) for each in found] == ([("no-effect", True)] if words else [])
 
 
 def test_a_design_file_in_a_code_page_is_read_by_its_own_languages(write_design):
     toml = '[game]\nname = "Kılıç"\nlanguages = ["tr"]\n[components.a]\nshape = "hex"\nsize = 9'
     design = printkit.load(write_design("", {"design.toml": toml.encode("cp1254")}))
-    assert (design.title("tr"), design.notices["tr"][0].code) == ("Kılıç", "code-page")
+    assert (design.title("tr"), design.findings["tr"][0].code) == ("Kılıç", "code-page")

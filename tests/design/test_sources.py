@@ -32,8 +32,8 @@ def test_where_reads_what_fields_read(load, condition):
 
 
 def test_a_wrong_where(load, refusal):
-    (notice,) = load(BASE.replace("base", "Base"), files=TABLE).notices["en"]
-    assert notice.code == "no-items"
+    (finding,) = load(BASE.replace("base", "Base"), files=TABLE).findings["en"]
+    assert finding.code == "no-items"
     message = refusal(BASE.replace("set ==", "sett =="), files=TABLE)
     assert 'cards.where (for t.csv, row 4): "sett" is not defined. Did you mean "set"?' in message
 
@@ -69,7 +69,7 @@ def test_extends(load):
 
 def test_a_table_s_warning_is_not_repeated_for_a_component_that_extends(load):
     files = {"t.csv": "title,amount\nA,1\nB,2\nTotal,3"}
-    assert len(load('table = "t.csv"\n[components.b]\nextends = "cards"', files=files).notices["en"]) == 2
+    assert len(load('table = "t.csv"\n[components.b]\nextends = "cards"', files=files).findings["en"]) == 2
 
 
 @pytest.mark.parametrize(

@@ -295,7 +295,7 @@ def _contents(design: Design, lang: str, say: Phrases) -> str:
         if not entry:
             is_named &= lang == design.languages[0] or bool(design.name_of(component.name, lang))
             name = component_title(design, component, lang)
-            entry = say("item", name=say.apart(name), n=component.pieces)
+            entry = say("item", name=say.isolated(name), n=component.pieces)
         entries.append(entry)
     listed = say.listed(entries)
     most = _COUNTED_CHARACTERS if all(counted) else _LISTED_CHARACTERS

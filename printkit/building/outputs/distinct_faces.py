@@ -48,7 +48,7 @@ class DistinctFaces(NamedTuple):
     def draw(self, variant: Variant, side: int) -> Face:
         """One side of a variant, by its place among `sides`."""
         shown = self.sides[side]
-        return self.painter.draw(variant.item, shown.layers, variant.copy, shown.face)
+        return self.painter.draw(variant.item, shown.layers, variant.copy, shown.die_value)
 
     def distinct(self) -> dict[str, tuple[Variant, int]]:
         """For each fingerprint, the first piece and side that has it."""

@@ -26,7 +26,7 @@ def _sheets(plan: CopyPlan, say: Phrases, count: int, paper: str) -> str:
     counted = say("sheets", n=count)
     if paper == plan.build.settings.paper.name:
         return counted
-    return say("sheets_sized", sheets=counted, paper=say.apart(paper))
+    return say("sheets_sized", sheets=counted, paper=say.isolated(paper))
 
 
 def _paper(plan: CopyPlan, say: Phrases) -> Iterator[str]:
@@ -39,7 +39,7 @@ def _paper(plan: CopyPlan, say: Phrases) -> Iterator[str]:
         if batch.kind == "leaflet":
             for_rules.append(say("buy_leaflet", sheets=_sheets(plan, say, needed, paper)))
         elif batch.kind == "booklet" and paper != plan.build.settings.paper.name:
-            for_rules.append(say("buy_rules", sheets=say("sheets", n=needed), paper=say.apart(paper)))
+            for_rules.append(say("buy_rules", sheets=say("sheets", n=needed), paper=say.isolated(paper)))
         else:
             stock = "paper" if batch.stock == "board" else batch.stock
             counts[stock, paper] += needed

@@ -47,7 +47,7 @@ def language_report(design: Design, languages: Iterable[str]) -> LanguageReport:
     codes = []
     for code in languages:
         # A PO file that cannot be read has been named.
-        is_unreadable = any(found.code == "translation-unreadable" for found in design.notices.get(code, ()))
+        is_unreadable = any(found.code == "translation-unreadable" for found in design.findings.get(code, ()))
         if not is_unreadable and (code != design.languages[0] or code in design.po_files):
             codes.append(code)
     report = LanguageReport([], {})
@@ -232,7 +232,7 @@ def _is_already_named(design: Design, code: str, place: Place, entry: Entry) -> 
     if place.file.startswith("rules/"):
         return True
     column = f'"{entry.message.context}{column_suffix(code)}"'
-    for finding in design.notices.get(code, ()):
+    for finding in design.findings.get(code, ()):
         if column in finding.message or finding.place.with_detail("") == place.with_detail(""):
             return True
     return False

@@ -124,7 +124,7 @@ class TranslatorSheet:
             comments = (*entry.comments, *_typed_comments(row, key, entry))
             lookup.entries[message] = replace(entry, comments=tuple(dict.fromkeys(comments)))
 
-    def remembered_in(self, po: PoFile) -> PoFile:
+    def with_taken_edits(self, po: PoFile) -> PoFile:
         """The PO file with the list of the edits that were taken in."""
         if not self._taken:
             return po

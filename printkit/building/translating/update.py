@@ -62,7 +62,7 @@ def translate(design: DesignSource, lang: str, *, sheet: str | os.PathLike[str] 
     else:
         workbook = TranslatorSheet(Path(sheet), lookup, design.language(lang))
         workbook.take_in()
-        po = workbook.remembered_in(merged(lookup))
+        po = workbook.with_taken_edits(merged(lookup))
         files[Path(sheet)] = workbook.updated(po)
         findings += workbook.findings
     # The PO file goes first: the sheet may lose a text only once the PO file has it as a comment.

@@ -19,19 +19,19 @@ from printkit.core.templating import budget
 # What a template went on with, but a person should look at.
 
 
-class Doubt(NamedTuple):
+class TemplateWarning(NamedTuple):
     code: str
     message: str
 
 
-_found: ContextVar[list[Doubt]] = ContextVar("found")
+_found: ContextVar[list[TemplateWarning]] = ContextVar("found")
 
 
 class collected:
-    """`with collected() as found` lists the doubts of every template that runs inside."""
+    """`with collected() as found` lists the warnings of every template that runs inside."""
 
-    def __enter__(self) -> list[Doubt]:
-        found: list[Doubt] = []
+    def __enter__(self) -> list[TemplateWarning]:
+        found: list[TemplateWarning] = []
         self._token = _found.set(found)
         return found
 
@@ -40,13 +40,13 @@ class collected:
 
 
 def not_a_number(cell: Word, outcome: str) -> None:
-    doubt = Doubt(
+    warning = TemplateWarning(
         "text-as-number",
         f'"{cell.column}" is "{shorten(cell, 30)}", which is not a number, so {outcome}. '
         f"Write it in digits, or test for it: {{% if {cell.column} is number %}}.",
     )
-    if (found := _found.get(None)) is not None and doubt not in found:
-        found.append(doubt)
+    if (found := _found.get(None)) is not None and warning not in found:
+        found.append(warning)
 
 
 def unworked(operator: str, left: Any, right: Any) -> str | None:

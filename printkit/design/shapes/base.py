@@ -173,12 +173,12 @@ TabletopForm = Literal["box", "rounded", "hex", "circle", "token", "cube", "soli
 
 
 class PieceSide(NamedTuple):
-    """One thing to draw: the `front` or `back` layers, showing `face` if it is a die's."""
+    """One thing to draw: the `front` or `back` layers, and on a die the value that they show."""
 
     name: str
     layers: str
     outline: Outline
-    face: int | float | str | None = None
+    die_value: int | float | str | None = None
 
 
 class PieceShape(Struct, frozen=True, dict=True):

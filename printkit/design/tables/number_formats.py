@@ -1,4 +1,4 @@
-"""Excel's number formats: a stored number → what the sheet shows."""
+"""Applies Excel's number formats, to turn a stored number into the text that the sheet shows."""
 
 import operator
 import re

@@ -1,4 +1,4 @@
-"""LibreOffice's workbooks → sheets of cells, each as it is shown."""
+"""Reads a LibreOffice workbook as sheets of cells, each as it is shown."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""Table files → rows of named, typed cells."""
+"""Reads a table file as rows of named, typed cells."""
 
 from bisect import bisect_left
 from collections.abc import Collection

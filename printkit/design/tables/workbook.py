@@ -1,4 +1,4 @@
-"""An XLSX or ODS file → the grid of the sheet that a design asks for."""
+"""Reads the sheet that a design asks for from an XLSX or ODS file, as a grid."""
 
 import io
 import warnings

@@ -1,4 +1,4 @@
-"""Excel's workbooks → sheets of cells, each as Excel shows it.
+"""Reads an Excel workbook as sheets of cells, each as Excel shows it.
 
 openpyxl's read-only reader is taken a step at a time, since `load_workbook` refuses a whole file for
 one odd font or fill, and its rows tell nothing of merged cells, hidden rows or formulas.

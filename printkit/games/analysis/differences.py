@@ -48,9 +48,9 @@ def without_paths(design: Design, message: str) -> str:
 
 
 def reading_warnings(design: Design) -> list[Finding]:
-    """What was noticed in reading it, such as a row left out. Translations bear on no figure."""
-    notices = design.notices.get(design.languages[0], ())
-    return unaccepted(design, (finding for finding in notices if not finding.code.startswith("translation")))
+    """What was found in reading it, such as a row left out. Translations bear on no figure."""
+    findings = design.findings.get(design.languages[0], ())
+    return unaccepted(design, (finding for finding in findings if not finding.code.startswith("translation")))
 
 
 def unaccepted(design: Design, findings: Iterable[Finding]) -> list[Finding]:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 # Values this close are equal but for rounding.
 _TIE = 1e-12
-_REMEMBERED_STATES = 2_000_000
+_MOST_CACHED_STATES = 2_000_000
 
 
 class Simple:
@@ -47,7 +47,7 @@ class Optimal:
         from printkit.games.heckmeck.solver import solver_for
 
         self._solver = solver_for(dice)
-        self._solved = lru_cache(_REMEMBERED_STATES // len(self._solver.index))(self._solve)
+        self._solved = lru_cache(_MOST_CACHED_STATES // len(self._solver.index))(self._solve)
 
     def _solve(self, gains: tuple[tuple[int, float], ...], bust: float) -> "Worths":
         return self._solver.solve(dict(gains), bust)

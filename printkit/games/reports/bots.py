@@ -77,8 +77,8 @@ def bot_lines(result: Simulation) -> Iterator[str]:
         own = [rung for rung in rungs if rung["bot"] == bot]
         if own:
             outcomes = listed([_outcome(rung, result) for rung in own])
-            doubt = "" if own[0]["clearly_better"] else " It is not shown to be better, so trust them little."
-            yield f"These figures rest on the {bot} bot, which {outcomes}.{doubt}"
+            hedge = "" if own[0]["clearly_better"] else " It is not shown to be better, so trust them little."
+            yield f"These figures rest on the {bot} bot, which {outcomes}.{hedge}"
         elif rungs:
             yield f"These figures rest on the {bot} bot."
         else:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 class _Spellings(dict[float, str]):
-    """Each number's text, remembered because a deck uses the same few again and again."""
+    """Each number's text, cached because a deck uses the same few again and again."""
 
     def __missing__(self, value: float) -> str:
         if len(self) > 50_000:

@@ -205,7 +205,7 @@ def _spaced(font: Font, codes: str, spacing: int, *, rtl: bool, only_last: bool)
     return "".join(map(font.code, glyphs)), sum(glyph.advance for glyph in glyphs)
 
 
-# Words shaped in one style and direction, and remembered.
+# Words shaped in one style and direction, and cached.
 
 
 # As many neighbouring characters as HarfBuzz looks at.
@@ -235,7 +235,7 @@ class ShapedWord(Struct, frozen=True, gc=False):
 
 
 class WordCache(dict[str, ShapedWord]):
-    """Shapes any word in one style and at one embedding level, and remembers it."""
+    """Shapes any word in one style and at one embedding level, and caches it."""
 
     def __init__(self, fonts: FontLibrary, lang: str, style: CharacterStyle, level: int) -> None:
         self._fonts, self._lang, self._style, self.level = fonts, lang, style, level

@@ -34,7 +34,7 @@ def test_a_table_with_no_header(load, table):
     items = design.components["cards"].items
     assert [list(item.fields.values()) for item in items] == BARE
     assert (items[0].where, list(items[0].fields)) == ("t, row 1", ["column_a", "column_b", "column_c"])
-    assert not design.notices.get("en")
+    assert not design.findings.get("en")
     assert {"Otter", "Swim", "Newt"} <= set(printed_words(design))
 
 
@@ -52,15 +52,15 @@ def test_one_component_on_three_sheets(load, write):
         ("3", 't, sheet "Spells", row 4', 3),
         ("4", "t, sheet 4, row 2", 1),
     ]
-    assert not design.notices.get("en")
+    assert not design.findings.get("en")
     words = printed_words(design)
     assert [words.count(word) for word in ("Fox3", "Hen1", "Zap", "Moor", "Beasts")] == [2, 1, 3, 1, 3]
 
 
 def test_a_header_that_is_misspelt_on_one_sheet_is_named(load):
     book = xlsx(**SHEETS | {"Lands": [["Title", "Powr"], ["Moor", 1]]})
-    (notice,) = load(ALL_SHEETS, files={"t": book}).notices["en"]
-    assert 'the sheet "Lands" has "powr" where another has "power"' in notice.message
+    (finding,) = load(ALL_SHEETS, files={"t": book}).findings["en"]
+    assert 'the sheet "Lands" has "powr" where another has "power"' in finding.message
 
 
 @pytest.mark.parametrize(

@@ -22,8 +22,8 @@ def read(load):
     def read(table, keys="", head=""):
         design = load(f'table = "t"\n{FRONT}{keys}', head, {"t": table})
         titles = " ".join(str(item.fields["title"]) for item in design.components["cards"].items)
-        notices = design.notices.get("en", ())
-        return titles, [f"{found.code} {found.where.rpartition(' ')[2]}" for found in notices]
+        findings = design.findings.get("en", ())
+        return titles, [f"{found.code} {found.where.rpartition(' ')[2]}" for found in findings]
 
     return read
 
@@ -191,7 +191,7 @@ def test_names_count_as_read_in_groups_and_styles(load):
     """
     table = "Card,,Cost,Other\ntitle,kind,amount,x\nImp,spell,2,1\nOrc,spell,3,1\nElf,Spell,1,1\n"
     design = load('table = "t"\nfront = [{ type = "group", use = "face" }]', head, {"t": table})
-    assert [(found.code, found.where) for found in design.notices["en"]] == [("mixed-spelling", "t, row 5")]
+    assert [(found.code, found.where) for found in design.findings["en"]] == [("mixed-spelling", "t, row 5")]
 
 
 @pytest.mark.parametrize(
@@ -216,7 +216,7 @@ def test_slips_of_the_finger(read, row, code):
 
 def test_warnings_stay_for_another_number_of_players(load):
     design = load('table = "t"', "game.players = [2, 4]", {"t": DECK + "Total,7\n"})
-    assert [found.code for found in design.for_players(2).notices["en"]] == ["row-left-out"]
+    assert [found.code for found in design.for_players(2).findings["en"]] == ["row-left-out"]
 
 
 def test_a_hebrew_table_in_its_code_page_prints(load):
@@ -240,9 +240,9 @@ def test_a_picture_in_a_cell_is_not_blamed_on_a_formula(refusal):
 
 def test_a_code_page_that_could_be_wrong_is_named(read, load):
     table = "title\nKılıç\n".encode("cp1254")
-    (notice,) = load('table = "t"', files={"t": table}).notices["en"]
-    assert notice.code == "code-page" and "components.cards.encoding" in notice.message
-    assert "read as windows-125" in notice.message
+    (finding,) = load('table = "t"', files={"t": table}).findings["en"]
+    assert finding.code == "code-page" and "components.cards.encoding" in finding.message
+    assert "read as windows-125" in finding.message
     assert read(table, 'encoding = "windows-1254"') == ("Kılıç", [])
     assert read("title\nDon’t – stop\n".encode("cp1252")) == ("Don’t – stop", [])
     long = ("title\n" + "Стар вълк\n" * 9).encode("cp1251")
@@ -255,7 +255,7 @@ def test_a_table_s_key_with_no_effect_is_named(read, load):
         == read(xlsx(A=[["title"], ["A"]]), 'delimiter = ";"')[1]
         == ["no-effect t"]
     )
-    assert load("header_row = 2").notices["en"][0].where.endswith("cards.header_row")
+    assert load("header_row = 2").findings["en"][0].where.endswith("cards.header_row")
 
 
 PONDS = (
@@ -324,8 +324,8 @@ def test_a_row_of_units_with_no_count_is_not_blamed_on_its_count(read):
 )
 def test_a_column_of_copies_under_another_header(load, header, numbers, is_named):
     table = f"{header},title\n" + "".join(f"{number},Imp\n" for number in numbers)
-    notices = load(f'table = "t"\n{FRONT}', files={"t": table}).notices.get("en", ())
-    said = [found.message.partition(",")[0] for found in notices]
+    findings = load(f'table = "t"\n{FRONT}', files={"t": table}).findings.get("en", ())
+    said = [found.message.partition(",")[0] for found in findings]
     assert said == [f'"{header}" looks like a number of copies'] * is_named
 
 

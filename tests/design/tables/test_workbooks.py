@@ -77,7 +77,7 @@ def test_shared_strings_as_excel_writes_them(load):
     book = zipped(unzipped(book) | {"xl/strings.xml": f'<sst xmlns="{SHEET_MAIN_NS}">{strings}</sst>'})
     design = load('table = "t"', files={"t": book})
     assert [item.fields["v"] for item in design.components["cards"].items] == ["_x0041_ _x000D_", "a b"]
-    assert [(found.code, found.where) for found in design.notices["en"]] == [("hidden-row", "t, row 3")]
+    assert [(found.code, found.where) for found in design.findings["en"]] == [("hidden-row", "t, row 3")]
 
 
 @pytest.mark.parametrize(
@@ -90,9 +90,9 @@ def test_shared_strings_as_excel_writes_them(load):
 )  # fmt: skip
 def test_a_date_that_prints_unlike_the_sheet_is_named(load, code, is_named):
     files = {"t": formatted_book(DAY, code)}
-    notices = load('table = "t"\nfields.day = "{{ v }}"', files=files).notices.get("en", ())
-    assert [found.code for found in notices] == ["date-format"] * is_named
-    assert not load('table = "t"', files=files).notices.get("en")
+    findings = load('table = "t"\nfields.day = "{{ v }}"', files=files).findings.get("en", ())
+    assert [found.code for found in findings] == ["date-format"] * is_named
+    assert not load('table = "t"', files=files).findings.get("en")
 
 
 def test_dates_from_an_old_mac(printed):

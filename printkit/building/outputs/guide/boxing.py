@@ -70,6 +70,6 @@ def _title(guide: Wording, name: str) -> str:
     """Without a `name`, its file if the reader has that: a component's key is in no particular language."""
     title = guide.build.design.name_of(name, guide.lang)
     if title or guide.names_things:
-        return guide.say.apart(title or name)
+        return guide.say.isolated(title or name)
     batches = (batch for batch in guide.plan.batches if batch.stack and batch.component.name == name)
     return guide.name(next(batches))

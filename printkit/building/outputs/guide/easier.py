@@ -111,5 +111,5 @@ def _shown_value(guide: Wording, value: Any) -> str:
     """Its picture; and its name too, if that is a word of the guide's language."""
     is_word = isinstance(value, str) and value.replace(" ", "").isalpha()
     if is_word and guide.lang == guide.build.design.languages[0]:
-        return guide.say("dice_face", name=guide.say.apart(value), picture=PICTURE)
+        return guide.say("dice_face", name=guide.say.isolated(value), picture=PICTURE)
     return PICTURE

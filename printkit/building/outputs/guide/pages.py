@@ -60,7 +60,7 @@ def zip_guide(plan: CopyPlan) -> bytes:
 def _blocks(guide: Wording, title: str, diagrams: Diagrams) -> list[Block]:
     """The whole text. A section with nothing to say is left out."""
     say, build = guide.say, guide.build
-    intro = say("intro", n=build.design.players, paper=say.apart(build.settings.paper.name))
+    intro = say("intro", n=build.design.players, paper=say.isolated(build.settings.paper.name))
     sections = {
         "buy": bullets(shopping_list(guide.plan, say)),
         "easy": easier_ways(guide),

@@ -46,7 +46,7 @@ def _image_row(guide: Wording, file: PrintFile) -> tuple[str, ...]:
     held = guide.named(file.holds)
     if file.image.is_backs:
         held = say("holds_backs", name=held)
-    paper = say("sheets_sized", sheets=say(f"paper_{file.stock}"), paper=say.apart(file.paper))
+    paper = say("sheets_sized", sheets=say(f"paper_{file.stock}"), paper=say.isolated(file.paper))
     width, height = file.image.size
     centimetres = say("size_cm", width=round(width / 10, 2), height=round(height / 10, 2))
     inches = say("size_in", width=round(width / 25.4, 3), height=round(height / 25.4, 3))
@@ -96,11 +96,11 @@ def _has_cut_sheets(file: PrintFile) -> bool:
 def _settings(guide: Wording, pdfs: Sequence[PrintFile]) -> Iterator[str]:
     say, plan, settings = guide.say, guide.plan, guide.build.settings
     usual = settings.paper.name
-    yield say("print_scale", paper=say.apart(usual))
+    yield say("print_scale", paper=say.isolated(usual))
     for paper in dict.fromkeys(file.paper for file in pdfs if file.paper != usual):
         files = [file for file in pdfs if file.paper == paper]
         key = "print_paper" if any(map(_has_cut_sheets, files)) else "print_rules"
-        yield say(key, files=guide.files(files), paper=say.apart(paper))
+        yield say(key, files=guide.files(files), paper=say.isolated(paper))
     if plan.pack and plan.having("nets") and plan.tool != "cricut":
         yield say("print_nets", files=guide.named(plan.having("nets")))
     if any(file.stock in ("card", "light") for file in pdfs):
@@ -108,7 +108,7 @@ def _settings(guide: Wording, pdfs: Sequence[PrintFile]) -> Iterator[str]:
     if any(map(_has_cut_sheets, pdfs)):
         yield say("print_ruler")
         if settings.printer:
-            yield say("print_profile", printer=say.apart(settings.printer))
+            yield say("print_profile", printer=say.isolated(settings.printer))
     labels = [batch for batch in plan.at_home if batch.stack and batch.stack.options.is_label_sheet]
     if labels:
         yield say("print_labels", files=guide.named(labels))

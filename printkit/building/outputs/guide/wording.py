@@ -43,7 +43,7 @@ class Wording:
 
     def path(self, path: str) -> str:
         """A file's name, with word joiners that keep it on one line."""
-        return self.say.apart(re.sub("([-/])", "\\1\u2060", path))
+        return self.say.isolated(re.sub("([-/])", "\\1\u2060", path))
 
     def file(self, file: PrintFile) -> str:
         """The name under which the reader finds a file."""
@@ -65,7 +65,7 @@ class Wording:
         title = ""
         if batch.stack and batch.stack.component:
             key = batch.component.name
-            title = self.say.apart(self.build.design.name_of(key, self.lang) or key)
+            title = self.say.isolated(self.build.design.name_of(key, self.lang) or key)
         return title if batch.kind == "pieces" else self.say(f"name_{batch.kind}", name=title)
 
     def named(self, batches: Iterable[Batch]) -> str:

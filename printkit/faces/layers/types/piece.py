@@ -145,7 +145,7 @@ def _read_die_value(layer: LayerReader, component: Component) -> Any:
     values = {plain(value): value for value in component.shape.faces}
     asked = layer.get("face", plain)
     if asked is None:
-        return component.shape.sides(False)[0].face
+        return component.shape.sides(False)[0].die_value
     if not values:
         raise layer.fault("face", f'"{component.name}" is not a die. Remove this, or use "side".')
     if asked not in values:

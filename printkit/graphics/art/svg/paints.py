@@ -77,7 +77,7 @@ _PEN = {
 
 
 class ShapePainter:
-    """Paints the shapes of one SVG, and remembers its gradients."""
+    """Paints the shapes of one SVG, and caches its gradients."""
 
     def __init__(self, document: Document) -> None:
         self._document = document

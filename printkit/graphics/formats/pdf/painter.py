@@ -1,7 +1,7 @@
 """Turns scene nodes into PDF drawing commands.
 
 A node's commands set all the state that they use and leave no more than colours and line width
-behind, so they can be remembered and reused anywhere.
+behind, so they can be cached and reused anywhere.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -22,8 +22,8 @@ DEFAULT_STATE = "4 M\n"
 _STEPS = {"M": "%s %s m ", "L": "%s %s l ", "C": "%s %s %s %s %s %s c ", "Z": "h "}
 _CAPS = {"butt": "", "round": "1 J ", "square": "2 J "}
 _JOINS = {"miter": "", "round": "1 j ", "bevel": "2 j "}
-# Remembered commands are dropped past this many characters, so memory stays flat on any deck.
-_REMEMBERED = 4_000_000
+# Cached commands are dropped past this many characters, so memory stays flat on any deck.
+_MOST_CACHED_CHARACTERS = 4_000_000
 _ENTRY_COST = 400
 
 
@@ -39,7 +39,7 @@ class Painter:
         self._groups: WeakKeyDictionary[Group, str] = WeakKeyDictionary()
         # Holding the path keeps its id from being given to another.
         self._paths: dict[int, tuple[Path, str]] = {}
-        self._remembered = 0
+        self._cached_characters = 0
         # The names of bitmaps and of packed drawings, by their digests.
         self._stored: dict[str, str] = {}
 
@@ -71,11 +71,11 @@ class Painter:
         return source
 
     def _make_room(self, source: str) -> None:
-        self._remembered += len(source) + _ENTRY_COST
-        if self._remembered > _REMEMBERED:
+        self._cached_characters += len(source) + _ENTRY_COST
+        if self._cached_characters > _MOST_CACHED_CHARACTERS:
             self._shapes.clear()
             self._paths.clear()
-            self._remembered = 0
+            self._cached_characters = 0
 
     def _path(self, path: Path) -> str:
         if known := self._paths.get(id(path)):

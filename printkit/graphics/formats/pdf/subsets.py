@@ -46,7 +46,7 @@ def _trimmed(font: Font, glyphs: Sequence[int]) -> tuple[bytes, dict[int, int]] 
         plan = hb.SubsetPlan(font.typeface, request)
         return plan.execute().blob.data, dict(plan.old_to_new_glyph_mapping.items())
     except (RuntimeError, MemoryError):
-        # A flaw in some table that drawing does not need; the outlines can still be copied.
+        # A fault in some table that drawing does not need; the outlines can still be copied.
         return None
 
 
