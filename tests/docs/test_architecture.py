@@ -4,7 +4,7 @@ import tomllib
 from printkit.core import resources
 from printkit.faces.layers.registry import LAYER_TYPES
 from tests import reading
-from tests.docs.pages import examples, rows
+from tests.docs.pages import examples, rows, text_of
 
 PAGE = "contributing/architecture.md"
 ROOT = resources.DESIGNS.parent
@@ -21,6 +21,14 @@ def test_the_packages_are_listed_in_the_order_that_is_enforced():
     for packages, _, starts in listed:
         for package, start in zip(re.findall(r"\w+", packages), re.findall("`(.*?)`", starts), strict=False):
             assert (ROOT / "printkit" / package / start).is_file()
+
+
+def test_the_functions_on_the_way_to_the_pdf_exist():
+    calls = re.findall(r"`([\w/]+\.py):(\w+)`", text_of(PAGE))
+    assert calls
+    for file, name in calls:
+        source = (ROOT / "printkit" / file).read_text("utf-8")
+        assert re.search(rf"\b(def|class) {name}\b", source), f"{file} has no {name}"
 
 
 def test_one_class_and_one_registration_make_a_layer_type(monkeypatch, run, write_design, tmp_path):
