@@ -1,4 +1,4 @@
-"""Is a design sound? It is built with nothing kept, and more is looked at than a build has time for."""
+"""`check`: builds a design into a temporary folder, and adds the checks that are too slow for a build."""
 
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -25,6 +25,8 @@ _WHOLE_SET = {"only": (), "changed": False}
 
 
 class FindingRecord(TypedDict):
+    """A finding as `check` returns it, and as `--json` prints it."""
+
     level: Level
     where: str
     message: str
@@ -34,6 +36,8 @@ class FindingRecord(TypedDict):
 
 
 class Verdict(TypedDict):
+    """The result of `check`. `languages` says how far each is translated."""
+
     design: str
     ok: bool
     findings: list[FindingRecord]
@@ -81,7 +85,7 @@ def find_faults(
             workers.pool(cache=settings.cache) as pool,
             step_runner(build, Path(scratch), pool) as runner,
         ):
-            _rehearse(build, runner)
+            _run_all_steps(build, runner)
     findings = sorted(build.findings, key=lambda finding: finding.level != "error")
     fail_on_missing_files(findings)
     return findings, report
@@ -90,14 +94,16 @@ def find_faults(
 def _settings(design: Design, options: Mapping[str, Any]) -> tuple[Settings, list[Finding]]:
     """The design's own; if those are at fault, the usual ones, so that the rest is checked too."""
     try:
-        writers_for(settings := Settings(design, {**options, **_WHOLE_SET}))
+        settings = Settings(design, {**options, **_WHOLE_SET})
+        # This refuses an unknown format.
+        writers_for(settings)
     except InputError as error:
         fault = Finding("error", error.place, error.message, "print-option")
         return Settings(design, {}, ignoring_design=True), [fault]
     return settings, []
 
 
-def _rehearse(build: BuildPlan, runner: Runner) -> None:
+def _run_all_steps(build: BuildPlan, runner: Runner) -> None:
     """The steps of a full build, whose files are then thrown away."""
     make_pieces_and_booklets(build, runner, booklets=True, must_fit=False)
     for error in build.misfits.values():
@@ -108,5 +114,7 @@ def _rehearse(build: BuildPlan, runner: Runner) -> None:
     make_guides(build, runner)
     build.check_layers_show()
     for stack in build.stacks:
-        files = [path for result in build.results[stack.name] for path in result.files.values()]
-        build.note(*size_findings(build, stack, sum(path.stat().st_size for path in files)))
+        size = 0
+        for result in build.results[stack.name]:
+            size += sum(path.stat().st_size for path in result.files.values())
+        build.note(*size_findings(build, stack, size))

@@ -32,7 +32,10 @@ class Boxing(NamedTuple):
 
 
 class BuildPlan:
-    """`sequence.py` fills it in. Pieces are in `piece_languages`; booklets and guides in `languages`."""
+    """The state of one build, which `sequence.py` fills in as the steps run.
+
+    Booklets and guides are made in `languages`, and pieces in `piece_languages`.
+    """
 
     def __init__(
         self,
@@ -44,6 +47,7 @@ class BuildPlan:
         self.design = design
         self.settings = settings
         self.languages = design.pick_languages(lang or design.game.languages)
+        # Those of `--lang`, or else the design's first.
         self.asked_languages = self.languages if lang else self.languages[:1]
         # Those, and any whose pieces are printed only because their guide needs them.
         self.piece_languages: Sequence[str] = self.asked_languages
@@ -64,7 +68,7 @@ class BuildPlan:
         self._layer_uses: list[LayerUse] = []
 
     def context(self, lang: str | None = None) -> RenderContext:
-        """For planning, and for drawing again what the steps have proofed. What it finds is not reported."""
+        """The render context for planning, and for drawing again. Its findings are not reported."""
         lang = lang or self.languages[0]
         if lang not in self._contexts:
             beside = next(iter(self._contexts.values()), None)
@@ -76,7 +80,7 @@ class BuildPlan:
         self._contexts[context.lang] = context
 
     def fresh_context(self, lang: str) -> RenderContext:
-        """For one step. It shares the fonts and art, but has drawn nothing yet."""
+        """A render context for one step. It shares the fonts and art, but has drawn nothing yet."""
         context = RenderContext(self.design, lang, self.settings.ink, beside=self.context(lang))
         context.components_drawn = set()
         return context
@@ -88,13 +92,13 @@ class BuildPlan:
     def component_stacks(
         self, component: Component, lang: str, context: RenderContext | None = None
     ) -> list[Stack]:
-        """With no sheets yet. A later language's names end in its code."""
+        """A component's stacks, with no sheets yet. After the first language, names end in the code."""
         suffix = "" if lang == self.languages[0] else f"-{lang}"
         options = self.settings.sheet_options(component)
         return component_stacks(context or self.context(lang), component, options, suffix)
 
     def fingerprints(self, name: str) -> list[str]:
-        """Of a stack's pieces, in the order of its sheets."""
+        """The fingerprints of a stack's pieces, in the order of its sheets."""
         return [fingerprint for result in self.results[name] for fingerprint in result.fingerprints]
 
     def expect(self, pieces: int) -> None:
@@ -103,14 +107,17 @@ class BuildPlan:
         self.advance(0)
 
     def advance(self, pieces: int = 1) -> None:
+        """Move the progress bar on."""
         self._done += pieces
         if self._progress:
             self._progress(min(self._done, self._total), self._total)
 
     def finish(self) -> None:
+        """Fill the progress bar."""
         self.advance(self._total)
 
     def note(self, *findings: Finding) -> None:
+        """Add findings that come from no step."""
         self._findings += findings
 
     def take(self, result: StepResult) -> None:
@@ -121,6 +128,7 @@ class BuildPlan:
 
     @property
     def findings(self) -> list[Finding]:
+        """All that has been found so far, merged for people to read."""
         return summarised(self.design, [*self._findings, *self._step_findings])
 
     def check_design(self) -> None:
@@ -128,12 +136,12 @@ class BuildPlan:
         design = self.design
         self.note(*check_expectations(design), *unused_names(design), *unknown_codes(design))
         for lang in self.languages:
-            printed = lang in self.piece_languages
-            self.note(
-                *(found for found in design.findings.get(lang, ()) if printed or found.level == "error")
-            )
+            for finding in design.findings.get(lang, ()):
+                if lang in self.piece_languages or finding.level == "error":
+                    self.note(finding)
         # Both are slow to import, and many designs need neither.
-        if translated := [lang for lang in self.languages if lang in design.po_files]:
+        translated = [lang for lang in self.languages if lang in design.po_files]
+        if translated:
             from printkit.building.translating.report import language_report
 
             self.note(*language_report(design, translated).findings)
@@ -143,6 +151,7 @@ class BuildPlan:
             self.note(*reasoned_findings(design))
 
     def check_layers_show(self) -> None:
-        """Once every piece has been drawn. Low ink draws some anew, and so loses track of their layers."""
+        """Warn of layers that show on no piece. Call it once every piece has been drawn."""
+        # Low ink redraws some faces, and so loses track of their layers.
         if self.settings.ink == "full" and not (self.settings.changed or self.settings.only):
             self.note(*idle_layers(self.design, self._layer_uses))

@@ -40,13 +40,15 @@ class Runner:
     """
 
     def __init__(self, build: BuildPlan, scratch: Path, pool: workers.Pool | None) -> None:
-        self._build, self._scratch, self._pool = build, scratch, pool
+        self._build = build
+        self._scratch = scratch
+        self._pool = pool
         self._inputs = Inputs(build.design, build.settings)
         self._cache = pool.cache if pool and pool.cache.is_lasting else None
         self._steps_run = 0
         self._looked_up: set[Path] = set()
         self._waiting: deque[_Task] = deque()
-        self._changed = threading.Condition()
+        self._condition = threading.Condition()
         self._is_closed = False
         self._threads: list[threading.Thread] = []
         self._busy: set[workers.Worker] = set()
@@ -59,19 +61,20 @@ class Runner:
             tasks.append(_Task(step, self._scratch / str(self._steps_run), Future()))
         self._build.expect(sum(step.pieces for step in steps))
         uncached = [task for task in tasks if not self._restore(task)]
-        with self._changed:
+        with self._condition:
             self._waiting += uncached
-            self._changed.notify_all()
+            self._condition.notify_all()
         self._start_workers(sum(task.step.is_portable for task in uncached))
 
-        elsewhere = list(uncached)
+        # The progress bar counts this process's steps as they run, and the workers' once they are done.
+        not_yet_counted = list(uncached)
         while task := self._take_first():
-            elsewhere.pop(0)
+            not_yet_counted.pop(0)
             task.result.set_result(run_step(self._build, task.step, task.folder))
-            while elsewhere and elsewhere[-1].result.done():
-                self._build.advance(elsewhere.pop().step.pieces)
+            while not_yet_counted and not_yet_counted[-1].result.done():
+                self._build.advance(not_yet_counted.pop().step.pieces)
         results = [task.result.result() for task in tasks]
-        self._build.advance(sum(task.step.pieces for task in elsewhere))
+        self._build.advance(sum(task.step.pieces for task in not_yet_counted))
         self._store(uncached)
         return results
 
@@ -81,9 +84,10 @@ class Runner:
         return step_runner(build, self._scratch / str(self._steps_run), self._pool)
 
     def close(self) -> None:
-        with self._changed:
+        """Stop the workers that are still busy, and wait for their threads."""
+        with self._condition:
             self._is_closed = True
-            self._changed.notify_all()
+            self._condition.notify_all()
             busy = list(self._busy)
         for worker in busy:
             worker.stop()
@@ -109,6 +113,7 @@ class Runner:
         return True
 
     def _store(self, tasks: Sequence[_Task]) -> None:
+        """Cache the files and result of each step that succeeded."""
         if not self._cache or not tasks or not self._inputs.can_be_trusted(self._looked_up | files.looked_up):
             return
         for step, _, future in tasks:
@@ -122,7 +127,7 @@ class Runner:
             self._cache.store(key, (replace(result, files={}), digests, contents))
 
     def _take_first(self) -> _Task | None:
-        with self._changed:
+        with self._condition:
             return self._waiting.popleft() if self._waiting else None
 
     def _start_workers(self, steps: int) -> None:
@@ -152,25 +157,25 @@ class Runner:
                     task.result.set_result(result)
 
     def _take_last(self) -> _Task | None:
-        """Waits for a step. The last one is left to this process, which has everything loaded."""
+        """Wait for a step for a worker. The only one left stays here, where everything is loaded."""
 
         def has_work() -> bool:
             return len(self._waiting) > 1 and self._waiting[-1].step.is_portable
 
-        with self._changed:
-            self._changed.wait_for(lambda: self._is_closed or has_work())
+        with self._condition:
+            self._condition.wait_for(lambda: self._is_closed or has_work())
             return None if self._is_closed else self._waiting.pop()
 
     def _call(self, worker: workers.Worker, work: Any, *arguments: object) -> Any:
-        """So that `close` can stop it."""
-        with self._changed:
+        """Run work in a worker, which is marked as busy so that `close` can stop it."""
+        with self._condition:
             if self._is_closed:
                 raise workers.WorkerLost
             self._busy.add(worker)
         try:
             return worker.call(work, *arguments)
         finally:
-            with self._changed:
+            with self._condition:
                 self._busy.discard(worker)
                 was_stopped = self._is_closed
             if was_stopped:
@@ -179,6 +184,7 @@ class Runner:
 
 @contextlib.contextmanager
 def step_runner(build: BuildPlan, scratch: Path, pool: workers.Pool | None) -> Iterator[Runner]:
+    """A `Runner` that is closed at the end of the block."""
     runner = Runner(build, scratch, pool)
     try:
         yield runner
@@ -187,7 +193,10 @@ def step_runner(build: BuildPlan, scratch: Path, pool: workers.Pool | None) -> I
 
 
 def run_step(build: BuildPlan, step: Step, folder: Path) -> StepResult:
-    """In a context of its own, so that what it finds does not depend on the steps that ran before it."""
+    """Run a step's `maker`, with its files in `folder`.
+
+    It gets a render context of its own, so that its findings do not depend on the steps before it.
+    """
     written = StepFiles(folder)
     try:
         context = build.fresh_context(step.lang)
@@ -213,7 +222,7 @@ class _Source(NamedTuple):
     players: int
     overrides: Sequence[tuple[str, Any]]
     flags: dict[str, Any]
-    kept: dict[str, Any]
+    inherited: dict[str, Any]
 
 
 # The plan that this worker's steps belong to. It keeps its fonts and art from one step to the next.
@@ -223,7 +232,7 @@ _prepared: tuple[BuildPlan, Cache] | None = None
 def _prepare(source: _Source, cache: Cache) -> str:
     global _prepared
     design = read(source.path, source.file, source.players, source.overrides)
-    build = BuildPlan(design, Settings(design, source.flags, source.kept))
+    build = BuildPlan(design, Settings(design, source.flags, source.inherited))
     _prepared = build, cache
     return Inputs(design, build.settings).of_design()
 

@@ -36,7 +36,9 @@ def piece_stacks(build: BuildPlan, lang: str) -> list[Stack]:
     for component in build.design.components.values():
         for stack in build.component_stacks(component, lang):
             # `--changed` compares whole sets, and applies `--only` afterwards.
-            chosen = None if selection is None or build.settings.changed else selected(stack, selection)
+            chosen = None
+            if selection is not None and not build.settings.changed:
+                chosen = selected(stack, selection)
             if chosen == []:
                 continue
             try:
@@ -59,21 +61,27 @@ def make_pieces_and_booklets(
             stacks[lang] = piece_stacks(build, lang)
         except InputError as error:
             _leave_out(build, lang, error)
-    every_stack = [stack for own in stacks.values() for stack in own]
-    steps = [step for stack in every_stack for step in _sheets_steps(build, stack, writes)]
+    steps: list[SheetsStep] = []
+    for language_stacks in stacks.values():
+        for stack in language_stacks:
+            steps += _sheets_steps(build, stack, writes)
     booklet_steps = _booklet_steps(build, writes) if booklets else []
     results = runner.run([*steps, *booklet_steps])
 
     for step, result in zip(steps, results, strict=False):
         build.results.setdefault(step.name, []).append(result)
     build.piece_languages = []
-    for lang, own in stacks.items():
-        _take_language(build, lang, [result for stack in own for result in build.results[stack.name]])
+    for lang, language_stacks in stacks.items():
+        language_results: list[StepResult] = []
+        for stack in language_stacks:
+            language_results += build.results[stack.name]
+        _take_language(build, lang, language_results)
     build.stacks = _differing_stacks(build, stacks)
     _take_booklets(build, results[len(steps) :])
 
 
 def make_booklets(build: BuildPlan, runner: Runner) -> None:
+    """Run the booklets' steps alone, and fill `build.booklets`."""
     _take_booklets(build, runner.run(_booklet_steps(build, writes=True)))
 
 
@@ -104,6 +112,7 @@ def make_boxes(build: BuildPlan, runner: Runner, *, writes: bool = True) -> None
 
 
 def make_guides(build: BuildPlan, runner: Runner) -> None:
+    """Run a guide's step for each language, once all that it describes is known."""
     contents = ([stack_printout(stack) for stack in build.stacks], build.booklets, build.boxing)
     languages = (build.languages, build.piece_languages)
     steps = [GuideStep(lang=lang, contents=(contents, languages)) for lang in build.languages]
@@ -113,9 +122,10 @@ def make_guides(build: BuildPlan, runner: Runner) -> None:
 
 
 def _guided_languages(build: BuildPlan) -> list[str]:
-    """A build with no `--lang` writes a guide in every language, and each guide needs pieces in its own.
+    """The languages whose pieces nobody asked for, but which their guides need.
 
-    A reprint has no guide, but `--changed` keeps up with the languages of the build before it.
+    A build with no `--lang` writes a guide in every language. A reprint has no guide, but `--changed`
+    keeps up with the languages of the build before it.
     """
     settings = build.settings
     if settings.changed or ("pdf" in settings.formats and not settings.only):
@@ -124,7 +134,10 @@ def _guided_languages(build: BuildPlan) -> list[str]:
 
 
 def _sheets_steps(build: BuildPlan, stack: Stack, writes: bool) -> list[SheetsStep]:
-    """The runs depend on the stack alone, so the files are the same on any number of cores."""
+    """One step for a stack, or one for each run of a large stack's sheets.
+
+    The runs depend on the stack alone, so the files are the same on any number of cores.
+    """
     assert stack.component is not None
     total = len(stack.sheets)
     runs = [range(total)]
@@ -164,12 +177,12 @@ def _take_booklets(build: BuildPlan, results: Sequence[StepResult]) -> None:
 
 
 def _take_language(build: BuildPlan, lang: str, results: Sequence[StepResult]) -> None:
-    """A language that nobody asked for must not stop the build, and is left out if it has a fault."""
+    """Add a language's results to the build. One that nobody asked for is left out if it has an error."""
     if lang not in build.asked_languages:
         for result in results:
             errors = [finding for finding in result.findings if finding.level == "error"]
-            if fault := result.error or next(iter(errors), None):
-                _leave_out(build, lang, fault)
+            if result.error or errors:
+                _leave_out(build, lang, result.error or errors[0])
                 return
         build.note(*build.design.findings.get(lang, ()))
     build.piece_languages = [*build.piece_languages, lang]
@@ -201,7 +214,10 @@ def _differing_stacks(build: BuildPlan, stacks: dict[str, list[Stack]]) -> list[
 
 
 def _extra_stack(build: BuildPlan, step: ExtraStep, result: StepResult) -> Stack:
-    """Its pieces are drawn again only if the pack, an export or the preview asks for them."""
+    """The stack that an `ExtraStep` made, rebuilt from its result.
+
+    Its pieces are drawn again only if the pack, an export or the preview asks for them.
+    """
     assert result.shape is not None
     context = build.context(step.lang)
 

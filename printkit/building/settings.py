@@ -41,20 +41,20 @@ _NOT_PRINTED = ("only", "changed", "since", "cache", "paper", "ink")
 _SHEET_LAYOUT = ("paper", "margin", "gap", "bleed", "layout", "marks", "tool")
 # Cut files must share these with the sheets that they cut.
 CUT_LAYOUT = (*_SHEET_LAYOUT, "duplex", "thickness", "box", "tuckbox")
-_KEPT = (*_SHEET_LAYOUT, "duplex", "back_offset", "printer", "thickness", "box", "tuckbox", "image_dpi")
+_INHERITED = (*_SHEET_LAYOUT, "duplex", "back_offset", "printer", "thickness", "box", "tuckbox", "image_dpi")
 
 
 class Settings:
-    """Every option is checked here, before anything is drawn.
+    """The print options of one build, all checked before anything is drawn.
 
-    `kept` are the options of the build that a reprint must match. They yield only to `flags`.
+    `inherited` are the options of the earlier build that a reprint must match. Only `flags` override them.
     """
 
     def __init__(
         self,
         design: Design,
         flags: Mapping[str, Any],
-        kept: Mapping[str, Any] | None = None,
+        inherited: Mapping[str, Any] | None = None,
         *,
         ignoring_design: bool = False,
     ) -> None:
@@ -63,21 +63,20 @@ class Settings:
         self._design = design
         self._ignoring_design = ignoring_design
         self._flags = {key: value for key, value in flags.items() if value is not None}
-        self._kept = {key: _as_flag(value) for key, value in (kept or {}).items()}
-        # Each of these limits what the others may be.
+        self._inherited = {key: _as_flag(value) for key, value in (inherited or {}).items()}
+        # The marks, the layout and the tool must suit one another, so a flag drops those that may clash.
         if self._flags.keys() & {"marks", "layout", "tool"}:
-            self._kept.pop("marks", None)
-            self._kept.pop("layout", None)
+            self._inherited.pop("marks", None)
+            self._inherited.pop("layout", None)
         if "marks" in self._flags:
-            self._kept.pop("tool", None)
+            self._inherited.pop("tool", None)
         self._scope = design.scope()
         self.paper: Paper = self._read("paper", parse_paper, _DEFAULTS.paper)
         self.ink: str = self._read("ink", _one_of(INKS), "full")
-        self.formats: tuple[str, ...] = self._read(
-            "format", _formats, ("png" if "preset" in self._flags else "pdf",)
-        )
+        default_format = "png" if "preset" in self._flags else "pdf"
+        self.formats: tuple[str, ...] = self._read("format", _formats, (default_format,))
         self.dpi: int = self._read("dpi", _dpi, 300)
-        self.preset: Preset | None = self._read("preset", _preset, None)
+        self.preset: Preset | None = self._read("preset", parse_preset, None)
         self.printer: str | None = self._read("printer", str, None)
         self.since: str | None = self._read("since", str, None)
         self.changed: bool = self._read("changed", units.flag, self.since is not None)
@@ -96,50 +95,56 @@ class Settings:
 
     @property
     def is_reprint(self) -> bool:
-        """An order for a print shop is none, even if `--only` picks its pieces."""
+        """Does the build replace pieces of an earlier copy? `--only` for a print shop does not."""
         is_order = self.preset is not None and self.formats == ("png",)
         return self.changed or (bool(self.only) and not is_order)
 
     @property
     def given(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The flags and the kept options, from which another process can make the same settings."""
-        return self._flags, self._kept
+        """The flags and the inherited options, from which another process can make the same settings."""
+        return self._flags, self._inherited
 
     def fingerprint(self) -> str:
         """All that may change what a step makes. A printer's profile counts by what it corrects."""
-        given = self._kept | self._flags
+        given = self._inherited | self._flags
         given = {key: value for key, value in given.items() if key not in _NOT_PRINTED}
         sheets = [self.sheet_options(each) for each in (None, *self._design.components.values())]
         return repr((sorted(given.items()), self.paper, self.ink, self._ignoring_design, sheets))
 
     def to_keep(self) -> dict[str, Any]:
         """The options that a later reprint must share with this build."""
-        given = self._kept | self._flags
-        options = {key: given[key] for key in _KEPT if key in given}
+        given = self._inherited | self._flags
+        options = {key: given[key] for key in _INHERITED if key in given}
         return options | {"paper": self.paper.name, "ink": self.ink}
 
     def sheet_layout(self) -> dict[str, Any]:
-        """Those of them that shape a box, a booklet or a split board, and change nothing of the game."""
+        """Those of `to_keep` that shape a box, a booklet or a split board, and not the game."""
         return {key: value for key, value in self.to_keep().items() if key in _SHEET_LAYOUT}
 
     def with_sheet_layout(self, design: Design, layout: Mapping[str, Any]) -> "Settings":
-        given = self._kept | self._flags
+        """These settings for `design`, but with another build's `sheet_layout`."""
+        given = self._inherited | self._flags
         others = {key: value for key, value in given.items() if key not in _SHEET_LAYOUT}
         return Settings(design, others, layout)
 
     def check_formats(self, known: Collection[str]) -> None:
+        """Raise `InputError` if a format is not among those `known`."""
         self._read("format", lambda value: [units.choice(word, known) for word in _formats(value)], None)
 
     def is_flag(self, key: str) -> bool:
+        """Was the option given for this run, and not by the design or an earlier build?"""
         return key in self._flags
 
     def is_given(self, key: str, component: Component | None = None) -> bool:
+        """Was the option given anywhere, or is it left at its default?"""
         return self._source(key, component)[0] is not None
 
     def place(self, key: str, component: Component | None = None) -> Where:
+        """Where the option was given, for a message about it."""
         return self._source(key, component)[1]
 
     def sheet_options(self, component: Component | None = None) -> SheetOptions:
+        """How a component goes on paper. With no component, the options of the design as a whole."""
         tool, marks = self._tool_and_marks()
         layout = self._layout(tool, marks, component)
         gap = self._read("gap", parse_gap, None, component)
@@ -202,10 +207,10 @@ class Settings:
             return 3
         if not self.is_given(key):
             return 0
-        return 2 if key in self._kept else 1
+        return 2 if key in self._inherited else 1
 
     def thickness(self, component: Component | None) -> float:
-        """Of one finished piece. `--thickness` is the card's, so it makes board no thinner than usual."""
+        """The thickness of one piece. `--thickness` is the card's, so it never makes board thinner."""
         stock = component.stock if component else "card"
         own = component is not None and component.print.thickness is not None
         given = self._read(
@@ -218,10 +223,11 @@ class Settings:
         return given if own or stock == "card" else max(given, _THICKNESS[stock])
 
     def tuckbox(self, component: Component) -> bool:
+        """Does the component get a tuck box of its own?"""
         return self._read("tuckbox", units.flag, False, component)
 
     def _paper(self, component: Component | None) -> Paper:
-        """A component names its own paper for a reason, such as its size, so `--paper` leaves it alone."""
+        """A component's paper. Its own is chosen for a reason, such as size, so it wins over `--paper`."""
         own = component is not None and component.print.paper is not None
         return self._read("paper", parse_paper, self.paper, component, flag_wins=not own)
 
@@ -252,8 +258,8 @@ class Settings:
         """An option's value as it is written, and where."""
         if (key in self._flags and flag_wins) or self._ignoring_design:
             return self._flags.get(key), "--" + key.replace("_", "-")
-        if key in self._kept and flag_wins:
-            return self._kept[key], f"the earlier build's --{key.replace('_', '-')}"
+        if key in self._inherited and flag_wins:
+            return self._inherited[key], f"the earlier build's --{key.replace('_', '-')}"
         if component and getattr(component.print, key) is not None:
             return getattr(component.print, key), component.place.at("print", key)
         return getattr(self._design.print, key), Place(self._design.file).at("print", key)
@@ -289,13 +295,9 @@ def _formats(value: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word.lower() for word in words))
 
 
-def _preset(value: Any) -> "Preset":
-
-    return parse_preset(value)
-
-
 def _bleed(value: Any) -> float:
-    if (bleed := units.distance(value)) > limits.BLEED_MM:
+    bleed = units.distance(value)
+    if bleed > limits.BLEED_MM:
         raise ValueError(f"{bleed:g} mm is past the limit of {limits.BLEED_MM} mm. Two or three are usual.")
     return bleed
 
@@ -310,6 +312,7 @@ def _offset(value: Any) -> Point:
 
 
 def _dpi(value: Any) -> int:
-    if (dpi := units.whole(value, 1)) > limits.DPI:
+    dpi = units.whole(value, 1)
+    if dpi > limits.DPI:
         raise ValueError(f"{dpi} is past the limit of {limits.DPI} dpi. Print shops ask for 300.")
     return dpi

@@ -21,7 +21,10 @@ PIECE_KINDS = ("pieces", "stickers", "nets")
 
 
 class Stack(NamedTuple):
-    """`name` is the file's stem. `kind` is `pieces`, `stickers`, `nets`, `box`, `tuckbox` or `leaflet`."""
+    """The sheets that become one PDF, with the pieces on them.
+
+    `name` is the file's stem. `kind` is `pieces`, `stickers`, `nets`, `box`, `tuckbox` or `leaflet`.
+    """
 
     name: str
     kind: str
@@ -54,7 +57,7 @@ class Stack(NamedTuple):
         return self.options.duplex
 
     def label(self, design: Design) -> str:
-        """For its footers. A translated sheet has the game's and the component's names in its language."""
+        """The name in its footers. A translated sheet names the game and the component in its language."""
         if self.lang == design.languages[0]:
             return f"{design.name} · {self.name}"
         is_main = self.kind in ("pieces", "stickers")
@@ -68,26 +71,31 @@ class Stack(NamedTuple):
 
     @property
     def paper(self) -> str:
-        """Its name, or the size of a page that holds a single face."""
+        """The paper's name, or the size of a page that holds a single face."""
         if self.is_single and self.sheets:
             return f"{self.sheets[0].form.width:.4g} × {self.sheets[0].form.height:.4g} mm"
         return self.options.paper.name
 
     @property
     def is_split(self) -> bool:
+        """Are its pieces too large for the paper, and so printed in parts?"""
         return self.kind != "stickers" and any(piece.detail for piece in self.pieces[:1])
 
     @property
     def piece_count(self) -> int:
-        """Of its pieces, where one that is printed in parts is still one."""
-        return len({(piece.id, piece.copy) for piece in self.pieces} if self.is_split else self.pieces)
+        """How many pieces it has. One that is printed in parts counts once."""
+        if self.is_split:
+            return len({(piece.id, piece.copy) for piece in self.pieces})
+        return len(self.pieces)
 
     def numbered(self, number: int) -> str:
         """The name for one of its pages or sheets, padded so that the files sort."""
-        return f"{self.name}-{number:0{max(2, len(str(2 * len(self.sheets))))}}"
+        most_pages = 2 * len(self.sheets)
+        digits = max(2, len(str(most_pages)))
+        return f"{self.name}-{number:0{digits}}"
 
     def planned(self, chosen: Sequence[Piece] | None = None) -> "Stack":
-        """With its sheets, for all its pieces or only the `chosen`."""
+        """A copy of the stack with its sheets planned, for all its pieces or only the `chosen`."""
         pieces = self.pieces if chosen is None else chosen
         try:
             sheets = plan_sheets(pieces, self.options, self.pieces)

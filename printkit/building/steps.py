@@ -71,7 +71,10 @@ class StepResult(Struct):
 
 
 class Step(Struct, frozen=True, kw_only=True):
-    """A step that `writes` nothing is run for its findings. An `optional` one may fail."""
+    """A part of a build that is cached and run by itself.
+
+    One that `writes` nothing is run for its findings. An `optional` one may fail without stopping the build.
+    """
 
     lang: str
     writes: bool = True

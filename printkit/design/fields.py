@@ -75,8 +75,11 @@ class FieldEvaluator:
         """
         if not (self._columns or self._computed or self._has_templates or self._lookups):
             return record, None
-        first, *others = (self._fields_in(code, record, position, where, fixed) for code in self._codes)
-        return first, dict(zip(self._codes[1:], others, strict=True)) or None
+        first = self._fields_in(self._codes[0], record, position, where, fixed)
+        translations = {}
+        for code in self._codes[1:]:
+            translations[code] = self._fields_in(code, record, position, where, fixed)
+        return first, translations or None
 
     def _fields_in(
         self, code: str, record: Fields, position: int, where: Place, fixed: Mapping[str, Any]
@@ -149,7 +152,7 @@ class FieldEvaluator:
             return table
         try:
             value = self._evaluated(raw, code, scope, where, path)
-            self._charge(value)
+            self._count_characters(value)
         except ValueError as error:
             raise InputError(where, str(error)) from None
         return value
@@ -231,9 +234,10 @@ class FieldEvaluator:
     def _has_po(self, code: str) -> bool:
         return code in self._lookups and self._lookups[code].po is not None
 
-    def _charge(self, value: Any) -> None:
-        """A field may repeat earlier ones, and so double again and again."""
-        budget.check_length(weight := budget.weight(value))
+    def _count_characters(self, value: Any) -> None:
+        """Add a value to the design's total, which is limited since fields can repeat one another."""
+        weight = budget.weight(value)
+        budget.check_length(weight)
         self._characters += weight
         if self._characters > limits.DESIGN_CHARACTERS:
             raise ValueError(

@@ -88,7 +88,7 @@ def _output_name(path: Path) -> str:
 
 
 def _component_findings(design: Design) -> Iterator[Finding]:
-    """What was found in reading the items. What a component inherits is said once, of its base."""
+    """What was found in reading the items. What a component inherits is reported only for its base."""
     printed: set[Place] = set()
     if any(component.findings for component in design.components.values()):
         for component in design.components.values():
@@ -109,7 +109,10 @@ def _without_name(finding: Finding, component: str) -> str:
 
 
 def _with_changed_cells(design: Design, settings: list[tuple[str, Any]]) -> Design:
-    """Ids are looked up before any cell changes, since a count of 0 renumbers the items below it."""
+    """Apply each `--set` that names a cell.
+
+    Ids are looked up before any cell changes, since a count of 0 renumbers the items below it.
+    """
     cells = [(key, value) for key, value in settings if is_cell_key(key)]
     if not cells:
         return design

@@ -38,4 +38,5 @@ def read(path: Path, file: str, players: int | None, overrides: Sequence[tuple[s
 
 
 def as_design(design: DesignSource) -> Design:
+    """The design itself, which is loaded first if it is given by its name or path."""
     return design if isinstance(design, Design) else load(design)

@@ -73,9 +73,9 @@ def flat_pieces(faces: Faces) -> list[Piece]:
 
 
 def draw_pieces(pieces: Sequence[Piece]) -> list[Sequence[Face]]:
-    """Some pieces of one stack. Flat ones are drawn together."""
+    """Draw some pieces of one stack, and give each one's faces. Flat ones are quicker drawn together."""
     flat = [piece.draw for piece in pieces if isinstance(piece.draw, _Flat)]
-    if len(flat) == len(pieces) > 0:
+    if flat and len(flat) == len(pieces):
         return flat[0].faces.draw_each([(each.item, each.copy) for each in flat])
     return [piece.draw() for piece in pieces]
 

@@ -231,11 +231,12 @@ class Sheet(NamedTuple):
 
 
 def _placed(faces: Sequence[Sequence[Face]], side: int, form: Form) -> list[Node]:
-    """The fronts if `side` is 0, and the backs if it is 1."""
-    slots, clips = (form.fronts, form.backs)[side], form.clips[side]
-    return [
-        Group(drawn[side], slot.matrix, clip) for drawn, slot, clip in zip(faces, slots, clips, strict=False)
-    ]
+    """Each piece's face, moved to its slot and clipped. `side` is 0 for the fronts and 1 for the backs."""
+    slots = form.backs if side else form.fronts
+    nodes: list[Node] = []
+    for piece_faces, slot, clip in zip(faces, slots, form.clips[side], strict=False):
+        nodes.append(Group(piece_faces[side], slot.matrix, clip))
+    return nodes
 
 
 def plan_sheets(

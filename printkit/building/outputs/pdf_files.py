@@ -6,6 +6,7 @@ from printkit.core.output_folder import OutputFolder
 
 
 def write_pdfs(build: BuildPlan, folder: OutputFolder) -> None:
+    """Move the PDFs from the steps' scratch folders into the output folder."""
     add_sheet_files(build, folder)
     booklets = [build.results[booklet.path][0] for booklet in build.booklets]
     for result in (*booklets, *build.guides):

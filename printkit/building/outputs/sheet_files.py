@@ -41,7 +41,7 @@ class ExtraStep(Step, frozen=True, kw_only=True):
 
 
 def make_sheets(step: SheetsStep, build: BuildPlan, context: RenderContext, files: StepFiles) -> StepResult:
-    """Run a `SheetsStep`."""
+    """Run a `SheetsStep`: draw and proof its pieces, and write its sheets."""
     settings, component = build.settings, build.design.components[step.component]
     options = settings.sheet_options(component)
     bleeding = {component.name} if settings.preset or options.bleed else set()
@@ -49,14 +49,16 @@ def make_sheets(step: SheetsStep, build: BuildPlan, context: RenderContext, file
     proofreader = Proofreader(build.design, bleeding, for_shop=for_shop)
     context.proofreader = proofreader
 
+    # A step holds no pieces, since a worker may run it. So its stack is planned again here.
     stacks = build.component_stacks(component, step.lang, context)
     stack = next(each for each in stacks if each.kind == step.kind)._replace(name=step.name)
     if not step.sheets:
         result = StepResult(fingerprints=fingerprints_of(stack.pieces, Fingerprints()))
     else:
-        stack = stack.planned(None if step.chosen is None else stack.pieces_of(step.chosen))
+        chosen = None if step.chosen is None else stack.pieces_of(step.chosen)
+        stack = stack.planned(chosen)
         sheets = [stack.sheets[index] for index in step.sheets]
-        result = _print(build, stack, sheets, files if step.writes else None, step.is_whole)
+        result = _draw_and_write(build, stack, sheets, files if step.writes else None, step.is_whole)
     result.findings = context.findings
     result.layer_use = proofreader.layers
     return result
@@ -73,7 +75,7 @@ def make_extra(step: ExtraStep, build: BuildPlan, context: RenderContext, files:
         return StepResult([*context.findings, left_out(step.name, step.component, error)])
     if stack is None:
         return StepResult(context.findings)
-    result = _print(build, stack, stack.sheets, files if step.writes else None, is_whole=True)
+    result = _draw_and_write(build, stack, stack.sheets, files if step.writes else None, is_whole=True)
     pieces = [(piece.id, piece.outline, piece.two_sided) for piece in stack.pieces]
     result.shape = StackShape(stack.stock, replace(stack.options, imprint=Imprint()), pieces)
     result.findings = context.findings
@@ -86,31 +88,36 @@ def left_out(name: str, component: str | None, cause: object) -> Finding:
     return Finding("warning", f"{name}.pdf", f"left out, since {cause}", "box-left-out", key=key)
 
 
-def _print(
+def _draw_and_write(
     build: BuildPlan, stack: Stack, sheets: Sequence[Sheet], files: StepFiles | None, is_whole: bool
 ) -> StepResult:
-    """Some sheets of a stack become a part of its PDF, which `add_sheet_files` joins to the others."""
+    """Draw some sheets of a stack, and write them unless there are no `files`.
+
+    If they are not the whole stack they become a part, which `add_sheet_files` joins to the others.
+    """
     fingerprints: list[str] = []
-    bitmaps: list[int] = []
+    bitmap_sizes: list[int] = []
     pages = _pages(build, stack, sheets, fingerprints)
-    pictures: dict[str, Any] = {"image_dpi": build.settings.image_dpi, "on_bitmap": bitmaps.append}
+    pictures: dict[str, Any] = {"image_dpi": build.settings.image_dpi, "on_bitmap": bitmap_sizes.append}
     if files is None:
+        # Drawing the pages is what proofs them.
         for _ in pages:
             pass
     else:
         with files.open(f"{stack.name}.pdf") as file:
             if is_whole:
-                write_pdf(pages, file, **_about(build, stack), **pictures)
+                write_pdf(pages, file, **_pdf_properties(build, stack), **pictures)
             else:
                 write_part(pages, file, **pictures)
-    return StepResult(fingerprints=fingerprints, bitmap_bytes=sum(bitmaps))
+    return StepResult(fingerprints=fingerprints, bitmap_bytes=sum(bitmap_sizes))
 
 
 def _pages(
     build: BuildPlan, stack: Stack, sheets: Sequence[Sheet], fingerprints: list[str]
 ) -> Iterator[Page]:
-    """Drawn one at a time, to be written and dropped. Adds each piece's fingerprint to the list."""
-    method, label = Fingerprints(), stack.label(build.design)
+    """Draw each page when it is asked for. Each piece's fingerprint is added to `fingerprints`."""
+    method = Fingerprints()
+    label = stack.label(build.design)
     for sheet in sheets:
         faces = draw_pieces(sheet.pieces)
         for piece, sides in zip(sheet.pieces, faces, strict=True):
@@ -119,7 +126,7 @@ def _pages(
         build.advance(len(faces) if stack.is_pieces else 0)
 
 
-def _about(build: BuildPlan, stack: Stack) -> dict[str, Any]:
+def _pdf_properties(build: BuildPlan, stack: Stack) -> dict[str, Any]:
     # Backs that have sheets of their own come last too.
     duplex = "manual" if stack.duplex == "manual" else stack_printout(stack).duplex
     return {
@@ -138,11 +145,12 @@ def add_sheet_files(build: BuildPlan, folder: OutputFolder) -> None:
             folder.add(name, parts[0])
         else:
             with folder.open(name) as file:
-                join_parts(parts, file, **_about(build, stack))
+                join_parts(parts, file, **_pdf_properties(build, stack))
         build.note(*size_findings(build, stack, folder.staged(name).stat().st_size))
 
 
 def size_findings(build: BuildPlan, stack: Stack, size: int) -> list[Finding]:
+    """A warning if the stack's PDF of `size` bytes is very large, and mostly bitmaps."""
     bitmap_bytes = sum(result.bitmap_bytes for result in build.results[stack.name])
     if size <= _LARGE_BYTES or bitmap_bytes <= size / 2 or build.settings.image_dpi:
         return []

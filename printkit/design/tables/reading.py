@@ -24,7 +24,7 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 def read_table(path: Path, source: Source) -> list[Row]:
-    """The rows that are pieces. Whatever is left out or in doubt is added to the source's findings."""
+    """The rows that are pieces. Any that is left out or looks wrong is named in the source's findings."""
     data = read_bytes(path, source.name, limits.TABLE_BYTES)
     if isinstance(source.options.sheet, list):
         return _joined_sheets(data, source.options.sheet, source)
@@ -75,6 +75,7 @@ def _joined_sheets(data: bytes, sheets: list[str | int], source: Source) -> list
 
 
 def _rows(grid: CellGrid, source: Source) -> list[Row]:
+    """Turn a grid of text into rows. Types are settled a column at a time, so it is transposed and back."""
     if source.options.header_row == 0:
         grid = with_lettered_header(grid, source)
     header, *body = _from_header(grid, source)
@@ -88,14 +89,15 @@ def _rows(grid: CellGrid, source: Source) -> list[Row]:
         check_quoting(header, body, grid.delimiter, source)
     numbers = [number for number, _ in body]
     # The header comes along so that a column that is empty in every row is still there.
-    everything = list(zip_longest(header[1], *(cells[:width] for _, cells in body), fillvalue=""))
-    texts = {name: everything[index][1:] for index, name in names.items()}
+    columns = list(zip_longest(header[1], *(cells[:width] for _, cells in body), fillvalue=""))
+    texts = {name: columns[index][1:] for index, name in names.items()}
     titles = {name: str(header[1][index]) for index, name in names.items()}
-    values = zip(*typed_columns(texts, numbers, grid.delimiter, source), strict=True)
-    rows = [
-        Row(number, dict(zip(texts, cells, strict=True)), source.place(number), titles)
-        for number, cells in zip(numbers, values, strict=True)
-    ]
+    typed = typed_columns(texts, numbers, grid.delimiter, source)
+    typed_rows = zip(*typed, strict=True)
+    rows = []
+    for number, values in zip(numbers, typed_rows, strict=True):
+        cells_by_name = dict(zip(texts, values, strict=True))
+        rows.append(Row(number, cells_by_name, source.place(number), titles))
     rows = pieces_among(rows, source)
     _warn_of_hidden_rows(rows, grid, names, source)
     for number, column in sorted(grid.foreign_dates):

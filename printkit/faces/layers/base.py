@@ -27,7 +27,11 @@ def _required_keys(kind: "type[Layer]") -> list[str]:
 
 
 class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
-    """The keys that every type takes. Validation, the JSON Schema and key help follow from the fields."""
+    """The base of every type of layer, with the keys that all types take.
+
+    The fields only declare the keys, for validation, the JSON Schema and help in editors. Drawing uses
+    no instance: the class methods get each key's value for one piece from a `LayerReader`.
+    """
 
     style: Annotated[
         str | list[str] | None, about("A name in [styles], or several. The layer's own keys win over theirs.")
@@ -72,10 +76,11 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
     ] = None
 
     is_text: ClassVar[bool] = False
-    # Does it hold layers, and pass the keys of texts on to them?
+    # Does it hold other layers, and pass the keys of texts on to them?
     holds: ClassVar[bool] = False
-    # The names that it gives to the layers inside it, and the layers that it has of itself.
+    # The names that it adds to the scope of the layers inside it.
     binds: ClassVar[frozenset[str]] = frozenset()
+    # Inner layers that are built in, and not written in the design.
     parts: ClassVar[Sequence[LayerTable]] = ()
     # Does it get a black line if it has no colour at all?
     is_figure: ClassVar[bool] = False
@@ -84,6 +89,7 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
 
     @classmethod
     def required_keys(cls) -> list[str]:
+        """The keys that have no default, as a design spells them."""
         return _required_keys(cls)
 
     @classmethod
@@ -98,14 +104,17 @@ class Layer(Keys, tag_field="type", frozen=True, kw_only=True):
 
     @classmethod
     def shadow_of(cls, layer: LayerReader, nodes: list[Node]) -> list[Node]:
-        """What casts the layer's shadow. A solid panel alone casts that of all that it holds."""
+        """The nodes that cast the layer's shadow: of a container with a solid fill, only its shapes."""
         if cls.holds and isinstance(layer.paint("fill", None), Color):
             return [node for node in nodes if isinstance(node, Shape)]
         return nodes
 
     @classmethod
     def measure(cls, layer: LayerReader, width: float) -> Point | None:
-        """The size that it takes in a stack `width` wide: None if it draws nothing, (0, 0) if it has none."""
+        """The size that the layer takes in a `stack` that is `width` wide.
+
+        It is None if the layer draws nothing, and (0, 0) if it draws but needs no room of its own.
+        """
         nodes = cls.draw(layer)
         whole = box_around(nodes)
         if not whole:

@@ -51,9 +51,10 @@ class InnerLayer(Protocol):
 
 
 class LayerReader:
-    """What a type of layer draws from: it reads keys with `get`, and reports with `warn` and `fault`.
+    """Gives a type of layer the values of its keys, for the piece that is being drawn.
 
-    `scope` and `frame` change from piece to piece. A key without a template is parsed once.
+    Read a key with `get` or `length`, turn a path into nodes with `painted`, and report with `warn` and
+    `fault`. `scope` and `frame` change from piece to piece. A key without a template is parsed once.
     """
 
     def __init__(
@@ -135,7 +136,7 @@ class LayerReader:
 
     @property
     def room(self) -> Box:
-        """The box that shares refer to."""
+        """The box that a length such as "40%" is measured against."""
         if self.cell:
             return geometry.bounds(hexgrid.corners(*self.shape.cell_centre(self.cell), self.shape.size))
         return 0, 0, *self.frame.room
@@ -147,7 +148,10 @@ class LayerReader:
     @overload
     def get(self, key: str, parse: Callable[[Any], T], default: T) -> T: ...
     def get(self, key: str, parse: Callable[[Any], T], default: T | None = None) -> T | None:
-        """A key that is absent, or whose template gives nothing (an empty cell), has the default."""
+        """A key's value for this piece, as `parse` reads it. `parse` raises `ValueError` to refuse it.
+
+        A key that is absent, or whose template gives nothing (an empty cell), has the default.
+        """
         if key not in self.raw:
             return default
         parsed: T | None

@@ -11,51 +11,7 @@ from printkit.graphics.formats.pdf.painter import DEFAULT_STATE, Painter
 from printkit.graphics.geometry import Box
 from printkit.graphics.scene import Page
 
-# Bookmarks.
-
-
-class _Item(NamedTuple):
-    reference: str
-    entries: dict[str, str | int]
-    children: "list[_Item]"
-
-
-def add_outline(document: PdfObjects, bookmarks: Sequence[tuple[str, int, int]], pages: Sequence[str]) -> str:
-    """Each bookmark goes under the nearest earlier one of a smaller depth."""
-    root = _Item(document.reserve(), {"Type": "/Outlines"}, [])
-    parents: list[tuple[int, _Item]] = []
-    for title, page, depth in bookmarks:
-        while parents and parents[-1][0] >= depth:
-            parents.pop()
-        item = _Item(document.reserve(), {"Title": text_string(title), "Dest": f"[{pages[page]}/Fit]"}, [])
-        parent = parents[-1][1] if parents else root
-        parent.children.append(item)
-        parents.append((depth, item))
-    _link(document, root)
-    return root.reference
-
-
-def _link(document: PdfObjects, item: _Item) -> int:
-    """Write an item and all under it, and return how many those are."""
-    children = item.children
-    count = len(children)
-    for index, child in enumerate(children):
-        child.entries["Parent"] = item.reference
-        if index:
-            child.entries["Prev"] = children[index - 1].reference
-        if index + 1 < len(children):
-            child.entries["Next"] = children[index + 1].reference
-        count += _link(document, child)
-    if children:
-        item.entries.update(First=children[0].reference, Last=children[-1].reference, Count=count)
-    document.fill(item.reference, item.entries)
-    return count
-
-
-# Writing pages.
-
-
-_POINTS = 72 / 25.4
+_POINTS_PER_MM = 72 / 25.4
 _DUPLEX = {
     "long": "/Duplex/DuplexFlipLongEdge",
     "short": "/Duplex/DuplexFlipShortEdge",
@@ -128,8 +84,9 @@ def _add_pages(
     reserved: list[tuple[str, str, int]] = []
     for page in pages:
         nodes = capped(page.nodes, image_dpi) if image_dpi else page.nodes
-        height = round(page.height * _POINTS, 3)
-        flip = f"{_POINTS:.8f} 0 0 {-_POINTS:.8f} 0 {height} cm {DEFAULT_STATE}"
+        height = round(page.height * _POINTS_PER_MM, 3)
+        # Our coordinates are millimetres from the top left, and a PDF's are points from the bottom left.
+        flip = f"{_POINTS_PER_MM:.8f} 0 0 {-_POINTS_PER_MM:.8f} 0 {height} cm {DEFAULT_STATE}"
         entries = {
             "Type": "/Page",
             "Parent": tree,
@@ -190,4 +147,44 @@ def _finish(
 def _rectangle(box: Box, page: Page) -> str:
     left, top, width, height = box
     sides = left, page.height - top - height, left + width, page.height - top
-    return f"[{numbers(side * _POINTS for side in sides)}]"
+    return f"[{numbers(side * _POINTS_PER_MM for side in sides)}]"
+
+
+class _Bookmark(NamedTuple):
+    reference: str
+    entries: dict[str, str | int]
+    children: "list[_Bookmark]"
+
+
+def add_outline(document: PdfObjects, bookmarks: Sequence[tuple[str, int, int]], pages: Sequence[str]) -> str:
+    """Add the bookmarks as a tree, each under the nearest earlier one of a smaller depth."""
+    root = _Bookmark(document.reserve(), {"Type": "/Outlines"}, [])
+    parents: list[tuple[int, _Bookmark]] = []
+    for title, page, depth in bookmarks:
+        while parents and parents[-1][0] >= depth:
+            parents.pop()
+        item = _Bookmark(
+            document.reserve(), {"Title": text_string(title), "Dest": f"[{pages[page]}/Fit]"}, []
+        )
+        parent = parents[-1][1] if parents else root
+        parent.children.append(item)
+        parents.append((depth, item))
+    _link(document, root)
+    return root.reference
+
+
+def _link(document: PdfObjects, item: _Bookmark) -> int:
+    """Write an item and all under it, and return how many those are."""
+    children = item.children
+    count = len(children)
+    for index, child in enumerate(children):
+        child.entries["Parent"] = item.reference
+        if index:
+            child.entries["Prev"] = children[index - 1].reference
+        if index + 1 < len(children):
+            child.entries["Next"] = children[index + 1].reference
+        count += _link(document, child)
+    if children:
+        item.entries.update(First=children[0].reference, Last=children[-1].reference, Count=count)
+    document.fill(item.reference, item.entries)
+    return count
