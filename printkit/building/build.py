@@ -51,7 +51,8 @@ class Build(NamedTuple):
     `printouts` are the files to put on paper, and `left` those of earlier builds that are still there.
     `number` is this build's in the history, if it is recorded. A reprint of what changed has the builds
     that it was `compared_with`, and the `other_builds` that differ from today's game. It names the pieces
-    to `discard`, and the files of the booklets and boxes that are `replaced`.
+    to `discard`, and the files of the booklets and boxes that are `replaced`. A reprint of chosen pieces
+    has the `options_of` an earlier build.
     """
 
     folder: Path
@@ -65,6 +66,7 @@ class Build(NamedTuple):
     number: int | None = None
     compared_with: tuple[EarlierBuild, ...] = ()
     other_builds: tuple[EarlierBuild, ...] = ()
+    options_of: EarlierBuild | None = None
 
 
 def build(
@@ -88,7 +90,7 @@ def build(
         settings.check_formats(FORMATS)
         # The lock comes first, so that no other build changes the history while this one reads it.
         with output_folder(home) as folder, workers.pool(cache=settings.cache) as pool:
-            baseline = find_baseline(home, design, settings, lang) if settings.changed else None
+            baseline = find_baseline(home, design, settings, lang) if settings.is_reprint else None
             if baseline:
                 plan = _as_built(design, options, lang, progress, baseline)
             elif "pdf" not in settings.formats and has_cut_files(settings):
@@ -98,11 +100,11 @@ def build(
             plan.check_design()
             fail_on_errors(plan.findings)
             with step_runner(plan, folder.scratch, pool) as runner:
-                if baseline:
+                if baseline and settings.changed:
                     return _build_changed(plan, runner, baseline, home)
                 history = read_history(home, design) if "pdf" in settings.formats else None
                 if settings.is_reprint:
-                    return _build_only(plan, runner, history, home)
+                    return _build_only(plan, runner, history, baseline, home)
                 return _build_full(plan, runner, history, folder)
 
 
@@ -161,30 +163,32 @@ def _build_full(build: BuildPlan, runner: Runner, history: History | None, folde
     return result._replace(removed=(*result.removed, *(f"{REPRINTS}/{name}" for name in old_reprints)))
 
 
-def _build_only(build: BuildPlan, runner: Runner, history: History | None, home: Path) -> Build:
+def _build_only(
+    build: BuildPlan, runner: Runner, history: History | None, baseline: Baseline | None, home: Path
+) -> Build:
     make_pieces_and_booklets(build, runner, booklets=False)
     fail_on_errors(build.findings)
     record = only_record(build, runner, history) if history else None
-    return _write_reprint(build, Reprint(record), history, home)
+    result = _write_reprint(build, Reprint(record), history, home)
+    if baseline:
+        result = result._replace(options_of=_described(baseline.build, baseline.history))
+    return result
 
 
 def _build_changed(build: BuildPlan, runner: Runner, baseline: Baseline, home: Path) -> Build:
     reprint = plan_changed(build, runner, baseline)
     history = baseline.history
     result = _write_reprint(build, reprint, history if "pdf" in build.settings.formats else None, home)
-
-    def described(records: Sequence[Record]) -> tuple[EarlierBuild, ...]:
-        return tuple(
-            EarlierBuild(each.number, history.since_value(each), str(each), each.only_pieces)
-            for each in records
-        )
-
     return result._replace(
         discard=tuple(reprint.discard),
         replaced=tuple(reprint.replaced),
-        compared_with=described(reprint.compared_with),
-        other_builds=described(reprint.differing),
+        compared_with=tuple(_described(each, history) for each in reprint.compared_with),
+        other_builds=tuple(_described(each, history) for each in reprint.differing),
     )
+
+
+def _described(record: Record, history: History) -> EarlierBuild:
+    return EarlierBuild(record.number, history.since_value(record), str(record), record.only_pieces)
 
 
 def _write_reprint(build: BuildPlan, reprint: Reprint, history: History | None, home: Path) -> Build:

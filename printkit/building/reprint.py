@@ -66,9 +66,14 @@ class Reprint(NamedTuple):
 
 def find_baseline(
     home: Path, design: Design, settings: Settings, lang: str | Sequence[str] | None
-) -> Baseline:
-    history = read_history(home, design, or_export=True)
+) -> Baseline | None:
+    """The copy that a reprint is for. `--only` can do without one, and an export of its pieces needs none."""
+    if not settings.changed and "pdf" not in settings.formats:
+        return None
+    history = read_history(home, design, or_export=settings.changed)
     if not history.records:
+        if not settings.changed:
+            return None
         message = f"{home} holds no earlier build to compare with. Run a full build first, without --changed."
         raise InputError("--changed", message)
     if settings.since is not None:

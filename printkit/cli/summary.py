@@ -46,6 +46,7 @@ def as_document(name: str, result: Build) -> dict[str, Any]:
         "removed": result.removed,
         "left": result.left,
         "number": result.number,
+        "options_of": result.options_of._asdict() if result.options_of else None,
         "compared_with": [earlier._asdict() for earlier in result.compared_with],
         "other_builds": [earlier._asdict() for earlier in result.other_builds],
     }
@@ -55,21 +56,28 @@ def print_summary(result: Build) -> None:
     """List what was written, how to print it, and which old pieces to throw away."""
     number = ""
     if result.number is not None:
-        kind = "reprint" if result.folder.name == "reprint" else "build"
+        kind = "reprint" if _is_reprint(result) else "build"
         number = f" ({kind} {result.number})"
     click.echo(f"{result.folder}{number}")
     for line in (*_compared(result), *_files(result), *_thrown_away(result), *_advice(result)):
         click.echo(f"  {printable(line)}")
 
 
+def _is_reprint(result: Build) -> bool:
+    return result.folder.name == "reprint"
+
+
 def _compared(result: Build) -> Iterator[str]:
+    if result.options_of:
+        yield f"With the options of {result.options_of.description}, unless you gave others."
     if not result.compared_with:
         return
     first, *later = result.compared_with
     yield f"Compared with {first.description}."
     if later:
         numbers = ", ".join(str(each.number) for each in later)
-        yield f"This serves whether or not you printed reprint {numbers}."
+        reprints = "reprint" if len(later) == 1 else "any of the reprints"
+        yield f"This serves whether or not you printed {reprints} {numbers}."
     if first.only_pieces:
         yield "Its record holds no booklet, box, --ink or --set, so only the pieces were compared."
 
@@ -93,14 +101,18 @@ def _files(result: Build) -> Iterator[str]:
         yield "Print the images from Cricut Design Space, at the sizes in the guide or cut/README.txt."
     if rows:
         yield "Print at 100% (actual size), never fit to page."
-    elif not result.printouts and result.folder.name == "reprint":
+    elif not result.printouts and _is_reprint(result):
         yield "Nothing to reprint."
     paths = {printout.path for printout in printed}
     others = [name for name in result.files if name not in paths]
     if others:
         yield f"{'Also' if rows else 'Wrote'}: {_listed(others)}"
     if result.removed:
-        yield f"Removed, as no longer part of the build: {_listed(result.removed, _MOST_REMOVED)}"
+        # A reprint's files have the names of the full build's, which it leaves alone.
+        why = "Removed from the earlier reprint"
+        if not _is_reprint(result):
+            why = "Removed, as no longer part of the build"
+        yield f"{why}: {_listed(result.removed, _MOST_REMOVED)}"
     if result.left:
         yield f"Left from earlier, and not brought up to date: {_listed(result.left, _MOST_LEFT)}"
 
@@ -136,14 +148,16 @@ def _thrown_away(result: Build) -> Iterator[str]:
 
 
 def _old_piece(piece_id: str, names: Sequence[str], keep: int, copies: int) -> str:
-    notes = []
+    """The name comes first, since it is what the piece shows. A bare id would read as a count."""
+    label, notes = f"id {piece_id}", []
     if names and list(names) != [piece_id]:
-        notes.append(" or ".join(names))
+        notes.append(label)
+        label = " or ".join(f'"{name}"' for name in names)
     if keep:
         notes.append(f"all but {keep}")
     elif copies > 1:
-        notes.append(f"x{copies}")
-    return f"{piece_id} ({', '.join(notes)})" if notes else piece_id
+        notes.append(f"{copies} copies")
+    return f"{label} ({', '.join(notes)})" if notes else label
 
 
 def _advice(result: Build) -> Iterator[str]:
@@ -151,7 +165,7 @@ def _advice(result: Build) -> Iterator[str]:
         last = result.compared_with[-1]
         yield f"If your copy is as reprint {last.number} left it, --since {last.since} may print less."
     if result.other_builds:
-        yield "These builds differ from today's game. If you printed one of them instead, add:"
+        yield "If you printed one of these other builds instead, add:"
         for earlier in result.other_builds[::-1][:_MOST_BUILDS]:
             yield f"  --since {earlier.since}  for {earlier.description}"
         if len(result.other_builds) > _MOST_BUILDS:

@@ -168,6 +168,19 @@ def test_changed_keeps_the_options_of_the_build_unless_a_flag_is_given(edit, bui
     ]
 
 
+def test_a_lost_card_is_reprinted_to_match_the_copy(edit, build, run, tmp_path):
+    flags = "--paper letter --lang bg --ink low --set rules.mark=X --no-box --duplex manual"
+    build(edit(), *flags.split())
+    result = build(edit(), "--only", "cards:2")
+    (printout,) = result["printouts"]
+    assert (printout["paper"], printout["lang"], printout["duplex"]) == ("Letter", "bg", "manual")
+    assert (result["number"], result["options_of"]["number"]) == (None, 1)
+    assert "Орк X" in reading.page_texts(tmp_path / "output/game/reprint/cards.pdf")[0]
+    out = run("build", edit(), "--only", "cards:2", "--paper", "a5").out
+    assert "With the options of build 1 (version 1.0; Letter; bg; 4 players; low ink" in out
+    assert reading.page_sizes(tmp_path / "output/game/reprint/cards.pdf")[0][0] < 211
+
+
 def test_a_paper_of_ones_own_size_is_kept(edit, build):
     build(edit(), *QUICK, "--paper", "8x10in")
     assert build(edit(orc="Ogre"), "--changed")["printouts"][0]["paper"] == "203.2 × 254 mm"

@@ -63,6 +63,21 @@ def test_only_takes_several_components_and_each_reprint_replaces_the_last(game, 
     assert not (tmp_path / "output/game/reprint/cards.pdf").exists()
 
 
+def test_only_takes_names_as_well_as_ids(game, run):
+    fronts, _ = reprinted(run, game, "--only", "cards:imp,Elf")
+    assert fronts == [("cards", "1", 1), ("cards", "3", 1)]
+    assert 'Did you mean "Orc"?' in run("build", game, "--only", "cards:Orcc").err
+
+
+def test_the_summary_tells_ids_from_counts_and_an_old_reprint_from_the_full_set(game, run):
+    assert run("build", game, "--only", "coins").code == 0
+    (game / "cards.csv").write_text("name,count,note\nElf,1,\nOgre,2,\nImp,1,\n")
+    out = run("build", game, "--changed", "--set", "components.coins.count=1").out
+    assert 'Throw away the old cards: "Orc" (id 2, 2 copies)' in out
+    assert "Throw away the old coins: id 1 (all but 1)" in out
+    assert "Removed from the earlier reprint: coins.pdf" in out
+
+
 @pytest.mark.parametrize(
     ("table", "new", "old"),
     [
@@ -84,7 +99,7 @@ def test_changed_packs_new_looks_and_lists_the_old_ones(game, run, table, new, o
 def test_changed_sees_edited_art_a_new_back_and_a_removed_component(game, run):
     (game / "art/a.svg").write_text(ART.format("blue"))
     assert reprinted(run, game, "--changed")[0] == [("cards", "1", 1)]
-    assert "Throw away the old cards: 1 (Elf)" in run("build", game, "--changed").out
+    assert 'Throw away the old cards: "Elf" (id 1)' in run("build", game, "--changed").out
     (game / "design.toml").write_text(DESIGN.replace("navy", "teal").partition("[components.coins]")[0])
     new, old = reprinted(run, game, "--changed")
     assert (len(new), [component for component, _, _ in old]) == (4, ["cards"] * 4 + ["coins"] * 2)
