@@ -214,6 +214,11 @@ def remove_outdated(path: Path, is_outdated: Callable[[str], bool]) -> list[str]
     return removed
 
 
+def built_files(path: Path) -> set[Path]:
+    """The files that builds have written into this folder."""
+    return {path / name for name in OutputFolder(path)._read_ledger()}
+
+
 def write_output(path: str | os.PathLike[str], data: bytes | str) -> None:
     """Write one file that the user asked for, such as a report."""
     target = Path(path)

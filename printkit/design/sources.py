@@ -151,6 +151,8 @@ def _pictures(folder: Path, given: str) -> list[str]:
             found += folder.glob(any_case)
             if "*" not in pattern:
                 found += folder.glob(f"{any_case}/*")
+    if re.search(r"[*?].*/|\*\*", pattern):
+        found = _without_exports(folder, found)
     names = set()
     for path in found:
         if path.suffix.lower() in PICTURE_SUFFIXES and not path.name.startswith(".") and path.is_file():
@@ -160,6 +162,23 @@ def _pictures(folder: Path, given: str) -> list[str]:
     for name in names:
         find_file(folder, name)
     return sorted(names)
+
+
+def _without_exports(folder: Path, paths: list[Path]) -> list[Path]:
+    """A pattern that searches folders also reaches `output/`, whose pictures must not become new pieces."""
+    from printkit.core.output_folder import built_files  # Its lock is slow to import.
+
+    holders = {parent for path in paths for parent in path.parents if parent.is_relative_to(folder)}
+    built: set[Path] = set()
+    for holder in holders:
+        built |= built_files(holder)
+    kept = []
+    for path in paths:
+        # A running build keeps its files in a hidden folder.
+        is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        if path not in built and not is_hidden:
+            kept.append(path)
+    return kept
 
 
 def _either_case(letter: re.Match[str]) -> str:

@@ -1,7 +1,9 @@
 """A file that printkit did not write, or that has changed since, survives every command and is named."""
 
 import pytest
+from PIL import Image
 
+import printkit
 from tests.sheets.printed import deck
 
 
@@ -49,3 +51,12 @@ def test_a_build_leaves_a_report_in_its_folder(write_design, run, tmp_path):
     assert run("stats", design, "--report", "output/game/stats.html").code == 0
     assert run("build", design, "--no-box").code == 0
     assert (tmp_path / "output/game/stats.html").exists()
+
+
+@pytest.mark.parametrize("output", ["game/output", "."])
+def test_exported_pictures_do_not_become_pieces(write_design, tmp_path, output):
+    folder = write_design('[components.cards]\nshape = "rect"\nsize = "mini"\nimages = "**/*.png"\n')
+    Image.new("RGB", (8, 8)).save(folder / "fox.png")
+    printkit.build(folder, tmp_path / output, format="png", dpi=20)
+    assert len(list(folder.rglob("*.png"))) == 2
+    assert printkit.load(folder).component("cards").pieces == 1
