@@ -68,8 +68,10 @@ def _may_hold(copy: Record, lang: str, oldest: Record) -> bool:
 
 
 def _is_same_work(one: SetChange, other: SetChange) -> bool:
-    thrown = [[(piece.id, piece.copy) for piece in change.discard] for change in (one, other)]
-    return one.new == other.new and thrown[0] == thrown[1]
+    """Do the two changes print the same things, and discard the same pieces?"""
+    discarded_by_one = [(piece.id, piece.copy) for piece in one.discard]
+    discarded_by_other = [(piece.id, piece.copy) for piece in other.discard]
+    return one.new == other.new and discarded_by_one == discarded_by_other
 
 
 def _compare_set(key: SetKey, things: list[Thing], earlier: list[list[RecordedPiece]]) -> SetChange:
@@ -106,12 +108,14 @@ def _pair(things: Sequence[Thing], pieces: Sequence[RecordedPiece]) -> list[tupl
     partners: dict[int, RecordedPiece] = {}
     for position, thing in enumerate(things):
         for fingerprint in thing.fingerprints:
-            if indexes := by_id.get((thing.id, thing.copy, fingerprint)):
+            indexes = by_id.get((thing.id, thing.copy, fingerprint))
+            if indexes:
                 partners[position] = unpaired[fingerprint].pop(indexes.pop(0))
                 break
     for position, thing in enumerate(things):
         for fingerprint in thing.fingerprints:
-            if position not in partners and (alike := unpaired.get(fingerprint)):
+            alike = unpaired.get(fingerprint)
+            if alike and position not in partners:
                 partners[position] = alike.pop(next(iter(alike)))
     return [(things[position], partners[position]) for position in sorted(partners)]
 
@@ -127,8 +131,17 @@ def _discards(key: SetKey, leaving: Sequence[RecordedPiece], kept: Sequence[Reco
     for first, *later in prints.values():
         names = tuple(dict.fromkeys(piece.name for piece in (first, *later) if piece.name))
         keep = max(staying[piece.fingerprint] for piece in (first, *later))
-        place = (first.path, first.page)
-        discards.append(
-            Discard(component, first.id, first.copy, *place, kind, lang, first.build, names, keep)
+        discard = Discard(
+            component=component,
+            id=first.id,
+            copy=first.copy,
+            path=first.path,
+            page=first.page,
+            kind=kind,
+            lang=lang,
+            build=first.build,
+            names=names,
+            keep=keep,
         )
+        discards.append(discard)
     return discards

@@ -131,11 +131,13 @@ def _columns(rows: Sequence[Row]) -> list[Column]:
 
 
 def _without_translations(columns: list[Column], roles: Roles) -> list[Column]:
-    """Also sets the languages. `title_en` and `title_fa` are one column, `title`."""
+    """The columns, with `title_en` and `title_fa` as one, `title`. It also sets `roles.languages`."""
     bundled = sorted(path.name for path in (resources.TEMPLATES / "languages").iterdir())
     names = {column.name for column in columns}
     kept: dict[str, Column] = {}
-    of_stand_ins, of_translations = [], []
+    # The languages of columns such as `title_en` that have no plain `title`, and of the other such columns.
+    main_languages = []
+    translated_languages = []
     for column in columns:
         code = next((code for code in bundled if column.name.endswith(column_suffix(code))), None)
         if code is None:
@@ -143,12 +145,12 @@ def _without_translations(columns: list[Column], roles: Roles) -> list[Column]:
             continue
         base = column.name.removesuffix(column_suffix(code))
         if base in names or base in kept:
-            of_translations.append(code)
+            translated_languages.append(code)
         else:
             kept[base] = column._replace(name=base, header=base.replace("_", " ").capitalize())
-            of_stand_ins.append(code)
-    own = of_stand_ins or [_language_of(list(kept.values()))]
-    roles.languages = list(dict.fromkeys([*own, *of_translations]))
+            main_languages.append(code)
+    own = main_languages or [_language_of(list(kept.values()))]
+    roles.languages = list(dict.fromkeys([*own, *translated_languages]))
     return list(kept.values())
 
 

@@ -179,12 +179,15 @@ def _pictures(column: Column, home: Path) -> Pictures:
     names = {text: PurePosixPath(path).name for text, path in paths.items()}
     are_relative = not any(re.search(r"^/|:|(^|/)\.", path) for path in paths.values())
     if all(text == name for text, name in names.items()):
-        template, places = f"art/{{{{ {column.name} }}}}", {text: f"art/{text}" for text in names}
+        template = "art/{{ " + column.name + " }}"
+        places = {text: f"art/{text}" for text in names}
     elif are_relative:
-        template, places = f"{{{{ {column.name} }}}}", paths
+        template = "{{ " + column.name + " }}"
+        places = paths
     else:
         last_part = f"({column.name} | replace('\\\\', '/')).split('/') | last"
-        template, places = f"art/{{{{ {last_part} }}}}", {text: f"art/{names[text]}" for text in names}
+        template = "art/{{ " + last_part + " }}"
+        places = {text: f"art/{names[text]}" for text in names}
     folders = sorted(path.name for path in home.iterdir() if not path.name.startswith(".") and path.is_dir())
     files = {}
     for text, place in places.items():

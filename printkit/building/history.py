@@ -108,7 +108,8 @@ class Record(Struct, frozen=True):
     def __str__(self) -> str:
         facts = [f"version {self.version}"] if self.version else []
         facts += [str(self.options["paper"]), ", ".join(self.languages), f"{self.players} players"]
-        facts += ["low ink"] if self.options.get("ink") == "low" else []
+        if self.options.get("ink") == "low":
+            facts.append("low ink")
         facts += [f"--set {key}={shorten(value, 20)}" for key, value in self.overrides]
         return f"{'reprint' if self.since else 'build'} {self.number} ({'; '.join(facts)})"
 
@@ -186,9 +187,10 @@ def joined(fingerprints: Sequence[str]) -> str:
 
 
 def read_history(home: Path, design: Design, *, or_export: bool = False) -> History:
-    """Of the builds into `home`. Where there is none, as after an earlier release, the manifests serve.
+    """The history of the builds into `home`.
 
-    With `or_export`, so does the manifest of a folder that holds no PDFs.
+    An earlier release kept none, so it is then made from the manifests. With `or_export`, the manifest
+    of a folder that holds no PDFs counts too.
     """
     history = manifest.read_record(home / NAME, History, FORMAT)
     if history is not None:
@@ -207,7 +209,8 @@ def _from_manifest(stored: StoredManifest, design: Design) -> Record:
     files = stored.files + stored.guided_files
     languages = stored.languages or list(dict.fromkeys(file.lang for file in files))
     options: dict[str, Any] = {"paper": stored.paper}
-    if two_sided := [file for file in files if _has_back(file, design)]:
+    two_sided = [file for file in files if _has_back(file, design)]
+    if two_sided:
         modes = {file.duplex for file in two_sided}
         # One mode for all may have come from a flag. Different ones can only have come from the design.
         if len(modes) == 1 and modes != {"long"}:

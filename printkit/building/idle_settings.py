@@ -1,4 +1,4 @@
-"""Print options that do nothing in this build, or cannot do what they ask."""
+"""Warns of print options that have no effect in this build, or cannot do what they ask."""
 
 from collections.abc import Iterator, Sequence
 
@@ -45,6 +45,7 @@ def _idle(settings: Settings, stacks: Sequence[Stack]) -> Iterator[tuple[str, st
 
 
 def _short_bleed(settings: Settings, stack: Stack) -> Iterator[Finding]:
+    """Warn if a bleed was asked for, but the pieces touch and so have none between them."""
     sheet, bleed = stack.sheets[0], stack.options.bleed
     asked = stack.kind == "pieces" and bleed and settings.is_given("bleed", stack.component)
     if asked and sheet.form.grid.touching and stack.options.gap is None and len(sheet.pieces) > 1:
@@ -59,6 +60,7 @@ def _short_bleed(settings: Settings, stack: Stack) -> Iterator[Finding]:
 
 
 def _lost_backs(settings: Settings, stack: Stack) -> Iterator[Finding]:
+    """Warn if `--back-offset` moves the backs off the paper."""
     right, down = stack.options.back_offset
     if not (right or down) or stack.duplex not in FLIPS:
         return

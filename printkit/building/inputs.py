@@ -2,7 +2,7 @@
 
 A stale file would be the worst fault, so whatever is not known to concern only some steps concerns all:
 the print options, the design's pictures, fonts and catalogues, and most of design.toml. Only a component's
-layers and items, and each language's rules, are told apart.
+layers and items, and each language's rules, are told digested_separately.
 """
 
 import hashlib
@@ -65,7 +65,7 @@ class Inputs:
         return (*key, _digest(texts, components))
 
     def component(self, name: str, lang: str) -> str:
-        """Of a component's layers and items, and of the items of others that its templates read."""
+        """A digest of a component's layers and items, and of the other items that its templates read."""
         if (name, lang) not in self._components:
             component = self._design.components[name]
             own = _pickled((component.front, component.back, self._items(name, lang)))
@@ -75,7 +75,7 @@ class Inputs:
         return self._components[name, lang]
 
     def of_design(self) -> str:
-        """Tells whether another process has read the same design."""
+        """A digest of the whole design, to tell whether another process has read the same one."""
         design = self._design
         components = [self.component(name, lang) for name in design.components for lang in design.languages]
         return _digest(self._shared, components)
@@ -117,7 +117,7 @@ class Inputs:
         return _digest(identity, written, counts, items, self._symbols(), self._settings.fingerprint())
 
     def _symbols(self) -> list[str]:
-        """The emoji font holds the symbols of the whole design, and decides who prints its credit."""
+        """The symbols in all the design's texts. They decide the emoji font, and where it is credited."""
         characters = set(self._design.wording())
         return sorted(
             each for each in characters if not each.isascii() and unicodedata.category(each)[0] != "L"
@@ -143,10 +143,14 @@ class Inputs:
 
     @cached_property
     def _shared_files(self) -> str:
+        """A digest of the files that concern every step: all but design.toml and the rules."""
         design = self._design
-        apart = {Path(design.file).name, *(f"rules/{lang}.md" for lang in design.languages)}
+        digested_separately = {Path(design.file).name, *(f"rules/{lang}.md" for lang in design.languages)}
         digests = sorted((self._file_digests or {}).items())
-        return _digest([(name, "" if name in apart else digest) for name, digest in digests])
+        entries = []
+        for name, digest in digests:
+            entries.append((name, "" if name in digested_separately else digest))
+        return _digest(entries)
 
     @cached_property
     def _file_digests(self) -> dict[str, str] | None:
@@ -164,7 +168,9 @@ class Inputs:
     @cached_property
     def _files(self) -> list[Path] | None:
         """The design's files that a step may read, and its links to folders. None if there are too many."""
-        found, count, size = [], 0, 0
+        found = []
+        count = 0
+        size = 0
         for folder, subfolders, names in os.walk(self._design.folder):
             here = Path(folder)
             count += len(names) + len(subfolders)

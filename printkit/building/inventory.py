@@ -43,6 +43,7 @@ class Things(NamedTuple):
 
 
 def key_of(source: Stack | Printout) -> SetKey:
+    """The kind, component and language under which the history records a stack or a booklet."""
     if isinstance(source, Printout):
         return "booklet", "", source.lang
     return source.kind, source.component.name if source.component else "", source.lang
@@ -54,7 +55,7 @@ def thing_of(stack: Stack, piece: Piece) -> tuple[str, int]:
 
 
 def inventory(build: BuildPlan, fingerprints: Fingerprints) -> list[Things]:
-    """Of the build's stacks and booklets, once its steps have run."""
+    """The things in the build's stacks and booklets. Its steps must have run."""
     found = [Things(*key_of(stack), _stack_things(build, stack, fingerprints)) for stack in build.stacks]
     for booklet in build.booklets:
         thing = Thing("", 1, "", tuple(build.fingerprints(booklet.path)))
@@ -74,10 +75,21 @@ def as_printed(
         for sheet in source.sheets:
             for piece in sheet.pieces:
                 pages.setdefault(thing_of(source, piece), sheet.first_page)
-    return [
-        RecordedPiece(piece_id, copy, name, fingerprints[0], number, path, pages.get((piece_id, copy), 1))
-        for piece_id, copy, name, fingerprints in things
-    ]
+    recorded = []
+    for thing in things:
+        page = pages.get((thing.id, thing.copy), 1)
+        recorded.append(
+            RecordedPiece(
+                id=thing.id,
+                copy=thing.copy,
+                name=thing.name,
+                fingerprint=thing.fingerprints[0],
+                build=number,
+                path=path,
+                page=page,
+            )
+        )
+    return recorded
 
 
 def _stack_things(build: BuildPlan, stack: Stack, fingerprints: Fingerprints) -> list[Thing]:

@@ -51,7 +51,8 @@ def _add_layers(tables: dict[str, Any], types: list[str]) -> None:
     for name in types:
         for key, node in tables[name]["properties"].items():
             forms.setdefault(key, [])
-            forms[key] += [node] if node not in forms[key] else []
+            if node not in forms[key]:
+                forms[key].append(node)
         if len(tables[name]["required"]) > 1:
             _require_unless(tables[name], "style")
             tables[name]["required"] = ["type"]
@@ -68,15 +69,16 @@ def _ref(name: str) -> dict[str, str]:
 
 
 def _require_unless(table: dict[str, Any], key: str) -> None:
-    """`key` may supply what the table lacks."""
+    """Require the table's keys only where it lacks `key`, which may supply them."""
     table["anyOf"] = [{"required": table.pop("required")}, {"required": [key]}]
 
 
 def _explained(node: dict[str, Any]) -> dict[str, Any]:
+    """One key's schema, with the words that `about` offers turned into enums for editors."""
     node = _for_toml(node)
-    description, choices, suggestions = (
-        node.pop(key, None) for key in ("description", "choices", "suggestions")
-    )
+    description = node.pop("description", None)
+    choices = node.pop("choices", None)
+    suggestions = node.pop("suggestions", None)
     forms = node.pop("anyOf", None) or [node]
     if choices:
         forms = [{"enum": choices}, _TEMPLATE]

@@ -51,7 +51,7 @@ class PrintedFile(msgspec.Struct):
 
 
 def describe_stack(stack: Stack, fingerprints: Sequence[str]) -> PrintedFile:
-    """`fingerprints` are in the order of the pieces on the sheets."""
+    """A stack's entry in the manifest. `fingerprints` are in the order of the pieces on the sheets."""
     assert stack.component is not None
     entries: list[PrintedPiece] = []
     unread = iter(fingerprints)
@@ -87,7 +87,10 @@ def describe_stack(stack: Stack, fingerprints: Sequence[str]) -> PrintedFile:
 def encode_manifest(
     build: BuildPlan, files: list[PrintedFile], discard: Sequence[Mapping[str, Any]] | None
 ) -> bytes:
-    """`files` holds one set of pieces for each language asked for, so that a program can count them."""
+    """The manifest as JSON.
+
+    Its `files` hold one set of pieces for each language asked for, so that a program can count them.
+    """
     design = build.design
     manifest: dict[str, Any] = {
         "format": FORMAT,
@@ -118,7 +121,7 @@ class _StoredDiscard(msgspec.Struct):
 
 
 class StoredManifest(msgspec.Struct):
-    """`version` is the game's, and `fingerprints` the method by which they were taken."""
+    """A manifest as it is read back. `version` is the game's, and `fingerprints` their method."""
 
     files: list[PrintedFile]
     players: int
@@ -136,6 +139,7 @@ class StoredManifest(msgspec.Struct):
 
 
 def read_manifest(folder: Path) -> StoredManifest | None:
+    """The manifest in an output folder, or None if it has none."""
     return read_record(folder / NAME, StoredManifest, FORMAT)
 
 

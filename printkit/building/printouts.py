@@ -20,6 +20,7 @@ class Printout(NamedTuple):
 
 
 def stack_printout(stack: Stack) -> Printout:
+    """How to print a stack's PDF."""
     sheets, duplex = len(stack.sheets), stack.duplex
     is_two_sided = duplex in FLIPS and not stack.is_single
     if is_two_sided and (stack.stock in ("board", "sticker") or stack.options.marks == "cricut"):

@@ -34,7 +34,9 @@ def write_design(folder: Path, files: Mapping[str, bytes | Path]) -> list[str]:
     text = files[DESIGN_FILE]
     assert isinstance(text, bytes)
     design = f"#:schema ./{SCHEMA_FILE}\n".encode() + _SCHEMA_LINE.sub(b"", text)
-    files = {DESIGN_FILE: design} | {**files, DESIGN_FILE: design, SCHEMA_FILE: schema_text().encode()}
+    # The design's own file is listed first.
+    others = {name: data for name, data in files.items() if name != DESIGN_FILE}
+    files = {DESIGN_FILE: design, **others, SCHEMA_FILE: schema_text().encode()}
     try:
         refuse_if_used(folder)
         _write(folder, files)

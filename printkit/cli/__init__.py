@@ -1,6 +1,7 @@
 """The command line. Each command is a small module that parses options and prints results.
 
 Start with `COMMANDS` below, then a command such as `build.py`. A command is imported only when it is run.
+`options.py` and `print_flags.py` hold shared options, and `console.py`, `summary.py` and `tables.py` print.
 """
 
 import atexit
@@ -39,6 +40,8 @@ COMMANDS = {
 
 
 class _Commands(click.Group):
+    """Finds each command in the module of its name."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*COMMANDS]
 
@@ -68,6 +71,7 @@ def cli() -> None:
 
 
 def main(args: list[str] | None = None) -> NoReturn:
+    """Run the command line, and exit with its status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A legacy console cannot show every script, and that must not stop a build.
@@ -82,6 +86,7 @@ def main(args: list[str] | None = None) -> NoReturn:
 
 
 def _run(args: list[str] | None) -> int:
+    """Run a command, turn any failure into a message, and return the exit status."""
     try:
         try:
             with interrupts.never_lost():

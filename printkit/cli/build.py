@@ -1,3 +1,6 @@
+"""The `build` command."""
+
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,13 +30,19 @@ def command(
     players: int | None,
     overrides: tuple[str, ...],
     as_json: bool,
-    **run: Any,
+    **flags: Any,
 ) -> None:
     """Make everything needed for a copy of a game, in output/<design>/.
 
     With no DESIGN: ./design.toml if there is one, or else the bundled games.
     """
-    sources = designs or ([options.HERE] if Path(options.HERE).exists() else resources.bundled_names())
+    sources: Sequence[str]
+    if designs:
+        sources = designs
+    elif Path(options.HERE).exists():
+        sources = [options.HERE]
+    else:
+        sources = resources.bundled_names()
     loaded = [load(source, players=players, overrides=overrides) for source in dict.fromkeys(sources)]
     names = [design.name.casefold() for design in loaded]
     for design in loaded:
@@ -46,7 +55,7 @@ def command(
     with workers.pool():
         for design in loaded:
             with progress_bar(f"Building {printable(design.name)}") as progress:
-                result = build(design, output, progress=progress, **run)
+                result = build(design, output, progress=progress, **flags)
             report_findings(result.findings)
             results.append(as_document(design.name, result))
             if not as_json:

@@ -1,3 +1,5 @@
+"""The `calibrate` command."""
+
 from pathlib import Path
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""The `check` command."""
+
 from collections import Counter
 from typing import Any
 
@@ -18,11 +20,11 @@ from printkit.faces.loading import load
 @options.overrides
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @options.as_json
-def command(design: str, players: int | None, overrides: tuple[str, ...], as_json: bool, **run: Any) -> int:
+def command(design: str, players: int | None, overrides: tuple[str, ...], as_json: bool, **flags: Any) -> int:
     """Find whatever would stop or spoil a build. Exits with 1 if there is an error."""
     try:
         with progress_bar("Checking") as progress:
-            verdict = check(load(design, players=players, overrides=overrides), progress=progress, **run)
+            verdict = check(load(design, players=players, overrides=overrides), progress=progress, **flags)
     except MissingFiles as error:
         # Other commands cut the list short, and point here.
         for finding in error.findings:

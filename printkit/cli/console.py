@@ -18,13 +18,13 @@ if TYPE_CHECKING:
 
     from printkit.core.errors import Finding
 
-_SHOWN = 20
+_MOST_FINDINGS_SHOWN = 20
 _QUIET_SECONDS = 1.0
 _CONTROLS = "[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 
 def printable(words: str) -> str:
-    """Without control characters, by which a design's text could steer the terminal."""
+    """The words without control characters, by which a design's text could steer the terminal."""
     return re.sub(_CONTROLS, " ", words)
 
 
@@ -45,7 +45,7 @@ def print_json(document: Any) -> None:
 
 
 def print_styled(*parts: "str | Text | tuple[str, str]", err: bool = False) -> None:
-    """A part may be paired with a style, which rich shows on any console. No text is read as markup."""
+    """Print a line. A part may be paired with a style of rich's. No text is read as markup."""
     # Imported here, so that a run with nothing to show does not wait for it.
     from rich.console import Console
     from rich.text import Text
@@ -59,19 +59,20 @@ def print_styled(*parts: "str | Text | tuple[str, str]", err: bool = False) -> N
 
 
 def print_finding(finding: "Finding", *, err: bool = False) -> None:
+    """Print one finding, with its level in colour and its code."""
     color = "red" if finding.level == "error" else "yellow"
     code = f" [{finding.code}]" if finding.code else ""
     print_styled((f"{finding.level}:", color), f" {printable(str(finding))}{code}", err=err)
 
 
 def report_findings(findings: Iterable["Finding"]) -> None:
-    """Errors first, and no more than fit on a screen."""
+    """Print findings to standard error: errors first, and no more than fit on a screen."""
     ordered = sorted(findings, key=lambda finding: finding.level != "error")
-    for finding in ordered[:_SHOWN]:
+    for finding in ordered[:_MOST_FINDINGS_SHOWN]:
         with contextlib.suppress(OSError):
             print_finding(finding, err=True)
-    if len(ordered) > _SHOWN:
-        complain(f"…and {len(ordered) - _SHOWN} more. `printkit check` lists them all.")
+    if len(ordered) > _MOST_FINDINGS_SHOWN:
+        complain(f"…and {len(ordered) - _MOST_FINDINGS_SHOWN} more. `printkit check` lists them all.")
 
 
 def report_failure(error: Exception) -> int:
@@ -90,7 +91,7 @@ def report_failure(error: Exception) -> int:
 
 @contextlib.contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
-    """A bar for a job that outlasts a second, on a terminal only.
+    """A bar for work that outlasts a second, on a terminal only.
 
     Its callback takes the work done and the total.
     """

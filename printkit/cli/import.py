@@ -1,4 +1,4 @@
-"""`printkit import`."""
+"""The `import` command."""
 
 import re
 from collections.abc import Callable

@@ -1,3 +1,5 @@
+"""The `list` command."""
+
 import click
 
 from printkit.cli import options

@@ -27,7 +27,12 @@ def command(folder: Path, original: str | None) -> None:
         names, findings = new_from_table(folder, Path(original))
     else:
         names = new_design(folder, original)
-    entries = dict.fromkeys("".join(name.partition("/")[:2]) for name in names)
+    # A folder is listed once, as "art/".
+    entries = []
+    for name in names:
+        first, slash, _ = name.partition("/")
+        if first + slash not in entries:
+            entries.append(first + slash)
     typed = typed_path(folder)
     click.echo(f"Wrote {folder}: {', '.join(entries)}")
     if findings:

@@ -1,3 +1,5 @@
+"""The `odds` command."""
+
 from pathlib import Path
 from typing import Any
 
@@ -55,9 +57,17 @@ def command(
     print_result(result, sections, as_json)
 
 
-_own = {flag for option in command.params for flag in option.opts}
-command.params += [
-    click.Option([flag, option.name], multiple=True, metavar=option.metavar, help=option.help)
-    for option in odds_options()
-    if (flag := f"--{option.name.replace('_', '-')}") not in _own
-]
+def _add_engine_options() -> None:
+    """Add the options that engines declare for `odds`, except any that the command has already."""
+    own_flags = set()
+    for parameter in command.params:
+        own_flags.update(parameter.opts)
+    for option in odds_options():
+        flag = "--" + option.name.replace("_", "-")
+        if flag not in own_flags:
+            command.params.append(
+                click.Option([flag, option.name], multiple=True, metavar=option.metavar, help=option.help)
+            )
+
+
+_add_engine_options()

@@ -86,4 +86,5 @@ bot_games = together(
 
 
 def report_warnings(warnings: Iterable[str]) -> None:
+    """Print warnings that are plain sentences, with no place or code."""
     report_findings(Finding("warning", "", warning) for warning in warnings)

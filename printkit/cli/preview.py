@@ -1,3 +1,5 @@
+"""The `preview` command."""
+
 import contextlib
 import sys
 from pathlib import Path

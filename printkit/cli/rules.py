@@ -1,3 +1,5 @@
+"""The `rules` command."""
+
 from typing import Any
 
 import click
@@ -24,10 +26,12 @@ from printkit.faces.loading import load
 )
 @click.option("--format", metavar="LIST", help="pdf (default), html for a phone or a screen reader, or both.")
 @options.as_json
-def command(design: str, players: int | None, overrides: tuple[str, ...], as_json: bool, **run: Any) -> None:
+def command(
+    design: str, players: int | None, overrides: tuple[str, ...], as_json: bool, **flags: Any
+) -> None:
     """Make the rules booklets alone: one for reading and one for folding, in each language."""
     loaded = load(design, players=players, overrides=overrides)
-    result = rules(loaded, **run)
+    result = rules(loaded, **flags)
     report_findings(result.findings)
     if as_json:
         print_json({"designs": [as_document(loaded.name, result)]})

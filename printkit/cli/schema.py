@@ -1,3 +1,5 @@
+"""The `schema` command."""
+
 import click
 
 from printkit.building.json_schema import schema_text

@@ -1,3 +1,5 @@
+"""The `stats` command."""
+
 from pathlib import Path
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Results as terminal tables, JSON or an HTML report."""
+"""Prints the results of the analysis commands as tables or JSON, and saves their HTML reports."""
 
 import os
 import shutil
@@ -47,8 +47,9 @@ def save_report(
     design: Design | None = None,
     pictured: tuple[Design, str] | None = None,
 ) -> None:
-    """With a `design`, the page states its version and what `--set` changed.
+    """Write the page of `--report`, if one was asked for.
 
+    With a `design`, the page states its version and what `--set` changed.
     `pictured` is the design and the language in which to draw the faces of cards.
     """
     if path is None:
@@ -77,6 +78,7 @@ def _drawn_intervals(section: Section) -> list[str]:
 
 
 def print_result(result: Mapping[str, Any], sections: Sequence[Section], as_json: bool) -> None:
+    """Print the result as JSON, or else its sections as text and tables."""
     if as_json:
         print_json(result)
         return
@@ -92,6 +94,7 @@ def print_result(result: Mapping[str, Any], sections: Sequence[Section], as_json
     terminal = sys.stdout.isatty()
     width = shutil.get_terminal_size().columns if terminal else _PIPE_WIDTH
     console = Console(width=width, force_terminal=terminal and not os.environ.get("NO_COLOR"))
+    # No borders, but for dashes under the header.
     rule = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
     with console.capture() as captured:
         for section in sections:

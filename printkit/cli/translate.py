@@ -1,3 +1,5 @@
+"""The `translate` command."""
+
 from pathlib import Path
 
 import click

@@ -1,3 +1,5 @@
+"""The `tune` command."""
+
 from pathlib import Path
 from typing import Any
 

@@ -4,8 +4,6 @@ import functools
 from collections.abc import Callable
 from typing import Any, Self
 
-# Field values that behave as a person filling in a table expects.
-
 
 class Numeral(str):
     """Text that prints as typed, and is a whole number beside one: `03` is 3, and a dash is 0."""

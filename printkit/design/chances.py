@@ -136,7 +136,7 @@ def _choices(copies: int, most: int) -> list[int]:
     return choices
 
 
-# Exact chances of a draw from a deck or a throw of dice, for `odds` and for `expect`.
+# Reading a question about a design's decks and dice, and answering it with those counts.
 
 
 _NEED = re.compile(r"\s*(\d{1,9})\s*(?:(\+)|[-–]\s*(\d{1,9}))?\s*:\s*(\S.*)", re.S)

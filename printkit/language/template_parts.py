@@ -128,7 +128,7 @@ def call_at(code: Code, at: int) -> tuple[list[Code], int] | None:
     return [argument for argument in split(code[at + 2 : end], ",") if solid(argument)], end + 1
 
 
-# A sentence of a template → its words, its choices and its counts.
+# Splitting one sentence into its words, its choices and its counts.
 
 
 COUNTING = ("count", "plural")

@@ -239,7 +239,7 @@ def _example(pen: _Pen, nodes: list[Node], top: float) -> float:
     return top + 19
 
 
-# `calibrate`: writing the test sheet, and turning its readings into a printer's profile.
+# What the `calibrate` command calls.
 
 
 def save_command(flip: Flip, printer: str | None) -> str:

@@ -272,7 +272,7 @@ def _having(batches: Sequence[Batch], *kinds: str) -> list[Batch]:
     return [batch for batch in batches if batch.kind in kinds]
 
 
-# The files.
+# Which files to print, and on what.
 
 
 def _has_marks(batch: Batch, marks: str) -> bool:
@@ -340,7 +340,7 @@ def _planned_cuts(files: Sequence[PrintFile]) -> Iterator[PlannedCut]:
                 yield PlannedCut(cut_file, file, page)
 
 
-# The steps.
+# What the builder does by hand with the printed sheets.
 
 
 def _steps(**concerned: list[Batch]) -> list[WorkStep]:

@@ -16,7 +16,7 @@ from printkit.core.errors import shorten
 from printkit.core.fields import Truth, Word, contained_in_template, equal_in_template, plain
 from printkit.core.templating import budget
 
-# What a template went on with, but a person should look at.
+# Warnings about values that a template could use, but that are probably mistakes.
 
 
 class TemplateWarning(NamedTuple):

@@ -100,7 +100,7 @@ def _read_plain_number(text: str, decimal: str) -> int | float | None:
     return as_typed(value, typed.replace("\u202f", "\xa0"))
 
 
-# Columns of text → values. A column is judged whole, since one cell may settle what another means.
+# Turning columns of text into values. A column is judged whole, since one cell may settle what another means.
 
 
 # Any cell that may be more than text; the others are never looked at again.

@@ -25,9 +25,6 @@ class TableOptions(Keys, frozen=True, kw_only=True):
     ] = None
 
 
-# What every kind of table file is first read into.
-
-
 # The row's number as a spreadsheet shows it, and its cells: text, or a workbook's numbers.
 Line = tuple[int, list[Any]]
 

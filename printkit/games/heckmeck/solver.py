@@ -26,9 +26,9 @@ class _Stage(NamedTuple):
     """States that roll the same number of dice for equally likely free values, and so are solved together."""
 
     states: slice
-    # [option, state] → the state that it leads to. An option is a free value and a count.
+    # By option and state: the state that it leads to. An option is a free value and a count.
     children: Indices
-    # [free value, roll] → its option.
+    # By free value and roll: its option.
     options: Indices
     chances: Floats
 
