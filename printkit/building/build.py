@@ -92,9 +92,9 @@ def build(
         with output_folder(home) as folder, workers.pool(cache=settings.cache) as pool:
             baseline = find_baseline(home, design, settings, lang) if settings.is_reprint else None
             if baseline:
-                plan = _as_built(design, options, lang, progress, baseline)
+                plan = _plan_like_baseline(design, options, lang, progress, baseline)
             elif "pdf" not in settings.formats and has_cut_files(settings):
-                plan = _like_the_pdfs(design, options, lang, progress, read_history(home, design))
+                plan = _plan_like_pdfs(design, options, lang, progress, read_history(home, design))
             else:
                 plan = BuildPlan(design, settings, lang, progress)
             plan.check_design()
@@ -108,77 +108,78 @@ def build(
                 return _build_full(plan, runner, history, folder)
 
 
-def _as_built(
+def _plan_like_baseline(
     design: Design,
     options: Mapping[str, Any],
     lang: str | Sequence[str] | None,
     progress: Progress | None,
     baseline: Baseline,
 ) -> BuildPlan:
-    """With the earlier build's options, wherever this one was given none."""
+    """The plan for `--changed`. It takes the earlier build's options wherever it was given none."""
     earlier = baseline.build
     design = baseline.as_built(design)
     settings = Settings(design, options, earlier.options)
     if lang:
         return BuildPlan(design, settings, lang, progress)
-    build = BuildPlan(
-        design, settings, [code for code in earlier.languages if code in design.languages], progress
-    )
-    asked = [code for code in build.languages if code in earlier.asked_languages]
-    build.piece_languages = build.asked_languages = tuple(asked or build.languages[:1])
-    return build
+    languages = [code for code in earlier.languages if code in design.languages]
+    plan = BuildPlan(design, settings, languages, progress)
+    asked = [code for code in plan.languages if code in earlier.asked_languages]
+    plan.piece_languages = plan.asked_languages = tuple(asked or plan.languages[:1])
+    return plan
 
 
-def _like_the_pdfs(
+def _plan_like_pdfs(
     design: Design,
     options: Mapping[str, Any],
     lang: str | Sequence[str] | None,
     progress: Progress | None,
     history: History,
 ) -> BuildPlan:
-    """Cut files that are exported beside PDFs must fit those sheets, unless a flag says otherwise."""
+    """The plan for cut files alone. They must fit the last PDFs, unless a flag says otherwise."""
     full_builds = [record for record in history.records if not record.since]
-    kept = {}
+    inherited = {}
     if full_builds:
         design = Baseline(history, full_builds[-1:]).as_built(design)
-        kept = {key: value for key, value in full_builds[-1].options.items() if key in CUT_LAYOUT}
-    return BuildPlan(design, Settings(design, options, kept), lang, progress)
+        inherited = {key: value for key, value in full_builds[-1].options.items() if key in CUT_LAYOUT}
+    return BuildPlan(design, Settings(design, options, inherited), lang, progress)
 
 
-def _build_full(build: BuildPlan, runner: Runner, history: History | None, folder: OutputFolder) -> Build:
-    """With no `history` it is an export, which leaves the PDFs and their record alone."""
-    make_pieces_and_booklets(build, runner, booklets=history is not None)
-    build.note(*setting_findings(build.settings, build.stacks))
-    if not build.settings.only:
-        make_boxes(build, runner, writes=history is not None)
-    fail_on_errors(build.findings)
+def _build_full(plan: BuildPlan, runner: Runner, history: History | None, folder: OutputFolder) -> Build:
+    """Make the whole game. With no `history` it is an export, which leaves the PDFs alone."""
+    make_pieces_and_booklets(plan, runner, booklets=history is not None)
+    plan.note(*setting_findings(plan.settings, plan.stacks))
+    if not plan.settings.only:
+        make_boxes(plan, runner, writes=history is not None)
+    fail_on_errors(plan.findings)
     if history:
-        make_guides(build, runner)
-    _write_files(build, folder, None)
+        make_guides(plan, runner)
+    _write_files(plan, folder, discard=None)
     if not history:
-        return _publish(build, folder, None, None, folder.path)
-    result = _publish(build, folder, full_record(build, history), history, folder.path)
+        return _publish(plan, folder, record=None, history=None, home=folder.path)
+    result = _publish(plan, folder, full_record(plan, history), history, folder.path)
     # The reprints were for the copy before this one.
     old_reprints = remove_outdated(folder.path / REPRINTS, is_printable)
     return result._replace(removed=(*result.removed, *(f"{REPRINTS}/{name}" for name in old_reprints)))
 
 
 def _build_only(
-    build: BuildPlan, runner: Runner, history: History | None, baseline: Baseline | None, home: Path
+    plan: BuildPlan, runner: Runner, history: History | None, baseline: Baseline | None, home: Path
 ) -> Build:
-    make_pieces_and_booklets(build, runner, booklets=False)
-    fail_on_errors(build.findings)
-    record = only_record(build, runner, history) if history else None
-    result = _write_reprint(build, Reprint(record), history, home)
+    """Reprint the pieces that `--only` picks."""
+    make_pieces_and_booklets(plan, runner, booklets=False)
+    fail_on_errors(plan.findings)
+    record = only_record(plan, runner, history) if history else None
+    result = _write_reprint(plan, Reprint(record), history, home)
     if baseline:
         result = result._replace(options_of=_described(baseline.build, baseline.history))
     return result
 
 
-def _build_changed(build: BuildPlan, runner: Runner, baseline: Baseline, home: Path) -> Build:
-    reprint = plan_changed(build, runner, baseline)
+def _build_changed(plan: BuildPlan, runner: Runner, baseline: Baseline, home: Path) -> Build:
+    """Reprint what differs from the `baseline`."""
+    reprint = plan_changed(plan, runner, baseline)
     history = baseline.history
-    result = _write_reprint(build, reprint, history if "pdf" in build.settings.formats else None, home)
+    result = _write_reprint(plan, reprint, history if "pdf" in plan.settings.formats else None, home)
     return result._replace(
         discard=tuple(reprint.discard),
         replaced=tuple(reprint.replaced),
@@ -191,39 +192,39 @@ def _described(record: Record, history: History) -> EarlierBuild:
     return EarlierBuild(record.number, history.since_value(record), str(record), record.only_pieces)
 
 
-def _write_reprint(build: BuildPlan, reprint: Reprint, history: History | None, home: Path) -> Build:
+def _write_reprint(plan: BuildPlan, reprint: Reprint, history: History | None, home: Path) -> Build:
     path = home / REPRINTS
     if path.is_symlink():
         raise InputError(str(path), "this link leads out of the output folder. Remove it.")
-    build.note(*setting_findings(build.settings, build.stacks))
+    plan.note(*setting_findings(plan.settings, plan.stacks))
     with output_folder(path) as folder:
-        _write_files(build, folder, reprint.discard)
-        return _publish(build, folder, reprint.record, history, home)
+        _write_files(plan, folder, reprint.discard)
+        return _publish(plan, folder, reprint.record, history, home)
 
 
-def _write_files(build: BuildPlan, folder: OutputFolder, discard: Sequence[Discard] | None) -> None:
+def _write_files(plan: BuildPlan, folder: OutputFolder, discard: Sequence[Discard] | None) -> None:
     """Gather the steps' PDFs, and write the exports, the pack and the manifest."""
-    settings = build.settings
-    build.check_layers_show()
-    fail_on_errors(build.findings)
-    listed = [stack for stack in build.stacks if stack.is_pieces]
+    settings = plan.settings
+    plan.check_layers_show()
+    fail_on_errors(plan.findings)
+    listed = [stack for stack in plan.stacks if stack.is_pieces]
     exports = len(set(settings.formats) - {"pdf", "html"})
-    build.expect(exports * sum(len(stack.pieces) for stack in listed))
+    plan.expect(exports * sum(len(stack.pieces) for stack in listed))
     for write in writers_for(settings):
-        write(build, folder)
+        write(plan, folder)
     if settings.pack:
         from printkit.building.outputs.archive import write_pack  # Few builds ask for one.
 
-        write_pack(build, folder)
+        write_pack(plan, folder)
     if "pdf" in settings.formats or not manifest.describes_pdfs(folder.path):
-        files = [manifest.describe_stack(stack, build.fingerprints(stack.name)) for stack in listed]
+        files = [manifest.describe_stack(stack, plan.fingerprints(stack.name)) for stack in listed]
         thrown = None if discard is None else [piece._asdict() for piece in discard]
-        folder.write(manifest.NAME, manifest.encode_manifest(build, files, thrown))
-    build.finish()
+        folder.write(manifest.NAME, manifest.encode_manifest(plan, files, thrown))
+    plan.finish()
 
 
 def _publish(
-    build: BuildPlan, folder: OutputFolder, record: Record | None, history: History | None, home: Path
+    plan: BuildPlan, folder: OutputFolder, record: Record | None, history: History | None, home: Path
 ) -> Build:
     """Move the files into place, together with their `record` if there is a `history` to add it to."""
     records = {}
@@ -232,17 +233,17 @@ def _publish(
         records[home / HISTORY] = history.with_record(record).encoded()
         full_builds = [each for each in history.records if not each.since]
         earlier_first = full_builds[-1].languages[:1] if full_builds else None
-    first_language_changed = earlier_first not in (None, [build.languages[0]])
+    first_language_changed = earlier_first not in (None, [plan.languages[0]])
     # An export has nothing to say about the PDFs.
     earlier = [name for name in folder.earlier_names() if history or not is_printable(name)]
-    removed = folder.publish(outdated_by(build, folder.names, first_language_changed), records)
-    printouts = (*map(stack_printout, build.stacks), *build.booklets)
+    removed = folder.publish(outdated_by(plan, folder.names, first_language_changed), records)
+    printouts = (*map(stack_printout, plan.stacks), *plan.booklets)
     return Build(
-        folder.path,
-        tuple(folder.names),
-        printouts,
-        (),
-        tuple(build.findings),
+        folder=folder.path,
+        files=tuple(folder.names),
+        printouts=printouts,
+        discard=(),
+        findings=tuple(plan.findings),
         removed=tuple(removed),
         left=tuple(name for name in earlier if name not in removed),
         number=record.number if history and record else None,

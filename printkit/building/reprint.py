@@ -67,7 +67,7 @@ class Reprint(NamedTuple):
 def find_baseline(
     home: Path, design: Design, settings: Settings, lang: str | Sequence[str] | None
 ) -> Baseline | None:
-    """The copy that a reprint is for. `--only` can do without one, and an export of its pieces needs none."""
+    """The builds to compare with: those that `--since` names, or else the last and its reprints."""
     if not settings.changed and "pdf" not in settings.formats:
         return None
     history = read_history(home, design, or_export=settings.changed)
@@ -82,7 +82,7 @@ def find_baseline(
 
 
 def full_record(build: BuildPlan, history: History) -> Record:
-    """Of a full build whose sheets have been drawn. The same build once more keeps its number."""
+    """The record of a full build, once it is drawn. The same build once more keeps its number."""
     basis = Basis(Fingerprints.METHOD, build.design.game.version, build.settings.sheet_layout())
     sources: list[Stack | Printout] = [*build.stacks, *build.booklets]
     found = inventory(build, Fingerprints())
@@ -102,23 +102,28 @@ def full_record(build: BuildPlan, history: History) -> Record:
 
 
 def only_record(build: BuildPlan, runner: Runner, history: History) -> Record | None:
-    """The copy once these pieces have replaced their namesakes. None if they are the same as those."""
+    """The record of an `--only` reprint, in which its pieces replace those of the same id or name.
+
+    It is None if they look the same as those.
+    """
     if not history.records or not build.stacks:
         return None
     copies = history.possible_copies(build.piece_languages)
-    newest, number = copies[-1], history.next_number
-    seen = _on_basis(build, newest.basis)
-    if seen is not build:
-        with runner.for_plan(seen) as other:
-            make_pieces_and_booklets(seen, other, booklets=False, must_fit=False, writes=False)
+    newest = copies[-1]
+    number = history.next_number
+    comparable = _comparable_plan(build, newest.basis)
+    if comparable is not build:
+        with runner.for_plan(comparable) as other:
+            make_pieces_and_booklets(comparable, other, booklets=False, must_fit=False, writes=False)
     stacks = {key_of(stack): stack for stack in build.stacks}
     sets = {each.key: each for each in newest.sets}
-    for found in inventory(seen, METHODS[newest.basis.method]()):
+    for found in inventory(comparable, METHODS[newest.basis.method]()):
         printed = newest.pieces(found.key)
         known = {piece.fingerprint for piece in printed}
         new = [thing for thing in found.things if known.isdisjoint(thing.fingerprints)]
         if new and found.key in stacks:
-            ids, names = {thing.id for thing in new}, {thing.name for thing in new if thing.name}
+            ids = {thing.id for thing in new}
+            names = {thing.name for thing in new if thing.name}
             kept = [piece for piece in printed if piece.id not in ids and piece.name not in names]
             added = as_printed(new, stacks[found.key], number, f"{FOLDER}/")
             sets[found.key] = RecordedSet(*found.key, kept + added)
@@ -132,19 +137,20 @@ def plan_changed(build: BuildPlan, runner: Runner, baseline: Baseline) -> Reprin
     history, copies = baseline
     is_whole = "pdf" in build.settings.formats and not build.settings.only and not baseline.build.only_pieces
     _make_everything(build, runner, is_whole, writes=True)
-    seen = _on_basis(build, baseline.build.basis)
-    if seen is not build:
-        with runner.for_plan(seen) as other:
-            _make_everything(seen, other, is_whole, writes=False)
-    today = inventory(seen, METHODS[baseline.build.basis.method]())
-    kinds = _compared_kinds(build, seen, is_whole)
+    comparable = _comparable_plan(build, baseline.build.basis)
+    if comparable is not build:
+        with runner.for_plan(comparable) as other:
+            _make_everything(comparable, other, is_whole, writes=False)
+    today = inventory(comparable, METHODS[baseline.build.basis.method]())
+    kinds = _compared_kinds(build, comparable, is_whole)
 
     def compare(copies: Sequence[Record]) -> dict[SetKey, SetChange]:
         changes = compare_copies(today, copies, build.piece_languages)
         return _only_selected(build, {key: change for key, change in changes.items() if key[0] in kinds})
 
     # Running the command again, perhaps with --skip, makes the same reprint and not a further one.
-    number, last = history.next_number, history.records[-1]
+    number = history.next_number
+    last = history.records[-1]
     before_last = [copy for copy in copies if copy is not last]
     has_same_baseline = last.since == [copy.number for copy in before_last]
     if last.since and has_same_baseline and _is_as_recorded(compare(before_last), last):
@@ -173,16 +179,19 @@ def _make_everything(build: BuildPlan, runner: Runner, is_whole: bool, writes: b
         make_boxes(build, runner, writes=writes)
 
 
-def _compared_kinds(build: BuildPlan, seen: BuildPlan, is_whole: bool) -> set[str]:
-    """What this build does not make is not thrown away either."""
+def _compared_kinds(build: BuildPlan, comparable: BuildPlan, is_whole: bool) -> set[str]:
+    """The kinds of thing to compare. A kind that this build does not make is not thrown away either."""
     kinds = {*PIECE_KINDS, "booklet", "tuckbox"} if is_whole else set(PIECE_KINDS)
-    if all(any(stack.kind == "box" for stack in each.stacks) for each in (build, seen)):
+    if all(any(stack.kind == "box" for stack in each.stacks) for each in (build, comparable)):
         kinds |= {"box", "leaflet"}
     return kinds
 
 
-def _on_basis(build: BuildPlan, basis: Basis) -> BuildPlan:
-    """Today's game with an earlier build's version and paper, since new ones alone spoil nothing."""
+def _comparable_plan(build: BuildPlan, basis: Basis) -> BuildPlan:
+    """A plan of today's game with an earlier build's version and paper, so that fingerprints compare.
+
+    A new version number or paper changes the fingerprints, but is no reason to reprint.
+    """
     design, settings = build.design, build.settings
     same_version = str(basis.version) == str(design.game.version)
     if same_version and _as_stored(basis.layout) == _as_stored(settings.sheet_layout()):
@@ -198,9 +207,9 @@ def _on_basis(build: BuildPlan, basis: Basis) -> BuildPlan:
             design.po_files,
             design.cell_changes,
         )
-    seen = BuildPlan(design, settings.with_sheet_layout(design, basis.layout), build.languages)
-    seen.asked_languages = build.asked_languages
-    return seen
+    comparable = BuildPlan(design, settings.with_sheet_layout(design, basis.layout), build.languages)
+    comparable.asked_languages = build.asked_languages
+    return comparable
 
 
 def _only_selected(build: BuildPlan, changes: dict[SetKey, SetChange]) -> dict[SetKey, SetChange]:
@@ -268,7 +277,7 @@ def _source_of(
 
 
 def _stack_of(build: BuildPlan, stack: Stack, things: Sequence[Thing]) -> Stack:
-    """Just these things, on the grid of the whole set."""
+    """A stack of just these things, on the grid of the whole set."""
     assert stack.component is not None
     stacks = build.component_stacks(stack.component, stack.lang)
     whole = next(each for each in stacks if each.kind == stack.kind)

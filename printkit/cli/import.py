@@ -28,6 +28,8 @@ _SHAPES = {"rect": "card", "circle": "round piece", "hex": "hexagon"}
 
 
 def _parsed(parse: Callable[[str], Any]) -> Callable[[click.Context, click.Parameter, str | None], Any]:
+    """A callback for click that parses an option's value, and names the option in any error."""
+
     def callback(_: click.Context, option: click.Parameter, value: str | None) -> Any:
         with faults_at(f"--{option.name}"):
             return None if value is None else parse(value)
@@ -124,10 +126,14 @@ def command(
     It says what it found. The options overrule that. Import into the same DIR again to correct it:
     your own changes to the design are kept.
     """
-    asked = Options(backs=None if isinstance(backs, Path) else backs, **given)
+    backs_file = None
+    if isinstance(backs, Path):
+        backs_file = backs
+        backs = None
+    asked = Options(backs=backs, **given)
     with workers.pool(cache=False):
         with progress_bar("Opening") as progress:
-            sources = open_sources(paths, backs if isinstance(backs, Path) else None, progress)
+            sources = open_sources(paths, backs_file, progress)
         found = _places(sources, asked, folder)
         with progress_bar("Cutting out") as progress:
             result = write_import(sources, found.plan, folder, progress)

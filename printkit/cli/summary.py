@@ -84,20 +84,20 @@ def _compared(result: Build) -> Iterator[str]:
 
 def _files(result: Build) -> Iterator[str]:
     printed = [printout for printout in result.printouts if printout.path in result.files]
-    names_paper = len({printout.paper for printout in printed} - {""}) > 1
+    shows_paper_size = len({printout.paper for printout in printed} - {""}) > 1
     # A booklet with large pages needs a paper that nobody asked for.
-    names_paper |= any(each.kind == "booklet" and each.paper not in ("A4", "Letter") for each in printed)
-    has_images = any(name.startswith("cut/") and name.endswith(".png") for name in result.files)
+    shows_paper_size |= any(each.kind == "booklet" and each.paper not in ("A4", "Letter") for each in printed)
+    has_cricut_images = any(name.startswith("cut/") and name.endswith(".png") for name in result.files)
     rows = []
     for printout in printed:
-        if has_images and printout.kind not in ("booklet", "leaflet"):
+        if has_cricut_images and printout.kind not in ("booklet", "leaflet"):
             # A Cricut cannot cut a sheet that its own program did not print.
             printout = printout._replace(path=f"cut/{printout.path.removesuffix('.pdf')}-*.png")
-        rows.append(_row(printout, names_paper))
+        rows.append(_row(printout, shows_paper_size))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
-    if rows and has_images:
+    if rows and has_cricut_images:
         yield "Print the images from Cricut Design Space, at the sizes in the guide or cut/README.txt."
     if rows:
         yield "Print at 100% (actual size), never fit to page."
@@ -173,8 +173,8 @@ def _advice(result: Build) -> Iterator[str]:
             yield f"  or --since one of {older}"
 
 
-def _row(printout: Printout, names_paper: bool) -> tuple[str, ...]:
+def _row(printout: Printout, shows_paper_size: bool) -> tuple[str, ...]:
     things = counted(printout.pieces, _THINGS[printout.kind]) if printout.kind in _THINGS else ""
-    size = f" ({printout.paper})" if printout.paper and names_paper else ""
+    size = f" ({printout.paper})" if printout.paper and shows_paper_size else ""
     paper = f"{counted(printout.sheets, 'sheet')} of {_STOCKS[printout.stock]}{size}"
     return printout.path, things, paper, _SIDES[printout.duplex]
