@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from printkit.building.history import RULES, Record, RecordedPiece, SetKey
 from printkit.building.inventory import Thing, Things
 
@@ -43,6 +45,7 @@ def compare_copies(
     There is one copy of the game for each language. It shares the first language's pieces unless it has
     its own.
     """
+    copies = [_with_todays_names(copy, today) for copy in copies]
     things_today = {each.key: each.things for each in today}
     keys = [*things_today, *(each.key for copy in copies for each in copy.sets)]
     booklet_languages = [each.lang for each in today if each.kind == "booklet"]
@@ -60,6 +63,35 @@ def compare_copies(
             if not (is_shared and _is_same_work(change, changes[first])):
                 changes[key] = change
     return changes
+
+
+def _with_todays_names(copy: Record, today: Sequence[Things]) -> Record:
+    """A component that is gone has only been renamed, if a new one has pieces that look like its own."""
+    printed: dict[str, set[str]] = {}
+    for recorded in copy.sets:
+        if recorded.component and recorded.pieces:
+            fingerprints = printed.setdefault(recorded.component, set())
+            fingerprints.update(piece.fingerprint for piece in recorded.pieces)
+    components_today = {each.component for each in today}
+    gone = [name for name in printed if name not in components_today]
+
+    new_names: dict[str, str] = {}
+    for each in today:
+        if not gone or not each.component or each.component in (*printed, *new_names.values()):
+            continue
+        wanted = {fingerprint for thing in each.things for fingerprint in thing.fingerprints}
+        shared = {name: len(wanted & printed[name]) for name in gone}
+        likeliest = max(shared, key=shared.__getitem__)
+        if shared[likeliest]:
+            new_names[likeliest] = each.component
+            gone.remove(likeliest)
+
+    sets = []
+    for recorded in copy.sets:
+        # An earlier reprint may have left an empty set under the new name.
+        if recorded.component not in new_names.values():
+            sets.append(replace(recorded, component=new_names.get(recorded.component, recorded.component)))
+    return replace(copy, sets=sets)
 
 
 def _may_hold(copy: Record, lang: str, oldest: Record) -> bool:

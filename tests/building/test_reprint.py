@@ -105,6 +105,16 @@ def test_changed_sees_edited_art_a_new_back_and_a_removed_component(game, run):
     assert (len(new), [component for component, _, _ in old]) == (4, ["cards"] * 4 + ["coins"] * 2)
 
 
+def test_renaming_a_component_reprints_only_what_looks_different(game, run):
+    (game / "design.toml").write_text(DESIGN.replace("components.cards", "components.heroes"))
+    assert reprinted(run, game, "--changed") == ([], [])
+    (game / "cards.csv").write_text("name,count,note\nElf,1,\nOrc,2,\nBat,1,\n")
+    for _ in range(2):
+        assert reprinted(run, game, "--changed") == ([("heroes", "3", 1)], [("heroes", "3", 1)])
+    (game / "design.toml").write_text(DESIGN)
+    assert reprinted(run, game, "--since", "2") == ([], [])
+
+
 def test_a_full_build_removes_the_reprint_but_not_a_file_of_the_user(game, run, tmp_path):
     reprints = tmp_path / "output/game/reprint"
     reprinted(run, game, "--only", "coins")
