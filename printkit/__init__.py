@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from printkit.faces.loading import load
     from printkit.games.analysis.odds import odds
     from printkit.games.analysis.stats import stats
+    from printkit.games.live.terminal import play
     from printkit.games.simulation.comparison import compare
-    from printkit.games.simulation.playing import play
     from printkit.games.simulation.simulating import simulate
     from printkit.games.simulation.tuning import tune
 
@@ -49,7 +49,7 @@ _HOMES = {
     "simulate": "printkit.games.simulation.simulating",
     "stats": "printkit.games.analysis.stats",
     "translate": "printkit.building.translating.update",
-    "play": "printkit.games.simulation.playing",
+    "play": "printkit.games.live.terminal",
     "compare": "printkit.games.simulation.comparison",
     "tune": "printkit.games.simulation.tuning",
     "load": "printkit.faces.loading",

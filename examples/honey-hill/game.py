@@ -1,5 +1,8 @@
 """The rules of Honey Hill, for `printkit simulate` and `printkit play`. Seats are numbered from 0."""
 
+# The cells of the score track.
+TRACK = 60
+
 
 def play(table):
     rules, seats = table.rules, range(table.players)
@@ -8,9 +11,12 @@ def play(table):
     hands = [[table.show(deck.pop(), to=seat) for _ in range(rules["hand"])] for seat in seats]
     wishes = [table.show(spare_wishes.pop(), to=seat) for seat in seats]
     beds = [(row, column) for row in range(len(meadow)) for column in range(len(meadow[0]))]
-    bees = [table.choose(seat, beds, about="Start on which row and column?") for seat in seats]
     drops = dict(zip(rules["flowers"], rules["first_drops"], strict=True))
     scores = [0] * table.players
+    bees = []
+    lay_out(table, deck, hands, wishes, bees, drops, scores)
+    for seat in seats:
+        bees.append(table.choose(seat, beds, about="Where does your bee start?"))
     for _ in range(rules["rounds"]):
         sunny = table.roll("die")
         for seat in seats:
@@ -35,6 +41,26 @@ def play(table):
                 hands[seat].append(table.show(deck.pop(), to=seat))
         table.standing(scores)
     return [scores[seat] + wish.points * drops[wish.picture] for seat, wish in enumerate(table.show(wishes))]
+
+
+def lay_out(table, deck, hands, wishes, bees, drops, scores):
+    """Where everything lies, for `printkit play --web` and `simulate --picture`."""
+    bee_pieces, pots, drop = table.pieces("bees"), table.pieces("pots"), table.pieces("drops")[0]
+
+    def hive():
+        columns = enumerate(table.rules["flowers"])
+        return {(row + 1, column): drop for column, flower in columns for row in range(drops[flower])}
+
+    table.zone("Meadow", lambda: zip(bees, bee_pieces, strict=False), on="board")
+    table.zone("Hive", hive, on="board.hive")
+    table.zone(
+        "Track", lambda: [(score % TRACK, pots[seat]) for seat, score in enumerate(scores)], on="board"
+    )
+    table.zone("Deck", deck)
+    table.zone("Bee", bee_pieces, seat="each")
+    table.zone("Hand", hands, seat="each")
+    table.zone("Wish", wishes, seat="each")
+    table.zone("Score", scores, score=True)
 
 
 def fly(bed, way, meadow):

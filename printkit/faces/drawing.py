@@ -55,6 +55,8 @@ class RenderContext:
 
     # Is each layer that has a `name` drawn as a `NamedLayer`?
     marks_named_layers = False
+    # And each grid and track as `MarkedCells`?
+    marks_cells = False
 
     def __init__(
         self, design: Design, lang: str, ink: str = "full", *, beside: "RenderContext | None" = None

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import lru_cache, partial
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
@@ -18,11 +18,11 @@ from printkit.design.model import Design
 from printkit.design.tableau import Mark as Mark
 from printkit.design.tableau import Placed as Placed
 from printkit.design.tableau import Tableau as Tableau
+from printkit.games.view import Ask as Ask
+from printkit.games.view import Choice, Host, Option, Question, View, Viewer, phrase
 
 # Takes one line of a game's story.
 Log = Callable[[str], None]
-# Puts a question to a person, with the options in words. Gives the index of their choice.
-Ask = Callable[[str, Sequence[str]], int]
 # By name: each makes a bot from the game.
 Bots = Mapping[str, Callable[[Any], Any]]
 
@@ -110,6 +110,39 @@ class Game(ABC):
     @abstractmethod
     def play(self, bots: Sequence[Any], rng: Random, log: Log | None = None) -> Outcome:
         """One whole game, by `rng` alone. Raises `CheckFailed` rather than go on for ever."""
+
+    def play_hosted(self, host: Host, bots: Sequence[Any], rng: Random, log: Log | None = None) -> Outcome:
+        """One game with the host's people in it. By default they get `person_bot`'s words as buttons.
+
+        The bots' choices are not recorded here, so a replay asks them again.
+        """
+
+        def tell(line: str) -> None:
+            host.tell(lambda _: phrase("line", text=line), reveals=True)
+
+        seated = list(bots)
+        for seat in host.people:
+            seated[seat] = self.person_bot(partial(_ask_through, host, seat))
+        outcome = self.play(seated, rng, log or tell)
+        host.finish(lambda _: View())
+        return outcome
+
+    def hosted_players(self, host: Host, bots: Sequence[Any]) -> list[Any]:
+        """By seat: its bot, a `person_bot` at a terminal, or None for a person at a page."""
+        players = list(bots)
+        for seat in host.people:
+            players[seat] = self.person_bot(host.ask) if host.ask else None
+        return players
+
+
+def _ask_through(host: Host, seat: int, question: str, options: Sequence[str]) -> int:
+    def describe(viewer: Viewer) -> View:
+        if viewer != seat:
+            return View()
+        return View(question=Question(question, [Option(words=[option]) for option in options]))
+
+    decide = partial(host.ask, question, options) if host.ask else None
+    return host.choose(Choice(seat, len(options), describe, decide))
 
 
 class OddsOption(NamedTuple):

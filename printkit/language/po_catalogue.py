@@ -20,7 +20,7 @@ from printkit.language.sentences import Sentences, as_template
 from printkit.language.template_parts import Count
 
 # The catalogue's tables that no game prints.
-_UNPRINTED = ("calibration", "cells", "importing", "plurals", "preview")
+_UNPRINTED = ("calibration", "cells", "importing", "play", "plurals", "preview", "table")
 # Babel names a locale's numbering system, but does not give its digits.
 _ZEROS = {"arab": "٠", "arabext": "۰", "beng": "০", "deva": "०", "mymr": "၀", "tibt": "༠"}
 

@@ -12,6 +12,7 @@ from printkit.preview.routes import PreviewRoutes
 from printkit.preview.server import Server
 from printkit.preview.shelf import Shelf
 from printkit.preview.subject import Subject
+from printkit.preview.table.routes import HostRoutes, Rooms
 
 
 def run_preview(
@@ -31,6 +32,9 @@ def run_preview(
         shelf.open()
         server.add_local(PreviewRoutes(server, shelf).routes())
         server.add_local(CalibrationRoutes(shelf).routes())
+        rooms = Rooms(shelf.loader, server.changes.announce)
+        running.callback(rooms.close)
+        server.add_local(HostRoutes(server, rooms.get).routes())
         if subject.source is None:
             importer = ImportRoutes(shelf)
             running.callback(importer.close)

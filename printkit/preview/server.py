@@ -43,6 +43,7 @@ _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascrip
 _SECURITY_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Cache-Control": "no-store",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
@@ -146,7 +147,7 @@ def _serving(listener: socket.socket, routes: Sequence[BaseRoute]) -> Iterator[N
 
 
 class SecurityHeaders:
-    """Middleware that forbids framing, outside resources and, unless a response says otherwise, caching."""
+    """Middleware that forbids framing, outside resources and caching, unless a response says otherwise."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -155,8 +156,8 @@ class SecurityHeaders:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers.update(_SECURITY_HEADERS)
-                headers.setdefault("Cache-Control", "no-store")
+                for name, value in _SECURITY_HEADERS.items():
+                    headers.setdefault(name, value)
             await send(message)
 
         await self._app(scope, receive, send_with_headers)
@@ -257,6 +258,11 @@ def json_response(document: object) -> Response:
 
 
 def post_route(path: str, body_type: type[T], act: Callable[[T], object]) -> Route:
+    """As `request_route`, for an `act` that needs only the body."""
+    return request_route(path, body_type, lambda _, body: act(body))
+
+
+def request_route(path: str, body_type: type[T], act: Callable[[Request, T], object]) -> Route:
     """A route that reads its JSON body as `body_type`, and answers with what `act` returns, as JSON.
 
     `act` runs on a thread of its own, so it may take long.
@@ -267,7 +273,7 @@ def post_route(path: str, body_type: type[T], act: Callable[[T], object]) -> Rou
             body = msgspec.json.decode(await request.body(), type=body_type)
         except (ValueError, RecursionError) as error:
             raise HTTPException(HTTPStatus.BAD_REQUEST, f"This request cannot be read: {error}.") from None
-        return json_response(await run_in_threadpool(act, body))
+        return json_response(await run_in_threadpool(act, request, body))
 
     return Route(path, endpoint, methods=["POST"])
 

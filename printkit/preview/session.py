@@ -186,6 +186,7 @@ class Session:
                 "languages": list(names.items()),
                 "lang": self._wanted.get("lang"),
                 "errors": [error.as_json() for error in self.errors],
+                "playable": bool(self._snapshot and self._snapshot.design.rules.get("engine")),
                 "reviewed": self._reviewed,
                 "choices": choices,
                 "unmeasured": self._unmeasured,

@@ -93,6 +93,11 @@ class Shelf:
         session.follow_choices()
         return session
 
+    def loader(self, game: str) -> Callable[[], Design] | None:
+        """What reads a game on the shelf for the table, which has its own number of players."""
+        source = self._subject.source or self._folders().get(game)
+        return Subject(str(source), overrides=self._subject.overrides).load if source else None
+
     def _start(self, game: str, subject: Subject) -> Session:
         session = Session(subject, self.preferences, self.downloads, self._announce)
         self._sessions[game] = session

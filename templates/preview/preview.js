@@ -54,6 +54,7 @@ function show() {
   const outsideGame = kept.screen !== "game";
   const title = outsideGame ? "printkit" : state.titles?.[kept.lang] ?? state.title ?? "printkit";
   byId("title").textContent = title;
+  Object.assign(byId("play"), { hidden: outsideGame || !state.playable, href: `/table/${state.shelf ? state.game : "game"}/` });
   document.title = outsideGame ? title : `${title} – printkit`;
   Object.assign(byId("status"), {
     textContent: say(stopped ? "stopped" : live.connection ? "live" : "connecting"),

@@ -4,6 +4,10 @@
 def play(table):
     seats = range(table.players)
     scores = [0] * table.players
+    # Where things lie, for `printkit play --web`. A lambda follows a list that is made anew each round.
+    table.zone("Score", scores, score=True)
+    table.zone("Kept", lambda: kept, seat="each")
+    table.zone("Hand", lambda: hands, seat="each")
     for _ in range(table.rules["rounds"]):
         deck = table.deck("cards")
         hands = [[deck.pop() for _ in range(table.rules["hand"])] for _ in seats]

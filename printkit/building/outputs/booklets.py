@@ -133,6 +133,16 @@ def write_web_pages(build: BuildPlan, folder: OutputFolder) -> None:
         folder.write(f"rules-{lang}.html", page.encode())
 
 
+def web_page(context: RenderContext) -> str:
+    """The rules as one HTML file. Raises `CheckFailed` if they have a fault."""
+    from printkit.booklet.web_page import make_web_page  # Markdown is slow to load.
+
+    page, findings = _made(RenderContext(context.design, context.lang, beside=context), make_web_page)
+    fail_on_errors(findings)
+    assert page is not None
+    return page
+
+
 def has_booklet(design: Design) -> bool:
     """Does the design have any rules text?"""
     return (design.folder / "rules").is_dir()

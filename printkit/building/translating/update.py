@@ -14,6 +14,7 @@ from printkit.core import resources
 from printkit.core.errors import Finding, InputError
 from printkit.core.files import write_file
 from printkit.faces.loading import DesignSource, as_design
+from printkit.games.words import translated_words
 from printkit.language.catalogues import CODE
 from printkit.language.lookup import TranslationLookup
 from printkit.language.po_catalogue import usual_plurals
@@ -53,6 +54,8 @@ def translate(design: DesignSource, lang: str, *, sheet: str | os.PathLike[str] 
         # If it cannot be read, its translations must not be put away as unused.
         booklet_source(design, lang)
     findings, lookup = record_booklet(design, lang), design.lookups[lang]
+    # The words of its game.py are for the screen alone, so a build and a check never miss them.
+    translated_words(design, lang)
     if _is_foreign(before, lookup):
         cause = "none of its texts is in this game, so it was not written by translate, and is left as it is."
         raise InputError(po_name(lang), f"{cause} Move it away.")

@@ -11,7 +11,7 @@ from printkit.design.shapes.base import PieceShape
 from printkit.design.shapes.basic import RectShape
 from printkit.faces.layers import positions
 from printkit.faces.layers.base import Layer, Radius
-from printkit.faces.layers.frames import Frame
+from printkit.faces.layers.frames import Frame, MarkedCells
 from printkit.faces.layers.masks import Mask, mask_in, rounded
 from printkit.faces.layers.reader import LayerReader
 from printkit.graphics import geometry
@@ -72,11 +72,14 @@ def drawn_in(layer: LayerReader, frame: Frame, matrix: Matrix, scope: Scope) -> 
 def in_cells(layer: LayerReader, shape: PieceShape, cells: Iterable[tuple[Point, Scope]]) -> list[Node]:
     """The inner layers in each cell, which is given by its centre and the names that it knows."""
     nodes: list[Node] = []
+    outlines = []
     for (x, y), names in cells:
         layer.context.counter.add()
         matrix = geometry.translation(x - shape.width / 2, y - shape.height / 2)
         nodes += drawn_in(layer, frame_in(layer, shape, matrix), matrix, {**layer.scope, **names})
-    return nodes
+        if layer.context.marks_cells:
+            outlines.append((names, geometry.moved(shape.corners, matrix)))
+    return [MarkedCells(tuple(nodes), cells=outlines)] if outlines else nodes
 
 
 def on_panel(

@@ -1,6 +1,8 @@
 """The frame that encloses a layer: the piece, a group's box, a cell, or a slot in a stack."""
 
 import math
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from msgspec import Struct
 
@@ -64,3 +66,9 @@ class NamedLayer(Group, frozen=True, eq=False):
     """The nodes of a layer that has a `name`. They are marked so only for a booklet that points at them."""
 
     name: str = ""
+
+
+class MarkedCells(Group, frozen=True, eq=False):
+    """The nodes of a grid or a track, with each cell's names and corners. Only the table asks for these."""
+
+    cells: Sequence[tuple[Mapping[str, Any], Sequence[Point]]] = ()

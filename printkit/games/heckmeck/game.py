@@ -12,7 +12,9 @@ from printkit.games.engine import Ask, Bots, Game, Log, Outcome, Rate, check_lim
 from printkit.games.heckmeck import display
 from printkit.games.heckmeck.pieces import WORM, Dice, read_tiles
 from printkit.games.heckmeck.players import DicePlayer, Optimal, Simple
-from printkit.games.heckmeck.rules import Bust, HeckmeckBot, TilePosition, play_turn
+from printkit.games.heckmeck.rules import Bust, HeckmeckBot, TilePosition, Watcher, play_turn
+from printkit.games.heckmeck.screen import Screen
+from printkit.games.view import Host
 
 # The bundled game takes about two turns for each tile.
 _SLOW_TURNS_A_TILE = 20
@@ -89,12 +91,27 @@ class Heckmeck(Game):
         return DicePlayer(self.dice, ask)
 
     def play(self, bots: Sequence[HeckmeckBot], rng: Random, log: Log | None = None) -> Outcome:
+        return self._play(bots, rng, log, None)
+
+    def play_hosted(
+        self, host: Host, bots: Sequence[HeckmeckBot], rng: Random, log: Log | None = None
+    ) -> Outcome:
+        screen = Screen(self.design, self.dice, self.hosted_players(host, bots), host, log)
+        outcome = self._play([screen] * len(bots), rng, log, screen)
+        host.finish(screen.view)
+        return outcome
+
+    def _play(
+        self, bots: Sequence[HeckmeckBot], rng: Random, log: Log | None, screen: Screen | None
+    ) -> Outcome:
         self.check_limits()
         dice = self.dice
         players = len(bots)
         table = TilePosition(self.tiles, players)
         roll = dice.roller(rng.random)
-        watch = partial(display.tell_roll, log, dice) if log else None
+        watch: Watcher | None = partial(display.tell_roll, log, dice) if log else None
+        if screen:
+            watch = screen.watch
         turns = busts = 0
         while table.grill:
             if turns == limits.GAME_TURNS:
@@ -109,6 +126,8 @@ class Heckmeck(Game):
                 busts += 1
             if log:
                 display.tell_end(log, result)
+            if screen:
+                screen.end_turn(result)
         if log:
             display.tell_scores(log, table)
         metrics = {"turns": turns, "bust_rate": Rate(busts, turns)}

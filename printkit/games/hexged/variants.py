@@ -1,5 +1,6 @@
 """Whole games of each variant, from a design."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from random import Random
@@ -32,6 +33,7 @@ from printkit.games.hexged.players import (
     PlainPyramid,
     RandomTerritory,
 )
+from printkit.games.hexged.screen import Screen, ScreenSeat
 from printkit.games.hexged.settings import (
     RuleValues,
     blitz_findings,
@@ -40,6 +42,7 @@ from printkit.games.hexged.settings import (
     stone_findings,
     territory_findings,
 )
+from printkit.games.view import Host
 
 
 class _CardGame(Game):
@@ -72,6 +75,22 @@ class _CardGame(Game):
 
     def person_bot(self, ask: Ask) -> CardPlayer:
         return CardPlayer(self.deck, ask)
+
+    def play(self, bots: Sequence[Any], rng: Random, log: Log | None = None) -> Outcome:
+        return self._play(bots, rng, log, None)
+
+    def play_hosted(self, host: Host, bots: Sequence[Any], rng: Random, log: Log | None = None) -> Outcome:
+        screen = Screen(self.design, self.deck, self.settings, host)
+        seats = [
+            ScreenSeat(screen, seat, player) for seat, player in enumerate(self.hosted_players(host, bots))
+        ]
+        outcome = self._play(seats, rng, log, screen)
+        host.finish(screen.view)
+        return outcome
+
+    @abstractmethod
+    def _play(self, bots: Sequence[Any], rng: Random, log: Log | None, screen: Screen | None) -> Outcome:
+        """One game, whose state the `screen` is given to show."""
 
 
 class _Race(_CardGame):
@@ -148,8 +167,12 @@ class TerritoryGame(_Race):
         hands = Hands(self.deck, self.deck.shuffled(rng), len(bots), self.settings.hand)
         return territory.Territory(self.deck, board, hands, self.settings)
 
-    def play(self, bots: Sequence[territory.TerritoryBot], rng: Random, log: Log | None = None) -> Outcome:
+    def _play(
+        self, bots: Sequence[territory.TerritoryBot], rng: Random, log: Log | None, screen: Screen | None
+    ) -> Outcome:
         state = self.set_up(bots, rng, log)
+        if screen:
+            screen.state = state
         state.open(bots, rng, log)
         early = len(state.hands.discards)
         while not state.over():
@@ -179,8 +202,12 @@ class BlitzGame(_Race):
             *stone_findings(design, self.settings.target),
         ]
 
-    def play(self, bots: Sequence[blitz.BlitzBot], rng: Random, log: Log | None = None) -> Outcome:
+    def _play(
+        self, bots: Sequence[blitz.BlitzBot], rng: Random, log: Log | None, screen: Screen | None
+    ) -> Outcome:
         state = blitz.Blitz(self.deck, self.deck.shuffled(rng), len(bots), self.settings)
+        if screen:
+            screen.state = state
         if log:
             log(f"The dealer {story.card_move(self.deck, 0, state.layout.cards[0])}")
         while not state.over():
@@ -208,10 +235,18 @@ class PyramidGame(_CardGame):
         message = "no trial game completed a second row. Add cards, or use fewer colours."
         return [Finding("warning", self.design.components["cards"].place, message, "target-never-reached")]
 
-    def play(self, bots: Sequence[pyramid.PyramidBot], rng: Random, log: Log | None = None) -> Outcome:
+    def _play(
+        self, bots: Sequence[pyramid.PyramidBot], rng: Random, log: Log | None, screen: Screen | None
+    ) -> Outcome:
         state = pyramid.Pyramid(self.deck, self.deck.shuffled(rng))
+        if screen:
+            screen.state = state
         while not state.over():
+            card = state.pile[-1]
+            fits = state.layout.holes[state.next_cell] & self.deck.poses_of[card]
             state.play_card(bots[0], rng, log)
+            if screen and not fits:
+                screen.show_discard(card)
         if log:
             end = "No card can fill the next cell" if state.pile else "The pile is empty"
             log(f"{end}. Complete rows: {state.rows}")

@@ -30,7 +30,7 @@ from printkit.games.scripted.referee import (
 from printkit.games.scripted.rollouts import RolloutSearch
 from printkit.games.scripted.script import FAULTS, Program, RulesFile, fault_in
 from printkit.games.scripted.search import UNREPEATABLE, Search, TreeSearch
-from printkit.games.scripted.table import PlayTable, Supply, checked_scores, points_of, seeded_draws
+from printkit.games.scripted.table import Draws, PlayTable, Supply, checked_scores, points_of, seeded_draws
 from printkit.games.scripted.trained import TrainedBot, Weights
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ class SearchRecord(Observer):
                 self.counts["taken", name] += place == index
 
 
-class _Seats:
+class Seats:
     """Who plays in one game. `pickers` and `odds` are by seat, as a bit mask."""
 
     def __init__(self) -> None:
@@ -142,7 +142,7 @@ class ScriptedMatch:
         if seats.searches:
             seats.observers.append(record)
         referee = Referee(draws, seats.pickers, seats.observers)
-        played, scores = self._run(PlayTable(self._supply, draws, referee), seed, log)
+        played, scores = self._run(self._table(draws, referee), seed, log)
 
         for search in seats.searches:
             record.counts.update({("choices", ""): search.choices, ("lost", ""): search.lost})
@@ -158,7 +158,7 @@ class ScriptedMatch:
         for number in numbers:
             seed = self._seed + number * _SEED_STRIDE
             notes = GameNotes(experience, self._supply.players)
-            seats = _Seats()
+            seats = Seats()
             for seat in range(self._supply.players):
                 rng = Random(f"{seed}/{seat}")
                 bot = LearningBot(self.program, self._supply, self._reader, weights, seat, rng)
@@ -173,8 +173,11 @@ class ScriptedMatch:
             experience.options += table._options
         return experience
 
-    def _seat_everyone(self, seed: int, person: tuple[int, Ask] | None) -> _Seats:
-        seats = _Seats()
+    def _table(self, draws: Draws, referee: Referee) -> PlayTable:
+        return PlayTable(self._supply, draws, referee)
+
+    def _seat_everyone(self, seed: int, person: tuple[int, Ask] | None) -> Seats:
+        seats = Seats()
         if person:
             seat, ask = person
             seats.add(seat, partial(ask_person, ask, seat))
@@ -183,7 +186,7 @@ class ScriptedMatch:
                 self._seat_bot(seats, seat, name, Random(f"{seed}/{seat}"))
         return seats
 
-    def _seat_bot(self, seats: _Seats, seat: int, name: BotName, rng: Random) -> None:
+    def _seat_bot(self, seats: Seats, seat: int, name: BotName, rng: Random) -> None:
         search: Search
         if not name.base:
             search = TreeSearch(self._replay_program, self._supply, seat, name.playouts, rng)

@@ -60,7 +60,7 @@ class RolloutSearch(Search):
     def _search(self, beliefs: list[Belief], preferred: list[Hashable]) -> Hashable:
         usual, *others = [_Candidate(name) for name in preferred]
         playouts = 0
-        while others and playouts + 1 + len(others) <= self._playouts:
+        while others and playouts + 1 + len(others) <= self._playouts and not self._is_out_of_time():
             replay = self._fitting_replay(beliefs[0])
             seed = self._rng.getrandbits(64)
             for candidate in (usual, *others):

@@ -70,7 +70,11 @@ def _cause(error: BaseException) -> str:
         return str(error)
     if isinstance(error, AttributeError) and isinstance(error.obj, GamePiece):
         return f'{error.obj!r} has no field "{error.name}". {suggest(error.name, error.obj._fields)}'
-    if isinstance(error, AttributeError) and type(error.obj).__name__ in ("PlayTable", "SeatView"):
+    if isinstance(error, AttributeError) and type(error.obj).__name__ in (
+        "PlayTable",
+        "HostedTable",
+        "SeatView",
+    ):
         names = [name for name in dir(error.obj) if not name.startswith("_")]
         return f'there is no "{error.name}" to use here. {suggest(error.name, names)}'
     if isinstance(error, AttributeError) and isinstance(error.obj, MappingProxyType):

@@ -6,6 +6,7 @@ rest of the game goes to `solver.py`. Otherwise it plays on by information-set M
 """
 
 import math
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from functools import partial
@@ -215,6 +216,9 @@ class Search(ABC):
         self.memory = Memory(seat)
         self.choices = 0
         self.lost = 0
+        # While people wait for it, it stops after this long. Its choices then depend on the machine.
+        self.seconds: float | None = None
+        self._asked_at = 0.0
         self._program = program
         self._supply = supply
         self._playouts = playouts
@@ -228,6 +232,7 @@ class Search(ABC):
         if len(names) == 1:
             return 0
         self.choices += 1
+        self._asked_at = time.monotonic()
         if self.choices > limits.SEARCHED_CHOICES:
             raise EndlessGame(f"{limits.SEARCHED_CHOICES:,} choices by one `search` bot")
         preferred = [names[index] for index in self._preference(options, about)]
@@ -239,6 +244,9 @@ class Search(ABC):
         name = solved[0] if solved else self._search(beliefs, preferred)
         self._deals = [beliefs[index % len(beliefs)].deal for index in range(len(self._deals))]
         return names.index(name)
+
+    def _is_out_of_time(self) -> bool:
+        return self.seconds is not None and time.monotonic() - self._asked_at > self.seconds
 
     @abstractmethod
     def _preference(self, options: list[Any], about: Any) -> list[int]:
@@ -332,4 +340,6 @@ class TreeSearch(Search):
         tree = SearchTree(self._rng, self._program.plays_for_points)
         for playout in range(self._playouts):
             self._fitting_replay(beliefs[playout % len(beliefs)], tree)
+            if self._is_out_of_time():
+                break
         return tree.best()

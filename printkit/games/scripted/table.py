@@ -253,6 +253,20 @@ class PlayTable:
                 self._rows = self._rows or piece._row is options
         return index
 
+    def zone(
+        self,
+        name: str,
+        things: Any,
+        *,
+        seat: int | str | None = None,
+        to: int | Iterable[int] | None = None,
+        on: str | None = None,
+        grid: str | None = None,
+        pile: bool = False,
+        score: bool = False,
+    ) -> None:
+        """Where things lie, for the screen and for pictures. Only a `HostedTable` keeps it."""
+
     def standing(self, scores: Sequence[Any]) -> None:
         """Who leads now. It is for the report, and no seat sees it."""
         self._step()

@@ -12,7 +12,7 @@ from printkit.design.components import Component
 from printkit.design.model import Design
 from printkit.games.analysis.differences import reading_warnings, unaccepted, without_paths
 from printkit.games.analysis.playability import judged
-from printkit.games.engine import Ask, Game, Log, Outcome, Rate
+from printkit.games.engine import Game, Log, Outcome, Rate
 from printkit.games.played import CardKey, Cause, Played, follows_cards, item_key
 from printkit.games.registry import engine_of
 from printkit.games.scripted.bots import RANDOM, SEARCH, read_bot
@@ -20,6 +20,7 @@ from printkit.games.scripted.match import ScriptedMatch, check_repeatable, metri
 from printkit.games.scripted.script import Program, RulesFile, read_rules_file
 from printkit.games.scripted.trained import Weights
 from printkit.games.simulation.tally import GameTally
+from printkit.games.view import Host
 
 BEST = "best"
 _OWN_VARIANT = "standard"
@@ -28,15 +29,16 @@ _OWN_VARIANT = "standard"
 class Match:
     """Each game has a seed of its own, so it is the same game wherever and whenever it is played."""
 
-    def __init__(self, game: Game, bots: Sequence[str], seed: int) -> None:
+    def __init__(self, game: Game, bots: Sequence[str], seed: int, host: Host | None = None) -> None:
+        self._host = host
         self._game = game
         self._bots = [game.bots[name](game) for name in bots]
         self._seed = seed
         self._checked = False
 
-    def play(self, number: int, log: Log | None = None, person: tuple[int, Ask] | None = None) -> Played:
+    def play(self, number: int, log: Log | None = None) -> Played:
         """The game of that number, for a tally."""
-        outcome = self.outcome(number, log, person)
+        outcome = self.outcome(number, log)
         offered: list[CardKey] = []
         taken: list[CardKey] = []
         choosers: dict[CardKey, int] = {}
@@ -54,14 +56,15 @@ class Match:
         winners, metrics, table, _ = outcome
         return Played(winners, metrics, offered, taken, choosers, number=number, trials=trials, table=table)
 
-    def outcome(self, number: int, log: Log | None = None, person: tuple[int, Ask] | None = None) -> Outcome:
+    def outcome(self, number: int, log: Log | None = None) -> Outcome:
         """The game of that number, as the engine ends it."""
         bots = list(self._bots)
-        if person:
-            seat, ask = person
-            bots[seat] = self._game.person_bot(ask)
         # `Random` drops the sign of an integer, and takes a text whole.
-        outcome = self._game.play(bots, Random(f"{self._seed}/{number}"), log)
+        rng = Random(f"{self._seed}/{number}")
+        if self._host:
+            outcome = self._game.play_hosted(self._host, bots, rng, log)
+        else:
+            outcome = self._game.play(bots, rng, log)
         if not self._checked:
             self._check(outcome)
         # Outcomes are tallied some games later, by when an engine may have refilled what it gave.
@@ -124,6 +127,17 @@ class Lineup(NamedTuple):
         if self.rules:
             return ScriptedMatch(self.design, self.rules, self.bots, self.seed, self.weights())
         return Match(engine_of(self.design).variants[self.variant](self.design), self.bots, self.seed)
+
+    def play_hosted(self, host: Host, log: Log | None = None) -> Played:
+        """Its first game, with every choice passing through the host."""
+        if not self.rules:
+            game = engine_of(self.design).variants[self.variant](self.design)
+            return Match(game, self.bots, self.seed, host).play(0, log)
+        # Its zones need all that draws a piece, which a simulation's workers do not.
+        from printkit.games.scripted.hosted import HostedMatch
+
+        match = HostedMatch(self.design, self.rules, self.bots, self.seed, self.weights(), host)
+        return match.play(0, log, (min(host.people), host.ask) if host.ask else None)
 
     def metric_labels(self, tally: GameTally) -> MetricLabels:
         """A metric that the designer records keeps their name for it, whatever an engine means by that."""
@@ -189,11 +203,11 @@ class RotatingMatch:
             bots = lineup.bots[-shift:] + lineup.bots[:-shift]
             self._matches.append(lineup._replace(bots=bots, rotated=False).match())
 
-    def play(self, number: int, log: Log | None = None, person: tuple[int, Ask] | None = None) -> Played:
+    def play(self, number: int, log: Log | None = None) -> Played:
         """The game of that number, without the cards."""
         seats = len(self._matches)
         shift = number % seats
-        played = self._matches[shift].play(number, log, person)
+        played = self._matches[shift].play(number, log)
         winners = sorted((seat - shift) % seats for seat in played.winners)
         metrics = dict(played.metrics)
         if f"score_{shift + 1}" in metrics:

@@ -9,11 +9,10 @@ from typing import Literal, NotRequired, TypedDict, cast
 from printkit.core import limits
 from printkit.core.errors import InputError, PrintkitError
 from printkit.core.units import Words
-from printkit.design.model import Design
 from printkit.faces.loading import DesignSource, as_design
 from printkit.faces.tableau import tableau_page
 from printkit.games.analysis.differences import Provenance, provenance
-from printkit.games.played import Played
+from printkit.games.picture import Photographer
 from printkit.games.scripted.trained import hint_weights
 from printkit.games.simulation.balance import Fairness, NeverTaken, judge_seats, never_taken
 from printkit.games.simulation.cards import CardFigures, Impact, Unused, grouping_fields
@@ -73,6 +72,7 @@ class Simulation(Provenance, MetricLabels):
     skill: NotRequired[Skill]
     never_taken: NotRequired[list[NeverTaken]]
     trace: NotRequired[list[str]]
+    records: NotRequired[list[str]]
 
 
 def simulate(
@@ -89,6 +89,7 @@ def simulate(
     progress: Progress | None = None,
     trace: bool = False,
     picture: str | os.PathLike[str] | None = None,
+    at: int | None = None,
     lang: str | None = None,
     skill: bool = False,
     seconds: float | None = None,
@@ -110,6 +111,10 @@ def simulate(
         raise InputError("--seconds", f"{seconds:g} is no time to play for. Give a number above 0.")
     if games is not None:
         check_count("--games", games, 1, limits.GAMES)
+    if at is not None and (picture is None or at < 1):
+        raise InputError(
+            f"--at {at}", "this is the choice, from 1, that --picture draws the table before. Give both."
+        )
     lineup = line_up(as_design(design), variant, players, bots, seed, trust)
     lang = lineup.design.pick_languages(lang)[0]
     fields = grouping_fields(lineup.design, by)
@@ -130,14 +135,14 @@ def simulate(
         tally = GameTally()
         story: list[str] = []
         if shows_first_game:
-            story = _first_game(lineup, tally, trace, picture, lang)
+            story = _first_game(lineup, tally, trace, picture, at, lang)
             runner.count(1)
         # The games of skill are far slower, and get most of the time.
         time_given = seconds or math.inf
         until = started + time_given * (0.25 if skill else 1)
         tally.merge(*runner.play([(lineup, range(tally.games, looks[0]))], until))
         _play_until_judged(runner, lineup, tally, looks)
-        result = _summary(lineup, tally, len(looks), fields)
+        result = summary(lineup, tally, len(looks), fields)
         if skill:
             most = limits.GAMES if seconds else RUNG_GAMES
             ladder = Ladder(runner, lineup, min(games or most, most), started + time_given)
@@ -196,14 +201,6 @@ def _add_search(result: Simulation, tally: GameTally) -> None:
         )
 
 
-def write_picture(design: Design, played: Played, lang: str, path: str | os.PathLike[str]) -> None:
-    """A game's final table, drawn with the design's own pieces."""
-    if played.table is None:
-        raise InputError("--picture", "this game's engine does not lay out its table. Leave the option out.")
-    page = tableau_page(design, played.table(), lang)
-    write_page(page, path, where=f"--picture {path}", title=design.title(lang), lang=lang)
-
-
 def _timed(progress: Progress | None, started: float, seconds: float | None) -> Progress | None:
     """Against the clock, the games in all are those that the pace so far would reach."""
     if progress is None or seconds is None:
@@ -217,22 +214,33 @@ def _timed(progress: Progress | None, started: float, seconds: float | None) -> 
 
 
 def _first_game(
-    lineup: Lineup, tally: GameTally, trace: bool, picture: str | os.PathLike[str] | None, lang: str
+    lineup: Lineup,
+    tally: GameTally,
+    trace: bool,
+    picture: str | os.PathLike[str] | None,
+    at: int | None,
+    lang: str,
 ) -> list[str]:
     story: list[str] = []
+    log = story.append if trace else None
+    photographer = Photographer(at)
     try:
-        outcome = lineup.match().play(0, story.append if trace else None)
+        outcome = lineup.match().play(0, log) if picture is None else lineup.play_hosted(photographer, log)
     except PrintkitError as error:
         for line in story[-_LINES_BEFORE_A_FAULT:]:
             error.add_note(line)
         raise
     if picture is not None:
-        write_picture(lineup.design, outcome, lang, picture)
+        design = lineup.design
+        tableau = outcome.table() if outcome.table and at is None else photographer.tableau(design, lang)
+        page = tableau_page(design, tableau, lang)
+        write_page(page, picture, where=f"--picture {picture}", title=design.title(lang), lang=lang)
     tally.add([outcome])
     return story + verdict(outcome.winners)
 
 
-def _summary(lineup: Lineup, tally: GameTally, looks: int, fields: list[str]) -> Simulation:
+def summary(lineup: Lineup, tally: GameTally, looks: int, fields: list[str]) -> Simulation:
+    """The report on some games, whose seats were judged `looks` times."""
     design = lineup.design
     cards = CardFigures(lineup, tally)
     impact = cards.by_item()
