@@ -138,13 +138,13 @@ Describe = Callable[[Viewer], View]
 
 
 class Choice(NamedTuple):
-    """A seat must take one of `count` options, which its own view lists in order.
+    """A seat must take one of `size` options, which its own view lists in order.
 
     `decide` asks its bot, or its person at a terminal. For a person at a page there is none.
     """
 
     seat: int
-    count: int
+    size: int
     describe: Describe
     decide: Callable[[], int] | None
     secret: bool = False

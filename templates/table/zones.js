@@ -5,7 +5,7 @@ import { byId, draw, element, number, pieceElement, playerName, sayText } from "
 
 // Pixels for a millimetre: the most that is tried for the middle of the table, and the least.
 const LARGEST = 3.4;
-const SMALLEST = 1.15;
+const SMALLEST = 0.85;
 const BOARD_MARGIN = 4;
 
 // Pieces are kept from one state to the next, by zone and look. One that is not found has just been moved there.
@@ -50,7 +50,7 @@ function zoneElement(zone) {
   const place = [zone.name.key ?? zone.name, zone.seat];
   const drawPiece = (piece) => keptPiece(place, piece);
   if (zone.board) return boardElement(zone, drawPiece);
-  const rows = (zone.rows ?? []).map((row) => rowElement(row, drawPiece));
+  const rows = (zone.rows ?? []).filter((row) => row.things.length || row.label === undefined).map((row) => rowElement(row, drawPiece));
   const made = element("section", { className: "zone" }, element("h3", {}, ...draw(zone.name)), ...rows);
   made.classList.toggle("empty", !zone.rows?.some((row) => row.things.length));
   made.classList.toggle("wide", zone.rows?.some((row) => row.things.length > 8) ?? false);

@@ -43,9 +43,9 @@ def table(design, overrides=(), **options):
         thread.join()
 
 
-def click_next(page, how="click", order=NEXT):
+def click_next(page, how="click"):
     """One step of a move, by mouse or by touch. False once the game is over."""
-    selector = page.wait_for_function(_FIND_NEXT, arg=order, polling=10).json_value()
+    selector = page.wait_for_function(_FIND_NEXT, arg=NEXT, polling=10).json_value()
     if selector == "over":
         return False
     getattr(page.locator(selector).first, how)(force=True)

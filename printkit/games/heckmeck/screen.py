@@ -67,9 +67,9 @@ class Screen:
 
     def stops(self, offer: Offer, kept: int, left: int, total: int) -> bool:
         tile, rival = offer
-        take = phrase("heckmeck_take", tile=_tile(tile))
+        take = phrase("heckmeck_take", tile=_numbered(tile))
         if rival is not None:
-            take = phrase("heckmeck_steal", tile=_tile(tile), rival=Player(rival))
+            take = phrase("heckmeck_steal", tile=_numbered(tile), rival=Player(rival))
         options = [
             Option([_tile(tile).key], words=[take], button=True),
             Option(words=[phrase("heckmeck_roll", n=left)]),
@@ -109,17 +109,17 @@ class Screen:
             cause = phrase(self._cause_of_bust())
             self._tell("heckmeck_bust", cause=cause)
             if result.returned:
-                self._tell("heckmeck_returned", tile=_tile(result.returned))
+                self._tell("heckmeck_returned", tile=_numbered(result.returned))
             if result.turned:
-                self._tell("heckmeck_turned", tile=_tile(result.turned))
+                self._tell("heckmeck_turned", tile=_numbered(result.turned))
             note = phrase("heckmeck_bust", player=Player(self._seat), cause=cause)
             self._host.pause(lambda viewer: self.view(viewer, note=note), self._seat, _BUST_BEATS)
         else:
             tile, rival = result
             if rival is None:
-                self._tell("heckmeck_took", tile=_tile(tile))
+                self._tell("heckmeck_took", tile=_numbered(tile))
             else:
-                self._tell("heckmeck_stole", tile=_tile(tile), rival=Player(rival))
+                self._tell("heckmeck_stole", tile=_numbered(tile), rival=Player(rival))
             self._host.pause(self.view, self._seat)
         self._rolled = []
         self._kept = []
@@ -150,7 +150,7 @@ class Screen:
             Zone(total if self._kept else phrase("heckmeck_aside"), [Row(self._shown(self._kept))]),
         ]
         for seat, stack in enumerate(table.stacks):
-            top: list[Thing] = [_tile(stack[-1], count=len(stack))] if stack else []
+            top: list[Thing] = _numbered(stack[-1], len(stack)) if stack else []
             zones.append(Zone(phrase("heckmeck_stack"), [Row(top)], seat))
         scores = [table.worms(seat) for seat in range(len(table.stacks))]
         return View(zones, scores, note=note or phrase("heckmeck_aim"), question=question)
@@ -158,3 +158,8 @@ class Screen:
 
 def _tile(tile: Tile, count: int = 0) -> Piece:
     return Piece("tiles", tile.item, count=count, key=f"tile{tile.slot}")
+
+
+def _numbered(tile: Tile, count: int = 0) -> list[Thing]:
+    """Where a tile is shown too small for its number to be read."""
+    return [tile.number, _tile(tile, count)]

@@ -4,7 +4,10 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from printkit.design.model import Design
+from printkit.design.tableau import Point
 from printkit.games import view
 from printkit.games.hexged import pictures
 from printkit.games.hexged.blitz import Blitz
@@ -17,6 +20,8 @@ from printkit.games.view import Choice, Host, Piece, Player, Question, Row, View
 T = TypeVar("T")
 
 _PART_KEY = "part"
+# On a screen the board is small, and its stones must still show whose land is whose.
+_STONE_SCALE = 1.6
 # A solitaire discards most of its cards, so each passes quickly.
 _DISCARD_BEATS = 0.4
 
@@ -71,7 +76,7 @@ class Screen:
     def view(self, viewer: Viewer, question: Question | None = None, cells: Sequence[int] = ()) -> View:
         state = self.state
         surface = self.surface()
-        outlines = {cell_key(cell): surface.corners(cell) for cell in cells}
+        outlines: dict[str, Sequence[Point]] = {cell_key(cell): surface.corners(cell) for cell in cells}
         if isinstance(state, Pyramid):
             return self._pyramid_view(state, question)
         markers = [Piece("stones", item.id) for item in self._design.components["stones"].items]
@@ -86,7 +91,11 @@ class Screen:
             tableau = pictures.territory_table(self._design, state)
         else:
             tableau = pictures.blitz_table(self._design, state)
-        zones = [Zone(phrase("board"), board=view.Board(list(map(Piece.of, tableau.pieces)), outlines))]
+        pieces = []
+        for piece in map(Piece.of, tableau.pieces):
+            is_claim = piece.component == "stones" and isinstance(state, Territory)
+            pieces.append(replace(piece, scale=_STONE_SCALE) if is_claim else piece)
+        zones = [Zone(phrase("board"), board=view.Board(pieces, outlines))]
         zones += _piles(len(state.hands.pile), len(state.hands.discards))
         for seat, hand in enumerate(state.hands.held):
             cards: list[view.Thing] = [self.card(card) for card in hand]

@@ -80,7 +80,7 @@ class LiveGame(Recorder):
         """False unless that seat is being asked, after so many choices: a second click does nothing."""
         with self._changed:
             choice = self._waiting
-            if choice is None or choice.seat != seat or not 0 <= index < choice.count:
+            if choice is None or choice.seat != seat or not 0 <= index < choice.size:
                 return False
             if own_choices != len(self._choices_of[seat]):
                 return False
@@ -166,7 +166,7 @@ class LiveGame(Recorder):
         with self._changed:
             if self._is_stopped:
                 raise Stop
-            self.record.choices.append((choice.seat, index, choice.count))
+            self.record.choices.append((choice.seat, index, choice.size))
             self.save()
         return index
 

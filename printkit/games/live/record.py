@@ -258,7 +258,7 @@ class Recorder(Host):
     def choose(self, choice: Choice) -> int:
         if self.is_replaying:
             seat, index, count = self.record.choices[self.position]
-            if (seat, count) != (choice.seat, choice.count) or index >= count:
+            if (seat, count) != (choice.seat, choice.size) or index >= count:
                 raise self._misfit()
         else:
             index = self.new_choice(choice)
@@ -268,7 +268,7 @@ class Recorder(Host):
     def new_choice(self, choice: Choice) -> int:
         """One that the record lacks."""
         index = super().choose(choice)
-        self.record.choices.append((choice.seat, index, choice.count))
+        self.record.choices.append((choice.seat, index, choice.size))
         self.save()
         return index
 
