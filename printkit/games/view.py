@@ -170,9 +170,17 @@ class Host:
         """Let people see something that happens to a seat without a choice. A bot's move takes one beat."""
 
     def tell(
-        self, news: Callable[[Viewer], Phrase | None], *, reveals: bool = False, replaces: bool = False
+        self,
+        news: Callable[[Viewer], Phrase | None],
+        *,
+        reveals: bool = False,
+        known_to: int = 0,
+        replaces: bool = False,
     ) -> None:
-        """Add to each viewer's log. It `reveals` a roll or a hidden piece, or `replaces` the last entry."""
+        """Add to each viewer's log, or replace its last entry.
+
+        It `reveals` a roll or a hidden piece, except to the seats in the bit mask `known_to`.
+        """
 
     def finish(self, describe: Describe) -> None:
         """The game has ended with this table."""

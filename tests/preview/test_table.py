@@ -159,8 +159,8 @@ def received_by_second_seat(open_page, ferry, seed, first_takes):
 
 
 def test_a_seat_receives_the_same_whatever_it_cannot_see(open_page, ferry):
-    one, hand = received_by_second_seat(open_page, ferry, seed=123456781, first_takes=0)
-    other, other_hand = received_by_second_seat(open_page, ferry, seed=123456782, first_takes=1)
+    one, hand = received_by_second_seat(open_page, ferry, seed=1, first_takes=0)
+    other, other_hand = received_by_second_seat(open_page, ferry, seed=7, first_takes=1)
     assert hand != other_hand and "item=1" in one and "<svg" in one and "River" in one
     assert one == other
 
@@ -195,9 +195,7 @@ def test_one_screen_is_covered_between_turns_and_played_by_keyboard(open_page, f
 
         page.reload()
         page.locator("#undo").click()
-        expect(page.locator("#log li").first).to_have_text(
-            "<b>Ana</b> took a move back after seeing a roll or a hidden piece"
-        )
+        expect(page.locator("#log li").first).to_have_text("<b>Ana</b> took a move back")
         assert len(read_record(room.game.path).choices) == 1
 
 

@@ -194,13 +194,18 @@ class LiveGame(Recorder):
         self._final_views = {viewer: describe(viewer) for viewer in self._logs}
 
     def tell(
-        self, news: Callable[[Viewer], Phrase | None], *, reveals: bool = False, replaces: bool = False
+        self,
+        news: Callable[[Viewer], Phrase | None],
+        *,
+        reveals: bool = False,
+        known_to: int = 0,
+        replaces: bool = False,
     ) -> None:
         for viewer, log in self._logs.items():
             entry = news(viewer)
             if entry is None:
                 continue
-            if reveals:
+            if reveals and viewer is not None and not known_to >> viewer & 1:
                 self._last_reveal[viewer] = self.position
             if replaces:
                 log[-1] = entry

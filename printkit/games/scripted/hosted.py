@@ -62,14 +62,15 @@ class HostedTable(PlayTable):
     def show(self, piece: T, to: int | Iterable[int] | None = None) -> T:
         if isinstance(to, Iterable):
             to = list(to)
-        was_public = isinstance(piece, GamePiece) and piece._seen == EVERYONE
+        known_to = piece._seen if isinstance(piece, GamePiece) else 0
         super().show(piece, to)
         audience = EVERYONE if to is None else self._supply.several(to)
         last_choice = self._last_choice
         self._last_choice = None
         if last_choice and to is None and _is_part_of(piece, last_choice[1]):
             # A card that is played from a hand is chosen and then shown, which people see as one move.
-            self._onlookers.tell(partial(self._choice_news, *last_choice, False), replaces=True)
+            move = partial(self._choice_news, *last_choice, False)
+            self._onlookers.tell(move, reveals=True, known_to=known_to, replaces=True)
             return piece
 
         def news(viewer: Viewer) -> Phrase | None:
@@ -78,7 +79,7 @@ class HostedTable(PlayTable):
                 return None
             return phrase("shown" if to is None else "shown_to_you", things=[mask.thing(piece)])
 
-        self._onlookers.tell(news, reveals=not was_public)
+        self._onlookers.tell(news, reveals=True, known_to=known_to)
         return piece
 
     def roll(self, die: str | Iterable[Any]) -> Any:
