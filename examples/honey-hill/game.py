@@ -17,7 +17,9 @@ def play(table):
     lay_out(table, deck, hands, wishes, bees, drops, scores)
     for seat in seats:
         bees.append(table.choose(seat, beds, about="Where does your bee start?"))
-    for _ in range(rules["rounds"]):
+    sun = table.pieces("sun")
+    for turn in range(rules["rounds"]):
+        table.zone("Round", {turn: sun}, on="board.rounds")
         sunny = table.roll("die")
         for seat in seats:
             flights = []

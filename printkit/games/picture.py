@@ -128,6 +128,8 @@ class _Picture:
                 title += f": {self._in_words(view.scores[seat])}"
             if own or view.scores:
                 seats.append(_stacked([_text(title, 1.3 * _TEXT), _flowed(own, _ZONE_GAP / 2, width)], _GAP))
+        # Two seats fit side by side, so that the picture is about as wide as it is high.
+        width = max([width, *(2 * (block.width + _ZONE_GAP) for block in seats)])
         whole = _stacked([_flowed(middle, _ZONE_GAP, width), _flowed(seats, 2 * _ZONE_GAP, width)], _ZONE_GAP)
         return Tableau(tuple(whole.pieces), tuple(whole.marks))
 

@@ -45,7 +45,19 @@ async function take(option) {
   }
 }
 
+const hasBegun = () => Object.values(picked).some((steps) => steps.length);
 const wordKey = (word) => JSON.stringify(word);
+
+// Phones from before 2024 lack Map.groupBy.
+function groupBy(list, keyOf) {
+  const groups = new Map();
+  for (const each of list) {
+    const key = keyOf(each);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(each);
+  }
+  return groups;
+}
 
 function matching({ pieces, cells, words }) {
   return options.filter((option) =>
@@ -71,6 +83,7 @@ function pick(kind, key) {
   const steps = { ...picked, [kind]: [...picked[kind], key] };
   if (!matching(steps).length) {
     // Another of the same kind replaces the one that was picked, and the same one lets it go.
+    steps.words = [];
     steps[kind] = picked[kind].includes(key) ? [] : [key];
     if (kind === "pieces" || !matching(steps).length) steps[kind === "pieces" ? "cells" : "pieces"] = [];
   }
@@ -79,7 +92,7 @@ function pick(kind, key) {
   const left = matching(picked);
   // A click on a piece must not do what its words have not yet said, such as reserve in place of buy.
   const [first] = left;
-  const isClear = !first.words.length || first.button || first.cells.length;
+  const isClear = first.words.length <= picked.words.length || first.button || first.cells.length;
   if (picked[kind].length && left.length === 1 && isComplete(first) && isClear) take(first);
   else showChoice();
 }
@@ -90,17 +103,29 @@ function button(content, onclick, className = "") {
 
 function wordButtons(ready) {
   const depth = picked.words.length;
-  const whole = (option) => button(option.words.length ? draw(option.words) : say("yes"), () => take(option), "option");
+  const whole = (option) => button(option.words.length ? draw(option.words.slice(Math.min(depth, option.words.length - 1))) : say("yes"), () => take(option), "option");
   if (ready.length <= (depth ? MOST_AFTER_A_WORD : MOST_BUTTONS)) return ready.map(whole);
-  const groups = Map.groupBy(ready, (option) => wordKey(option.words[depth]));
+  const groups = groupBy(ready, (option) => wordKey(option.words[depth]));
   return [...groups].flatMap(([key, group]) => {
     if (group.length === 1 || key === undefined) return group.map(whole);
-    const open = () => {
-      picked = { ...picked, words: [...picked.words, key] };
-      showChoice();
-    };
-    return [button([...draw(group[0].words.slice(0, depth + 1)), " …"], open, "option")];
+    return [groupButton(group[0].words.slice(0, depth + 1), "option")];
   });
+}
+
+function groupButton(words, className) {
+  const open = () => {
+    picked = { ...picked, words: words.map(wordKey) };
+    showChoice();
+  };
+  return button([...draw(words), " …"], open, className);
+}
+
+// For options such as ("buy", card). Each lights up just the pieces that it can be done with.
+function actionButtons(left) {
+  if (hasBegun()) return [];
+  const withPieces = left.filter((option) => option.pieces.length && !option.cells.length && typeof option.words[0] === "string");
+  const actions = [...new Set(withPieces.map((option) => option.words[0]))];
+  return actions.length > MOST_BUTTONS ? [] : actions.map((action) => groupButton([action], "action"));
 }
 
 // The piece of an option, where it would lie.
@@ -127,7 +152,7 @@ function turnButtons(ready) {
 
 // Lights up what can be clicked next. What could be clicked in place of an earlier step stays clickable.
 function markTargets(kind, attribute, left) {
-  const nextKeys = Map.groupBy(left, (option) => option[kind][picked[kind].length]);
+  const nextKeys = groupBy(left, (option) => option[kind][picked[kind].length]);
   const others = kind === "pieces" ? options : matching({ ...picked, cells: [] });
   const firstKeys = new Set(isChoosing() ? others.map((option) => option[kind][0]) : []);
   const hasPiece = picked.pieces.length > 0 || onlyPiece() !== null || !options.some((option) => option.pieces.length);
@@ -160,7 +185,7 @@ function describeCell(cell, key, here) {
 
 function aboutElement(rows) {
   const shown = rows.map((row) => rowElement(row));
-  if (rows.length === 1) return element("div", { className: "about" }, ...shown);
+  if (rows.length === 1 && rows[0].things.length < 4) return element("div", { className: "about" }, ...shown);
   return element("details", { className: "about" }, element("summary", {}, ...say("details")), ...shown);
 }
 
@@ -186,12 +211,13 @@ export function showChoice() {
 
   const ready = left.filter((option) => isComplete(option) || option.button);
   const differInTurn = ready.length > 1 && ready.every((option) => option.turn !== undefined && wordKey(option.words) === wordKey(ready[0].words));
-  const buttons = differInTurn ? turnButtons(ready) : wordButtons(ready);
+  const buttons = differInTurn ? turnButtons(ready) : [...actionButtons(left), ...wordButtons(ready)];
   if (!ready.some((option) => option.button) && (wantsPiece || wantsCell)) {
     const hint = wantsPiece && !onlyPiece() ? "pick_piece" : "pick_cell";
     actions.append(element("span", { className: "hint" }, ...say(hint)));
   }
-  if (Object.values(picked).some((steps) => steps.length)) buttons.push(button(say("back"), startAgain, "back"));
+  if (hasBegun()) buttons.push(button(say("back"), startAgain, "back"));
+  if (picked.words.length) actions.prepend(element("b", {}, ...draw(left[0].words.slice(0, picked.words.length))));
   actions.append(...buttons, ...(question.about.length ? [aboutElement(question.about)] : []));
   dispatchEvent(new Event("step"));
 }

@@ -5,6 +5,8 @@ import { byId } from "./things.js";
 
 const HOVER_DELAY = 350;
 const HOLD_DELAY = 400;
+// In millimetres. A wider piece on a board is part of the ground, which the zoom buttons enlarge.
+const BOARD_WIDTH = 100;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 let timer = 0;
@@ -13,7 +15,8 @@ let usesKeys = false;
 
 function enlarge(piece) {
   const box = piece.getBoundingClientRect();
-  if (!piece.isConnected || Math.max(box.width, box.height) > 300) return;
+  const isBoard = piece.closest(".board") && piece.style.getPropertyValue("--width") > BOARD_WIDTH;
+  if (!piece.isConnected || isBoard) return;
   const large = Object.assign(byId("large"), { src: piece.firstChild.src, hidden: false });
   large.style.rotate = piece.firstChild.style.rotate;
   // On the side where it hides neither the piece nor the finger.

@@ -129,11 +129,14 @@ export function showZones() {
   next = new Map();
   arrivals = [];
   const zonesOf = (seat) => view.zones.filter((zone) => zone.seat === seat).map(zoneElement);
-  const middle = zonesOf(undefined);
+  let middle = zonesOf(undefined);
+  let own = viewer === null ? [] : zonesOf(viewer);
+  // A game with nothing in the middle has room there for the viewer's own pieces.
+  if (!middle.length) [middle, own] = [own, []];
   byId("boards").replaceChildren(...middle.filter((zone) => zone.box));
   byId("shared").replaceChildren(...middle.filter((zone) => !zone.box));
   byId("seats").replaceChildren(...seats.map((_, seat) => seatElement(seat, seat === viewer ? [] : zonesOf(seat))));
-  byId("own").replaceChildren(...(viewer === null ? [] : zonesOf(viewer)));
+  byId("own").replaceChildren(...own);
   const hasBoard = byId("boards").childElementCount > 0;
   byId("middle").classList.toggle("has-board", hasBoard);
   byId("zoom").hidden = !hasBoard;
@@ -155,11 +158,15 @@ function fit() {
     scale *= 0.93;
     middle.style.setProperty("--mm", scale);
   }
+  boards.style.overflow = zoom > 1 ? "auto" : "hidden";
   const room = [boards.offsetWidth / boards.childElementCount - 4, boards.offsetHeight - 4];
   for (const board of boards.children) {
     board.style.setProperty("--mm", zoom * Math.min(room[0] / board.box.width, room[1] / board.box.height, LARGEST));
   }
 }
+
+// The buttons below may take more room in one step of a move than in another.
+new ResizeObserver(() => requestAnimationFrame(fit)).observe(byId("middle"));
 
 export function refit() {
   scale = LARGEST;

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from typing import ClassVar
 
 import pdfplumber
 import pytest
@@ -9,8 +10,9 @@ import pytest
 import printkit
 from printkit.core.errors import InputError
 from printkit.faces.loading import load
+from printkit.games.engine import Engine, Game, Outcome, leaders
 from printkit.games.live.game import LiveGame
-from printkit.games.live.record import Seat, new_record, read_record, seat_players
+from printkit.games.live.record import Seat, new_record, read_record, replay, seat_players
 from printkit.games.words import translated_words
 
 DESIGN = """
@@ -147,6 +149,29 @@ def test_an_undo_is_marked_if_something_was_revealed_and_stops_at_another_person
     assert [game.can_undo(seat) for seat in (0, 1)] == [False, True]
     assert [game.without_last_choice(seat).undos[0].after_reveal for seat in (0, 1)] == [True, False]
     assert game.without_last_choice(1).choices == [(0, 0, 2)]
+
+
+def test_an_engine_with_only_a_person_bot_gets_buttons_and_a_record(ford, monkeypatch):
+    class Pick(Game):
+        bots: ClassVar = {"any": lambda game: lambda rng: rng.randrange(100)}
+
+        def person_bot(self, ask):
+            return lambda rng: 100 * ask("How high?", ["low", "high"])
+
+        def play(self, bots, rng, log=None):
+            bids = [bot(rng) for bot in bots]
+            return Outcome(leaders(bids), {"rival": bids[0]})
+
+    monkeypatch.setattr("printkit.games.simulation.lineup.engine_of", lambda _: Engine({"standard": Pick}))
+    design = load(ford, overrides=["rules.engine=heckmeck"])
+    lineup = seat_players(design, None, ["any", "person"], 1, trust=False)
+    changed = threading.Semaphore(0)
+    game = LiveGame(lineup, new_record(lineup, [Seat("any"), Seat("person")]), None, changed.release)
+    game.start()
+    assert [option.words for option in game.moments[1].view.question.options] == [["low"], ["high"]]
+    assert game.moments[None].view.question is None and game.answer(1, 0, 1)
+    assert changed.acquire(timeout=60) and changed.acquire(timeout=60)
+    assert game.moments[None].winners == replay(lineup, game.record).winners == (1,)
 
 
 def test_a_picture_has_each_piece_in_its_zone_and_changes_no_figure(ford, tmp_path):
