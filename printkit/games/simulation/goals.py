@@ -25,6 +25,8 @@ Ranges = str | Iterable[str] | Mapping[str, Any]
 Goals = str | Iterable[str] | Mapping[str, Any]
 
 FAIR = "fair"
+# To be taken more often than the others counts for this much, beside being taken less often.
+_POPULARITY = 0.25
 _NUMBER = r"\s*([+-]?\d{1,15}(?:\.\d{1,15})?)\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 
@@ -198,8 +200,14 @@ def _card_shortfalls(card: Impact, all_cards: list[Impact], unit: float) -> list
         found.append(Shortfall(0, 1))
     takes = [takes_a_copy(other) for other in all_cards if other is not card]
     if len(takes) > 1 and statistics.median(takes):
-        low, middle, high = statistics.quantiles(takes, method="inclusive")
-        beyond = max(low - takes_a_copy(card), takes_a_copy(card) - high, 0)
-        error = math.sqrt(card["taken"] + 1) / max(card["copies"], 1)
-        found.append(Shortfall(beyond / middle, error / middle))
+        low, _, high = statistics.quantiles(takes, method="inclusive")
+        # As ratios, so that a card which nobody takes is far off. One more take keeps them finite.
+        own = takes_a_copy(card) + 1
+        too_seldom = math.log((low + 1) / own)
+        too_often = math.log(own / (high + 1))
+        error = 1 / math.sqrt(card["taken"] + 1)
+        if too_often > 0:
+            found.append(Shortfall(too_often * _POPULARITY, error * _POPULARITY))
+        else:
+            found.append(Shortfall(max(too_seldom, 0), error))
     return found

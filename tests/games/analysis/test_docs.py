@@ -11,7 +11,8 @@ import pytest
 from tests.games.analysis.decks import answer
 
 DOCS = Path(__file__).parents[3] / "docs"
-PAGE = (DOCS / "how-to/analysis.md").read_text("utf-8") + (DOCS / "contributing/engines.md").read_text(
+PAGE = (DOCS / "how-to/analysis.md").read_text("utf-8")
+PAGE += (DOCS / "contributing/engines.md").read_text(
     "utf-8"
 )
 

@@ -15,7 +15,8 @@ from tests.games.scripted.test_search import SECRETS
 PICK = """
 def play(table):
     deck = table.deck("cards")
-    picks = [table.choose(seat, table.show([deck.pop(), deck.pop()], to=seat)) for seat in range(table.players)]
+    seats = range(table.players)
+    picks = [table.choose(seat, table.show([deck.pop(), deck.pop()], to=seat)) for seat in seats]
     scores = [card.number * table.rules["sign"] for card in picks]
     table.record("picked", picks[0].number)
     return [sum(scores)] * table.players if table.rules["team"] else scores
@@ -124,7 +125,8 @@ def test_an_interrupted_training_leaves_nothing_behind(tmp_path, monkeypatch):
 def test_neither_bot_can_peek(tmp_path, bot, secret):
     rules = (
         "NUMBERS = [1, 2, 3, 4]\nBOTS = {'first': lambda view, options: view.random.choice(options)}\n"
-        f"def play(table):\n    row = table.pieces('cards')\n    {SECRETS[secret]}\n    return [right, not right]"
+        f"def play(table):\n    row = table.pieces('cards')\n    {SECRETS[secret]}\n"
+        "    return [right, not right]"
     )
     result = played(write_game(tmp_path, rules, numbered(4)), bots=[bot, "random"], games=80)
     assert abs(result["wins"][0]["mean"] - 1 / 4) < 4 * (3 / 16 / 80) ** 0.5
