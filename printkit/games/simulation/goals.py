@@ -26,7 +26,7 @@ Goals = str | Iterable[str] | Mapping[str, Any]
 
 FAIR = "fair"
 # To be taken more often than the others counts for this much, beside being taken less often.
-_POPULARITY = 0.25
+_POPULARITY = 0.1
 _NUMBER = r"\s*([+-]?\d{1,15}(?:\.\d{1,15})?)\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 

@@ -71,7 +71,7 @@ def _tune_card(lineup: Lineup, component: Component, item: Item, why: str) -> Su
     others = _numbers([other for other in component.items if other is not item], field) or column
     values = _range(min(0, *column), max(math.ceil(1.5 * max(others)), 1))
     return {
-        "why": f"{why} Find the {field} that brings it among the others:",
+        "why": f"{why} Find the value of {field} that brings it among the others:",
         "command": _command(lineup, f"{card}.{field}={values}", card),
     }
 
@@ -109,7 +109,7 @@ def _tune_seats(lineup: Lineup) -> Suggestion | None:
         if _HEAD_START.search(key) and _is_number(value):
             values = _range(min(0, value), max(value, 3))
             return {
-                "why": f"The seats are not fair. Find the rules.{key} that evens them:",
+                "why": f"The seats are not fair. Find the value of rules.{key} that evens them:",
                 "command": _command(lineup, f"rules.{key}={values}", "fair"),
             }
     return {

@@ -186,3 +186,10 @@ def test_a_card_is_called_seldom_taken_only_if_the_rules_tell_it_from_the_others
     cards = "items = [{ worth = 2 }, { worth = 2 }, { worth = 1 }]"
     impact = played(write_game(tmp_path, rules, cards), bots="picky", games=50)["impact"]["cards"]
     assert [key for key, item in impact.items() if item["seldom_taken"]] == seldom
+
+
+def test_equal_cards_raise_no_alarm_with_a_trained_bot(tmp_path):
+    cards = "range = [1, 12]\nfields = { cost = 3, points = 4 }"
+    result = played(write_game(tmp_path, MARKET, cards), bots="trained:600", games=600)
+    assert named(result) == [] and all(item["effect"] for item in result["impact"]["cards"].values())
+    assert not any(item["seldom_taken"] for item in result["impact"]["cards"].values())

@@ -39,6 +39,15 @@ def test_compare_and_tune_give_the_figures_of_one_process(cluster):
         )
 
 
+def test_a_bot_that_is_trained_on_the_cluster_is_the_one_trained_here(tmp_path, monkeypatch, cluster):
+    folder = write_game(tmp_path / "g", rulebooks.HIGH_CARD)
+    results = []
+    for place, scheduler in (("there", cluster.scheduler_address), ("here", None)):
+        monkeypatch.setenv("PRINTKIT_CACHE", str(tmp_path / place))
+        results.append(played(folder, bots="trained:24", games=10, scheduler=scheduler))
+    assert results[0] == results[1]
+
+
 def test_a_fault_on_a_worker_is_told_as_it_is_here(run, tmp_path, cluster):
     folder = write_game(tmp_path / "g", "def play(table):\n    return [1 / table.roll(range(90)), 0]")
     here = run("simulate", folder, "--trust", "--jobs", 1)
