@@ -4,7 +4,7 @@ A card that comes out of a shuffled pile might as well have been any other of th
 by chance might as well have chosen otherwise. Each such event is a small randomised trial.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -72,18 +72,23 @@ class CardFollower(Observer):
 
     def sees_choice(self, chooser: int, options: list[Any], index: int, secret: bool) -> None:
         self.sees(options, chooser)
+        if len(options) == 1:
+            return
         odds = self._odds[chooser]() if chooser in self._odds else [1 / len(options)] * len(options)
         if odds is None:
             return
         chances: dict[CardKey, float] = defaultdict(float)
         for place, option in enumerate(options):
-            if type(option) not in PLAIN:
+            if isinstance(option, GamePiece):
+                chances[option._item] += odds[place]
+            elif type(option) not in PLAIN:
                 for key in card_keys([option]):
                     chances[key] += odds[place]
         taken = card_keys([options[index]]) if chances else ()
+        seat = chooser.bit_length() - 1
         for key, chance in chances.items():
             if _NEGLIGIBLE < chance < 1 - _NEGLIGIBLE:
-                trial = self._trials["chosen", key, chooser.bit_length() - 1]
+                trial = self._trials["chosen", key, seat]
                 trial[0] += (key in taken) - chance
                 trial[1] += chance * (1 - chance)
 
@@ -94,7 +99,10 @@ class CardFollower(Observer):
                 drawn.append(self._face_down.pop(id(piece)))
         if not drawn:
             return
-        for pile, count in Counter(pile for _, pile in drawn).items():
+        counts: dict[_Pile, int] = defaultdict(int)
+        for _, pile in drawn:
+            counts[pile] += 1
+        for pile, count in counts.items():
             pile.draw(count, cause, seat)
         for piece, pile in drawn:
             self._trials[cause, piece._item, seat][0] += 1

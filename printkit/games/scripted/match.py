@@ -113,6 +113,8 @@ class ScriptedMatch:
             bot = read_bot(name, self.program.bots)
             if bot.base or bot.playouts:
                 self._deliberate_bots[seat] = bot
+        # A game of dice alone need not pay for following its cards.
+        self._has_pieces = bool(re.search(r"\b(deck|pieces)\b", rules.source))
         self._score_names = [(seat, f"score_{seat + 1}") for seat in range(design.players)]
 
     @cached_property
@@ -128,7 +130,7 @@ class ScriptedMatch:
         """With a `person` in a seat, the log tells only what that seat sees."""
         seed = self._seed + number * _SEED_STRIDE
         draws = seeded_draws(seed)
-        follows = follows_cards(number)
+        follows = self._has_pieces and follows_cards(number)
         if not (self._deliberate_bots or log or person or follows):
             return self._run(PlayTable(self._supply, draws), seed, log)[0]
 

@@ -117,6 +117,8 @@ def in_order(things: Any) -> list[Any]:
 
 def pieces_in(thing: Any) -> list[GamePiece]:
     """The pieces that a thing is or holds."""
+    if isinstance(thing, GamePiece):
+        return [thing]
     found: list[GamePiece] = []
     _gather((thing,), found)
     return found
