@@ -43,6 +43,8 @@ def _texts(node: ast.AST) -> Iterator[str]:
 
 
 def _is_never_shown(node: ast.AST, parent: ast.AST) -> bool:
+    if isinstance(node, ast.Compare):
+        return not any(isinstance(inner, ast.Call) for inner in ast.walk(node))
     if isinstance(node, ast.Constant):
         if isinstance(parent, ast.Call):
             called = getattr(parent.func, "attr", getattr(parent.func, "id", ""))
