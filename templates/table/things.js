@@ -52,6 +52,7 @@ export function pieceElement(piece) {
   const made = element("span", { className: "piece" }, picture);
   made.style.setProperty("--width", width);
   made.style.setProperty("--height", height);
+  made.classList.toggle("down", piece.item === undefined);
   if (piece.turn) picture.style.rotate = `${piece.turn}deg`;
   if (piece.count) {
     made.classList.toggle("pile", piece.count > 1);
