@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
@@ -10,29 +9,20 @@ from weakref import WeakSet
 from msgspec.structs import replace
 
 from printkit.core import limits
-from printkit.core.colors import Color, parse_color
-from printkit.core.errors import Finding, InputError, Place, did_you_mean
+from printkit.core.errors import Finding, InputError, Place
 from printkit.core.fields import split_edges
-from printkit.core.files import MissingFile, composed
 from printkit.core.templating.templates import Scope
 from printkit.design.components import Component
 from printkit.design.items import Item
 from printkit.design.model import Design
 from printkit.design.shapes.outline import Outline
+from printkit.faces.layers.context import LayerContext
 from printkit.faces.layers.frames import Frame
 from printkit.faces.layers.painter import ComponentContext, LayerPainter
 from printkit.faces.layers.reader import ItemError
-from printkit.faces.layers.results import Drawing, LayerCounter, LayerResult
-from printkit.faces.layers.styles import Styles
-from printkit.faces.layers.types.image import art_matrix
+from printkit.faces.layers.results import Drawing, LayerResult
 from printkit.faces.low_ink import lightened
-from printkit.graphics.art.library import ArtLibrary
-from printkit.graphics.art.loading import read_silhouette
-from printkit.graphics.art.model import Art
-from printkit.graphics.geometry import Box, Path, Point, rect_path
-from printkit.graphics.scene import Group, Image, Node
-from printkit.graphics.text.fonts import FontLibrary
-from printkit.graphics.text.typesetter import Typesetter
+from printkit.graphics.scene import Group, Node
 
 if TYPE_CHECKING:
     from printkit.faces.proofing.proofreader import Proofreader
@@ -42,60 +32,21 @@ Face = tuple[Node, ...]
 # An item, and which of its copies.
 Copy = tuple[Item, int]
 
-_LEAST_DPI = 150
-# An icon with files of several kinds takes the first.
-_ICON_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif", ".tif", ".tiff")
 
-
-class RenderContext:
-    """A design in one language and one ink, with the fonts, colours and art that it is drawn with.
-
-    Methods raise `ValueError` for the caller to place. What does not stop the work is in `findings`.
-    """
-
-    # Is each layer that has a `name` drawn as a `NamedLayer`?
-    marks_named_layers = False
-    # And each grid and track as `MarkedCells`?
-    marks_cells = False
+class RenderContext(LayerContext):
+    """A design in one language and one ink, ready to draw its pieces."""
 
     def __init__(
-        self, design: Design, lang: str, ink: str = "full", *, beside: "RenderContext | None" = None
+        self, design: Design, lang: str, ink: str = "full", *, beside: LayerContext | None = None
     ) -> None:
-        """A context `beside` another, for the same design, shares its fonts and art."""
-        self.design = design
-        self.lang = lang
-        self.ink = ink
-        self.language = design.language(lang)
-        self.scope = design.scope(lang) | {"ink": ink}
-        self.styles = Styles(design.written.styles, design.file)
-        self.counter = LayerCounter()
+        super().__init__(design, lang, ink, beside=beside)
         # If there is one, it inspects each face the first time that it is drawn.
         self.proofreader: Proofreader | None = None
-        # Each component and language whose faces were asked for, here or beside. The build's cache needs it.
-        self.components_drawn: set[tuple[str, str]] = beside.components_drawn if beside else set()
         # Pieces as they lie on a table, kept so that a file stores each once.
         self.cut_out: dict[object, tuple[Node, Outline]] = {}
-
-        self.fonts: FontLibrary
-        self.library: ArtLibrary
-        self.typesetter: Typesetter
-        if beside:
-            self.fonts = beside.fonts
-            self.library = beside.library
-        else:
-            self.fonts = FontLibrary(design.folder, design.wording)
-            self.library = ArtLibrary(design.folder)
-        if beside and beside.lang == lang:
-            self.typesetter = beside.typesetter
-        else:
-            self.typesetter = Typesetter(self.fonts, self.language)
-
         self._faces: dict[tuple[str, int], Faces] = {}
         # The faces that `piece` layers are drawing just now, each within the one before.
         self._showing: list[tuple[str, str, str, Any]] = []
-        self._findings: dict[Finding, None] = {}
-        self._colors: dict[str, Color] = {}
-        self._silhouettes: dict[str, Path] = {}
 
     def faces(self, component: str) -> "Faces":
         """What draws a component's pieces."""
@@ -120,103 +71,6 @@ class RenderContext:
             return self.faces(component).cut_to_outline(item, side, die_value)
         finally:
             self._showing.pop()
-
-    @property
-    def findings(self) -> list[Finding]:
-        """What was found in all that has been drawn so far. `summarised` prepares them for people."""
-        return list(self._findings)
-
-    def note(self, finding: Finding) -> None:
-        self._findings[finding] = None
-
-    def color(self, value: object) -> Color:
-        """A name from the palette, or a CSS colour."""
-        name = str(value)
-        if name not in self._colors:
-            self._colors[name] = parse_color(name, self.design.palette)
-        return self._colors[name]
-
-    def art(self, file: str, color: Color | None = None) -> Art:
-        """A picture in the design's folder. `color` is an SVG's `currentColor`."""
-        art = self.library.load(file, color, self.lang)
-        for warning in art.warnings:
-            self.note(Finding("warning", file, warning, "art-left-out"))
-        return art
-
-    def silhouette(self, file: str) -> Path:
-        """The outline of all that an SVG file paints."""
-        if file not in self._silhouettes:
-            self._silhouettes[file] = read_silhouette(self.design.folder, file)
-        return self._silhouettes[file]
-
-    def picture(self, file: str, box: Box, fit: str = "contain", color: Color | None = None) -> Node:
-        """Art in a box: whole (`contain`), filling it (`cover`) or distorted to it (`stretch`)."""
-        return self.fitted_art(file, box, fit=fit, color=color).node
-
-    def fitted_art(
-        self,
-        file: str,
-        box: Box,
-        *,
-        fit: str,
-        color: Color | None,
-        focus: Point | None = None,
-        scale: float = 1.0,
-    ) -> Art:
-        """Art whose node lies in a box, which prints `scale` times as large.
-
-        `cover` keeps the point `focus` as near the middle as it can.
-        """
-        art = self.art(file, color)
-        matrix = art_matrix(art, box, fit, focus)
-        if art.pixels:
-            size = (art.width * matrix[0] * scale, art.height * matrix[3] * scale)
-            self._check_resolution(file, art.pixels, size)
-        drawn = self.library.placed(art, max(matrix[0], matrix[3]) * scale)
-        weight = art.weight
-        if art.effects and isinstance(drawn, Image):
-            weight += drawn.bitmap.weight
-        node = Group((drawn,), matrix)
-        if fit == "cover":
-            node = Group((node,), clip=rect_path(box))
-        return art._replace(node=node, weight=weight)
-
-    def _check_resolution(self, file: str, pixels: tuple[int, int], size: Point) -> None:
-        width, height = size
-        dpi = 25.4 * min(pixels[0] / width, pixels[1] / height)
-        if round(dpi) < _LEAST_DPI:
-            message = (
-                f"at {width:.0f} × {height:.0f} mm this prints at {dpi:.0f} dpi, below {_LEAST_DPI}. "
-                "Use a larger image."
-            )
-            self.note(Finding("warning", file, message, "low-resolution"))
-
-    def icon(self, name: str, box: Box, color: Color | None = None) -> Node:
-        """The art that `:name:` stands for, in a box."""
-        return self.picture(self.icon_file(name), box, color=color)
-
-    def icon_aspect(self, name: str) -> float | None:
-        """Width over height of the art that `:name:` stands for."""
-        art = self.art(self.icon_file(name))
-        return art.width / art.height
-
-    def icon_file(self, name: str) -> str:
-        """The file that `:name:` stands for."""
-        if name.lower() in self._icon_files:
-            return self._icon_files[name.lower()]
-        remedy = f"Add it, or write \\:{name}: to print the colons."
-        remedy = did_you_mean(name, self._icon_files, otherwise=remedy)
-        raise MissingFile(f"the icon :{name}: needs the file art/{name}.svg. {remedy}")
-
-    @cached_property
-    def _icon_files(self) -> dict[str, str]:
-        paths = sorted(self.design.folder.glob("art/*"))
-        files = {}
-        for suffix in reversed(_ICON_SUFFIXES):
-            for path in paths:
-                if path.suffix.lower() == suffix:
-                    files[composed(path.stem).lower()] = f"art/{path.name}"
-        return files
 
 
 class Faces:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 from weakref import WeakSet
 
 from printkit.core import units
@@ -13,6 +13,7 @@ from printkit.core.templating import filters
 from printkit.core.templating.templates import Scope, evaluate, expression, holds
 from printkit.design.components import Component
 from printkit.faces.layers import positions
+from printkit.faces.layers.context import LayerContext
 from printkit.faces.layers.definitions import LETTERING, LayerBook, WrittenLayer, has_template
 from printkit.faces.layers.frames import Frame, NamedLayer
 from printkit.faces.layers.reader import ItemError, LayerReader, cache_key, value_key
@@ -23,9 +24,6 @@ from printkit.faces.layers.styles import given, style_names
 from printkit.graphics.geometry import Point, rotation
 from printkit.graphics.scene import Group, Node
 
-if TYPE_CHECKING:
-    from printkit.faces.drawing import RenderContext
-
 T = TypeVar("T")
 # What `each` adds to a layer's scope.
 _LOOP_NAMES = frozenset(["index", "value"])
@@ -34,7 +32,7 @@ _LOOP_NAMES = frozenset(["index", "value"])
 class ComponentContext:
     """What the painters of one component's layers share."""
 
-    def __init__(self, context: "RenderContext", component: Component) -> None:
+    def __init__(self, context: LayerContext, component: Component) -> None:
         self.context = context
         self.component = component
         self.book = LayerBook.of(context.design.written, context.design.file)

@@ -1,7 +1,7 @@
 """A layer's keys, worked out for one piece."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar, overload
+from typing import Any, Protocol, TypeVar, overload
 
 from msgspec.structs import replace
 
@@ -12,6 +12,7 @@ from printkit.core.files import MissingFile
 from printkit.core.templating.templates import Scope, evaluate, expression, names_in
 from printkit.design.shapes.base import PieceShape
 from printkit.design.shapes.outline import Outline
+from printkit.faces.layers.context import LayerContext
 from printkit.faces.layers.frames import Frame
 from printkit.faces.layers.gradients import UnplacedGradient, parse_gradient
 from printkit.faces.layers.results import CACHED_RESULTS, Drawing, LayerResult
@@ -21,9 +22,6 @@ from printkit.graphics.geometry import Box, Path, Point, Polygon, grown_box, pat
 from printkit.graphics.hexgrid import Cell
 from printkit.graphics.scene import Node, Paint, Shape, Stroke
 from printkit.language.catalogues import column_suffix, in_language
-
-if TYPE_CHECKING:
-    from printkit.faces.drawing import RenderContext
 
 T = TypeVar("T")
 _DEFAULT_STROKE = 0.25
@@ -58,7 +56,7 @@ class LayerReader:
     """
 
     def __init__(
-        self, context: "RenderContext", frame: Frame, keys: GivenKeys, place: Place, varying: Collection[str]
+        self, context: LayerContext, frame: Frame, keys: GivenKeys, place: Place, varying: Collection[str]
     ) -> None:
         """`varying` are the names whose values may differ between two faces."""
         self.context = context
@@ -306,13 +304,13 @@ class LayerReader:
         focus: Point | None = None,
         scale: float = 1.0,
     ) -> Node:
-        """As `RenderContext.picture`. The cache is told how much memory it holds."""
+        """As `LayerContext.picture`. The cache is told how much memory it holds."""
         art = self.context.fitted_art(file, box, fit=fit, color=color, focus=focus, scale=scale)
         self.weight += art.weight
         return art.node
 
     def icon_aspect(self, name: str) -> float | None:
-        """As `RenderContext.icon_aspect`; but a missing icon fails the check, and prints as typed."""
+        """As `LayerContext.icon_aspect`; but a missing icon fails the check, and prints as typed."""
         try:
             return self.context.icon_aspect(name)
         except MissingFile as error:

@@ -12,9 +12,7 @@ from tests.games.analysis.decks import answer
 
 DOCS = Path(__file__).parents[3] / "docs"
 PAGE = (DOCS / "how-to/analysis.md").read_text("utf-8")
-PAGE += (DOCS / "contributing/engines.md").read_text(
-    "utf-8"
-)
+PAGE += (DOCS / "contributing/engines.md").read_text("utf-8")
 
 
 def blocks(language):

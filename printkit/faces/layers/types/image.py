@@ -12,13 +12,14 @@ from printkit.core.keys import Flag, Number, Text, about
 from printkit.core.units import POINT
 from printkit.faces.layers import positions
 from printkit.faces.layers.base import Layer, Radius, Size
+from printkit.faces.layers.context import art_matrix
 from printkit.faces.layers.effects import tinted
 from printkit.faces.layers.masks import Mask, mask_in, rounded
 from printkit.faces.layers.picture_bleed import BLEED_MODES, with_bleed
 from printkit.faces.layers.reader import LayerReader
 from printkit.graphics import geometry
 from printkit.graphics.art.model import Art
-from printkit.graphics.geometry import Box, Matrix, Path, Point
+from printkit.graphics.geometry import Box, Path, Point
 from printkit.graphics.scene import Group, Image, Node, Shape, Stroke
 from printkit.graphics.scene import Text as Letters
 from printkit.graphics.text.typesetter import TextStyle, Typesetter
@@ -179,22 +180,6 @@ def _picture(layer: LayerReader, file: str, box: Box, is_clipped: bool) -> list[
     if fit == "contain":
         box = geometry.moved_box((0, 0, art.width, art.height), art_matrix(art, box, fit))
     return _bled(layer, picture, art, box, mode, is_solid)
-
-
-def art_matrix(art: Art, box: Box, fit: str, focus: Point | None = None) -> Matrix:
-    """What puts art in a box. With `cover`, the point `focus` comes as near the middle as it can."""
-    x, y, width, height = box
-    across, down = width / art.width, height / art.height
-    if fit == "cover":
-        across = down = max(across, down)
-    elif fit == "contain":
-        across = down = min(across, down)
-    left = (width - art.width * across) / 2
-    top = (height - art.height * down) / 2
-    if focus and fit == "cover":
-        left = min(max(width / 2 - focus[0] * art.width * across, 2 * left), 0)
-        top = min(max(height / 2 - focus[1] * art.height * down, 2 * top), 0)
-    return across, 0, 0, down, x + left, y + top
 
 
 def _is_blank(node: Node) -> bool:

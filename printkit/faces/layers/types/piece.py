@@ -99,7 +99,7 @@ def _read_piece(layer: LayerReader) -> _ShownPiece | None:
     if not component:
         return None
     # The face depends on that component, even if it has no item to show just now.
-    layer.context.faces(component.name)
+    layer.context.components_drawn.add((component.name, layer.context.lang))
     if "id" in layer.raw:
         item = _read_item(layer, component)
     else:
