@@ -54,7 +54,7 @@ def test_counts_are_those_of_the_files(guide, tmp_path):
     ("pieces", "flags", "said", "unsaid"),
     [
         (component(), [], "a pair of ticks", "Hold a two-sided sheet"),
-        (component(), ["--marks", "guillotine"], "cut each strip", "--marks guillotine"),
+        (component(), ["--marks", "guillotine"], "cut each strip", "--tool guillotine"),
         (component(), ["--marks", "silhouette"], "Silhouette Studio", "a pair of ticks"),
         (component(), ["--marks", "none"], "no cut marks", "a pair of ticks"),
         (component(shape="circle", size=30), [], "cards.pdf: cut with scissors", "a pair of ticks"),
@@ -234,7 +234,7 @@ def test_commands_are_bold_and_the_words_round_them_are_not(guide, tmp_path):
     with pdfplumber.open(tmp_path / "output/game/guide-en.pdf") as pdf:
         words = [word for page in pdf.pages for word in page.extract_words(extra_attrs=["fontname"])]
     bold = {word["text"]: "Bold" in word["fontname"] for word in words}
-    assert [bold[word] for word in ("run", "printkit", "calibrate", "--marks")] == [False, True, True, True]
+    assert [bold[word] for word in ("run", "printkit", "calibrate", "--tool")] == [False, True, True, True]
 
 
 def test_the_warning_names_an_english_catalogue_that_can_be_opened(run, write_design):
