@@ -25,11 +25,12 @@ def test_it_builds_in_three_languages_with_no_finding(game):
         assert title in "".join(page_texts(built.folder / file))
 
 
-@pytest.mark.parametrize("players", [2, 3, 4])
-def test_the_seats_are_fair(game, players):
-    report = printkit.simulate(game, players=players)
+@pytest.mark.parametrize(("players", "games"), [(2, 1000), (3, 1500), (4, 2000)])
+def test_no_seat_is_far_ahead(game, players, games):
+    """To be called fair takes many more games, but these show a seat that wins 30% of four."""
+    report = printkit.simulate(game, players=players, games=games)
     assert report["metrics"]["decisions"]["mean"] == players * (1 + printkit.load(game).rules["rounds"])
-    assert report["fairness"]["verdict"] == "fair"
+    assert [seat["mean"] for seat in report["wins"]] == pytest.approx([1 / players] * players, abs=0.03)
 
 
 def test_an_empty_hive_favours_the_later_seat(game):

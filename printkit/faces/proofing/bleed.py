@@ -76,6 +76,10 @@ class BleedCheck:
                 ending.append(coat)
         if not ending:
             return []
+        lowest = ending[0].placement.layers
+        if has_ground and not isinstance(ending[0], FillCoat) and lowest and lowest[-1] in known:
+            # The picture's box is at fault, as on an earlier piece. Looking into every picture is slow.
+            return [known[lowest[-1]]]
 
         points = (sample.inner for sample in self._samples if _is_bare(sample, coats, has_ground=has_ground))
         bare = list(islice(points, _LEAST_BARE))
