@@ -94,7 +94,13 @@ def test_a_fault_halfway_leaves_nothing_behind(run, tmp_path, monkeypatch, folde
 
 @pytest.mark.parametrize(
     "command",
-    [["check"], ["stats"], ["rules"], ["odds", "--draw", "2", "--where", "stars > 1"], ["simulate"]],
+    [
+        ["check"],
+        ["stats"],
+        ["rules"],
+        ["odds", "--draw", "2", "--where", "stars > 1"],
+        ["simulate", "--games", "20"],
+    ],
 )
 def test_inside_its_folder_a_design_need_not_be_named(run, monkeypatch, command):
     run("new", "game")

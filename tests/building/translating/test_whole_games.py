@@ -14,7 +14,7 @@ from tests.reading import page_texts, reader
 # The names of files, commands and papers are the same in every language.
 # Among right-to-left words, pdfium copies their parts backwards.
 NAMES = re.compile(
-    r"pdf\.[a-z-]+|[a-z-]+\.pdf|rules-qaa|qab-rules|printkit|calibrate|marks|guillotine|A4"
+    r"pdf\.[a-z-]+|[a-z-]+\.pdf|rules-qaa|qab-rules|printkit|calibrate|tool|guillotine|A4"
     r"|ink|low|duplex|fold|manual|thickness|0\.7mm"
 )
 

@@ -144,7 +144,7 @@ def test_the_guide_leads_to_one_whole_copy(write_design, tmp_path, tool, printer
             )
             assert printer != "manual"
         sheets += printed
-    assert ("scrap paper. Print page 1" in guide) == (printer == "manual")
+    assert ("Try turning one sheet" in guide) == (printer == "manual")
 
     assert_bought(guide, sheets, tool)
     # The cover of the rules shows the pieces too.
@@ -224,8 +224,8 @@ def test_no_guide_in_a_zip_names_a_flag(write_design, tmp_path, lang):
     )
     built = printkit.build(write_design(design), tmp_path / "out", pack=True)
     flags = re.findall(
-        r"\bink|duplex|thickness|marks|calibrate", " ".join(page_texts(built.folder / f"guide-{lang}.pdf"))
+        r"\bink|duplex|thickness|tool|calibrate", " ".join(page_texts(built.folder / f"guide-{lang}.pdf"))
     )
-    assert set(flags) == {"ink", "duplex", "thickness", "marks", "calibrate"}
+    assert set(flags) == {"ink", "duplex", "thickness", "tool", "calibrate"}
     with zipfile.ZipFile(built.folder / "pack/game.zip") as archive:
         assert not re.search("--|calibrate", " ".join(page_texts(archive.read(f"guide-{lang}.pdf"))))
