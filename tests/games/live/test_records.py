@@ -1,6 +1,8 @@
 """A game is its record: saving, resuming, undoing, reports on saved games, and pictures of the zones."""
 
+import itertools
 import json
+import math
 import threading
 from typing import ClassVar
 
@@ -219,3 +221,30 @@ def test_translate_offers_the_words_of_the_screen(run, ford):
     assert 'msgctxt "play"\nmsgid "rounds"' not in text
     po.write_text(text.replace('msgid "draw"\nmsgstr ""', 'msgid "draw"\nmsgstr "ziehen"'), "utf-8")
     assert translated_words(load(ford), "de") == {"draw": "ziehen"}
+
+
+def test_pieces_on_an_open_hex_grid_touch_their_neighbours(write_design, tmp_path):
+    design = """
+        [game]
+        players = 2
+        [rules]
+        engine = "game.py"
+        [components.tiles]
+        shape = "hex"
+        size = 30
+        items = [{ name = "X" }, { name = "Y" }, { name = "Z" }]
+        front = [{ type = "fill", fill = "tan" }, { type = "text", text = "{{ name }}", at = "center" }]
+    """
+    rules = """
+def play(table):
+    tiles = [table.show(tile) for tile in sorted(table.deck("tiles"))]
+    table.zone("Map", dict(zip([(0, 0), (1, 0), (0, 1)], tiles)), grid="hex")
+    return [table.choose(0, [0, 1]), 0]
+"""
+    folder = write_design(design, {"game.py": rules})
+    printkit.simulate(folder, picture=tmp_path / "map.pdf", trust=True)
+    with pdfplumber.open(tmp_path / "map.pdf") as pdf:
+        letters = [letter for letter in pdf.pages[0].chars if letter["text"] in "XYZ"]
+    middles = [((letter["x0"] + letter["x1"]) / 2, letter["top"]) for letter in letters]
+    gaps = [math.dist(*pair) * 25.4 / 72 for pair in itertools.combinations(middles, 2)]
+    assert gaps == pytest.approx([30, 30, 30], abs=1.5)
