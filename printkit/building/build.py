@@ -136,7 +136,7 @@ def _plan_like_pdfs(
     history: History,
 ) -> BuildPlan:
     """The plan for cut files alone. They must fit the last PDFs, unless a flag says otherwise."""
-    full_builds = [record for record in history.records if not record.since]
+    full_builds = history.full_builds
     inherited = {}
     if full_builds:
         design = Baseline(history, full_builds[-1:]).as_built(design)
@@ -231,7 +231,7 @@ def _publish(
     earlier_first: list[str] | None = None
     if history and record:
         records[home / HISTORY] = history.with_record(record).encoded()
-        full_builds = [each for each in history.records if not each.since]
+        full_builds = history.full_builds
         earlier_first = full_builds[-1].languages[:1] if full_builds else None
     first_language_changed = earlier_first not in (None, [plan.languages[0]])
     # An export has nothing to say about the PDFs.

@@ -124,6 +124,11 @@ class History(Struct, frozen=True):
     def next_number(self) -> int:
         return self.records[-1].number + 1 if self.records else 1
 
+    @property
+    def full_builds(self) -> list[Record]:
+        """The records that are not reprints."""
+        return [record for record in self.records if not record.since]
+
     def possible_copies(self, languages: Sequence[str] = ()) -> list[Record]:
         """The last full build, or the one that `--since` last named, and the reprints that follow it.
 

@@ -2,7 +2,7 @@
 
 A stale file would be the worst fault, so whatever is not known to concern only some steps concerns all:
 the print options, the design's pictures, fonts and catalogues, and most of design.toml. Only a component's
-layers and items, and each language's rules, are told digested_separately.
+layers and items, and each language's rules, are digested separately.
 """
 
 import hashlib
@@ -22,13 +22,11 @@ from printkit.building.settings import Settings
 from printkit.building.steps import Step
 from printkit.core import files
 from printkit.design.model import Design
+from printkit.design.picture_names import PICTURE_SUFFIXES
 from printkit.games.registry import has_installed_engine
+from printkit.graphics.text import font_files
 
-_INPUT_SUFFIXES = {
-    *(".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif", ".tif", ".tiff"),
-    *(".ttf", ".otf", ".ttc", ".otc"),
-    *(".toml", ".po", ".md"),
-}
+_INPUT_SUFFIXES = {*PICTURE_SUFFIXES, *font_files.SUFFIXES, ".toml", ".po", ".md"}
 # The design holds what it read from these, and no step runs a game.py.
 _LOADED_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".ods", ".py"}
 # A design that lies in a folder of other things, such as Downloads, is simply built anew each time.

@@ -100,7 +100,7 @@ def make_boxes(build: BuildPlan, runner: Runner, *, writes: bool = True) -> None
 
     def make(steps: Sequence[ExtraStep]) -> list[Stack]:
         made = []
-        results = runner.run([replace(step, writes=writes and step.writes) for step in steps])
+        results = runner.run([replace(step, writes=writes) for step in steps])
         for step, result in zip(steps, results, strict=True):
             build.take(result)
             if result.shape:
